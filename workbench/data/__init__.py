@@ -1,0 +1,1 @@
+"""Reading and checking the datasets that language models train on."""

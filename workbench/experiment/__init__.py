@@ -1,0 +1,1 @@
+"""Experiments: their settings, files, presets and lessons."""

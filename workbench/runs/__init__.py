@@ -1,0 +1,1 @@
+"""Runs: their folders, metric logs and supervision."""

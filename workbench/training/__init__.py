@@ -1,0 +1,1 @@
+"""The training process and the one loop that every algorithm runs in."""
