@@ -1,0 +1,27 @@
+"""Write a run's policy or model so that it loads without RL Workbench."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from workbench.commands.options import add_checkpoint, add_run, named_run, say
+from workbench.training.exporting import export_run
+
+EXAMPLES = "workbench export RUN exported --checkpoint best"
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_run(parser)
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="a new or empty folder to write into")
+    add_checkpoint(parser)
+    parser.add_argument(
+        "--adapter", action="store_true", help="write a LoRA run's adapter, not a merged model"
+    )
+
+
+def execute(arguments: Namespace) -> int:
+    with redirect_stdout(sys.stderr):
+        step = export_run(named_run(arguments), arguments.folder, arguments.checkpoint, arguments.adapter)
+    say(f"Wrote the checkpoint at step {step:,} to {arguments.folder}.")
+    return 0

@@ -1,0 +1,42 @@
+"""Print a run's curves as CSV, with the columns step, name and value."""
+
+import csv
+import sys
+from argparse import ArgumentParser, Namespace
+
+from workbench.commands.options import add_run, named_run
+from workbench.errors import InputError, suggest
+
+EXAMPLES = "workbench metrics RUN --name reward/mean > reward.csv"
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_run(parser)
+    parser.add_argument("--name", metavar="METRIC", help="only this metric, such as reward/mean")
+
+
+def execute(arguments: Namespace) -> int:
+    run = named_run(arguments)
+    run.stored_record()  # Refuses a newer format.
+    curves = run.curves()
+    if arguments.name is not None:
+        if arguments.name not in curves:
+            raise InputError(
+                f"Run {run.id} has no metric '{arguments.name}'. {suggest(arguments.name, curves)}"
+            )
+        curves = {arguments.name: curves[arguments.name]}
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(("step", "name", "value"))
+    writer.writerows(
+        sorted(
+            (int(step), _as_text(name), value)
+            for name, curve in curves.items()
+            for step, value in zip(curve.steps.tolist(), curve.values.tolist(), strict=True)
+        )
+    )
+    return 0
+
+
+def _as_text(name: str) -> str:
+    """Keep a spreadsheet from reading a name as a formula."""
+    return f"'{name}" if name.startswith(("=", "+", "-", "@", "\t", "\r")) else name

@@ -1,0 +1,61 @@
+"""Arguments and output that several subcommands share."""
+
+import json
+import math
+import sys
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Mapping
+from pathlib import Path
+
+from workbench.runs.run import Run
+from workbench.runs.store import RunStore
+
+
+def add_runs_dir(parser: ArgumentParser) -> None:
+    # No default, so that the option also works before the command's name.
+    parser.add_argument(
+        "--runs-dir",
+        type=Path,
+        default=SUPPRESS,
+        metavar="DIR",
+        help="the folder of runs (default: in your data folder)",
+    )
+
+
+def add_run(parser: ArgumentParser) -> None:
+    parser.add_argument("run", metavar="RUN", help="a run's folder or id")
+    add_runs_dir(parser)
+
+
+def add_checkpoint(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--checkpoint", default="last", metavar="WHICH", help="last (default), best or a step"
+    )
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"'{text}' is not a whole number of 1 or more")
+    return int(text)
+
+
+def named_run(arguments: Namespace) -> Run:
+    return RunStore(arguments.runs_dir).find(arguments.run)
+
+
+def finite(metrics: Mapping[str, float]) -> dict[str, float | None]:
+    """JSON has no NaN, so those values become null."""
+    return {name: float(value) if math.isfinite(value) else None for name, value in metrics.items()}
+
+
+def print_json(result: object) -> None:
+    print(json.dumps(result, indent=2))
+
+
+def say(message: str) -> None:
+    """Messages go to stderr, so that stdout can be piped."""
+    print(message, file=sys.stderr)

@@ -1,0 +1,114 @@
+"""The parts that every experiment has, whichever kind of task it trains on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import field_validator
+
+from workbench.experiment.seeds import LARGEST_SEED
+from workbench.experiment.settings import Document, Settings, setting
+
+
+class Task(Settings):
+    kind: str
+
+    def title(self) -> str:
+        """A few words for the run list, such as the environment's id."""
+        raise NotImplementedError
+
+
+class AlgorithmSettings(Settings):
+    name: str
+
+
+class Training(Settings):
+    steps: int = setting(100_000, "Steps", "How long to train.", basic=True, ge=1)
+    device: str = setting(
+        "auto",
+        "Device",
+        "Where to train: auto, cpu, cuda, cuda:1 or mps. Auto takes CUDA, then MPS, then the CPU, "
+        "but leaves small control networks on the CPU, where they run faster.",
+        basic=True,
+        picker="device",
+    )
+    eval_every: int | None = setting(
+        None,
+        "Evaluate every",
+        "Steps between evaluations, each of which also saves a checkpoint. 0 evaluates only at the end.",
+        ge=0,
+    )
+    keep_checkpoints: int = setting(
+        20, "Checkpoints kept", "How many of the newest checkpoints stay. The best one always stays.", ge=1
+    )
+
+    @field_validator("device")
+    @classmethod
+    def _name_a_known_device(cls, device: str) -> str:
+        kind, _, index = device.strip().lower().partition(":")
+        if kind not in ("auto", "cpu", "cuda", "mps") or (index and not (kind == "cuda" and index.isdigit())):
+            raise ValueError(f"'{device}' is not a device. Use auto, cpu, cuda, cuda:N or mps")
+        return f"{kind}:{index}" if index else kind
+
+    def evaluation_interval(self) -> int:
+        """Steps between evaluations, or 0 for none before the last."""
+        return max(1, self.steps // 10) if self.eval_every is None else self.eval_every
+
+
+class Stage(Settings):
+    """A run that is trained first, and whose result the rest of the experiment uses."""
+
+    def document(self, final: Document) -> Document:
+        """This stage's own experiment, given the final one as the earlier stages left it."""
+        raise NotImplementedError
+
+    def feed(self, final: Document, run_id: str) -> Document:
+        """The final experiment, changed to use this stage's run."""
+        raise NotImplementedError
+
+
+class Stages(Settings):
+    """Optional `Stage` settings, declared in the order in which they train."""
+
+
+class Experiment(Settings):
+    """A validated experiment. Send its `document()` to another process, not the object."""
+
+    name: str = setting("", "Name", "What the run is called in lists and legends.", basic=True)
+    seed: int = setting(0, "Seed", "Fixes the environment, network and sampling.", ge=0, le=LARGEST_SEED)
+    task: Task
+    algorithm: AlgorithmSettings
+    training: Training
+    stages: Stages = Stages()
+
+    def document(self) -> Document:
+        """Every setting, defaults included, as plain values."""
+        document: dict[str, Any] = self.model_dump(mode="json", exclude_none=True)
+        if not document["stages"]:
+            del document["stages"]
+        return document
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    """An algorithm's registration: all that the window and the training process know of it."""
+
+    kind: str
+    title: str
+    settings: type[AlgorithmSettings]
+    trainer: str
+    """`module:Class` of its `Trainer`, named rather than imported so that settings stay free of torch."""
+    objective: str
+    """What it optimises, in Qt's subset of HTML."""
+    explanation: str
+    """Three sentences on how it works."""
+    score: str
+    """The `eval/` metric that picks the best checkpoint and stands as the run's final score."""
+    absent: Mapping[str, str] = field(default_factory=dict)
+    """Why it has no curve for one of the main metrics."""
+    starting_point: Document = field(default_factory=dict)
+    """Task and training settings that suit it, which the form applies when it is picked."""
+
+    @property
+    def name(self) -> str:
+        return str(self.settings.model_fields["name"].default)

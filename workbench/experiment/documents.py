@@ -1,0 +1,58 @@
+"""Reading and changing nested settings by dotted key."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from typing import Any
+
+from workbench.errors import InputError
+from workbench.experiment.settings import Document
+
+
+def with_values(document: Document, values: Mapping[str, Any]) -> Document:
+    """A copy with each dotted key set. A number in a key indexes a list, as in `task.reward.0.weight`."""
+    changed = deepcopy(document)
+    for key, value in values.items():
+        holder: Any = changed
+        *path, last = key.split(".")
+        for part in path:
+            place = _place(holder, part, key)
+            holder = holder.setdefault(place, {}) if isinstance(holder, dict) else holder[place]
+        holder[_place(holder, last, key)] = deepcopy(value)
+    return changed
+
+
+def _place(holder: object, part: str, key: str) -> str | int:
+    if isinstance(holder, dict):
+        return part
+    if isinstance(holder, list) and part.isdecimal() and int(part) < len(holder):
+        return int(part)
+    raise InputError(f"There is no '{part}' to set there. Give the whole value a level up.", key)
+
+
+def flatten(document: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for name, value in document.items():
+        if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
+            value = {str(index): item for index, item in enumerate(value)}
+        flat |= flatten(value, f"{prefix}{name}.") if isinstance(value, dict) else {prefix + name: value}
+    return flat
+
+
+def differences(documents: Sequence[Document]) -> dict[str, list[Any]]:
+    """The settings on which the documents disagree, with None where one lacks the setting."""
+    flats = [flatten(document) for document in documents]
+    keys = dict.fromkeys(key for flat in flats for key in flat if key != "name")
+    values = {key: [flat.get(key) for flat in flats] for key in keys}
+    return {key: row for key, row in values.items() if any(value != row[0] for value in row)}
+
+
+def parse_assignment(text: str) -> tuple[str, Any]:
+    """`key=value`, where the value is TOML if it reads as TOML and plain text otherwise."""
+    key, equals, value = text.partition("=")
+    if not equals or not key.strip():
+        raise InputError(f"'{text}' is not an assignment. Write key=value, as in algorithm.gamma=0.98.")
+    try:
+        return key.strip(), tomllib.loads(f"value = {value}")["value"]
+    except tomllib.TOMLDecodeError:
+        return key.strip(), value

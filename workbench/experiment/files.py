@@ -1,0 +1,67 @@
+"""Experiment files: TOML in, TOML out."""
+
+import codecs
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from workbench.atomic import replace_file
+from workbench.errors import InputError
+from workbench.experiment.base import Experiment
+from workbench.experiment.documents import with_values
+from workbench.experiment.paths import anchor_paths
+from workbench.experiment.seeds import format_seeds, parse_seeds
+from workbench.experiment.settings import Document
+from workbench.experiment.validation import validate
+
+
+@dataclass(frozen=True)
+class ExperimentFile:
+    experiment: Experiment
+    seeds: tuple[int, ...]
+    """The file's `seeds`, or else its one `seed`."""
+
+
+def read_document(path: Path) -> Document:
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return tomllib.loads(content.decode("utf-16" if wide else "utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}, is not UTF-8 text. Save the file as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f"{path} is not valid TOML: {error}. Text needs straight quotes, numbers a decimal point, "
+            "and a Windows path single quotes."
+        ) from None
+
+
+def read_experiment(path: Path, overrides: Mapping[str, Any] | None = None) -> ExperimentFile:
+    overrides = overrides or {}
+    document = read_document(path)
+    document.pop("preset", None)
+    if "seed" in overrides:
+        document.pop("seeds", None)
+    document = with_values(document, overrides)
+    seeds = document.pop("seeds", None)
+    experiment = anchor_paths(validate(document), [path.parent, Path.cwd()])
+    written = ",".join(map(str, seeds)) if isinstance(seeds, list) else str(seeds)
+    return ExperimentFile(experiment, (experiment.seed,) if seeds is None else tuple(parse_seeds(written)))
+
+
+def write_experiment(path: Path, experiment: Experiment, seeds: Sequence[int] = ()) -> None:
+    document = experiment.document()
+    head = {"name": document.pop("name"), "seed": document.pop("seed")}
+    if seeds:
+        head["seed"] = seeds[0]
+    if len(seeds) > 1:
+        head["seeds"] = format_seeds(seeds)
+    replace_file(path, tomlkit.dumps(head | document).encode())

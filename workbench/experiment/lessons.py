@@ -1,0 +1,45 @@
+"""Lessons: ready comparisons of a preset's variants, with a paragraph on what to look for."""
+
+from dataclasses import dataclass
+
+from workbench.experiment.base import Experiment
+from workbench.experiment.documents import flatten
+from workbench.experiment.files import read_document, read_experiment
+from workbench.experiment.seeds import parse_seeds
+from workbench.experiment.settings import Document
+from workbench.locations import EXPERIMENTS
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str
+    title: str
+    question: str
+    """One sentence for the gallery."""
+    look_for: str
+    takes: str
+    order: int
+    preset: str
+    seeds: str
+    metrics: list[str]
+    """The curves that show the point, the main one first."""
+    shared: Document
+    """Settings that every variant changes from the preset."""
+    variants: dict[str, Document]
+    """Each variant's label, and the settings that it changes."""
+
+    def experiments(self) -> list[Experiment]:
+        path = EXPERIMENTS / f"{self.preset}.toml"
+        return [
+            read_experiment(path, flatten(self.shared) | flatten(changes) | {"name": label}).experiment
+            for label, changes in self.variants.items()
+        ]
+
+    def seed_list(self) -> list[int]:
+        return parse_seeds(self.seeds)
+
+
+def list_lessons() -> list[Lesson]:
+    paths = (EXPERIMENTS / "lessons").glob("*.toml")
+    lessons = [Lesson(path.stem, **({"shared": {}} | read_document(path))) for path in paths]
+    return sorted(lessons, key=lambda lesson: lesson.order)

@@ -1,0 +1,33 @@
+"""Making the files that an experiment names absolute, so that its runs work from any folder."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from workbench.experiment.base import Experiment
+from workbench.experiment.settings import Picker, walk
+from workbench.experiment.validation import validate
+
+
+def anchor_paths(experiment: Experiment, folders: Sequence[Path]) -> Experiment:
+    """Resolve each relative path against the first of `folders` in which it exists."""
+    document = experiment.document()
+    for _, description, table in walk(type(experiment), document):
+        if description.picker and isinstance(value := table[description.name], str):
+            table[description.name] = _anchored(value, description.picker, folders)
+    return validate(document)
+
+
+def _anchored(value: str, picker: Picker, folders: Sequence[Path]) -> str:
+    if picker in ("environment", "function"):
+        module, colon, attribute = value.rpartition(":")
+        file = _locate(module if module.endswith(".py") else f"{module}.py", folders) if colon else None
+        return f"{file}:{attribute}" if file else value
+    built_in = picker == "device" or (value.startswith("starter") and not set(value) & set("./\\"))
+    return value if built_in or not value else str(_locate(value, folders) or value)
+
+
+def _locate(name: str, folders: Sequence[Path]) -> Path | None:
+    # os.path copes with text that is no path at all, where pathlib raises.
+    candidates = (folder / os.path.expanduser(name) for folder in folders)  # noqa: PTH111
+    return next((path.resolve() for path in candidates if os.path.exists(path)), None)  # noqa: PTH110

@@ -1,0 +1,62 @@
+"""The kinds of task and the algorithms that exist, and the settings model of each pairing."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from pydantic import create_model
+
+from workbench.errors import InputError, suggest
+from workbench.experiment import control_algorithms, language_offline, language_online
+from workbench.experiment.base import Algorithm, Experiment
+from workbench.experiment.control import ControlExperiment
+from workbench.experiment.language import LanguageExperiment
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: str
+    experiment: type[Experiment]
+    family: str
+    """The module that implements `workbench.training.protocol.Family` for it."""
+    default_algorithm: str
+    step_name: str
+    stacks_seeds: bool
+    """Whether one trainer takes all the seeds at once."""
+
+
+KINDS = {
+    "control": Kind("Environment", ControlExperiment, "workbench.control.family", "ppo", "steps", True),
+    "language": Kind(
+        "Language model", LanguageExperiment, "workbench.language.family", "dpo", "updates", False
+    ),
+}
+ALGORITHMS = (*control_algorithms.ALGORITHMS, *language_offline.ALGORITHMS, *language_online.ALGORITHMS)
+
+
+def algorithms_for(kind: str) -> dict[str, Algorithm]:
+    return {algorithm.name: algorithm for algorithm in ALGORITHMS if algorithm.kind == kind}
+
+
+def find_algorithm(kind: str, name: str) -> Algorithm:
+    if kind not in KINDS:
+        raise InputError(f"'{kind}' is not a kind of task. {suggest(kind, KINDS)}", "task.kind")
+    fitting = algorithms_for(kind)
+    if name in fitting:
+        return fitting[name]
+    if other := next((algorithm for algorithm in ALGORITHMS if algorithm.name == name), None):
+        raise InputError(
+            f"{other.title} trains on {other.kind} tasks, and this is a {kind} task. "
+            f"Choose from {', '.join(fitting)}.",
+            "algorithm.name",
+        )
+    raise InputError(f"There is no algorithm '{name}'. {suggest(name, fitting)}", "algorithm.name")
+
+
+def algorithm_of(experiment: Experiment) -> Algorithm:
+    return find_algorithm(experiment.task.kind, experiment.algorithm.name)
+
+
+@cache
+def experiment_model(kind: str, name: str) -> type[Experiment]:
+    settings = find_algorithm(kind, name).settings
+    return create_model("Experiment", __base__=KINDS[kind].experiment, algorithm=(settings, ...))

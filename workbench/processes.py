@@ -1,0 +1,33 @@
+"""How the application starts its own child processes."""
+
+import os
+import subprocess
+import sys
+from typing import Any
+
+LIBRARY_ENVIRONMENT = {
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    "HF_DATASETS_DISABLE_PROGRESS_BARS": "1",
+    "PYGAME_HIDE_SUPPORT_PROMPT": "1",
+    "PYTORCH_ENABLE_MPS_FALLBACK": "1",
+    # Environments are drawn into arrays, never into a window of their own.
+    "SDL_VIDEODRIVER": "dummy",
+    "SDL_AUDIODRIVER": "dummy",
+}
+
+
+def child_command(module: str) -> list[str]:
+    # -P keeps the working folder from shadowing installed packages.
+    return [sys.executable, "-P", "-u", "-X", "utf8", "-m", module]
+
+
+def child_environment() -> dict[str, str]:
+    return os.environ | LIBRARY_ENVIRONMENT
+
+
+def detached() -> dict[str, Any]:
+    """Popen's arguments for a child that Ctrl-C and a closed terminal do not reach."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+    return {"start_new_session": True}

@@ -1,0 +1,61 @@
+"""The catalogue of metrics, which plots read so that they need not know the algorithm."""
+
+from workbench.runs import catalogue_control, catalogue_language, catalogue_online
+from workbench.runs.metric import Metric
+
+_SHARED = (
+    Metric(
+        "reward/mean",
+        "Reward",
+        "Episode return; a response's score before the KL penalty; for DPO and reward models, "
+        "the margin of chosen over rejected.",
+        better="higher",
+    ),
+    Metric("kl/update", "KL per update", "KL between the policy before and after an update.", "nats"),
+    Metric("kl/reference", "KL from reference", "KL from the frozen model, summed over a response.", "nats"),
+    Metric("entropy", "Entropy", "Entropy of the acting policy, per action or token.", "nats"),
+    Metric("loss/total", "Loss", "The whole loss that the update minimises."),
+    Metric("loss/policy", "Policy loss", "The policy's part of the loss."),
+    Metric("loss/value", "Value loss", "The critic's squared error.", better="lower"),
+    Metric("value/mean", "Value", "The critic's value, or the greatest Q, over visited states."),
+    Metric(
+        "value/explained_variance",
+        "Explained variance",
+        "How much of the returns' variance the critic predicts: 1 is all, 0 is none.",
+        better="higher",
+    ),
+    Metric(
+        "policy/clip_fraction", "Clip fraction", "The share of probability ratios outside the clip range."
+    ),
+    Metric("kl/coefficient", "KL coefficient", "Beta, the weight of the KL penalty."),
+    Metric("optimiser/gradient_norm", "Gradient norm", "The gradient's length before clipping."),
+    Metric("optimiser/learning_rate", "Learning rate", "The step size that the schedule gave."),
+    Metric("eval/return", "Evaluation return", "Mean return on fresh episodes.", better="higher"),
+    Metric("eval/reward", "Held-out reward", "Mean reward on held-out rows.", better="higher"),
+    Metric(
+        "eval/accuracy",
+        "Held-out accuracy",
+        "The share of held-out pairs ranked as they were labelled.",
+        better="higher",
+    ),
+)
+
+CATALOGUE = {
+    metric.name: metric
+    for metric in (
+        *_SHARED,
+        *catalogue_control.METRICS,
+        *catalogue_language.METRICS,
+        *catalogue_online.METRICS,
+    )
+}
+
+
+def look_up(name: str) -> Metric:
+    """The catalogue's entry, or a bare one for a name such as a reward's part."""
+    return CATALOGUE.get(name) or Metric(name, name, "")
+
+
+def main_metrics(kind: str) -> tuple[str, str, str, str]:
+    """Reward, KL, entropy and loss, as a run of this kind logs them."""
+    return "reward/mean", "kl/reference" if kind == "language" else "kl/update", "entropy", "loss/total"

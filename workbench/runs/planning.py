@@ -1,0 +1,91 @@
+"""Laying out the run folders for experiments, their seeds and their earlier stages."""
+
+import shutil
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench.errors import InputError
+from workbench.experiment.base import Experiment
+from workbench.experiment.files import write_experiment
+from workbench.experiment.paths import anchor_paths
+from workbench.experiment.registry import KINDS, algorithm_of
+from workbench.experiment.settings import walk
+from workbench.experiment.validation import validate
+from workbench.runs.record import Record
+from workbench.runs.run import Run
+from workbench.runs.store import RunStore, new_run_id
+
+
+@dataclass(frozen=True)
+class _Planned:
+    id: str
+    experiment: Experiment
+
+
+def create_runs(
+    store: RunStore, experiments: Sequence[Experiment], seeds: Sequence[int], lesson: str = ""
+) -> list[Run]:
+    """Queued runs, in the order in which they train."""
+    stacks = [stack for experiment in experiments for stack in _stacks(experiment, seeds)]
+    job = [planned.id for stack in stacks for planned in stack]
+    created, first_colour = time.time(), len(store.runs())
+    runs = []
+    try:
+        for number, stack in enumerate(stacks):
+            for planned in stack:
+                run, experiment = Run(store.folder / planned.id), planned.experiment
+                run.path.mkdir(parents=True)
+                runs.append(run)
+                write_experiment(run.experiment_file, experiment)
+                algorithm = algorithm_of(experiment)
+                record = Record(
+                    created=created,
+                    name=experiment.name or f"{experiment.task.title()} with {algorithm.title}",
+                    kind=experiment.task.kind,
+                    algorithm=algorithm.name,
+                    task=experiment.task.title(),
+                    seed=experiment.seed,
+                    score=algorithm.score,
+                    colour=first_colour + len(runs) - 1,
+                    job=job,
+                    stack=number,
+                    parents=_parents(store, experiment),
+                    lesson=lesson,
+                    total_steps=experiment.training.steps,
+                )
+                run.write_record(record)
+    except OSError as error:
+        for run in runs:
+            shutil.rmtree(run.path, ignore_errors=True)
+        raise InputError(
+            f"Runs cannot be written to {store.folder}: {error.strerror}. "
+            "Make room there, or choose another folder with --runs-dir."
+        ) from None
+    return runs
+
+
+def _stacks(experiment: Experiment, seeds: Sequence[int]) -> Iterator[list[_Planned]]:
+    """Seeds that train together share their earlier stages; otherwise each seed has its own."""
+    experiment = anchor_paths(experiment, [Path.cwd()])
+    together = [seeds] if KINDS[experiment.task.kind].stacks_seeds else [[seed] for seed in seeds]
+    for stack in together:
+        final = experiment.document()
+        final.pop("stages", None)
+        for _, stage in experiment.stages:
+            if stage is not None:
+                # A stage that a stack shares takes the experiment's own seed, not one of the stack's.
+                seed = experiment.seed if KINDS[experiment.task.kind].stacks_seeds else stack[0]
+                planned = _Planned(new_run_id(), validate(stage.document(final) | {"seed": seed}))
+                final = stage.feed(final, planned.id)
+                yield [planned]
+        yield [_Planned(new_run_id(), validate(final | {"seed": seed})) for seed in stack]
+
+
+def _parents(store: RunStore, experiment: Experiment) -> dict[str, str]:
+    return {
+        key: parent.id
+        for key, description, table in walk(type(experiment), experiment.document())
+        if description.picker in ("model", "run") and (parent := store.lookup(str(table[description.name])))
+    }

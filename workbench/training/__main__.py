@@ -1,0 +1,13 @@
+"""`python -m workbench.training RUN`: the process that trains the job to which RUN belongs."""
+
+import faulthandler
+import sys
+from pathlib import Path
+
+from workbench.runs.run import Run
+from workbench.runs.supervisor import Job
+from workbench.training.process import train_job
+
+if __name__ == "__main__":
+    faulthandler.enable()
+    train_job(Job.containing(Run(Path(sys.argv[1]))).runs, own_process=True)

@@ -1,0 +1,98 @@
+"""What an algorithm gives the training loop, and what it gets from it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, cast
+
+from workbench.experiment.base import Experiment
+from workbench.experiment.registry import KINDS
+from workbench.runs.checkpoints import Checkpoint
+from workbench.runs.metric_log import Metrics
+from workbench.runs.run import Run
+from workbench.runs.samples import GridMap, Sample
+from workbench.runs.store import RunStore
+
+if TYPE_CHECKING:
+    from workbench.training.devices import Device
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a trainer is built from. A *member* is an index into `seeds`, and has a run of its own."""
+
+    experiment: Experiment
+    seeds: tuple[int, ...]
+    store: RunStore
+    announce: Callable[[str, float | None], None] = lambda activity, done: None
+    """Show what slow preparation is doing, and the share done. It raises if the user has asked to stop."""
+    notify: Callable[[str], None] = lambda notice: None
+    """Tell the user something that stays with the run, such as how many rows were left out."""
+
+
+@dataclass(frozen=True)
+class Update:
+    """Where one member stands after an iteration. Leave out a metric that has no value this time."""
+
+    step: int
+    metrics: Metrics
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    metrics: Metrics
+    samples: Sequence[Sample] = field(default_factory=tuple)
+
+
+Report = Callable[[Mapping[int, Update]], Sequence[int]]
+"""Hands the loop each member's update, and returns the members that are to go on.
+
+The call logs, pauses, evaluates and saves as it is due. A member leaves when it reaches
+`training.steps`, or when a `loss/` metric of its own is not finite; it must not change after that.
+"""
+
+
+class Trainer(ABC):
+    """Built as `Trainer(context)`. Raising InputError there refuses the experiment."""
+
+    device: "Device"
+    evaluates_first = False
+    """Whether the run also begins with an evaluation."""
+
+    @abstractmethod
+    def train(self, report: Report) -> None:
+        """Call `report` after every iteration, until it returns no members."""
+
+    @abstractmethod
+    def evaluate(self, members: Sequence[int], final: bool) -> Sequence[Evaluation]:
+        """One evaluation for each of `members`, on random streams that training does not use."""
+
+    @abstractmethod
+    def save(self, member: int, folder: Path) -> None:
+        """Write a member's checkpoint into an empty folder."""
+
+    def grid(self, member: int) -> GridMap | None:
+        """The member's values and greedy actions, where the task is a grid world."""
+        return None
+
+
+class Family(Protocol):
+    """The functions of a module that serves one kind of task."""
+
+    def check(self, context: Context) -> None:
+        """Raise InputError for whatever can be found wrong without slow preparation.
+
+        It runs for every stage before the first one trains, so a run that it names may still be queued.
+        """
+
+    def evaluate(self, run: Run, checkpoint: Checkpoint, episodes: int | None) -> Metrics:
+        """The `eval/` metrics of a saved checkpoint, over `episodes` episodes or held-out rows."""
+
+    def export(self, run: Run, checkpoint: Checkpoint, folder: Path, adapter: bool) -> None:
+        """Write a model that loads without this project; with `adapter`, a LoRA run's adapter alone."""
+
+
+def load_family(kind: str) -> Family:
+    return cast(Family, import_module(KINDS[kind].family))
