@@ -71,14 +71,14 @@ def load_split(source: DataSource, held_out: str = "", fraction: float = 0.1, at
         left_out += others_left_out
         if not train:
             raise InputError(
-                f"Every prompt of {source.name} is held out too. Choose other held-out rows.",
+                f"Every prompt of {source.name} is held out too. Hold out other rows.",
                 source.setting,
             )
     else:
         train, kept_apart = _hold_out(rows, min(at_most, max(1, round(fraction * len(rows)))))
         if not kept_apart:
             raise InputError(
-                f"{source.name} has only one prompt, so none can be held out. Add rows, or name a held-out dataset.",
+                f"{source.name} has only one prompt, so none can be held out. Add rows or a held-out set.",
                 source.setting,
             )
     return Split(cast(list[R], train), cast(list[R], kept_apart), left_out)
