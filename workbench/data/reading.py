@@ -1,28 +1,170 @@
-"""Finding what a source names, and reading its records."""
+"""Finding what a source names, telling its format from its contents, and reading its records."""
 
-import gzip
-from collections.abc import Generator
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
+from typing import IO
 
-import orjson
-
+from workbench.data.formats.columnar import load_hub_dataset, read_columnar
+from workbench.data.formats.file import DataFile, format_suffix
+from workbench.data.formats.json_text import has_one_row_a_line, read_json, read_json_lines
+from workbench.data.formats.tables import find_dialect, read_delimited, read_workbook
 from workbench.data.source import DataSource, Record
 from workbench.data.starter import STARTER_SETS
-from workbench.errors import InputError
+from workbench.errors import InputError, suggest
+
+SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx", ".parquet", ".arrow", ".txt")
+_NOT_DATA = re.compile(
+    r"readme|licen[cs]e|dataset_infos?\.|dataset_dict\.|state\.json|cache-|~\$", re.IGNORECASE
+)
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
 class Reading:
+    """One pass over a source. While it runs, `format` and `fraction()` say what is read and how far."""
+
     def __init__(self, source: DataSource) -> None:
-        self.source, self.format = source, "JSON Lines"
+        self.source = source
+        self.fraction: Callable[[], float] = lambda: 0.0
+        self.columns: dict[str, str] = {}  # role -> column, once `scan` has settled it
+        self._notes: list[str] = []
+
+    @property
+    def format(self) -> str:
+        return ", ".join(self._notes)
 
     def records(self) -> Generator[Record, None, None]:
-        name = self.source.name
+        name, part = split_part(self.source.name)
         if name in STARTER_SETS:
-            for number, fields in enumerate(STARTER_SETS[name].rows(), 1):
-                yield Record(name, number, fields)
-            return
-        if not Path(name).is_file():
-            raise InputError(f"There is no file {name}.", self.source.setting)
-        with (gzip.open if name.endswith(".gz") else open)(name, "rb") as lines:
-            for number, line in enumerate(lines, 1):
-                yield Record(Path(name).name, number, orjson.loads(line))
+            self._notes = ["starter set"]
+            yield from (Record(name, number, row) for number, row in enumerate(STARTER_SETS[name].rows(), 1))
+        elif not _exists(name):
+            if not _HUB_ID.fullmatch(name) or format_suffix(Path(name)) in SUFFIXES:
+                raise self._missing(name)
+            yield from self._hub_records(name, part)
+        elif not (path := Path(name).expanduser()).is_dir():
+            yield from self._file_records(path.parent, [path], part)
+        elif _declares_configs(path):
+            yield from self._hub_records(str(path), part)
+        else:
+            yield from self._file_records(path, self._files_in(path, part), "")
+
+    def _missing(self, name: str) -> InputError:
+        if not name.strip():
+            return InputError(
+                "Choose a dataset: a starter set, a file, a folder or a hub id.", self.source.setting
+            )
+        if "/" in name or "\\" in name or "." in name:
+            return InputError(f"There is no file or folder '{name}'. Check the path.", self.source.setting)
+        message = f"'{name}' is not a starter set, a file or a hub id such as owner/name."
+        return InputError(f"{message} {suggest(name, STARTER_SETS)}".strip(), self.source.setting)
+
+    def _hub_records(self, name: str, part: str) -> Iterator[Record]:
+        records, total, split = load_hub_dataset(self.source, name, part)
+        self._notes, done = ["Hugging Face dataset", f"split '{split}'"], 0
+        self.fraction = lambda: done / max(1, total)
+        for record in records:
+            done = record.number
+            yield record
+
+    def _files_in(self, folder: Path, part: str) -> list[Path]:
+        """A folder's data files: those named after `part`, else its training files, else all."""
+        words = {
+            path: set(re.split(r"[\W_]+", str(path.relative_to(folder)).lower()))
+            for path in sorted(folder.rglob("*"))
+            if format_suffix(path) in SUFFIXES
+            and not _NOT_DATA.match(path.name)
+            and not any(step.startswith(".") for step in path.relative_to(folder).parts)
+            and path.is_file()
+        }
+        wanted = set(re.split(r"[\W_]+", part.lower() or "train"))
+        files = [path for path in words if wanted <= words[path]] or ([] if part else list(words))
+        if not files:
+            what = f"named after '{part}'" if part else f"({', '.join(SUFFIXES)})"
+            raise InputError(f"The folder {folder} has no data files {what}.", self.source.setting)
+        return files
+
+    def _file_records(self, folder: Path, paths: list[Path], sheet: str) -> Iterator[Record]:
+        for done, path in enumerate(paths):
+            name = path.relative_to(folder).as_posix()
+            try:
+                with path.open("rb") as raw:
+                    self._follow(raw, path.stat().st_size, done, len(paths))
+                    file = DataFile(raw, name, self.source)
+                    self._notes = file.notes
+                    if len(paths) > 1:
+                        file.notes.append(f"{len(paths)} files")
+                    yield from _read(file, format_suffix(path), sheet)
+            except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, UnicodeError, SyntaxError):
+                message = f"{name} is damaged or cut short. Save or download it again."
+                raise InputError(message, self.source.setting) from None
+            except OSError as error:
+                raise InputError(
+                    f"{name} cannot be read: {error.strerror or error}.", self.source.setting
+                ) from None
+
+    def _follow(self, raw: IO[bytes], size: int, done: int, files: int) -> None:
+        self.fraction = lambda: (done + (1 if raw.closed else raw.tell() / max(1, size))) / files
+
+
+def split_part(name: str) -> tuple[str, str]:
+    """`book.xlsx#Sheet2` as its two halves, unless a file really has that name."""
+    whole, mark, part = name.rpartition("#")
+    return (
+        (whole, part)
+        if mark and not _exists(name) and (_exists(whole) or _HUB_ID.fullmatch(whole))
+        else (name, "")
+    )
+
+
+def _exists(name: str) -> bool:
+    try:
+        return bool(name.strip()) and Path(name).expanduser().exists()
+    except (OSError, RuntimeError):  # a name too long for a path, or an unknown ~user
+        return False
+
+
+def _declares_configs(folder: Path) -> bool:
+    """Whether this is a clone of a hub dataset, whose card says which files make up each split."""
+    card = folder / "README.md"
+    return card.is_file() and bool(re.match(rb"---.*?\nconfigs:", card.read_bytes(), re.DOTALL))
+
+
+def _read(file: DataFile, suffix: str, sheet: str) -> Iterator[Record]:
+    """Contents count for more than the name: people save JSON Lines as .json, and tables as .txt."""
+
+    def as_format(name: str, records: Iterator[Record]) -> Iterator[Record]:
+        file.notes.insert(0, name)
+        return records
+
+    if file.magic.startswith((b"PAR1", b"ARROW1", b"\xff\xff\xff\xff")):
+        return as_format("Parquet" if file.magic.startswith(b"PAR1") else "Arrow", read_columnar(file))
+    if file.magic.startswith(b"PK\x03\x04"):
+        return as_format("Excel", read_workbook(file, sheet))
+    if file.magic.startswith(b"\xd0\xcf\x11\xe0"):
+        raise file.refuse(
+            "this is an old or password-protected Excel file. Save it as a plain .xlsx or as CSV"
+        )
+    text = file.decode()
+    if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', file.head):
+        if has_one_row_a_line(file, suffix):
+            return as_format("JSON Lines", read_json_lines(file, text))
+        return as_format("JSON", read_json(file, text))
+    dialect = find_dialect(file, suffix)
+    header = dialect.header
+    if (
+        suffix in (".csv", ".tsv")
+        or header.known > 1
+        or (header.known and len(header.cells) > 1 == header.number)
+    ):
+        return as_format("Table", read_delimited(file, text, dialect))
+    return as_format("Plain text, one row a line", _read_lines(file, text))
+
+
+def _read_lines(file: DataFile, text: IO[str]) -> Iterator[Record]:
+    for number, line in enumerate(text, 1):
+        if line := line.strip("\ufeff\x1a").strip():
+            yield file.undecodable(number, line) or Record(file.name, number, {"text": line})

@@ -40,7 +40,7 @@ def scan(source: DataSource, reading: Reading | None = None) -> Iterator[Row | R
     with closing(_SeenRows()) as seen, closing(reading.records()) as everything:
         for file, records in groupby(everything, lambda record: record.file):
             sample = list(islice(records, _SAMPLE))
-            columns = _columns(source, sample)
+            columns = reading.columns = _columns(source, sample)
             for record in chain(sample, records):
                 try:
                     if record.error:

@@ -18,6 +18,7 @@ from pathlib import Path
 import psutil
 
 from workbench.errors import InputError
+from workbench.processes import LIBRARY_ENVIRONMENT, child_command
 
 _WANTED = (".json", ".txt", ".model", ".jinja", ".tiktoken", ".safetensors")
 _TOKENIZERS = ("tokenizer.json", "vocab.json", "vocab.txt", "tokenizer.model", "spiece.model", "spm.model")
@@ -116,7 +117,7 @@ def fetch_model(
         return folder
     files = hub_files(hub_id, setting)
     total, abandoned = sum(files.values()), set(_partial_files(hub_id))
-    command = [sys.executable, "-m", __name__, hub_id, *files]
+    command = [*child_command(__name__), hub_id, *files]
     with (
         tempfile.TemporaryFile() as output,
         subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=output) as child,
@@ -177,7 +178,7 @@ def _transfer(hub_id: str, files: list[str]) -> None:
         os.read(0, 1)
         os._exit(1)
 
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
+    os.environ.update(LIBRARY_ENVIRONMENT)
     from huggingface_hub import snapshot_download
 
     threading.Thread(target=leave_with_parent, daemon=True).start()

@@ -1,0 +1,123 @@
+"""Check a dataset before training on it, or convert it to JSON Lines in TRL's columns."""
+
+import io
+import json
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from workbench.commands.options import add_json, print_json, say
+from workbench.data.rows import KINDS, Row
+from workbench.data.source import DataSource
+from workbench.errors import InputError
+
+if TYPE_CHECKING:
+    from workbench.data.checks import DataReport
+
+EXAMPLES = """\
+workbench data check pairs.csv --as preference
+workbench data check 'book.xlsx#Sheet2' --as text --column prompt=Ask --column completion=Reply
+workbench data convert sharegpt.json --as text > clean.jsonl"""
+
+# What a message calls a setting, where it is not simply about FILE.
+_OPTIONS = {"task.encoding": "--encoding", "task.held_out": "--held-out", "task.columns": "--column"}
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+    check = actions.add_parser("check", help="count the usable rows, and list the others with their causes")
+    convert = actions.add_parser("convert", help="print the usable rows as JSON Lines in TRL's columns")
+    for action in (check, convert):
+        action.add_argument("file", metavar="FILE", help="a file, a folder, a starter set or a hub id")
+        action.add_argument("--as", dest="kind", required=True, choices=KINDS, help="what each row holds")
+        action.add_argument(
+            "--column",
+            type=_role_and_column,
+            action="append",
+            default=[],
+            metavar="ROLE=NAME",
+            help="correct a guessed column, as in chosen=Winner; ROLE= leaves a role unused",
+        )
+        action.add_argument("--encoding", default="", help="the text's encoding (default: detected)")
+        action.add_argument(
+            "--held-out", default="", metavar="FILE", help="leave out rows whose prompt is also in this file"
+        )
+    add_json(check)
+
+
+def _role_and_column(text: str) -> tuple[str, str]:
+    role, equals, column = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"'{text}' should be ROLE=NAME, as in prompt=Question")
+    return role.strip(), column
+
+
+def execute(arguments: Namespace) -> int:
+    try:
+        report = _check(arguments) if arguments.action == "check" else _convert(arguments)
+    except InputError as error:
+        first = error.problems[0]
+        option = next((option for key, option in _OPTIONS.items() if first.setting.startswith(key)), "")
+        raise InputError(first.message, option) from None
+    if not report.usable:
+        raise InputError(f"{arguments.file} has no {'usable ' if report.rows else ''}rows.")
+    return 0
+
+
+def _check(arguments: Namespace) -> "DataReport":
+    report = _read(arguments)
+    if not arguments.json:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        _describe(report, print)
+        return report
+    bias = report.length_bias
+    problems = [{"row": p.row, "cause": p.cause, "file": p.file, "broken": p.broken} for p in report.problems]
+    print_json(
+        {"rows": report.rows, "usable": report.usable, "problems": problems, "columns": report.columns}
+        | ({"longer_wins": bias.share} if bias else {})
+    )
+    return report
+
+
+def _convert(arguments: Namespace) -> "DataReport":
+    from workbench.data.layouts import trl_columns
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    # Many readers split lines at these too.
+    separators = {ord(character): f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
+
+    def write(row: Row) -> None:
+        line = json.dumps(trl_columns(row), ensure_ascii=False, default=str)
+        print(line if line.isascii() else line.translate(separators))
+
+    report = _read(arguments, write)
+    _describe(report, say)
+    return report
+
+
+def _read(arguments: Namespace, visit: Callable[[Row], None] | None = None) -> "DataReport":
+    from tqdm import tqdm
+
+    from workbench.data.checks import check_data
+
+    source = DataSource(arguments.file, arguments.kind, dict(arguments.column), encoding=arguments.encoding)
+    with tqdm(unit=" rows", delay=1, leave=False, disable=None) as bar:
+        return check_data(source, arguments.held_out, visit, lambda rows, _: bar.update(rows - bar.n))
+
+
+def _describe(report: "DataReport", write: Callable[[str], None]) -> None:
+    from workbench.data.loading import count_causes
+
+    for problem in report.problems:
+        write(str(problem))
+    write(f"Format: {report.format}")
+    write("Columns: " + ", ".join(f"{role} = '{column}'" for role, column in report.columns.items()))
+    left_out = f"; left out: {count_causes(report.problems)}" if report.problems else ""
+    write(f"{report.usable:,} of {report.rows:,} rows are usable{left_out}.")
+    if report.broken:
+        write("Training refuses a file with broken rows until they are mended or skip_broken_rows is set.")
+    if (bias := report.length_bias) and report.usable:
+        write(bias.warning or f"The longer answer wins {bias.share:.0%} of the pairs.")

@@ -1,0 +1,98 @@
+"""Checking a whole dataset before training, without tokenising it and without holding it in memory."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from workbench.data.loading import held_out_source, overlap, prompt_key
+from workbench.data.reading import Reading
+from workbench.data.rows import PreferenceRow, Row, RowProblem
+from workbench.data.scan import scan
+from workbench.data.source import DataSource
+
+_REPORT_EVERY = 2000  # rows
+
+
+@dataclass
+class LengthBias:
+    """How often the chosen answer is the longer one, in characters."""
+
+    longer: int = 0
+    shorter: int = 0
+    equal: int = 0
+
+    def add(self, pair: PreferenceRow) -> None:
+        difference = len(pair.chosen.strip()) - len(pair.rejected.strip())
+        self.longer += difference > 0
+        self.shorter += difference < 0
+        self.equal += difference == 0
+
+    @property
+    def share(self) -> float:
+        """The accuracy of always picking the longer answer, and tossing a coin on a tie."""
+        pairs = self.longer + self.shorter + self.equal
+        return (self.longer + self.equal / 2) / pairs if pairs else 0.5
+
+    @property
+    def warning(self) -> str:
+        """Empty unless length alone wins 60% of the pairs, and two standard errors more than chance."""
+        clear = abs(self.longer - self.shorter) > 2 * math.sqrt(self.longer + self.shorter)
+        wins = max(self.share, 1 - self.share)
+        if not clear or wins < 0.6:
+            return ""
+        side = "longer" if self.share > 0.5 else "shorter"
+        return f"The {side} answer wins {wins:.0%} of the pairs, so a model can score well by length alone."
+
+
+@dataclass
+class DataReport:
+    format: str = ""
+    columns: dict[str, str] = field(default_factory=dict)  # role -> column
+    usable: int = 0
+    problems: list[RowProblem] = field(default_factory=list)
+    length_bias: LengthBias | None = None  # for preference data
+
+    @property
+    def rows(self) -> int:
+        return self.usable + len(self.problems)
+
+    @property
+    def broken(self) -> int:
+        return sum(problem.broken for problem in self.problems)
+
+    def categories(self) -> list[tuple[str, int]]:
+        return Counter(problem.category for problem in self.problems).most_common()
+
+
+def check_data(
+    source: DataSource,
+    held_out: str = "",
+    visit: Callable[[Row], None] | None = None,
+    progress: Callable[[int, float], None] | None = None,
+) -> DataReport:
+    """Count every row as usable or as a problem, exactly as training would.
+
+    `visit` sees each usable row. `progress` gets the rows so far and the share of the source read.
+    """
+    taken = {}
+    if held_out:
+        others = scan(held_out_source(source, held_out))
+        taken = {prompt_key(row): row.number for row in others if not isinstance(row, RowProblem)}
+    report = DataReport(length_bias=LengthBias() if source.kind == "preference" else None)
+    reading = Reading(source)
+    for count, row in enumerate(scan(source, reading), 1):
+        if isinstance(row, RowProblem):
+            report.problems.append(row)
+        elif taken and (key := prompt_key(row)) in taken:
+            report.problems.append(overlap(row, taken[key]))
+        else:
+            report.usable += 1
+            if report.length_bias and isinstance(row, PreferenceRow):
+                report.length_bias.add(row)
+            if visit:
+                visit(row)
+        if progress and count % _REPORT_EVERY == 0:
+            progress(count, reading.fraction())
+    report.format, report.columns = reading.format, reading.columns
+    return report

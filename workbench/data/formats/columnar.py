@@ -1,0 +1,70 @@
+"""Parquet and Arrow files, and datasets that the Hugging Face `datasets` library loads."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from workbench.data.formats.file import DataFile
+from workbench.data.source import DataSource, Record
+from workbench.errors import InputError, suggest
+from workbench.processes import LIBRARY_ENVIRONMENT
+
+_BATCH = 1000
+
+
+def read_columnar(file: DataFile) -> Iterator[Record]:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        if file.magic.startswith(b"PAR1"):
+            batches = pyarrow.parquet.ParquetFile(file.binary, pre_buffer=False).iter_batches(_BATCH)
+        elif file.magic.startswith(b"ARROW1"):
+            table = pyarrow.ipc.open_file(file.binary)
+            batches = map(table.get_batch, range(table.num_record_batches))
+        else:
+            batches = pyarrow.ipc.open_stream(file.binary)
+        yield from batch_records(file.name, batches)
+    except pyarrow.ArrowException as error:
+        raise file.refuse(f"it is damaged or cut short ({str(error).rstrip('.')})") from None
+
+
+def batch_records(name: str, batches: Iterable[Any]) -> Iterator[Record]:
+    rows = (row for batch in batches for row in batch.to_pylist())
+    return (Record(name, number, row) for number, row in enumerate(rows, 1))
+
+
+def load_hub_dataset(source: DataSource, name: str, part: str) -> tuple[Iterator[Record], int, str]:
+    """The records of a hub dataset or of a clone of one, their number, and the split that they come from.
+
+    `part` is "", "split", "config" or "config/split". The library keeps the rows on disk, and runs no script.
+    """
+    os.environ.update(LIBRARY_ENVIRONMENT)
+    import datasets
+
+    datasets.config.HF_UPDATE_DOWNLOAD_COUNTS = False
+    config, _, split = part.rpartition("/")
+    try:
+        if split and not config and split in datasets.get_dataset_config_names(name):
+            config, split = split, ""
+        splits = datasets.load_dataset(name, config or None)
+    except (OSError, datasets.exceptions.DatasetsError) as error:
+        raise InputError(
+            f"There is no file or folder '{name}', and no such dataset could be fetched from the hub. "
+            f"Check the spelling and the connection. ({_first_line(error)})",
+            source.setting,
+        ) from None
+    except Exception as error:  # the library and its HTTP client have no common base for their errors
+        hint = f" Name a config as in {name}#config/split." if "config" in str(error).lower() else ""
+        raise InputError(
+            f"The dataset '{name}' could not be loaded: {_first_line(error)}{hint}", source.setting
+        ) from None
+    split = split or ("train" if "train" in splits else next(iter(splits)))
+    if split not in splits:
+        raise InputError(f"'{name}' has no split '{split}'. {suggest(split, splits)}", source.setting)
+    rows = splits[split]
+    return batch_records(f"{name}#{split}", rows.with_format("arrow").iter(_BATCH)), len(rows), split
+
+
+def _first_line(error: Exception) -> str:
+    return " ".join(str(error).split("\n")[:2]).strip()[:300]

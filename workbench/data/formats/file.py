@@ -1,0 +1,81 @@
+"""A data file opened for reading: unpacked if compressed, and decoded if text."""
+
+import bz2
+import gzip
+import io
+import lzma
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Any
+
+from workbench.data.formats.encodings import UNDECODED, AmbiguousEncoding, detect_encoding
+from workbench.data.source import DataSource, Record
+from workbench.errors import InputError
+
+_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh91AY": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+PACKED_SUFFIXES = (".gz", ".bz2", ".xz")
+_HEAD = 1 << 18
+
+
+def format_suffix(path: Path) -> str:
+    """`.csv` for both `a.csv` and `a.CSV.gz`."""
+    return (path.with_suffix("") if path.suffix.lower() in PACKED_SUFFIXES else path).suffix.lower()
+
+
+class DataFile:
+    """Readers add to `notes` what they decided, so that the user can see how the file was understood."""
+
+    def __init__(self, raw: IO[bytes], name: str, source: DataSource) -> None:
+        self.name, self.source = name, source
+        self.notes: list[str] = []
+        start = raw.read(8)
+        raw.seek(0)
+        unpack = next((unpack for magic, unpack in _UNPACKERS.items() if start.startswith(magic)), None)
+        self.binary: IO[bytes] = unpack(raw) if unpack else raw
+        self.magic = self.binary.read(8)
+        self.binary.seek(0)
+        self.head = ""  # the beginning of the text, once it is decoded
+        self.encoding = ""
+        self._damaged = False
+
+    def decode(self) -> IO[str]:
+        """The text, with every line ending as "\\n"."""
+        try:
+            self.encoding, self._damaged = detect_encoding(self.binary, self.source.encoding)
+        except AmbiguousEncoding as error:
+            raise InputError(f"{self.name}: {error}", "task.encoding") from None
+        self.binary.seek(0)
+        text = io.TextIOWrapper(self.binary, self.encoding, errors="surrogateescape")
+        marked = text.read(1) == "\ufeff"
+        text.seek(0)
+        self.head = text.read(_HEAD).removeprefix("\ufeff")
+        text.seek(0)
+        text.read(marked)
+        if "\0" in self.head.rstrip("\0"):
+            raise self.refuse(
+                "this is not text. Use JSON Lines, JSON, CSV, TSV, Excel, Parquet or plain text"
+            )
+        self.notes.append(self.encoding.upper())
+        return text
+
+    def head_lines(self) -> list[str]:
+        """The whole lines of `head`."""
+        lines = self.head.split("\n")
+        return lines[:-1] if len(self.head) >= _HEAD - 1 and len(lines) > 1 else lines
+
+    def refuse(self, complaint: str) -> InputError:
+        return InputError(f"{self.name}: {complaint}.", self.source.setting)
+
+    def broken(self, number: int, cause: str, raw: str) -> Record:
+        return Record(self.name, number, {}, cause, UNDECODED.sub("\ufffd", raw[:1000]))
+
+    def undecodable(self, number: int, raw: str) -> Record | None:
+        """A broken record if this row holds bytes that the file's encoding does not have."""
+        if self._damaged and UNDECODED.search(raw):
+            cause = f"it holds bytes that are not {self.encoding.upper()} text, as the rest of the file is"
+            return self.broken(number, cause, raw)
+        return None

@@ -1,0 +1,195 @@
+"""JSON Lines, and JSON documents read one row at a time."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import IO, Any
+
+import orjson
+
+from workbench.data.columns import is_known_name
+from workbench.data.formats.encodings import UNDECODED
+from workbench.data.formats.file import DataFile
+from workbench.data.source import Record
+
+# Unlike orjson, this takes NaN and raw tabs in strings, which Python and hand edits leave behind.
+_LENIENT = json.JSONDecoder(strict=False)
+_CONTENT = re.compile(r"\S")
+_CHUNK = 1 << 20
+
+
+def has_one_row_a_line(file: DataFile, suffix: str) -> bool:
+    lines = [line.rstrip() for line in file.head_lines()[:50] if line.strip()]
+    if (
+        not lines
+        or lines[0].strip() in ("[", "{")
+        or (lines[0].startswith("[") and not lines[0].endswith("]"))
+    ):
+        return False
+    if len(lines) == 1:
+        return suffix != ".json" and not lines[0].startswith("[")
+    return suffix in (".jsonl", ".ndjson") or all(line[0] in "{[" for line in lines[:2])
+
+
+def read_json_lines(file: DataFile, text: IO[str]) -> Iterator[Record]:
+    for number, line in enumerate(text, 1):
+        try:
+            value = orjson.loads(line)
+        except orjson.JSONDecodeError:
+            if line := line.strip("\ufeff\x1a\0").strip():
+                yield file.undecodable(number, line) or _second_try(file, number, line)
+        else:
+            yield _record(file, number, value)
+
+
+def _second_try(file: DataFile, number: int, line: str) -> Record:
+    try:
+        return _checked(file, number, _LENIENT.decode(line.removesuffix(",")), line)
+    except json.JSONDecodeError as error:
+        cause = f"it is not valid JSON ({_complaint(error)} at character {error.pos + 1})"
+    except (ValueError, RecursionError):
+        cause = "it is not valid JSON"
+    return file.broken(number, f"{cause}; each line should hold one object", line)
+
+
+def _complaint(error: json.JSONDecodeError) -> str:
+    return error.msg[0].lower() + error.msg[1:].removesuffix(" at")
+
+
+def _checked(file: DataFile, number: int, value: Any, raw: str) -> Record:
+    """Python's decoder lets half of a surrogate pair through, which no tokenizer accepts."""
+    if ("\\ud" in raw or "\\uD" in raw) and UNDECODED.search(json.dumps(value, ensure_ascii=False)):
+        return file.broken(number, "it holds half of a character, as when text is cut inside an emoji", raw)
+    return _record(file, number, value)
+
+
+def _record(file: DataFile, number: int, value: Any) -> Record:
+    if isinstance(value, dict):
+        return Record(file.name, number, value)
+    if isinstance(value, str):
+        return Record(file.name, number, {"text": value})
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return Record(file.name, number, {"messages": value})
+    return file.broken(number, "it should be an object with named columns", json.dumps(value))
+
+
+def read_json(file: DataFile, text: IO[str]) -> Iterator[Record]:
+    """A list of rows, an object that holds one, a run of objects, or pandas' object of columns."""
+    for number, (value, raw) in enumerate(_rows(_Document(file, text)), 1):
+        yield file.undecodable(number, raw) or _checked(file, number, value, raw)
+
+
+def _rows(document: "_Document") -> Iterator[tuple[Any, str]]:
+    while opening := document.peek():
+        if opening == "[":
+            yield from document.items()
+        else:
+            yield from _rows_of_object(document)
+        document.skip(",")
+
+
+def _rows_of_object(document: "_Document") -> Iterator[tuple[Any, str]]:
+    fields, list_name = {}, ""
+    document.expect("{")
+    while not document.skip("}"):
+        name = str(document.value()[0])
+        document.expect(":")
+        if not is_known_name(name) and document.holds_rows() and not any(map(is_known_name, fields)):
+            if list_name:
+                raise document.file.refuse(
+                    f"it holds rows under both '{list_name}' and '{name}'. Save each as a file"
+                )
+            list_name = name
+            yield from document.items()
+        else:
+            fields[name] = document.value()[0]
+        document.skip(",")
+    if not list_name:
+        yield from ((row, json.dumps(row)) for row in _transposed(fields))
+
+
+def _transposed(fields: dict[str, Any]) -> list[dict[str, Any]]:
+    """The rows of an object that holds a table by columns or by row names; else it is a row itself."""
+    values = list(fields.values())
+    if isinstance(fields.get("columns"), list) and isinstance(fields.get("data"), list):
+        return [
+            dict(zip(map(str, fields["columns"]), row, strict=False))
+            for row in fields["data"]
+            if isinstance(row, list)
+        ]
+    if values and all(isinstance(column, dict) for column in values):
+        if not any(map(is_known_name, fields)):
+            return values
+        return [{name: column.get(key) for name, column in fields.items()} for key in values[0]]
+    lengths = {len(column) if isinstance(column, list) else 0 for column in values}
+    if len(lengths) == 1 and lengths != {0} and not isinstance(values[0][0], dict):
+        return [dict(zip(fields, row, strict=True)) for row in zip(*values, strict=True)]
+    return [fields]
+
+
+class _Document:
+    """A window onto a JSON document, which moves along as values are taken."""
+
+    def __init__(self, file: DataFile, text: IO[str]) -> None:
+        self.file, self._text = file, text
+        self._window, self._at = "", 0
+        self._lines_before = self._rows = 0
+
+    def peek(self) -> str:
+        while not (found := _CONTENT.search(self._window, self._at)):
+            if not self._read_more():
+                return ""
+        self._at = found.start()
+        return found[0]
+
+    def skip(self, character: str) -> bool:
+        found = self.peek() == character
+        self._at += found
+        return found
+
+    def expect(self, character: str) -> None:
+        if not self.skip(character):
+            raise self._refuse(f"expecting '{character}'", self._at)
+
+    def value(self) -> tuple[Any, str]:
+        self.peek()
+        while True:
+            try:
+                value, end = _LENIENT.raw_decode(self._window, self._at)
+            except json.JSONDecodeError as error:
+                cut_short = error.msg.startswith("Unterminated") or error.pos > len(self._window) - 16
+                if not (cut_short and self._read_more()):
+                    raise self._refuse(_complaint(error), error.pos) from None
+            except (ValueError, RecursionError):
+                raise self._refuse("a value too large to read", self._at) from None
+            else:
+                if end < len(self._window) - 16 or not self._read_more():  # a number may go on
+                    raw, self._at = self._window[self._at : end], end
+                    return value, raw
+
+    def items(self) -> Iterator[tuple[Any, str]]:
+        self.expect("[")
+        while not self.skip("]"):
+            yield self.value()
+            self._rows += 1
+            if self.peek() != "]":
+                self.expect(",")
+
+    def holds_rows(self) -> bool:
+        """Whether a list of objects comes next."""
+        if self.peek() == "[" and len(self._window) - self._at < 1000:
+            self._read_more()
+        return bool(re.match(r"\[\s*\{", self._window[self._at : self._at + 1000]))
+
+    def _read_more(self) -> bool:
+        if more := self._text.read(max(_CHUNK, len(self._window) - self._at)):
+            self._lines_before += self._window.count("\n", 0, self._at)
+            self._window, self._at = self._window[self._at :] + more, 0
+        return bool(more)
+
+    def _refuse(self, complaint: str, position: int) -> Exception:
+        line = self._lines_before + self._window.count("\n", 0, position) + 1
+        return self.file.refuse(
+            f"row {self._rows + 1}, on line {line}, is not valid JSON ({complaint}), "
+            "so nothing after it can be read"
+        )

@@ -1,0 +1,199 @@
+"""CSV, TSV and Excel: finding the separator, the sheet and the header under any title."""
+
+import csv
+import datetime
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import islice
+from typing import IO, Any, NamedTuple
+
+from workbench.data.columns import is_known_name, plain_name
+from workbench.data.formats.file import DataFile
+from workbench.data.source import Record
+from workbench.errors import suggest
+
+_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_SAMPLE = 40  # rows in which the header is looked for
+csv.field_size_limit(1 << 24)
+
+
+class Header(NamedTuple):
+    number: int  # 0 when the table has none
+    cells: list[str]
+    known: int  # how many of the cells are names that a role goes by
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _find_header(file: DataFile, sample: list[list[str]]) -> Header:
+    """The first row with the most known names, or else the first that is as wide as the table."""
+    wanted = {plain_name(column) for column in file.source.columns.values() if column}
+    widths = Counter(width for cells in sample if (width := _filled(cells)))
+    if not widths:
+        return Header(0, [], 0)
+    width = max(widths, key=lambda width: (widths[width], width))
+    first_full = next(number for number, cells in enumerate(sample, 1) if _filled(cells) >= width)
+    best = Header(first_full, sample[first_full - 1], 0)
+    # Further down, a cell that reads "test" or "good" is data.
+    for number, cells in enumerate(sample[: first_full + 4], 1):
+        known = sum(len(cell) < 80 and (is_known_name(cell) or plain_name(cell) in wanted) for cell in cells)
+        if known > best.known and (number <= first_full or 2 * known > _filled(cells) or known > 1):
+            best = Header(number, cells, known)
+    if not best.known and any(
+        len(c.split()) > 4 or c.strip().endswith(tuple(".?!。？！")) for c in best.cells
+    ):
+        return Header(0, [""] * max(map(len, sample)), 0)
+    return best
+
+
+def _column_names(file: DataFile, header: Header) -> list[str]:
+    names: list[str] = []
+    for place, cell in enumerate(header.cells, 1):
+        name = cell.strip().strip("\ufeff")
+        if name and plain_name(name) in map(plain_name, names):
+            if is_known_name(name) and not file.source.columns:
+                raise file.refuse(f"two columns are named '{name}'. Rename one, or say which to use")
+            name = ""
+        names.append(name or f"column {place}")
+    if header.number != 1:
+        file.notes.append(f"header in row {header.number}" if header.number else "no header")
+    return names
+
+
+def _records(file: DataFile, header: Header, rows: Iterable[list[str] | Record]) -> Iterator[Record]:
+    names = _column_names(file, header)
+    unnamed = [name for name, cell in zip(names, header.cells, strict=True) if not cell.strip()]
+    for number, cells in enumerate(rows, 1):
+        if number <= header.number:
+            continue
+        if isinstance(cells, Record):
+            yield cells._replace(number=number)
+            continue
+        text = " ".join(cells)
+        # Files that were joined end to end repeat their header.
+        if not text.strip().strip("\x1a") or cells == header.cells:
+            continue
+        if len(cells) > len(names) and _filled(cells[len(names) :]):
+            cause = f"it has {len(cells)} cells but the header has {len(names)}"
+            yield file.broken(number, f"{cause}; text that holds the separator needs quotes", text)
+            continue
+        fields = dict(zip(names, cells, strict=False))
+        for name in unnamed:
+            if header.number and not fields.get(name):
+                fields.pop(name, None)
+        yield file.undecodable(number, text) or Record(file.name, number, fields, tabular=True)
+
+
+class Dialect(NamedTuple):
+    options: dict[str, Any]  # for csv.reader
+    header: Header
+
+
+def find_dialect(file: DataFile, suffix: str) -> Dialect:
+    lines = [f"{line}\n" for line in file.head_lines()]
+    separators = sorted(_SEPARATORS, key=lambda separator: separator != ("\t" if suffix == ".tsv" else ","))
+    if lines and (hint := lines[0].strip('"\n')).lower().startswith("sep=") and len(hint) == 5:
+        separators = [hint[4]]  # Excel's way to name it
+
+    def attempt(separator: str) -> tuple[tuple[float, ...], Dialect]:
+        options: dict[str, Any] = {"delimiter": separator}
+        if separator == "\t" and _has_literal_quotes(lines):
+            options["quoting"] = csv.QUOTE_NONE
+        sample = list(islice(csv.reader(lines, **options), _SAMPLE))
+        header = _find_header(file, sample)
+        if header.number and len(header.cells) > 1 and all(cell.startswith(" ") for cell in header.cells[1:]):
+            options["skipinitialspace"] = True
+        body = [cells for cells in sample[header.number :] if _filled(cells)]
+        fitting = sum(len(cells) == len(header.cells) for cells in body) / max(1, len(body))
+        return (header.known, len(header.cells) > 1 and fitting > 0.8, fitting), Dialect(options, header)
+
+    return max(map(attempt, separators), key=lambda scored: scored[0])[1]
+
+
+def _has_literal_quotes(lines: list[str]) -> bool:
+    """Spreadsheets quote tab-separated cells as in CSV. Most programs leave quotes as they are."""
+    try:
+        for _ in csv.reader(lines, delimiter="\t", strict=True):
+            pass
+    except csv.Error as error:
+        return "end of data" not in str(error) or len("".join(lines)) < 1 << 17
+    return False
+
+
+def read_delimited(file: DataFile, text: IO[str], dialect: Dialect) -> Iterator[Record]:
+    separator = dialect.options["delimiter"]
+    if len(dialect.header.cells) > 1:
+        file.notes.append(f"separated by {_SEPARATORS.get(separator, repr(separator))}")
+    reader = csv.reader(text, strict=True, **dialect.options)
+
+    def rows() -> Iterator[list[str] | Record]:
+        while True:
+            first = reader.line_num + 1
+            try:
+                yield next(reader)
+            except StopIteration:
+                return
+            except csv.Error:
+                lines = f"line {first}" if first == reader.line_num else f"lines {first} to {reader.line_num}"
+                cause = f'a quotation mark on {lines} is not closed, or not doubled ("") inside quoted text'
+                yield file.broken(0, cause, "")
+
+    return _records(file, dialect.header, rows())
+
+
+def read_workbook(file: DataFile, sheet_name: str) -> Iterator[Record]:
+    import openpyxl
+
+    with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
+        try:
+            book = openpyxl.load_workbook(file.binary, read_only=True, data_only=True)
+        except (KeyError, OSError):
+            raise file.refuse(
+                "this is an archive but not an Excel workbook. Unpack it, or save it as .xlsx"
+            ) from None
+    with closing(book):
+        sheets = {sheet.title: sheet for sheet in book.worksheets}
+        if sheet_name and sheet_name not in sheets:
+            raise file.refuse(
+                f"it has no sheet '{sheet_name}'. {suggest(sheet_name, sheets)}".removesuffix(".")
+            )
+        titles = [sheet_name] if sheet_name else [t for t, s in sheets.items() if s.sheet_state == "visible"]
+        headers = {t: _find_header(file, list(islice(_sheet_rows(sheets[t], 0), _SAMPLE))) for t in titles}
+        most = max((header.known for header in headers.values()), default=0)
+        likely = [title for title, header in headers.items() if header.cells and header.known == most]
+        if len(likely) > 1:
+            example = f"{file.name}#{likely[0]}"
+            raise file.refuse(
+                f"the sheets {' and '.join(map(repr, likely))} each hold a table. Name one, as in {example}"
+            )
+        for title in likely:
+            file.notes.append(f"sheet '{title}'")
+            header = headers[title]
+            yield from _records(file, header, _sheet_rows(sheets[title], len(header.cells)))
+
+
+def _sheet_rows(sheet: Any, width: int) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # some programs write wrong ones, and rows beyond them would be lost
+    for values in sheet.iter_rows(values_only=True):
+        cells = [_cell_text(value) for value in values] + [""] * (width - len(values))
+        yield cells[:width] if width else cells  # a note beside the table is not part of it
+
+
+def _cell_text(value: Any) -> str:
+    """What the cell shows."""
+    match value:
+        case None:
+            return ""
+        case str():
+            return value.replace("_x000D_", "").replace("\r\n", "\n")
+        case bool():
+            return str(value).upper()
+        case float():
+            return f"{value:.15g}"
+        case datetime.datetime():
+            return str(value).removesuffix(" 00:00:00")
+    return str(value)
