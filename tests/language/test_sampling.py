@@ -5,8 +5,8 @@ import torch
 from scipy.stats import chisquare
 from transformers import AutoModelForCausalLM, GPT2Config, LlamaConfig
 
+from workbench.language.logprobs import TokenBatch, action_logprobs, frozen, measure_drift
 from workbench.language.sampling import Decoding, row_seeds, sample, stream
-from workbench.language.scoring import TokenBatch, action_logprobs, frozen, measure_drift
 
 END = 0
 PROMPTS = [[3, 4, 5, 6, 7], [8], [END, 2], [3, 4, 5, 6, 7], [9, 9, 1]]
