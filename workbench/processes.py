@@ -27,7 +27,8 @@ def child_environment() -> dict[str, str]:
 
 
 def detached() -> dict[str, Any]:
-    """Popen's arguments for a child that Ctrl-C and a closed terminal do not reach."""
+    """Popen's arguments for a child that Ctrl-C in the terminal does not reach."""
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
-    return {"start_new_session": True}
+    # A group rather than a session, which on Linux would escape the `nice` that the user asked for.
+    return {"process_group": 0}

@@ -90,18 +90,16 @@ def _follow(job: Job, interrupts: _Interrupts) -> dict[Run, Record]:
 def _print_results(records: Mapping[Run, Record], as_json: bool) -> None:
     for run, record in records.items():
         if record.error:
-            say(
-                f"{record.name}, seed {record.seed}, {record.status}: {record.error}\nIts log is {run.log_file}"
-            )
+            say(f"{record.name}, seed {record.seed}, {record.status}: {record.error}")
+            say(f"Its log is {run.log_file}")
     if as_json:
         print_json([_result(run, record) for run, record in records.items()])
         return
     for run, record in records.items():
         score = record.summary.get(record.score)
         outcome = "" if score is None else f"  {record.score} {score:.4g}"
-        print(
-            f"{run.id}  seed {record.seed}  {record.status}  {record.step:,} steps in {record.seconds:.1f} s{outcome}"
-        )
+        work = f"{record.step:,} steps in {record.seconds:.1f} s"
+        print(f"{run.id}  seed {record.seed}  {record.status}  {work}{outcome}")
 
 
 def _result(run: Run, record: Record) -> dict[str, object]:

@@ -48,7 +48,7 @@ class Checkpoints:
         saved = self.all()
         if not saved:
             raise InputError(
-                f"Run {self._folder.parent.name} has no checkpoint. Use one that has trained to an evaluation."
+                f"Run {self._folder.parent.name} has no checkpoint. Use one that trained for longer."
             )
         if which in ("last", "best"):
             return (self.best() if which == "best" else None) or saved[-1]

@@ -3,6 +3,7 @@
 import shutil
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,24 +23,29 @@ from workbench.runs.store import RunStore, new_run_id
 class _Planned:
     id: str
     experiment: Experiment
+    stage: str = ""
 
 
 def create_runs(
     store: RunStore, experiments: Sequence[Experiment], seeds: Sequence[int], lesson: str = ""
 ) -> list[Run]:
     """Queued runs, in the order in which they train."""
-    stacks = [stack for experiment in experiments for stack in _stacks(experiment, seeds)]
-    job = [planned.id for stack in stacks for planned in stack]
-    created, first_colour = time.time(), len(store.runs())
+    stacks = [(index, stack) for index, item in enumerate(experiments) for stack in _stacks(item, seeds)]
+    job = [planned.id for _, stack in stacks for planned in stack]
+    created, first_colour = time.time(), _next_colour(store)
+    groups: dict[tuple[int, str], tuple[str, int]] = {}
     runs = []
     try:
-        for number, stack in enumerate(stacks):
+        for number, (index, stack) in enumerate(stacks):
             for planned in stack:
                 run, experiment = Run(store.folder / planned.id), planned.experiment
                 run.path.mkdir(parents=True)
                 runs.append(run)
                 write_experiment(run.experiment_file, experiment)
                 algorithm = algorithm_of(experiment)
+                group, colour = groups.setdefault(
+                    (index, planned.stage), (planned.id, first_colour + len(groups))
+                )
                 record = Record(
                     created=created,
                     name=experiment.name or f"{experiment.task.title()} with {algorithm.title}",
@@ -48,7 +54,8 @@ def create_runs(
                     task=experiment.task.title(),
                     seed=experiment.seed,
                     score=algorithm.score,
-                    colour=first_colour + len(runs) - 1,
+                    group=group,
+                    colour=colour,
                     job=job,
                     stack=number,
                     parents=_parents(store, experiment),
@@ -73,14 +80,22 @@ def _stacks(experiment: Experiment, seeds: Sequence[int]) -> Iterator[list[_Plan
     for stack in together:
         final = experiment.document()
         final.pop("stages", None)
-        for _, stage in experiment.stages:
+        for name, stage in experiment.stages:
             if stage is not None:
                 # A stage that a stack shares takes the experiment's own seed, not one of the stack's.
                 seed = experiment.seed if KINDS[experiment.task.kind].stacks_seeds else stack[0]
-                planned = _Planned(new_run_id(), validate(stage.document(final) | {"seed": seed}))
+                planned = _Planned(new_run_id(), validate(stage.document(final) | {"seed": seed}), name)
                 final = stage.feed(final, planned.id)
                 yield [planned]
         yield [_Planned(new_run_id(), validate(final | {"seed": seed})) for seed in stack]
+
+
+def _next_colour(store: RunStore) -> int:
+    colours = []
+    for run in sorted(store.runs(), key=lambda run: run.id)[-50:]:
+        with suppress(InputError):
+            colours.append(run.stored_record().colour)
+    return max(colours, default=-1) + 1
 
 
 def _parents(store: RunStore, experiment: Experiment) -> dict[str, str]:

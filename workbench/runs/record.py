@@ -25,8 +25,10 @@ class Record(BaseModel):
     seed: int
     score: str
     """The metric that stands as the run's final score."""
+    group: str = ""
+    """Shared by the runs that were started together and differ only in seed."""
     colour: int = 0
-    """Its place in the palette, fixed at creation so that it looks the same everywhere."""
+    """Its group's place in the palette, fixed at creation so that it looks the same everywhere."""
     job: list[str] = []
     """The ids of all the runs that one training process trains, this one included."""
     stack: int = 0

@@ -26,6 +26,7 @@ Command = Literal["run", "pause", "stop", "abort"]
 """Stop saves and evaluates first; abort ends the process at once."""
 
 RECORD_FILE = "run.json"
+LABELS_FILE = "labels.json"
 _SECONDS_TO_TAKE_THE_LOCK = 60
 
 
@@ -96,12 +97,12 @@ class Run:
 
     def labels(self) -> Labels:
         try:
-            return Labels.model_validate_json((self.path / "labels.json").read_bytes())
+            return Labels.model_validate_json((self.path / LABELS_FILE).read_bytes())
         except (OSError, ValidationError):
             return Labels()
 
     def write_labels(self, labels: Labels) -> None:
-        replace_file(self.path / "labels.json", labels.model_dump_json(indent=1).encode())
+        replace_file(self.path / LABELS_FILE, labels.model_dump_json(indent=1).encode())
 
     def samples(self) -> list[Sample]:
         samples = []

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from workbench.errors import InputError, suggest
 from workbench.locations import runs_folder
+from workbench.runs.following import stamp
 from workbench.runs.record import ACTIVE, Labels, Record
-from workbench.runs.run import RECORD_FILE, Run
+from workbench.runs.run import LABELS_FILE, RECORD_FILE, Run
 
 TRASH_DAYS = 30
 
@@ -49,17 +50,27 @@ class RunStore:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = (folder or runs_folder()).expanduser().resolve()
         self._trash = self.folder / ".trash"
+        self._known: dict[Run, tuple[object, Entry]] = {}
 
     def runs(self) -> list[Run]:
         return [Run(record.parent) for record in self.folder.glob(f"[!.]*/{RECORD_FILE}")]
 
     def listing(self) -> Listing:
-        entries, unreadable = [], []
+        """Reads no metric log, and no record of an ended run that it has read before."""
+        known, unreadable = {}, []
         for run in self.runs():
+            now, (then, entry) = (
+                (stamp(run.path / RECORD_FILE), stamp(run.path / LABELS_FILE)),
+                self._known.get(run, (None, None)),
+            )
             try:
-                entries.append(Entry.read(run))
+                if entry is None or now != then or entry.record.status in ACTIVE:
+                    entry = Entry.read(run)
+                known[run] = (now, entry)
             except InputError as error:
                 unreadable.append(str(error))
+        self._known = known
+        entries = [entry for _, entry in known.values()]
         entries.sort(key=lambda entry: (-entry.record.created, -entry.record.stack, entry.record.seed))
         return Listing(entries, unreadable)
 

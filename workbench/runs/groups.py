@@ -1,0 +1,83 @@
+"""Runs that were started together and differ only in seed, treated as one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import median
+
+from workbench.experiment.registry import algorithms_for
+from workbench.runs.record import ACTIVE, Record, Status
+from workbench.runs.store import Entry
+
+_MOST_TELLING_FIRST: tuple[Status, ...] = (
+    "running", "paused", "queued", "failed", "interrupted", "stopped", "finished",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Group:
+    id: str
+    entries: tuple[Entry, ...]
+
+    @property
+    def name(self) -> str:
+        return self.entries[0].name
+
+    @property
+    def record(self) -> Record:
+        """The first run's record, for what the seeds have in common."""
+        return self.entries[0].record
+
+    @property
+    def status(self) -> Status:
+        return min((entry.record.status for entry in self.entries), key=_MOST_TELLING_FIRST.index)
+
+    @property
+    def is_active(self) -> bool:
+        return self.status in ACTIVE
+
+    @property
+    def algorithm_title(self) -> str:
+        algorithm = algorithms_for(self.record.kind).get(self.record.algorithm)
+        return algorithm.title if algorithm else self.record.algorithm
+
+    @property
+    def done(self) -> float:
+        """The share of its steps taken."""
+        return sum(min(1, entry.record.step / entry.record.total_steps) for entry in self.entries) / len(
+            self.entries
+        )
+
+    @property
+    def seconds(self) -> float:
+        """Training time, counting once the time that seeds spent together."""
+        stacks: dict[int, float] = {}
+        for entry in self.entries:
+            stacks[entry.record.stack] = max(stacks.get(entry.record.stack, 0), entry.record.seconds)
+        return sum(stacks.values())
+
+    @property
+    def steps_per_second(self) -> float | None:
+        return sum(entry.record.step for entry in self.entries) / self.seconds if self.seconds else None
+
+    @property
+    def seconds_left(self) -> float | None:
+        return self.seconds * (1 - self.done) / self.done if self.done else None
+
+    def values(self, metric: str) -> list[float]:
+        """Each seed's last value, where it has one."""
+        return [value for entry in self.entries if (value := entry.record.summary.get(metric)) is not None]
+
+    def median(self, metric: str) -> float | None:
+        return median(values) if (values := self.values(metric)) else None
+
+
+def group_entries(entries: Iterable[Entry]) -> list[Group]:
+    """Newest group first, each in order of seed."""
+    groups: dict[str, list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault(entry.record.group or entry.run.id, []).append(entry)
+    found = [
+        Group(id, tuple(sorted(members, key=lambda entry: entry.record.seed)))
+        for id, members in groups.items()
+    ]
+    return sorted(found, key=lambda group: (-group.record.created, -group.record.colour))

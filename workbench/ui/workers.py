@@ -1,0 +1,106 @@
+"""The window's threads: one supervises each training process, and one follows the run folders."""
+
+import threading
+import time
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QThread, Signal
+
+from workbench.errors import InputError
+from workbench.runs.following import Follower
+from workbench.runs.record import ACTIVE
+from workbench.runs.run import Run
+from workbench.runs.store import Listing, RunStore
+from workbench.runs.supervisor import Job
+
+_POLL_SECONDS = 0.15
+_IDLE_LISTING_SECONDS = 1.5
+
+
+class Worker(QThread):
+    """Polls until it is shut down. Shutting down leaves any training process running."""
+
+    def __init__(self, owner: QObject) -> None:
+        super().__init__(owner)
+        self._woken = threading.Event()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def shut_down(self) -> None:
+        self.requestInterruption()
+        self.wake()
+        self.wait()
+
+    def _rest(self) -> bool:
+        """Wait for the next poll, and return whether it was asked for early."""
+        woken = self._woken.wait(_POLL_SECONDS)
+        self._woken.clear()
+        return woken
+
+
+class JobWorker(Worker):
+    """Launches a training process and supervises it to its end."""
+
+    launched = Signal(object)
+    """Carries the Job."""
+    accepted = Signal(object)
+    """Carries the Job, once its settings have passed the training process's checks."""
+    refused = Signal(object)
+    """Carries an InputError. The job's run folders are gone."""
+
+    def __init__(self, owner: QObject, launch: Callable[[], Job]) -> None:
+        super().__init__(owner)
+        self._launch = launch
+
+    def run(self) -> None:
+        try:
+            job = self._launch()
+            self.launched.emit(job)
+            accepted = over = False
+            while not over and not self.isInterruptionRequested():
+                self._rest()
+                over = job.is_over()
+                records = job.records().values()
+                if not accepted and any(record.status != "queued" for record in records):
+                    accepted = True
+                    self.accepted.emit(job)
+        except InputError as error:
+            self.refused.emit(error)
+        except OSError as error:
+            self.refused.emit(InputError(f"The training process could not be supervised: {error}"))
+
+
+class FolderWorker(Worker):
+    """Lists the runs, and hands over the new points of those on screen, live and saved alike."""
+
+    listed = Signal(object)
+    """Carries a Listing."""
+    read = Signal(object)
+    """Carries the Contents of each followed run that changed, by Run."""
+
+    def __init__(self, owner: QObject, store: RunStore) -> None:
+        super().__init__(owner)
+        self.followed: frozenset[Run] = frozenset()
+        self._store = store
+
+    def run(self) -> None:
+        self._store.empty_old_trash()
+        followers: dict[Run, Follower] = {}
+        listing: Listing | None = None
+        next_listing = 0.0
+        while not self.isInterruptionRequested():
+            if (began := time.monotonic()) >= next_listing:
+                if (latest := self._store.listing()) != listing:
+                    self.listed.emit(listing := latest)
+                busy = any(entry.record.status in ACTIVE for entry in latest.entries)
+                # However many runs there are, listing takes at most a tenth of the time.
+                rest = max(
+                    2 * _POLL_SECONDS if busy else _IDLE_LISTING_SECONDS, 10 * (time.monotonic() - began)
+                )
+                next_listing = began + rest
+            followers = {run: followers.get(run) or Follower(run) for run in self.followed}
+            if changed := {run: new for run, follower in followers.items() if (new := follower.poll())}:
+                self.read.emit(changed)
+            if self._rest():
+                next_listing = 0.0
