@@ -75,7 +75,8 @@ def _check(arguments: Namespace) -> "DataReport":
     bias = report.length_bias
     problems = [{"row": p.row, "cause": p.cause, "file": p.file, "broken": p.broken} for p in report.problems]
     print_json(
-        {"rows": report.rows, "usable": report.usable, "problems": problems, "columns": report.columns}
+        {"rows": report.rows, "usable": report.usable, "problems": problems}
+        | {"columns": report.columns, "warnings": report.warnings}
         | ({"longer_wins": bias.share} if bias else {})
     )
     return report
@@ -119,5 +120,7 @@ def _describe(report: "DataReport", write: Callable[[str], None]) -> None:
     write(f"{report.usable:,} of {report.rows:,} rows are usable{left_out}.")
     if report.broken:
         write("Training refuses a file with broken rows until they are mended or skip_broken_rows is set.")
-    if (bias := report.length_bias) and report.usable:
-        write(bias.warning or f"The longer answer wins {bias.share:.0%} of the pairs.")
+    if (bias := report.length_bias) and report.usable and not bias.warning:
+        write(f"The longer answer wins {bias.share:.0%} of the pairs.")
+    for warning in report.warnings:
+        write(warning)

@@ -52,6 +52,15 @@ class DataReport:
     usable: int = 0
     problems: list[RowProblem] = field(default_factory=list)
     length_bias: LengthBias | None = None  # for preference data
+    promptless: int = 0  # pairs without a prompt
+
+    @property
+    def warnings(self) -> list[str]:
+        """What is true of the set as a whole, and may spoil training."""
+        found = [self.length_bias.warning] if self.length_bias and self.length_bias.warning else []
+        if self.promptless:
+            found.append(f"{self.promptless:,} pairs have no prompt. If a column holds it, say which.")
+        return found
 
     @property
     def rows(self) -> int:
@@ -90,6 +99,7 @@ def check_data(
             report.usable += 1
             if report.length_bias and isinstance(row, PreferenceRow):
                 report.length_bias.add(row)
+                report.promptless += not row.prompt
             if visit:
                 visit(row)
         if progress and count % _REPORT_EVERY == 0:

@@ -22,7 +22,8 @@ _CONTEXT = {
 ROLES: dict[Kind, dict[str, tuple[str, ...]]] = {
     "text": {
         "prompt": (*_PROMPT, *_PROMPT_ZH),
-        "completion": (*_COMPLETION, "chosen", "回答", "答案", "输出"),
+        "completion": (*_COMPLETION, "回答", "答案", "输出"),
+        "chosen": ("chosen",),  # the better half of a preference pair
         "messages": _MESSAGES,
         "text": _TEXT,
         **_CONTEXT,
@@ -60,7 +61,7 @@ ROLES: dict[Kind, dict[str, tuple[str, ...]]] = {
 
 # Any one of a kind's sets of roles is enough, and the first complete one is used.
 _ENOUGH: dict[Kind, tuple[tuple[str, ...], ...]] = {
-    "text": (("prompt", "completion"), ("messages",), ("text",)),
+    "text": (("prompt", "completion"), ("chosen",), ("messages",), ("text",)),
     "prompt": (("prompt",),),
     "preference": (("chosen", "rejected"),),
     "qa": (("prompt", "answer"),),
@@ -106,7 +107,10 @@ def _one_text_layout(found: dict[str, str], corrections: Mapping[str, str]) -> d
     complete.sort(key=lambda roles: not any(corrections.get(role) for role in roles))
     if not complete:
         return found
-    also = {"prompt": tuple(_CONTEXT), "messages": ("system",), "text": ()}[complete[0][0]]
+    layout = complete[0][0]
+    if layout == "chosen" and "messages" in found:  # ShareGPT keeps a pair's prompt there
+        found = {"prompt": found["messages"]} | found
+    also = {"messages": ("system",), "text": ()}.get(layout, ("prompt", *_CONTEXT))
     return {role: column for role, column in found.items() if role in complete[0] + also}
 
 

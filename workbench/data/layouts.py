@@ -73,13 +73,17 @@ def _text_row(cells: Cells) -> TextRow:
             _as_chat(_with_system(cells, cells.chat("messages"))), "conversation"
         )
     else:
-        prompt, answer = _prompt(cells), cells.text_or_chat("completion")
+        answer = cells.text_or_chat("chosen" if cells.has("chosen") else "completion")
+        prompt = _prompt(cells) if cells.has("prompt") else ""
+        if cells.has("chosen") and isinstance(answer, str):
+            answer = read_transcript(answer) or answer
         if isinstance(answer, str):
             completion = answer
         else:
             prompt, completion = _last_answer(_after(prompt, answer), "completion")
     _require(completion, "completion")
-    _require(prompt, "prompt")
+    if not cells.has("chosen"):
+        _require(prompt, "prompt")
     return TextRow(prompt, completion, whole_chat, cells.number)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar, cast
 
-from workbench.data.rows import Row, RowProblem, prompt_text, responses
+from workbench.data.rows import PreferenceRow, Row, RowProblem, prompt_text, responses
 from workbench.data.scan import fingerprint, scan
 from workbench.data.source import DataSource
 from workbench.errors import InputError
@@ -23,6 +23,8 @@ class Split(Generic[R]):
 
     def summary(self) -> str:
         counts = f"{len(self.train):,} rows to train on, {len(self.held_out):,} held out"
+        if promptless := sum(isinstance(row, PreferenceRow) and not row.prompt for row in self.train):
+            counts += f", {promptless:,} pairs without a prompt"
         if not self.left_out:
             return counts
         return f"{counts}, {len(self.left_out):,} left out ({count_causes(self.left_out)})"

@@ -54,7 +54,7 @@ def detect_encoding(stream: IO[bytes], chosen: str = "") -> tuple[str, bool]:
 def _wide(head: bytes) -> str | None:
     """UTF-16 without a mark has a zero beside every ASCII character, and always on the same side."""
     even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > max(3 * min(even, odd), len(head) // 100):
+    if max(even, odd) > max(3 * min(even, odd), len(head) // 50, 2):
         return "utf-16-le" if odd > even else "utf-16-be"
     return None
 
@@ -76,9 +76,7 @@ def _non_ascii_lines(stream: IO[bytes]) -> tuple[int, list[bytes]]:
     while size < _EVIDENCE and (line := stream.readline(_CHUNK)):
         if not line.isascii():
             try:
-                codecs.utf_8_decode(
-                    line, "strict", line.endswith(b"\n")
-                )  # a cut-off file may end mid-character
+                codecs.utf_8_decode(line, "strict", len(line) < _CHUNK)  # a longer line is cut anywhere
                 valid += 1
             except UnicodeDecodeError:
                 invalid.append(line)
@@ -87,7 +85,7 @@ def _non_ascii_lines(stream: IO[bytes]) -> tuple[int, list[bytes]]:
 
 
 def _legacy(sample: bytes) -> str:
-    if b"\0" in sample:
+    if sample.count(0) > max(2, len(sample) // 500):
         return "utf-8"  # not text at all, which the caller reports
     if _is_chinese(sample):
         return "gb18030"

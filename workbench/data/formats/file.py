@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
@@ -19,6 +20,7 @@ _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 }
 PACKED_SUFFIXES = (".gz", ".bz2", ".xz")
 _HEAD = 1 << 18
+_BINARY = re.compile("[\0-\x08\x0e-\x19]")  # control characters that text hardly ever holds
 
 
 def format_suffix(path: Path) -> str:
@@ -55,7 +57,7 @@ class DataFile:
         self.head = text.read(_HEAD).removeprefix("\ufeff")
         text.seek(0)
         text.read(marked)
-        if "\0" in self.head.rstrip("\0"):
+        if len(_BINARY.findall(self.head.rstrip("\0"))) > max(2, len(self.head) // 50):
             raise self.refuse(
                 "this is not text. Use JSON Lines, JSON, CSV, TSV, Excel, Parquet or plain text"
             )

@@ -15,11 +15,13 @@ from workbench.data.source import Record
 # Unlike orjson, this takes NaN and raw tabs in strings, which Python and hand edits leave behind.
 _LENIENT = json.JSONDecoder(strict=False)
 _CONTENT = re.compile(r"\S")
+# Comments, and the Markdown fence around JSON that was pasted from a chat.
+_REMARK = re.compile(r"(?:```|//|#)[^\n]*")
 _CHUNK = 1 << 20
 
 
 def has_one_row_a_line(file: DataFile, suffix: str) -> bool:
-    lines = [line.rstrip() for line in file.head_lines()[:50] if line.strip()]
+    lines = [line.rstrip() for line in file.head_lines()[:50] if line.strip() and not _REMARK.match(line)]
     if (
         not lines
         or lines[0].strip() in ("[", "{")
@@ -36,7 +38,8 @@ def read_json_lines(file: DataFile, text: IO[str]) -> Iterator[Record]:
         try:
             value = orjson.loads(line)
         except orjson.JSONDecodeError:
-            if line := line.strip("\ufeff\x1a\0").strip():
+            line = line.strip("\ufeff\x1a\0").strip()
+            if line and not line.startswith("```"):
                 yield file.undecodable(number, line) or _second_try(file, number, line)
         else:
             yield _record(file, number, value)
@@ -81,6 +84,8 @@ def read_json(file: DataFile, text: IO[str]) -> Iterator[Record]:
 
 def _rows(document: "_Document") -> Iterator[tuple[Any, str]]:
     while opening := document.peek():
+        if document.skip_remark():
+            continue
         if opening == "[":
             yield from document.items()
         else:
@@ -146,6 +151,11 @@ class _Document:
         found = self.peek() == character
         self._at += found
         return found
+
+    def skip_remark(self) -> bool:
+        if remark := _REMARK.match(self._window, self._at):
+            self._at = remark.end()
+        return bool(remark)
 
     def expect(self, character: str) -> None:
         if not self.skip(character):
