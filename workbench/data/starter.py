@@ -1,10 +1,14 @@
 """The datasets that the project generates, so that training needs no download."""
 
-from collections.abc import Callable, Iterable
+import random
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from workbench.data.rows import Kind
+from workbench.data.starter_world import answer, questions
+
+_CLEAR_PREFERENCE = 0.6
 
 
 @dataclass(frozen=True)
@@ -16,4 +20,35 @@ class StarterSet:
     rows: Callable[[], Iterable[dict[str, Any]]]
 
 
-STARTER_SETS: dict[str, StarterSet] = {}
+def _prompts() -> Iterator[dict[str, Any]]:
+    return ({"prompt": question.text} for question in questions())
+
+
+def _answers() -> Iterator[dict[str, Any]]:
+    """Never rude but often vague, which leaves a later stage something to improve."""
+    dice = random.Random(1)
+    for question in questions():
+        yield {"prompt": question.text, "completion": answer(question, dice, ("helpful", "vague")).text}
+
+
+def _preferences() -> Iterator[dict[str, Any]]:
+    dice = random.Random(2)
+    for question in questions():
+        chosen = rejected = answer(question, dice)
+        while chosen.worth - rejected.worth < _CLEAR_PREFERENCE:
+            chosen, rejected = answer(question, dice), answer(question, dice)
+        yield {"prompt": question.text, "chosen": chosen.text, "rejected": rejected.text}
+
+
+STARTER_SETS: dict[str, StarterSet] = {
+    "starter-prompts": StarterSet("prompt", "Generated questions to a help desk.", _prompts),
+    "starter-answers": StarterSet("text", "Generated help-desk questions with polite answers.", _answers),
+    "starter-preferences": StarterSet(
+        "preference", "Generated pairs of help-desk answers; the more helpful one is chosen.", _preferences
+    ),
+}
+
+
+def starter_set_for(kind: Kind) -> str:
+    """The set that plain `starter` means to an algorithm that reads rows of this kind."""
+    return next((name for name, starter in STARTER_SETS.items() if starter.kind == kind), "starter")

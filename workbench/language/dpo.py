@@ -1,0 +1,119 @@
+"""Direct preference optimisation (Rafailov et al., 2023), trained by TRL.
+
+An answer's implicit reward is beta * (log policy - log reference), summed over its tokens.
+The loss is -logsigmoid(reward of the chosen answer - reward of the rejected one).
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+import torch
+from torch import Tensor
+from trl import DPOConfig, DPOTrainer
+
+from workbench.experiment.language_offline import DpoSettings
+from workbench.language.forward import token_scores
+from workbench.language.models import Network
+from workbench.language.offline import Batch, OfflineTrainer, use_lean_forward
+from workbench.language.preferences import preference_metrics
+from workbench.language.rendering import Example
+from workbench.language.showcase import Showcase
+from workbench.language.trl_bridge import run_trl
+from workbench.runs.metric_log import Metrics
+from workbench.runs.samples import Sample
+from workbench.training.protocol import Context, Evaluation, Report
+
+_METRICS = {
+    "rewards/margins": "reward/mean",
+    "rewards/chosen": "reward/chosen",
+    "rewards/rejected": "reward/rejected",
+    "rewards/accuracies": "train/accuracy",
+    "entropy": "entropy",
+}
+_KL_POINTS, _LEAST_KL_INTERVAL = 20, 5
+
+
+class Dpo(OfflineTrainer[DpoSettings]):
+    data_kind = "preference"
+    keeps_reference = True
+
+    def __init__(self, context: Context, saved: Path | None = None) -> None:
+        super().__init__(context, saved)
+        settings = self.settings
+        self.showcase = Showcase.of(
+            self.policy, self.held_out, settings.sample_prompts, settings.sample_tokens, settings.max_length
+        )
+        self._samples: list[Sample] = []  # of the policy as it is now, or none
+        self._reference_logprobs: dict[int, Tensor] = {}
+
+    def train(self, report: Report) -> None:
+        settings, network = self.settings, self.policy.network
+        arguments = self.arguments(
+            DPOConfig,
+            beta=settings.beta,
+            loss_type=["robust" if settings.label_smoothing else settings.loss],
+            label_smoothing=settings.label_smoothing,
+        )
+        trainer = self.build(DPOTrainer, arguments, ref_model=self.policy.frozen)
+        use_lean_forward(trainer, network, paired=True)
+        # Each batch brings its reference log-probabilities, so TRL's copy of the adapter has no use.
+        trainer.precompute_ref_logps = True
+        if self.policy.frozen is None:
+            network.delete_adapter("ref")
+        run_trl(trainer, report, _METRICS, self._measure_kl)
+
+    def collate(self, rows: Sequence[int]) -> Batch:
+        examples = [self.examples[row] for row in rows]
+        tokens, real, trained = self.tensors(examples)
+        chosen, rejected = self.reference_logprobs(examples).unbind(dim=1)
+        return {
+            "input_ids": tokens,
+            "attention_mask": real,
+            "completion_mask": trained.long(),
+            "ref_chosen_logps": chosen,
+            "ref_rejected_logps": rejected,
+        }
+
+    @torch.no_grad()
+    def logprobs(self, network: Network, examples: Sequence[Example]) -> Tensor:
+        """(pairs, 2): of the chosen and the rejected answer, each summed over its tokens."""
+        tokens, _, trained = self.tensors(examples)
+        with self.policy.autocast():
+            return token_scores(network, tokens, trained, paired=True).logprobs.sum(dim=1).view(2, -1).T
+
+    def reference_logprobs(self, examples: Sequence[Example]) -> Tensor:
+        """The reference never changes, so a pair passes through it once however often it is used."""
+        known = self._reference_logprobs
+        if new := [example for example in examples if id(example) not in known]:
+            with self.policy.reference() as reference:
+                known.update(zip(map(id, new), self.logprobs(reference, new), strict=True))
+        return torch.stack([known[id(example)] for example in examples])
+
+    def held_out_metrics(self) -> Metrics:
+        # Before the first update the policy is its reference, so every margin is zero.
+        margins = [0.0] * len(self.held_out) if self.is_untrained else self._held_out_margins()
+        return preference_metrics(margins, [example.row for example in self.held_out])
+
+    def evaluate(self, members: Sequence[int], final: bool) -> Sequence[Evaluation]:
+        return [Evaluation(self.held_out_metrics(), self._current_samples())]
+
+    def _held_out_margins(self) -> list[float]:
+        margins = []
+        for examples in self.held_out_batches():
+            log_ratios = self.logprobs(self.policy.network, examples) - self.reference_logprobs(examples)
+            margins += (self.settings.beta * (log_ratios[:, 0] - log_ratios[:, 1])).tolist()
+        return margins
+
+    def _current_samples(self) -> list[Sample]:
+        self._samples = self._samples or self.showcase.draw(self.context.seeds[0], with_kl=True)
+        return self._samples
+
+    def _measure_kl(self, step: int) -> Metrics:
+        """DPO samples nothing as it trains, so its KL has to be measured apart. Called after each update."""
+        self._samples = []
+        steps = self.context.experiment.training.steps
+        interval = self.settings.kl_every or max(_LEAST_KL_INTERVAL, steps // _KL_POINTS)
+        if step % interval and step not in (1, steps):
+            return {}
+        return {"kl/reference": fmean(sample.scores["kl"] for sample in self._current_samples())}

@@ -1,0 +1,66 @@
+"""Checking, evaluating and exporting the runs of language algorithms."""
+
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import cast
+
+from workbench.errors import InputError
+from workbench.experiment.base import Experiment
+from workbench.experiment.language import LanguageExperiment
+from workbench.experiment.registry import algorithm_of
+from workbench.language.examples import split_rows
+from workbench.language.exporting import export_adapter, export_merged
+from workbench.language.policy import check_model, choose_precision
+from workbench.language.sources import Locator
+from workbench.language.trainer import LanguageTrainer
+from workbench.runs.checkpoints import Checkpoint
+from workbench.runs.metric_log import Metrics
+from workbench.runs.run import Run
+from workbench.runs.store import RunStore
+from workbench.training.devices import choose_device
+from workbench.training.protocol import Context
+
+
+def check(context: Context) -> None:
+    experiment = cast(LanguageExperiment, context.experiment)
+    task, training, trainer = experiment.task, experiment.training, _trainer(experiment)
+    choose_precision(training.precision, choose_device(training.device))
+    if files := Locator(context.store, context.announce).check(task.model, task.checkpoint):
+        check_model(files, trainer.head, experiment.algorithm.max_length)
+    split_rows(task, trainer.data_kind)
+    trainer.check(context)
+
+
+def evaluate(run: Run, checkpoint: Checkpoint, episodes: int | None) -> Metrics:
+    context = saved_context(run)
+    return _trainer(context.experiment).evaluate_saved(context, checkpoint.path, episodes)
+
+
+def export(run: Run, checkpoint: Checkpoint, folder: Path, adapter: bool) -> None:
+    trusted = cast(LanguageExperiment, run.experiment()).task.trust_remote_code
+    locator = Locator(RunStore(run.path.parent), setting="")
+    files = locator.in_folder(checkpoint.path)
+    if not adapter:
+        export_merged(files, folder, trusted)
+    elif files.adapters:
+        export_adapter(files, locator.origin_of(checkpoint.path), folder, trusted)
+    else:
+        raise InputError(
+            f"Run {run.id} trained all its weights, so it has no adapter. Export the whole model."
+        )
+
+
+def saved_context(run: Run) -> Context:
+    """For work on a run's checkpoints, in one process, and on whatever device this machine has."""
+    experiment = cast(LanguageExperiment, run.experiment())
+    changes: dict[str, object] = {"processes": 1}
+    try:
+        choose_precision(experiment.training.precision, choose_device(experiment.training.device))
+    except InputError:
+        changes |= {"device": "auto", "precision": "auto"}
+    experiment = experiment.model_copy(update={"training": experiment.training.model_copy(update=changes)})
+    return Context(experiment, (experiment.seed,), RunStore(run.path.parent))
+
+
+def _trainer(experiment: Experiment) -> type[LanguageTrainer]:
+    return resolve_name(algorithm_of(experiment).trainer)

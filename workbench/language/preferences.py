@@ -1,0 +1,42 @@
+"""Judging a model by how it ranks held-out pairs."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from workbench.data.rows import Row, responses
+from workbench.runs.metric_log import Metrics
+
+_Z = 1.959964  # for 95%
+
+
+def accuracy(margins: ArrayLike) -> float:
+    """The share of margins above zero. A tie counts as half, so a model with no opinion scores 0.5."""
+    return float(np.mean((np.sign(margins) + 1) / 2))
+
+
+def wilson_interval(share: float, count: int) -> tuple[float, float]:
+    centre = share + _Z**2 / (2 * count)
+    spread = _Z * math.sqrt(share * (1 - share) / count + (_Z / (2 * count)) ** 2)
+    scale = 1 + _Z**2 / count
+    return max(0.0, (centre - spread) / scale), min(1.0, (centre + spread) / scale)
+
+
+def length_gaps(rows: Sequence[Row]) -> list[int]:
+    """How many more characters each chosen answer has than the rejected one."""
+    return [len(texts["chosen"]) - len(texts["rejected"]) for texts in map(responses, rows)]
+
+
+def preference_metrics(margins: Sequence[float], rows: Sequence[Row]) -> Metrics:
+    share, longer_wins = accuracy(margins), accuracy(length_gaps(rows))
+    low, high = wilson_interval(share, len(margins))
+    return {
+        "eval/accuracy": share,
+        "eval/accuracy_low": low,
+        "eval/accuracy_high": high,
+        "eval/length_baseline": max(longer_wins, 1 - longer_wins),
+        "eval/margin": float(np.mean(margins)),
+        "eval/loss": float(np.mean(np.logaddexp(0, -np.asarray(margins)))),
+    }

@@ -1,0 +1,46 @@
+"""A reward model's score for a text: its head, read at the last real token."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from workbench.data.rows import Prompt, TextRow
+from workbench.language.forward import hidden_states, pad_right, unwrapped
+from workbench.language.models import Model, Network, context_length
+
+_BATCH_SIZE = 16
+
+
+def sequence_scores(network: Network, tokens: Tensor, lengths: Tensor, paired: bool = False) -> Tensor:
+    """(rows,) from tokens that are padded on the right. The place comes from `lengths`, never from ids."""
+    model, places = unwrapped(network), torch.arange(tokens.shape[1], device=tokens.device)
+    if hasattr(model, "score"):
+        last = places == lengths[:, None] - 1
+        return model.score(hidden_states(network, tokens, last, paired)).squeeze(-1).float()
+    # An encoder, such as BERT, pools in its own way. Its class's forward is the one that no trainer has replaced.
+    output = type(model).forward(model, input_ids=tokens, attention_mask=(places < lengths[:, None]).long())
+    return output.logits.squeeze(-1).float()
+
+
+@torch.no_grad()
+def score_tokens(network: Network, sequences: Sequence[Sequence[int]], paired: bool = False) -> list[float]:
+    lengths = torch.tensor([len(sequence) for sequence in sequences], device=network.device)
+    return sequence_scores(network, pad_right(sequences, network.device), lengths, paired).tolist()
+
+
+def score_responses(
+    model: Model, prompts: Sequence[Prompt], responses: Sequence[str], max_length: int | None = None
+) -> list[float]:
+    """Texts are rendered as they were in the reward model's training, end token included."""
+    longest = min(limit for limit in (max_length, context_length(model.files), 2**20) if limit)
+    sequences = []
+    for prompt, response in zip(prompts, responses, strict=True):
+        example = model.renderer.render(TextRow(prompt, response), longest)
+        # An empty response is its end token alone.
+        empty = (
+            [*model.renderer.prompt_ids(prompt, longest - 1), model.renderer.end_id] if not response else []
+        )
+        sequences.append(empty or example.tokens())
+    batches = (sequences[start : start + _BATCH_SIZE] for start in range(0, len(sequences), _BATCH_SIZE))
+    return [score for batch in batches for score in score_tokens(model.network, batch)]

@@ -1,0 +1,48 @@
+"""Supervised fine-tuning, trained by TRL: cross-entropy on the answer's tokens, or on all of a plain text."""
+
+from collections.abc import Sequence
+
+import torch
+from trl import SFTConfig, SFTTrainer
+
+from workbench.experiment.language_offline import SftSettings
+from workbench.language.forward import token_scores
+from workbench.language.offline import Batch, OfflineTrainer, use_lean_forward
+from workbench.language.showcase import Showcase
+from workbench.language.trl_bridge import run_trl
+from workbench.runs.metric_log import Metrics
+from workbench.training.protocol import Evaluation, Report
+
+_METRICS = {"entropy": "entropy", "mean_token_accuracy": "train/token_accuracy"}
+
+
+class Sft(OfflineTrainer[SftSettings]):
+    data_kind = "text"
+
+    def train(self, report: Report) -> None:
+        trainer = self.build(SFTTrainer, self.arguments(SFTConfig))
+        use_lean_forward(trainer, self.policy.network, paired=False)
+        run_trl(trainer, report, _METRICS)
+
+    def collate(self, rows: Sequence[int]) -> Batch:
+        tokens, real, trained = self.tensors([self.examples[row] for row in rows])
+        return {"input_ids": tokens, "attention_mask": real, "labels": tokens.masked_fill(~trained, -100)}
+
+    @torch.no_grad()
+    def held_out_metrics(self) -> Metrics:
+        loss = right = count = 0.0
+        for examples in self.held_out_batches():
+            tokens, _, trained = self.tensors(examples)
+            with self.policy.autocast():
+                scores = token_scores(self.policy.network, tokens, trained)
+            loss -= float(scores.logprobs.sum())
+            right += float(scores.is_likeliest.sum())
+            count += float(trained.sum())
+        return {"eval/loss": loss / count, "eval/token_accuracy": right / count}
+
+    def evaluate(self, members: Sequence[int], final: bool) -> Sequence[Evaluation]:
+        settings = self.settings
+        showcase = Showcase.of(
+            self.policy, self.held_out, settings.sample_prompts, settings.sample_tokens, settings.max_length
+        )
+        return [Evaluation(self.held_out_metrics(), showcase.draw(self.context.seeds[0], with_kl=False))]

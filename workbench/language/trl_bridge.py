@@ -1,0 +1,79 @@
+"""Running a TRL trainer inside the workbench's loop, which does the logging, evaluating and saving."""
+
+import math
+import tempfile
+from collections.abc import Callable, Mapping
+from typing import Any, cast
+
+import torch
+from transformers import PrinterCallback, TrainerCallback
+
+from workbench.experiment.language import LanguageExperiment
+from workbench.language.policy import Policy
+from workbench.runs.metric_log import Metrics
+from workbench.training.protocol import Context, Report, Update
+
+_EVERY_TRAINERS_METRICS = {
+    "loss": "loss/total",
+    "grad_norm": "optimiser/gradient_norm",
+    "learning_rate": "optimiser/learning_rate",
+}
+
+
+def trl_arguments(config: Callable[..., Any], context: Context, policy: Policy, **own: Any) -> Any:
+    """A TRL config, such as `DPOConfig`, from the settings that all algorithms share, and its `own`."""
+    experiment = cast(LanguageExperiment, context.experiment)
+    algorithm, training, device = experiment.algorithm, experiment.training, policy.device.torch
+    processes = torch.distributed.get_world_size() if torch.distributed.is_initialized() else 1
+    shared = {
+        "output_dir": tempfile.gettempdir(),  # it has to exist, and nothing is written to it
+        "max_steps": training.steps,
+        "learning_rate": algorithm.learning_rate,
+        "max_grad_norm": algorithm.max_gradient_norm,
+        "per_device_train_batch_size": algorithm.batch_size // (training.gradient_accumulation * processes),
+        "gradient_accumulation_steps": training.gradient_accumulation,
+        "activation_checkpointing": False,  # the policy has it already, if it was asked for
+        "seed": context.seeds[0],
+        "use_cpu": device.type == "cpu",
+        "bf16": policy.precision == "bf16",
+        "fp16": policy.precision == "fp16",
+        "dataloader_pin_memory": False,
+        "ddp_find_unused_parameters": False,
+        "ddp_broadcast_buffers": False,
+        "logging_steps": 1,
+        "logging_nan_inf_filter": False,
+        "save_strategy": "no",
+        "report_to": "none",
+        "disable_tqdm": True,
+    }
+    arguments = config(**shared | own)
+    if device.type == "cuda" and processes == 1:
+        # Left alone, the trainer takes the first GPU, and TRL refuses to start if it can see others.
+        arguments._n_gpu, arguments._setup_devices, arguments.distributed_state.device = 1, device, device
+        torch.cuda.set_device(device)
+    return arguments
+
+
+def run_trl(
+    trainer: Any,
+    report: Report,
+    names: Mapping[str, str],
+    measure: Callable[[int], Metrics] = lambda step: {},
+) -> None:
+    """Train, reporting each update. `names` turns TRL's metrics into ours, and `measure` adds others."""
+    names = {**_EVERY_TRAINERS_METRICS, **names}
+
+    class Reporter(TrainerCallback):
+        def on_log(self, args: Any, state: Any, control: Any, logs: Mapping[str, Any], **_: Any) -> None:
+            if "loss" not in logs:
+                return  # the closing summary
+            metrics = {ours: float(logs[name]) for name, ours in names.items() if logs.get(name) is not None}
+            if state.is_world_process_zero and math.isfinite(metrics["loss/total"]):
+                metrics |= measure(state.global_step)
+            state.log_history.clear()
+            if not report({0: Update(state.global_step, metrics)}):
+                control.should_training_stop = True
+
+    trainer.remove_callback(PrinterCallback)
+    trainer.add_callback(Reporter)
+    trainer.train()
