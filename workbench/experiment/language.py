@@ -21,7 +21,7 @@ class LanguageTask(Task):
     model: str = setting(
         "starter",
         "Model",
-        "The model to start from: starter (small, and needs no download), a hub id, a folder or an earlier run.",
+        "What to start from: starter (small, and needs no download), a hub id, a folder or an earlier run.",
         basic=True,
         picker="model",
         min_length=1,
@@ -155,7 +155,7 @@ class LanguageTraining(Training):
     precision: Literal["auto", "fp32", "bf16", "fp16"] = setting(
         "auto",
         "Precision",
-        "The number format of matrix products; trained weights stay in fp32. Auto takes the device's fastest.",
+        "The number format of matrix products; trained weights stay in fp32. Auto takes the fastest.",
     )
     gradient_accumulation: int = setting(
         1,

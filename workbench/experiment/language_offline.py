@@ -97,14 +97,14 @@ ALGORITHMS = (
         title="Reward model",
         settings=RewardModelSettings,
         trainer="workbench.language.reward_model:RewardModel",
-        objective="minimise &minus;log &sigma;( r(x, y<sub>chosen</sub>) &minus; r(x, y<sub>rejected</sub>) )",
+        objective="minimise &minus;log &sigma;( r(y<sub>chosen</sub>) &minus; r(y<sub>rejected</sub>) )",
         explanation="A reward model is a language model whose head gives one score for a whole answer. "
-        "It learns from pairs to score the chosen answer above the rejected one (the Bradley-Terry model). "
+        "It learns to score a pair's chosen answer above the rejected one (the Bradley-Terry model). "
         "PPO and GRPO can then use it as their reward.",
         score="eval/accuracy",
         absent={
             "kl/reference": _NO_REFERENCE.format("A reward model scores text and"),
-            "entropy": "A reward model gives one score, not a distribution over tokens, so it has no entropy.",
+            "entropy": "A reward model gives a score, not a distribution, so it has no entropy.",
         },
     ),
     Algorithm(
@@ -115,7 +115,7 @@ ALGORITHMS = (
         objective="minimise &minus;log &sigma;( r(y<sub>chosen</sub>) &minus; r(y<sub>rejected</sub>) )<br>"
         "r(y) = &beta; log [ &pi;(y | x) / &pi;<sub>ref</sub>(y | x) ]",
         explanation="Direct preference optimisation learns from pairs of answers, with no reward model. "
-        "It makes the chosen answer likelier and the rejected one less likely, relative to a frozen reference. "
+        "It makes the chosen answer likelier and the rejected one less so, relative to a frozen reference. "
         "The loss starts at ln 2, and the reward curve is the margin of chosen over rejected.",
         score="eval/accuracy",
     ),

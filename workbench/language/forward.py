@@ -1,4 +1,4 @@
-"""Forward passes that do no needless work: none on padding, a shared prompt once, logits only where wanted."""
+"""Forward passes without needless work: none on padding, a shared prompt once, logits only where wanted."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -69,7 +69,7 @@ def hidden_states(network: Network, tokens: Tensor, wanted: Tensor, paired: bool
 
 @dataclass(frozen=True)
 class _Packed:
-    """Sequences laid end to end in a few lines. A pair is its shared beginning, then each one's own ending."""
+    """Sequences laid end to end in a few lines. A pair is its shared beginning, then both endings."""
 
     tokens: Tensor  # (lines, width), like the next three
     positions: Tensor

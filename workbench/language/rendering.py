@@ -46,7 +46,7 @@ class Example:
 
 
 class Renderer:
-    """With a chat template, text is a user's message. Without one, messages are a Human/Assistant transcript."""
+    """With a chat template, text becomes a user's message. Without one, messages become a transcript."""
 
     def __init__(self, tokenizer: Any) -> None:
         self.tokenizer = tokenizer

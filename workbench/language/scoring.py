@@ -18,7 +18,7 @@ def sequence_scores(network: Network, tokens: Tensor, lengths: Tensor, paired: b
     if hasattr(model, "score"):
         last = places == lengths[:, None] - 1
         return model.score(hidden_states(network, tokens, last, paired)).squeeze(-1).float()
-    # An encoder, such as BERT, pools in its own way. Its class's forward is the one that no trainer has replaced.
+    # An encoder, such as BERT, pools in its own way. Training replaces `model.forward`, but not its class's.
     output = type(model).forward(model, input_ids=tokens, attention_mask=(places < lengths[:, None]).long())
     return output.logits.squeeze(-1).float()
 

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import torch
-
 from workbench.data.rows import prompt_text
-from workbench.language.forward import hidden_states, logits_of, pad_right
+from workbench.language.logprobs import measure_drift
 from workbench.language.policy import Policy
 from workbench.language.rendering import Example
 from workbench.language.sampling import Decoding, row_seeds, sample
@@ -42,25 +40,16 @@ class Showcase:
         return cls(policy, shown, prompts, Decoding(tokens, renderer.stop_ids, max_length=max_length))
 
     def draw(self, seed: int, with_kl: bool) -> list[Sample]:
-        with self.policy.autocast():
+        policy = self.policy
+        with policy.autocast():
             responses = sample(
-                self.policy.network, self.prompts, self.decoding, row_seeds(seed, len(self.prompts))
+                policy.network, self.prompts, self.decoding, row_seeds(seed, len(self.prompts))
             )
-            scores = [{"kl": kl} for kl in self._kl(responses)] if with_kl else [{} for _ in responses]
+            scores: list[dict[str, float]] = [{} for _ in responses]
+            if with_kl:
+                drift = measure_drift(policy.network, policy.reference, self.prompts, responses)
+                scores = [{"kl": kl} for kl in drift.kl]
         return [
-            Sample(prompt=prompt, response=self.policy.renderer.decode(response), scores=score)
+            Sample(prompt=prompt, response=policy.renderer.decode(response), scores=score)
             for prompt, response, score in zip(self.shown, responses, scores, strict=True)
         ]
-
-    @torch.no_grad()
-    def _kl(self, responses: Sequence[list[int]]) -> list[float]:
-        """For each response, the sum over its places of KL(policy || reference) over the whole vocabulary."""
-        pairs = list(zip(self.prompts, responses, strict=True))
-        network, device = self.policy.network, self.policy.device.torch
-        tokens = pad_right([prompt + response for prompt, response in pairs], device)[:, :-1]
-        wanted = pad_right([[False] * (len(p) - 1) + [True] * len(r) for p, r in pairs], device)
-        ours = logits_of(network, hidden_states(network, tokens, wanted)).log_softmax(dim=-1)
-        with self.policy.reference() as reference:
-            theirs = logits_of(reference, hidden_states(reference, tokens, wanted)).log_softmax(dim=-1)
-        per_token = theirs.sub_(ours).mul_(ours.exp_()).sum(dim=-1).neg_().clamp_(min=0)
-        return [float(part.sum()) for part in per_token.split([len(response) for response in responses])]
