@@ -1,0 +1,43 @@
+"""Record a control run's episodes as demonstrations for behaviour cloning or GAIL."""
+
+import gzip
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from workbench.atomic import replace_file
+from workbench.commands.options import add_checkpoint, add_run, named_run, positive, say
+from workbench.errors import InputError
+
+EXAMPLES = """\
+workbench record RUN expert.jsonl --episodes 50 --checkpoint best
+workbench run cartpole-bc --set algorithm.demonstrations=expert.jsonl"""
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_run(parser)
+    parser.add_argument("file", type=Path, metavar="FILE", help="a new JSON Lines file; .gz compresses it")
+    parser.add_argument("--episodes", type=positive, default=20, metavar="N", help="how many (default: 20)")
+    add_checkpoint(parser)
+
+
+def execute(arguments: Namespace) -> int:
+    from workbench.control import demonstrations
+    from workbench.control.saved import open_saved
+
+    file: Path = arguments.file
+    if file.exists():
+        raise InputError(f"{file} already exists. Record into a new file.")
+    # Users' environments print.
+    with redirect_stdout(sys.stderr):
+        saved = open_saved(named_run(arguments), arguments.checkpoint)
+        lines = list(demonstrations.record(saved.agent, saved.experiment.task, arguments.episodes))
+    summary = demonstrations.parse(lines, saved.agent.spaces, "The recording").summary()
+    content = b"".join(lines)
+    try:
+        replace_file(file, gzip.compress(content) if file.suffix == ".gz" else content)
+    except OSError as error:
+        raise InputError(f"{file} cannot be written: {error.strerror}. Choose another place.") from None
+    say(f"Recorded the checkpoint at step {saved.step:,} into {file}. {summary}")
+    return 0

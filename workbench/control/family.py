@@ -1,0 +1,85 @@
+"""Checking, evaluating and exporting control experiments: `workbench.training.protocol.Family`."""
+
+from contextlib import closing
+from itertools import pairwise
+from pathlib import Path
+from typing import cast
+
+import psutil
+
+from workbench.control import demonstrations
+from workbench.control.environments import find_spec, probe
+from workbench.control.evaluation import Evaluator
+from workbench.control.fit import unfit_algorithms
+from workbench.control.saved import open_saved
+from workbench.control.spaces import Spaces
+from workbench.errors import InputError
+from workbench.experiment import control_settings as settings
+from workbench.experiment.control import FALLBACK_EPISODE_STEPS, FEWEST_FINAL_EPISODES, ControlExperiment
+from workbench.runs.checkpoints import Checkpoint
+from workbench.runs.metric_log import Metrics
+from workbench.runs.run import Run
+from workbench.training.protocol import Context
+
+
+def check(context: Context) -> None:
+    from workbench.training.devices import choose_device
+
+    experiment = cast(ControlExperiment, context.experiment)
+    task, algorithm = experiment.task, experiment.algorithm
+    choose_device(experiment.training.device)
+    spaces = probe(task)
+    if reason := unfit_algorithms(spaces, algorithm).get(algorithm.name):
+        raise InputError(reason, "algorithm.name")
+    _check_memory(experiment, spaces, len(context.seeds))
+    if isinstance(algorithm, settings.ImitationSettings):
+        demonstrations.find_source(algorithm, context.store)
+    if not task.max_episode_steps and not find_spec(task.env).max_episode_steps:
+        context.notify(
+            f"{task.title()} declares no time limit, so episodes are cut after {FALLBACK_EPISODE_STEPS:,} "
+            "steps. task.max_episode_steps changes that."
+        )
+    if isinstance(algorithm, settings.DqnSettings) and algorithm.learning_starts >= experiment.training.steps:
+        context.notify(
+            "The warm-up lasts the whole run, so nothing is learnt. Lower algorithm.learning_starts."
+        )
+
+
+def evaluate(run: Run, checkpoint: Checkpoint, episodes: int | None) -> Metrics:
+    saved = open_saved(run, str(checkpoint.step))
+    episodes = episodes or max(saved.experiment.training.eval_episodes, FEWEST_FINAL_EPISODES)
+    with closing(Evaluator(saved.experiment.task)) as evaluator:
+        return evaluator.evaluate(saved.agent, episodes, saved.experiment.seed, saved.step)
+
+
+def export(run: Run, checkpoint: Checkpoint, folder: Path, adapter: bool) -> None:
+    from workbench.control.exporting import write_policy
+
+    if adapter:
+        raise InputError("Only a language model trained with LoRA has an adapter. Leave out --adapter.")
+    write_policy(run, checkpoint, folder)
+
+
+def _check_memory(experiment: ControlExperiment, spaces: Spaces, members: int) -> None:
+    """Refuse what plainly cannot fit, since the system would kill the process without a word."""
+    algorithm, observations = experiment.algorithm, spaces.observations
+    if not isinstance(algorithm, settings.NetworkSettings):
+        return
+    sizes = (observations.feature_count, *algorithm.hidden_sizes)
+    floats = {"hidden_sizes": 4 * sum(inputs * outputs for inputs, outputs in pairwise(sizes))}
+    if isinstance(algorithm, settings.DqnSettings):
+        floats["buffer_size"] = min(algorithm.buffer_size, experiment.training.steps) * (
+            2 * observations.columns + 3
+        )
+        floats["minibatch_size"] = algorithm.minibatch_size * sum(sizes)
+    if isinstance(algorithm, settings.ActorCriticSettings):
+        floats["rollout_steps"] = (
+            algorithm.envs * algorithm.rollout_steps * (4 * observations.columns + sum(sizes))
+        )
+    needed, present = 4 * members * sum(floats.values()), psutil.virtual_memory().total
+    if needed > present:
+        raise InputError(
+            f"This needs at least {needed / 2**30:,.0f} GB, and the machine has {present / 2**30:,.0f} GB. "
+            f"Lower this setting{', or train fewer seeds at once' if members > 1 else ''}.",
+            f"algorithm.{max(floats, key=floats.__getitem__)}",
+        )

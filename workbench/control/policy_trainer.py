@@ -1,0 +1,156 @@
+"""What the algorithms that learn a policy share: the actor, the critic and batches of advantages."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from workbench.control.agent import Agent, Blueprint
+from workbench.control.collector import Behaviour, Rollout
+from workbench.control.network_trainer import Measures, NetworkTrainer
+from workbench.control.networks import Network
+from workbench.control.normalisation import RewardScale
+from workbench.control.spaces import Array
+from workbench.experiment.control_settings import ActorCriticSettings, PolicySettings
+from workbench.objectives.advantages import explained_variance, generalized_advantages
+from workbench.objectives.distributions import Categorical, Distribution, Gaussian
+from workbench.training.protocol import Context
+
+
+class PolicyTrainer(NetworkTrainer):
+    """An actor that is categorical over discrete actions and Gaussian over continuous ones."""
+
+    def __init__(self, context: Context, envs: int, batch_size: int) -> None:
+        super().__init__(context, envs, batch_size)
+        actions, settings = self.spaces.actions, cast(PolicySettings, context.experiment.algorithm)
+        log_spread = [] if actions.discrete else [math.log(settings.initial_spread)] * actions.size
+        self.actor = self.network("actor", actions.size, head_gain=0.01, free=log_spread)
+
+    def policy(self, features: Tensor, weights: Tensor | None = None) -> Distribution:
+        """The distribution over actions, under the actor's own weights unless others are given."""
+        outputs = self.actor(features) if weights is None else self.actor.plain(weights, features)
+        if self.spaces.actions.discrete:
+            return Categorical(outputs.log_softmax(-1))
+        log_spread = (self.actor.weights if weights is None else weights)[:, None, self.actor.free]
+        return Gaussian(outputs, log_spread.expand_as(outputs).clone())
+
+    def behaviour(self) -> Behaviour:
+        """Samples from the policy as it now stands."""
+        actor, inputs = self.actor.for_acting(), self.inputs
+        if self.spaces.actions.discrete:
+            return lambda observations, noise: (actor(inputs(observations)) + noise).argmax(-1)
+        spread = np.exp(self._log_spread())[:, None]
+        return lambda observations, noise: actor(inputs(observations)) + spread * noise
+
+    def snapshot(self, member: int) -> Agent:
+        tensors = (
+            self.actor.tensors(member, "network")
+            | self.normaliser_tensors(member)
+            | self.critic_tensors(member)
+        )
+        if not self.spaces.actions.discrete:
+            tensors["log_spread"] = self._log_spread()[member]
+        return Agent(Blueprint(kind="policy", spaces=self.spaces, activation=self.actor.activation), tensors)
+
+    def critic_tensors(self, member: int) -> dict[str, Array]:
+        return {}
+
+    def _log_spread(self) -> Array:
+        return self.actor.weights.detach()[:, self.actor.free].cpu().numpy()
+
+
+@dataclass(frozen=True)
+class Batch:
+    """A rollout made ready to learn from. Every tensor is [members, samples, ...]."""
+
+    features: Tensor
+    actions: Tensor
+    old_policy: Distribution
+    old_logprobs: Tensor
+    old_values: Tensor
+    advantages: Tensor
+    value_targets: Tensor
+
+    def take(self, samples: Tensor) -> "Batch":
+        """The samples that [members, size] indices name, each member's from its own."""
+        members, size = samples.shape
+        rows = (
+            samples + self.features.shape[1] * torch.arange(members, device=samples.device)[:, None]
+        ).ravel()
+
+        def pick(tensor: Tensor) -> Tensor:
+            return tensor.flatten(0, 1).index_select(0, rows).view(members, size, *tensor.shape[2:])
+
+        return Batch(
+            pick(self.features),
+            pick(self.actions),
+            self.old_policy.map(pick),
+            *map(pick, (self.old_logprobs, self.old_values, self.advantages, self.value_targets)),
+        )
+
+
+class ActorCritic(PolicyTrainer):
+    def __init__(self, context: Context, batch_size: int) -> None:
+        self._critic_settings = settings = cast(ActorCriticSettings, context.experiment.algorithm)
+        super().__init__(context, settings.envs, min(batch_size, settings.envs * settings.rollout_steps))
+        self.critic: Network = self.network("critic", 1, head_gain=1.0)
+        self.reward_scale = RewardScale(len(self.seeds), settings.gamma, settings.normalise_rewards)
+
+    def values(self, features: Tensor) -> Tensor:
+        return self.critic(features).squeeze(-1)
+
+    def collect_rollout(self) -> Rollout:
+        return self.collect(self.behaviour(), self._critic_settings.rollout_steps)
+
+    @torch.no_grad()
+    def prepare(self, rollout: Rollout) -> Batch:
+        settings = self._critic_settings
+        self.reward_scale.observe(rollout)
+        features, actions = self.features(rollout.observations), self.tensor(rollout.actions).flatten(1, 2)
+        rewards = self.tensor(self.reward_scale(rollout.rewards))
+        values = self.values(features).reshape(rewards.shape)
+        next_values = self.values(self.features(rollout.next_observations)).reshape(rewards.shape)
+        steps = (rewards, values, next_values, self.tensor(rollout.terminated), self.tensor(rollout.ended))
+
+        advantages = generalized_advantages(*steps, settings.gamma, settings.gae_lambda)
+        target_lambda = {"gae": settings.gae_lambda, "monte-carlo": 1.0, "td": 0.0}[settings.critic_target]
+        same = target_lambda == settings.gae_lambda
+        targets = values + (
+            advantages if same else generalized_advantages(*steps, settings.gamma, target_lambda)
+        )
+        policy = self.policy(features)
+        return Batch(
+            features,
+            actions,
+            policy,
+            policy.log_prob(actions),
+            values.flatten(1),
+            advantages.flatten(1),
+            targets.flatten(1),
+        )
+
+    def minibatches(self, batch: Batch, epochs: int, size: int) -> Iterator[Batch]:
+        samples = batch.features.shape[1]
+        for _ in range(epochs):
+            if size >= samples:
+                yield batch
+            else:
+                order = self.tensor(np.stack([random.permutation(samples) for random in self.random]))
+                yield from map(batch.take, order.split(size, dim=1))
+
+    @torch.no_grad()
+    def diagnose(self, batch: Batch, new_policy: Distribution | None = None) -> Measures:
+        """What the update did to the policy, and how good the critic was before it."""
+        return {
+            "kl/update": batch.old_policy.kl(new_policy or self.policy(batch.features)).mean(1).clamp(min=0),
+            "entropy": batch.old_policy.entropy().mean(1),
+            "value/mean": batch.old_values.mean(1) * self.tensor(self.reward_scale.unit),
+            "value/explained_variance": explained_variance(batch.old_values, batch.value_targets),
+        }
+
+    def critic_tensors(self, member: int) -> dict[str, Array]:
+        return self.critic.tensors(member, "critic", self.reward_scale.unit[member])

@@ -1,0 +1,56 @@
+"""Each member's replay buffer: a ring of its latest steps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.control.collector import Rollout
+from workbench.control.spaces import Array
+
+
+@dataclass(frozen=True)
+class Transitions:
+    """Arrays of [members, samples, ...], with observations packed and not yet normalised."""
+
+    observations: Array
+    actions: Array
+    rewards: Array
+    next_observations: Array
+    terminated: Array
+
+
+class ReplayBuffer:
+    def __init__(self, members: int, capacity: int, columns: int) -> None:
+        size = (members, capacity)
+        self._stored = Transitions(
+            observations=np.zeros((*size, columns), np.float32),
+            actions=np.zeros(size, np.int64),
+            rewards=np.zeros(size, np.float32),
+            next_observations=np.zeros((*size, columns), np.float32),
+            terminated=np.zeros(size, bool),
+        )
+        self._capacity, self._added = capacity, 0
+
+    def add(self, rollout: Rollout) -> None:
+        """The rollout is of one environment for each member."""
+        steps = rollout.rewards.shape[2]
+        places = np.arange(self._added, self._added + steps)[-self._capacity :] % self._capacity
+        for name, stored in vars(self._stored).items():
+            stored[:, places] = getattr(rollout, name)[:, 0, -self._capacity :]
+        self._added += steps
+
+    def sample(self, size: int, streams: Sequence[np.random.Generator]) -> Transitions:
+        held = min(self._added, self._capacity)
+        rows = np.stack(
+            [
+                member * self._capacity + random.integers(held, size=size)
+                for member, random in enumerate(streams)
+            ]
+        )
+        return Transitions(
+            *(
+                stored.reshape(-1, *stored.shape[2:]).take(rows, axis=0)
+                for stored in vars(self._stored).values()
+            )
+        )
