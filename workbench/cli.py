@@ -13,7 +13,7 @@ from workbench.errors import InputError
 from workbench.processes import LIBRARY_ENVIRONMENT
 
 # Each is a module of `workbench.commands` with `configure(parser)`, `execute(arguments)` and a docstring.
-_COMMANDS = ("presets", "run", "metrics", "evaluate", "export")
+_COMMANDS = ("presets", "run", "metrics", "evaluate", "export", "record", "data")
 
 _EPILOG = """\
 With no command, the window opens. To train without it:
