@@ -200,7 +200,7 @@ def test_a_hub_dataset_is_read_by_config_and_split(save, tmp_path, monkeypatch):
     folder = save("clone/README.md", card).parent
     assert rows_of(folder) == rows_of(f"{folder}#main") == PAIRS
     assert rows_of(f"{folder}#main/test") == CHINESE
-    with pytest.raises(InputError, match="no split 'tset'. Did you mean 'test'"):
+    with pytest.raises(InputError, match=r"no split 'tset'. Did you mean 'test'"):
         rows_of(f"{folder}#tset")
 
 

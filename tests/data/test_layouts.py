@@ -134,14 +134,14 @@ def test_a_table_cell_can_hold_messages(tmp_path, write):
 
 def test_the_user_corrects_columns_that_cannot_be_guessed(source):
     rows = [{"Ask": "Hi", "A": "a", "B": "b"}]
-    with pytest.raises(InputError, match="needs a column for 'chosen' and 'rejected'.*'Ask', 'A', 'B'"):
+    with pytest.raises(InputError, match=r"needs a column for 'chosen' and 'rejected'.*'Ask', 'A', 'B'"):
         load_rows(source(rows, "preference"))
     columns = {"chosen": "B", "rejected": "a"}
     assert "1 pairs have no prompt" in check_data(source(rows, "preference", columns=columns)).warnings[0]
     corrected = source(rows, "preference", columns=columns | {"prompt": "Ask"})
     assert load_rows(corrected)[0] == [PreferenceRow("Hi", "b", "a", number=1)]
     with pytest.raises(
-        InputError, match="task.columns.prompt: There is no column 'Asks'. Did you mean 'Ask'"
+        InputError, match=r"task.columns.prompt: There is no column 'Asks'. Did you mean 'Ask'"
     ):
         load_rows(source(rows, "preference", columns={"prompt": "Asks"}))
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from workbench.commands.options import add_json, print_json, say
-from workbench.data.rows import KINDS, Row
+from workbench.data.rows import KINDS, Row, RowProblem
 from workbench.data.source import DataSource
 from workbench.errors import InputError
 
@@ -99,14 +99,20 @@ def _convert(arguments: Namespace) -> "DataReport":
     return report
 
 
-def _read(arguments: Namespace, visit: Callable[[Row], None] | None = None) -> "DataReport":
+def _read(arguments: Namespace, write: Callable[[Row], None] | None = None) -> "DataReport":
     from tqdm import tqdm
 
     from workbench.data.checks import check_data
 
     source = DataSource(arguments.file, arguments.kind, dict(arguments.column), encoding=arguments.encoding)
     with tqdm(unit=" rows", delay=1, leave=False, disable=None) as bar:
-        return check_data(source, arguments.held_out, visit, lambda rows, _: bar.update(rows - bar.n))
+
+        def visit(row: Row | RowProblem) -> None:
+            bar.update()
+            if write and not isinstance(row, RowProblem):
+                write(row)
+
+        return check_data(source, arguments.held_out, visit)
 
 
 def _describe(report: "DataReport", write: Callable[[str], None]) -> None:

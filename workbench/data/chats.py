@@ -15,6 +15,7 @@ _OPENING = re.compile(r"\s*Human:")
 # Turns are set apart by a blank line or, where a file never does that, by a line break.
 _TURN = re.compile(r"\n\n(Human|Assistant): ?")
 _TIGHT_TURN = re.compile(r"\n(Human|Assistant): ?")
+_SHOWN_TURN = re.compile(r"\n(system|user|assistant|tool): ")
 
 
 def read_messages(turns: list[Any]) -> tuple[Message, ...]:
@@ -53,6 +54,12 @@ def read_transcript(text: str) -> tuple[Message, ...] | None:
     parts = _TURN.split("\n\n" + text) if "\n\nAssistant:" in text else _TIGHT_TURN.split("\n" + text)
     roles = ["user" if speaker == "Human" else "assistant" for speaker in parts[1::2]]
     return tuple(map(Message, roles, parts[2::2]))
+
+
+def read_chat(text: str) -> tuple[Message, ...] | None:
+    """The messages that `rows.prompt_text` wrote as "user: ...", or None for any other text."""
+    before, *parts = _SHOWN_TURN.split("\n" + text)
+    return None if before else tuple(map(Message, parts[::2], parts[1::2]))
 
 
 def write_transcript(messages: tuple[Message, ...]) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from workbench.data.loading import held_out_source, overlap, prompt_key
@@ -10,8 +10,6 @@ from workbench.data.reading import Reading
 from workbench.data.rows import PreferenceRow, Row, RowProblem
 from workbench.data.scan import scan
 from workbench.data.source import DataSource
-
-_REPORT_EVERY = 2000  # rows
 
 
 @dataclass
@@ -54,6 +52,16 @@ class DataReport:
     length_bias: LengthBias | None = None  # for preference data
     promptless: int = 0  # pairs without a prompt
 
+    def add(self, row: Row | RowProblem) -> None:
+        if isinstance(row, RowProblem):
+            self.problems.append(row)
+            return
+        self.usable += 1
+        if isinstance(row, PreferenceRow):
+            self.length_bias = self.length_bias or LengthBias()
+            self.length_bias.add(row)
+            self.promptless += not row.prompt
+
     @property
     def warnings(self) -> list[str]:
         """What is true of the set as a whole, and may spoil training."""
@@ -74,35 +82,28 @@ class DataReport:
         return Counter(problem.category for problem in self.problems).most_common()
 
 
-def check_data(
-    source: DataSource,
-    held_out: str = "",
-    visit: Callable[[Row], None] | None = None,
-    progress: Callable[[int, float], None] | None = None,
-) -> DataReport:
-    """Count every row as usable or as a problem, exactly as training would.
-
-    `visit` sees each usable row. `progress` gets the rows so far and the share of the source read.
-    """
+def sift(
+    source: DataSource, held_out: str = "", reading: Reading | None = None
+) -> Iterator[Row | RowProblem]:
+    """Every row as usable or as a problem, exactly as training would find it."""
     taken = {}
     if held_out:
         others = scan(held_out_source(source, held_out))
         taken = {prompt_key(row): row.number for row in others if not isinstance(row, RowProblem)}
-    report = DataReport(length_bias=LengthBias() if source.kind == "preference" else None)
-    reading = Reading(source)
-    for count, row in enumerate(scan(source, reading), 1):
-        if isinstance(row, RowProblem):
-            report.problems.append(row)
-        elif taken and (key := prompt_key(row)) in taken:
-            report.problems.append(overlap(row, taken[key]))
+    for row in scan(source, reading):
+        if taken and not isinstance(row, RowProblem) and (key := prompt_key(row)) in taken:
+            yield overlap(row, taken[key])
         else:
-            report.usable += 1
-            if report.length_bias and isinstance(row, PreferenceRow):
-                report.length_bias.add(row)
-                report.promptless += not row.prompt
-            if visit:
-                visit(row)
-        if progress and count % _REPORT_EVERY == 0:
-            progress(count, reading.fraction())
+            yield row
+
+
+def check_data(
+    source: DataSource, held_out: str = "", visit: Callable[[Row | RowProblem], None] | None = None
+) -> DataReport:
+    report, reading = DataReport(), Reading(source)
+    for row in sift(source, held_out, reading):
+        report.add(row)
+        if visit:
+            visit(row)
     report.format, report.columns = reading.format, reading.columns
     return report

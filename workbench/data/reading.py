@@ -42,7 +42,7 @@ class Reading:
             self._notes = ["starter set"]
             yield from (Record(name, number, row) for number, row in enumerate(STARTER_SETS[name].rows(), 1))
         elif not _exists(name):
-            if not _HUB_ID.fullmatch(name) or format_suffix(Path(name)) in SUFFIXES:
+            if is_here(name):
                 raise self._missing(name)
             yield from self._hub_records(name, part)
         elif not (path := Path(name).expanduser()).is_dir():
@@ -118,6 +118,12 @@ def split_part(name: str) -> tuple[str, str]:
         if mark and not _exists(name) and (_exists(whole) or _HUB_ID.fullmatch(whole))
         else (name, "")
     )
+
+
+def is_here(name: str) -> bool:
+    """Whether a source can be read, or refused, without asking the hub."""
+    whole = split_part(name)[0]
+    return _exists(whole) or not _HUB_ID.fullmatch(whole) or format_suffix(Path(whole)) in SUFFIXES
 
 
 def _exists(name: str) -> bool:

@@ -1,9 +1,8 @@
 """One pass over a dataset, in bounded memory, giving each row or the reason why it is left out."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import closing
-from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import chain, groupby, islice
 
@@ -19,21 +18,13 @@ _SAMPLE = 200  # records that the columns are guessed from
 _EXCERPT = 240
 
 
-@dataclass(frozen=True)
-class Outline:
-    """What the beginning of a dataset shows."""
-
-    columns: tuple[str, ...]
-    format: str  # such as "CSV, UTF-16, separated by semicolons"
-
-
-def outline(source: DataSource) -> Outline:
-    reading = Reading(source)
+def column_names(reading: Reading) -> tuple[str, ...]:
+    """The columns that the beginning of a dataset has."""
     with closing(reading.records()) as records:
-        return Outline(_column_names(islice(records, _SAMPLE)), reading.format)
+        return _column_names(islice(records, _SAMPLE))
 
 
-def scan(source: DataSource, reading: Reading | None = None) -> Iterator[Row | RowProblem]:
+def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | RowProblem, None, None]:
     """Every row, in order. Pass a `reading` to follow its progress."""
     read_row = ROW_READERS[source.kind]
     reading = reading or Reading(source)

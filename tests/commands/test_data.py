@@ -1,0 +1,57 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from workbench.cli import main
+
+TABLE = "Ask;Chosen;Rejected\n你好吗？;很好;不好\nSame;a;a\nShort;only\n"
+
+
+@pytest.fixture
+def table(tmp_path):
+    path = tmp_path / "pairs.csv"
+    path.write_bytes(TABLE.encode("gb18030"))
+    return str(path)
+
+
+def test_check_counts_every_row_and_lists_the_problems(table, capsys):
+    assert main(["data", "check", table, "--as", "preference", "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["rows"], report["usable"]) == (3, 1)
+    assert [problem["row"] for problem in report["problems"]] == [3, 4]
+    assert "'Rejected' is missing" in report["problems"][1]["cause"]
+
+
+def test_convert_prints_only_rows_and_tells_the_rest_on_stderr(table, capsys):
+    assert main(["data", "convert", table, "--as", "preference", "--column", "prompt=Ask"]) == 0
+    out, err = capsys.readouterr()
+    assert out == '{"prompt": "你好吗？", "chosen": "很好", "rejected": "不好"}\n'
+    assert "row 3: the chosen and rejected answers are identical" in err
+    assert "1 of 3 rows are usable" in err
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--as", "code"], "needs a column for 'prompt' and 'tests'"),
+        (["--as", "preference", "--column", "promt=Ask"], "--column: preference data has no role 'promt'"),
+        (
+            ["--as", "preference", "--encoding", "klingon"],
+            "--encoding: pairs.csv: 'klingon' is not an encoding",
+        ),
+    ],
+)
+def test_refused_input_has_status_2_and_one_message(table, capsys, options, message):
+    assert main(["data", "check", table, *options]) == 2
+    out, err = capsys.readouterr()
+    assert not out
+    assert message in err
+    assert err.count("\n") == 1
+
+
+def test_checking_imports_neither_torch_nor_qt_nor_datasets(table):
+    program = "import sys; from workbench.cli import main; main(sys.argv[1:]); "
+    program += "sys.exit(bool({'torch', 'PySide6', 'datasets'} & set(sys.modules)))"
+    subprocess.run([sys.executable, "-c", program, "data", "check", table, "--as", "preference"], check=True)

@@ -1,0 +1,68 @@
+"""A dataset's check in instalments, so that the Data page can show it while it runs."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from workbench.data.checks import DataReport, sift
+from workbench.data.columns import guess_columns, guess_kind
+from workbench.data.reading import Reading
+from workbench.data.rows import Kind, Row, RowProblem
+from workbench.data.scan import column_names
+from workbench.data.source import DataSource
+from workbench.data.starter import STARTER_SETS
+
+ROWS_SHOWN = 5000
+"""How many usable rows can be browsed. Every row is checked, and every problem is shown."""
+
+_SECONDS = 0.1
+_MOST_AT_ONCE = 500  # so that receiving an instalment never stalls the window
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Outline:
+    """How the source is understood. It comes first, so that columns can be corrected if the check fails."""
+
+    kind: Kind
+    format: str
+    names: tuple[str, ...]
+    columns: dict[str, str]  # role -> name
+
+
+@dataclass(frozen=True)
+class Instalment:
+    """The counts in `report` are totals so far, but its problems, like `rows`, are only the new ones."""
+
+    report: DataReport
+    rows: list[Row]
+    done: float
+
+
+def in_batches(items: Iterable[T]) -> Iterator[list[T]]:
+    batch, deadline = [], time.monotonic() + _SECONDS
+    for item in items:
+        batch.append(item)
+        if len(batch) >= _MOST_AT_ONCE or time.monotonic() > deadline:
+            yield batch
+            batch, deadline = [], time.monotonic() + _SECONDS
+    yield batch
+
+
+def browse(source: DataSource, held_out: str, guess: bool) -> Iterator[Outline | Instalment]:
+    """With `guess`, the kind comes from the columns rather than from `source`."""
+    reading = Reading(source)
+    names = column_names(reading)
+    if guess:
+        starter = STARTER_SETS.get(source.name)
+        source = replace(source, kind=starter.kind if starter else guess_kind(names))
+    yield Outline(source.kind, reading.format, names, guess_columns(source.kind, names, source.columns))
+    report, reading = DataReport(), Reading(source)
+    for batch in in_batches(sift(source, held_out, reading)):
+        rows = [row for row in batch if not isinstance(row, RowProblem)][: max(0, ROWS_SHOWN - report.usable)]
+        for row in batch:
+            report.add(row)
+        yield Instalment(report, rows, reading.fraction())
+        report = replace(report, problems=[])

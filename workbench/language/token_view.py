@@ -1,0 +1,91 @@
+"""A dataset through a model's renderer, for the Data page: its token lengths, and a row token by token."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+from pathlib import Path
+
+from workbench.data.browsing import ROWS_SHOWN, in_batches
+from workbench.data.checks import sift
+from workbench.data.reading import Reading
+from workbench.data.rows import Row, RowProblem, responses
+from workbench.data.source import DataSource
+from workbench.data.tokens import Piece, RowView, TokenCounts, TokenInstalment, Use
+from workbench.language.models import find_renderer
+from workbench.language.rendering import Renderer
+from workbench.runs.store import RunStore
+
+_UNCUT = 1 << 40
+_CONTEXT = 4  # tokens before one that decide whether it begins with a space
+
+
+@lru_cache(maxsize=2)
+def cached_renderer(runs: Path, model: str, chat_template: bool) -> Renderer:
+    return find_renderer(model, RunStore(runs), chat_template)
+
+
+def count_tokens(
+    runs: Path, model: str, chat_template: bool, max_length: int, source: DataSource, held_out: str
+) -> Iterator[TokenInstalment]:
+    renderer, reading, counts = cached_renderer(runs, model, chat_template), Reading(source), TokenCounts()
+    usable = (row for row in sift(source, held_out, reading) if not isinstance(row, RowProblem))
+    for batch in in_batches(renderer.render(row, max_length) for row in usable):
+        cut = []
+        for example in batch:
+            if example.full_length:
+                counts.lengths[example.full_length] += 1
+            if example.truncated and not example.problem:
+                lost = example.full_length - example.length
+                from_prompt = len(renderer.prompt_ids(example.row.prompt)) - len(example.prompt)
+                counts.rows_cut += 1
+                counts.tokens_cut += lost
+                counts.prompts_cut += from_prompt > 0
+                counts.responses_cut += lost > from_prompt
+                cut += [example.row] if counts.rows_cut <= ROWS_SHOWN else []
+        problems = [example.problem for example in batch if example.problem]
+        yield TokenInstalment(counts, cut, problems, reading.fraction())
+
+
+def view_row(runs: Path, model: str, chat_template: bool, max_length: int, row: Row) -> RowView:
+    renderer = cached_renderer(runs, model, chat_template)
+    whole, kept = renderer.render(row, _UNCUT), renderer.render(row, max_length)
+    trained = kept.trained()[: len(kept.prompt)]
+    uses: list[Use] = ["trained" if learnt else "read" for learnt in trained]
+    # A prompt keeps its end, and any token that has to open it.
+    lost = len(whole.prompt) - len(kept.prompt)
+    opening = next(n for n in range(len(uses) + 1) if kept.prompt[n:] == whole.prompt[n + lost :])
+    uses[opening:opening] = ["cut"] * lost
+    answers = {}
+    for name, full, short in zip(responses(row), whole.responses, kept.responses, strict=False):
+        marks: list[Use] = ["trained"] * len(short)
+        marks[-1:-1] = ["cut"] * (len(full) - len(short))  # a response keeps its end token
+        answers[name] = _pieces(renderer, whole.prompt, full, marks)
+    return RowView(
+        _pieces(renderer, [], whole.prompt, uses), answers, kept.problem.cause if kept.problem else ""
+    )
+
+
+def _pieces(
+    renderer: Renderer, before: Sequence[int], ids: Sequence[int], uses: Sequence[Use]
+) -> list[Piece]:
+    tokens, start = [*before, *ids], len(before)
+
+    def text(first: int, end: int) -> str:
+        for lead in (max(0, first - _CONTEXT), first):
+            known, more = (
+                renderer.tokenizer.decode(tokens[lead:stop], clean_up_tokenization_spaces=False)
+                for stop in (first, end)
+            )
+            if more.startswith(known) and "\ufffd" not in known:
+                break
+        return str(more[len(known) :])
+
+    pieces = []
+    for use, run in groupby(uses):
+        last = start + len(list(run))
+        for end in [last] if use == "cut" else range(start + 1, last + 1):
+            # A byte-level token can be part of a character, which shows only once it is whole.
+            if not (piece := text(start, end)).endswith("\ufffd") or end == last:
+                pieces.append(Piece(piece, use, end - start))
+                start = end
+    return pieces

@@ -1,0 +1,1 @@
+"""The Data page: check a dataset and see it as a model will."""

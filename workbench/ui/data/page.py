@@ -1,0 +1,316 @@
+"""The Data page: open a dataset, correct its columns, read its checks and browse its rows."""
+
+from collections import Counter
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QMenu, QSplitter, QStackedWidget, QWidget
+
+from workbench.data.browsing import Instalment, Outline
+from workbench.data.checks import DataReport
+from workbench.data.rows import RowProblem, kind_read_by
+from workbench.data.source import DataSource
+from workbench.data.starter import STARTER_SETS, starter_set_for
+from workbench.data.tokens import TokenCounts, TokenInstalment
+from workbench.errors import InputError
+from workbench.experiment.settings import Document
+from workbench.ui.background import Call, Service
+from workbench.ui.data.row_view import RowPanel
+from workbench.ui.data.settings import ReadingSettings, ask_for_file
+from workbench.ui.data.summary import ChecksCard, LengthsCard
+from workbench.ui.data.tables import PROBLEM_COLUMNS, ItemTable, row_columns
+from workbench.ui.formatting import plural
+from workbench.ui.layouts import PAGE_MARGINS, column, holding, row, scrolling
+from workbench.ui.library import Library
+from workbench.ui.widgets import Banner, Button, EmptyState, Segments, card, label
+
+_TABS = ("Usable", "Left out", "Cut")
+_REDRAW_MS = 150
+
+
+class DataPage(QWidget):
+    use_requested = Signal(dict)
+    """Dotted settings for Set up, and the rows' `kind`."""
+
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self._runs = library.store.folder
+        # Checking needs no tokenizer, so it does not wait for one to load.
+        self._reader, self._tokenizer = Service(self), Service(self, threads=1)
+        self._checking, self._counting, self._viewing = Call(), Call(), Call()
+        self._name = ""
+        self._report: DataReport | None = None
+        self._counts: TokenCounts | None = None
+        self._problems: list[RowProblem] = []  # found without tokenising
+        self._causes: Counter[str] = Counter()
+        self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
+        self._redraw.timeout.connect(self._show_totals)
+
+        self.source = QLineEdit(placeholderText="A file, a folder, a starter set or a hub id")
+        self.source.setAccessibleName("Dataset")
+        self.source.returnPressed.connect(lambda: self.open(self.source.text()))
+        self.use = Button("Use in Set up", self._use, role="primary")
+        self.use.setEnabled(False)
+        self.skip_broken = QCheckBox("Skip broken rows")
+        self.skip_broken.toggled.connect(self._offer_use)
+        self.banner = Banner(self.skip_broken)
+        self.settings = ReadingSettings(library)
+        self.settings.reading_changed.connect(self._check)
+        self.settings.model_changed.connect(self._count_tokens)
+        self.checks, self.lengths, self.row = ChecksCard(), LengthsCard(), RowPanel()
+        self.usable, self.left_out, self.cut = self._tables = [ItemTable(f"{tab} rows") for tab in _TABS]
+        self.tabs, self._extent, self._table_stack = Segments(_TABS), label("", "caption"), QStackedWidget()
+        for table in self._tables:
+            self._table_stack.addWidget(table)
+            table.picked.connect(self._show_row)
+        self.tabs.chosen.connect(self._show_tab)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._empty_state())
+        self._pages.addWidget(self._results())
+        header = row(label("Data", "title"), (self.source, 1), self._open_button(), self.use)
+        header.insertSpacing(1, 12)
+        self.setLayout(column(header, self.banner, (self._pages, 1), spacing=12, margins=PAGE_MARGINS))
+
+    def _open_button(self) -> Button:
+        button, menu = Button("Open", icon="open"), QMenu(self)
+        menu.addAction("File…", self._open_file)
+        menu.addAction("Folder…", lambda: self.open(QFileDialog.getExistingDirectory(self, "Open a dataset")))
+        menu.addSeparator()
+        for name in STARTER_SETS:
+            menu.addAction(name, lambda name=name: self.open(name))
+        button.setMenu(menu)
+        return button
+
+    def _empty_state(self) -> QWidget:
+        self.try_starter = Button("Try a starter set", lambda: self.open(starter_set_for("preference")))
+        return EmptyState(
+            "Check a dataset before you train on it",
+            "Drop a file here: JSON Lines, JSON, CSV, TSV, Excel, Parquet or plain text.\n"
+            "You will see which rows are usable, what truncation cuts, and each row as the model sees it.",
+            holding(row(Button("Open a file…", self._open_file, role="primary"), self.try_starter)),
+        )
+
+    def _results(self) -> QWidget:
+        side = scrolling(self.settings)
+        side.setFixedWidth(276)
+        tabs = row(self.tabs, None, self._extent, margins=(4, 4, 8, 0))
+        browser = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=12)
+        browser.addWidget(card(column(tabs, (self._table_stack, 1), spacing=4, margins=6)))
+        browser.addWidget(self.row)
+        browser.setSizes([5500, 4500])
+        totals = holding(row((self.checks, 45), (self.lengths, 55), spacing=12))
+        totals.setFixedHeight(190)
+        return holding(row(side, (column(totals, (browser, 1), spacing=12), 1), spacing=12))
+
+    def open(self, name: str) -> None:
+        """Open a dataset, and guess what it holds."""
+        if name := name.strip().strip('"'):  # Windows copies a path in quotes
+            self._begin(name, skip_broken=False)
+            self.settings.start_afresh("text", {}, "", "")
+            self._check(guess=True)
+
+    def open_source(self, document: Document) -> None:
+        """Open a language experiment's dataset, as that experiment would read it."""
+        task, settings = document.get("task", {}), self.settings
+        kind, name = (
+            kind_read_by(document.get("algorithm", {}).get("name", "")),
+            task.get("dataset") or "starter",
+        )
+        self._begin(starter_set_for(kind) if name == "starter" else name, task.get("skip_broken_rows", False))
+        settings.start_afresh(
+            kind, task.get("columns", {}), task.get("encoding", ""), task.get("held_out", "")
+        )
+        settings.model.set_model(task.get("model") or "starter")
+        settings.chat_template.setChecked(task.get("chat_template", True))
+        if isinstance(max_length := document.get("algorithm", {}).get("max_length"), int):
+            settings.max_length.setValue(max_length)
+        self._check()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()[:1]))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open(event.mimeData().urls()[0].toLocalFile())
+
+    def _open_file(self) -> None:
+        self.open(ask_for_file(self))
+
+    def _begin(self, name: str, skip_broken: bool) -> None:
+        if self._checking.is_active:
+            self._reader.stop()  # it may be deep in a download
+        self._name, self._report = name, None
+        self.source.setText(name)
+        self.skip_broken.setChecked(skip_broken)
+        self._pages.setCurrentIndex(1)
+
+    def _source(self) -> tuple[DataSource, str]:
+        settings = self.settings
+        encoding = settings.encoding.currentData()
+        source = DataSource(self._name, settings.chosen_kind(), settings.corrections, encoding=encoding)
+        return source, settings.held_out.text().strip()
+
+    def _model(self) -> tuple[Any, ...]:
+        settings = self.settings
+        return (
+            self._runs,
+            settings.model.model,
+            settings.chat_template.isChecked(),
+            settings.max_length.value(),
+        )
+
+    def _check(self, guess: bool = False) -> None:
+        self._checking.cancel()
+        self._report, self._problems = None, []
+        self.usable.restart(row_columns(self.settings.chosen_kind()))
+        self._forget_tokens()
+        self.checks.set_status("Reading…", "accent")
+        call = self._checking = self._reader.call("workbench.data.browsing:browse", *self._source(), guess)
+        call.item.connect(self._take_instalment)
+        call.done.connect(self._finish_check)
+        call.failed.connect(self._refuse)
+        self._offer_use()
+        self._show_tab(0)
+
+    def _take_instalment(self, item: Outline | Instalment) -> None:
+        if isinstance(item, Outline):
+            self.settings.present(item)
+            self.usable.restart(row_columns(item.kind))
+            return
+        self._report = item.report
+        self._problems += item.report.problems
+        self._leave_out(item.report.problems)
+        self.usable.extend(item.rows)
+        self.checks.set_status(f"Checking… {item.done:.0%}", "accent")
+
+    def _leave_out(self, problems: list[RowProblem]) -> None:
+        self.left_out.extend(problems)
+        self._causes.update(problem.category for problem in problems)
+        if not self._redraw.isActive():
+            self._redraw.start()
+
+    def _finish_check(self) -> None:
+        self._count_tokens()
+        self._offer_use()
+        if not self.usable.items:
+            self._show_tab(1)
+
+    def _refuse(self, error: InputError) -> None:
+        self._report = None
+        self._show_totals()
+        self.checks.set_status("Not read", "danger")
+        self.skip_broken.hide()
+        self.banner.say(error.problems[0].message, "danger")
+
+    def _offer_use(self) -> None:
+        """Say whether training would accept these rows."""
+        self.use.setEnabled(False)
+        self.banner.say("")
+        if not self._report or self._checking.is_active:
+            return
+        broken = [problem for problem in self._problems if problem.broken]
+        refused = bool(broken) and not self.skip_broken.isChecked()
+        self.skip_broken.setVisible(bool(broken and self._report.usable))
+        if not self._report.usable:
+            self.checks.set_status("Nothing usable", "danger")
+            self.banner.say("No row is usable. Check the columns, and see why rows are left out.", "danger")
+            return
+        if broken:
+            message = f"{plural(len(broken), 'row')} cannot be read. The first is {broken[0]}."
+            self.banner.say(message, "danger" if refused else "warning")
+        if refused:
+            self.checks.set_status("Broken rows", "danger")
+        elif self._report.warnings:
+            self.checks.set_status("Usable, with a warning", "warning")
+        else:
+            self.checks.set_status("Ready to train", "success")
+        self.use.setEnabled(not refused)
+
+    def _forget_tokens(self) -> None:
+        self._counting.cancel()
+        self._counts, self._causes = None, Counter()
+        self.cut.restart(row_columns(self.settings.chosen_kind()))
+        self.left_out.restart(PROBLEM_COLUMNS, (64, 150))
+        self._leave_out(self._problems)
+        self.lengths.set_status("")
+        self._show_totals()
+
+    def _count_tokens(self) -> None:
+        if not self._report or self._checking.is_active:
+            return
+        self._forget_tokens()
+        if self._report.usable:
+            self.lengths.set_status("Loading the tokenizer…", "accent")
+            self._show_row()
+            target = "workbench.language.token_view:count_tokens"
+            call = self._counting = self._tokenizer.call(target, *self._model(), *self._source())
+            call.item.connect(self._take_tokens)
+            call.done.connect(self._finish_counting)
+            call.failed.connect(self._refuse_model)
+
+    def _take_tokens(self, item: TokenInstalment) -> None:
+        self._counts = item.counts
+        self.cut.extend(item.cut)
+        self._leave_out(item.problems)
+        self.lengths.set_status(f"Tokenising… {item.done:.0%}", "accent")
+
+    def _finish_counting(self) -> None:
+        self._show_totals()
+        lost, cut = (
+            len(self.left_out.items) - len(self._problems),
+            self._counts.rows_cut if self._counts else 0,
+        )
+        if lost or cut:
+            found = [f"{plural(cut, 'row')} cut"] * bool(cut) + [f"{lost:,} left out"] * bool(lost)
+            self.lengths.set_status(", ".join(found), "warning")
+        else:
+            self.lengths.set_status("Every row fits", "success")
+
+    def _refuse_model(self, error: InputError) -> None:
+        self._redraw.stop()
+        self.lengths.set_status("No tokenizer", "danger")
+        self.lengths.findings.setText(error.problems[0].message)
+
+    def _show_totals(self) -> None:
+        lost = len(self.left_out.items) - len(self._problems)
+        self.checks.present(self._report, self._causes, lost)
+        self.lengths.present(self._counts, self.settings.max_length.value())
+        usable, cut = self._report.usable if self._report else 0, self._counts.rows_cut if self._counts else 0
+        totals = (usable, len(self.left_out.items), cut)
+        for button, tab, total in zip(self.tabs.buttons, _TABS, (usable - lost, *totals[1:]), strict=True):
+            button.setText(f"{tab}  {total:,}" if self._report else tab)
+        shown = len(self._tables[self.tabs.current()].items)
+        self._extent.setText(f"The first {shown:,}" if shown < totals[self.tabs.current()] else "")
+
+    def _show_tab(self, index: int) -> None:
+        self.tabs.select(index)
+        self._table_stack.setCurrentIndex(index)
+        self._show_totals()
+        self._show_row()
+
+    def _show_row(self) -> None:
+        self._viewing.cancel()
+        item = self._tables[self.tabs.current()].current()
+        self.row.present(item)
+        if item is not None and not isinstance(item, RowProblem):
+            self._viewing = self._tokenizer.call(
+                "workbench.language.token_view:view_row", *self._model(), item
+            )
+            self._viewing.done.connect(self.row.present)
+
+    def _use(self) -> None:
+        (source, held_out), settings = self._source(), self.settings
+        self.use_requested.emit(
+            {
+                "kind": source.kind,
+                "task.dataset": source.name,
+                "task.columns": dict(source.columns),
+                "task.encoding": source.encoding,
+                "task.held_out": held_out,
+                "task.skip_broken_rows": self.skip_broken.isChecked(),
+                "task.model": settings.model.model,
+                "task.chat_template": settings.chat_template.isChecked(),
+                "algorithm.max_length": settings.max_length.value(),
+            }
+        )

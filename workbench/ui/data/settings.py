@@ -1,0 +1,149 @@
+"""How a dataset is to be read, and for which model: the Data page's left column."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QGridLayout, QLineEdit, QWidget
+
+from workbench.data.browsing import Outline
+from workbench.data.columns import ROLES
+from workbench.data.reading import SUFFIXES
+from workbench.data.rows import KINDS, Kind
+from workbench.ui.data.parts import named, whole_number
+from workbench.ui.layouts import clear, column, row
+from workbench.ui.library import Library
+from workbench.ui.models.picker import ModelButton
+from workbench.ui.widgets import Button, ComboBox, card, label, show_text, tooltip
+
+_KINDS: dict[Kind, str] = {
+    "text": "Text or chats to imitate",
+    "prompt": "Prompts",
+    "preference": "Preference pairs",
+    "qa": "Questions and answers",
+    "code": "Code tasks with tests",
+}
+_RARE_ROLES = ("input", "system", "history", "setup")
+_ENCODINGS = (
+    "utf-8",
+    "utf-16",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "gb18030",
+    "big5",
+    "shift_jis",
+    "euc_kr",
+    "mac_roman",
+)
+_MARGINS = (14, 12, 14, 14)
+
+
+def ask_for_file(parent: QWidget) -> str:
+    patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, ".gz"))
+    return QFileDialog.getOpenFileName(parent, "Open a dataset", "", f"Datasets ({patterns});;All files (*)")[
+        0
+    ]
+
+
+class ReadingSettings(QWidget):
+    reading_changed = Signal()
+    model_changed = Signal()
+
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self.corrections: dict[str, str] = {}
+        self.roles: dict[str, ComboBox] = {}
+        self.format = label("", "caption", wrap=True)
+        self.kind = ComboBox("Each row holds")
+        self.kind.addItems([_KINDS[kind] for kind in KINDS])
+        self.kind.activated.connect(self._change_kind)
+        self._grid = QGridLayout()
+        self._grid.setColumnStretch(1, 1)
+        self._grid.setColumnMinimumWidth(0, 72)
+        self.encoding = ComboBox("Text encoding")
+        self.encoding.addItem("Detect", "")
+        for name in _ENCODINGS:
+            self.encoding.addItem(name, name)
+        self.encoding.activated.connect(self.reading_changed)
+        self.held_out = QLineEdit(placeholderText="A share of these rows")
+        self.held_out.setAccessibleName("Held-out dataset")
+        self.held_out.setToolTip(
+            tooltip("A second dataset to evaluate on. Rows that share its prompts are left out.")
+        )
+        self.held_out.editingFinished.connect(self._change_held_out)
+        self.model = ModelButton(library, "starter")
+        self.model.changed.connect(self.model_changed)
+        self.max_length = whole_number(512, 8, 1_000_000)
+        self.max_length.valueChanged.connect(self.model_changed)
+        self.chat_template = QCheckBox("Use its chat template", checked=True)
+        self.chat_template.clicked.connect(self.model_changed)
+        browse = Button(clicked=self._browse_held_out, icon="open", tip="Choose a held-out file")
+        reading = column(
+            label("Read as", "heading"),
+            self.kind,
+            self._grid,
+            self.format,
+            named("Text encoding", self.encoding),
+            column(label("Held out", "caption"), row((self.held_out, 1), browse, spacing=6), spacing=3),
+            margins=_MARGINS,
+        )
+        lengths = row((named("Model", self.model), 3), (named("Max. length", self.max_length), 2))
+        model = column(label("Tokenise for", "heading"), lengths, self.chat_template, margins=_MARGINS)
+        self.setLayout(column(card(reading), card(model), None, spacing=12))
+
+    def chosen_kind(self) -> Kind:
+        return KINDS[self.kind.currentIndex()]
+
+    def start_afresh(self, kind: Kind, corrections: dict[str, str], encoding: str, held_out: str) -> None:
+        self.kind.setCurrentIndex(KINDS.index(kind))
+        self.corrections = dict(corrections)
+        if self.encoding.findData(encoding) < 0:
+            self.encoding.addItem(encoding, encoding)
+        self.encoding.setCurrentIndex(self.encoding.findData(encoding))
+        self.held_out.setText(held_out)
+        self.roles = {}
+        clear(self._grid)
+        show_text(self.format, "")
+
+    def present(self, outline: Outline) -> None:
+        self.kind.setCurrentIndex(KINDS.index(outline.kind))
+        show_text(self.format, outline.format)
+        spare = set(outline.names) - set(outline.columns.values())
+        offered = (*outline.columns, *self.corrections)
+        roles = [role for role in ROLES[outline.kind] if role in offered or spare or role not in _RARE_ROLES]
+        if roles != list(self.roles):  # else the boxes stay, and the keyboard's focus with them
+            clear(self._grid)
+            self.roles = {role: ComboBox(f"Column for {role}") for role in roles}
+            previous: QWidget = self.kind
+            for place, (role, box) in enumerate(self.roles.items()):
+                box.activated.connect(lambda _, role=role: self._correct(role))
+                self._grid.addWidget(label(role.capitalize(), "muted"), place, 0)
+                self._grid.addWidget(box, place, 1)
+                self.setTabOrder(previous, box)
+                previous = box
+        for role, box in self.roles.items():
+            box.clear()
+            box.addItem("–", "")
+            for name in outline.names[:500]:
+                box.addItem(name[:80], name)
+            box.setCurrentIndex(max(0, box.findData(outline.columns.get(role, ""))))
+
+    def _correct(self, role: str) -> None:
+        name = self.roles[role].currentData()
+        # A column plays one role, so the role that had it is guessed again.
+        self.corrections = {other: c for other, c in self.corrections.items() if not c or c != name} | {
+            role: name
+        }
+        self.reading_changed.emit()
+
+    def _change_kind(self) -> None:
+        self.corrections = {}
+        self.reading_changed.emit()
+
+    def _change_held_out(self) -> None:
+        if self.held_out.isModified():
+            self.held_out.setModified(False)
+            self.reading_changed.emit()
+
+    def _browse_held_out(self) -> None:
+        if name := ask_for_file(self):
+            self.held_out.setText(name)
+            self.reading_changed.emit()

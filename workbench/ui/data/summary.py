@@ -1,0 +1,100 @@
+"""The two cards that sum a dataset up: what the checks found, and how long its rows are in tokens."""
+
+from collections import Counter
+
+import numpy as np
+from PySide6.QtWidgets import QFrame
+
+from workbench.data.checks import DataReport
+from workbench.data.tokens import TokenCounts
+from workbench.ui.data.chart import Chart
+from workbench.ui.data.parts import Figure
+from workbench.ui.formatting import plural
+from workbench.ui.layouts import column, row
+from workbench.ui.theme import theme
+from workbench.ui.widgets import Tone, label, set_tone, show_text
+
+_MARGINS = (14, 12, 14, 10)
+_BARS = 40
+
+
+class _Card(QFrame):
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.status = label("", "pill")
+        self._header = row(label(title, "heading"), None, self.status)
+
+    def set_status(self, text: str, tone: Tone = "") -> None:
+        show_text(self.status, text)
+        set_tone(self.status, tone)
+
+
+class ChecksCard(_Card):
+    def __init__(self) -> None:
+        super().__init__("Checks")
+        self.rows, self.usable, self.left_out = Figure("Rows"), Figure("Usable"), Figure("Left out")
+        self.longer = Figure(
+            "Longer wins", "The share of pairs in which the chosen answer has more characters."
+        )
+        self.findings = label("", "muted", wrap=True)
+        figures = row(self.rows, self.usable, self.left_out, self.longer, None, spacing=26)
+        self.setLayout(column(self._header, figures, self.findings, None, spacing=10, margins=_MARGINS))
+
+    def present(self, report: DataReport | None, causes: Counter[str], lost: int = 0) -> None:
+        """`causes` counts every row that is left out, and `lost` those of them that tokenising cost."""
+        self.longer.setVisible(bool(report and report.length_bias))
+        if report is None:
+            for text in (self.rows.value, self.usable.value, self.left_out.value):
+                text.setText("–")
+            self.findings.clear()
+            return
+        usable = report.usable - lost
+        for figure, count in (
+            (self.rows, usable + causes.total()),
+            (self.usable, usable),
+            (self.left_out, causes.total()),
+        ):
+            figure.value.setText(f"{count:,}")
+        if report.length_bias:
+            self.longer.value.setText(f"{report.length_bias.share:.0%}")
+        found = " · ".join(f"{category.capitalize()}: {count:,}" for category, count in causes.most_common())
+        self.findings.setText("\n".join([found or "No broken, empty or repeated rows.", *report.warnings]))
+
+
+class LengthsCard(_Card):
+    def __init__(self) -> None:
+        super().__init__("Token lengths")
+        self.chart = Chart("Rows by length in tokens")
+        self.chart.hideAxis("left")
+        self.findings = label("", "caption", wrap=True)
+        self.setLayout(column(self._header, (self.chart, 1), self.findings, spacing=4, margins=_MARGINS))
+
+    def present(self, counts: TokenCounts | None, max_length: int) -> None:
+        self.chart.showAxis("bottom", bool(counts and counts.lengths))
+        if not counts or not counts.lengths:
+            self.chart.draw()
+            self.findings.clear()
+            return
+        median, most, longest = (counts.quantile(share) for share in (0.5, 0.95, 1))
+        text = f"Median {median:,} · 95% within {most:,} · longest {longest:,}."
+        if counts.rows_cut:
+            text += (
+                f" The cut takes the start of {plural(counts.prompts_cut, 'prompt')} and the end of "
+                f"{plural(counts.responses_cut, 'response')}: {plural(counts.tokens_cut, 'token')}."
+            )
+        self.findings.setText(text)
+        # The last bar takes the long tail. One bar ends exactly at the limit, so none is partly cut.
+        width = max(1, round(counts.quantile(0.995) / _BARS))
+        edges = np.arange(max_length % width - width, counts.quantile(0.995) + width, width) + 0.5
+        lengths = np.minimum(list(counts.lengths), edges[-1] - 0.5)
+        heights = np.histogram(lengths, edges, weights=list(counts.lengths.values()))[0]
+
+        def draw() -> None:
+            fits = edges[:-1] < max_length
+            self.chart.bars(edges, heights * fits, theme().colours.accent)
+            self.chart.bars(edges, heights * ~fits, theme().colours.runs[1])
+            self.chart.guide((max_length + 0.5, 0), 90)
+            self.chart.setRange(xRange=(0, edges[-1]), yRange=(0, heights.max()), padding=0.02)
+
+        self.chart.draw(draw)

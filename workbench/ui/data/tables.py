@@ -1,0 +1,111 @@
+"""Tables of rows and of problems, which draw only what is in view."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from workbench.data.rows import Kind, Prompt
+from workbench.ui.theme import theme
+
+Columns = Mapping[str, Callable[[Any], str]]
+"""Each heading, and how to get an item's text under it."""
+
+_Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+def last_turn(prompt: Prompt) -> str:
+    return prompt if isinstance(prompt, str) else prompt[-1].content if prompt else ""
+
+
+def row_columns(kind: Kind) -> Columns:
+    first: Columns = {"Row": lambda row: str(row.number), "Prompt": lambda row: last_turn(row.prompt)}
+    others: dict[Kind, Columns] = {
+        "text": {"Text to learn": lambda row: row.completion},
+        "prompt": {},
+        "preference": {"Chosen": lambda row: row.chosen, "Rejected": lambda row: row.rejected},
+        "qa": {"Answer": lambda row: " | ".join(row.answers)},
+        "code": {"Tests": lambda row: "; ".join(row.tests)},
+    }
+    return {**first, **others[kind]}
+
+
+PROBLEM_COLUMNS: Columns = {
+    "Row": lambda problem: str(problem.row),
+    "Problem": lambda problem: problem.category.capitalize(),
+    "Cause": lambda problem: problem.cause[:1].upper() + problem.cause[1:],
+}
+
+
+class _Items(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.items: list[Any] = []
+        self.columns: list[tuple[str, Callable[[Any], str]]] = []
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return len(self.items)
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return len(self.columns)
+
+    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return " ".join(self.columns[index.column()][1](self.items[index.row()])[:200].split())
+        if role == Qt.ItemDataRole.ForegroundRole and index.column() == 0:
+            return QColor(theme().colours.muted)
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> object:
+        across = orientation == Qt.Orientation.Horizontal
+        return self.columns[section][0] if role == Qt.ItemDataRole.DisplayRole and across else None
+
+
+class ItemTable(QTableView):
+    picked = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self.setAccessibleName(name)
+        self._model = _Items()
+        self.setModel(self._model)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(28)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setHighlightSections(False)
+        self.selectionModel().currentRowChanged.connect(lambda: self.picked.emit(self.current()))
+
+    @property
+    def items(self) -> Sequence[Any]:
+        return self._model.items
+
+    def current(self) -> Any:
+        index = self.currentIndex()
+        return self.items[index.row()] if index.isValid() else None
+
+    def restart(self, columns: Columns, widths: Sequence[int] = (64,)) -> None:
+        """Empty the table. The columns after those with `widths` share what is left."""
+        self._model.beginResetModel()
+        self._model.items, self._model.columns = [], list(columns.items())
+        self._model.endResetModel()
+        header = self.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        for index, width in enumerate(widths):
+            header.setSectionResizeMode(index, QHeaderView.ResizeMode.Interactive)
+            header.resizeSection(index, width)
+
+    def extend(self, items: Sequence[Any]) -> None:
+        if items:
+            count = len(self.items)
+            self._model.beginInsertRows(_ROOT, count, count + len(items) - 1)
+            self._model.items += items
+            self._model.endInsertRows()
+            if not count:
+                self.selectRow(0)

@@ -1,0 +1,1 @@
+"""Choosing a language model, and what training it will take."""

@@ -1,0 +1,121 @@
+"""The strip that says, before Start, how much memory and time a language experiment will take."""
+
+from copy import deepcopy
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QFrame
+
+from workbench.errors import InputError
+from workbench.experiment.settings import Document
+from workbench.ui.background import Call, Service
+from workbench.ui.formatting import size
+from workbench.ui.layouts import row
+from workbench.ui.library import Library
+from workbench.ui.widgets import Button, Tone, label, set_tone, show_text, tooltip
+
+if TYPE_CHECKING:
+    from workbench.language.estimate import Estimate
+
+_SETTLE_MS = 400
+
+
+def rough_time(seconds: float) -> str:
+    if seconds < 50:
+        return "under a minute"
+    if seconds < 3300:
+        minutes = seconds / 60
+        return f"about {round(minutes) if minutes < 15 else 5 * round(minutes / 5)} min"
+    return f"about {seconds / 3600:.2g} h" if seconds < 48 * 3600 else f"about {seconds / 86400:,.0f} days"
+
+
+class EstimateStrip(QFrame):
+    changes_requested = Signal(dict)
+    """Dotted settings that would make the experiment fit."""
+
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._runs, self._service, self._call = library.store.folder, Service(self), Call()
+        self._document: Document | None = None
+        self._estimated: Document | None = None
+        self._changes: dict[str, object] = {}
+        self._settled = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settled.timeout.connect(self._estimate)
+        self.verdict, self.figures, self.advice = (
+            label("", "pill"),
+            label("", "strong"),
+            label("", "muted", wrap=True),
+        )
+        self.apply = Button("Apply", lambda: self.changes_requested.emit(self._changes), role="quiet")
+        self.setMinimumHeight(42)
+        layout = row(
+            self.verdict, self.figures, (self.advice, 1), self.apply, spacing=12, margins=(12, 6, 8, 6)
+        )
+        layout.setAlignment(self.verdict, Qt.AlignmentFlag.AlignVCenter)
+        self.setLayout(layout)
+        self.hide()
+
+    def show_for(self, document: Document | None) -> None:
+        """Call it on every edit: the estimate waits until they stop."""
+        # The name and the seed cost nothing.
+        wanted = document and {
+            key: deepcopy(value) for key, value in document.items() if key not in ("name", "seed")
+        }
+        if wanted != self._document:
+            self._document, self._estimated = wanted, None
+            self._call.cancel()
+            self._say("Estimating…", "", self.figures.text() if wanted else "", "")
+            self._settled.start()
+        self.setVisible(wanted is not None)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._settled.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._settled.start()
+
+    def _estimate(self) -> None:
+        if not self.isVisible():
+            self._service.stop()  # it holds torch, and training may want that memory
+        elif self._document != self._estimated and not self._call.is_active:
+            self._call = self._service.call(
+                "workbench.language.estimate:estimate", self._document, self._runs
+            )
+            self._call.done.connect(self._present)
+            self._call.failed.connect(self._give_up)
+
+    def _present(self, estimate: "Estimate") -> None:
+        self._estimated = self._document
+        machine, remedy = estimate.machine, estimate.remedy
+        figures = f"{size(estimate.memory)} of {size(machine.memory)} · {rough_time(estimate.seconds)} a seed"
+        if remedy is None:
+            self._say(
+                "Fits", "success", figures, " ".join([f"Estimated for {machine.label}.", *estimate.notes])
+            )
+        else:
+            over = estimate.memory > machine.memory
+            advice = (
+                f"{remedy.advice} That needs about {size(remedy.memory)}."
+                if remedy.changes
+                else remedy.advice
+            )
+            self._say(
+                "Will not fit" if over else "May not fit", "danger" if over else "warning", figures, advice
+            )
+            self._changes = remedy.changes
+            self.apply.setVisible(bool(remedy.changes))
+        parts = (f"{name.capitalize()}: {size(count)}" for name, count in estimate.parts.items())
+        self.figures.setToolTip(tooltip("\n".join(parts)))
+
+    def _give_up(self, error: InputError) -> None:
+        self._estimated = self._document
+        self._say("No estimate", "", "", error.problems[0].message[:300])
+
+    def _say(self, verdict: str, tone: Tone, figures: str, advice: str) -> None:
+        self.verdict.setText(verdict)
+        set_tone(self.verdict, tone)
+        show_text(self.figures, figures)
+        self.advice.setText(advice)
+        self.apply.hide()

@@ -1,0 +1,303 @@
+"""The dialog that lists models with their sizes, and downloads one from the hub."""
+
+import os
+import threading
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QHeaderView,
+    QLineEdit,
+    QSizePolicy,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from workbench.errors import InputError
+from workbench.language.downloads import DownloadCancelled, DownloadProgress, fetch_model
+from workbench.language.model_list import Ability, ModelChoice, list_models, remember_folder
+from workbench.ui.background import in_thread
+from workbench.ui.data.parts import Progress
+from workbench.ui.formatting import size
+from workbench.ui.layouts import column, row
+from workbench.ui.library import Library
+from workbench.ui.theme import theme
+from workbench.ui.widgets import Banner, Button, card, label, tooltip
+
+_PLACES = {
+    "starter": "Built in",
+    "run": "Earlier runs",
+    "hub": "Downloaded from the hub",
+    "folder": "Folders",
+    "download": "Small models to download",
+}
+_ABILITIES = {"writes": "Writes text", "scores": "Scores text", "encodes": "Base for a reward model"}
+_NAME = Qt.ItemDataRole.UserRole
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def pick_model(parent: QWidget, library: Library, current: str, ability: Ability | None = None) -> str | None:
+    """The name of a model that is on this machine by then, or None if the user chose none."""
+    picker = ModelPicker(parent, library, current, ability)
+    picker.exec()
+    picker.deleteLater()
+    return picker.chosen
+
+
+def parameter_count(count: int) -> str:
+    return f"{count / 1e9:.1f} B" if count >= 1e9 else f"{count / 1e6:.3g} M" if count else "–"
+
+
+class ModelPicker(QDialog):
+    _progressed = Signal(object)
+
+    def __init__(
+        self, parent: QWidget | None, library: Library, current: str, ability: Ability | None = None
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Choose a model")
+        self.resize(800, 520)
+        self.chosen: str | None = None
+        self._store, self._current, self._ability = library.store, current, ability
+        self._choices: dict[str, ModelChoice] = {}
+        self._cancelled = threading.Event()
+        self._busy_with = ""
+
+        self.search = QLineEdit(placeholderText="Search, or type a hub id such as owner/name")
+        self.search.setAccessibleName("Search or hub id")
+        self.search.textChanged.connect(self._fill)
+        self.search.installEventFilter(self)
+        self.list = QTreeWidget(
+            rootIsDecorated=False, itemsExpandable=False, uniformRowHeights=True, indentation=0
+        )
+        self.list.setAccessibleName("Models")
+        self.list.setHeaderLabels(["Model", "About", "Parameters", "Size"])
+        header = self.list.header()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for index, width in ((1, 230), (2, 90), (3, 80)):
+            header.resizeSection(index, width)
+            self.list.headerItem().setTextAlignment(
+                index, _RIGHT if index > 1 else Qt.AlignmentFlag.AlignLeft
+            )
+        self.list.currentItemChanged.connect(self._offer)
+        self.list.itemDoubleClicked.connect(self._choose)
+        self.banner = Banner()
+        self.progress = Progress()
+        self._progressed.connect(self._show_progress)
+        self.choose = Button("Choose", self._choose, role="primary")
+        self.cancel = Button("Cancel", self._cancel)
+        self._browse = Button("Folder…", self._choose_folder, icon="open")
+        self.setLayout(
+            column(
+                label("Choose a model", "title"),
+                row((self.search, 1), self._browse),
+                (card(column(self.list, margins=6)), 1),
+                self.banner,
+                row((self.progress, 4), None, self.cancel, self.choose),
+                spacing=10,
+                margins=18,
+            )
+        )
+        self.choose.setDefault(True)
+        self._offer()
+        entries = list(library.entries.values())
+        in_thread(lambda: list_models(library.store, entries)).done.connect(self._take_choices)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The arrow keys move through the list while the user types."""
+        arrows = (Qt.Key.Key_Up, Qt.Key.Key_Down)
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in arrows:
+            return QApplication.sendEvent(self.list, event)
+        return False
+
+    def done(self, result: int) -> None:
+        self._cancelled.set()
+        super().done(result)
+
+    def _take_choices(self, choices: list[ModelChoice]) -> None:
+        self._choices = {choice.name: choice for choice in choices if self._ability in (None, choice.ability)}
+        self._fill()
+
+    def _fill(self) -> None:
+        typed = self.search.text().strip()
+        self.list.clear()
+        items = {}
+        for place, heading in _PLACES.items():
+            found = [
+                choice
+                for choice in self._choices.values()
+                if choice.place == place
+                and typed.lower() in f"{choice.title} {choice.name} {choice.note}".lower()
+            ]
+            if found:
+                self._add_heading(heading)
+            for choice in found:
+                about = choice.note or _ABILITIES[choice.ability]
+                cells = [choice.title, about, parameter_count(choice.parameters), _size(choice.size)]
+                items[choice.name] = self._add(choice.name, cells)
+        if typed and typed not in items and ("/" in typed or not items):
+            self._add_heading("As typed")
+            items[typed] = self._add(
+                typed, [typed, "Folder" if _is_folder(typed) else "Look on the hub", "", ""]
+            )
+        if items:
+            self.list.setCurrentItem(items.get(typed or self._current) or next(iter(items.values())))
+        self._offer()
+
+    def _add_heading(self, heading: str) -> None:
+        item = QTreeWidgetItem(self.list, [heading.upper()])
+        item.setFlags(Qt.ItemFlag.NoItemFlags)
+        font = self.font()
+        font.setPixelSize(10)
+        font.setBold(True)
+        item.setFont(0, font)
+        item.setForeground(0, QColor(theme().colours.muted))
+        item.setTextAlignment(0, Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
+
+    def _add(self, name: str, cells: list[str]) -> QTreeWidgetItem:
+        item = QTreeWidgetItem(self.list, cells)
+        item.setData(0, _NAME, name)
+        item.setToolTip(0, tooltip(name))
+        item.setToolTip(1, tooltip(cells[1]))
+        for index in (1, 2, 3):
+            item.setForeground(index, QColor(theme().colours.muted))
+        for index in (2, 3):
+            item.setTextAlignment(index, _RIGHT)
+        return item
+
+    def _selected(self) -> str:
+        item = self.list.currentItem()
+        return (item.data(0, _NAME) or "") if item else ""
+
+    def _needs_download(self, name: str) -> bool:
+        choice = self._choices.get(name)
+        return choice.place == "download" if choice else bool(name) and not _is_folder(name)
+
+    def _offer(self) -> None:
+        name, idle = self._selected(), not self._busy_with
+        self.choose.setText("Download" if self._needs_download(name) else "Choose")
+        self.choose.setEnabled(idle and bool(name))
+        self.cancel.setText("Cancel" if idle else "Cancel download")
+        for widget in (self.search, self.list, self._browse):
+            widget.setEnabled(idle)
+
+    def _choose_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Choose a model's folder"):
+            self._obtain(folder)
+
+    def _choose(self) -> None:
+        name = self._selected()
+        if name in self._choices and not self._needs_download(name):
+            self._finish(name)
+        elif name:
+            self._obtain(name)
+
+    def _obtain(self, name: str) -> None:
+        """Check a folder, or download a hub model."""
+        cancelled = self._cancelled = threading.Event()
+        store = self._store
+
+        def report(progress: DownloadProgress) -> None:
+            if not cancelled.is_set():  # the dialog may be gone
+                self._progressed.emit(progress)
+
+        def obtain() -> str | None:
+            if _is_folder(name):
+                return remember_folder(store, Path(name))
+            try:
+                fetch_model(name, report, cancelled.is_set)
+            except DownloadCancelled:
+                return None
+            except InputError:
+                if not cancelled.is_set():
+                    raise
+            return None if cancelled.is_set() else name
+
+        self._busy_with = name
+        self.banner.say("")
+        self.progress.say(f"Looking for {name}")
+        self._offer()
+        call = in_thread(obtain)
+        call.done.connect(self._finish)
+        call.failed.connect(self._refuse)
+
+    def _show_progress(self, progress: DownloadProgress) -> None:
+        if self._busy_with:
+            text = f"Downloading {self._busy_with}: {size(progress.done)} of {size(progress.total)}"
+            self.progress.say(text, progress.done / max(1, progress.total))
+
+    def _finish(self, name: str | None) -> None:
+        if name:
+            self.chosen = name
+            self.accept()
+
+    def _refuse(self, error: InputError) -> None:
+        self._become_idle()
+        self.banner.say(error.problems[0].message, "danger")
+
+    def _cancel(self) -> None:
+        if not self._busy_with:
+            self.reject()
+            return
+        self._cancelled.set()
+        self._become_idle()
+        self.banner.say("The download was cancelled.")
+
+    def _become_idle(self) -> None:
+        self._busy_with = ""
+        self.progress.say("")
+        self._offer()
+        self.search.setFocus()
+
+
+def _is_folder(name: str) -> bool:
+    return os.path.isdir(os.path.expanduser(name))  # noqa: PTH111, PTH112 - pathlib raises on odd text
+
+
+def _size(count: int) -> str:
+    return "–" if not count else size(count) if count >= 2**20 else "< 1 MB"
+
+
+class ModelButton(Button):
+    """Shows a model's name, and opens the picker."""
+
+    changed = Signal(str)
+
+    def __init__(self, library: Library, name: str, ability: Ability | None = None) -> None:
+        super().__init__(tip="Choose a model")
+        self._library, self._ability = library, ability
+        self.setStyleSheet("text-align: left; padding-left: 8px")
+        self.setMinimumWidth(60)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(self._pick)
+        self.set_model(name)
+
+    def set_model(self, name: str) -> None:
+        self.model = name
+        self.setToolTip(tooltip(f"{name}\nClick to choose another model"))
+        self._show_title()
+
+    def title(self) -> str:
+        if entry := self._library.entries.get(self.model):
+            return entry.name
+        return "Starter model" if self.model == "starter" else Path(self.model).name
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_title()
+
+    def _show_title(self) -> None:
+        text = self.fontMetrics().elidedText(self.title(), Qt.TextElideMode.ElideRight, self.width() - 22)
+        self.setText(text.replace("&", "&&"))
+
+    def _pick(self) -> None:
+        if (
+            name := pick_model(self.window(), self._library, self.model, self._ability)
+        ) and name != self.model:
+            self.set_model(name)
+            self.changed.emit(name)

@@ -1,0 +1,1 @@
+"""The Playground: prompt two checkpoints side by side, and examine a reward model."""

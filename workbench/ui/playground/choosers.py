@@ -1,0 +1,108 @@
+"""Picking a run or one of its checkpoints, and exporting that checkpoint."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from workbench.language.playground import BEFORE_TRAINING
+from workbench.runs.checkpoints import Checkpoint
+from workbench.runs.run import Run
+from workbench.runs.store import Entry
+from workbench.ui.background import Service
+from workbench.ui.formatting import moment
+from workbench.ui.library import Library
+from workbench.ui.widgets import Button, ComboBox
+
+
+def trained_runs(library: Library, algorithms: Collection[str]) -> list[Entry]:
+    """Newest first."""
+    runs = (entry for entry in library.entries.values() if entry.record.kind == "language")
+    return [entry for entry in runs if entry.record.algorithm in algorithms and entry.record.step]
+
+
+def run_title(entry: Entry) -> str:
+    return f"{entry.name} · seed {entry.record.seed} · {moment(entry.record.created)}"
+
+
+def refill(box: ComboBox, choices: dict[str, str], wanted: str | None = None) -> None:
+    """Offer `choices`, titles by value, and keep the current one. It leaves an unchanged, open list alone."""
+    wanted = box.currentData() if wanted is None else wanted
+    if list(choices.items()) != [(box.itemData(i), box.itemText(i)) for i in range(box.count())]:
+        box.clear()
+        for value, title in choices.items():
+            box.addItem(title, value)
+    box.setCurrentIndex(max(0, box.findData(wanted)))
+
+
+class CheckpointBox(ComboBox):
+    def __init__(self, name: str, with_start: bool) -> None:
+        super().__init__(name)
+        self._with_start = with_start
+        self._saved: list[Checkpoint] = []
+        self.setMinimumContentsLength(12)
+
+    def offer(self, run: Run | None, wanted: str | None = None) -> None:
+        """It is hidden for a model that is not a run."""
+        checkpoints = run.checkpoints() if run else None
+        self._saved = checkpoints.all() if checkpoints else []
+        best = checkpoints.best() if checkpoints and len(self._saved) > 1 else None
+        choices = {}
+        for place, saved in enumerate(reversed(self._saved)):
+            note = ", best" if saved == best else ""
+            choices[str(saved.step) if place else "last"] = (
+                f"{'Step' if place else 'Last: step'} {saved.step:,}{note}"
+            )
+        if choices and self._with_start:
+            choices[BEFORE_TRAINING] = "Before training"
+        refill(self, choices, wanted)
+        self.setVisible(bool(choices))
+
+    def chosen(self) -> str:
+        return self.currentData() or "last"
+
+    def is_adapter(self) -> bool:
+        return bool(self._saved) and (self._saved[-1].path / "adapter_config.json").exists()
+
+
+class ExportButton(Button):
+    said = Signal(str, str)
+    """A message and its tone."""
+
+    def __init__(self, checkpoints: CheckpointBox) -> None:
+        super().__init__(
+            "Export", icon="save", role="quiet", tip="Write a model that plain transformers loads"
+        )
+        self._checkpoints, self._service = checkpoints, Service(self)
+        self._run: Run | None = None
+        menu = QMenu(self)
+        self.whole = menu.addAction("Whole model…", lambda: self._export(adapter=False))
+        self.adapter = menu.addAction("LoRA adapter alone…", lambda: self._export(adapter=True))
+        self.setMenu(menu)
+        checkpoints.activated.connect(lambda: self.offer(self._run))
+
+    def offer(self, run: Run | None) -> None:
+        self._run = run
+        self.setVisible(
+            bool(run and self._checkpoints.count()) and self._checkpoints.chosen() != BEFORE_TRAINING
+        )
+        self.adapter.setEnabled(self._checkpoints.is_adapter())
+
+    def _export(self, adapter: bool) -> None:
+        run, which = self._run, self._checkpoints.chosen()
+        if not run or not (chosen := QFileDialog.getExistingDirectory(self, "Export into")):
+            return
+        folder = Path(chosen)
+        if any(folder.iterdir()):
+            folder /= f"{run.id}-{which}{'-adapter' if adapter else ''}"
+        self.setEnabled(False)
+        self.said.emit(f"Exporting to {folder}…", "accent")
+        call = self._service.call("workbench.training.exporting:export_run", run, folder, which, adapter)
+        call.done.connect(lambda step: self._end(f"Step {step:,} is exported to {folder}", "success"))
+        call.failed.connect(lambda error: self._end(error.problems[0].message, "danger"))
+
+    def _end(self, message: str, tone: str) -> None:
+        self._service.stop()
+        self.setEnabled(True)
+        self.said.emit(message, tone)

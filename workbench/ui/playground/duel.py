@@ -1,0 +1,205 @@
+"""Two checkpoints answer one prompt side by side, and a reward scores both answers."""
+
+from functools import partial
+from itertools import cycle
+
+from PySide6.QtCore import QLocale
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QPlainTextEdit, QWidget
+
+from workbench.data.chats import read_chat
+from workbench.data.rows import Message, Prompt
+from workbench.errors import InputError
+from workbench.language.playground import BEFORE_TRAINING, Question, Speaker
+from workbench.rewards.scores import Attempt, Score
+from workbench.runs.run import Run
+from workbench.runs.samples import Sample
+from workbench.ui.background import Call, Service, in_thread
+from workbench.ui.data.parts import named, whole_number
+from workbench.ui.layouts import column, row
+from workbench.ui.library import Library
+from workbench.ui.playground.choosers import refill, run_title, trained_runs
+from workbench.ui.playground.side import Side
+from workbench.ui.widgets import Banner, Button, ComboBox, card, tooltip
+
+_SCORERS = ("reward-model", "ppo", "grpo")
+
+
+class Duel(QWidget):
+    def __init__(self, library: Library, service: Service) -> None:
+        super().__init__()
+        self._library, self._service = library, service
+        self._calls: list[Call] = []
+        self._asked: Prompt = ""
+        self._examples = cycle([""])
+        self._suggested = ""
+        self.left, self.right = self._sides = Side(library, "A"), Side(library, "B")
+        self.prompt = QPlainTextEdit(placeholderText="Write a prompt", tabChangesFocus=True)
+        self.prompt.setAccessibleName("Prompt")
+        self.prompt.setFixedHeight(64)
+        self.temperature = QDoubleSpinBox(maximum=5.0, singleStep=0.1, decimals=2)
+        self.temperature.setLocale(QLocale.c())
+        self.temperature.setToolTip(tooltip("0 always takes the likeliest token. Training samples at 1."))
+        self.length, self.seed = whole_number(80, 1, 8192), whole_number(0, 0, 999_999)
+        self.scorer = ComboBox("Score with")
+        self.scorer.activated.connect(self._change_scorer)
+        self.as_chat = QCheckBox("As a chat turn")
+        self.as_chat.setToolTip(
+            tooltip("For a model without a chat template that was trained on conversations.")
+        )
+        self.allow_code = QCheckBox("Allow its code to run")
+        self.allow_code.clicked.connect(self._ask)
+        self.banner = Banner(self.allow_code)
+        self.example = Button(
+            "Example", self._next_example, icon="shuffle", role="quiet", tip="A held-out prompt"
+        )
+        self.generate = Button(
+            "Generate", self._toggle, icon="play", role="primary", tip="Generate (Ctrl+Enter)"
+        )
+        self.generate.setMinimumWidth(116)
+        for box in (self.temperature, self.length, self.seed):
+            box.setFixedWidth(86)
+        options = row(
+            named("Temperature", self.temperature),
+            named("Most tokens", self.length),
+            named("Seed", self.seed),
+            (named("Score with", self.scorer), 1),
+            column(None, row(self.as_chat, self.example, self.generate, spacing=12, margins=(8, 0, 0, 0))),
+            spacing=10,
+        )
+        composer = card(column(self.prompt, options, margins=(14, 14, 14, 12)))
+        sides = row((self.left, 1), (self.right, 1), spacing=12)
+        self.setLayout(column((sides, 1), self.banner, composer, spacing=12))
+        QShortcut(QKeySequence("Ctrl+Return"), self, self._ask)
+        for side in self._sides:
+            side.changed.connect(self._change_side)
+        library.listed.connect(self._offer_scorers)
+        self._offer_scorers()
+        self.example.hide()
+
+    @property
+    def is_busy(self) -> bool:
+        return any(call.is_active for call in self._calls)
+
+    def open_run(self, run: Run) -> None:
+        """Set the model before training against the model after it."""
+        name = run.id if run.path.parent == self._library.store.folder else str(run.path)
+        self.left.choose(Speaker(name, BEFORE_TRAINING))
+        self.right.choose(Speaker(name))
+        self._offer_scorers(name if self.scorer.findData(name) >= 0 else None)
+        in_thread(run.samples).done.connect(self._take_examples)
+
+    def _take_examples(self, samples: list[Sample]) -> None:
+        prompts = list(dict.fromkeys(sample.prompt for sample in samples))
+        self._examples = cycle(prompts or [""])
+        self.example.setVisible(len(prompts) > 1)
+        if self.prompt.toPlainText() in ("", self._suggested):  # never overwrite what the user wrote
+            self._next_example()
+
+    def _next_example(self) -> None:
+        text = next(self._examples)
+        turns = read_chat(text)
+        self.as_chat.setChecked(turns is not None)
+        self._suggested = turns[0].content if turns and len(turns) == 1 else text
+        self.prompt.setPlainText(self._suggested)
+
+    def _offer_scorers(self, wanted: str | None = None) -> None:
+        choices = {"": "No reward"}
+        for entry in trained_runs(self._library, _SCORERS):
+            whose = "" if entry.record.algorithm == "reward-model" else "The reward of "
+            choices[entry.run.id] = whose + run_title(entry)
+        refill(self.scorer, choices, wanted)
+
+    def _change_side(self) -> None:
+        self.allow_code.setChecked(False)  # leave to run code is for the models that it was given to
+        self._stop()
+
+    def _change_scorer(self) -> None:
+        self.allow_code.setChecked(False)
+        self.banner.say("")
+        self._score()
+
+    def _toggle(self) -> None:
+        if self.is_busy:
+            self._stop()
+        else:
+            self._ask()
+
+    def _stop(self) -> None:
+        for side, call in zip(self._sides, self._calls, strict=False):
+            if call.is_active:
+                side.describe("stopped")
+        for call in self._calls:
+            call.cancel()
+        self._show_state()
+
+    def _ask(self) -> None:
+        self._stop()
+        self.banner.say("")
+        text = self.prompt.toPlainText()
+        if not text.strip():
+            self.prompt.setFocus()
+            self.allow_code.hide()
+            self.banner.say("Write a prompt first.")
+            return
+        self._asked = (read_chat(text) or (Message("user", text),)) if self.as_chat.isChecked() else text
+        settings = (
+            self.temperature.value(),
+            self.length.value(),
+            self.seed.value(),
+            self.allow_code.isChecked(),
+        )
+        question, target = Question(self._asked, *settings), "workbench.language.playground_answers:answer"
+        self._calls = []
+        for side in self._sides:
+            side.begin(text, "Loading the model…")
+            call = self._service.call(target, self._library.store.folder, side.speaker(), question)
+            call.item.connect(side.take)
+            call.done.connect(side.finish)
+            call.failed.connect(partial(self._fail, side))
+            for ending in (call.done, call.failed):
+                ending.connect(self._score)
+            self._calls.append(call)
+        self._show_state()
+
+    def _fail(self, side: Side, error: InputError) -> None:
+        side.fail(error)
+        if "trust_remote_code" in str(error):
+            self.allow_code.show()
+            self.banner.say(
+                "This model brings Python code of its own. Allow it only if you trust it.", "warning"
+            )
+
+    def _score(self) -> None:
+        """Once both sides have ended."""
+        if any(call.is_active for call in self._calls[:2]):
+            return
+        for call in self._calls[2:]:
+            call.cancel()
+        del self._calls[2:]
+        answered = {side: side.answer.text for side in self._sides if side.answer}
+        for side in answered:
+            side.reward.hide()
+        if answered and (entry := self._library.entries.get(self.scorer.currentData())):
+            attempts = [Attempt(self._asked, text) for text in answered.values()]
+            target = "workbench.rewards.of_runs:score_with_run"
+            call = self._service.call(target, entry.run, attempts, self.allow_code.isChecked())
+            call.done.connect(partial(self._show_scores, list(answered)))
+            call.failed.connect(self._refuse_scorer)
+            self._calls.append(call)
+        self._show_state()
+
+    def _show_scores(self, sides: list[Side], scores: list[Score]) -> None:
+        worst = min(score.total for score in scores)
+        for side, score in zip(sides, scores, strict=True):
+            side.show_score(score, "success" if score.total > worst else "")
+        self._show_state()
+
+    def _refuse_scorer(self, error: InputError) -> None:
+        self.allow_code.setVisible("Python code" in str(error))
+        self.banner.say(error.problems[0].message, "warning")
+        self._show_state()
+
+    def _show_state(self) -> None:
+        self.generate.setText("Stop" if self.is_busy else "Generate")
+        self.generate.set_icon("stop" if self.is_busy else "play")

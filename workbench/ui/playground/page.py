@@ -1,0 +1,56 @@
+"""The Playground page: two checkpoints side by side, or a reward model's report."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from workbench.runs.run import Run
+from workbench.ui.background import Service
+from workbench.ui.layouts import PAGE_MARGINS, column, row
+from workbench.ui.library import Library
+from workbench.ui.playground.choosers import trained_runs
+from workbench.ui.playground.duel import Duel
+from workbench.ui.playground.report import ReportPanel
+from workbench.ui.widgets import Segments, label
+
+_UNLOAD_AFTER_MS = 30_000
+
+
+class PlaygroundPage(QWidget):
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self._library, self._service = library, Service(self)
+        self._has_opened = False
+        self.duel, self.report = Duel(library, self._service), ReportPanel(library, self._service)
+        self.tabs, self._panels = Segments(["Side by side", "Reward model"]), QStackedWidget()
+        self._panels.addWidget(self.duel)
+        self._panels.addWidget(self.report)
+        self.tabs.chosen.connect(self._panels.setCurrentIndex)
+        self._away = QTimer(self, interval=_UNLOAD_AFTER_MS)
+        self._away.timeout.connect(self._unload)
+        header = row(label("Playground", "title"), self.tabs, None, spacing=20)
+        self.setLayout(column(header, (self._panels, 1), spacing=12, margins=PAGE_MARGINS))
+
+    def open_run(self, run: Run) -> None:
+        self._has_opened = True
+        entry = self._library.entries.get(run.id)
+        is_reward_model = (entry.record if entry else run.record()).algorithm == "reward-model"
+        (self.report if is_reward_model else self.duel).open_run(run)
+        self.tabs.select(int(is_reward_model))
+        self._panels.setCurrentIndex(int(is_reward_model))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._away.stop()
+        untouched = not self._has_opened and not self.duel.prompt.toPlainText()
+        if untouched and (runs := trained_runs(self._library, ("sft", "dpo", "ppo", "grpo"))):
+            self._has_opened = True
+            self.duel.open_run(runs[0].run)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._away.start()
+
+    def _unload(self) -> None:
+        """Give the models' memory back to training while nobody is looking."""
+        if not (self.duel.is_busy or self.report.is_busy):
+            self._away.stop()
+            self._service.stop()

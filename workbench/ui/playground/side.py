@@ -1,0 +1,119 @@
+"""One of the two sides: a model and checkpoint, and its answer as it is written."""
+
+import time
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QFrame, QTextEdit
+
+from workbench.errors import InputError
+from workbench.language.playground import Answer, Speaker
+from workbench.rewards.scores import Score
+from workbench.ui.formatting import number, plural
+from workbench.ui.layouts import column, row
+from workbench.ui.library import Library
+from workbench.ui.models.picker import ModelButton
+from workbench.ui.playground.choosers import CheckpointBox, ExportButton
+from workbench.ui.theme import theme
+from workbench.ui.widgets import Banner, ElidedLabel, Tone, label, set_tone, show_text, tooltip
+
+
+class Side(QFrame):
+    changed = Signal()
+
+    def __init__(self, library: Library, name: str) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._library = library
+        self.answer: Answer | None = None
+        self._prompt, self._began = "", 0.0
+        self.model = ModelButton(library, "starter", "writes")
+        self.model.setAccessibleName(f"Model {name}")
+        self.model.changed.connect(lambda model: self.choose(Speaker(model)))
+        self.checkpoint = CheckpointBox(f"Checkpoint {name}", with_start=True)
+        self.checkpoint.activated.connect(self.changed)
+        self.export, self.banner = ExportButton(self.checkpoint), Banner()
+        self.export.said.connect(self.banner.say)
+        self.text = QTextEdit(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
+        self.text.setProperty("role", "bare")
+        self.text.setStyleSheet("font-size: 15px")
+        self.text.setAccessibleName(f"Answer {name}")
+        self.text.setPlaceholderText("Its answer appears here. Write a prompt below, and press Generate.")
+        self.status, self.reward = ElidedLabel(role="caption"), label("", "pill")
+        self.status.setMinimumHeight(22)
+        header = row(label(name, "heading"), (self.model, 1), self.checkpoint, self.export)
+        footer = row((self.status, 1), self.reward)
+        footer.setAlignment(self.reward, Qt.AlignmentFlag.AlignVCenter)
+        self.setLayout(
+            column(header, self.banner, (self.text, 1), footer, spacing=10, margins=(14, 12, 14, 10))
+        )
+        theme().changed.connect(self._draw)
+        library.listed.connect(self._offer_checkpoints)
+        self.choose(Speaker("starter"))
+
+    def speaker(self) -> Speaker:
+        return Speaker(self.model.model, self.checkpoint.chosen())
+
+    def choose(self, speaker: Speaker) -> None:
+        self.model.set_model(speaker.model)
+        self._offer_checkpoints(speaker.checkpoint)
+        self.begin("", "")
+        self.changed.emit()
+
+    def _offer_checkpoints(self, wanted: str | None = None) -> None:
+        run = self._library.store.lookup(self.model.model)
+        try:
+            self.checkpoint.offer(run, wanted)
+        except InputError:  # its record is damaged, as generating will say
+            self.checkpoint.offer(None)
+        self.model.set_model(self.model.model)
+        self.export.offer(run)
+
+    def begin(self, prompt: str, status: str) -> None:
+        self.answer, self._prompt = None, prompt
+        self.banner.say("")
+        self.status.setText(status)
+        self.reward.hide()
+        self._draw()
+
+    def take(self, answer: Answer) -> None:
+        if self.answer is None:
+            self._began = time.monotonic()
+        self.answer = answer
+        self._draw()
+        self.describe("")
+
+    def describe(self, ending: str) -> None:
+        parts = [ending]
+        if answer := self.answer:
+            seconds = time.monotonic() - self._began
+            speed = f"{(answer.tokens - 1) / seconds:.0f} a second" if answer.tokens > 3 and seconds else ""
+            cut = (
+                f"the prompt lost its first {answer.prompt_tokens_cut:,}" if answer.prompt_tokens_cut else ""
+            )
+            parts = [plural(answer.tokens, "token"), speed, ending, cut]
+        self.status.setText(" · ".join(filter(None, parts)))
+
+    def finish(self) -> None:
+        self.describe("ended by itself" if self.answer and self.answer.ended else "cut off at the limit")
+
+    def fail(self, error: InputError) -> None:
+        self.status.clear()
+        self.banner.say(error.problems[0].message, "danger")
+
+    def show_score(self, score: Score, tone: Tone) -> None:
+        show_text(self.reward, f"Reward {number(score.total)}")
+        self.reward.setToolTip(
+            tooltip("\n".join(f"{name}: {number(value)}" for name, value in score.parts.items()))
+        )
+        set_tone(self.reward, tone)
+
+    def _draw(self) -> None:
+        faint = QTextCharFormat()
+        faint.setForeground(QColor(theme().colours.muted))
+        self.text.clear()
+        cursor = QTextCursor(self.text.document())
+        cursor.insertText(self._prompt if len(self._prompt) < 600 else "…" + self._prompt[-600:], faint)
+        if self.answer:
+            cursor.insertText(f"\n\n{self.answer.text.lstrip(' ')}", QTextCharFormat())
+        self.text.setTextCursor(cursor)
