@@ -28,3 +28,8 @@ def import_user_module(name: str, setting: str) -> ModuleType:
     if file and Path(module.__file__ or "").resolve() != file:
         raise InputError(f"Another module is already called '{file.stem}'. Rename {file.name}.", setting)
     return module
+
+
+def names_code(environment: str) -> bool:
+    """Whether making this environment imports a module, which only the user's own choice may set off."""
+    return ":" in environment

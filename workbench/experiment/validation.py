@@ -21,7 +21,7 @@ _EXPECTED = {
     "bool_type": "true or false",
     "string_type": "text in quotes",
     "tuple_type": "a list in square brackets",
-    "dict_type": "a table of names and values",
+    "dict_type": 'a table of names and values, such as size = 4, name = "text"',
     "model_type": "a table of settings",
 }
 _BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}

@@ -1,7 +1,19 @@
 """Short ways to lay widgets out."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QBoxLayout,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
 
 Item = QWidget | QLayout | None | tuple[QWidget | QLayout, int]
 """A widget or layout, one with its stretch factor, or None for a stretching gap."""
@@ -60,3 +72,25 @@ def clear(layout: QLayout) -> None:
             widget.deleteLater()
         elif (inner := item.layout()) is not None:
             clear(inner)
+
+
+def order_tabs(root: QWidget) -> None:
+    """Make Tab follow the layout, rather than the order in which widgets happened to be made."""
+    for earlier, later in pairwise(_focusable(root)):
+        QWidget.setTabOrder(earlier, later)
+
+
+def _focusable(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    if isinstance(part, QLayout):
+        for item in filter(None, map(part.itemAt, range(part.count()))):
+            yield from _focusable(item.widget() or item.layout())
+    elif isinstance(part, QScrollArea):
+        yield from _focusable(part.widget())
+    elif isinstance(part, QSplitter):
+        for index in range(part.count()):
+            yield from _focusable(part.widget(index))
+    elif part is not None:
+        if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield part
+        if not isinstance(part, QAbstractScrollArea):
+            yield from _focusable(part.layout())

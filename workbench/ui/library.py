@@ -41,6 +41,7 @@ class Library(QObject):
     ) -> JobWorker:
         """Connect to the worker's signals, then `start` it."""
         worker = JobWorker(self, partial(Job.launch, self.store, experiments, seeds, lesson))
+        worker.found.connect(self._take_entries)
         for signal in (worker.launched, worker.accepted, worker.finished):
             signal.connect(self.refresh)
         return worker
@@ -64,6 +65,10 @@ class Library(QObject):
     def shut_down(self) -> None:
         for worker in self.findChildren(Worker):
             worker.shut_down()
+
+    def _take_entries(self, entries: list[Entry]) -> None:
+        new = [entry for entry in entries if entry.run.id not in self.entries]
+        self._take_listing(Listing([*new, *self.entries.values()], self.unreadable))
 
     def _take_listing(self, listing: Listing) -> None:
         self.entries = {entry.run.id: entry for entry in listing.entries}

@@ -41,16 +41,16 @@ class Colours:
 
 
 LIGHT = Colours(
-    window="#f4f5f8", surface="#ffffff", field="#ffffff", sunken="#eceef3", border="#e2e5ec", outline="#cdd2dc",
-    text="#1b1f2a", muted="#5d6576", faint="#9aa1b0",
+    window="#f4f5f8", surface="#ffffff", field="#ffffff", sunken="#eceef3", border="#e2e5ec",
+    outline="#cdd2dc", text="#1b1f2a", muted="#5d6576", faint="#9aa1b0",
     accent="#4f5bd5", accent_hover="#414cc0", accent_text="#414cc0", accent_wash="#e9ebfc",
     success="#14713f", success_wash="#dff4e7", warning="#8a5a00", warning_wash="#fdf1d6",
     danger="#bb2532", danger_wash="#fde7e8",
     runs=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#d99400", "#3fa5dd", "#555b68"),
 )  # fmt: skip
 DARK = Colours(
-    window="#13151b", surface="#1c1f28", field="#161920", sunken="#272b37", border="#2b303c", outline="#3c4352",
-    text="#e7e9ef", muted="#9ca4b5", faint="#687083",
+    window="#13151b", surface="#1c1f28", field="#161920", sunken="#272b37", border="#2b303c",
+    outline="#3c4352", text="#e7e9ef", muted="#9ca4b5", faint="#687083",
     accent="#5a66e0", accent_hover="#6b76ea", accent_text="#a3abff", accent_wash="#282d52",
     success="#63d497", success_wash="#173526", warning="#f0c062", warning_wash="#3a2f14",
     danger="#ff8d94", danger_wash="#421f24",

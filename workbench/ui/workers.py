@@ -10,7 +10,7 @@ from workbench.errors import InputError
 from workbench.runs.following import Follower
 from workbench.runs.record import ACTIVE
 from workbench.runs.run import Run
-from workbench.runs.store import Listing, RunStore
+from workbench.runs.store import Entry, Listing, RunStore
 from workbench.runs.supervisor import Job
 
 _POLL_SECONDS = 0.15
@@ -42,6 +42,8 @@ class Worker(QThread):
 class JobWorker(Worker):
     """Launches a training process and supervises it to its end."""
 
+    found = Signal(object)
+    """Carries the job's Entries just before `launched`, ahead of the next listing."""
     launched = Signal(object)
     """Carries the Job."""
     accepted = Signal(object)
@@ -56,6 +58,7 @@ class JobWorker(Worker):
     def run(self) -> None:
         try:
             job = self._launch()
+            self.found.emit([Entry.read(run) for run in job.runs])
             self.launched.emit(job)
             accepted = over = False
             while not over and not self.isInterruptionRequested():

@@ -1,0 +1,1 @@
+"""What an agent or a model does: play, value maps and generated text."""

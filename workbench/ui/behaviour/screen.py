@@ -1,0 +1,66 @@
+"""One agent's episode on screen: its picture, choice of checkpoint, action bars and figures."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from workbench.control.records import Frame
+from workbench.runs.checkpoints import Checkpoint
+from workbench.runs.run import Run
+from workbench.ui import formatting
+from workbench.ui.behaviour.bars import ActionBars
+from workbench.ui.layouts import column, row
+from workbench.ui.picture import Picture
+from workbench.ui.widgets import ComboBox, ElidedLabel, label
+
+
+class Screen(QWidget):
+    checkpoint_chosen = Signal()
+
+    def __init__(self, run: Run) -> None:
+        super().__init__()
+        self.run = run
+        self.frame: Frame | None = None
+        self.saved: Sequence[Checkpoint] = ()
+        self.title = ElidedLabel(role="strong")
+        self.checkpoints = ComboBox("Checkpoint")
+        self.checkpoints.addItem("Latest checkpoint", "last")
+        self.checkpoints.addItem("Best checkpoint", "best")
+        self.checkpoints.activated.connect(self.checkpoint_chosen)
+        self.picture = Picture(220)
+        self._bars = ActionBars()
+        self._figures = {name: ElidedLabel("–", "figure") for name in ("Step", "Return", "Value")}
+        figures = [
+            (column(label(name, "caption"), value, spacing=0), 1) for name, value in self._figures.items()
+        ]
+        self.setLayout(column(self.title, self.checkpoints, (self.picture, 1), self._bars, row(*figures)))
+
+    @property
+    def checkpoint(self) -> str:
+        return str(self.checkpoints.currentData())
+
+    def offer(self, saved: Sequence[Checkpoint]) -> None:
+        if saved == self.saved or self.checkpoints.view().isVisible():
+            return
+        self.saved, chosen = saved, self.checkpoint
+        while self.checkpoints.count() > 2:
+            self.checkpoints.removeItem(2)
+        for checkpoint in reversed(saved):
+            score = checkpoint.scores.get("eval/return")
+            scored = "" if score is None else f", return {formatting.number(score)}"
+            self.checkpoints.addItem(f"Step {checkpoint.step:,}{scored}", str(checkpoint.step))
+        self.checkpoints.setCurrentIndex(max(0, self.checkpoints.findData(chosen)))
+
+    def show_frame(self, frame: Frame) -> None:
+        self.frame = frame
+        if frame.picture is None:
+            numbers = ", ".join(formatting.number(value) for value in frame.observation)
+            self.picture.show_message(f"This environment draws no picture.\nIt observes {numbers}")
+        else:
+            self.picture.show_pixels(frame.picture)
+        self._bars.show_frame(frame)
+        self._figures["Step"].setText(f"{frame.step:,}{', ended' if frame.ending else ''}")
+        self._figures["Return"].setText(formatting.number(frame.episode_return))
+        if not frame.ending:
+            self._figures["Value"].setText(formatting.number(frame.value))

@@ -1,0 +1,84 @@
+"""A grid world's values as shades, with the greedy actions as arrows."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from workbench.runs.samples import GridCell, GridMap
+from workbench.ui import formatting
+from workbench.ui.theme import theme
+
+_DIRECTIONS = {"up": QPointF(0, -1), "down": QPointF(0, 1), "left": QPointF(-1, 0), "right": QPointF(1, 0)}
+_CAPTION_HEIGHT = 54
+_ROOM_FOR_TEXT = 44
+
+
+class ValueMap(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.grid: GridMap | None = None
+        self.setAccessibleName("Map of values and greedy actions")
+
+    def show_grid(self, grid: GridMap | None) -> None:
+        if grid is not self.grid:
+            self.grid = grid
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (grid := self.grid) is None:
+            return
+        values = [cell.value for cell in grid.cells if cell.value is not None] or [0.0]
+        low, high = min(values), max(values)
+        side = min(self.width() / grid.columns, (self.height() - _CAPTION_HEIGHT) / grid.rows, 96)
+        left = (self.width() - side * grid.columns) / 2
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            font = painter.font()
+            font.setPixelSize(12)
+            painter.setFont(font)
+            for cell in grid.cells:
+                box = QRectF(left + cell.column * side, cell.row * side, side, side).adjusted(1, 1, -1, -1)
+                _paint_cell(painter, box, cell, ((cell.value or 0) - low) / ((high - low) or 1))
+            painter.setPen(QColor(theme().colours.muted))
+            scale = (
+                f"Stronger colour is higher value, from {formatting.number(low)} to {formatting.number(high)}"
+            )
+            painter.drawText(
+                QRectF(0, side * grid.rows + 6, self.width(), _CAPTION_HEIGHT),
+                Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap,
+                f"{scale}, at step {grid.step:,}. {grid.caption}",
+            )
+
+
+def _paint_cell(painter: QPainter, box: QRectF, cell: GridCell, height: float) -> None:
+    colours = theme().colours
+    roomy = box.width() >= _ROOM_FOR_TEXT
+    if cell.value is None:
+        is_goal = cell.mark == "goal"
+        fill, ink = (
+            QColor(colours.success_wash if is_goal else colours.sunken),
+            colours.success if is_goal else colours.muted,
+        )
+    else:
+        fill, ink = QColor(colours.accent), "#ffffff" if height > 0.55 else colours.text
+        fill.setAlphaF(0.1 + 0.9 * height)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(fill)
+    painter.drawRoundedRect(box, 5, 5)
+    painter.setPen(QPen(QColor(ink), 1.7, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+    words = [arrow for arrow in cell.arrows if arrow not in _DIRECTIONS]
+    if cell.value is None or (words and len(words) == len(cell.arrows)):
+        text = cell.mark if cell.value is None else words[0]
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text if roomy else text[:1].upper())
+    for direction in (_DIRECTIONS[arrow] for arrow in cell.arrows if arrow in _DIRECTIONS):
+        reach = box.width() * (0.15 if roomy else 0.27)
+        tip, across = box.center() + direction * reach, QPointF(direction.y(), direction.x())
+        painter.drawLine(box.center() - direction * reach, tip)
+        for turn in (1, -1):
+            painter.drawLine(tip, tip - direction * 0.6 * reach + across * 0.6 * turn * reach)
+    if cell.value is not None and roomy:
+        inner = box.adjusted(5, 2, -5, -2)
+        painter.drawText(
+            inner, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight, formatting.number(cell.value)
+        )
+        painter.drawText(inner, Qt.AlignmentFlag.AlignTop, cell.mark)

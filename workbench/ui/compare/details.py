@@ -1,0 +1,82 @@
+"""Renaming, tagging and annotating the current run, and what can be done with it."""
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+
+from workbench.runs.groups import Group
+from workbench.runs.run import Run
+from workbench.ui.layouts import column, row
+from workbench.ui.widgets import Button, label
+
+
+class Details(QWidget):
+    """Edits go to every seed of the current row, shortly after the typing stops."""
+
+    relabelled = Signal()
+    failed = Signal(str)
+    open_requested = Signal()
+    clone_requested = Signal()
+    delete_requested = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._group: Group | None = None
+        self._edits: dict[str, object] = {}
+        self.name = QLineEdit(accessibleName="Name")
+        self.tags = QLineEdit(accessibleName="Tags", placeholderText="baseline, report")
+        self.note = QPlainTextEdit(accessibleName="Note", tabChangesFocus=True)
+        self.note.setFixedHeight(54)
+        self._pause = QTimer(self, singleShot=True, interval=400)
+        self._pause.timeout.connect(self.save)
+        self.name.textEdited.connect(lambda text: self._edit("name", text.strip()))
+        self.tags.textEdited.connect(
+            lambda text: self._edit("tags", [tag.strip() for tag in text.split(",") if tag.strip()])
+        )
+        self.note.textChanged.connect(lambda: self._edit("note", self.note.toPlainText()))
+        self.clone = Button(
+            "Clone", self.clone_requested.emit, icon="clone", tip="Open its settings in Set up"
+        )
+        self.delete = Button("Delete", self.delete_requested.emit, icon="trash", role="quiet")
+        form = QFormLayout(verticalSpacing=6)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for title, editor in (("Name", self.name), ("Tags", self.tags), ("Note", self.note)):
+            form.addRow(label(title, "muted"), editor)
+        watch = Button("Watch", self.open_requested.emit, icon="monitor", tip="Open it in Monitor")
+        self.setLayout(column(form, row(watch, self.clone, None, self.delete)))
+        self.hide()
+
+    def show_group(self, group: Group | None) -> None:
+        self.setVisible(group is not None)
+        if group and (self._group is None or _runs(group) != _runs(self._group)):
+            self.save()
+            labels = group.entries[0].labels
+            self.name.setText(group.name)
+            self.name.setPlaceholderText(group.record.name)
+            self.tags.setText(", ".join(labels.tags))
+            self.note.setPlainText(labels.note)
+            self._edits.clear()
+        self._group = group or self._group
+
+    def save(self) -> None:
+        edits, self._edits = self._edits, {}
+        if edits and self._group:
+            try:
+                for run in _runs(self._group):
+                    run.write_labels(run.labels().model_copy(update=edits))
+            except OSError as error:
+                self.failed.emit(
+                    f"The labels were not saved: {error.strerror}. Check that the runs folder is writable."
+                )
+            self.relabelled.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.save()
+
+    def _edit(self, field: str, value: object) -> None:
+        self._edits[field] = value
+        self._pause.start()
+
+
+def _runs(group: Group) -> list[Run]:
+    return [entry.run for entry in group.entries]

@@ -1,0 +1,80 @@
+"""The table under the plots: each contender's final score, and only the settings that differ."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
+
+from workbench.analysis.comparison import differing_settings
+from workbench.experiment.seeds import format_seeds
+from workbench.runs.catalogue import look_up
+from workbench.runs.groups import Group
+from workbench.ui import formatting
+from workbench.ui.compare.contender import Contender
+from workbench.ui.icons import swatch
+from workbench.ui.widgets import tooltip
+
+_ROW_HEIGHT = 26
+_MOST_ROWS_IN_VIEW = 5
+
+
+class Summary(QTableWidget):
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Final scores and differing settings", showGrid=False, wordWrap=False)
+        self._shown: object = None
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
+        self.horizontalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        )
+        self.horizontalHeader().setMaximumSectionSize(300)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setStretchLastSection(True)
+
+    def show_contenders(self, contenders: Sequence[Contender]) -> None:
+        groups = [contender.group for contender in contenders]
+        columns = [("Run", "", [c.label + (" (dashed)" if c.dashed else "") for c in contenders])]
+        for metric in dict.fromkeys(group.record.score for group in groups):
+            meaning = (
+                "The last checkpoint's score. For several seeds, the median, then the least and greatest."
+            )
+            columns.append((look_up(metric).label, meaning, [_score(group, metric) for group in groups]))
+        for key, values in differing_settings(
+            [contender.contents[0].document for contender in contenders]
+        ).items():
+            title = "algorithm" if key == "algorithm.name" else key.partition(".")[2]
+            columns.append((title, key, [formatting.setting_value(value) for value in values]))
+        columns.append(
+            ("Seeds", "", [format_seeds(entry.record.seed for entry in group.entries) for group in groups])
+        )
+        columns.append(("Time", "Training time", [formatting.duration(group.seconds) for group in groups]))
+        colours = [contender.colour.name() for contender in contenders]
+        if (columns, colours) != self._shown:
+            self._shown = (columns, colours)
+            self._fill(columns, colours)
+
+    def _fill(self, columns: Sequence[tuple[str, str, list[str]]], colours: Sequence[str]) -> None:
+        self.setRowCount(len(colours))
+        self.setColumnCount(len(columns))
+        for column, (title, meaning, texts) in enumerate(columns):
+            self.setHorizontalHeaderItem(column, heading := QTableWidgetItem(title))
+            heading.setToolTip(tooltip(meaning))
+            for row, text in enumerate(texts):
+                self.setItem(row, column, cell := QTableWidgetItem(text))
+                cell.setToolTip(tooltip(text))
+                if column == 0:
+                    cell.setIcon(swatch(colours[row]))
+        self.resizeColumnsToContents()
+        rows = min(_MOST_ROWS_IN_VIEW, len(colours))
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows * _ROW_HEIGHT + 12)
+
+
+def _score(group: Group, metric: str) -> str:
+    values, middle = group.values(metric), formatting.number(group.median(metric))
+    if len(values) < 2:
+        return middle
+    return f"{middle}  ({formatting.number(min(values))} to {formatting.number(max(values))})"

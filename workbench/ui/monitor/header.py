@@ -1,0 +1,116 @@
+"""The top of Monitor: which run is shown, what it came from, and the buttons that steer it."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from workbench.runs.groups import Group
+from workbench.runs.store import Entry
+from workbench.ui import formatting
+from workbench.ui.icons import swatch
+from workbench.ui.layouts import clear, column, row
+from workbench.ui.library import Library
+from workbench.ui.status import TONES, status_text
+from workbench.ui.theme import theme
+from workbench.ui.widgets import Button, ElidedLabel, label, set_tone
+
+_MOST_RUNS_IN_MENU = 25
+_DEEPEST_LINEAGE = 4
+
+
+class Header(QWidget):
+    run_chosen = Signal(str)
+    commanded = Signal(str)
+    compare_requested = Signal()
+    playground_requested = Signal()
+
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self._library = library
+        self._status, self._is_stopping = "", False
+        self._ancestors: list[tuple[str, str]] = []
+        self.title = ElidedLabel(role="title")
+        self.status = label(role="pill")
+        self._details = ElidedLabel(role="muted")
+        self.lineage = row(spacing=2)
+        self._menu = QMenu(self)
+        self._menu.aboutToShow.connect(self._fill_menu)
+        others = Button(icon="down", role="quiet", tip="Show another run")
+        others.setMenu(self._menu)
+        self.pause = Button("Pause", self._pause, icon="pause")
+        self.stop = Button("Stop", self._stop, icon="stop", tip="Save a checkpoint, evaluate and stop")
+        self._try = Button("Try it", self.playground_requested.emit, icon="playground")
+        self.compare = Button("Compare", self.compare_requested.emit, icon="compare")
+        first = row(self.title, others, self.status, None, spacing=4)
+        first.setAlignment(self.status, Qt.AlignmentFlag.AlignVCenter)
+        names = column(first, row(self._details, self.lineage, None), spacing=0)
+        self.setLayout(row((names, 1), self.pause, self.stop, self._try, self.compare))
+
+    def show_group(self, group: Group, entry: Entry, is_stopping: bool) -> None:
+        self._status, self._is_stopping = group.status, is_stopping
+        self.title.setText(group.name)
+        self.status.setText("Stopping" if is_stopping and group.is_active else group.status.capitalize())
+        set_tone(self.status, TONES[group.status])
+        seeds = (
+            formatting.plural(len(group.entries), "seed")
+            if len(group.entries) > 1
+            else f"seed {entry.record.seed}"
+        )
+        started = formatting.moment(group.record.created)
+        self._details.setText(f"{group.algorithm_title} · {group.record.task} · {seeds} · {started}")
+        self.pause.setVisible(group.is_active)
+        self.pause.setEnabled(group.status != "queued" and not is_stopping)
+        self.pause.setText("Continue" if group.status == "paused" else "Pause")
+        self.pause.set_icon("play" if group.status == "paused" else "pause")
+        self.stop.setVisible(group.is_active)
+        self.stop.setText("Stop at once" if is_stopping else "Stop")
+        self._try.setVisible(
+            group.record.kind == "language" and not group.is_active and entry.record.step > 0
+        )
+        self._show_lineage(_ancestors(entry, self._library.entries))
+
+    def _show_lineage(self, ancestors: list[tuple[str, str]]) -> None:
+        if ancestors != self._ancestors:
+            self._ancestors = ancestors
+            clear(self.lineage)
+            if ancestors:
+                self.lineage.addWidget(label("· built on", "muted"))
+            for id, name in ancestors:
+                short = name if len(name) <= 30 else f"{name[:12]}…{name[-17:]}"
+                link = Button(short, partial(self.run_chosen.emit, id), role="tiny", tip=name)
+                link.setProperty("tone", "accent")
+                link.setEnabled(id in self._library.entries)
+                self.lineage.addWidget(link)
+
+    def _pause(self) -> None:
+        self.commanded.emit("run" if self._status == "paused" else "pause")
+
+    def _stop(self) -> None:
+        self.commanded.emit("abort" if self._is_stopping else "stop")
+
+    def _fill_menu(self) -> None:
+        self._menu.clear()
+        groups = sorted(self._library.groups.values(), key=lambda group: not group.is_active)
+        for group in groups[:_MOST_RUNS_IN_MENU]:
+            state = f"{status_text(group)}, {formatting.moment(group.record.created)}"
+            text = f"{group.name[:60].replace('&', '&&')}\t{state}"
+            action = self._menu.addAction(swatch(theme().run_colour(group.record.colour).name()), text)
+            action.triggered.connect(lambda _=False, id=group.entries[0].run.id: self.run_chosen.emit(id))
+
+
+def _ancestors(entry: Entry, entries: Mapping[str, Entry]) -> list[tuple[str, str]]:
+    """The id and name of each run that it builds on, earliest first."""
+    found: dict[str, str] = {}
+    waiting = list(entry.record.parents.values())
+    while waiting and len(found) < _DEEPEST_LINEAGE:
+        if (id := waiting.pop(0)) not in found:
+            found[id] = entries[id].name if id in entries else id
+            waiting += entries[id].record.parents.values() if id in entries else []
+    return sorted(
+        found.items(),
+        key=lambda item: (
+            (entries[item[0]].record.created, entries[item[0]].record.stack) if item[0] in entries else (0, 0)
+        ),
+    )

@@ -1,0 +1,64 @@
+"""The strip of figures over the plots: progress, time, speed, device and score."""
+
+from PySide6.QtWidgets import QFrame, QProgressBar
+
+from workbench.experiment.registry import KINDS
+from workbench.runs.catalogue import look_up
+from workbench.runs.groups import Group
+from workbench.ui import formatting
+from workbench.ui.layouts import column, row
+from workbench.ui.widgets import ElidedLabel, tooltip
+
+_STRETCH = {"progress": 14, "time": 8, "speed": 10, "device": 14, "score": 13}
+
+
+class ProgressStrip(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.captions = {name: ElidedLabel(role="caption") for name in _STRETCH}
+        self.figures = {name: ElidedLabel(role="figure") for name in _STRETCH}
+        self._bar = QProgressBar(textVisible=False, maximum=1000, accessibleName="Progress")
+        tiles = [
+            (column(self.captions[name], self.figures[name], spacing=1), share)
+            for name, share in _STRETCH.items()
+        ]
+        self.setLayout(column(row(*tiles, spacing=14), self._bar, spacing=7, margins=(14, 9, 14, 10)))
+
+    def show_group(self, group: Group) -> None:
+        records = [entry.record for entry in group.entries]
+        record = next((record for record in records if record.status in ("running", "paused")), records[0])
+        unit = KINDS[record.kind].step_name if record.kind in KINDS else "steps"
+        activity = record.activity or (
+            "Waiting for its turn" if group.status == "queued" and record.versions else ""
+        )
+        step = round(sum(record.step for record in records) / len(records))
+        self._show("progress", activity or unit.capitalize(), f"{step:,} of {record.total_steps:,}")
+        self._bar.setValue(
+            round(1000 * (group.done if record.activity_done is None else record.activity_done))
+        )
+        if group.is_active:
+            left = group.seconds_left
+            self._show("time", "Time left", "–" if left is None else formatting.duration(left))
+        else:
+            self._show("time", "Training time", formatting.duration(group.seconds))
+        speed = group.steps_per_second
+        several = len(records) > 1
+        self._show(
+            "speed",
+            "Speed, all seeds" if several else "Speed",
+            f"{formatting.number(speed)} {unit}/s" if speed else "–",
+        )
+        memory = f"{formatting.size(record.memory_used)} of {formatting.size(record.memory_total)}"
+        self._show(
+            "device",
+            f"Memory on {record.device}" if record.device else "Device",
+            memory if record.memory_used else "–",
+        )
+        self.captions["device"].setToolTip(tooltip(f"{record.device}\n{record.device_note}".strip()))
+        score = look_up(record.score).label + (", median" if several else "")
+        self._show("score", score, formatting.number(group.median(record.score)))
+
+    def _show(self, name: str, caption: str, figure: str) -> None:
+        self.captions[name].setText(caption)
+        self.figures[name].setText(figure)

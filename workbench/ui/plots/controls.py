@@ -1,0 +1,69 @@
+"""The controls over a grid of plots: which metrics, how smooth, and back out of a zoom."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QSlider, QWidget
+
+from workbench.runs.catalogue import look_up
+from workbench.ui.layouts import row
+from workbench.ui.plots.grid import PlotGrid
+from workbench.ui.widgets import Button, label, tooltip
+
+_WEIGHTS = (0.0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
+
+
+class PlotControls(QWidget):
+    metrics_changed = Signal()
+
+    def __init__(self, grid: PlotGrid) -> None:
+        super().__init__()
+        self._grid = grid
+        self._usual: Sequence[str] = ()
+        self._available: list[str] = []
+        self._wishes: dict[str, bool] = {}
+        self.menu = QMenu(self)
+        self.menu.setToolTipsVisible(True)
+        self.menu.aboutToShow.connect(self.fill_menu)
+        metrics = Button("Metrics", icon="plus", role="quiet", tip="Choose which curves to draw")
+        metrics.setMenu(self.menu)
+        self.smoothing = QSlider(Qt.Orientation.Horizontal, maximum=len(_WEIGHTS) - 1, pageStep=2)
+        self.smoothing.setAccessibleName("Smoothing")
+        self.smoothing.setFixedWidth(84)
+        self._weight = label(role="caption")
+        self._weight.setFixedWidth(36)
+        self.smoothing.valueChanged.connect(self._smooth)
+        self.smoothing.setValue(_WEIGHTS.index(0.7))
+        whole = Button(
+            "Show all", partial(grid.choose_span, None), role="quiet", tip="Or double-click a plot"
+        )
+        whole.hide()
+        grid.zoomed.connect(whole.setVisible)
+        self.setLayout(
+            row(whole, label("Smoothing", "muted"), self.smoothing, self._weight, metrics, spacing=6)
+        )
+
+    def metrics(self, usual: Sequence[str], available: Iterable[str]) -> list[str]:
+        """The metrics to draw: the usual ones, as the user has added to them and taken away."""
+        self._usual = usual
+        self._available = list(dict.fromkeys([*usual, *sorted(available)]))
+        return [name for name in self._available if self._wishes.get(name, name in usual)] or list(usual[:1])
+
+    def fill_menu(self) -> None:
+        self.menu.clear()
+        for name in self._available:
+            metric = look_up(name)
+            action = self.menu.addAction(metric.label.replace("&", "&&"))
+            action.setCheckable(True)
+            action.setChecked(self._wishes.get(name, name in self._usual))
+            action.setToolTip(tooltip(f"{metric.meaning}\n\n{name}".strip()))
+            action.toggled.connect(partial(self._wish, name))
+
+    def _wish(self, name: str, is_wanted: bool) -> None:
+        self._wishes[name] = is_wanted
+        self.metrics_changed.emit()
+
+    def _smooth(self, index: int) -> None:
+        self._weight.setText(f"{_WEIGHTS[index]:g}" if index else "off")
+        self._grid.set_smoothing(_WEIGHTS[index])

@@ -1,0 +1,43 @@
+"""The choice of algorithm, with those that do not fit the task greyed out beside the reason."""
+
+from collections.abc import Mapping
+from typing import cast
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QStandardItemModel
+from PySide6.QtWidgets import QWidget
+
+from workbench.errors import Problem
+from workbench.experiment.base import Algorithm
+from workbench.experiment.registry import algorithms_for
+from workbench.ui.layouts import column
+from workbench.ui.widgets import ComboBox, label, set_tone, show_text, tooltip
+
+
+class AlgorithmChoice(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.box = ComboBox("Algorithm")
+        self.box.setObjectName("algorithm.name")
+        self.box.activated.connect(lambda index: self.chosen.emit(self.box.itemData(index)))
+        self.error = label(role="error", wrap=True)
+        self._shown: object = None
+        self.setLayout(column(self.box, self.error, spacing=2))
+
+    def refresh(self, current: Algorithm, unfit: Mapping[str, str], problems: list[Problem]) -> None:
+        if self._shown != (current, unfit):
+            self._shown = (current, unfit)
+            self.box.clear()
+            for index, (name, algorithm) in enumerate(algorithms_for(current.kind).items()):
+                reason = "" if name == current.name else unfit.get(name, "")
+                self.box.addItem(f"{algorithm.title}: {reason}" if reason else algorithm.title, name)
+                item = cast(QStandardItemModel, self.box.model()).item(index)
+                item.setEnabled(not reason)
+                item.setToolTip(tooltip(reason or algorithm.explanation))
+            self.box.setCurrentIndex(self.box.findData(current.name))
+        mine = [problem for problem in problems if problem.setting == "algorithm.name"]
+        problems[:] = [problem for problem in problems if problem not in mine]
+        show_text(self.error, mine[0].message if mine else "")
+        set_tone(self.box, "danger" if mine else "")

@@ -1,0 +1,95 @@
+"""Editing one experiment: its name and panels, saving it, and asking for it to start."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+
+from workbench.errors import InputError
+from workbench.experiment.draft import Draft
+from workbench.experiment.files import ExperimentFile, write_experiment
+from workbench.ui.layouts import column, row
+from workbench.ui.library import Library
+from workbench.ui.models.estimate import EstimateStrip
+from workbench.ui.setup.panels import Panels
+from workbench.ui.widgets import Banner, Button
+
+EXPERIMENT_FILES = "Experiments (*.toml)"
+
+
+class ExperimentEditor(QWidget):
+    back_requested = Signal()
+    open_requested = Signal()
+    start_requested = Signal(object)
+    """Carries an ExperimentFile."""
+
+    def __init__(self, library: Library, draft: Draft) -> None:
+        super().__init__()
+        self.panels = Panels(library, draft)
+        self.panels.changed.connect(self._refresh)
+        self.name = QLineEdit(objectName="name", accessibleName="The run's name")
+        self.name.setProperty("role", "title")
+        self.name.textEdited.connect(lambda text: self.panels.edit("name", text))
+        self.banner = Banner()
+        self.start = Button(
+            "Start", self._start, icon="play", role="primary", tip="Start training (Ctrl+Enter)"
+        )
+        self._estimate = EstimateStrip(library)
+        self._is_starting = False
+        header = row(
+            Button("Presets", self.back_requested.emit, icon="back", role="quiet"),
+            (self.name, 1),
+            Button("Open…", self.open_requested.emit, icon="open"),
+            Button("Save…", self._save, icon="save"),
+            self.start,
+        )
+        self.setLayout(column(header, self.banner, (self.panels, 1), self._estimate, spacing=10))
+        QShortcut(QKeySequence("Ctrl+Return"), self, self.start.click)
+        QShortcut(QKeySequence.StandardKey.Save, self, self._save)
+
+    def show_starting(self, is_starting: bool) -> None:
+        self._is_starting = is_starting
+        self.start.setText("Checking…" if is_starting else "Start")
+        self.start.setEnabled(not is_starting and not self.panels.problems)
+        if is_starting:
+            self._estimate.show_for(None)
+
+    def _refresh(self) -> None:
+        panels, draft = self.panels, self.panels.draft
+        if self.name.text() != draft.value("name"):
+            self.name.setText(draft.value("name"))
+        self.banner.say("\n".join(map(str, panels.unplaced)), "danger")
+        if not panels.problems:
+            self.name.setPlaceholderText(
+                f"{draft.resolve().experiment.task.title()} with {draft.algorithm.title}"
+            )
+        estimable = draft.algorithm.kind == "language" and not panels.problems
+        self._estimate.show_for(draft.document if estimable else None)
+        self.show_starting(self._is_starting)
+
+    def _resolved(self) -> ExperimentFile | None:
+        self.panels.commit()
+        try:
+            return self.panels.draft.resolve()
+        except InputError:
+            self.banner.say("Mend the settings marked in red first.", "danger")
+            return None
+
+    def _start(self) -> None:
+        if resolved := self._resolved():
+            self.start_requested.emit(resolved)
+
+    def _save(self) -> None:
+        if not (resolved := self._resolved()):
+            return
+        name = QFileDialog.getSaveFileName(self, "Save the experiment", "experiment.toml", EXPERIMENT_FILES)[
+            0
+        ]
+        if not name:
+            return
+        try:
+            write_experiment(Path(name), resolved.experiment, resolved.seeds)
+            self.banner.say(f"Saved as {name}", "success")
+        except OSError as error:
+            self.banner.say(f"{name} cannot be written: {error.strerror}. Choose another place.", "danger")

@@ -1,0 +1,130 @@
+"""The widget that edits a setting of each type."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
+
+from workbench.experiment.settings import Description
+from workbench.experiment.typed_text import from_text, to_text
+from workbench.ui.layouts import row
+from workbench.ui.widgets import Button, ComboBox
+
+
+class Editor(QWidget):
+    """Shows a value and emits the user's new one. `input` is the widget that takes the focus."""
+
+    edited = Signal(object)
+
+    def __init__(self, input: QWidget, *beside: QWidget) -> None:
+        super().__init__()
+        self.input = input
+        self.setFocusProxy(input)
+        self.setLayout(row((input, 1), *beside, spacing=4))
+
+    def show_value(self, value: Any) -> None:
+        raise NotImplementedError
+
+
+class TextEditor(Editor):
+    """Numbers are typed as text too, because a spin box would round 1e-6 to zero."""
+
+    def __init__(self, description: Description) -> None:
+        self._line = QLineEdit()
+        super().__init__(self._line)
+        self._description = description
+        self._line.setPlaceholderText(description.unset if description.optional else "")
+        self._line.textEdited.connect(lambda text: self.edited.emit(from_text(description, text)))
+
+    def show_value(self, value: Any) -> None:
+        # Rewriting text that already means the value would fight the user's typing.
+        if repr(from_text(self._description, self._line.text())) != repr(value):
+            self._line.setText(to_text(value))
+            self._line.setCursorPosition(0)
+
+
+class SwitchEditor(Editor):
+    def __init__(self, label: str) -> None:
+        self._box = QCheckBox(label)
+        super().__init__(self._box)
+        self._box.clicked.connect(lambda: self.edited.emit(self._box.isChecked()))
+
+    def show_value(self, value: Any) -> None:
+        self._box.setChecked(bool(value))
+
+
+class ChoiceEditor(Editor):
+    def __init__(self, description: Description) -> None:
+        self._box = ComboBox(description.label)
+        super().__init__(self._box)
+        self._values: list[Any] = []
+        unset = {None: description.unset} if description.optional else {}
+        self.offer(unset | {choice: str(choice) for choice in description.choices})
+        self._box.activated.connect(lambda index: self.edited.emit(self._values[index]))
+
+    def offer(self, labels: Mapping[Any, str]) -> None:
+        shown = self._values[self._box.currentIndex()] if self._values else None
+        self._values = list(labels)
+        self._box.clear()
+        self._box.addItems(list(labels.values()))
+        if shown is not None:
+            self.show_value(shown)
+
+    def show_value(self, value: Any) -> None:
+        if value not in self._values:
+            self._values.append(value)
+            self._box.addItem(str(value))
+        self._box.setCurrentIndex(self._values.index(value))
+
+
+class NameEditor(Editor):
+    """A name to pick from a list, browse for, or type. Half a name means nothing, so it waits for the end."""
+
+    def __init__(self, description: Description, browse: Callable[[str], str | None] | None) -> None:
+        box = self._box = ComboBox(description.label)
+        box.setEditable(True)
+        box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self._browse = browse
+        button = Button(clicked=self._ask, icon="open", tip=f"Browse for the {description.label.lower()}")
+        button.setFixedWidth(32)
+        super().__init__(box, *([button] if browse else []))
+        self._value = ""
+        self._line = box.lineEdit() or QLineEdit()
+        self._line.editingFinished.connect(self.commit)
+        box.activated.connect(self._pick)
+        if completer := box.completer():
+            completer.setFilterMode(Qt.MatchFlag.MatchContains)
+            completer.setCompletionMode(completer.CompletionMode.PopupCompletion)
+
+    def offer(self, labels: Mapping[str, str]) -> None:
+        with QSignalBlocker(self._box):
+            text = self._line.text()
+            self._box.clear()
+            for value, label in labels.items():
+                self._box.addItem(label, value)
+            self._box.setCurrentIndex(self._box.findData(text))
+            self._line.setText(text)
+
+    def show_value(self, value: Any) -> None:
+        if (text := to_text(value)) != self._value:
+            self._value = text
+            self._line.setText(text)
+
+    def commit(self) -> None:
+        text = self._line.text().strip()
+        if (index := self._box.findText(text)) >= 0:
+            text = self._box.itemData(index)
+            self._line.setText(text)
+        if text != self._value:
+            self._value = text
+            self.edited.emit(text)
+
+    def _pick(self, index: int) -> None:
+        self._line.setText(self._box.itemData(index))
+        self.commit()
+
+    def _ask(self) -> None:
+        if self._browse and (chosen := self._browse(self._value)):
+            self._line.setText(chosen)
+            self.commit()

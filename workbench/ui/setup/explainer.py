@@ -1,0 +1,45 @@
+"""The notes beside the form: what the algorithm optimises, and what the setting in hand means."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QWidget
+
+from workbench.experiment.base import Algorithm
+from workbench.ui.layouts import column
+from workbench.ui.setup.form import Part
+from workbench.ui.widgets import label, show_text
+
+
+class Explainer(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._title = label(role="heading", wrap=True)
+        self._objective = label(role="formula", wrap=True)
+        self._objective.setTextFormat(Qt.TextFormat.RichText)
+        self._explanation = label(role="muted", wrap=True)
+        self._setting = label(role="heading", wrap=True)
+        self._help = label(role="muted", wrap=True)
+        self._key = label(role="caption", wrap=True)
+        about_setting = column(self._setting, self._help, self._key, spacing=4, margins=(0, 14, 0, 0))
+        self.setLayout(
+            column(
+                self._title, self._objective, self._explanation, about_setting, None, margins=(6, 13, 0, 0)
+            )
+        )
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._follow_focus)
+
+    def show_algorithm(self, algorithm: Algorithm) -> None:
+        self._title.setText(f"How {algorithm.title} works")
+        self._objective.setText(algorithm.objective)
+        self._explanation.setText(algorithm.explanation)
+        self._explain("", "Click a setting to read what it does.", "")
+
+    def _follow_focus(self, _: QWidget | None, widget: QWidget | None) -> None:
+        while widget is not None and not isinstance(widget, Part):
+            widget = widget.parentWidget()
+        if widget is not None:
+            self._explain(widget.description.label, widget.description.help, f"In a file: {widget.key}")
+
+    def _explain(self, title: str, help: str, key: str) -> None:
+        for widget, text in ((self._setting, title), (self._help, help), (self._key, key)):
+            show_text(widget, text)

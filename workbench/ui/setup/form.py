@@ -1,0 +1,226 @@
+"""Forms made from settings classes, so that a new algorithm needs no change here."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic import BaseModel
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from workbench.errors import Problem
+from workbench.experiment.draft import Draft, defaults_of
+from workbench.experiment.settings import Description, describe
+from workbench.experiment.typed_text import to_text
+from workbench.ui.layouts import clear, column, holding, row
+from workbench.ui.setup.editors import ChoiceEditor, Editor, NameEditor, SwitchEditor, TextEditor
+from workbench.ui.setup.sources import Sources
+from workbench.ui.widgets import Button, ElidedLabel, card, label, set_tone, show_text, tooltip
+
+
+class Binding(QObject):
+    """Joins a form's fields to the draft."""
+
+    edited = Signal(str, object)
+
+    def __init__(self, owner: QObject, draft: Draft, sources: Sources) -> None:
+        super().__init__(owner)
+        self.draft = draft
+        self.sources = sources
+
+
+class Part(QWidget):
+    """One setting or group in a form."""
+
+    def __init__(self, binding: Binding, key: str, description: Description) -> None:
+        super().__init__()
+        self.binding, self.key, self.description = binding, key, description
+        self.error = label(role="error", wrap=True)
+        self.error.hide()
+
+    def refresh(self, problems: list[Problem]) -> None:
+        """Show the draft's values, and take from `problems` those that are shown here."""
+        applies = self.binding.draft.applies(self.key, self.description)
+        self.setVisible(applies)
+        if applies:
+            self._show(problems)
+            mine = [problem for problem in problems if f"{problem.setting}.".startswith(f"{self.key}.")]
+            problems[:] = [problem for problem in problems if problem not in mine]
+            self._complain("\n".join(dict.fromkeys(problem.message for problem in mine)))
+
+    def _show(self, problems: list[Problem]) -> None:
+        raise NotImplementedError
+
+    def _complain(self, message: str) -> None:
+        show_text(self.error, message)
+
+    def _edit(self, value: Any) -> None:
+        self.binding.edited.emit(self.key, value)
+
+
+class Field(Part):
+    """A setting's label, editor, mark of change, reset and error."""
+
+    def __init__(self, binding: Binding, key: str, description: Description) -> None:
+        super().__init__(binding, key, description)
+        self.editor = self._make_editor()
+        self.editor.input.setObjectName(key)
+        self.editor.input.setAccessibleName(description.label)
+        self.editor.input.setAccessibleDescription(description.help)
+        self.editor.edited.connect(self._edit)
+        self.setToolTip(tooltip(f"{description.help}\n\n{key}"))
+        self.reset = Button("Changed", self._restore, icon="reset", role="tiny")
+        self.reset.setAccessibleName(f"Reset {description.label}")
+        self.reset.setProperty("tone", "accent")
+        policy = self.reset.sizePolicy()
+        policy.setRetainSizeWhenHidden(not isinstance(self.editor, SwitchEditor))
+        self.reset.setSizePolicy(policy)
+        if isinstance(self.editor, SwitchEditor):
+            self.reset.setText("")
+            self.setLayout(
+                column(row((self.editor, 1), self.reset), self.error, spacing=2, margins=(0, 4, 0, 2))
+            )
+        else:
+            heading = row((ElidedLabel(description.label, "muted"), 1), self.reset)
+            self.setLayout(column(heading, self.editor, self.error, spacing=2))
+        self.offer_choices()
+
+    def offer_choices(self) -> None:
+        if (picker := self.description.picker) and isinstance(self.editor, NameEditor | ChoiceEditor):
+            self.editor.offer(self.binding.sources.choices(picker, self.binding.draft.algorithm.kind))
+
+    def _make_editor(self) -> Editor:
+        description = self.description
+        if description.type is bool and not description.optional:
+            return SwitchEditor(description.label)
+        if (description.choices and not description.many) or description.picker == "device":
+            return ChoiceEditor(description)
+        if description.picker:
+            return NameEditor(description, self.binding.sources.browser(description.picker))
+        return TextEditor(description)
+
+    def _original(self) -> Any:
+        return self.binding.draft.original(self.key, self.description)
+
+    def _restore(self) -> None:
+        self.editor.setFocus()
+        self._edit(self._original())
+
+    def _show(self, problems: list[Problem]) -> None:
+        value, original = self.binding.draft.value(self.key), self._original()
+        self.editor.show_value(value)
+        self.reset.setVisible(value != original)
+        self.reset.setToolTip(tooltip(f"Reset to {to_text(original) or 'empty'}"))
+
+    def _complain(self, message: str) -> None:
+        super()._complain(message)
+        set_tone(self.editor.input, "danger" if message else "")
+
+
+class OptionalGroup(Part):
+    """A switch that unfolds a group of settings, such as an earlier stage."""
+
+    def __init__(self, binding: Binding, key: str, description: Description) -> None:
+        super().__init__(binding, key, description)
+        self._switch = SwitchEditor(description.label)
+        self._switch.input.setObjectName(key)
+        self._switch.setToolTip(tooltip(description.help))
+        self._switch.edited.connect(lambda on: self._edit(defaults_of(description.type) if on else None))
+        self._form: Form | None = None
+        self._body = card(column(margins=8), "inset")
+        self.setLayout(column(self._switch, self._body, self.error, spacing=6, margins=(0, 4, 0, 2)))
+
+    def _show(self, problems: list[Problem]) -> None:
+        is_on = self.binding.draft.value(self.key) is not None
+        self._switch.show_value(is_on)
+        self._body.setVisible(is_on)
+        if is_on and self._form is None and (layout := self._body.layout()):
+            self._form = Form(self.binding, [(self.key, self.description.type)])
+            layout.addWidget(self._form)
+        if is_on and self._form:
+            self._form.refresh(problems)
+
+
+class GroupList(Part):
+    """Any number of groups of one kind, such as the parts of a reward."""
+
+    def __init__(self, binding: Binding, key: str, description: Description) -> None:
+        super().__init__(binding, key, description)
+        self._forms: list[Form] = []
+        self._items: QVBoxLayout = column(spacing=6)
+        add = Button("Add", self._add, icon="plus", role="tiny", tip=description.help)
+        heading = row((ElidedLabel(description.label, "muted"), 1), add)
+        self.setLayout(column(heading, self._items, self.error, spacing=2))
+
+    def _tables(self) -> list[Any]:
+        return list(self.binding.draft.value(self.key) or [])
+
+    def _add(self) -> None:
+        self._edit([*self._tables(), defaults_of(self.description.type)])
+
+    def _remove(self, index: int) -> None:
+        self._edit([table for at, table in enumerate(self._tables()) if at != index])
+
+    def _show(self, problems: list[Problem]) -> None:
+        if (count := len(self._tables())) != len(self._forms):
+            clear(self._items)
+            self._forms = [
+                Form(self.binding, [(f"{self.key}.{at}", self.description.type)]) for at in range(count)
+            ]
+            for index, form in enumerate(self._forms):
+                remove = Button("Remove", lambda at=index: self._remove(at), icon="close", role="tiny")  # type: ignore[misc]
+                body = column(form, *([row(None, remove)] if count > 1 else []), spacing=2, margins=8)
+                self._items.addWidget(card(body, "inset"))
+        for form in self._forms:
+            form.refresh(problems)
+
+
+class Form(QWidget):
+    """The basic settings of some tables, with the advanced ones folded beneath."""
+
+    def __init__(self, binding: Binding, tables: Iterable[tuple[str, type[BaseModel]]]) -> None:
+        super().__init__()
+        self._binding = binding
+        # What is not declared with `setting`, such as an algorithm's name, is not the form's to edit.
+        settings = [
+            (f"{table}.{name}", description)
+            for table, model in tables
+            for name, description in describe(model).items()
+            if description.help
+        ]
+        self._basic = [self._make_part(*item) for item in settings if item[1].basic]
+        self._folded = [item for item in settings if not item[1].basic]
+        self._advanced: list[Part] = []
+        self.fold = Button("Advanced", self._toggle, icon="right", role="fold")
+        self._drawer = holding(column(spacing=7))
+        self.setLayout(column(*self._basic, self.fold, self._drawer, spacing=7))
+        self.fold.setVisible(bool(self._folded))
+        self._drawer.hide()
+
+    def refresh(self, problems: list[Problem]) -> None:
+        draft = self._binding.draft
+        if any(
+            f"{problem.setting}.".startswith(f"{key}.") for problem in problems for key, _ in self._folded
+        ):
+            self._open(True)
+        changed = sum(
+            draft.value(key) != draft.original(key, description) for key, description in self._folded
+        )
+        self.fold.setText(f"Advanced · {changed} changed" if changed else "Advanced")
+        for part in (*self._basic, *self._advanced):
+            part.refresh(problems)
+
+    def _make_part(self, key: str, description: Description) -> Part:
+        kind = Field if description.group is None else GroupList if description.many else OptionalGroup
+        return kind(self._binding, key, description)
+
+    def _toggle(self) -> None:
+        self._open(self._drawer.isHidden())
+
+    def _open(self, is_open: bool) -> None:
+        if is_open and not self._advanced and (layout := self._drawer.layout()):
+            self._advanced = [self._make_part(*item) for item in self._folded]
+            for part in self._advanced:
+                layout.addWidget(part)
+                part.refresh([])
+        self._drawer.setVisible(is_open)
+        self.fold.set_icon("down" if is_open else "right")

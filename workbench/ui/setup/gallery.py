@@ -1,0 +1,112 @@
+"""The gallery of presets and lessons that Set up opens on."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from workbench.experiment.lessons import list_lessons
+from workbench.experiment.presets import list_presets
+from workbench.experiment.registry import find_algorithm
+from workbench.ui.layouts import column, holding, order_tabs, row, scrolling
+from workbench.ui.widgets import Button, ElidedLabel, Segments, label, set_tone
+
+_CARD_WIDTH = 272
+
+
+class Card(Button):
+    def __init__(
+        self,
+        title: str,
+        description: str,
+        badge: str,
+        takes: str,
+        open: Callable[[], None],
+        *actions: QWidget,
+    ) -> None:
+        super().__init__(clicked=open, role="card")
+        self.setAccessibleName(title)
+        self.setAccessibleDescription(description)
+        pill = label(badge, "pill")
+        set_tone(pill, "accent")
+        text = label(description, "muted", wrap=True)
+        text.setAlignment(Qt.AlignmentFlag.AlignTop)
+        footer = row(pill, (ElidedLabel(f"about {takes}", "caption"), 1), *actions)
+        footer.setAlignment(pill, Qt.AlignmentFlag.AlignVCenter)
+        self._layout = column(
+            ElidedLabel(title, "heading"), (text, 1), footer, spacing=6, margins=(14, 12, 10, 10)
+        )
+        self.setLayout(self._layout)
+
+    def sizeHint(self) -> QSize:
+        return QSize(_CARD_WIDTH, self._layout.totalHeightForWidth(_CARD_WIDTH))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(160, self.sizeHint().height())
+
+
+class _Shelf(QWidget):
+    """Cards in as many columns as fit."""
+
+    def __init__(self, title: str, note: str, cards: Sequence[Card]) -> None:
+        super().__init__()
+        self._cards, self._columns = cards, 0
+        self._grid = QGridLayout(horizontalSpacing=12, verticalSpacing=12)
+        heading = row(label(title, "heading"), (ElidedLabel(note, "muted"), 1), spacing=10)
+        self.setLayout(column(heading, self._grid))
+        self._arrange(4)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange(max(1, (event.size().width() + 12) // (_CARD_WIDTH + 12)))
+
+    def _arrange(self, columns: int) -> None:
+        if columns != self._columns:
+            for index in range(max(columns, self._columns)):
+                self._grid.setColumnStretch(index, int(index < columns))
+            self._columns = columns
+            for index, card in enumerate(self._cards):
+                self._grid.removeWidget(card)
+                self._grid.addWidget(card, *divmod(index, columns))
+
+
+class Gallery(QWidget):
+    preset_opened = Signal(object)
+    preset_started = Signal(object)
+    lesson_started = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cards: dict[str, Card] = {}
+        by_kind: dict[str, list[Card]] = {"control": [], "language": [], "lesson": []}
+        for preset in list_presets():
+            start = Button("Start", partial(self.preset_started.emit, preset), icon="play", role="quiet")
+            start.setAccessibleName(f"Start {preset.title}")
+            badge = find_algorithm(preset.kind, preset.algorithm).title
+            open_it = partial(self.preset_opened.emit, preset)
+            self.cards[preset.name] = Card(
+                preset.title, preset.description, badge, preset.takes, open_it, start
+            )
+            by_kind[preset.kind].append(self.cards[preset.name])
+        for lesson in list_lessons():
+            start_it = partial(self.lesson_started.emit, lesson)
+            start = Button("Start", start_it, icon="play", role="quiet")
+            self.cards[lesson.name] = Card(
+                lesson.title, lesson.question, "Lesson", lesson.takes, start_it, start
+            )
+            by_kind["lesson"].append(self.cards[lesson.name])
+        self._shelves = [
+            _Shelf("Control", "Agents that act in an environment", by_kind["control"]),
+            _Shelf("Language", "Models that learn from preferences and rewards", by_kind["language"]),
+            _Shelf("Lessons", "Ready comparisons, with what to look for", by_kind["lesson"]),
+        ]
+        self.filter = Segments(["All", "Control", "Language", "Lessons"])
+        self.filter.chosen.connect(self._show_shelf)
+        shelves = holding(column(*self._shelves, None, spacing=18, margins=(0, 0, 4, 0)))
+        self.setLayout(column(row(self.filter, None), scrolling(shelves), spacing=12))
+        order_tabs(self)
+
+    def _show_shelf(self, choice: int) -> None:
+        for index, shelf in enumerate(self._shelves, 1):
+            shelf.setVisible(choice in (0, index))

@@ -1,0 +1,137 @@
+"""The Set up page: the gallery, the editor, and launching what they ask for."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
+
+from workbench.errors import InputError
+from workbench.experiment.draft import Draft
+from workbench.experiment.files import ExperimentFile, read_experiment
+from workbench.experiment.lessons import Lesson
+from workbench.experiment.presets import Preset
+from workbench.runs.supervisor import Job
+from workbench.ui.layouts import PAGE_MARGINS, column, holding, row
+from workbench.ui.library import Library
+from workbench.ui.setup.gallery import Gallery
+from workbench.ui.widgets import Banner, Button, ElidedLabel, label
+
+if TYPE_CHECKING:
+    from workbench.ui.setup.editor import ExperimentEditor
+
+
+class SetupPage(QWidget):
+    started = Signal(object)
+    """Carries a Job whose settings were accepted."""
+    lesson_started = Signal(object)
+    attention_needed = Signal()
+    data_requested = Signal(object)
+    """Carries the document whose dataset the user wants to check."""
+
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self._library = library
+        self._editor: ExperimentEditor | None = None
+        self._launched: dict[QObject, Draft] = {}
+        self.gallery = Gallery()
+        self.gallery.preset_opened.connect(lambda preset: self.open_file(preset.path))
+        self.gallery.preset_started.connect(self._start_preset)
+        self.gallery.lesson_started.connect(self._start_lesson)
+        self._banner = Banner()
+        self._return = Button("Back to your experiment", lambda: self._views.setCurrentIndex(1), role="quiet")
+        self._return.hide()
+        header = row(
+            label("Set up", "title"),
+            (ElidedLabel("Start a preset as it is, or click its card to change it first.", "muted"), 1),
+            self._return,
+            Button("Open…", self._ask_for_file, icon="open"),
+            Button("New experiment", lambda: self.edit(Draft.blank("control")), icon="plus"),
+            spacing=10,
+        )
+        self._views = QStackedWidget()
+        self._views.addWidget(holding(column(header, self._banner, self.gallery, spacing=10)))
+        self.setLayout(column(self._views, margins=PAGE_MARGINS))
+        QShortcut(QKeySequence.StandardKey.Open, self, self._ask_for_file)
+
+    @property
+    def editor(self) -> "ExperimentEditor":
+        if self._editor is None:
+            # Built on first use, so that the window opens sooner.
+            from workbench.ui.setup.editor import ExperimentEditor
+
+            editor = self._editor = ExperimentEditor(self._library, Draft.blank("control"))
+            editor.back_requested.connect(self._show_gallery)
+            editor.open_requested.connect(self._ask_for_file)
+            editor.start_requested.connect(self._start)
+            editor.panels.preview.data_requested.connect(
+                lambda: self.data_requested.emit(editor.panels.draft.document)
+            )
+            self._views.addWidget(editor)
+        return self._editor
+
+    @property
+    def draft(self) -> Draft | None:
+        return self._editor.panels.draft if self._editor else None
+
+    def edit(self, draft: Draft) -> None:
+        self.editor.panels.show_draft(draft)
+        self._views.setCurrentWidget(self.editor)
+        self.editor.start.setFocus()
+
+    def open_file(self, path: Path) -> bool:
+        try:
+            file = read_experiment(path)
+        except InputError as error:
+            self.complain(f"{path.name} was not opened.\n{error}")
+            return False
+        self.edit(Draft(file.experiment, file.seeds))
+        return True
+
+    def complain(self, message: str) -> None:
+        (self.editor.banner if self._views.currentIndex() else self._banner).say(message, "danger")
+        self.attention_needed.emit()
+
+    def _show_gallery(self) -> None:
+        self._banner.say("")
+        self._return.show()
+        self._views.setCurrentIndex(0)
+
+    def _ask_for_file(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Open an experiment", "", "Experiments (*.toml)")[0]:
+            self.open_file(Path(name))
+
+    def _start_preset(self, preset: Preset) -> None:
+        if self.open_file(preset.path):
+            self.editor.start.click()
+
+    def _start(self, file: ExperimentFile) -> None:
+        self.editor.show_starting(True)
+        worker = self._library.prepare_job([file.experiment], file.seeds)
+        worker.accepted.connect(self._accept)
+        worker.refused.connect(self._refuse)
+        self._launched[worker] = self.editor.panels.draft
+        worker.start()
+
+    def _accept(self, job: Job) -> None:
+        self.editor.show_starting(False)
+        self.started.emit(job)
+
+    def _refuse(self, error: InputError) -> None:
+        draft = self._launched.pop(self.sender())
+        self.editor.show_starting(False)
+        if draft is not self.draft:
+            self.editor.panels.show_draft(draft)
+        self._views.setCurrentWidget(self.editor)
+        self.editor.panels.show_refusal(error.problems)
+        self.attention_needed.emit()
+
+    def _start_lesson(self, lesson: Lesson) -> None:
+        worker = self._library.prepare_job(lesson.experiments(), lesson.seed_list(), lesson.name)
+        worker.launched.connect(self.lesson_started)
+        worker.refused.connect(self._refuse_lesson)
+        worker.start()
+
+    def _refuse_lesson(self, error: InputError) -> None:
+        self.complain(f"The lesson could not start.\n{error}")

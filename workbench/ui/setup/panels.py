@@ -1,0 +1,150 @@
+"""The three panels that edit a draft: Task, Algorithm and Training."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
+
+from workbench.errors import InputError, Problem
+from workbench.experiment.draft import Draft
+from workbench.experiment.registry import KINDS
+from workbench.experiment.settings import describe
+from workbench.ui.background import Service
+from workbench.ui.layouts import clear, column, holding, order_tabs, row, scrolling
+from workbench.ui.library import Library
+from workbench.ui.setup.algorithm_choice import AlgorithmChoice
+from workbench.ui.setup.editors import NameEditor
+from workbench.ui.setup.explainer import Explainer
+from workbench.ui.setup.form import Binding, Field, Form
+from workbench.ui.setup.preview import TaskPreview
+from workbench.ui.setup.sources import Sources
+from workbench.ui.widgets import Segments, card, label, set_tone, show_text
+
+
+class Panels(QWidget):
+    changed = Signal()
+    """The draft, or what is known to be wrong with it, has changed."""
+
+    def __init__(self, library: Library, draft: Draft) -> None:
+        super().__init__()
+        self.problems: list[Problem] = []
+        self.unplaced: list[Problem] = []
+        """Problems that no field on show is the place for."""
+        self._refusal: Sequence[Problem] = ()
+        self._drafts: dict[str, Draft] = {}
+        self._forms: list[Form] = []
+        service = Service(self)
+        self._sources = Sources(self, library, service)
+        self._sources.changed.connect(self._offer_choices)
+        self._binding = Binding(self, draft, self._sources)
+        self._binding.edited.connect(self.edit)
+
+        self.kinds = Segments([kind.title for kind in KINDS.values()])
+        self.kinds.chosen.connect(self._choose_kind)
+        self.preview = TaskPreview(service)
+        self.preview.answered.connect(self._refresh)
+        self.algorithm = AlgorithmChoice()
+        self.algorithm.chosen.connect(self._choose_algorithm)
+        self.seeds = QLineEdit(objectName="seeds", accessibleName="Seeds", placeholderText="0, or 0-4")
+        self.seeds.textEdited.connect(self._edit_seeds)
+        self._seeds_error = label(role="error", wrap=True)
+        advice = label("One run proves little. Try 0-4.", "caption", wrap=True)
+        seeds = column(label("Seeds", "muted"), self.seeds, self._seeds_error, advice, spacing=3)
+        self._explainer = Explainer()
+        self._slots = [column(), column(), column()]
+        self.setLayout(
+            row(
+                (_panel("Task", self.kinds, self.preview, self._slots[0]), 11),
+                (_panel("Algorithm", self.algorithm, self._slots[1]), 10),
+                (_panel("Training", seeds, self._slots[2]), 10),
+                (scrolling(self._explainer), 10),
+                spacing=12,
+            )
+        )
+
+    @property
+    def draft(self) -> Draft:
+        return self._binding.draft
+
+    def show_draft(self, draft: Draft) -> None:
+        self._binding.draft = self._drafts[draft.algorithm.kind] = draft
+        self.kinds.select(list(KINDS).index(draft.algorithm.kind))
+        self.seeds.setText(draft.seeds)
+        self._rebuild()
+        self._sources.discover()
+
+    def edit(self, key: str, value: Any) -> None:
+        self.draft.set(key, value)
+        if key == "task.env":
+            self.preview.trust(value)
+        self._refusal = ()
+        self._refresh()
+
+    def commit(self) -> None:
+        """Take in a name that is still being typed."""
+        for editor in self.findChildren(NameEditor):
+            if editor.isVisible():
+                editor.commit()
+
+    def show_refusal(self, problems: Sequence[Problem]) -> None:
+        self._refusal = problems
+        self._refresh()
+
+    def _choose_kind(self, index: int) -> None:
+        kind = list(KINDS)[index]
+        self.show_draft(self._drafts.get(kind) or Draft.blank(kind))
+
+    def _choose_algorithm(self, name: str) -> None:
+        if name != self.draft.algorithm.name:
+            self.draft.choose_algorithm(name)
+            self._rebuild()
+
+    def _edit_seeds(self, text: str) -> None:
+        self.draft.seeds, self._refusal = text, ()
+        self._refresh()
+
+    def _rebuild(self) -> None:
+        tables = describe(self.draft.model)
+        self._forms = [
+            Form(self._binding, [(name, tables[name].type) for name in names])
+            for names in (["task"], ["algorithm"], ["training", "stages"])
+        ]
+        for slot, form in zip(self._slots, self._forms, strict=True):
+            clear(slot)
+            slot.addWidget(form)
+        self._explainer.show_algorithm(self.draft.algorithm)
+        self._refusal = ()
+        self._refresh()
+
+    def _offer_choices(self) -> None:
+        for form in self._forms:
+            for field in form.findChildren(Field):
+                field.offer_choices()
+
+    def _refresh(self) -> None:
+        draft = self.draft
+        try:
+            draft.resolve()
+            self.problems = []
+        except InputError as error:
+            self.problems = list(error.problems)
+        if not any(problem.setting.startswith("task") for problem in self.problems):
+            self.preview.show_task(draft.document)
+        unfit = self.preview.unfit.get(draft.algorithm.name)
+        found = [*self.preview.problems, *([Problem(unfit, "algorithm.name")] if unfit else [])]
+        left = self.problems + list(self._refusal or found)
+        seeds = [problem for problem in left if problem.setting == "seeds"]
+        show_text(self._seeds_error, seeds[0].message if seeds else "")
+        set_tone(self.seeds, "danger" if seeds else "")
+        self.algorithm.refresh(draft.algorithm, self.preview.unfit, left)
+        for form in self._forms:
+            form.refresh(left)
+        self.unplaced = [problem for problem in left if problem not in seeds]
+        order_tabs(self)
+        self.changed.emit()
+
+
+def _panel(title: str, *parts: QWidget | QLayout) -> QWidget:
+    body = scrolling(holding(column(*parts, None, margins=(14, 0, 14, 10))))
+    return card(column(row(label(title, "heading"), margins=(14, 0, 0, 0)), body, margins=(0, 12, 2, 6)))

@@ -1,0 +1,103 @@
+"""A look at the task before training: the environment's picture, or the dataset's first row."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from workbench.control.records import EnvironmentInfo
+from workbench.errors import InputError, Problem
+from workbench.experiment.settings import Document
+from workbench.ui import formatting
+from workbench.ui.background import Call, Service
+from workbench.ui.layouts import column
+from workbench.ui.picture import Picture
+from workbench.ui.widgets import Button, label, show_text
+from workbench.user_code import names_code
+
+
+class TaskPreview(QWidget):
+    """What it finds stands in `problems` and `unfit`, for the form to show in place."""
+
+    answered = Signal()
+    data_requested = Signal()
+
+    def __init__(self, service: Service) -> None:
+        super().__init__()
+        self.problems: tuple[Problem, ...] = ()
+        self.unfit: Mapping[str, str] = {}
+        self._service = service
+        self._call: Call | None = None
+        self._document: Document = {}
+        self._subject: object = None
+        self._chosen: set[str] = set()
+        self.picture = Picture(140)
+        self.picture.setFixedHeight(140)
+        self._excerpt = label(role="excerpt", wrap=True)
+        self.facts = label(role="caption", wrap=True)
+        self._load = Button(
+            "Load this environment", self._consent, tip="This imports the module that it names."
+        )
+        self._check = Button("Check the data", self.data_requested.emit, icon="data")
+        self.setLayout(column(self.picture, self._excerpt, self.facts, self._load, self._check, spacing=6))
+        self._pause = QTimer(self, singleShot=True, interval=150)
+        self._pause.timeout.connect(self._ask)
+
+    def trust(self, environment: str) -> None:
+        """The user has typed or picked this environment, so its code may run."""
+        self._chosen.add(environment)
+
+    def show_task(self, document: Document) -> None:
+        task = document["task"]
+        is_control = task["kind"] == "control"
+        subject = (task, None if is_control else document["algorithm"]["name"])
+        self._document = document
+        if subject == self._subject:
+            return
+        self._subject, self.problems, self.unfit = subject, (), {}
+        if self._call:
+            self._call.cancel()
+        held_back = is_control and names_code(task["env"]) and task["env"] not in self._chosen
+        self.picture.setVisible(is_control)
+        self.picture.show_message("This environment is someone's own code." if held_back else "Loading…")
+        show_text(self._excerpt, "" if is_control else "Reading…")
+        show_text(self.facts, "")
+        self._load.setVisible(held_back)
+        self._check.setVisible(not is_control)
+        self._pause.stop() if held_back else self._pause.start()
+
+    def _consent(self) -> None:
+        self.trust(self._document["task"]["env"])
+        self._subject = None
+        self.show_task(self._document)
+
+    def _ask(self) -> None:
+        if self._document["task"]["kind"] == "control":
+            self._call = self._service.call(
+                "workbench.control.inspection:describe_environment", self._document
+            )
+            self._call.done.connect(self._show_environment)
+        else:
+            self._call = self._service.call("workbench.experiment.excerpt:first_row", self._document)
+            self._call.done.connect(self._excerpt.setText)
+        self._call.failed.connect(self._show_refusal)
+
+    def _show_environment(self, info: EnvironmentInfo) -> None:
+        if info.picture is None:
+            self.picture.show_message("This environment draws no picture.")
+        else:
+            self.picture.show_pixels(info.picture)
+        solved = "" if info.solved_at is None else f", solved at {formatting.number(info.solved_at)}"
+        limit = f"Up to {info.episode_limit:,} steps{solved}"
+        show_text(self.facts, f"Sees: {info.observation}\nDoes: {info.action}\n{limit}")
+        self.unfit = info.unfit
+        self.answered.emit()
+
+    def _show_refusal(self, error: InputError) -> None:
+        self.picture.show_message("No preview")
+        show_text(self._excerpt, "")
+        setting = "task.env" if self._document["task"]["kind"] == "control" else "task.dataset"
+        self.problems = tuple(
+            Problem(problem.message, problem.setting or setting) for problem in error.problems
+        )
+        self.answered.emit()

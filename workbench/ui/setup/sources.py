@@ -1,0 +1,90 @@
+"""What the form offers for a setting that names an environment, model, dataset, run or device."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from workbench.data.starter import STARTER_SETS
+from workbench.experiment.settings import Picker
+from workbench.ui import formatting
+from workbench.ui.background import Service
+from workbench.ui.library import Library
+
+
+class Sources(QObject):
+    changed = Signal()
+
+    def __init__(self, page: QWidget, library: Library, service: Service) -> None:
+        super().__init__(page)
+        self._page, self._library, self._service = page, library, service
+        self._environments: list[str] = []
+        self.devices: dict[str, str] = {}
+        self._asked = False
+
+    def discover(self) -> None:
+        """Ask what this machine has. It takes Gymnasium and torch, so the answers come later."""
+        if not self._asked:
+            self._asked = True
+            self._service.call("workbench.control.inspection:list_environments").done.connect(
+                self._take_environments
+            )
+            self._probe = Service(self)
+            self._probe.call("workbench.training.devices:describe_devices").done.connect(self._take_devices)
+
+    def choices(self, picker: Picker, kind: str) -> dict[str, str]:
+        """Each value, with its label."""
+        match picker:
+            case "environment":
+                return {name: name for name in self._environments}
+            case "device":
+                return {"auto": "Automatic"} | (self.devices or {"cpu": "CPU"})
+            case "dataset":
+                return {name: name for name in ("starter", *STARTER_SETS)}
+            case "model":
+                return {"starter": "starter"} | self._runs(kind)
+            case "run":
+                return self._runs(kind)
+        return {}
+
+    def browser(self, picker: Picker) -> Callable[[str], str | None] | None:
+        if picker == "model":
+            return self._pick_model
+        if picker in ("environment", "function"):
+            return partial(self._pick_code, "MyEnv" if picker == "environment" else "reward")
+        return partial(self._pick_file, "All files (*)") if picker in ("dataset", "run") else None
+
+    def _runs(self, kind: str) -> dict[str, str]:
+        return {
+            id: f"{entry.name}, seed {entry.record.seed}, {formatting.moment(entry.record.created)}"
+            for id, entry in self._library.entries.items()
+            if entry.record.kind == kind
+            and entry.record.status in ("finished", "stopped")
+            and entry.record.step
+        }
+
+    def _pick_file(self, kinds: str, current: str) -> str | None:
+        return (
+            QFileDialog.getOpenFileName(self._page, "Choose a file", str(Path(current).parent), kinds)[0]
+            or None
+        )
+
+    def _pick_code(self, example: str, current: str) -> str | None:
+        file = self._pick_file("Python files (*.py)", current.rpartition(":")[0])
+        return file and f"{file}:{current.rpartition(':')[2] if ':' in current else example}"
+
+    def _pick_model(self, current: str) -> str | None:
+        from workbench.ui.models.picker import pick_model
+
+        return pick_model(self._page, self._library, current)
+
+    def _take_environments(self, names: list[str]) -> None:
+        self._environments = names
+        self.changed.emit()
+
+    def _take_devices(self, devices: dict[str, str]) -> None:
+        self._probe.stop()
+        self.devices = devices
+        self.changed.emit()

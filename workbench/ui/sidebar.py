@@ -1,0 +1,71 @@
+"""The rail of pages down the window's left side."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import get_args
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QFrame, QLabel, QMenu, QToolButton
+
+from workbench.ui.icons import icon
+from workbench.ui.layouts import column
+from workbench.ui.theme import Scheme, theme
+
+
+class Sidebar(QFrame):
+    chosen = Signal(str)
+
+    def __init__(self, titles: Mapping[str, str]) -> None:
+        """`titles` has each page's title by its name, which is also its icon's."""
+        super().__init__()
+        self.setProperty("role", "sidebar")
+        self.setFixedWidth(84)
+        self.buttons = {name: _rail_button(title) for name, title in titles.items()}
+        for number, (name, button) in enumerate(self.buttons.items(), 1):
+            button.setCheckable(True)
+            button.setShortcut(keys := QKeySequence(f"Ctrl+{number}"))
+            button.setToolTip(keys.toString(QKeySequence.SequenceFormat.NativeText))
+            button.clicked.connect(lambda _=False, name=name: self.chosen.emit(name))
+        self._scheme = _rail_button("Theme")
+        self._scheme.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        menu = QMenu(self)
+        self._scheme.setMenu(menu)
+        self._schemes = {
+            scheme: menu.addAction(scheme.capitalize(), partial(self._choose, scheme))
+            for scheme in get_args(Scheme)
+        }
+        logo = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        logo.setPixmap(icon("workbench").pixmap(34, 34))
+        logo.setContentsMargins(0, 4, 0, 10)
+        self.setLayout(
+            column(logo, *self.buttons.values(), None, self._scheme, spacing=4, margins=(6, 10, 7, 8))
+        )
+        theme().changed.connect(self._restyle)
+        self._restyle()
+
+    def show_current(self, current: str) -> None:
+        for name, button in self.buttons.items():
+            button.setChecked(name == current)
+        self._restyle()
+
+    def _choose(self, scheme: Scheme) -> None:
+        theme().choose(scheme)
+        self._restyle()
+
+    def _restyle(self) -> None:
+        colours = theme().colours
+        for name, button in (*self.buttons.items(), ("theme", self._scheme)):
+            button.setIcon(icon(name, colours.accent_text if button.isChecked() else colours.muted))
+        for scheme, action in self._schemes.items():
+            action.setCheckable(True)
+            action.setChecked(scheme == theme().scheme)
+
+
+def _rail_button(title: str) -> QToolButton:
+    button = QToolButton(text=title, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    button.setProperty("role", "page")
+    button.setIconSize(QSize(22, 22))
+    button.setFixedWidth(71)
+    button.setCursor(Qt.CursorShape.PointingHandCursor)
+    return button

@@ -1,0 +1,184 @@
+"""The main window: the sidebar, the pages, and the ways from one page to another."""
+
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
+
+from PySide6.QtCore import QByteArray, QSettings, QSize
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidget, QWidget
+
+from workbench.errors import InputError
+from workbench.experiment.draft import Draft
+from workbench.experiment.settings import Document
+from workbench.locations import data_folder
+from workbench.runs.run import Run
+from workbench.runs.store import RunStore
+from workbench.runs.supervisor import Job
+from workbench.ui.background import Service
+from workbench.ui.icons import icon
+from workbench.ui.layouts import holding, row
+from workbench.ui.library import Library
+from workbench.ui.setup.page import SetupPage
+from workbench.ui.sidebar import Sidebar
+from workbench.ui.theme import Scheme, theme
+
+if TYPE_CHECKING:
+    from workbench.ui.compare.page import ComparePage
+    from workbench.ui.data.page import DataPage
+    from workbench.ui.monitor.page import MonitorPage
+    from workbench.ui.playground.page import PlaygroundPage
+
+PAGES = {
+    "setup": "Set up",
+    "monitor": "Monitor",
+    "compare": "Compare",
+    "data": "Data",
+    "playground": "Playground",
+}
+Page = TypeVar("Page", bound=QWidget)
+
+
+class Window(QMainWindow):
+    """Each page is imported and built when it is first needed, so that the window opens fast."""
+
+    def __init__(self, store: RunStore) -> None:
+        super().__init__(windowTitle="RL Workbench")
+        self._memory = QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
+        scheme = self._memory.value("scheme")
+        theme().choose(cast(Scheme, scheme) if scheme in get_args(Scheme) else "system")
+        self.setWindowIcon(icon("workbench"))
+        self.library = Library(store, self)
+        self.sidebar = Sidebar(PAGES)
+        self.sidebar.chosen.connect(self.turn_to)
+        self._pages = QStackedWidget()
+        self.setCentralWidget(holding(row(self.sidebar, (self._pages, 1), spacing=0)))
+        self.setMinimumSize(1024, 600)
+        self.resize(QSize(1280, 720))
+        self.restoreGeometry(cast(QByteArray, self._memory.value("geometry", QByteArray())))
+        self.turn_to("setup")
+        self._pages.setFocus()
+        self.library.listed.connect(self._find_training)
+
+    @cached_property
+    def setup(self) -> SetupPage:
+        page = SetupPage(self.library)
+        page.started.connect(lambda job: self._watch(job.runs[0].id, follow_job=True))
+        page.lesson_started.connect(self._watch_lesson)
+        page.attention_needed.connect(lambda: self.turn_to("setup"))
+        page.data_requested.connect(self._check_data)
+        return self._add(page)
+
+    @cached_property
+    def monitor(self) -> "MonitorPage":
+        from workbench.ui.monitor.page import MonitorPage
+
+        page = MonitorPage(self.library)
+        page.setup_requested.connect(lambda: self.turn_to("setup"))
+        page.compare_requested.connect(self._compare)
+        page.playground_requested.connect(self._try)
+        return self._add(page)
+
+    @cached_property
+    def compare(self) -> "ComparePage":
+        from workbench.ui.compare.page import ComparePage
+
+        page = ComparePage(self.library)
+        page.setup_requested.connect(lambda: self.turn_to("setup"))
+        page.monitor_requested.connect(self._watch)
+        page.clone_requested.connect(self._edit)
+        return self._add(page)
+
+    @cached_property
+    def data(self) -> "DataPage":
+        from workbench.ui.data.page import DataPage
+
+        page = DataPage(self.library)
+        page.use_requested.connect(self._use_data)
+        return self._add(page)
+
+    @cached_property
+    def playground(self) -> "PlaygroundPage":
+        from workbench.ui.playground.page import PlaygroundPage
+
+        return self._add(PlaygroundPage(self.library))
+
+    def current_page(self) -> QWidget:
+        return self._pages.currentWidget()
+
+    def turn_to(self, name: str) -> None:
+        self._pages.setCurrentWidget(getattr(self, name))
+        self.sidebar.show_current(name)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.library.active_groups() and not self._settle_training():
+            event.ignore()
+            return
+        self._memory.setValue("geometry", self.saveGeometry())
+        self._memory.setValue("scheme", theme().scheme)
+        for splitter in self.findChildren(QSplitter):
+            if splitter.objectName() and splitter.widget(0).width() > 1:
+                self._memory.setValue(f"splitters/{splitter.objectName()}", splitter.saveState())
+        self._memory.sync()
+        self.library.shut_down()
+        for service in self.findChildren(Service):
+            service.stop()
+        event.accept()
+
+    def _settle_training(self) -> bool:
+        """Ask what is to become of the runs in training. Returns whether to close."""
+        box = QMessageBox(self, windowTitle="RL Workbench", text="Training is still going on.")
+        box.setInformativeText(
+            "Left running, it will be here when you come back. Stopping saves a checkpoint first."
+        )
+        leave = box.addButton("Leave running", QMessageBox.ButtonRole.AcceptRole)
+        stop = box.addButton("Stop training", QMessageBox.ButtonRole.DestructiveRole)
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        box.setDefaultButton(leave)
+        box.exec()
+        if box.clickedButton() is stop:
+            for group in self.library.active_groups():
+                with suppress(InputError, OSError):
+                    Job.containing(group.entries[0].run).steer("stop")
+        return box.clickedButton() in (leave, stop)
+
+    def _add(self, page: Page) -> Page:
+        self._pages.addWidget(page)
+        for splitter in page.findChildren(QSplitter):
+            if isinstance(state := self._memory.value(f"splitters/{splitter.objectName()}"), QByteArray):
+                splitter.restoreState(state)
+        return page
+
+    def _find_training(self) -> None:
+        """On opening, go to whatever was left running."""
+        self.library.listed.disconnect(self._find_training)
+        if self.library.active_groups() and self.setup.draft is None:
+            self.turn_to("monitor")
+
+    def _watch(self, run_id: str, follow_job: bool = False) -> None:
+        self.monitor.show_run(run_id, follow_job)
+        self.turn_to("monitor")
+
+    def _watch_lesson(self, job: Job) -> None:
+        self.compare.show_runs(run.id for run in job.runs)
+        self.turn_to("compare")
+
+    def _compare(self, run_ids: list[str]) -> None:
+        self.compare.show_runs(run_ids, keep_others=True)
+        self.turn_to("compare")
+
+    def _edit(self, draft: Draft) -> None:
+        self.setup.edit(draft)
+        self.turn_to("setup")
+
+    def _check_data(self, document: Document) -> None:
+        self.data.open_source(document)
+        self.turn_to("data")
+
+    def _use_data(self, choice: dict[str, Any]) -> None:
+        settings = dict(choice)
+        self._edit(Draft.for_data(self.setup.draft, settings.pop("kind"), settings))
+
+    def _try(self, run: Run) -> None:
+        self.playground.open_run(run)
+        self.turn_to("playground")
