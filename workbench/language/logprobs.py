@@ -1,47 +1,41 @@
 """Running a model over given responses, with its output head applied only where a token is scored."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 
+from workbench.language.forward import hidden_states, logits_of, pad_right
 from workbench.objectives.token_distributions import chosen_logprobs, entropies, exact_kl
 
 
 @dataclass(frozen=True)
 class TokenBatch:
-    """Sequences padded on the right. The tensors are [rows, longest], and masks come from lengths."""
+    """Sequences padded on the right, as [rows, longest]. Masks come from lengths, never from the pad id."""
 
     tokens: Tensor
-    attention_mask: Tensor
     action_mask: Tensor
-    """The tokens that are scored. A row's first never is, since nothing predicts it."""
+    """The tokens that are scored. Attention covers each row up to the last of them."""
 
     @classmethod
     def of(
-        cls, sequences: Sequence[Sequence[int]], actions: Sequence[Sequence[bool]], device: torch.device
+        cls,
+        prompts: Sequence[Sequence[int]],
+        responses: Sequence[Sequence[int]],
+        device: torch.device,
+        action_masks: Sequence[Sequence[bool]] | None = None,
     ) -> "TokenBatch":
-        width = max(map(len, sequences))
-        lengths = torch.tensor([len(sequence) for sequence in sequences], device=device)
+        """Without `action_masks`, every token of a response is an action."""
+        masks = action_masks or [[True] * len(response) for response in responses]
         return cls(
-            torch.tensor([[*row, *[0] * (width - len(row))] for row in sequences], device=device),
-            torch.arange(width, device=device) < lengths[:, None],
-            torch.tensor(
-                [[False, *row[1:], *[False] * (width - len(row))] for row in actions], device=device
+            pad_right(
+                [[*prompt, *response] for prompt, response in zip(prompts, responses, strict=True)], device
             ),
-        )
-
-    @classmethod
-    def of_responses(
-        cls, prompts: Sequence[Sequence[int]], responses: Sequence[Sequence[int]], device: torch.device
-    ) -> "TokenBatch":
-        pairs = list(zip(prompts, responses, strict=True))
-        return cls.of(
-            [[*prompt, *response] for prompt, response in pairs],
-            [[False] * len(prompt) + [True] * len(response) for prompt, response in pairs],
-            device,
+            pad_right(
+                [[False] * len(prompt) + [*mask] for prompt, mask in zip(prompts, masks, strict=True)], device
+            ),
         )
 
     @property
@@ -54,37 +48,35 @@ class TokenBatch:
         return per_action.new_zeros(self.tokens.shape).masked_scatter(self.action_mask, per_action)
 
 
-def action_logits(model: nn.Module, batch: TokenBatch, temperature: float = 1.0) -> Tensor:
-    """The logits from which each scored token was drawn: [actions, vocabulary]."""
-    # No real token looks ahead to padding on its right, so attention needs no mask but the causal one.
-    logits = model(
-        input_ids=batch.tokens[:, :-1], logits_to_keep=batch.action_mask[:, 1:], use_cache=False
-    ).logits
-    logits = logits.reshape(-1, logits.shape[-1])
-    return logits if temperature == 1 else logits.float() / temperature
+def action_states(network: nn.Module, batch: TokenBatch) -> Tensor:
+    """The last layer's state just before each action: [actions, hidden]."""
+    return hidden_states(network, batch.tokens[:, :-1], batch.action_mask[:, 1:])
 
 
-def action_logprobs(model: nn.Module, batch: TokenBatch, temperature: float = 1.0) -> Tensor:
-    """[rows, longest], with a gradient, and 0 where nothing is scored. `.sum(1)` is a response's."""
-    return batch.spread(chosen_logprobs(action_logits(model, batch, temperature), batch.actions))
+def tempered_logits(network: nn.Module, states: Tensor, temperature: float) -> Tensor:
+    logits = logits_of(network, states)
+    return logits if temperature == 1 else logits / temperature
+
+
+def action_logits(network: nn.Module, batch: TokenBatch, temperature: float = 1.0) -> Tensor:
+    """The logits from which each action was drawn: [actions, vocabulary]."""
+    return tempered_logits(network, action_states(network, batch), temperature)
 
 
 Reference = Callable[[], AbstractContextManager[nn.Module]]
 """`with reference() as model` gives the frozen model: a copy, or the policy with its adapter off."""
 
 
-def frozen(model: nn.Module) -> Reference:
-    return lambda: nullcontext(model)
-
-
 @dataclass(frozen=True)
 class Drift:
-    """How far a policy is from its reference on some responses. One number for each response."""
+    """How far a policy is from its reference on some responses. One entry for each response."""
 
     kl: list[float]
     """Exact at each token, and summed over the response."""
     entropy: list[float]
     """Summed over the response; divide by its length for nats per token."""
+    reference_logprobs: list[Tensor]
+    """Of each of the response's tokens."""
 
 
 @torch.no_grad()
@@ -98,13 +90,15 @@ def measure_drift(
 ) -> Drift:
     """Dropout must be off."""
     device = next(model.parameters()).device
-    drift = Drift([], [])
+    drift = Drift([], [], [])
     for start in range(0, len(prompts), batch_size):
         rows = slice(start, start + batch_size)
-        batch = TokenBatch.of_responses(prompts[rows], responses[rows], device)
+        batch = TokenBatch.of(prompts[rows], responses[rows], device)
         logits = action_logits(model, batch, temperature)
         with reference() as frozen_model:
             reference_logits = action_logits(frozen_model, batch, temperature)
         drift.kl.extend(batch.spread(exact_kl(logits, reference_logits)).sum(1).tolist())
         drift.entropy.extend(batch.spread(entropies(logits)).sum(1).tolist())
+        lengths = [len(response) for response in responses[rows]]
+        drift.reference_logprobs.extend(chosen_logprobs(reference_logits, batch.actions).split(lengths))
     return drift

@@ -1,0 +1,87 @@
+"""What a policy was given and what it wrote, and the seams through which a method changes either."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from workbench.data.rows import PromptRow
+from workbench.rewards.scores import Score
+from workbench.runs.metric_log import Metrics
+
+
+@dataclass(frozen=True)
+class Start:
+    """Where an episode begins."""
+
+    row: PromptRow
+    prompt: Sequence[int]
+    given: Sequence[int] = ()
+    """The beginning of the response, where a curriculum supplies one."""
+
+
+@dataclass(frozen=True)
+class Episode:
+    """One scored response. Each mask has an entry for every token of `response`."""
+
+    start: Start
+    response: Sequence[int]
+    """All that follows the prompt: given tokens, the policy's own, and tools' output."""
+    action_mask: Sequence[bool]
+    """The tokens that the policy chose."""
+    loss_mask: Sequence[bool]
+    """The actions that are trained on."""
+    text: str
+    ended: bool
+    score: Score
+
+
+class Curriculum(Protocol):
+    """Chooses where episodes start. Every process has a copy, and all are shown the whole batch."""
+
+    def starts(self, update: int, count: int) -> Sequence[Start]: ...
+
+    def observe(self, episodes: Sequence[Episode]) -> Metrics:
+        """Learn how a batch went, and return any curves of its own."""
+
+    def state(self) -> dict[str, Any]:
+        """Plain values, for the checkpoint."""
+
+    def restore(self, state: dict[str, Any]) -> None: ...
+
+
+class Tools(Protocol):
+    def is_call(self, turn: Sequence[int]) -> bool:
+        """Whether the tokens written since the last tool output end with a call."""
+
+    def answer(self, start: Start, turn: Sequence[int], calls_so_far: int) -> Sequence[int] | None:
+        """The tokens of the tool's output, or None to end the episode."""
+
+
+LossMask = Callable[[Episode], Sequence[bool]]
+"""Which tokens of a scored episode's response to train on. Only actions among them count."""
+
+
+class ShuffledPrompts:
+    """The plain curriculum: every prompt once, in an order that the seed fixes, and then again."""
+
+    def __init__(self, starts: Sequence[Start], seed: int) -> None:
+        self._starts, self._seed = starts, seed
+
+    def starts(self, update: int, count: int) -> Sequence[Start]:
+        places = [divmod(index, len(self._starts)) for index in range(update * count, (update + 1) * count)]
+        orders = {
+            epoch: np.random.default_rng((self._seed, epoch)).permutation(len(self._starts))
+            for epoch in {epoch for epoch, _ in places}
+        }
+        return [self._starts[orders[epoch][place]] for epoch, place in places]
+
+    def observe(self, episodes: Sequence[Episode]) -> Metrics:
+        return {}
+
+    def state(self) -> dict[str, Any]:
+        return {}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        pass

@@ -1,0 +1,97 @@
+"""Playing episodes: sample, run any tools, and score. PPO, GRPO and their evaluation all collect here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from workbench.language.episodes import Episode, LossMask, Start, Tools
+from workbench.language.policy import Policy
+from workbench.language.sampling import Decoding, row_seeds, sample
+from workbench.rewards.scores import Attempt, Score, Scorer, mean_parts
+from workbench.runs.metric_log import Metrics
+
+
+@dataclass
+class _Draft:
+    start: Start
+    seed: int
+    response: list[int]
+    action_mask: list[bool]
+
+    def extend(self, tokens: Sequence[int], chosen: bool) -> None:
+        self.response += tokens
+        self.action_mask += [chosen] * len(tokens)
+
+
+@dataclass(frozen=True)
+class Collector:
+    policy: Policy
+    decoding: Decoding
+    """Its `max_new_tokens` holds for each turn, and its `max_length` for the episode."""
+    reward: Scorer
+    unfinished_penalty: float = 0.0
+    batch_size: int = 64
+    tools: Tools | None = None
+    loss_mask: LossMask | None = None
+
+    def collect(self, starts: Sequence[Start], seeds: Sequence[int]) -> list[Episode]:
+        if any(self.decoding.room([*start.prompt, *start.given]) < 1 for start in starts):
+            raise ValueError("A start leaves no room for an action within the maximum length.")
+        drafts = [
+            _Draft(start, seed, list(start.given), [False] * len(start.given))
+            for start, seed in zip(starts, seeds, strict=True)
+        ]
+        writing, calls = drafts, 0
+        while writing:
+            writing = self._take_turn(writing, calls)
+            calls += 1
+        texts = [self.policy.renderer.decode(draft.response) for draft in drafts]
+        scores = self.reward(
+            [
+                Attempt(start.row.prompt, text, start.row.extra)
+                for start, text in zip(starts, texts, strict=True)
+            ]
+        )
+        return [self._finish(*parts) for parts in zip(drafts, texts, scores, strict=True)]
+
+    def _take_turn(self, drafts: list[_Draft], calls: int) -> list[_Draft]:
+        """Let the policy write up to its end or a tool call. Returns the drafts that a tool answered."""
+        tools = self.tools
+        with self.policy.autocast():
+            turns = sample(
+                self.policy.network,
+                [[*draft.start.prompt, *draft.response] for draft in drafts],
+                self.decoding,
+                [row_seeds((draft.seed, calls), 1)[0] for draft in drafts],
+                self.batch_size,
+                stop=(lambda _, turn: tools.is_call(turn)) if tools else None,
+            )
+        answered = []
+        for draft, turn in zip(drafts, turns, strict=True):
+            draft.extend(turn, chosen=True)
+            if not (tools and turn and not self.decoding.ends(turn) and tools.is_call(turn)):
+                continue
+            output = tools.answer(draft.start, turn, calls)
+            if output is not None and self.decoding.room([*draft.start.prompt, *draft.response, *output]) > 0:
+                draft.extend(output, chosen=False)
+                answered.append(draft)
+        return answered
+
+    def _finish(self, draft: _Draft, text: str, score: Score) -> Episode:
+        ended = self.decoding.ends(draft.response)
+        if not ended:
+            score = replace(score, total=score.total - self.unfinished_penalty)
+        actions = draft.action_mask
+        episode = Episode(draft.start, draft.response, actions, actions, text, ended, score)
+        if self.loss_mask is None:
+            return episode
+        wanted = zip(actions, self.loss_mask(episode), strict=True)
+        return replace(episode, loss_mask=[chosen and kept for chosen, kept in wanted])
+
+
+def episode_metrics(episodes: Sequence[Episode]) -> Metrics:
+    return {
+        "reward/mean": fmean(episode.score.total for episode in episodes),
+        "response/length": fmean(sum(episode.action_mask) for episode in episodes),
+        "response/ended": fmean(episode.ended for episode in episodes),
+    } | mean_parts([episode.score for episode in episodes], "reward/")

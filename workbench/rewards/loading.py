@@ -1,0 +1,101 @@
+"""Building the reward that an experiment's settings describe."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from workbench.errors import InputError
+from workbench.experiment.rewards import RewardPart
+from workbench.language.models import load_model
+from workbench.language.scoring import score_responses
+from workbench.language.sources import Announce, Locator, ModelFiles, silent
+from workbench.rewards.classifier import Classifier, find_label
+from workbench.rewards.functions import UserFunction
+from workbench.rewards.rules import Keywords, Length
+from workbench.rewards.scores import Attempt, Score, Scorer
+from workbench.rewards.weighted import Term, WeightedSum
+from workbench.runs.store import RunStore
+
+
+def check_reward(parts: Sequence[RewardPart], store: RunStore, example: Attempt | None = None) -> None:
+    """Refuse what can be found wrong without loading weights. A function's parameters must suit `example`."""
+    for index, part in enumerate(parts):
+        setting = f"task.reward.{index}"
+        if part.kind == "function":
+            function = UserFunction(part.function, f"{setting}.function")
+            if example:
+                function.arguments(example)
+        elif part.kind == "classifier":
+            if files := Locator(store, setting=f"{setting}.model").check(part.model):
+                find_label(_classifier_folder(files, setting), part, setting)
+        elif part.kind == "reward-model":
+            _check_reward_model(part.run, store, f"{setting}.run")
+
+
+def load_reward(
+    parts: Sequence[RewardPart], store: RunStore, device: torch.device, announce: Announce = silent
+) -> WeightedSum:
+    """Each term is named for its kind, and a second one of a kind is `kind-2`."""
+    terms = []
+    seen: Counter[str] = Counter()
+    for index, part in enumerate(parts):
+        announce("Loading the reward", None)
+        seen[part.kind] += 1
+        name = part.kind if seen[part.kind] == 1 else f"{part.kind}-{seen[part.kind]}"
+        terms.append(Term(name, part.weight, _scorer(part, f"task.reward.{index}", store, device, announce)))
+    return WeightedSum(terms)
+
+
+def _scorer(
+    part: RewardPart, setting: str, store: RunStore, device: torch.device, announce: Announce
+) -> Scorer:
+    match part.kind:
+        case "keywords":
+            return Keywords(part.keywords)
+        case "length":
+            return Length(part.target_length)
+        case "function":
+            return UserFunction(part.function, f"{setting}.function")
+        case "classifier":
+            files = Locator(store, announce, f"{setting}.model").find(part.model)
+            return Classifier(_classifier_folder(files, setting), part, setting, device)
+        case "reward-model":
+            return RewardModel(part.run, store, device, setting=f"{setting}.run")
+
+
+class RewardModel:
+    """A reward-model run, or a model exported from one. It reads as many tokens as it was trained on."""
+
+    def __init__(
+        self, name: str, store: RunStore, device: torch.device, checkpoint: str = "last", setting: str = ""
+    ) -> None:
+        _check_reward_model(name, store, setting)
+        self._model = load_model(name, store, device, "score", checkpoint, setting=setting)
+        run = store.lookup(name)
+        self._max_length = run.document()["algorithm"].get("max_length") if run else None
+
+    def __call__(self, attempts: Sequence[Attempt]) -> list[Score]:
+        prompts, responses = [each.prompt for each in attempts], [each.response for each in attempts]
+        return [Score(score) for score in score_responses(self._model, prompts, responses, self._max_length)]
+
+
+def _check_reward_model(name: str, store: RunStore, setting: str) -> None:
+    if not name:
+        raise InputError(
+            "No reward model is named. Pick a reward-model run, or train one as a stage.", setting
+        )
+    if (run := store.lookup(name)) and (algorithm := run.record().algorithm) != "reward-model":
+        raise InputError(
+            f"Run {run.id} is {algorithm}, not a reward model. Pick a reward-model run.", setting
+        )
+    Locator(store, setting=setting).check(name)
+
+
+def _classifier_folder(files: ModelFiles, setting: str) -> Path:
+    if files.step is not None:
+        raise InputError(f"'{files.name}' is a run. Use the kind reward-model for it.", f"{setting}.model")
+    if files.adapters:
+        raise InputError(f"'{files.name}' is an adapter. Merge it into its model first.", f"{setting}.model")
+    return files.weights

@@ -1,0 +1,37 @@
+"""The one interface of rewards: what is scored, and what comes back."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Any
+
+from workbench.data.rows import Prompt
+
+
+@dataclass(frozen=True)
+class Attempt:
+    prompt: Prompt
+    response: str
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    """The other columns of the prompt's row."""
+
+
+@dataclass(frozen=True)
+class Score:
+    total: float
+    parts: Mapping[str, float] = field(default_factory=dict)
+    """Figures that get curves of their own, such as each term of a sum before its weight."""
+
+
+Scorer = Callable[[Sequence[Attempt]], list[Score]]
+"""Scores each attempt as though it were alone."""
+
+
+def mean_parts(scores: Sequence[Score], prefix: str) -> dict[str, float]:
+    """Each part's mean over the scores that have it."""
+    values = defaultdict(list)
+    for score in scores:
+        for name, value in score.parts.items():
+            values[prefix + name].append(value)
+    return {name: fmean(column) for name, column in values.items()}
