@@ -1,7 +1,7 @@
 """The task and training settings of experiments on language models."""
 
 from pathlib import PureWindowsPath
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import field_validator, model_validator
 
@@ -113,6 +113,9 @@ def batch_size_setting(default: int, rows: str) -> Any:
 
 class LanguageAlgorithm(AlgorithmSettings):
     """What all language algorithms have."""
+
+    data_kind: ClassVar[Kind]
+    """The kind of rows that it trains on."""
 
     learning_rate: float = learning_rate_setting(2e-5)
     batch_size: int = batch_size_setting(8, "Rows")

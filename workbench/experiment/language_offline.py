@@ -1,9 +1,10 @@
 """The settings and registrations of the language algorithms that learn from a fixed dataset."""
 
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import model_validator
 
+from workbench.data.rows import Kind
 from workbench.experiment.base import Algorithm
 from workbench.experiment.language import LanguageAlgorithm, batch_size_setting, learning_rate_setting
 from workbench.experiment.settings import conflict, setting
@@ -26,17 +27,23 @@ class _WritingSettings(OfflineSettings):
 
 
 class SftSettings(_WritingSettings):
+    data_kind: ClassVar[Kind] = "text"
+
     name: Literal["sft"] = "sft"
     learning_rate: float = learning_rate_setting(5e-5)
 
 
 class RewardModelSettings(OfflineSettings):
+    data_kind: ClassVar[Kind] = "preference"
+
     name: Literal["reward-model"] = "reward-model"
     learning_rate: float = learning_rate_setting(5e-5)
     batch_size: int = batch_size_setting(8, "Pairs")
 
 
 class DpoSettings(_WritingSettings):
+    data_kind: ClassVar[Kind] = "preference"
+
     name: Literal["dpo"] = "dpo"
     batch_size: int = batch_size_setting(8, "Pairs")
     beta: float = setting(

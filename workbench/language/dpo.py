@@ -35,14 +35,13 @@ _KL_POINTS, _LEAST_KL_INTERVAL = 20, 5
 
 
 class Dpo(OfflineTrainer[DpoSettings]):
-    data_kind = "preference"
     keeps_reference = True
 
     def __init__(self, context: Context, saved: Path | None = None) -> None:
         super().__init__(context, saved)
         settings = self.settings
         self.showcase = Showcase.of(
-            self.policy, self.held_out, settings.sample_prompts, settings.sample_tokens, settings.max_length
+            self.policy, self.held_out, settings.sample_prompts, settings.sample_tokens
         )
         self._samples: list[Sample] = []  # of the policy as it is now, or none
         self._reference_logprobs: dict[int, Tensor] = {}

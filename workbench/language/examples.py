@@ -42,7 +42,7 @@ def load_examples(
     if left_out:
         context.notify(_name_some(left_out))
     if truncated := sum(example.truncated for example in (*train, *held_out)):
-        context.notify(f"{truncated:,} rows were cut to {max_length} tokens. Raise max_length to keep more.")
+        context.notify(f"Rows cut to {max_length:,} tokens: {truncated:,}.")
     return Examples(train, held_out)
 
 

@@ -10,7 +10,8 @@ from workbench.experiment.language import LanguageExperiment
 from workbench.experiment.registry import algorithm_of
 from workbench.language.examples import split_rows
 from workbench.language.exporting import export_adapter, export_merged
-from workbench.language.policy import check_model, choose_precision
+from workbench.language.models import refuse_wrong_head
+from workbench.language.policy import choose_precision
 from workbench.language.sources import Locator
 from workbench.language.trainer import LanguageTrainer
 from workbench.runs.checkpoints import Checkpoint
@@ -26,8 +27,8 @@ def check(context: Context) -> None:
     task, training, trainer = experiment.task, experiment.training, _trainer(experiment)
     choose_precision(training.precision, choose_device(training.device))
     if files := Locator(context.store, context.announce).check(task.model, task.checkpoint):
-        check_model(files, trainer.head, experiment.algorithm.max_length)
-    split_rows(task, trainer.data_kind)
+        refuse_wrong_head(files, trainer.head)
+    split_rows(task, experiment.algorithm.data_kind)
     trainer.check(context)
 
 

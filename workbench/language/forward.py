@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -14,6 +14,7 @@ from workbench.language.models import Network
 # Their attention takes any mask and any positions. Others, such as those with ALiBi, get padded rows.
 PACKABLE = frozenset({"gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3"})
 _MOST_LOGITS_KEPT = 2**27
+_LOGITS_IN_CACHE = 2**19
 
 
 def backbone(network: Network) -> Network:
@@ -142,11 +143,8 @@ def token_scores(network: Network, tokens: Tensor, trained: Tensor, paired: bool
     hidden, targets = hidden_states(network, tokens[:, :-1], wanted, paired), tokens[:, 1:][wanted]
 
     def score(hidden: Tensor, targets: Tensor) -> tuple[Tensor, ...]:
-        logprobs = logits_of(network, hidden).log_softmax(dim=-1)
-        taken = -torch.nn.functional.nll_loss(logprobs, targets, reduction="none")
-        with torch.no_grad():
-            entropy = torch.cat([-(rows.exp() * rows).sum(dim=-1) for rows in logprobs.split(64)])
-            return taken, entropy, taken >= logprobs.amax(dim=-1)
+        logits = logits_of(network, hidden)
+        return _RateTokens.apply(logits, targets, logits.requires_grad)
 
     at_once = max(1, _MOST_LOGITS_KEPT // network.get_output_embeddings().weight.shape[0])
     if len(targets) <= at_once:
@@ -157,3 +155,31 @@ def token_scores(network: Network, tokens: Tensor, trained: Tensor, paired: bool
         results = [checkpoint(score, *part, use_reentrant=False) for part in parts]
         scores = tuple(map(torch.cat, zip(*results, strict=True)))
     return TokenScores(*(values.new_zeros(wanted.shape).masked_scatter(wanted, values) for values in scores))
+
+
+class _RateTokens(torch.autograd.Function):
+    """Log-softmax read at the targets. It makes one (tokens, vocabulary) tensor, not autograd's three."""
+
+    @staticmethod
+    def forward(ctx: Any, logits: Tensor, targets: Tensor, learning: bool) -> tuple[Tensor, ...]:
+        kept = torch.empty_like(logits) if learning else None
+        # On a CPU, a few rows at a time stay in its cache.
+        at_once = max(1, _LOGITS_IN_CACHE // logits.shape[1]) if logits.is_cpu else len(logits)
+        parts = []
+        for start in range(0, len(logits), at_once):
+            rows = slice(start, start + at_once)
+            logprobs = logits[rows].log_softmax(dim=-1)
+            taken = logprobs.gather(1, targets[rows, None]).squeeze(1)
+            is_likeliest = taken >= logprobs.amax(dim=-1)
+            probabilities = torch.exp(logprobs, out=None if kept is None else kept[rows])
+            parts.append((taken, -logprobs.mul_(probabilities).sum(dim=-1), is_likeliest))
+        taken, entropy, is_likeliest = map(torch.cat, zip(*parts, strict=True))
+        ctx.save_for_backward(kept, targets)
+        ctx.mark_non_differentiable(entropy, is_likeliest)
+        return taken, entropy, is_likeliest
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
+        """The gradient of log p(target) by the logits is one-hot(target) - p."""
+        (probabilities, targets), weights = ctx.saved_tensors, gradients[0][:, None]
+        return probabilities.mul_(-weights).scatter_add_(1, targets[:, None], weights), None, None

@@ -41,7 +41,7 @@ class OfflineTrainer(LanguageTrainer, Generic[S]):
         self.policy = load_policy(context, self.head, self.keeps_reference, saved)
         self.device = self.policy.device
         examples = load_examples(
-            context, self.data_kind, self.policy.renderer, self.settings.max_length, saved is not None
+            context, self.settings.data_kind, self.policy.renderer, self.policy.max_length, saved is not None
         )
         self.examples, self.held_out = examples.train, examples.held_out
         self.is_untrained = saved is None

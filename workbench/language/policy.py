@@ -20,7 +20,6 @@ from workbench.language.models import (
     context_length,
     load_network,
     load_renderer,
-    refuse_wrong_head,
 )
 from workbench.language.rendering import Renderer
 from workbench.language.sources import Locator, ModelFiles
@@ -38,6 +37,8 @@ class Policy:
     """The model that training began from, adapters and all."""
     device: Device
     precision: str
+    max_length: int
+    """The algorithm's setting, or as many tokens as the model can read if that is fewer."""
     frozen: Network | None = None
     """A copy of the origin. LoRA needs none: its reference is the network with the adapter off."""
 
@@ -74,7 +75,7 @@ def load_policy(
     precision = choose_precision(training.precision, device)
     locator = Locator(context.store, context.announce)
     files = locator.in_folder(saved) if saved else locator.find(task.model, task.checkpoint)
-    check_model(files, head, experiment.algorithm.max_length)
+    max_length = _fitting_length(context, files, experiment.algorithm.max_length)
     origin = locator.origin_of(saved) if saved and reference else files
     context.announce("Loading the model", None)
     torch.manual_seed(context.seeds[0])
@@ -88,16 +89,14 @@ def load_policy(
     if not saved:
         network = _make_trainable(network, head, training)
     renderer = load_renderer(files, task.trust_remote_code, task.chat_template)
-    return Policy(network.to(device.torch).eval(), renderer, origin, device, precision, frozen)
+    return Policy(network.to(device.torch).eval(), renderer, origin, device, precision, max_length, frozen)
 
 
-def check_model(files: ModelFiles, head: Head, max_length: int) -> None:
-    refuse_wrong_head(files, head)
-    if (longest := context_length(files)) and max_length > longest:
-        raise InputError(
-            f"'{files.name}' reads at most {longest:,} tokens. Lower this from {max_length:,}.",
-            "algorithm.max_length",
-        )
+def _fitting_length(context: Context, files: ModelFiles, asked: int) -> int:
+    longest = min(asked, context_length(files) or asked)
+    if longest < asked:
+        context.notify(f"The model reads at most {longest:,} tokens, so that is the maximum length.")
+    return longest
 
 
 def choose_precision(asked: str, device: Device) -> str:
@@ -113,7 +112,7 @@ def _make_trainable(network: Network, head: Head, training: LanguageTraining) ->
         if not network.supports_gradient_checkpointing:
             raise InputError("This model cannot do it. Turn it off.", "training.gradient_checkpointing")
         # It acts in training mode only.
-        network.gradient_checkpointing_enable({"use_reentrant": False})
+        network.activation_checkpointing_enable()
     if not training.lora:
         return network.requires_grad_(True)
     config = LoraConfig(
@@ -123,7 +122,11 @@ def _make_trainable(network: Network, head: Head, training: LanguageTraining) ->
         target_modules="all-linear",
         fan_in_fan_out=any(isinstance(module, Conv1D) for module in network.modules()),
     )
-    return get_peft_model(network, config)
+    network = get_peft_model(network, config)
+    for parameter in network.parameters():
+        if parameter.requires_grad:  # a score head is copied from the frozen weights, which may be in bf16
+            parameter.data = parameter.data.float()
+    return network
 
 
 def save_network(network: Network, renderer: Renderer, folder: Path) -> None:

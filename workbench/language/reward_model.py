@@ -26,7 +26,6 @@ _PAIRS_SHOWN = 4
 
 
 class RewardModel(OfflineTrainer[RewardModelSettings]):
-    data_kind = "preference"
     head = "score"
 
     def train(self, report: Report) -> None:

@@ -6,8 +6,10 @@ import torch
 from torch import Tensor
 
 from workbench.data.rows import Prompt, TextRow
+from workbench.errors import InputError
 from workbench.language.forward import hidden_states, pad_right, unwrapped
 from workbench.language.models import Model, Network, context_length
+from workbench.language.rendering import Renderer
 
 _BATCH_SIZE = 16
 
@@ -34,13 +36,14 @@ def score_responses(
 ) -> list[float]:
     """Texts are rendered as they were in the reward model's training, end token included."""
     longest = min(limit for limit in (max_length, context_length(model.files), 2**20) if limit)
-    sequences = []
-    for prompt, response in zip(prompts, responses, strict=True):
-        example = model.renderer.render(TextRow(prompt, response), longest)
-        # An empty response is its end token alone.
-        empty = (
-            [*model.renderer.prompt_ids(prompt, longest - 1), model.renderer.end_id] if not response else []
-        )
-        sequences.append(empty or example.tokens())
+    sequences = [_tokens(model.renderer, *text, longest) for text in zip(prompts, responses, strict=True)]
     batches = (sequences[start : start + _BATCH_SIZE] for start in range(0, len(sequences), _BATCH_SIZE))
     return [score for batch in batches for score in score_tokens(model.network, batch)]
+
+
+def _tokens(renderer: Renderer, prompt: Prompt, response: str, max_length: int) -> list[int]:
+    example = renderer.render(TextRow(prompt, response), max_length - (not response))
+    if example.problem:
+        raise InputError(f"The reward model cannot read a prompt, because {example.problem.cause}.")
+    # An empty response is its end token alone.
+    return example.tokens() if response else [*example.prompt, renderer.end_id]

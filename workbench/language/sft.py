@@ -17,8 +17,6 @@ _METRICS = {"entropy": "entropy", "mean_token_accuracy": "train/token_accuracy"}
 
 
 class Sft(OfflineTrainer[SftSettings]):
-    data_kind = "text"
-
     def train(self, report: Report) -> None:
         trainer = self.build(SFTTrainer, self.arguments(SFTConfig))
         use_lean_forward(trainer, self.policy.network, paired=False)
@@ -42,7 +40,5 @@ class Sft(OfflineTrainer[SftSettings]):
 
     def evaluate(self, members: Sequence[int], final: bool) -> Sequence[Evaluation]:
         settings = self.settings
-        showcase = Showcase.of(
-            self.policy, self.held_out, settings.sample_prompts, settings.sample_tokens, settings.max_length
-        )
+        showcase = Showcase.of(self.policy, self.held_out, settings.sample_prompts, settings.sample_tokens)
         return [Evaluation(self.held_out_metrics(), showcase.draw(self.context.seeds[0], with_kl=False))]

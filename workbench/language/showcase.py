@@ -24,9 +24,7 @@ class Showcase:
     decoding: Decoding
 
     @classmethod
-    def of(
-        cls, policy: Policy, held_out: Sequence[Example], count: int, tokens: int, max_length: int
-    ) -> "Showcase":
+    def of(cls, policy: Policy, held_out: Sequence[Example], count: int, tokens: int) -> "Showcase":
         """Of the first held-out rows it takes the shortest prompts, which are quick to run and to read."""
         renderer, candidates = policy.renderer, held_out[: _CANDIDATES_FOR_EACH * count]
         chosen = sorted(candidates, key=lambda example: len(example.prompt))[:count]
@@ -37,7 +35,7 @@ class Showcase:
             opening = [] if example.row.prompt else text[: min(_OPENING_TOKENS, len(text) // 2)]
             shown.append(prompt_text(example.row.prompt) or renderer.decode(opening))
             prompts.append(example.prompt + opening)
-        return cls(policy, shown, prompts, Decoding(tokens, renderer.stop_ids, max_length=max_length))
+        return cls(policy, shown, prompts, Decoding(tokens, renderer.stop_ids, max_length=policy.max_length))
 
     def draw(self, seed: int, with_kl: bool) -> list[Sample]:
         policy = self.policy

@@ -4,7 +4,6 @@ from abc import abstractmethod
 from pathlib import Path
 from typing import ClassVar
 
-from workbench.data.rows import Kind
 from workbench.language.models import Head
 from workbench.runs.metric_log import Metrics
 from workbench.training.protocol import Context, Trainer
@@ -12,7 +11,6 @@ from workbench.training.protocol import Context, Trainer
 
 class LanguageTrainer(Trainer):
     evaluates_first = True
-    data_kind: ClassVar[Kind]
     head: ClassVar[Head] = "causal"
 
     @classmethod
