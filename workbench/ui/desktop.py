@@ -62,3 +62,10 @@ def advice(libraries: Iterable[str]) -> str:
 def debian_package(library: str) -> str:
     name, _, version = library.lower().partition(".so.")
     return _DEBIAN_NAMES.get(library) or f"{name}{'-' if name[-1].isdigit() else ''}{version}"
+
+
+if __name__ == "__main__":
+    try:
+        check_desktop()
+    except InputError as error:
+        sys.exit(f"error: {error}")

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -101,9 +101,14 @@ class Button(QPushButton):
         self._icon = name
         self._tint()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.EnabledChange:
+            self._tint()
+        super().changeEvent(event)
+
     def _tint(self) -> None:
         if self._icon:
-            primary = self.property("role") == "primary"
+            primary = self.property("role") == "primary" and self.isEnabled()
             self.setIcon(icon(self._icon, "#ffffff" if primary else theme().colours.muted))
 
 

@@ -28,13 +28,13 @@ class Screen(QWidget):
         self.checkpoints.addItem("Latest checkpoint", "last")
         self.checkpoints.addItem("Best checkpoint", "best")
         self.checkpoints.activated.connect(self.checkpoint_chosen)
-        self.picture = Picture(220)
+        self.picture = Picture()
         self._bars = ActionBars()
         self._figures = {name: ElidedLabel("–", "figure") for name in ("Step", "Return", "Value")}
         figures = [
             (column(label(name, "caption"), value, spacing=0), 1) for name, value in self._figures.items()
         ]
-        self.setLayout(column(self.title, self.checkpoints, (self.picture, 1), self._bars, row(*figures)))
+        self.setLayout(column(self.title, self.checkpoints, self.picture, self._bars, row(*figures), None))
 
     @property
     def checkpoint(self) -> str:

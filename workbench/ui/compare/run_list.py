@@ -15,7 +15,7 @@ from workbench.ui.theme import theme
 from workbench.ui.widgets import tooltip
 
 _COLUMNS = ("Run", "Score", "Status", "Started", "Algorithm", "Task", "Tags")
-_WIDTHS = (226, 62, 84, 92, 110, 140, 140)
+_WIDTHS = (232, 60, 82, 92, 110, 140, 140)
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
@@ -30,7 +30,6 @@ class _Row(QTreeWidgetItem):
         self._order: tuple[object, ...] = ()
         self.setFlags(self.flags() | Qt.ItemFlag.ItemIsUserCheckable | Qt.ItemFlag.ItemIsAutoTristate)
         self.setCheckState(0, _UNTICKED)
-        self.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
     def __lt__(self, other: QTreeWidgetItem) -> bool:
         tree = self.treeWidget()

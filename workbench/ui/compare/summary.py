@@ -15,6 +15,7 @@ from workbench.ui.icons import swatch
 from workbench.ui.widgets import tooltip
 
 _ROW_HEIGHT = 26
+_WIDEST_COLUMN = 320
 _MOST_ROWS_IN_VIEW = 5
 
 
@@ -31,9 +32,7 @@ class Summary(QTableWidget):
         self.horizontalHeader().setDefaultAlignment(
             Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         )
-        self.horizontalHeader().setMaximumSectionSize(300)
         self.horizontalHeader().setHighlightSections(False)
-        self.horizontalHeader().setStretchLastSection(True)
 
     def show_contenders(self, contenders: Sequence[Contender]) -> None:
         groups = [contender.group for contender in contenders]
@@ -68,7 +67,11 @@ class Summary(QTableWidget):
                 cell.setToolTip(tooltip(text))
                 if column == 0:
                     cell.setIcon(swatch(colours[row]))
-        self.resizeColumnsToContents()
+        self.horizontalHeader().setStretchLastSection(False)
+        for column in range(len(columns)):
+            self.resizeColumnToContents(column)
+            self.setColumnWidth(column, min(_WIDEST_COLUMN, self.columnWidth(column)))
+        self.horizontalHeader().setStretchLastSection(True)
         rows = min(_MOST_ROWS_IN_VIEW, len(colours))
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows * _ROW_HEIGHT + 12)
 

@@ -33,7 +33,8 @@ class ProgressStrip(QFrame):
             "Waiting for its turn" if group.status == "queued" and record.versions else ""
         )
         step = round(sum(record.step for record in records) / len(records))
-        self._show("progress", activity or unit.capitalize(), f"{step:,} of {record.total_steps:,}")
+        planned = f" of {record.total_steps:,}" if step < record.total_steps else ""
+        self._show("progress", activity or unit.capitalize(), f"{step:,}{planned}")
         self._bar.setValue(
             round(1000 * (group.done if record.activity_done is None else record.activity_done))
         )

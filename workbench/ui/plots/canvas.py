@@ -46,7 +46,7 @@ class Canvas(pg.PlotWidget):
         self.view.disableAutoRange()
         self.view.sigRangeChangedManually.connect(self._report_span)
         self.getPlotItem().hideButtons()
-        self.getPlotItem().layout.setContentsMargins(0, 6, 10, 0)
+        self.getPlotItem().layout.setContentsMargins(0, 8, 14, 0)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMinimumSize(120, 80)
         self._crosshair = pg.InfiniteLine()
@@ -60,7 +60,8 @@ class Canvas(pg.PlotWidget):
             axis.setStyle(
                 tickFont=font, tickLength=0, maxTickLevel=0, maxTextLevel=0, tickTextOffset=5, tickAlpha=255
             )
-            axis.setTickDensity(1.3 if side == "left" else 0.9)
+            axis.setTickDensity(1.7 if side == "left" else 1.3)
+            axis.setStyle(hideOverlappingLabels=False)
             axis.enableAutoSIPrefix(False)
             axis.setZValue(-1000)
         self.getAxis("left").setWidth(48)

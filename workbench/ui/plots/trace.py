@@ -99,6 +99,7 @@ class TraceItems:
         """Returns the heights that it drew, for the plot to fit its range to."""
         x, y = viewport.fit(shape.steps, shape.line, coarseness=3)
         pen = pg.mkPen(_faded(trace.colour, 1 if trace.bold else 0.6), width=2 if trace.bold else 1)
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap if smooth_edges else Qt.PenCapStyle.FlatCap)
         self.line.setData(
             x,
             y,

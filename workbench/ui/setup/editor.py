@@ -36,6 +36,7 @@ class ExperimentEditor(QWidget):
             "Start", self._start, icon="play", role="primary", tip="Start training (Ctrl+Enter)"
         )
         self._estimate = EstimateStrip(library)
+        self._estimate.changes_requested.connect(self._apply)
         self._is_starting = False
         header = row(
             Button("Presets", self.back_requested.emit, icon="back", role="quiet"),
@@ -67,6 +68,10 @@ class ExperimentEditor(QWidget):
         estimable = draft.algorithm.kind == "language" and not panels.problems
         self._estimate.show_for(draft.document if estimable else None)
         self.show_starting(self._is_starting)
+
+    def _apply(self, settings: dict[str, object]) -> None:
+        for key, value in settings.items():
+            self.panels.edit(key, value)
 
     def _resolved(self) -> ExperimentFile | None:
         self.panels.commit()

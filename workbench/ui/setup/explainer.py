@@ -1,5 +1,7 @@
 """The notes beside the form: what the algorithm optimises, and what the setting in hand means."""
 
+import re
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -30,7 +32,9 @@ class Explainer(QWidget):
 
     def show_algorithm(self, algorithm: Algorithm) -> None:
         self._title.setText(f"How {algorithm.title} works")
-        self._objective.setText(algorithm.objective)
+        # Lines break between terms, not inside a sum such as 1 + ε.
+        formula = re.sub(r"(\w) ([+−]) (\w)", r"\1&nbsp;\2&nbsp;\3", algorithm.objective)
+        self._objective.setText(formula.replace(" &nbsp; ", "<br>"))
         self._explanation.setText(algorithm.explanation)
         self._explain("", "Click a setting to read what it does.", "")
 

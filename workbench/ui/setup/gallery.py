@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from workbench.experiment.lessons import list_lessons
 from workbench.experiment.presets import list_presets
@@ -27,13 +27,14 @@ class Card(Button):
         *actions: QWidget,
     ) -> None:
         super().__init__(clicked=open, role="card")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         self.setAccessibleName(title)
         self.setAccessibleDescription(description)
         pill = label(badge, "pill")
         set_tone(pill, "accent")
         text = label(description, "muted", wrap=True)
         text.setAlignment(Qt.AlignmentFlag.AlignTop)
-        footer = row(pill, (ElidedLabel(f"about {takes}", "caption"), 1), *actions)
+        footer = row(pill, (ElidedLabel(f"≈ {takes}", "caption"), 1), *actions)
         footer.setAlignment(pill, Qt.AlignmentFlag.AlignVCenter)
         self._layout = column(
             ElidedLabel(title, "heading"), (text, 1), footer, spacing=6, margins=(14, 12, 10, 10)

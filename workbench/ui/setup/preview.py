@@ -31,8 +31,8 @@ class TaskPreview(QWidget):
         self._document: Document = {}
         self._subject: object = None
         self._chosen: set[str] = set()
-        self.picture = Picture(140)
-        self.picture.setFixedHeight(140)
+        self.picture = Picture()
+        self.picture.setFixedHeight(180)
         self._excerpt = label(role="excerpt", wrap=True)
         self.facts = label(role="caption", wrap=True)
         self._load = Button(

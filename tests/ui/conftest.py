@@ -1,0 +1,38 @@
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from tests.driving import until
+from workbench.runs.supervisor import Job
+
+
+@pytest.fixture
+def open_window(qtbot, store, tmp_path, monkeypatch):
+    """Opens windows on the test's runs, and leaves neither a window nor a training process behind."""
+    from workbench.ui.window import Window
+
+    monkeypatch.setenv("WORKBENCH_HOME", str(tmp_path / "home"))
+    windows = []
+
+    def open_window():
+        windows.append(window := Window(store))
+        with qtbot.waitActive(window, timeout=20_000):
+            window.show()
+            window.activateWindow()
+        return window
+
+    yield open_window
+    for run in filter(lambda run: run.is_alive(), store.runs()):
+        Job.containing(run).steer("abort")
+    until(lambda: not any(run.is_alive() for run in store.runs()))
+    for window in windows:
+        window.library.shut_down()
+        monkeypatch.setattr(window.library, "active_groups", list)
+        window.close()
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window()

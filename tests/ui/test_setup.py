@@ -1,0 +1,154 @@
+import subprocess
+import sys
+
+import pytest
+import tomlkit
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from tests.driving import choose, field, open_preset, press, type_into, until, wait, words
+from workbench.experiment.files import read_experiment
+from workbench.experiment.registry import KINDS, algorithms_for
+from workbench.ui.setup.form import Field, Form
+
+
+def part(window, key):
+    return next(each for each in window.findChildren(Field) if each.key == key and each.isVisible())
+
+
+def test_no_page_imports_torch_and_each_empty_one_says_what_to_do():
+    script = """
+import sys
+from workbench.ui.application import create_window
+from workbench.ui.window import PAGES
+from tests.driving import open_preset, words
+window = create_window(None)
+open_preset(window, "starter-dpo")
+for name in PAGES:
+    window.turn_to(name)
+    print(words(window))
+window.close()
+assert not {"torch", "transformers", "gymnasium"} & set(sys.modules)
+"""
+    shown = subprocess.run(
+        [sys.executable, "-X", "utf8", "-c", script], stdout=subprocess.PIPE, check=True
+    ).stdout.decode()
+    assert "Start an experiment" in shown
+    assert "No runs yet" in shown
+
+
+def test_a_bad_value_is_explained_beside_its_field_and_can_be_reset(window):
+    open_preset(window, "cartpole-ppo", {"algorithm.gamma": "1.5"})
+    gamma = part(window, "algorithm.gamma")
+    assert "at most 1" in gamma.error.text()
+    assert not window.setup.editor.start.isEnabled()
+    press(gamma, "Changed")
+    assert not gamma.error.isVisible() and not gamma.reset.isVisible()
+    assert window.setup.editor.start.isEnabled()
+
+
+def test_a_tiny_rate_and_the_seeds_are_saved_and_opened_again(window, tmp_path, monkeypatch):
+    for dialog in ("getSaveFileName", "getOpenFileName"):
+        monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(tmp_path / "mine.toml"), ""))
+    open_preset(window, "cartpole-ppo", {"algorithm.learning_rate": "1e-6", "seeds": "0-4"})
+    press(window.setup, "Save…")
+    saved = read_experiment(tmp_path / "mine.toml")
+    assert (saved.experiment.algorithm.learning_rate, saved.seeds) == (1e-6, (0, 1, 2, 3, 4))
+    open_preset(window, "frozenlake-q-learning")
+    press(window.setup, "Open…")
+    wait(0)
+    assert (field(window, "algorithm.learning_rate").text(), field(window, "seeds").text()) == ("1e-6", "0-4")
+
+
+def test_a_file_with_a_misspelt_key_is_refused_in_place(window, tmp_path):
+    (path := tmp_path / "mine.toml").write_text("[algorithm]\ngama = 0.9")
+    window.setup.open_file(path)
+    assert "Did you mean 'gamma'?" in words(window)
+
+
+def test_an_environment_is_previewed_and_rules_out_the_algorithms_that_do_not_fit(window):
+    open_preset(window, "cartpole-ppo", {"task.env": "Pendulm-v1"})
+    until(lambda: "Pendulum-v1" in part(window, "task.env").error.text())
+    type_into(field(window, "task.env"), "Pendulum-v1")
+    panels = window.setup.editor.panels
+    until(lambda: panels.preview.unfit)
+    assert panels.preview.picture.image is not None
+    box = panels.algorithm.box
+    dqn, trpo = (box.model().item(box.findData(name)) for name in ("dqn", "trpo"))
+    assert (dqn.isEnabled(), trpo.isEnabled()) == (False, True)
+    assert "discrete" in dqn.text().lower()
+
+
+def test_opening_a_file_runs_none_of_the_code_that_it_names(window, tmp_path):
+    marker = tmp_path / "ran"
+    (tmp_path / "theirs.py").write_text(f"open({str(marker)!r}, 'w').close()")
+    (path := tmp_path / "theirs.toml").write_text(tomlkit.dumps({"task": {"env": "theirs:Maze"}}))
+    window.setup.open_file(path)
+    # Once the list of environments is in, the service would have answered a request for a preview too.
+    until(lambda: field(window, "task.env").count())
+    wait(0.5)
+    assert not marker.exists()
+    press(window.setup, "Load this environment")
+    until(marker.exists)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_algorithm_has_a_whole_form_that_fits_the_window(window, kind):
+    press(window.setup, "New experiment")
+    press(window.setup, KINDS[kind].title)
+    panels = window.setup.editor.panels
+    for algorithm in algorithms_for(kind).values():
+        choose(panels.algorithm.box, algorithm.title)
+        wait(0)
+        for form in panels.findChildren(Form):
+            if form.fold.isVisible():
+                form.fold.click()
+        assert f"How {algorithm.title} works" in words(window)
+        built = {each.key for each in panels.findChildren(Field)}
+        assert {f"algorithm.{name}" for name in algorithm.settings.model_fields} - built == {"algorithm.name"}
+        assert window.minimumSizeHint().width() <= 1280
+
+
+def test_stages_and_reward_parts_are_added_by_clicking(window):
+    open_preset(window, "starter-ppo")
+    before = len(window.setup.draft.value("task.reward"))
+    press(window.setup, "Add")
+    wait(0)
+    choose(field(window, f"task.reward.{before}.kind"), "length")
+    type_into(field(window, f"task.reward.{before}.target_length"), "42")
+    field(window, "stages.sft").click()
+    experiment = window.setup.draft.resolve().experiment
+    assert (experiment.task.reward[-1].kind, experiment.task.reward[-1].target_length) == ("length", 42)
+    assert experiment.stages.sft is not None
+
+
+def test_tab_goes_through_the_panels_in_order_and_the_help_follows(window):
+    open_preset(window, "cartpole-ppo")
+    field(window, "task.env").setFocus()
+    visited = []
+    while "training.steps" not in visited and len(visited) < 30:
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        visited.append(QApplication.focusWidget().objectName())
+    wanted = ["algorithm.name", "algorithm.learning_rate", "seeds", "training.steps"]
+    assert [name for name in visited if name in wanted] == wanted
+    assert "In a file: training.steps" in words(window)
+
+
+def test_a_refusal_from_the_training_process_appears_beside_its_field(window, store, tmp_path):
+    (path := tmp_path / "mine.toml").write_text('[training]\ndevice = "cuda:99"')
+    window.setup.open_file(path)
+    press(window.setup, "Start")
+    until(lambda: "no cuda:99 device" in part(window, "training.device").error.text())
+    assert store.runs() == []
+    assert window.setup.editor.start.isEnabled()
+
+
+def test_a_broken_dataset_row_is_named_beside_the_dataset(window, tmp_path):
+    rows = [f'{{"prompt": "q{n}", "chosen": "yes", "rejected": "no"}}' for n in range(20)]
+    (path := tmp_path / "pairs.jsonl").write_text("\n".join([*rows, '{"prompt": "q", "chosen": "yes"}']))
+    open_preset(window, "starter-dpo", {"task.dataset": str(path)})
+    until(lambda: "Chosen: yes" in words(window))
+    press(window.setup, "Start")
+    message = until(part(window, "task.dataset").error.text)
+    assert all(word in message for word in ("pairs.jsonl", "row 21", "rejected"))

@@ -1,0 +1,112 @@
+"""The whole road through the window, with real training processes."""
+
+import numpy as np
+import pytest
+import tomlkit
+from PIL import Image
+from PySide6.QtCore import Qt
+
+from tests.driving import close_answering, open_preset, press, start, tick, until, wait, words
+from tests.made_up_runs import troubled
+from workbench.experiment.lessons import list_lessons
+
+ENDLESS = {"training.steps": "1e9"}
+
+
+def drawn_points(window):
+    return [len(plot.items[0].line.getData()[0]) if plot.items else 0 for plot in window.monitor.grid.plots]
+
+
+def status(window):
+    return window.monitor.header.status.text()
+
+
+def test_a_preset_streams_four_curves_pauses_continues_and_stops(window, store):
+    open_preset(window, "frozenlake-q-learning", ENDLESS)
+    start(window)
+    until(lambda: min(drawn_points(window)) >= 2)
+    assert [plot.subject.label for plot in window.monitor.grid.plots] == [
+        "Reward",
+        "KL per update",
+        "Entropy",
+        "Loss",
+    ]
+    assert len(until(lambda: window.monitor.inspector.map.grid).cells) == 16
+    assert "Memory on CPU" in words(window)
+    (run,) = store.runs()
+
+    press(window.monitor.header, "Pause")
+    until(lambda: status(window) == "Paused")
+    step = run.record().step
+    wait(0.5)
+    assert run.record().step == step
+    press(window.monitor.header, "Continue")
+    until(lambda: status(window) == "Running" and run.record().step > step)
+
+    press(window.monitor.header, "Stop")
+    until(lambda: status(window) == "Stopped")
+    assert "eval/return" in run.record().summary
+
+
+def test_closing_asks_and_reopening_finds_the_run(open_window, store):
+    first = open_window()
+    open_preset(first, "frozenlake-q-learning", ENDLESS)
+    start(first)
+    (run,) = store.runs()
+    assert not close_answering(first, "Cancel")
+    assert close_answering(first, "Leave running")
+
+    second = open_window()
+    until(lambda: second.current_page() is not second.setup and min(drawn_points(second), default=0))
+    assert (second.monitor.entry.run, status(second)) == (run, "Running")
+    assert close_answering(second, "Stop training")
+    until(lambda: run.record().status == "stopped")
+
+
+def test_a_crash_shows_its_cause_as_text_over_the_curves(window, tmp_path):
+    (path := tmp_path / "crash.toml").write_text(tomlkit.dumps(troubled("raise")))
+    window.setup.open_file(path)
+    start(window)
+    until(lambda: status(window) == "Failed" and drawn_points(window) == [4] * 4)
+    assert "the motor <b>burnt</b> out" in window.monitor.banner.text()
+    press(window.monitor, "Show the log")
+    until(lambda: "Traceback" in window.monitor.inspector.log.toPlainText())
+
+
+def test_two_runs_are_trained_compared_and_played_from_one_start(window, tmp_path):
+    for gamma in ("0.9", "0.95"):
+        open_preset(window, "cartpole-ppo", {"training.steps": "2048", "algorithm.gamma": gamma})
+        start(window)
+        until(lambda: status(window) == "Finished")
+    window.turn_to("compare")
+    page = window.compare
+    for row in page.list.rows.values():
+        tick(page.list, row)
+    until(lambda: page.view.summary.rowCount() == 2 and "gamma 0.9" in page.view.summary.item(0, 0).text())
+    assert [page.view.summary.item(row, 2).text() for row in (0, 1)] == ["0.9", "0.95"]
+
+    press(page, "Behaviour")
+    player = page.view.behaviours.player
+    press(player, "Pause")
+    press(player, "New start")
+    left, right = until(lambda: all(frames := [screen.frame for screen in player.screens]) and frames)
+    assert (left.step, left.observation) == (0, right.observation)
+    assert sum(left.probabilities) == pytest.approx(1)
+    np.testing.assert_array_equal(left.picture, right.picture)
+    press(player, "Play")
+    until(lambda: player.screens[0].frame.step > 2)
+    player.save_gif(tmp_path / "both.gif")
+    until(lambda: "Saved as" in player.banner.text())
+    with Image.open(tmp_path / "both.gif") as gif:
+        assert gif.n_frames > 2 and gif.width > 2 * gif.height
+
+
+def test_a_lesson_starts_in_one_click_with_its_variants_ticked(window):
+    lesson = list_lessons()[0]
+    press(window.setup, "Lessons")
+    press(window.setup.gallery.cards[lesson.name], "Start")
+    until(lambda: window.current_page() is not window.setup and window.compare.view.lesson.text())
+    assert window.compare.view.lesson.text().split() == lesson.look_for.split()
+    assert window.compare.view.summary.rowCount() == len(lesson.variants)
+    assert all(row.checkState(0) == Qt.CheckState.Checked for row in window.compare.list.rows.values())
+    until(lambda: window.compare.view.grid.plots[0].traces)
