@@ -12,12 +12,6 @@ Kind = Literal["text", "prompt", "preference", "qa", "code"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
-def kind_read_by(algorithm: str) -> Kind:
-    """For the window, which cannot import the trainers to ask them. The others learn from prompts."""
-    offline: dict[str, Kind] = {"sft": "text", "reward-model": "preference", "dpo": "preference"}
-    return offline.get(algorithm, "prompt")
-
-
 class Message(NamedTuple):
     role: str  # system, user, assistant or tool
     content: str

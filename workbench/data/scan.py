@@ -80,9 +80,9 @@ def _excerpt(record: Record) -> str:
     room = max(40, _EXCERPT // max(1, len(record.fields)))
     shown = []
     for name, value in islice(record.fields.items(), 6):
-        text = repr(value)
+        text = " ".join(str(value)[-4 * room :].split())
         shown.append(f"{name}: {text if len(text) <= room else '…' + text[-room:]}")
-    return ", ".join(shown)
+    return "\n".join(shown)
 
 
 class _SeenRows:

@@ -1,5 +1,6 @@
 """What an experiment will take before it starts, and what to change if it will not fit."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -79,8 +80,9 @@ def _economies(stages: Sequence[Workload]) -> Iterator[dict[str, Any]]:
     sizes = [work.experiment.algorithm.batch_size for work in stages]
     sizes += filter(None, [getattr(algorithm, "minibatch_size", None)])
     splits: list[dict[str, Any]] = [{}]
-    for passes in range(training.gradient_accumulation + 1, min(sizes) + 1):
-        if not any(size % (passes * training.processes) for size in sizes):
+    most = math.gcd(*sizes) // training.processes  # the passes have to divide every batch
+    for passes in range(training.gradient_accumulation + 1, most + 1):
+        if most % passes == 0:
             splits.append({"training.gradient_accumulation": passes})
     if not training.gradient_checkpointing:
         splits.append(splits[-1] | {"training.gradient_checkpointing": True})

@@ -135,8 +135,9 @@ def memory_parts(work: Workload, machine: Machine) -> dict[str, int]:
 
     # The peak comes with the largest of all the run's batches.
     passes = min(_BATCHES_DRAWN, training.steps * training.gradient_accumulation)
-    drawn = np.random.default_rng(0).integers(len(work.prompts), size=(passes, work.rows_a_pass))
-    tokens, scored = (int(counts[drawn].sum(axis=1).max()) for counts in work.tokens())
+    rows = len(work.prompts)
+    drawn = np.random.default_rng(0).multinomial(work.rows_a_pass, np.full(rows, 1 / rows), size=passes)
+    tokens, scored = (int((drawn @ counts).max()) for counts in work.tokens())
     kept = model.layers * model.kept_per_layer
     if training.gradient_checkpointing:
         kept = model.layers * model.hidden + 2 * model.kept_per_layer

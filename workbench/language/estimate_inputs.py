@@ -13,7 +13,7 @@ import psutil
 import torch
 
 from workbench.data.reading import is_here
-from workbench.data.rows import RowProblem, kind_read_by, prompt_text, responses
+from workbench.data.rows import RowProblem, prompt_text, responses
 from workbench.data.scan import scan
 from workbench.errors import InputError
 from workbench.experiment.language import LanguageExperiment
@@ -71,7 +71,7 @@ def measure_workload(experiment: LanguageExperiment, store: RunStore) -> tuple[W
         for part in task.reward:
             name = {"classifier": part.model, "reward-model": part.run or task.model}.get(part.kind)
             rewards += [_shape(name, store)[0]] if name else []
-    source = task.data_source(kind_read_by(experiment.algorithm.name))
+    source = task.data_source(experiment.algorithm.data_kind)
     if is_here(source.name):
         lengths, rows = _lengths(experiment, store, is_cached)
     else:
@@ -109,7 +109,7 @@ def _lengths(
 ) -> tuple[list[list[int]], float]:
     """The tokens in the prompt and in each response of the first rows, and about how many rows there are."""
     task = experiment.task
-    source = task.data_source(kind_read_by(experiment.algorithm.name))
+    source = task.data_source(experiment.algorithm.data_kind)
     with closing(scan(source)) as everything:
         usable = (row for row in everything if not isinstance(row, RowProblem))
         wanted = max(_ROWS_SAMPLED, min(10_000, round(task.held_out_rows / task.held_out_fraction)))

@@ -2,6 +2,7 @@
 
 import math
 import struct
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -103,7 +104,7 @@ def _choice(files: ModelFiles, title: str, place: Place, note: str = "") -> Mode
     else:
         return None
     size = sum(path.stat().st_size for path in files.folder.iterdir() if path.is_file())
-    note = ", ".join(filter(None, (note, "LoRA adapter" if files.adapters else "")))
+    note = ", ".join(filter(None, (note, "LoRA" if files.adapters else "")))
     return ModelChoice(files.name, title, place, ability, count_parameters(files.weights), size, note)
 
 
@@ -133,7 +134,8 @@ def _runs(store: RunStore, entries: Sequence[Entry]) -> Iterator[ModelChoice]:
         with suppress(OSError, InputError):  # it was deleted or pruned meanwhile
             if entry.record.kind == "language" and (saved := entry.run.checkpoints().all()):
                 files = _files_here(store, entry.run.id, saved[-1].path)
-                note = f"{entry.record.algorithm}, seed {entry.record.seed}, step {saved[-1].step:,}"
+                began = time.strftime("%d %b %H:%M", time.localtime(entry.record.created))
+                note = f"{began}, seed {entry.record.seed}"
                 if choice := _choice(files, entry.name, "run", note):
                     yield choice
 

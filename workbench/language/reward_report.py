@@ -81,7 +81,7 @@ class RewardReport:
                 f"It favours {side} answers more than the labels do, and a policy will exploit that.",
                 False,
             )
-        return "It ranks these pairs clearly better than chance, and than length alone.", True
+        return "It clearly beats both chance and a rule that picks by length alone.", True
 
 
 def calibrate(margins: np.ndarray) -> list[CalibrationBin]:

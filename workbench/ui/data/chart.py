@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor
 
 from workbench.ui.theme import theme
@@ -19,11 +19,15 @@ class Chart(pg.PlotWidget):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMouseEnabled(False, False)
         self.hideButtons()
+        self.getPlotItem().setContentsMargins(0, 6, 4, 0)
         self.setMinimumHeight(80)
         self._titles = {"bottom": across, "left": up}
         self._draw: Callable[[], None] = lambda: None
         theme().changed.connect(self._redraw)
         self._redraw()
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 80)
 
     def draw(self, draw: Callable[[], None] = lambda: None) -> None:
         """`draw` adds the marks. It is called again whenever the theme changes."""

@@ -1,32 +1,45 @@
 """The Data page: open a dataset, correct its columns, read its checks and browse its rows."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QMenu, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QSizePolicy,
+    QSplitter,
+    QStackedWidget,
+    QWidget,
+)
 
 from workbench.data.browsing import Instalment, Outline
 from workbench.data.checks import DataReport
-from workbench.data.rows import RowProblem, kind_read_by
+from workbench.data.rows import RowProblem
 from workbench.data.source import DataSource
 from workbench.data.starter import STARTER_SETS, starter_set_for
 from workbench.data.tokens import TokenCounts, TokenInstalment
 from workbench.errors import InputError
+from workbench.experiment.language import LanguageAlgorithm
+from workbench.experiment.language_online import OnlineAlgorithm
+from workbench.experiment.registry import algorithms_for
 from workbench.experiment.settings import Document
-from workbench.ui.background import Call, Service
+from workbench.ui.background import Service
+from workbench.ui.data.parts import no_call
 from workbench.ui.data.row_view import RowPanel
 from workbench.ui.data.settings import ReadingSettings, ask_for_file
 from workbench.ui.data.summary import ChecksCard, LengthsCard
-from workbench.ui.data.tables import PROBLEM_COLUMNS, ItemTable, row_columns
+from workbench.ui.data.tables import PROBLEM_COLUMNS, RowBrowser, row_columns
 from workbench.ui.formatting import plural
 from workbench.ui.layouts import PAGE_MARGINS, column, holding, row, scrolling
 from workbench.ui.library import Library
-from workbench.ui.widgets import Banner, Button, EmptyState, Segments, card, label
+from workbench.ui.widgets import Banner, Button, EmptyState, label
 
-_TABS = ("Usable", "Left out", "Cut")
 _REDRAW_MS = 150
+_RESPONSE_ROOM = OnlineAlgorithm.model_fields["max_new_tokens"].default
 
 
 class DataPage(QWidget):
@@ -39,8 +52,9 @@ class DataPage(QWidget):
         self._runs = library.store.folder
         # Checking needs no tokenizer, so it does not wait for one to load.
         self._reader, self._tokenizer = Service(self), Service(self, threads=1)
-        self._checking, self._counting, self._viewing = Call(), Call(), Call()
+        self._checking, self._counting, self._viewing = no_call(), no_call(), no_call()
         self._name = ""
+        self._response_room = _RESPONSE_ROOM
         self._report: DataReport | None = None
         self._counts: TokenCounts | None = None
         self._problems: list[RowProblem] = []  # found without tokenising
@@ -60,12 +74,8 @@ class DataPage(QWidget):
         self.settings.reading_changed.connect(self._check)
         self.settings.model_changed.connect(self._count_tokens)
         self.checks, self.lengths, self.row = ChecksCard(), LengthsCard(), RowPanel()
-        self.usable, self.left_out, self.cut = self._tables = [ItemTable(f"{tab} rows") for tab in _TABS]
-        self.tabs, self._extent, self._table_stack = Segments(_TABS), label("", "caption"), QStackedWidget()
-        for table in self._tables:
-            self._table_stack.addWidget(table)
-            table.picked.connect(self._show_row)
-        self.tabs.chosen.connect(self._show_tab)
+        self.browser = RowBrowser()
+        self.browser.picked.connect(self._show_row)
         self._pages = QStackedWidget()
         self._pages.addWidget(self._empty_state())
         self._pages.addWidget(self._results())
@@ -95,14 +105,15 @@ class DataPage(QWidget):
     def _results(self) -> QWidget:
         side = scrolling(self.settings)
         side.setFixedWidth(276)
-        tabs = row(self.tabs, None, self._extent, margins=(4, 4, 8, 0))
-        browser = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=12)
-        browser.addWidget(card(column(tabs, (self._table_stack, 1), spacing=4, margins=6)))
-        browser.addWidget(self.row)
-        browser.setSizes([5500, 4500])
-        totals = holding(row((self.checks, 45), (self.lengths, 55), spacing=12))
-        totals.setFixedHeight(190)
-        return holding(row(side, (column(totals, (browser, 1), spacing=12), 1), spacing=12))
+        splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=12)
+        splitter.addWidget(self.browser)
+        splitter.addWidget(self.row)
+        splitter.setSizes([5000, 5000])
+        splitter.setObjectName("data-rows")
+        totals = holding(row((self.checks, 1), (self.lengths, 1), spacing=12))
+        totals.setMinimumHeight(190)
+        totals.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        return holding(row(side, (column(totals, (splitter, 1), spacing=12), 1), spacing=12))
 
     def open(self, name: str) -> None:
         """Open a dataset, and guess what it holds."""
@@ -114,18 +125,20 @@ class DataPage(QWidget):
     def open_source(self, document: Document) -> None:
         """Open a language experiment's dataset, as that experiment would read it."""
         task, settings = document.get("task", {}), self.settings
-        kind, name = (
-            kind_read_by(document.get("algorithm", {}).get("name", "")),
-            task.get("dataset") or "starter",
+        algorithm = cast(
+            type[LanguageAlgorithm], algorithms_for("language")[document["algorithm"]["name"]].settings
         )
+        kind, name = algorithm.data_kind, task.get("dataset") or "starter"
         self._begin(starter_set_for(kind) if name == "starter" else name, task.get("skip_broken_rows", False))
         settings.start_afresh(
             kind, task.get("columns", {}), task.get("encoding", ""), task.get("held_out", "")
         )
         settings.model.set_model(task.get("model") or "starter")
         settings.chat_template.setChecked(task.get("chat_template", True))
-        if isinstance(max_length := document.get("algorithm", {}).get("max_length"), int):
+        if isinstance(max_length := document["algorithm"].get("max_length"), int):
             settings.max_length.setValue(max_length)
+        if isinstance(room := document["algorithm"].get("max_new_tokens"), int):
+            self._response_room = room
         self._check()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -145,6 +158,11 @@ class DataPage(QWidget):
         self.skip_broken.setChecked(skip_broken)
         self._pages.setCurrentIndex(1)
 
+    @property
+    def _lost(self) -> int:
+        """The rows that passed the checks, but that tokenising leaves out."""
+        return self._causes.total() - len(self._problems)
+
     def _source(self) -> tuple[DataSource, str]:
         settings = self.settings
         encoding = settings.encoding.currentData()
@@ -157,13 +175,18 @@ class DataPage(QWidget):
             self._runs,
             settings.model.model,
             settings.chat_template.isChecked(),
-            settings.max_length.value(),
+            self._limit(),
         )
+
+    def _limit(self) -> int:
+        """A prompt alone has to leave room for the response that PPO or GRPO will sample."""
+        room = self._response_room if self.settings.chosen_kind() == "prompt" else 0
+        return max(2, self.settings.max_length.value() - room)
 
     def _check(self, guess: bool = False) -> None:
         self._checking.cancel()
         self._report, self._problems = None, []
-        self.usable.restart(row_columns(self.settings.chosen_kind()))
+        self.browser.usable.restart(row_columns(self.settings.chosen_kind()))
         self._forget_tokens()
         self.checks.set_status("Reading…", "accent")
         call = self._checking = self._reader.call("workbench.data.browsing:browse", *self._source(), guess)
@@ -171,30 +194,29 @@ class DataPage(QWidget):
         call.done.connect(self._finish_check)
         call.failed.connect(self._refuse)
         self._offer_use()
-        self._show_tab(0)
+        self.browser.show_tab(0)
 
     def _take_instalment(self, item: Outline | Instalment) -> None:
         if isinstance(item, Outline):
             self.settings.present(item)
-            self.usable.restart(row_columns(item.kind))
+            self.browser.usable.restart(row_columns(item.kind))
             return
         self._report = item.report
         self._problems += item.report.problems
         self._leave_out(item.report.problems)
-        self.usable.extend(item.rows)
+        self.browser.usable.extend(item.rows)
         self.checks.set_status(f"Checking… {item.done:.0%}", "accent")
 
     def _leave_out(self, problems: list[RowProblem]) -> None:
-        self.left_out.extend(problems)
+        self.browser.left_out.extend(problems)
         self._causes.update(problem.category for problem in problems)
         if not self._redraw.isActive():
             self._redraw.start()
 
     def _finish_check(self) -> None:
         self._count_tokens()
-        self._offer_use()
-        if not self.usable.items:
-            self._show_tab(1)
+        if not self.browser.usable.items:
+            self.browser.show_tab(1)
 
     def _refuse(self, error: InputError) -> None:
         self._report = None
@@ -212,9 +234,10 @@ class DataPage(QWidget):
         broken = [problem for problem in self._problems if problem.broken]
         refused = bool(broken) and not self.skip_broken.isChecked()
         self.skip_broken.setVisible(bool(broken and self._report.usable))
-        if not self._report.usable:
+        if self._report.usable == self._lost:
+            cure = "Raise the maximum length" if self._report.usable else "Check the columns"
             self.checks.set_status("Nothing usable", "danger")
-            self.banner.say("No row is usable. Check the columns, and see why rows are left out.", "danger")
+            self.banner.say(f"No row is usable. {cure}, and see why rows are left out.", "danger")
             return
         if broken:
             message = f"{plural(len(broken), 'row')} cannot be read. The first is {broken[0]}."
@@ -230,8 +253,8 @@ class DataPage(QWidget):
     def _forget_tokens(self) -> None:
         self._counting.cancel()
         self._counts, self._causes = None, Counter()
-        self.cut.restart(row_columns(self.settings.chosen_kind()))
-        self.left_out.restart(PROBLEM_COLUMNS, (64, 150))
+        self.browser.cut.restart(row_columns(self.settings.chosen_kind()))
+        self.browser.left_out.restart(PROBLEM_COLUMNS, (64, 150))
         self._leave_out(self._problems)
         self.lengths.set_status("")
         self._show_totals()
@@ -240,6 +263,7 @@ class DataPage(QWidget):
         if not self._report or self._checking.is_active:
             return
         self._forget_tokens()
+        self._offer_use()
         if self._report.usable:
             self.lengths.set_status("Loading the tokenizer…", "accent")
             self._show_row()
@@ -251,14 +275,15 @@ class DataPage(QWidget):
 
     def _take_tokens(self, item: TokenInstalment) -> None:
         self._counts = item.counts
-        self.cut.extend(item.cut)
+        self.browser.cut.extend(item.cut)
         self._leave_out(item.problems)
         self.lengths.set_status(f"Tokenising… {item.done:.0%}", "accent")
 
     def _finish_counting(self) -> None:
         self._show_totals()
+        self._offer_use()
         lost, cut = (
-            len(self.left_out.items) - len(self._problems),
+            self._lost,
             self._counts.rows_cut if self._counts else 0,
         )
         if lost or cut:
@@ -273,25 +298,15 @@ class DataPage(QWidget):
         self.lengths.findings.setText(error.problems[0].message)
 
     def _show_totals(self) -> None:
-        lost = len(self.left_out.items) - len(self._problems)
-        self.checks.present(self._report, self._causes, lost)
-        self.lengths.present(self._counts, self.settings.max_length.value())
-        usable, cut = self._report.usable if self._report else 0, self._counts.rows_cut if self._counts else 0
-        totals = (usable, len(self.left_out.items), cut)
-        for button, tab, total in zip(self.tabs.buttons, _TABS, (usable - lost, *totals[1:]), strict=True):
-            button.setText(f"{tab}  {total:,}" if self._report else tab)
-        shown = len(self._tables[self.tabs.current()].items)
-        self._extent.setText(f"The first {shown:,}" if shown < totals[self.tabs.current()] else "")
-
-    def _show_tab(self, index: int) -> None:
-        self.tabs.select(index)
-        self._table_stack.setCurrentIndex(index)
-        self._show_totals()
-        self._show_row()
+        self.checks.present(self._report, self._causes, self._lost)
+        self.lengths.present(self._counts, self._limit())
+        cut = self._counts.rows_cut if self._counts else 0
+        left_out = self._causes.total()
+        self.browser.show_totals((self._report.usable - self._lost, left_out, cut) if self._report else ())
 
     def _show_row(self) -> None:
         self._viewing.cancel()
-        item = self._tables[self.tabs.current()].current()
+        item = self.browser.current()
         self.row.present(item)
         if item is not None and not isinstance(item, RowProblem):
             self._viewing = self._tokenizer.call(

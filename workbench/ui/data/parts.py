@@ -1,9 +1,12 @@
 """Small widgets that the Data page, the Playground and the model picker share."""
 
-from PySide6.QtWidgets import QLayout, QProgressBar, QSpinBox, QWidget
+from PySide6.QtWidgets import QLayout, QProgressBar, QSpinBox, QTextEdit, QWidget
 
+from workbench.ui.background import Call
 from workbench.ui.layouts import column
 from workbench.ui.widgets import ElidedLabel, label, tooltip
+
+_FIELD_HEIGHT = 30
 
 
 class Figure(QWidget):
@@ -32,10 +35,27 @@ class Progress(QWidget):
         self.setVisible(bool(activity))
 
 
+def no_call() -> Call:
+    """Stands in until the first real one is made."""
+    call = Call()
+    call.cancel()
+    return call
+
+
 def named(name: str, field: QWidget) -> QLayout:
     """A field under its name."""
     field.setAccessibleName(name)
+    field.setFixedHeight(_FIELD_HEIGHT)  # left alone, spin boxes stand taller than lists
     return column(label(name, "caption"), field, spacing=3)
+
+
+def text_pane(name: str) -> QTextEdit:
+    """Text to read and copy, lying directly on its card."""
+    pane = QTextEdit(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
+    pane.setProperty("role", "bare")
+    pane.setAccessibleName(name)
+    pane.document().setDocumentMargin(0)
+    return pane
 
 
 def whole_number(value: int, least: int, most: int) -> QSpinBox:

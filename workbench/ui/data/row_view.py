@@ -1,10 +1,11 @@
 """One row as the model will see it, with the trained tokens marked and the cut ones struck out."""
 
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QFrame, QTextEdit
+from PySide6.QtWidgets import QFrame
 
 from workbench.data.rows import Row, RowProblem, prompt_text, responses
 from workbench.data.tokens import Piece, RowView
+from workbench.ui.data.parts import text_pane
 from workbench.ui.formatting import plural
 from workbench.ui.layouts import column, row
 from workbench.ui.theme import theme
@@ -20,9 +21,7 @@ class RowPanel(QFrame):
         self.setProperty("role", "card")
         self.heading, self._key = label("", "heading"), label("Trained tokens", "pill")
         set_tone(self._key, "accent")
-        self.text = QTextEdit(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
-        self.text.setProperty("role", "bare")
-        self.text.setAccessibleName("The row as the model sees it")
+        self.text = text_pane("The row as the model sees it")
         self.setLayout(column(row(self.heading, None, self._key), (self.text, 1), margins=(14, 12, 14, 10)))
         self._shown: RowView | Row | RowProblem | None = None
         theme().changed.connect(self._draw)
@@ -85,6 +84,8 @@ class RowPanel(QFrame):
             if use == "cut" and len(text) > _LONGEST_CUT:
                 text = f"{text[: _LONGEST_CUT // 2]} … {text[-_LONGEST_CUT // 2 :]}"
             style = {"read": plain, "cut": cut, "trained": odd if place % 2 else even}[use]
-            cursor.insertText(text.replace("\n", "↵\n") if use == "trained" else text, style)
+            if use == "trained" or place == len(pieces) - 1:  # where a line break would go unseen
+                text = text.replace("\n", "↵\n").removesuffix("\n" if place == len(pieces) - 1 else "")
+            cursor.insertText(text, style)
         if len(pieces) > _MOST_PIECES:
             cursor.insertText(" … (the rest is not shown)", caption)

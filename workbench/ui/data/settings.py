@@ -10,7 +10,7 @@ from workbench.data.rows import KINDS, Kind
 from workbench.ui.data.parts import named, whole_number
 from workbench.ui.layouts import clear, column, row
 from workbench.ui.library import Library
-from workbench.ui.models.picker import ModelButton
+from workbench.ui.models.picker import ModelBox
 from workbench.ui.widgets import Button, ComboBox, card, label, show_text, tooltip
 
 _KINDS: dict[Kind, str] = {
@@ -69,7 +69,7 @@ class ReadingSettings(QWidget):
             tooltip("A second dataset to evaluate on. Rows that share its prompts are left out.")
         )
         self.held_out.editingFinished.connect(self._change_held_out)
-        self.model = ModelButton(library, "starter")
+        self.model = ModelBox(library, "Model")
         self.model.changed.connect(self.model_changed)
         self.max_length = whole_number(512, 8, 1_000_000)
         self.max_length.valueChanged.connect(self.model_changed)
@@ -85,8 +85,11 @@ class ReadingSettings(QWidget):
             column(label("Held out", "caption"), row((self.held_out, 1), browse, spacing=6), spacing=3),
             margins=_MARGINS,
         )
-        lengths = row((named("Model", self.model), 3), (named("Max. length", self.max_length), 2))
-        model = column(label("Tokenise for", "heading"), lengths, self.chat_template, margins=_MARGINS)
+        lengths = row(label("Maximum length", "muted"), (self.max_length, 1), spacing=12)
+        self.max_length.setAccessibleName("Maximum length")
+        model = column(
+            label("Tokenise for", "heading"), self.model, lengths, self.chat_template, margins=_MARGINS
+        )
         self.setLayout(column(card(reading), card(model), None, spacing=12))
 
     def chosen_kind(self) -> Kind:

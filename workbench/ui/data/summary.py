@@ -12,7 +12,7 @@ from workbench.ui.data.parts import Figure
 from workbench.ui.formatting import plural
 from workbench.ui.layouts import column, row
 from workbench.ui.theme import theme
-from workbench.ui.widgets import Tone, label, set_tone, show_text
+from workbench.ui.widgets import Banner, Tone, label, set_tone, show_text
 
 _MARGINS = (14, 12, 14, 10)
 _BARS = 40
@@ -38,12 +38,16 @@ class ChecksCard(_Card):
             "Longer wins", "The share of pairs in which the chosen answer has more characters."
         )
         self.findings = label("", "muted", wrap=True)
+        self.warning = Banner()
         figures = row(self.rows, self.usable, self.left_out, self.longer, None, spacing=26)
-        self.setLayout(column(self._header, figures, self.findings, None, spacing=10, margins=_MARGINS))
+        self.setLayout(
+            column(self._header, figures, self.findings, None, self.warning, spacing=6, margins=_MARGINS)
+        )
 
     def present(self, report: DataReport | None, causes: Counter[str], lost: int = 0) -> None:
         """`causes` counts every row that is left out, and `lost` those of them that tokenising cost."""
         self.longer.setVisible(bool(report and report.length_bias))
+        self.warning.say(" ".join(report.warnings) if report else "", "warning")
         if report is None:
             for text in (self.rows.value, self.usable.value, self.left_out.value):
                 text.setText("–")
@@ -59,7 +63,7 @@ class ChecksCard(_Card):
         if report.length_bias:
             self.longer.value.setText(f"{report.length_bias.share:.0%}")
         found = " · ".join(f"{category.capitalize()}: {count:,}" for category, count in causes.most_common())
-        self.findings.setText("\n".join([found or "No broken, empty or repeated rows.", *report.warnings]))
+        self.findings.setText(found or "No broken, empty or repeated rows.")
 
 
 class LengthsCard(_Card):

@@ -5,16 +5,19 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStackedWidget, QTableView
 
 from workbench.data.rows import Kind, Prompt
+from workbench.ui.layouts import column, row
 from workbench.ui.theme import theme
+from workbench.ui.widgets import Segments, label, tooltip
 
 Columns = Mapping[str, Callable[[Any], str]]
 """Each heading, and how to get an item's text under it."""
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_TABS = ("Usable", "Left out", "Cut")
 
 
 def last_turn(prompt: Prompt) -> str:
@@ -55,6 +58,8 @@ class _Items(QAbstractTableModel):
     def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if role == Qt.ItemDataRole.DisplayRole:
             return " ".join(self.columns[index.column()][1](self.items[index.row()])[:200].split())
+        if role == Qt.ItemDataRole.ToolTipRole and index.column():
+            return tooltip(self.columns[index.column()][1](self.items[index.row()])[:1000])
         if role == Qt.ItemDataRole.ForegroundRole and index.column() == 0:
             return QColor(theme().colours.muted)
         return None
@@ -67,7 +72,7 @@ class _Items(QAbstractTableModel):
 
 
 class ItemTable(QTableView):
-    picked = Signal(object)
+    picked = Signal()
 
     def __init__(self, name: str) -> None:
         super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
@@ -80,7 +85,7 @@ class ItemTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(28)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.horizontalHeader().setHighlightSections(False)
-        self.selectionModel().currentRowChanged.connect(lambda: self.picked.emit(self.current()))
+        self.selectionModel().currentRowChanged.connect(self.picked)
 
     @property
     def items(self) -> Sequence[Any]:
@@ -109,3 +114,39 @@ class ItemTable(QTableView):
             self._model.endInsertRows()
             if not count:
                 self.selectRow(0)
+
+
+class RowBrowser(QFrame):
+    """The usable rows, those left out and those that truncation cuts, one table at a time."""
+
+    picked = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.usable, self.left_out, self.cut = self._tables = [ItemTable(f"{tab} rows") for tab in _TABS]
+        self.tabs, self._extent, self._stack = Segments(_TABS), label("", "caption"), QStackedWidget()
+        self._totals: Sequence[int] = ()
+        for table in self._tables:
+            self._stack.addWidget(table)
+            table.picked.connect(self.picked)
+        self.tabs.chosen.connect(self.show_tab)
+        header = row(self.tabs, None, self._extent, margins=(4, 4, 8, 0))
+        self.setLayout(column(header, (self._stack, 1), spacing=4, margins=6))
+
+    def current(self) -> Any:
+        return self._tables[self.tabs.current()].current()
+
+    def show_tab(self, index: int) -> None:
+        self.tabs.select(index)
+        self._stack.setCurrentIndex(index)
+        self.show_totals(self._totals)
+        self.picked.emit()
+
+    def show_totals(self, totals: Sequence[int]) -> None:
+        """One for each tab, or none while nothing is known."""
+        self._totals, index = totals, self.tabs.current()
+        for place, button in enumerate(self.tabs.buttons):
+            button.setText(f"{_TABS[place]}  {totals[place]:,}" if totals else _TABS[place])
+        shown = len(self._tables[index].items)
+        self._extent.setText(f"The first {shown:,}" if totals and shown < totals[index] else "")

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QFrame
 
 from workbench.errors import InputError
 from workbench.experiment.settings import Document
-from workbench.ui.background import Call, Service
+from workbench.ui.background import Service
+from workbench.ui.data.parts import no_call
 from workbench.ui.formatting import size
 from workbench.ui.layouts import row
 from workbench.ui.library import Library
@@ -37,7 +38,7 @@ class EstimateStrip(QFrame):
     def __init__(self, library: Library) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._runs, self._service, self._call = library.store.folder, Service(self), Call()
+        self._runs, self._service, self._call = library.store.folder, Service(self), no_call()
         self._document: Document | None = None
         self._estimated: Document | None = None
         self._changes: dict[str, object] = {}
@@ -48,8 +49,8 @@ class EstimateStrip(QFrame):
             label("", "strong"),
             label("", "muted", wrap=True),
         )
-        self.apply = Button("Apply", lambda: self.changes_requested.emit(self._changes), role="quiet")
-        self.setMinimumHeight(42)
+        self.apply = Button("Apply", lambda: self.changes_requested.emit(self._changes))
+        self.setMinimumHeight(44)
         layout = row(
             self.verdict, self.figures, (self.advice, 1), self.apply, spacing=12, margins=(12, 6, 8, 6)
         )

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QHeaderView,
     QLineEdit,
-    QSizePolicy,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
@@ -27,7 +26,7 @@ from workbench.ui.formatting import size
 from workbench.ui.layouts import column, row
 from workbench.ui.library import Library
 from workbench.ui.theme import theme
-from workbench.ui.widgets import Banner, Button, card, label, tooltip
+from workbench.ui.widgets import Banner, Button, ComboBox, card, label, tooltip
 
 _PLACES = {
     "starter": "Built in",
@@ -61,7 +60,7 @@ class ModelPicker(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Choose a model")
-        self.resize(800, 520)
+        self.resize(880, 520)
         self.chosen: str | None = None
         self._store, self._current, self._ability = library.store, current, ability
         self._choices: dict[str, ModelChoice] = {}
@@ -80,11 +79,10 @@ class ModelPicker(QDialog):
         header = self.list.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for index, width in ((1, 230), (2, 90), (3, 80)):
+        for index, width in ((1, 280), (2, 90), (3, 80)):
             header.resizeSection(index, width)
-            self.list.headerItem().setTextAlignment(
-                index, _RIGHT if index > 1 else Qt.AlignmentFlag.AlignLeft
-            )
+        for index in (2, 3):
+            self.list.headerItem().setTextAlignment(index, _RIGHT)
         self.list.currentItemChanged.connect(self._offer)
         self.list.itemDoubleClicked.connect(self._choose)
         self.banner = Banner()
@@ -138,7 +136,7 @@ class ModelPicker(QDialog):
             if found:
                 self._add_heading(heading)
             for choice in found:
-                about = choice.note or _ABILITIES[choice.ability]
+                about = " · ".join(filter(None, (_ABILITIES[choice.ability], choice.note)))
                 cells = [choice.title, about, parameter_count(choice.parameters), _size(choice.size)]
                 items[choice.name] = self._add(choice.name, cells)
         if typed and typed not in items and ("/" in typed or not items):
@@ -264,40 +262,35 @@ def _size(count: int) -> str:
     return "–" if not count else size(count) if count >= 2**20 else "< 1 MB"
 
 
-class ModelButton(Button):
-    """Shows a model's name, and opens the picker."""
+class ModelBox(ComboBox):
+    """Looks like a list, and opens the picker in place of one."""
 
     changed = Signal(str)
 
     def __init__(self, library: Library, name: str, ability: Ability | None = None) -> None:
-        super().__init__(tip="Choose a model")
+        super().__init__(name)
         self._library, self._ability = library, ability
-        self.setStyleSheet("text-align: left; padding-left: 8px")
-        self.setMinimumWidth(60)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.clicked.connect(self._pick)
-        self.set_model(name)
+        self.addItem("")
+        self.set_model("starter")
 
     def set_model(self, name: str) -> None:
         self.model = name
-        self.setToolTip(tooltip(f"{name}\nClick to choose another model"))
+        self.setToolTip(tooltip(name))
         self._show_title()
-
-    def title(self) -> str:
-        if entry := self._library.entries.get(self.model):
-            return entry.name
-        return "Starter model" if self.model == "starter" else Path(self.model).name
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         self._show_title()
 
-    def _show_title(self) -> None:
-        text = self.fontMetrics().elidedText(self.title(), Qt.TextElideMode.ElideRight, self.width() - 22)
-        self.setText(text.replace("&", "&&"))
-
-    def _pick(self) -> None:
-        if (
-            name := pick_model(self.window(), self._library, self.model, self._ability)
-        ) and name != self.model:
+    def showPopup(self) -> None:
+        name = pick_model(self.window(), self._library, self.model, self._ability)
+        if name and name != self.model:
             self.set_model(name)
             self.changed.emit(name)
+
+    def _show_title(self) -> None:
+        entry = self._library.entries.get(self.model)
+        title = entry.name if entry else "Starter model" if self.model == "starter" else Path(self.model).name
+        self.setItemText(
+            0, self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, self.width() - 34)
+        )

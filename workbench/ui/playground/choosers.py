@@ -11,6 +11,7 @@ from workbench.runs.checkpoints import Checkpoint
 from workbench.runs.run import Run
 from workbench.runs.store import Entry
 from workbench.ui.background import Service
+from workbench.ui.data.parts import no_call
 from workbench.ui.formatting import moment
 from workbench.ui.library import Library
 from workbench.ui.widgets import Button, ComboBox
@@ -76,6 +77,7 @@ class ExportButton(Button):
         )
         self._checkpoints, self._service = checkpoints, Service(self)
         self._run: Run | None = None
+        self._call = no_call()
         menu = QMenu(self)
         self.whole = menu.addAction("Whole model…", lambda: self._export(adapter=False))
         self.adapter = menu.addAction("LoRA adapter alone…", lambda: self._export(adapter=True))
@@ -84,9 +86,8 @@ class ExportButton(Button):
 
     def offer(self, run: Run | None) -> None:
         self._run = run
-        self.setVisible(
-            bool(run and self._checkpoints.count()) and self._checkpoints.chosen() != BEFORE_TRAINING
-        )
+        self.setVisible(bool(run and self._checkpoints.count()))
+        self.setEnabled(not self._call.is_active and self._checkpoints.chosen() != BEFORE_TRAINING)
         self.adapter.setEnabled(self._checkpoints.is_adapter())
 
     def _export(self, adapter: bool) -> None:
@@ -98,11 +99,13 @@ class ExportButton(Button):
             folder /= f"{run.id}-{which}{'-adapter' if adapter else ''}"
         self.setEnabled(False)
         self.said.emit(f"Exporting to {folder}…", "accent")
-        call = self._service.call("workbench.training.exporting:export_run", run, folder, which, adapter)
+        call = self._call = self._service.call(
+            "workbench.training.exporting:export_run", run, folder, which, adapter
+        )
         call.done.connect(lambda step: self._end(f"Step {step:,} is exported to {folder}", "success"))
         call.failed.connect(lambda error: self._end(error.problems[0].message, "danger"))
 
     def _end(self, message: str, tone: str) -> None:
         self._service.stop()
-        self.setEnabled(True)
+        self.offer(self._run)
         self.said.emit(message, tone)

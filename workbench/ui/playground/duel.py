@@ -37,7 +37,7 @@ class Duel(QWidget):
         self.prompt = QPlainTextEdit(placeholderText="Write a prompt", tabChangesFocus=True)
         self.prompt.setAccessibleName("Prompt")
         self.prompt.setFixedHeight(64)
-        self.temperature = QDoubleSpinBox(maximum=5.0, singleStep=0.1, decimals=2)
+        self.temperature = QDoubleSpinBox(maximum=5.0, singleStep=0.1, decimals=2, value=0.7)
         self.temperature.setLocale(QLocale.c())
         self.temperature.setToolTip(tooltip("0 always takes the likeliest token. Training samples at 1."))
         self.length, self.seed = whole_number(80, 1, 8192), whole_number(0, 0, 999_999)

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QStackedWidget, QWid
 from workbench.errors import InputError
 from workbench.language.reward_report import RewardReport, ScoredPair
 from workbench.runs.run import Run
-from workbench.ui.background import Call, Service
+from workbench.ui.background import Service
 from workbench.ui.data.chart import Chart
-from workbench.ui.data.parts import Figure, Progress
+from workbench.ui.data.parts import Figure, Progress, no_call
 from workbench.ui.data.settings import ask_for_file
 from workbench.ui.data.tables import Columns, ItemTable, last_turn
 from workbench.ui.formatting import number
@@ -38,7 +38,7 @@ def _chart_card(title: str, meaning: str, chart: Chart) -> tuple[QFrame, int]:
 class ReportPanel(QWidget):
     def __init__(self, library: Library, service: Service) -> None:
         super().__init__()
-        self._library, self._service, self._call = library, service, Call()
+        self._library, self._service, self._call = library, service, no_call()
         self._pairs: list[ScoredPair] = []
         self._reported: tuple[object, ...] = ()
         self.report: RewardReport | None = None

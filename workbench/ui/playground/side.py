@@ -4,15 +4,16 @@ import time
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QFrame, QTextEdit
+from PySide6.QtWidgets import QFrame
 
 from workbench.errors import InputError
 from workbench.language.playground import Answer, Speaker
 from workbench.rewards.scores import Score
+from workbench.ui.data.parts import text_pane
 from workbench.ui.formatting import number, plural
 from workbench.ui.layouts import column, row
 from workbench.ui.library import Library
-from workbench.ui.models.picker import ModelButton
+from workbench.ui.models.picker import ModelBox
 from workbench.ui.playground.choosers import CheckpointBox, ExportButton
 from workbench.ui.theme import theme
 from workbench.ui.widgets import Banner, ElidedLabel, Tone, label, set_tone, show_text, tooltip
@@ -27,17 +28,14 @@ class Side(QFrame):
         self._library = library
         self.answer: Answer | None = None
         self._prompt, self._began = "", 0.0
-        self.model = ModelButton(library, "starter", "writes")
-        self.model.setAccessibleName(f"Model {name}")
+        self.model = ModelBox(library, f"Model {name}", "writes")
         self.model.changed.connect(lambda model: self.choose(Speaker(model)))
         self.checkpoint = CheckpointBox(f"Checkpoint {name}", with_start=True)
         self.checkpoint.activated.connect(self.changed)
         self.export, self.banner = ExportButton(self.checkpoint), Banner()
         self.export.said.connect(self.banner.say)
-        self.text = QTextEdit(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
-        self.text.setProperty("role", "bare")
+        self.text = text_pane(f"Answer {name}")
         self.text.setStyleSheet("font-size: 15px")
-        self.text.setAccessibleName(f"Answer {name}")
         self.text.setPlaceholderText("Its answer appears here. Write a prompt below, and press Generate.")
         self.status, self.reward = ElidedLabel(role="caption"), label("", "pill")
         self.status.setMinimumHeight(22)
