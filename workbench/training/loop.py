@@ -3,7 +3,7 @@
 import gc
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pkgutil import resolve_name
 
@@ -14,6 +14,14 @@ from workbench.training.protocol import Context, Trainer, Update
 
 _STEERING_INTERVAL = 0.05
 _PUBLISHING_INTERVAL = 0.4
+
+
+Tell = Callable[[Sequence[int]], Sequence[int]]
+"""Passes the members that are to go on to any processes that follow this one, and returns them."""
+
+
+def tell_nobody(members: Sequence[int]) -> Sequence[int]:
+    return members
 
 
 class Stopped(BaseException):
@@ -37,7 +45,7 @@ class Loop:
         self._stopping = False
         self._trainer: Trainer
 
-    def train(self) -> None:
+    def train(self, tell: Tell = tell_nobody) -> None:
         self._publish(status="running")
         self.announce("Preparing", None)
         self._trainer = resolve_name(algorithm_of(self.context.experiment).trainer)(self.context)
@@ -49,8 +57,9 @@ class Loop:
             self.announce("Evaluating", None)
             self._evaluate(self._members, final=False, save=False)
         self._publish(activity="", activity_done=None, memory_used=device.memory_used())
+        tell(self._members)
         self._began = time.perf_counter()
-        self._trainer.train(self._report)
+        self._trainer.train(lambda updates: tell(self._report(updates)))
         self._finish()
 
     def release(self) -> None:

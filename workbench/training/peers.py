@@ -26,6 +26,7 @@ from workbench.errors import InputError
 from workbench.experiment.settings import Document
 from workbench.processes import child_command, child_environment
 from workbench.training.devices import choose_device
+from workbench.training.loop import Tell
 from workbench.training.protocol import Context
 
 T = TypeVar("T")
@@ -98,9 +99,7 @@ def shared_device_type(device_setting: str, processes: int) -> str:
 
 
 @contextmanager
-def local_followers(
-    context: Context, processes: int, give_up: Callable[[Exception], None]
-) -> Iterator[Group]:
+def local_followers(context: Context, processes: int, give_up: Callable[[Exception], None]) -> Iterator[Tell]:
     """Start followers on this machine, and end them whatever happens.
 
     `give_up` is called from another thread if one dies and this process goes on waiting for it.
@@ -119,7 +118,8 @@ def local_followers(
             threading.Thread(target=_watch, args=(followers, folder, over, give_up), daemon=True).start()
             group = Group(device_type, folder / "meeting")
             group.tell(Order.of(context))
-            yield group
+            context.notify(f"Training on {processes} processes.")
+            yield group.tell
             over.set()
             group.tell(None)
         except RuntimeError as error:

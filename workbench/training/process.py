@@ -5,8 +5,8 @@ import platform
 import threading
 import time
 import traceback
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from importlib import metadata
 from itertools import groupby
 
@@ -16,13 +16,27 @@ from workbench import __version__
 from workbench.errors import InputError
 from workbench.runs.run import Run
 from workbench.training.journal import Journal
-from workbench.training.loop import Loop, Stopped
-from workbench.training.protocol import load_family
+from workbench.training.loop import Loop, Stopped, Tell, tell_nobody
+from workbench.training.protocol import Context, load_family
 
 _LIBRARIES = ("torch", "numpy", "gymnasium", "transformers", "trl", "peft", "accelerate")
 
 
-def train_job(runs: Sequence[Run], own_process: bool = False) -> None:
+Followers = Callable[[Context, Callable[[Exception], None]], AbstractContextManager[Tell]]
+"""Has other processes train a stack beside this one. It calls its second argument to give up on them."""
+
+
+def _local_followers(context: Context, give_up: Callable[[Exception], None]) -> AbstractContextManager[Tell]:
+    if (processes := getattr(context.experiment.training, "processes", 1)) == 1:
+        return nullcontext(tell_nobody)
+    from workbench.training.peers import local_followers  # It imports torch, which takes seconds.
+
+    return local_followers(context, processes, give_up)
+
+
+def train_job(
+    runs: Sequence[Run], own_process: bool = False, followers: Followers = _local_followers
+) -> None:
     """Train queued runs to their end. `own_process` lets it take over the process's output and exit."""
     journals = [Journal(run) for run in runs]
     versions = _versions()
@@ -44,7 +58,10 @@ def train_job(runs: Sequence[Run], own_process: bool = False) -> None:
             _send_output_to(loop.journals)
         try:
             _require_parents(loop.journals[0], journals)
-            loop.train()
+            with followers(
+                loop.context, lambda error: _exit(journals, error) if own_process else None
+            ) as tell:
+                loop.train(tell)
         except (Exception, Stopped) as error:
             refused = isinstance(error, InputError) and loop.journals[0].record.step == 0
             _end(journals if refused or isinstance(error, Stopped) else loop.journals, error)
@@ -82,11 +99,15 @@ def _watch_for_abort(journals: Sequence[Journal]) -> None:
     """End the process when asked, even while a step or a user's environment hangs."""
     while not any(journal.is_open and journal.run.command() == "abort" for journal in journals):
         time.sleep(0.25)
+    _exit(journals, Stopped())
+
+
+def _exit(journals: Sequence[Journal], error: BaseException) -> None:
     try:
         for child in psutil.Process().children(recursive=True):
             with suppress(psutil.Error):
                 child.kill()
-        _end(journals, Stopped())
+        _end(journals, error)
     finally:
         os._exit(0)
 
