@@ -70,6 +70,7 @@ SAVED = {
     "list.json": json.dumps(PAIRS),
     "fenced.json": f"```json\n{json.dumps(PAIRS, indent=1)}\n```\n",
     "wrapped.json": json.dumps({"version": 2, "data": PAIRS}),
+    "wrapped-lines.json": '{"rows": [\n' + ",\n".join(map(json.dumps, PAIRS)) + "\n]}",
     "columns.json": json.dumps(COLUMNS),
     "pandas.json": json.dumps({name: dict(enumerate(column)) for name, column in COLUMNS.items()}),
     "packed.jsonl.gz": gzip.compress(as_lines(PAIRS).encode()),
@@ -142,6 +143,11 @@ def test_quotes_in_an_unquoted_tsv_are_kept(save):
 def test_a_table_without_a_header_keeps_its_first_row(save):
     path = save("a.csv", "What is the time?\nWhere am I?\n")
     assert rows_of(path, "prompt") == [{"prompt": "What is the time?"}, {"prompt": "Where am I?"}]
+
+
+@pytest.mark.parametrize("table", ["Prompts\nid,prompt\n1,Why\n2,How\n", "Prompts\n\nprompt\nWhy\nHow\n"])
+def test_a_title_that_could_be_a_column_name_is_not_taken_for_the_header(save, table):
+    assert [row["prompt"] for row in rows_of(save("a.csv", table), "prompt")] == ["Why", "How"]
 
 
 def test_plain_text_with_commas_stays_whole(save):

@@ -110,7 +110,8 @@ def _hold_out(rows: Sequence[Row], wanted: int) -> tuple[list[Row], list[Row]]:
     """Whole prompts are taken in the order of their fingerprints, so the file's order does not matter."""
     keys = [prompt_key(row) for row in rows]
     sizes = Counter(keys)
-    taken, room = set(), wanted
+    taken: set[int] = set()
+    room = wanted
     for key in sorted(sizes):
         if sizes[key] <= room and len(taken) + 1 < len(sizes):
             taken.add(key)

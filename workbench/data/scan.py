@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from hashlib import blake2b
-from itertools import chain, groupby, islice
+from itertools import chain, count, groupby, islice
 
 from workbench.data.cells import Cells, LeftOut
 from workbench.data.columns import guess_columns, missing_roles
@@ -16,6 +16,7 @@ from workbench.errors import InputError
 
 _SAMPLE = 200  # records that the columns are guessed from
 _EXCERPT = 240
+_MOST_EXCERPTS = 20_000  # later problems are listed without one, to keep a hopeless file's report small
 
 
 def column_names(reading: Reading) -> tuple[str, ...]:
@@ -27,7 +28,7 @@ def column_names(reading: Reading) -> tuple[str, ...]:
 def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | RowProblem, None, None]:
     """Every row, in order. Pass a `reading` to follow its progress."""
     read_row = ROW_READERS[source.kind]
-    reading = reading or Reading(source)
+    reading, problems = reading or Reading(source), count()
     with closing(_SeenRows()) as seen, closing(reading.records()) as everything:
         for file, records in groupby(everything, lambda record: record.file):
             sample = list(islice(records, _SAMPLE))
@@ -40,9 +41,8 @@ def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | 
                     if earlier := seen.first_place(row, file):
                         raise LeftOut("duplicate", f"it is a duplicate of {earlier}")
                 except LeftOut as why:
-                    yield RowProblem(
-                        record.number, why.cause, why.category, why.broken, _excerpt(record), file
-                    )
+                    excerpt = _excerpt(record) if next(problems) < _MOST_EXCERPTS else ""
+                    yield RowProblem(record.number, why.cause, why.category, why.broken, excerpt, file)
                 else:
                     yield row
 

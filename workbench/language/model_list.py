@@ -37,14 +37,12 @@ class ModelChoice:
     note: str = ""
 
 
-_SUGGESTED = tuple(
-    ModelChoice(name, name, "download", ability, parameters, size)
-    for name, ability, parameters, size in (
-        ("distilbert/distilgpt2", "writes", 81_912_576, 355_679_200),
-        ("openai-community/gpt2", "writes", 124_439_808, 550_960_000),
-        ("HuggingFaceTB/SmolLM2-135M-Instruct", "writes", 134_515_008, 272_440_000),
-        ("distilbert/distilbert-base-uncased-finetuned-sst-2-english", "scores", 66_955_010, 268_060_000),
-    )
+# Name, ability, parameters and about how many bytes to download.
+_SUGGESTED: tuple[tuple[str, Ability, int, int], ...] = (
+    ("distilbert/distilgpt2", "writes", 81_912_576, 355_679_200),
+    ("openai-community/gpt2", "writes", 124_439_808, 550_960_000),
+    ("HuggingFaceTB/SmolLM2-135M-Instruct", "writes", 134_515_008, 272_440_000),
+    ("distilbert/distilbert-base-uncased-finetuned-sst-2-english", "scores", 66_955_010, 268_060_000),
 )
 
 
@@ -52,12 +50,16 @@ def list_models(store: RunStore, entries: Sequence[Entry]) -> list[ModelChoice]:
     """Reads only settings and the headers of weight files, and uses no network."""
     here = [_starter(), *_runs(store, entries), *_cached(), *_folders(store)]
     names = {choice.name for choice in here}
-    return here + [choice for choice in _SUGGESTED if choice.name not in names]
+    return here + [
+        ModelChoice(name, name, "download", ability, parameters, size)
+        for name, ability, parameters, size in _SUGGESTED
+        if name not in names
+    ]
 
 
 def weight_shapes(folder: Path) -> dict[str, list[int]]:
     """From the headers of a model's safetensors files. Empty if they are absent or damaged."""
-    shapes = {}
+    shapes: dict[str, list[int]] = {}
     with suppress(OSError, ValueError, KeyError, TypeError, AttributeError, struct.error):
         for path in folder.glob("model*.safetensors"):
             with path.open("rb") as file:

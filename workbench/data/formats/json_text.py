@@ -22,11 +22,9 @@ _CHUNK = 1 << 20
 
 def has_one_row_a_line(file: DataFile, suffix: str) -> bool:
     lines = [line.rstrip() for line in file.head_lines()[:50] if line.strip() and not _REMARK.match(line)]
-    if (
-        not lines
-        or lines[0].strip() in ("[", "{")
-        or (lines[0].startswith("[") and not lines[0].endswith("]"))
-    ):
+    if not lines or (lines[0].startswith("[") and not lines[0].endswith("]")):
+        return False
+    if lines[0].endswith(("[", "{")):
         return False
     if len(lines) == 1:
         return suffix != ".json" and not lines[0].startswith("[")
@@ -94,7 +92,8 @@ def _rows(document: "_Document") -> Iterator[tuple[Any, str]]:
 
 
 def _rows_of_object(document: "_Document") -> Iterator[tuple[Any, str]]:
-    fields, list_name = {}, ""
+    fields: dict[str, Any] = {}
+    list_name = ""
     document.expect("{")
     while not document.skip("}"):
         name = str(document.value()[0])

@@ -41,7 +41,12 @@ def _find_header(file: DataFile, sample: list[list[str]]) -> Header:
     # Further down, a cell that reads "test" or "good" is data.
     for number, cells in enumerate(sample[: first_full + 4], 1):
         known = sum(len(cell) < 80 and (is_known_name(cell) or plain_name(cell) in wanted) for cell in cells)
-        if known > best.known and (number <= first_full or 2 * known > _filled(cells) or known > 1):
+        # A title such as "Prompts" is a known name too, but is narrower than the header or set apart from it.
+        set_apart = number > best.number + 1 and not any(map(_filled, sample[best.number : number - 1]))
+        follows_title = known == best.known > 0 and (_filled(cells) > _filled(best.cells) or set_apart)
+        if (known > best.known or follows_title) and (
+            number <= first_full or 2 * known > _filled(cells) or known > 1
+        ):
             best = Header(number, cells, known)
     if not best.known and any(
         len(c.split()) > 4 or c.strip().endswith(tuple(".?!。？！")) for c in best.cells

@@ -1,10 +1,11 @@
 """The Data page: open a dataset, correct its columns, read its checks and browse its rows."""
 
 from collections import Counter
+from functools import partial
 from typing import Any, cast
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QFileDialog,
@@ -53,7 +54,7 @@ class DataPage(QWidget):
         # Checking needs no tokenizer, so it does not wait for one to load.
         self._reader, self._tokenizer = Service(self), Service(self, threads=1)
         self._checking, self._counting, self._viewing = no_call(), no_call(), no_call()
-        self._name = ""
+        self._name, self._is_waiting = "", False
         self._response_room = _RESPONSE_ROOM
         self._report: DataReport | None = None
         self._counts: TokenCounts | None = None
@@ -89,7 +90,7 @@ class DataPage(QWidget):
         menu.addAction("Folder…", lambda: self.open(QFileDialog.getExistingDirectory(self, "Open a dataset")))
         menu.addSeparator()
         for name in STARTER_SETS:
-            menu.addAction(name, lambda name=name: self.open(name))
+            menu.addAction(name, partial(self.open, name))
         button.setMenu(menu)
         return button
 
@@ -141,6 +142,11 @@ class DataPage(QWidget):
             self._response_room = room
         self._check()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._is_waiting:
+            self._is_waiting = False
+            self._counting.request_next()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()[:1]))
 
@@ -173,7 +179,7 @@ class DataPage(QWidget):
         settings = self.settings
         return (
             self._runs,
-            settings.model.model,
+            settings.model.chosen,
             settings.chat_template.isChecked(),
             self._limit(),
         )
@@ -252,7 +258,7 @@ class DataPage(QWidget):
 
     def _forget_tokens(self) -> None:
         self._counting.cancel()
-        self._counts, self._causes = None, Counter()
+        self._counts, self._causes, self._is_waiting = None, Counter(), False
         self.browser.cut.restart(row_columns(self.settings.chosen_kind()))
         self.browser.left_out.restart(PROBLEM_COLUMNS, (64, 150))
         self._leave_out(self._problems)
@@ -268,7 +274,7 @@ class DataPage(QWidget):
             self.lengths.set_status("Loading the tokenizer…", "accent")
             self._show_row()
             target = "workbench.language.token_view:count_tokens"
-            call = self._counting = self._tokenizer.call(target, *self._model(), *self._source())
+            call = self._counting = self._tokenizer.call(target, *self._model(), *self._source(), paced=True)
             call.item.connect(self._take_tokens)
             call.done.connect(self._finish_counting)
             call.failed.connect(self._refuse_model)
@@ -278,6 +284,10 @@ class DataPage(QWidget):
         self.browser.cut.extend(item.cut)
         self._leave_out(item.problems)
         self.lengths.set_status(f"Tokenising… {item.done:.0%}", "accent")
+        # A large set takes minutes, so it waits while the user is elsewhere, perhaps training.
+        self._is_waiting = not self.isVisible()
+        if not self._is_waiting:
+            self._counting.request_next()
 
     def _finish_counting(self) -> None:
         self._show_totals()
@@ -324,7 +334,7 @@ class DataPage(QWidget):
                 "task.encoding": source.encoding,
                 "task.held_out": held_out,
                 "task.skip_broken_rows": self.skip_broken.isChecked(),
-                "task.model": settings.model.model,
+                "task.model": settings.model.chosen,
                 "task.chat_template": settings.chat_template.isChecked(),
                 "algorithm.max_length": settings.max_length.value(),
             }

@@ -59,6 +59,7 @@ def text_pane(name: str) -> QTextEdit:
 
 
 def whole_number(value: int, least: int, most: int) -> QSpinBox:
-    box = QSpinBox(minimum=least, maximum=most, keyboardTracking=False)
+    box = QSpinBox(minimum=least, maximum=most)
+    box.setKeyboardTracking(False)
     box.setValue(value)
     return box

@@ -73,7 +73,8 @@ class ReadingSettings(QWidget):
         self.model.changed.connect(self.model_changed)
         self.max_length = whole_number(512, 8, 1_000_000)
         self.max_length.valueChanged.connect(self.model_changed)
-        self.chat_template = QCheckBox("Use its chat template", checked=True)
+        self.chat_template = QCheckBox("Use its chat template")
+        self.chat_template.setChecked(True)
         self.chat_template.clicked.connect(self.model_changed)
         browse = Button(clicked=self._browse_held_out, icon="open", tip="Choose a held-out file")
         reading = column(

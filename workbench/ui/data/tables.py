@@ -75,7 +75,8 @@ class ItemTable(QTableView):
     picked = Signal()
 
     def __init__(self, name: str) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
         self._model = _Items()
         self.setModel(self._model)

@@ -71,9 +71,9 @@ class ModelPicker(QDialog):
         self.search.setAccessibleName("Search or hub id")
         self.search.textChanged.connect(self._fill)
         self.search.installEventFilter(self)
-        self.list = QTreeWidget(
-            rootIsDecorated=False, itemsExpandable=False, uniformRowHeights=True, indentation=0
-        )
+        self.list = QTreeWidget()
+        self.list.setRootIsDecorated(False)
+        self.list.setUniformRowHeights(True)
         self.list.setAccessibleName("Models")
         self.list.setHeaderLabels(["Model", "About", "Parameters", "Size"])
         header = self.list.header()
@@ -274,7 +274,7 @@ class ModelBox(ComboBox):
         self.set_model("starter")
 
     def set_model(self, name: str) -> None:
-        self.model = name
+        self.chosen = name
         self.setToolTip(tooltip(name))
         self._show_title()
 
@@ -283,14 +283,16 @@ class ModelBox(ComboBox):
         self._show_title()
 
     def showPopup(self) -> None:
-        name = pick_model(self.window(), self._library, self.model, self._ability)
-        if name and name != self.model:
+        name = pick_model(self.window(), self._library, self.chosen, self._ability)
+        if name and name != self.chosen:
             self.set_model(name)
             self.changed.emit(name)
 
     def _show_title(self) -> None:
-        entry = self._library.entries.get(self.model)
-        title = entry.name if entry else "Starter model" if self.model == "starter" else Path(self.model).name
+        entry = self._library.entries.get(self.chosen)
+        title = (
+            entry.name if entry else "Starter model" if self.chosen == "starter" else Path(self.chosen).name
+        )
         self.setItemText(
             0, self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, self.width() - 34)
         )

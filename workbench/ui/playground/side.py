@@ -50,7 +50,7 @@ class Side(QFrame):
         self.choose(Speaker("starter"))
 
     def speaker(self) -> Speaker:
-        return Speaker(self.model.model, self.checkpoint.chosen())
+        return Speaker(self.model.chosen, self.checkpoint.chosen())
 
     def choose(self, speaker: Speaker) -> None:
         self.model.set_model(speaker.model)
@@ -59,12 +59,12 @@ class Side(QFrame):
         self.changed.emit()
 
     def _offer_checkpoints(self, wanted: str | None = None) -> None:
-        run = self._library.store.lookup(self.model.model)
+        run = self._library.store.lookup(self.model.chosen)
         try:
             self.checkpoint.offer(run, wanted)
         except InputError:  # its record is damaged, as generating will say
             self.checkpoint.offer(None)
-        self.model.set_model(self.model.model)
+        self.model.set_model(self.model.chosen)
         self.export.offer(run)
 
     def begin(self, prompt: str, status: str) -> None:
