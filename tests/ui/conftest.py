@@ -16,9 +16,9 @@ def open_window(qtbot, store, tmp_path, monkeypatch):
 
     def open_window():
         windows.append(window := Window(store))
-        with qtbot.waitActive(window, timeout=20_000):
+        with qtbot.waitExposed(window, timeout=20_000):
             window.show()
-            window.activateWindow()
+        window.activateWindow()
         return window
 
     yield open_window

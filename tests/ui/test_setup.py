@@ -77,7 +77,7 @@ def test_an_environment_is_previewed_and_rules_out_the_algorithms_that_do_not_fi
     box = panels.algorithm.box
     dqn, trpo = (box.model().item(box.findData(name)) for name in ("dqn", "trpo"))
     assert (dqn.isEnabled(), trpo.isEnabled()) == (False, True)
-    assert "discrete" in dqn.text().lower()
+    assert "continuous" in dqn.text().lower()
 
 
 def test_opening_a_file_runs_none_of_the_code_that_it_names(window, tmp_path):
@@ -126,6 +126,7 @@ def test_stages_and_reward_parts_are_added_by_clicking(window):
 def test_tab_goes_through_the_panels_in_order_and_the_help_follows(window):
     open_preset(window, "cartpole-ppo")
     field(window, "task.env").setFocus()
+    until(QApplication.focusWidget)
     visited = []
     while "training.steps" not in visited and len(visited) < 30:
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)

@@ -18,7 +18,7 @@ def why_absent(record: Record, metric: str) -> str:
     if algorithm and metric in algorithm.absent:
         return algorithm.absent[metric]
     if record.status in ACTIVE:
-        return "Waiting for the first point…"
+        return f"{record.activity or 'Waiting for the first point'}…"
     return (
         f"This run logged no {look_up(metric).label}." if record.step else "It ended before its first step."
     )

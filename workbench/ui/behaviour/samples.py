@@ -22,7 +22,7 @@ class SampleView(QWidget):
         self.steps.activated.connect(self._render)
         self.text = QTextBrowser(openLinks=False, accessibleName="Generated text")
         self.text.setProperty("role", "bare")
-        self.text.setPlaceholderText("Generated text appears here with each evaluation.")
+        self.text.setPlaceholderText("Each evaluation adds samples here.")
         self.setLayout(column(self.steps, (self.text, 1)))
         theme().changed.connect(self._render)
 

@@ -60,7 +60,7 @@ def _paint_cell(painter: QPainter, box: QRectF, cell: GridCell, height: float) -
             colours.success if is_goal else colours.muted,
         )
     else:
-        fill, ink = QColor(colours.accent), "#ffffff" if height > 0.55 else colours.text
+        fill, ink = QColor(colours.accent), "#ffffff" if height > 0.65 else colours.text
         fill.setAlphaF(0.1 + 0.9 * height)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(fill)

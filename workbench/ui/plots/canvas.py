@@ -48,7 +48,7 @@ class Canvas(pg.PlotWidget):
         self.getPlotItem().hideButtons()
         self.getPlotItem().layout.setContentsMargins(0, 8, 14, 0)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setMinimumSize(120, 80)
+        self.setMinimumSize(120, 60)
         self._crosshair = pg.InfiniteLine()
         self._crosshair.hide()
         self._crosshair.setZValue(10)

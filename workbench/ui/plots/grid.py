@@ -88,7 +88,7 @@ class PlotGrid(QScrollArea):
 
     def _make_plot(self, metric: str) -> Plot:
         plot = Plot(metric)
-        plot.setMinimumSize(230, 160)
+        plot.setMinimumSize(230, 124)
         plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         plot.outdated.connect(partial(self._outdate, plot))
         plot.log_scale.clicked.connect(partial(self._share_scale, plot))

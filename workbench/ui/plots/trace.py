@@ -83,7 +83,7 @@ class TraceItems:
         # Separate segments are many times faster than one wide, antialiased path.
         self.line.setSegmentedLineMode("on")
         self.dots, self.gaps = (
-            pg.ScatterPlotItem(size=6, pen=None),
+            pg.ScatterPlotItem(size=5, pen=None),
             pg.ScatterPlotItem(size=8, symbol="x", pen=None),
         )
         self._items = (self.band, self.raw, self.line, self.dots, self.gaps)
@@ -108,14 +108,16 @@ class TraceItems:
             connect=_dashes(x, y, viewport) if trace.dashed else "finite",
         )
         self.line.setZValue(2.5 if trace.bold else 2)
-        few = np.isfinite(y) & (len(shape.steps) <= _FEW_POINTS)
-        _place(self.dots, x[few], y[few], trace.colour)
         heights = [y]
         self.raw.setVisible(shape.raw is not None)
         if shape.raw is not None:
             raw = viewport.fit(shape.steps, shape.raw)
             self.raw.setData(*raw, pen=pg.mkPen(_faded(trace.colour, 0.28), width=1), antialias=False)
             heights.append(raw[1])
+            x, y = raw
+        # Dots stand for measurements, so they go on the raw line where there is one.
+        few = np.isfinite(y) & (len(shape.steps) <= _FEW_POINTS)
+        _place(self.dots, x[few], y[few], trace.colour)
         self.band.setVisible(shape.band is not None)
         if shape.band is not None:
             (x_low, low), (x_high, high) = (

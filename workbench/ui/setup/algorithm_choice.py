@@ -1,5 +1,6 @@
 """The choice of algorithm, with those that do not fit the task greyed out beside the reason."""
 
+import textwrap
 from collections.abc import Mapping
 from typing import cast
 
@@ -32,7 +33,7 @@ class AlgorithmChoice(QWidget):
             self.box.clear()
             for index, (name, algorithm) in enumerate(algorithms_for(current.kind).items()):
                 reason = "" if name == current.name else unfit.get(name, "")
-                self.box.addItem(f"{algorithm.title}: {reason}" if reason else algorithm.title, name)
+                self.box.addItem("\n".join([algorithm.title, *textwrap.wrap(reason, 72)]), name)
                 item = cast(QStandardItemModel, self.box.model()).item(index)
                 item.setEnabled(not reason)
                 item.setToolTip(tooltip(reason or algorithm.explanation))

@@ -34,7 +34,7 @@ class TextEditor(Editor):
         self._line = QLineEdit()
         super().__init__(self._line)
         self._description = description
-        self._line.setPlaceholderText(description.unset if description.optional else "")
+        self._line.setPlaceholderText(description.unset if description.default in (None, "") else "")
         self._line.textEdited.connect(lambda text: self.edited.emit(from_text(description, text)))
 
     def show_value(self, value: Any) -> None:
@@ -91,6 +91,8 @@ class NameEditor(Editor):
         super().__init__(box, *([button] if browse else []))
         self._value = ""
         self._line = box.lineEdit() or QLineEdit()
+        if description.picker == "dataset" and not description.default:
+            self._line.setPlaceholderText(description.unset)
         self._line.editingFinished.connect(self.commit)
         box.activated.connect(self._pick)
         if completer := box.completer():

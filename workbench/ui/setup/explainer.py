@@ -34,7 +34,7 @@ class Explainer(QWidget):
         self._title.setText(f"How {algorithm.title} works")
         # Lines break between terms, not inside a sum such as 1 + ε.
         formula = re.sub(r"(\w) ([+−]) (\w)", r"\1&nbsp;\2&nbsp;\3", algorithm.objective)
-        self._objective.setText(formula.replace(" &nbsp; ", "<br>"))
+        self._objective.setText(re.sub(r" ([])])", r"&nbsp;\1", formula.replace(" &nbsp; ", "<br>")))
         self._explanation.setText(algorithm.explanation)
         self._explain("", "Click a setting to read what it does.", "")
 

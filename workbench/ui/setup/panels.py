@@ -49,7 +49,7 @@ class Panels(QWidget):
         self.seeds = QLineEdit(objectName="seeds", accessibleName="Seeds", placeholderText="0, or 0-4")
         self.seeds.textEdited.connect(self._edit_seeds)
         self._seeds_error = label(role="error", wrap=True)
-        advice = label("One run proves little. Try 0-4.", "caption", wrap=True)
+        advice = label("One run for each, such as 0-4.", "caption", wrap=True)
         seeds = column(label("Seeds", "muted"), self.seeds, self._seeds_error, advice, spacing=3)
         self._explainer = Explainer()
         self._slots = [column(), column(), column()]
