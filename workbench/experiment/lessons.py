@@ -1,6 +1,6 @@
 """Lessons: ready comparisons of a preset's variants, with a paragraph on what to look for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from workbench.experiment.base import Experiment
 from workbench.experiment.documents import flatten
@@ -23,10 +23,10 @@ class Lesson:
     seeds: str
     metrics: list[str]
     """The curves that show the point, the main one first."""
-    shared: Document
-    """Settings that every variant changes from the preset."""
     variants: dict[str, Document]
     """Each variant's label, and the settings that it changes."""
+    shared: Document = field(default_factory=dict)
+    """Settings that every variant changes from the preset."""
 
     def experiments(self) -> list[Experiment]:
         path = EXPERIMENTS / f"{self.preset}.toml"
@@ -41,5 +41,5 @@ class Lesson:
 
 def list_lessons() -> list[Lesson]:
     paths = (EXPERIMENTS / "lessons").glob("*.toml")
-    lessons = [Lesson(path.stem, **({"shared": {}} | read_document(path))) for path in paths]
+    lessons = [Lesson(path.stem, **read_document(path)) for path in paths]
     return sorted(lessons, key=lambda lesson: lesson.order)

@@ -57,7 +57,8 @@ class RunStore:
 
     def listing(self) -> Listing:
         """Reads no metric log, and no record of an ended run that it has read before."""
-        known, unreadable = {}, []
+        known: dict[Run, tuple[object, Entry]] = {}
+        unreadable = []
         for run in self.runs():
             now, (then, entry) = (
                 (stamp(run.path / RECORD_FILE), stamp(run.path / LABELS_FILE)),

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QBoxLayout,
+    QGridLayout,
     QHBoxLayout,
     QLayout,
     QScrollArea,
@@ -62,6 +63,24 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)
     return area
+
+
+def split(key: str, left: QWidget, right: QWidget, widths: tuple[int, int]) -> QSplitter:
+    """Two panes, of which the wider takes any new room. The window remembers their widths by `key`."""
+    splitter = QSplitter(childrenCollapsible=False, handleWidth=12)
+    splitter.setObjectName(key)
+    splitter.addWidget(left)
+    splitter.addWidget(right)
+    splitter.setStretchFactor(widths.index(max(widths)), 1)
+    splitter.setSizes(widths)
+    return splitter
+
+
+def lattice(spacing: int) -> QGridLayout:
+    layout = QGridLayout()
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(0, 0, 0, 0)
+    return layout
 
 
 def clear(layout: QLayout) -> None:

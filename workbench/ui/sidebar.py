@@ -63,7 +63,8 @@ class Sidebar(QFrame):
 
 
 def _rail_button(title: str) -> QToolButton:
-    button = QToolButton(text=title, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    button.setText(title)
     button.setProperty("role", "page")
     button.setIconSize(QSize(22, 22))
     button.setFixedWidth(71)

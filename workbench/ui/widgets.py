@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import Literal, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
@@ -22,6 +22,7 @@ from workbench.ui.layouts import column, row
 from workbench.ui.theme import theme
 
 Tone = Literal["", "accent", "success", "warning", "danger"]
+W = TypeVar("W", bound=QWidget)
 
 
 def set_tone(widget: QWidget, tone: Tone) -> None:
@@ -29,6 +30,13 @@ def set_tone(widget: QWidget, tone: Tone) -> None:
         widget.setProperty("tone", tone)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
+
+
+def named(widget: W, name: str, key: str = "") -> W:
+    """`name` is what a screen reader calls it; `key` is the setting that it edits."""
+    widget.setAccessibleName(name)
+    widget.setObjectName(key)
+    return widget
 
 
 def tooltip(text: str) -> str:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
 
-from PySide6.QtCore import QByteArray, QSettings, QSize
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidget, QWidget
 
@@ -43,7 +43,8 @@ class Window(QMainWindow):
     """Each page is imported and built when it is first needed, so that the window opens fast."""
 
     def __init__(self, store: RunStore) -> None:
-        super().__init__(windowTitle="RL Workbench")
+        super().__init__()
+        self.setWindowTitle("RL Workbench")
         self._memory = QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
         scheme = self._memory.value("scheme")
         theme().choose(cast(Scheme, scheme) if scheme in get_args(Scheme) else "system")
@@ -103,7 +104,7 @@ class Window(QMainWindow):
 
         return self._add(PlaygroundPage(self.library))
 
-    def current_page(self) -> QWidget:
+    def current_page(self) -> QWidget | None:
         return self._pages.currentWidget()
 
     def turn_to(self, name: str) -> None:
@@ -117,7 +118,7 @@ class Window(QMainWindow):
         self._memory.setValue("geometry", self.saveGeometry())
         self._memory.setValue("scheme", theme().scheme)
         for splitter in self.findChildren(QSplitter):
-            if splitter.objectName() and splitter.widget(0).width() > 1:
+            if splitter.objectName() and splitter.testAttribute(Qt.WidgetAttribute.WA_Resized):
                 self._memory.setValue(f"splitters/{splitter.objectName()}", splitter.saveState())
         self._memory.sync()
         self.library.shut_down()
@@ -127,7 +128,8 @@ class Window(QMainWindow):
 
     def _settle_training(self) -> bool:
         """Ask what is to become of the runs in training. Returns whether to close."""
-        box = QMessageBox(self, windowTitle="RL Workbench", text="Training is still going on.")
+        box = QMessageBox(self, text="Training is still going on.")
+        box.setWindowTitle("RL Workbench")
         box.setInformativeText(
             "Left running, it will be here when you come back. Stopping saves a checkpoint first."
         )

@@ -9,7 +9,7 @@ from workbench.runs.samples import Sample
 from workbench.ui import formatting
 from workbench.ui.layouts import column
 from workbench.ui.theme import theme
-from workbench.ui.widgets import ComboBox
+from workbench.ui.widgets import ComboBox, named
 
 _LONGEST_PROMPT = 300
 
@@ -20,7 +20,7 @@ class SampleView(QWidget):
         self._samples: Sequence[Sample] | None = None
         self.steps = ComboBox("Evaluation to show")
         self.steps.activated.connect(self._render)
-        self.text = QTextBrowser(openLinks=False, accessibleName="Generated text")
+        self.text = named(QTextBrowser(openLinks=False), "Generated text")
         self.text.setProperty("role", "bare")
         self.text.setPlaceholderText("Each evaluation adds samples here.")
         self.setLayout(column(self.steps, (self.text, 1)))
@@ -43,7 +43,7 @@ class SampleView(QWidget):
     def _render(self) -> None:
         colours, samples, step = theme().colours, self._samples or (), self.steps.currentData()
         before = {sample.prompt: sample for sample in samples if sample.step == 0 and step}
-        blocks = []
+        blocks: list[str] = []
         for sample in (sample for sample in samples if sample.step == step):
             prompt = sample.prompt.strip()
             prompt = prompt if len(prompt) <= _LONGEST_PROMPT else "…" + prompt[-_LONGEST_PROMPT:]

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 from workbench.runs.groups import Group
 from workbench.runs.run import Run
 from workbench.ui.layouts import column, row
-from workbench.ui.widgets import Button, label
+from workbench.ui.widgets import Button, label, named
 
 
 class Details(QWidget):
@@ -23,9 +23,9 @@ class Details(QWidget):
         super().__init__()
         self._group: Group | None = None
         self._edits: dict[str, object] = {}
-        self.name = QLineEdit(accessibleName="Name")
-        self.tags = QLineEdit(accessibleName="Tags", placeholderText="baseline, report")
-        self.note = QPlainTextEdit(accessibleName="Note", tabChangesFocus=True)
+        self.name = named(QLineEdit(), "Name")
+        self.tags = named(QLineEdit(placeholderText="baseline, report"), "Tags")
+        self.note = named(QPlainTextEdit(tabChangesFocus=True), "Note")
         self.note.setFixedHeight(54)
         self._pause = QTimer(self, singleShot=True, interval=400)
         self._pause.timeout.connect(self.save)

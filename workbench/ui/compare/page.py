@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QStackedLayout, QStackedWidget, QWidget
 
 from workbench.errors import InputError
 from workbench.experiment.draft import Draft
@@ -15,7 +15,7 @@ from workbench.ui import formatting
 from workbench.ui.compare.details import Details
 from workbench.ui.compare.run_list import RunList
 from workbench.ui.compare.view import ComparisonView
-from workbench.ui.layouts import PAGE_MARGINS, column, holding, order_tabs, row
+from workbench.ui.layouts import PAGE_MARGINS, column, holding, order_tabs, row, split
 from workbench.ui.library import Library
 from workbench.ui.theme import theme
 from workbench.ui.widgets import Banner, Button, EmptyState, card, label
@@ -70,11 +70,8 @@ class ComparePage(QWidget):
             label("Compare", "title"), None, Button("Untick all", lambda: self.list.tick(()), role="quiet")
         )
         runs = card(column(self.search, (self.list, 1), self._unreadable, self.details, margins=10))
-        self.splitter = QSplitter(objectName="compare", childrenCollapsible=False, handleWidth=12)
-        self.splitter.addWidget(holding(column(heading, (runs, 1), spacing=12)))
-        self.splitter.addWidget(self._comparison)
-        self.splitter.setStretchFactor(1, 1)
-        self.splitter.setSizes([396, 760])
+        listing = holding(column(heading, (runs, 1), spacing=12))
+        self.splitter = split("compare", listing, self._comparison, (396, 760))
         to_setup = Button("Pick a preset", self.setup_requested.emit, role="primary")
         self._views = QStackedLayout()
         self._views.addWidget(

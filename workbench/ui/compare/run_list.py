@@ -45,7 +45,11 @@ class _Row(QTreeWidgetItem):
         name = f"{group.name} ×{count}" if count > 1 else group.name
         score = group.median(record.score)
         tags = ", ".join(dict.fromkeys(tag for entry in group.entries for tag in entry.labels.tags))
-        texts = (f"Seed {record.seed}" if is_seed else name, formatting.number(score), status_text(group))
+        texts: tuple[str, ...] = (
+            f"Seed {record.seed}" if is_seed else name,
+            formatting.number(score),
+            status_text(group),
+        )
         texts += (formatting.moment(record.created), group.algorithm_title, record.task, tags)
         for column, text in enumerate(texts):
             self.setText(column, text)

@@ -21,7 +21,10 @@ _MOST_ROWS_IN_VIEW = 5
 
 class Summary(QTableWidget):
     def __init__(self) -> None:
-        super().__init__(accessibleName="Final scores and differing settings", showGrid=False, wordWrap=False)
+        super().__init__()
+        self.setAccessibleName("Final scores and differing settings")
+        self.setShowGrid(False)
+        self.setWordWrap(False)
         self._shown: object = None
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setTabKeyNavigation(False)

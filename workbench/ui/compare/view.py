@@ -27,7 +27,8 @@ class ComparisonView(QWidget):
         self._library = library
         self._run_ids: Collection[str] = ()
         self.modes = Segments(["Overlaid", "Side by side", "Behaviour"])
-        self.group_seeds = QCheckBox("Group seeds", checked=True)
+        self.group_seeds = QCheckBox("Group seeds")
+        self.group_seeds.setChecked(True)
         self.group_seeds.setToolTip(
             tooltip("Draw the mean of the seeds, over a band from the least to the greatest.")
         )

@@ -9,7 +9,7 @@ from workbench.ui.behaviour.player import Player
 from workbench.ui.behaviour.samples import SampleView
 from workbench.ui.behaviour.value_map import ValueMap
 from workbench.ui.layouts import column
-from workbench.ui.widgets import Segments
+from workbench.ui.widgets import Segments, named
 
 
 class Inspector(QFrame):
@@ -17,7 +17,7 @@ class Inspector(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self.player, self.map, self.samples = Player(), ValueMap(), SampleView()
-        self.log = QPlainTextEdit(readOnly=True, accessibleName="Log")
+        self.log = named(QPlainTextEdit(readOnly=True), "Log")
         self.log.setProperty("role", "bare")
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setPixelSize(11)
@@ -67,7 +67,7 @@ class Inspector(QFrame):
         self.player.show_runs([(entry.run, "", contents)] if entry.record.kind == "control" else [])
         self.map.show_grid(contents.grid)
         self.samples.show_samples(contents.samples)
-        if self._stack.currentWidget() is self.log and contents.log != self._logged:
+        if self.log.isVisible() and contents.log != self._logged:
             bar = self.log.verticalScrollBar()
             position = None if bar.value() == bar.maximum() else bar.value()
             self._logged = contents.log

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSplitter, QStackedLayout, QWidget
+from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from workbench.errors import InputError
 from workbench.experiment.seeds import format_seeds
@@ -12,7 +12,7 @@ from workbench.runs.run import Command
 from workbench.runs.store import Entry
 from workbench.runs.supervisor import Job
 from workbench.ui.icons import swatch
-from workbench.ui.layouts import PAGE_MARGINS, column, holding, order_tabs, row
+from workbench.ui.layouts import PAGE_MARGINS, column, holding, order_tabs, row, split
 from workbench.ui.library import Library
 from workbench.ui.monitor.header import Header
 from workbench.ui.monitor.inspector import Inspector
@@ -46,9 +46,7 @@ class MonitorPage(QWidget):
         self.header.run_chosen.connect(self.show_run)
         self.header.commanded.connect(self._steer)
         self.header.compare_requested.connect(self._compare)
-        self.header.playground_requested.connect(
-            lambda: self.entry and self.playground_requested.emit(self.entry.run)
-        )
+        self.header.playground_requested.connect(self._try)
         self.progress, self.grid, self.inspector = ProgressStrip(), PlotGrid(), Inspector()
         self.banner = Banner(Button("Show the log", lambda: self.inspector.open("Log"), role="quiet"))
         self.controls = PlotControls(self.grid)
@@ -57,13 +55,8 @@ class MonitorPage(QWidget):
         self.seeds.setMinimumWidth(130)
         self.seeds.activated.connect(lambda index: self.show_run(self.seeds.itemData(index)))
         self._notices = ElidedLabel(role="caption")
-        self.splitter = QSplitter(objectName="monitor", childrenCollapsible=False, handleWidth=10)
-        self.splitter.addWidget(
-            holding(column(row(self.seeds, (self._notices, 1), self.controls), self.grid, spacing=6))
-        )
-        self.splitter.addWidget(self.inspector)
-        self.splitter.setStretchFactor(0, 1)
-        self.splitter.setSizes([830, 330])
+        plots = holding(column(row(self.seeds, (self._notices, 1), self.controls), self.grid, spacing=6))
+        self.splitter = split("monitor", plots, self.inspector, (820, 330))
         to_setup = Button("Pick a preset", self.setup_requested.emit, role="primary")
         self._views = QStackedLayout(self)
         self._views.addWidget(
@@ -172,6 +165,10 @@ class MonitorPage(QWidget):
             if command == "stop":
                 self._stopping.update(run.id for run in job.runs)
             self._refresh()
+
+    def _try(self) -> None:
+        if entry := self.entry:
+            self.playground_requested.emit(entry.run)
 
     def _compare(self) -> None:
         if group := self.group:

@@ -7,7 +7,7 @@ from workbench.runs.catalogue import look_up
 from workbench.runs.groups import Group
 from workbench.ui import formatting
 from workbench.ui.layouts import column, row
-from workbench.ui.widgets import ElidedLabel, tooltip
+from workbench.ui.widgets import ElidedLabel, named, tooltip
 
 _STRETCH = {"progress": 14, "time": 8, "speed": 10, "device": 14, "score": 13}
 
@@ -18,7 +18,7 @@ class ProgressStrip(QFrame):
         self.setProperty("role", "card")
         self.captions = {name: ElidedLabel(role="caption") for name in _STRETCH}
         self.figures = {name: ElidedLabel(role="figure") for name in _STRETCH}
-        self._bar = QProgressBar(textVisible=False, maximum=1000, accessibleName="Progress")
+        self._bar = named(QProgressBar(textVisible=False, maximum=1000), "Progress")
         tiles = [
             (column(self.captions[name], self.figures[name], spacing=1), share)
             for name, share in _STRETCH.items()

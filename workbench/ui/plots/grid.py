@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QGridLayout, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QScrollArea, QSizePolicy
 
-from workbench.ui.layouts import order_tabs
+from workbench.ui.layouts import holding, lattice, order_tabs
 from workbench.ui.plots.plot import Panel, Plot
 
 Span = tuple[float, float]
@@ -24,11 +24,8 @@ class PlotGrid(QScrollArea):
         self._whole: Span = (0, 1)
         self._chosen: Span | None = None
         self._outdated: dict[Plot, None] = {}
-        self._layout = QGridLayout(horizontalSpacing=10, verticalSpacing=10)
-        self._layout.setContentsMargins(0, 0, 0, 0)
-        content = QWidget()
-        content.setLayout(self._layout)
-        self.setWidget(content)
+        self._layout = lattice(10)
+        self.setWidget(holding(self._layout))
         # One plot a tick, so that the event loop is never held for the whole grid.
         self._ticker = QTimer(self, interval=8)
         self._ticker.timeout.connect(self._draw_next)

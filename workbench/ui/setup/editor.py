@@ -13,7 +13,7 @@ from workbench.ui.layouts import column, row
 from workbench.ui.library import Library
 from workbench.ui.models.estimate import EstimateStrip
 from workbench.ui.setup.panels import Panels
-from workbench.ui.widgets import Banner, Button
+from workbench.ui.widgets import Banner, Button, named
 
 EXPERIMENT_FILES = "Experiments (*.toml)"
 
@@ -28,7 +28,7 @@ class ExperimentEditor(QWidget):
         super().__init__()
         self.panels = Panels(library, draft)
         self.panels.changed.connect(self._refresh)
-        self.name = QLineEdit(objectName="name", accessibleName="The run's name")
+        self.name = named(QLineEdit(), "The run's name", "name")
         self.name.setProperty("role", "title")
         self.name.textEdited.connect(lambda text: self.panels.edit("name", text))
         self.banner = Banner()

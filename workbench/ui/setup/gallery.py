@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.experiment.lessons import list_lessons
 from workbench.experiment.presets import list_presets
 from workbench.experiment.registry import find_algorithm
-from workbench.ui.layouts import column, holding, order_tabs, row, scrolling
+from workbench.ui.layouts import column, holding, lattice, order_tabs, row, scrolling
 from workbench.ui.widgets import Button, ElidedLabel, Segments, label, set_tone
 
 _CARD_WIDTH = 272
@@ -54,7 +54,7 @@ class _Shelf(QWidget):
     def __init__(self, title: str, note: str, cards: Sequence[Card]) -> None:
         super().__init__()
         self._cards, self._columns = cards, 0
-        self._grid = QGridLayout(horizontalSpacing=12, verticalSpacing=12)
+        self._grid = lattice(12)
         heading = row(label(title, "heading"), (ElidedLabel(note, "muted"), 1), spacing=10)
         self.setLayout(column(heading, self._grid))
         self._arrange(4)

@@ -19,7 +19,7 @@ from workbench.ui.setup.explainer import Explainer
 from workbench.ui.setup.form import Binding, Field, Form
 from workbench.ui.setup.preview import TaskPreview
 from workbench.ui.setup.sources import Sources
-from workbench.ui.widgets import Segments, card, label, set_tone, show_text
+from workbench.ui.widgets import Segments, card, label, named, set_tone, show_text
 
 
 class Panels(QWidget):
@@ -46,7 +46,7 @@ class Panels(QWidget):
         self.preview.answered.connect(self._refresh)
         self.algorithm = AlgorithmChoice()
         self.algorithm.chosen.connect(self._choose_algorithm)
-        self.seeds = QLineEdit(objectName="seeds", accessibleName="Seeds", placeholderText="0, or 0-4")
+        self.seeds = named(QLineEdit(), "Seeds", "seeds")
         self.seeds.textEdited.connect(self._edit_seeds)
         self._seeds_error = label(role="error", wrap=True)
         advice = label("One run for each, such as 0-4.", "caption", wrap=True)
