@@ -1,5 +1,6 @@
 """The `workbench` command: opens the window, or runs one subcommand without Qt."""
 
+import io
 import os
 import sys
 import textwrap
@@ -57,6 +58,9 @@ def _open_window(arguments: Namespace) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     os.environ.update(LIBRARY_ENVIRONMENT)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # What is piped on is UTF-8 everywhere, whatever code page or locale the machine has.
+        sys.stdout.reconfigure(encoding="utf-8")
     arguments = build_parser().parse_args(argv)
     try:
         status: int = arguments.execute(arguments)

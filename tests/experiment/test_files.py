@@ -46,9 +46,13 @@ def test_a_file_from_a_windows_editor_reads_the_same(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     ("content", "words"),
-    [(b'name = "a"\nseed = 0,5\n', "line 2"), ('\nname = "é"'.encode("latin-1"), "line 2, is not UTF-8")],
+    [
+        (b'name = "a"\nseed = 0,5\n', "line 2"),
+        ('\nname = "é"'.encode("latin-1"), "line 2, is not UTF-8"),
+        (b"", "holds no settings"),
+    ],
 )
-def test_an_unreadable_file_is_refused_with_its_line(tmp_path, content, words):
+def test_an_unreadable_file_is_refused_with_the_cause(tmp_path, content, words):
     (path := tmp_path / "experiment.toml").write_bytes(content)
     with pytest.raises(InputError, match=words):
         read_experiment(path)
@@ -57,7 +61,7 @@ def test_an_unreadable_file_is_refused_with_its_line(tmp_path, content, words):
 def test_paths_in_a_file_are_relative_to_the_file(tmp_path):
     for name in ("maze.py", "pairs.jsonl", "CartPole-v1"):
         (tmp_path / name).touch()
-    (path := tmp_path / "experiment.toml").touch()
+    (path := tmp_path / "experiment.toml").write_text("seed = 0")
     assert (
         read_experiment(path, {"task.env": "maze:Maze-v0"}).experiment.task.env
         == f"{tmp_path / 'maze.py'}:Maze-v0"

@@ -47,6 +47,8 @@ def read_document(path: Path) -> Document:
 def read_experiment(path: Path, overrides: Mapping[str, Any] | None = None) -> ExperimentFile:
     overrides = overrides or {}
     document = read_document(path)
+    if not document and not overrides:
+        raise InputError(f"{path} holds no settings. Check that it was saved, or start from a preset.")
     document.pop("preset", None)
     if "seed" in overrides:
         document.pop("seeds", None)
