@@ -38,69 +38,73 @@ class Dqn(NetworkTrainer):
         self.step = 0
 
     def iterate(self) -> Measures:
-        """Several short updates make one point, which shows their mean loss and the last one's KL."""
-        settings, updates = self.settings, []
+        """Play and learn in turn until there are enough steps for a point."""
+        settings, updates, visited = self.settings, [], []
+        first_weights, explorer = self.online.weights.clone(), self.explorer()
         point = min(self.step + self.point_steps, self.training.steps)
         while self.step < point:
-            explorer = self.explorer()
             steps = min(settings.rollout_steps, self.training.steps - self.step)
-            rollout = self.collect(self.behaviour(explorer), steps)
+            rollout = self.collect(self.behaviour(), steps)
             self.reward_scale.observe(rollout)
             self.replay.add(rollout)
+            visited.append(rollout.observations)
             self.step += steps
             if settings.target_update_every and self.step % settings.target_update_every < steps:
-                self.target.weights.detach().copy_(self.online.weights.detach())
-            if self.step >= point:
-                before = self.online.for_acting()(self.inputs(rollout.observations))
+                self.target.weights.copy_(self.online.weights)
             if self.step > settings.learning_starts:
-                rates = self.rates()
-                for _ in range(settings.gradient_steps):
-                    loss = self.loss(self.replay.sample(settings.minibatch_size, self.random))
-                    updates.append(
-                        {
-                            "loss/total": loss.detach(),
-                            "optimiser/gradient_norm": self.optimiser.minimise(loss, rates),
-                        }
-                    )
+                updates += self.learn(
+                    self.replay.sample(settings.gradient_steps * settings.minibatch_size, self.random)
+                )
+        measures = self.diagnose(self.features(np.concatenate(visited, axis=2)), first_weights, explorer)
+        return measures | averaged(updates) if updates else measures
 
-        after = self.online.for_acting()(self.inputs(rollout.observations))
-        policy = explorer.log_probabilities(before)
-        measures: Measures = {
-            "entropy": entropy(policy).mean(1),
-            "value/mean": before.max(-1).mean(1) * self.reward_scale.unit,
-        }
-        if updates:
-            acting = self.explorer()
-            measures["kl/update"] = kl_divergence(
-                acting.log_probabilities(before), acting.log_probabilities(after)
-            ).mean(1)
-            measures |= averaged(updates) | {acting.metric: np.full(len(self.seeds), acting.amount)}
-        return measures
-
-    def loss(self, batch: Transitions) -> Tensor:
-        with torch.no_grad():
-            next_features = self.features(batch.next_observations)
-            next_values = self.target(next_features)
-            if self.settings.double:
-                next_value = next_values.gather(
-                    -1, self.online(next_features).argmax(-1, keepdim=True)
-                ).squeeze(-1)
-            else:
-                next_value = next_values.amax(-1)
-            # A time limit ends the episode but not the return, so only termination drops the next value.
-            future = self.settings.gamma * next_value.masked_fill(self.tensor(batch.terminated), 0)
-            targets = self.tensor(self.reward_scale(batch.rewards)) + future
-        values = self.online(self.features(batch.observations)).gather(
-            -1, self.tensor(batch.actions)[..., None]
+    def learn(self, batch: Transitions) -> list[dict[str, Tensor]]:
+        """One gradient step on each minibatch of the batch."""
+        settings, rates, updates = self.settings, self.rates(), []
+        features, next_features = self.features(batch.observations), self.features(batch.next_observations)
+        actions, rewards = (
+            self.tensor(batch.actions)[..., None],
+            self.tensor(self.reward_scale(batch.rewards)),
         )
-        return smooth_l1_loss(values.squeeze(-1), targets, reduction="none").mean(1)
+        # A time limit ends the episode but not the return, so only termination drops the next value.
+        discounts = settings.gamma * self.tensor(~batch.terminated)
+        # A target network stands still through these steps, so it can value all their next states at once.
+        with torch.no_grad():
+            frozen = self.target(next_features) if settings.target_update_every else None
+        for start in range(0, rewards.shape[1], settings.minibatch_size):
+            part = (slice(None), slice(start, start + settings.minibatch_size))
+            with torch.no_grad():
+                next_values = self.online(next_features[part]) if frozen is None else frozen[part]
+                judge = self.online(next_features[part]) if settings.double else next_values
+                next_value = next_values.gather(-1, judge.argmax(-1, keepdim=True)).squeeze(-1)
+                targets = rewards[part] + discounts[part] * next_value
+            values = self.online(features[part]).gather(-1, actions[part]).squeeze(-1)
+            loss = smooth_l1_loss(values, targets, reduction="none").mean(1)
+            norm = self.optimiser.minimise(loss, rates)
+            updates.append({"loss/total": loss.detach(), "optimiser/gradient_norm": norm})
+        return updates
+
+    @torch.no_grad()
+    def diagnose(self, visited: Tensor, first_weights: Tensor, explorer: Explorer) -> Measures:
+        """Means over the visited states, with KL from the last point's exploring policy to this one's."""
+        before, after = (
+            self.online.plain(first_weights, visited).cpu().numpy(),
+            self.online(visited).cpu().numpy(),
+        )
+        policy = explorer.log_probabilities(before)
+        return {
+            "kl/update": kl_divergence(policy, self.explorer().log_probabilities(after)).mean(1),
+            "entropy": entropy(policy).mean(1),
+            "value/mean": after.max(-1).mean(1) * self.reward_scale.unit,
+            explorer.metric: np.full(len(self.seeds), explorer.amount),
+        }
 
     def explorer(self) -> Explorer:
         warming_up = self.step < self.settings.learning_starts
         return _AT_RANDOM if warming_up else Explorer.at(self.settings, self.step / self.training.steps)
 
-    def behaviour(self, explorer: Explorer) -> Behaviour:
-        values, inputs = self.online.for_acting(), self.inputs
+    def behaviour(self) -> Behaviour:
+        values, inputs, explorer = self.online.for_acting(), self.inputs, self.explorer()
         return lambda observations, noise: (
             explorer.log_probabilities(values(inputs(observations))) + noise
         ).argmax(-1)

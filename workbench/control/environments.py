@@ -3,7 +3,6 @@
 import inspect
 import warnings
 from copy import deepcopy
-from dataclasses import replace
 
 import gymnasium as gym
 from gymnasium.envs.registration import EnvSpec, find_highest_version, get_env_id, load_env_creator
@@ -40,13 +39,7 @@ def find_spec(name: str) -> EnvSpec:
     module_name, colon, name = name.strip().rpartition(":")
     module = import_user_module(module_name, "task.env") if colon else None
     if isinstance(found := getattr(module, name, None), type) and issubclass(found, gym.Env):
-        # The module's own class wins over a built-in id, but its own registration may add a time limit.
-        own = (
-            spec
-            for spec in gym.registry.values()
-            if spec.entry_point in (found, f"{found.__module__}:{name}")
-        )
-        return replace(next(own, EnvSpec("Custom", found)), kwargs={})
+        return EnvSpec("Custom", found)
     namespace, _, bare = name.rpartition("/")
     newest = get_env_id(namespace or None, bare, find_highest_version(namespace or None, bare))
     if spec := gym.registry.get(name) or gym.registry.get(newest):

@@ -55,12 +55,7 @@ class NetworkTrainer(ControlTrainer):
         self.collector.active = np.isin(range(len(self.seeds)), self.members)
         rates = self.rates()
         measures = {name: values.tolist() for name, values in self.iterate().items()}
-        sound = (
-            torch.stack([network.weights.detach().sum(1) for network in self.networks])
-            .isfinite()
-            .all(0)
-            .tolist()
-        )
+        sound = torch.stack([network.weights.sum(1) for network in self.networks]).isfinite().all(0).tolist()
         steps, updates = self.steps_taken(), {}
         for member in self.members:
             metrics = self.collector.episode_metrics(member) | {
@@ -146,10 +141,12 @@ def averaged(measures: Sequence[dict[str, Tensor]]) -> Measures:
 
 @contextmanager
 def _tuned_for_small_networks(one_thread: bool) -> Iterator[None]:
-    """Adam's averages for a dead unit decay into denormal numbers, which many CPUs are very slow at."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1 if one_thread else threads)
+    # Adam's averages for a dead unit decay into denormal numbers, which many CPUs are very slow at.
     torch.set_flush_denormal(True)
+    # Once it has freed a block this large, glibc keeps smaller ones instead of faulting them in each step.
+    torch.empty(30 * 2**20, dtype=torch.uint8)
     try:
         yield
     finally:

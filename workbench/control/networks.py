@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import torch
@@ -18,7 +17,11 @@ Layers = list[tuple[Tensor, Tensor]]
 
 _ROW_ALIGNMENT = 64
 _NARROW = 16
+_PIECE = 512
+_TOO_LARGE_TO_COPY = 128 * 128
 _MOST_WEIGHTS_FOR_NUMPY = 2_000_000
+_tanh_backward = torch.ops.aten.tanh_backward.grad_input
+_relu_backward = torch.ops.aten.threshold_backward.grad_input
 
 
 class Network:
@@ -45,15 +48,48 @@ class Network:
         """The columns of parameters that belong to no layer, such as a policy's log spread."""
         # Whole SIMD vectors in every row: a member's rounding then does not depend on its place.
         rows = np.pad(rows, ((0, 0), (0, -rows.shape[1] % _ROW_ALIGNMENT)))
-        self.weights = torch.tensor(rows, device=device, requires_grad=True)
-        self.layers = self.split(self.weights.detach())
+        self.weights = torch.tensor(rows, device=device)
+        self.gradient = torch.zeros_like(self.weights)
+        self.layers, self._layer_gradients = self.split(self.weights), self.split(self.gradient)
+        self.free_weights = self.weights[:, self.free].detach().requires_grad_()
+        self._transposed = [(weight.mT, bias) for weight, bias in self.layers]
         self._minus_one = torch.tensor(-1.0, device=device)
         self._in_numpy = self._copy_to_numpy()
+        self._passes: list[list[Tensor]] = []
 
     def __call__(self, inputs: Tensor) -> Tensor:
-        if torch.is_grad_enabled():
-            return _Backpropagation.apply(self.weights, inputs, self)  # type: ignore[no-any-return]
-        return self.activations(inputs)[-1]
+        """Autograd sees the outputs as leaves. `backpropagate` carries their gradient on to the weights."""
+        if not torch.is_grad_enabled():
+            return self._in_pieces(inputs)
+        activations = self.activations(inputs)
+        self._passes.append(activations)
+        return activations[-1].requires_grad_()
+
+    def backpropagate(self) -> Tensor:
+        """The gradient of `weights`, over all calls since the last time, once `backward` has run.
+
+        The chain rule is written out because autograd's bookkeeping costs more than layers this small.
+        """
+        for number, (*inputs, outputs) in enumerate(self._passes):
+            earlier = self.gradient.clone() if number else None
+            assert outputs.grad is not None
+            slope = outputs.grad.contiguous()
+            for depth in reversed(range(len(self.layers))):
+                weight_gradient, bias_gradient = self._layer_gradients[depth]
+                _product(slope.mT, inputs[depth], weight_gradient)
+                torch.sum(slope, 1, keepdim=True, out=bias_gradient)
+                if depth:
+                    slope = _product(slope, self.layers[depth][0])
+                    if self.activation == "tanh":
+                        _tanh_backward(slope, inputs[depth], grad_input=slope)
+                    else:
+                        _relu_backward(slope, inputs[depth], 0, grad_input=slope)
+            if earlier is not None:
+                self.gradient += earlier
+        self._passes.clear()
+        if self.free_weights.grad is not None:
+            self.gradient[:, self.free], self.free_weights.grad = self.free_weights.grad, None
+        return self.gradient
 
     def plain(self, weights: Tensor, inputs: Tensor) -> Tensor:
         """The same function through autograd alone: slower, but it has second derivatives."""
@@ -63,18 +99,30 @@ class Network:
             inputs = inputs.tanh() if self.activation == "tanh" else inputs.relu()
         return _product(inputs, head[0].mT) + head[1]
 
-    def activations(self, inputs: Tensor) -> list[Tensor]:
+    def _in_pieces(self, inputs: Tensor) -> Tensor:
+        """A CPU takes many inputs in pieces whose activations fit its cache."""
+        if not inputs.is_cpu or inputs.shape[1] <= _PIECE:
+            return self.activations(inputs)[-1]
+        members = []
+        for member, own in enumerate(inputs.split(1)):
+            layers = [(weight[member, None], bias[member, None]) for weight, bias in self._transposed]
+            members.append(
+                torch.cat([self.activations(piece, layers)[-1] for piece in own.split(_PIECE, 1)], 1)
+            )
+        return torch.cat(members)
+
+    def activations(self, inputs: Tensor, transposed: Layers | None = None) -> list[Tensor]:
         """The input of each layer, and last the output."""
-        outputs = [inputs]
-        for weight, bias in self.layers[:-1]:
+        outputs, layers = [inputs], transposed or self._transposed
+        for weight, bias in layers[:-1]:
             if self.activation == "relu":
-                outputs.append(torch.baddbmm(bias, outputs[-1], weight.mT).relu_())
+                outputs.append(torch.baddbmm(bias, outputs[-1], weight).relu_())
             else:
                 # tanh(x) = 2 sigmoid(2x) - 1, and torch's sigmoid takes a third of the time.
-                doubled = torch.baddbmm(bias, outputs[-1], weight.mT, beta=2, alpha=2)
+                doubled = torch.baddbmm(bias, outputs[-1], weight, beta=2, alpha=2)
                 outputs.append(torch.add(self._minus_one, doubled.sigmoid_(), alpha=2, out=doubled))
-        weight, bias = self.layers[-1]
-        return [*outputs, _product(outputs[-1], weight.mT) + bias]
+        weight, bias = layers[-1]
+        return [*outputs, _product(outputs[-1], weight) + bias]
 
     def split(self, weights: Tensor) -> Layers:
         """Views of each layer in a [members, parameters] tensor."""
@@ -107,43 +155,22 @@ class Network:
 
     def _copy_to_numpy(self) -> Perceptron:
         """On the CPU nothing is copied, so the result follows later updates."""
-        layers = self.split(self.weights.detach().cpu())
+        layers = self.split(self.weights.cpu())
         return Perceptron([(weight.mT.numpy(), bias.numpy()) for weight, bias in layers], self.activation)
 
 
-class _Backpropagation(torch.autograd.Function):
-    """The whole network as one node of the graph, with its chain rule written out."""
-
-    @staticmethod
-    def forward(context: Any, weights: Tensor, inputs: Tensor, network: Network) -> Tensor:
-        *context.inputs, outputs = network.activations(inputs)
-        context.network = network
-        return outputs
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
-        network: Network = context.network
-        pieces = [gradient.new_zeros(len(gradient), network.weights.shape[1] - network.free.start)]
-        gradient = gradient.contiguous()
-        for depth in reversed(range(len(network.layers))):
-            inputs = context.inputs.pop()
-            pieces += [gradient.sum(1), _product(gradient.mT, inputs).flatten(1)]
-            if depth:
-                gradient = _product(gradient, network.layers[depth][0])
-                if network.activation == "tanh":
-                    torch.ops.aten.tanh_backward.grad_input(gradient, inputs, grad_input=gradient)
-                else:
-                    torch.ops.aten.threshold_backward.grad_input(gradient, inputs, 0, grad_input=gradient)
-        return torch.cat(pieces[::-1], dim=1), None, None
-
-
-def _product(left: Tensor, right: Tensor) -> Tensor:
+def _product(left: Tensor, right: Tensor, into: Tensor | None = None) -> Tensor:
     """`left @ right`, steered round the shapes at which BLAS is several times slower."""
-    if left.shape[2] == 1:
-        return left * right
-    if right.shape[2] < min(_NARROW, left.shape[1]):
-        return torch.bmm(right.mT, left.mT).mT
-    return torch.bmm(left, right)
+    (_, rows, inner), columns = left.shape, right.shape[2]
+    if inner == 1:
+        product = left * right
+    elif columns < min(_NARROW, rows):
+        product = torch.bmm(right.mT, left.mT).mT
+    elif into is not None and rows * columns >= _TOO_LARGE_TO_COPY:
+        return torch.bmm(left, right, out=into)
+    else:
+        product = torch.bmm(left, right)
+    return product if into is None else into.copy_(product)
 
 
 def _initial_weights(sizes: Sequence[int], head_gain: float | None, random: np.random.Generator) -> Array:

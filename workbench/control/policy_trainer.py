@@ -1,8 +1,9 @@
 """What the algorithms that learn a policy share: the actor, the critic and batches of advantages."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import cast
 
 import numpy as np
@@ -35,8 +36,8 @@ class PolicyTrainer(NetworkTrainer):
         outputs = self.actor(features) if weights is None else self.actor.plain(weights, features)
         if self.spaces.actions.discrete:
             return Categorical(outputs.log_softmax(-1))
-        log_spread = (self.actor.weights if weights is None else weights)[:, None, self.actor.free]
-        return Gaussian(outputs, log_spread.expand_as(outputs).clone())
+        log_spread = self.actor.free_weights if weights is None else weights[:, self.actor.free]
+        return Gaussian(outputs, log_spread[:, None].expand_as(outputs).clone())
 
     def behaviour(self) -> Behaviour:
         """Samples from the policy as it now stands."""
@@ -60,7 +61,7 @@ class PolicyTrainer(NetworkTrainer):
         return {}
 
     def _log_spread(self) -> Array:
-        return self.actor.weights.detach()[:, self.actor.free].cpu().numpy()
+        return self.actor.free_weights.detach().cpu().numpy()
 
 
 @dataclass(frozen=True)
@@ -75,21 +76,20 @@ class Batch:
     advantages: Tensor
     value_targets: Tensor
 
-    def take(self, samples: Tensor) -> "Batch":
-        """The samples that [members, size] indices name, each member's from its own."""
-        members, size = samples.shape
-        rows = (
-            samples + self.features.shape[1] * torch.arange(members, device=samples.device)[:, None]
-        ).ravel()
+    def shuffled(self, order: Tensor) -> "Batch":
+        """Each member's samples in its own order, [members, samples]."""
+        members, samples = order.shape
+        rows = (order + samples * torch.arange(members, device=order.device)[:, None]).ravel()
+        return self._map(lambda tensor: tensor.flatten(0, 1).index_select(0, rows).view(tensor.shape))
 
-        def pick(tensor: Tensor) -> Tensor:
-            return tensor.flatten(0, 1).index_select(0, rows).view(members, size, *tensor.shape[2:])
+    def split(self, size: int) -> Iterator["Batch"]:
+        for start in range(0, self.features.shape[1], size):
+            yield self._map(itemgetter((slice(None), slice(start, start + size))))
 
+    def _map(self, change: Callable[[Tensor], Tensor]) -> "Batch":
+        rest = (self.old_logprobs, self.old_values, self.advantages, self.value_targets)
         return Batch(
-            pick(self.features),
-            pick(self.actions),
-            self.old_policy.map(pick),
-            *map(pick, (self.old_logprobs, self.old_values, self.advantages, self.value_targets)),
+            change(self.features), change(self.actions), self.old_policy.map(change), *map(change, rest)
         )
 
 
@@ -140,7 +140,7 @@ class ActorCritic(PolicyTrainer):
                 yield batch
             else:
                 order = self.tensor(np.stack([random.permutation(samples) for random in self.random]))
-                yield from map(batch.take, order.split(size, dim=1))
+                yield from batch.shuffled(order).split(size)
 
     @torch.no_grad()
     def diagnose(self, batch: Batch, new_policy: Distribution | None = None) -> Measures:

@@ -4,6 +4,7 @@ from typing import cast
 
 import torch
 from torch import Tensor
+from torch.nn.functional import mse_loss
 
 from workbench.control.network_trainer import Measures, averaged
 from workbench.control.optimisers import Adam
@@ -62,7 +63,7 @@ class Ppo(ActorCritic):
             case "plain":
                 surrogate = ratios * advantages
         policy_loss = -surrogate.mean(1)
-        value_loss = (self.values(batch.features) - batch.value_targets).square().mean(1)
+        value_loss = mse_loss(self.values(batch.features), batch.value_targets, reduction="none").mean(1)
         total = policy_loss + settings.value_coef * value_loss
         if settings.entropy_coef:
             total = total - settings.entropy_coef * policy.entropy().mean(1)

@@ -79,11 +79,9 @@ class Reinforce(PolicyTrainer):
         ):
             policy = self.policy(inputs)
             gains = advantage * policy.log_prob(actions) + self.settings.entropy_coef * policy.entropy()
-            block_loss = -(share * gains).sum(1)
-            block_loss.sum().backward()
-            loss += block_loss.detach()
+            loss = loss - (share * gains).sum(1)
             old_policies.append(policy.map(Tensor.detach))
-        norm = self.optimiser.step(self.rates())
+        norm, loss = self.optimiser.minimise(loss, self.rates()), loss.detach()
 
         kl, entropy = torch.zeros_like(loss), torch.zeros_like(loss)
         with torch.no_grad():

@@ -29,7 +29,7 @@ class Trpo(ActorCritic):
         return measures | {"loss/total": measures["loss/policy"] + measures["loss/value"]}
 
     def improve_policy(self, batch: Batch) -> Measures:
-        settings, weights = self.settings, self.actor.weights
+        settings, weights = self.settings, self.actor.weights.clone().requires_grad_()
         advantages = standardised(batch.advantages) if settings.normalise_advantages else batch.advantages
 
         def gain_and_kl(candidate: Tensor) -> tuple[Tensor, Tensor]:
@@ -43,10 +43,8 @@ class Trpo(ActorCritic):
 
         def fisher_product(vector: Tensor) -> Tensor:
             # The Fisher matrix is the Hessian of the KL, so its product is a gradient of a gradient.
-            return (
-                torch.autograd.grad(kl_gradient, weights, vector, retain_graph=True)[0]
-                + settings.damping * vector
-            )
+            (product,) = torch.autograd.grad((kl_gradient * vector).sum(), weights, retain_graph=True)
+            return product + settings.damping * vector
 
         direction = conjugate_gradient(fisher_product, gradient, settings.conjugate_steps)
         # To second order, a step s spends a KL of s·Fs / 2.
@@ -54,13 +52,12 @@ class Trpo(ActorCritic):
         full_step = direction * (2 * settings.max_kl / curvature).sqrt()
 
         with torch.no_grad():
-            start, gain = weights.clone(), gain.detach()
-            taken = torch.zeros_like(gain)
+            gain, taken = gain.detach(), torch.zeros_like(gain)
             for share in (_SHRINK**attempt for attempt in range(_TRIES)):
-                candidate = start + share * full_step
+                candidate = weights + share * full_step
                 new_gain, new_kl = gain_and_kl(candidate)
                 accepted = (taken == 0) & (new_kl < settings.max_kl) & (new_gain > gain)
-                weights.copy_(torch.where(accepted[:, None], candidate, weights))
+                self.actor.weights[accepted] = candidate[accepted]
                 taken, gain = taken.masked_fill(accepted, share), torch.where(accepted, new_gain, gain)
                 if taken.all():
                     break

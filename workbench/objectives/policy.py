@@ -10,7 +10,9 @@ _BETA_RANGE = (1e-4, 1e4)
 
 def clipped_surrogate(ratios: Tensor, advantages: Tensor, clip_range: float) -> Tensor:
     """min(r A, clip(r, 1 - ε, 1 + ε) A) for each sample; to be maximised."""
-    return torch.minimum(ratios * advantages, ratios.clamp(1 - clip_range, 1 + clip_range) * advantages)
+    plain, clipped = ratios * advantages, ratios.detach().clamp(1 - clip_range, 1 + clip_range) * advantages
+    # Where the clipped term is the smaller it is a constant, so no gradient need pass through it.
+    return torch.where(clipped < plain, clipped, plain)
 
 
 def adapted_kl_coefficient(beta: Tensor, kl: Tensor, target: float) -> Tensor:
