@@ -187,8 +187,9 @@ def main():
         show("TRL", peer)
         gap = max(abs(a - b) for a, b in zip(ours.losses, peer.losses, strict=True))
         print(
-            f"{peer.seconds / ours.seconds:.2f}x TRL's speed ({peer.cpu_seconds / ours.cpu_seconds:.2f}x by CPU "
-            f"time) in {ours.peak_bytes / peer.peak_bytes:.0%} of its peak memory.\n"
+            f"{peer.seconds / ours.seconds:.2f}x TRL's speed "
+            f"({peer.cpu_seconds / ours.cpu_seconds:.2f}x by CPU time) "
+            f"in {ours.peak_bytes / peer.peak_bytes:.0%} of its peak memory.\n"
             f"The losses differ by at most {gap:.1e}."
         )
         if gap > 1e-3:

@@ -7,7 +7,7 @@ import torch
 from safetensors.torch import load_file
 from torch.nn.functional import logsigmoid
 from transformers import AutoModelForCausalLM, AutoTokenizer
-from transformers.models.gpt2.modeling_gpt2 import GPT2Block
+from transformers.models.gpt2.modeling_gpt2 import GPT2MLP
 
 from workbench.language import family
 from workbench.language.examples import split_rows
@@ -112,13 +112,13 @@ def test_accumulation_and_checkpointing_leave_the_update_as_it_is(tune, algorith
 
 
 def test_checkpointing_runs_each_layer_again_in_the_backward_pass(tune, monkeypatch):
-    passes, plain = [], GPT2Block.forward
+    passes, plain = [], GPT2MLP.forward
 
     def counted(block, *arguments, **options):
         passes.append(torch.is_grad_enabled())
         return plain(block, *arguments, **options)
 
-    monkeypatch.setattr(GPT2Block, "forward", counted)
+    monkeypatch.setattr(GPT2MLP, "forward", counted)
     tune("dpo", {"training.gradient_checkpointing": True, "training.lora": True, "training.steps": 1})
     assert sum(passes) == 2 * 2
 

@@ -41,6 +41,8 @@ class RewardModel(OfflineTrainer[RewardModelSettings]):
     @torch.no_grad()
     def held_out_scores(self) -> Tensor:
         """(pairs, 2): of the chosen and the rejected answer."""
+        if self.is_untrained and not self.policy.origin.is_scorer:
+            return torch.zeros(len(self.held_out), 2)  # a new head is zero
         scores = []
         for examples in self.held_out_batches():
             tokens, real, _ = self.tensors(examples)

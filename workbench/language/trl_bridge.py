@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, cast
 
 import torch
+from huggingface_hub import constants as hub_settings
 from transformers import PrinterCallback, TrainerCallback
 
 from workbench.experiment.language import LanguageExperiment
@@ -22,6 +23,8 @@ _EVERY_TRAINERS_METRICS = {
 
 def trl_arguments(config: Callable[..., Any], context: Context, policy: Policy, **own: Any) -> Any:
     """A TRL config, such as `DPOConfig`, from the settings that all algorithms share, and its `own`."""
+    # The environment variable comes too late for a script that has imported the library itself.
+    hub_settings.HF_HUB_DISABLE_TELEMETRY = True
     experiment = cast(LanguageExperiment, context.experiment)
     algorithm, training, device = experiment.algorithm, experiment.training, policy.device.torch
     processes = torch.distributed.get_world_size() if torch.distributed.is_initialized() else 1
