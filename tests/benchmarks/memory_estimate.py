@@ -1,4 +1,7 @@
-"""The estimate shown before Start, against the peak memory and the time of real short runs on the CPU."""
+"""The estimate shown before Start, against the peak memory and the time of real short runs on the CPU.
+
+Run it with OMP_NUM_THREADS=1, so that processor time is the time that a quiet machine would take.
+"""
 
 import argparse
 import json
@@ -42,29 +45,31 @@ def document(case, dataset):
 
 
 def train(experiment, folder):
-    """The training process's greatest resident memory, and the seconds that it lived."""
+    """The training process's greatest resident memory, and its processor time."""
     file = folder / "experiment.toml"
     file.write_text(tomlkit.dumps(experiment))
     program = "import sys; from workbench.cli import main; sys.exit(main())"
     command = [sys.executable, "-c", program, "run", str(file), "--runs-dir", str(folder / "runs")]
-    start, peak = time.perf_counter(), 0
+    peak = seconds = 0
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     children = []
     while process.poll() is None:
         with suppress(psutil.Error):
             children = children or process.children()
             peak = max([peak, *(child.memory_info().rss for child in children)])
+            seconds = max([seconds, *(sum(child.cpu_times()[:2]) for child in children)])
         time.sleep(0.01)
     assert process.returncode == 0, f"the run failed: {experiment}"
-    return peak, time.perf_counter() - start
+    return peak, seconds
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", default=list(CASES), metavar="CASE", help=", ".join(CASES))
     parser.add_argument("--dataset", type=Path, help="preference pairs (default: generated ones)")
+    parser.add_argument("--steps", type=int, help="updates in each run (default: 4)")
     arguments = parser.parse_args()
-    print(f"{'case':27} estimate MB  peak MB  error  estimate s  real s")
+    print(f"{'case':27} estimate MB  peak MB  error  estimate s   CPU s")
     for case in arguments.cases:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
@@ -72,6 +77,8 @@ def main():
             if not arguments.dataset:
                 dataset.write_text("".join(json.dumps(pair) + "\n" for pair in pairs(200, transcripts=True)))
             experiment = document(case, dataset.resolve())
+            if arguments.steps:
+                experiment["training"]["steps"] = arguments.steps
             expected = estimate(experiment, folder / "runs")
             peak, seconds = train(experiment, folder)
         print(

@@ -45,3 +45,11 @@ def test_cancelling_a_stalled_download_leaves_no_process_and_no_partial_file(hub
 def test_a_model_that_cannot_be_had_is_refused_with_the_cause(hub, name, message):  # noqa: F811
     with pytest.raises(InputError, match=f"task.model: .*{message}"):
         fetch_model(name)
+
+
+def test_the_data_page_does_not_download_a_model_just_to_tokenise(hub, store):  # noqa: F811
+    from workbench.language.token_view import cached_renderer
+
+    with pytest.raises(InputError, match="not on this machine yet"):
+        cached_renderer(store.folder, "owner/model", True)
+    assert not any("resolve" in request for request in hub.requests)

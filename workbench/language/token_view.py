@@ -11,8 +11,10 @@ from workbench.data.reading import Reading
 from workbench.data.rows import Row, RowProblem, responses
 from workbench.data.source import DataSource
 from workbench.data.tokens import Piece, RowView, TokenCounts, TokenInstalment, Use
+from workbench.errors import InputError
 from workbench.language.models import find_renderer
 from workbench.language.rendering import Renderer
+from workbench.language.sources import STARTER, Locator
 from workbench.runs.store import RunStore
 
 _UNCUT = 1 << 40
@@ -21,7 +23,10 @@ _CONTEXT = 4  # tokens before one that decide whether it begins with a space
 
 @lru_cache(maxsize=2)
 def cached_renderer(runs: Path, model: str, chat_template: bool) -> Renderer:
-    return find_renderer(model, RunStore(runs), chat_template)
+    store = RunStore(runs)
+    if model != STARTER and not Locator(store).check(model):  # finding it would download all its weights
+        raise InputError(f"'{model}' is not on this machine yet. Pick it under Tokenise for, to download it.")
+    return find_renderer(model, store, chat_template)
 
 
 def count_tokens(

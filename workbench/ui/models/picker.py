@@ -283,8 +283,7 @@ class ModelBox(ComboBox):
         self._show_title()
 
     def showPopup(self) -> None:
-        name = pick_model(self.window(), self._library, self.chosen, self._ability)
-        if name and name != self.chosen:
+        if name := pick_model(self.window(), self._library, self.chosen, self._ability):
             self.set_model(name)
             self.changed.emit(name)
 

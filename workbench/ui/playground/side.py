@@ -31,7 +31,7 @@ class Side(QFrame):
         self.model = ModelBox(library, f"Model {name}", "writes")
         self.model.changed.connect(lambda model: self.choose(Speaker(model)))
         self.checkpoint = CheckpointBox(f"Checkpoint {name}", with_start=True)
-        self.checkpoint.activated.connect(self.changed)
+        self.checkpoint.activated.connect(lambda: self.choose(self.speaker()))
         self.export, self.banner = ExportButton(self.checkpoint), Banner()
         self.export.said.connect(self.banner.say)
         self.text = text_pane(f"Answer {name}")
@@ -55,8 +55,8 @@ class Side(QFrame):
     def choose(self, speaker: Speaker) -> None:
         self.model.set_model(speaker.model)
         self._offer_checkpoints(speaker.checkpoint)
-        self.begin("", "")
         self.changed.emit()
+        self.begin("", "")
 
     def _offer_checkpoints(self, wanted: str | None = None) -> None:
         run = self._library.store.lookup(self.model.chosen)
