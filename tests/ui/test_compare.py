@@ -37,7 +37,7 @@ def test_ticked_runs_are_overlaid_with_their_scores_and_only_the_settings_that_d
     assert [table.horizontalHeaderItem(at).text() for at in columns] == [
         "Run",
         "Evaluation return",
-        "learning_rate",
+        "Learning rate",
         "Seeds",
         "Time",
     ]
@@ -116,3 +116,10 @@ def test_the_window_remembers_its_layout(page, open_window):
     again.resize(page.window().size())
     again.turn_to("compare")
     until(lambda: again.compare.splitter.isVisible() and again.compare.splitter.sizes() == sizes, 10)
+
+
+def test_a_run_that_the_filter_hides_cannot_be_deleted_unseen(page):
+    page.list.setCurrentItem(page.list.topLevelItem(1))
+    type_into(page.search, "fast finished")
+    assert names(page) == ["<i>Fast</i> & loose"]
+    assert not page.details.isVisible()

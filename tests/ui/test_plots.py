@@ -84,3 +84,13 @@ def test_text_has_the_contrast_that_wcag_asks_for(colours):
     for pair in [*pairs, ("#ffffff", colours.accent), (colours.accent_text, colours.accent_wash)]:
         darker, lighter = sorted(map(luminance, pair))
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5, pair
+
+
+def test_a_log_scale_marks_what_it_leaves_out_and_gives_way_to_a_negative_curve(draw):
+    grid = draw([10, -5, 1000])
+    press(plot := grid.plots[0], "log")
+    until(lambda: grid.is_drawn)
+    assert plot.items[0].gaps.getData()[0].tolist() == [2]
+    draw([-3, -2, -1])
+    assert not plot.log_scale.isEnabled()
+    assert plot.items[0].line.getData()[1].tolist() == [-3, -2, -1]

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import tomlkit
@@ -7,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from tests import troubled_environments
 from tests.driving import choose, field, open_preset, press, type_into, until, wait, words
 from workbench.experiment.files import read_experiment
 from workbench.experiment.registry import KINDS, algorithms_for
@@ -134,6 +136,37 @@ def test_tab_goes_through_the_panels_in_order_and_the_help_follows(window):
     wanted = ["algorithm.name", "algorithm.learning_rate", "seeds", "training.steps"]
     assert [name for name in visited if name in wanted] == wanted
     assert "In a file: training.steps" in words(window)
+    for _ in range(20):
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        visited.append(QApplication.focusWidget().accessibleName())
+    assert "Start" in visited
+
+
+def test_a_name_still_being_typed_stays_with_its_own_kind_of_task(window):
+    open_preset(window, "cartpole-ppo")
+    (box := field(window, "task.env")).setFocus()
+    box.lineEdit().setText("Acrobot-v1")
+    press(window.setup, "Language model")
+    assert window.setup.editor.start.isEnabled()
+    press(window.setup, "Environment")
+    assert window.setup.draft.value("task.env") == "Acrobot-v1"
+
+
+def test_edits_survive_opening_another_preset(window):
+    open_preset(window, "cartpole-ppo", {"algorithm.gamma": "0.5"})
+    open_preset(window, "cartpole-dqn")
+    press(window.setup, "Back to my edits")
+    assert (window.setup.draft.algorithm.name, window.setup.draft.value("algorithm.gamma")) == ("ppo", 0.5)
+
+
+def test_an_edited_environment_is_loaded_anew(window, tmp_path):
+    source = Path(troubled_environments.__file__).read_text()
+    (path := tmp_path / "mine.py").write_text(source.replace("(1,", "(3,"))
+    open_preset(window, "cartpole-ppo", {"task.env": f"{path}:Corridor"})
+    until(lambda: "Sees: 3 numbers" in words(window))
+    path.write_text(source.replace("(1,", "(77,"))
+    press(window.setup, "Load it again")
+    until(lambda: "Sees: 77 numbers" in words(window))
 
 
 def test_a_refusal_from_the_training_process_appears_beside_its_field(window, store, tmp_path):

@@ -44,6 +44,7 @@ def test_a_preset_streams_four_curves_pauses_continues_and_stops(window, store):
     until(lambda: status(window) == "Running" and run.record().step > step)
 
     press(window.monitor.header, "Stop")
+    assert not window.monitor.header.stop.isEnabled(), "a double click would stop at once"
     until(lambda: status(window) == "Stopped")
     assert "eval/return" in run.record().summary
 
@@ -106,7 +107,9 @@ def test_a_lesson_starts_in_one_click_with_its_variants_ticked(window):
     press(window.setup, "Lessons")
     press(window.setup.gallery.cards[lesson.name], "Start")
     until(lambda: window.current_page() is not window.setup and window.compare.view.lesson.text())
-    assert window.compare.view.lesson.text().split() == lesson.look_for.split()
+    assert " ".join(lesson.look_for.split()) in window.compare.view.lesson.text()
     assert window.compare.view.summary.rowCount() == len(lesson.variants)
     assert all(row.checkState(0) == Qt.CheckState.Checked for row in window.compare.list.rows.values())
     until(lambda: window.compare.view.grid.plots[0].traces)
+    press(window.compare.view.lesson, "Stop")
+    until(lambda: {group.status for group in window.library.groups.values()} == {"stopped"})

@@ -2,10 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
+from workbench.errors import InputError
 from workbench.experiment.documents import differences
-from workbench.experiment.settings import Document
+from workbench.experiment.registry import experiment_model
+from workbench.experiment.settings import Document, walk
+from workbench.experiment.validation import pairing
 
 
 def differing_settings(documents: Sequence[Document]) -> dict[str, list[Any]]:
@@ -13,6 +17,18 @@ def differing_settings(documents: Sequence[Document]) -> dict[str, list[Any]]:
     found = differences(documents)
     found.pop("seed", None)
     return dict(sorted(found.items(), key=lambda item: (None in item[1], item[0] != "algorithm.name")))
+
+
+def setting_labels(documents: Sequence[Document]) -> dict[str, str]:
+    """What the form calls each of these runs' settings, by dotted key."""
+    labels = {"algorithm.name": "Algorithm", "task.kind": "Task"}
+    for document in documents:
+        with suppress(InputError):
+            for key, description, _ in walk(experiment_model(*pairing(document)), document):
+                # Deeper ones, such as a reward part's weight, need their key to be understood.
+                if key.count(".") == 1:
+                    labels.setdefault(key, description.label)
+    return labels
 
 
 def distinct_labels(names: Sequence[str], documents: Sequence[Document]) -> list[str]:

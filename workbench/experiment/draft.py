@@ -86,6 +86,10 @@ class Draft:
     def algorithm(self) -> Algorithm:
         return find_algorithm(*pairing(self.document))
 
+    @property
+    def is_edited(self) -> bool:
+        return self.document != self._origin
+
     def value(self, key: str) -> Any:
         return _look_up(self.document, key)
 

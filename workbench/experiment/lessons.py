@@ -27,6 +27,8 @@ class Lesson:
     """Each variant's label, and the settings that it changes."""
     shared: Document = field(default_factory=dict)
     """Settings that every variant changes from the preset."""
+    logarithmic: list[str] = field(default_factory=list)
+    """The curves that open on a log scale."""
 
     def experiments(self) -> list[Experiment]:
         path = EXPERIMENTS / f"{self.preset}.toml"
@@ -34,6 +36,9 @@ class Lesson:
             read_experiment(path, flatten(self.shared) | flatten(changes) | {"name": label}).experiment
             for label, changes in self.variants.items()
         ]
+
+    def text(self) -> str:
+        return f"{self.title}. {' '.join(self.look_for.split())}"
 
     def seed_list(self) -> list[int]:
         return parse_seeds(self.seeds)

@@ -1,10 +1,12 @@
 """What the pages know of the runs, kept current by the workers."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from workbench.errors import InputError
 from workbench.experiment.base import Experiment
 from workbench.runs.following import Contents
 from workbench.runs.groups import Group, group_entries
@@ -59,6 +61,11 @@ class Library(QObject):
     def active_groups(self) -> list[Group]:
         return [group for group in self.groups.values() if group.is_active]
 
+    def stop(self, groups: Iterable[Group]) -> None:
+        for group in groups:
+            with suppress(InputError, OSError):
+                Job.containing(group.entries[0].run).steer("stop")
+
     def refresh(self) -> None:
         self._folders.wake()
 
@@ -76,7 +83,7 @@ class Library(QObject):
         self.unreadable = listing.unreadable
         self.listed.emit()
 
-    def _take_contents(self, changed: dict[Run, Contents]) -> None:
-        followed = self._folders.followed
+    def _take_contents(self, changed: dict[Run, Contents], followed: frozenset[Run]) -> None:
+        # The worker sends a run's contents once, so they stay for as long as it says that it follows it.
         self._contents = {run: old for run, old in self._contents.items() if run in followed} | changed
         self.read.emit()

@@ -57,7 +57,8 @@ DARK = Colours(
     runs=("#3d9be0", "#f07b2d", "#22bd90", "#df93bd", "#eab52e", "#8fd3f7", "#b7bdca"),
 )  # fmt: skip
 
-_SHADES = (0.0, 0.13, -0.11, 0.24, -0.19)
+_SHADES = (0.0, 0.3, -0.3, 0.48, -0.48, 0.15, -0.15, 0.39, -0.39, -0.57)
+"""How far each seed's colour is mixed with the surface or, below zero, with the text."""
 
 
 class Theme(QObject):
@@ -85,8 +86,11 @@ class Theme(QObject):
     def run_colour(self, index: int, seed: int = 0) -> QColor:
         """A group's colour. Its seeds take lighter and darker shades of it."""
         colour = QColor(self.colours.runs[index % len(self.colours.runs)])
-        lightness = min(0.85, max(0.2, colour.lightnessF() + _SHADES[seed % len(_SHADES)]))
-        return QColor.fromHslF(max(0.0, colour.hslHueF()), colour.hslSaturationF(), lightness).toRgb()
+        shade = _SHADES[seed % len(_SHADES)]
+        other = QColor(self.colours.surface if shade > 0 else self.colours.text)
+        pairs = ((each.red(), each.green(), each.blue()) for each in (colour, other))
+        red, green, blue = (round(own + abs(shade) * (to - own)) for own, to in zip(*pairs, strict=True))
+        return QColor(red, green, blue)
 
     def _apply(self) -> None:
         system_is_dark = self._application.styleHints().colorScheme() == Qt.ColorScheme.Dark

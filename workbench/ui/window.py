@@ -1,6 +1,5 @@
 """The main window: the sidebar, the pages, and the ways from one page to another."""
 
-from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
 
@@ -8,7 +7,6 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidget, QWidget
 
-from workbench.errors import InputError
 from workbench.experiment.draft import Draft
 from workbench.experiment.settings import Document
 from workbench.locations import data_folder
@@ -128,7 +126,9 @@ class Window(QMainWindow):
 
     def _settle_training(self) -> bool:
         """Ask what is to become of the runs in training. Returns whether to close."""
-        box = QMessageBox(self, text="Training is still going on.")
+        groups = self.library.active_groups()
+        names = "".join(f"\n• {group.name[:60]}" for group in groups[:8]) + "\n…" * (len(groups) > 8)
+        box = QMessageBox(self, text=f"Still training:{names}", textFormat=Qt.TextFormat.PlainText)
         box.setWindowTitle("RL Workbench")
         box.setInformativeText(
             "Left running, it will be here when you come back. Stopping saves a checkpoint first."
@@ -139,9 +139,7 @@ class Window(QMainWindow):
         box.setDefaultButton(leave)
         box.exec()
         if box.clickedButton() is stop:
-            for group in self.library.active_groups():
-                with suppress(InputError, OSError):
-                    Job.containing(group.entries[0].run).steer("stop")
+            self.library.stop(groups)
         return box.clickedButton() in (leave, stop)
 
     def _add(self, page: Page) -> Page:

@@ -79,8 +79,8 @@ class FolderWorker(Worker):
 
     listed = Signal(object)
     """Carries a Listing."""
-    read = Signal(object)
-    """Carries the Contents of each followed run that changed, by Run."""
+    read = Signal(object, object)
+    """Carries the Contents of each run that changed, by Run, and the set of all that it is following."""
 
     def __init__(self, owner: QObject, store: RunStore) -> None:
         super().__init__(owner)
@@ -104,6 +104,6 @@ class FolderWorker(Worker):
                 next_listing = began + rest
             followers = {run: followers.get(run) or Follower(run) for run in self.followed}
             if changed := {run: new for run, follower in followers.items() if (new := follower.poll())}:
-                self.read.emit(changed)
+                self.read.emit(changed, frozenset(followers))
             if self._rest():
                 next_listing = 0.0

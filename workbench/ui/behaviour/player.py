@@ -33,7 +33,7 @@ class Player(QWidget):
         self._awaited: set[Screen] = set()
         self._seed = 0
         self._wants_to_play = True
-        self._needs_consent = False
+        self._needs_consent = self._ran_code = self._has_failed = False
         self._consented: set[Run] = set()
         self._clock = QTimer(self)
         self._clock.timeout.connect(self._advance)
@@ -54,6 +54,10 @@ class Player(QWidget):
         """Each run with its title and contents."""
         if [run for run, _, _ in runs] != [screen.run for screen in self.screens]:
             self._close_streams()
+            if self._ran_code:
+                # The module may have been edited since this process imported it.
+                self._service.stop()
+            self._ran_code = self._has_failed = False
             clear(self._row)
             self.banner.say("")
             self.screens = [Screen(run) for run, _, _ in runs]
@@ -61,10 +65,11 @@ class Player(QWidget):
                 screen.checkpoint_chosen.connect(self._restart)
                 self._row.addWidget(screen, 1)
             order_tabs(self)
-        self._needs_consent = any(
-            run not in self._consented and names_code(contents.document.get("task", {}).get("env", ""))
-            for run, _, contents in runs
-        )
+        with_code = {
+            run for run, _, contents in runs if names_code(contents.document.get("task", {}).get("env", ""))
+        }
+        self._ran_code = self._ran_code or bool(with_code)
+        self._needs_consent = bool(with_code - self._consented)
         for screen, (_, title, contents) in zip(self.screens, runs, strict=True):
             screen.title.setText(title)
             screen.title.setVisible(bool(title))
@@ -92,6 +97,8 @@ class Player(QWidget):
         self._rest.stop()
 
     def _why_still(self, screen: Screen) -> str:
+        if self._has_failed:
+            return "It could not be played."
         if not screen.saved:
             return "The agent plays here from its first checkpoint."
         return (
@@ -102,22 +109,27 @@ class Player(QWidget):
         return bool(self.screens) and not self._needs_consent and all(screen.saved for screen in self.screens)
 
     def _resume(self) -> None:
-        playing = self._wants_to_play and not self._needs_consent
+        playing = self._wants_to_play and not (self._needs_consent or self._has_failed)
         self.toggle.setText("Pause" if playing else "Play")
         self.toggle.set_icon("pause" if playing else "play")
         self._gif.setEnabled(self._is_ready())
         if not (playing and self._is_ready() and self.isVisible()):
             self._clock.stop()
             self._rest.stop()
+            # Paused, it still shows the first frame.
+            is_blank = not self._streams and not any(screen.frame for screen in self.screens)
+            if is_blank and self.isVisible() and not self._has_failed:
+                self._restart()
         elif not self._streams and not self._rest.isActive():
             self._restart()
         elif self._streams and not self._clock.isActive():
             self._clock.start()
 
     def _toggle(self) -> None:
-        self._wants_to_play = self._needs_consent or not self._wants_to_play
+        self._wants_to_play = self._needs_consent or self._has_failed or not self._wants_to_play
         self._consented.update(screen.run for screen in self.screens)
-        self._needs_consent = False
+        self._needs_consent = self._has_failed = False
+        self.banner.say("")
         self._resume()
 
     def _next_episode(self) -> None:
@@ -137,6 +149,7 @@ class Player(QWidget):
             call.failed.connect(self._fail)
             self._streams[screen] = call
         self._awaited = set(self.screens)
+        self._has_failed = False
         if self._wants_to_play:
             self._clock.start(1000 // _FASTEST_FPS)
 
@@ -161,7 +174,7 @@ class Player(QWidget):
 
     def _fail(self, error: InputError) -> None:
         self._close_streams()
-        self._wants_to_play = False
+        self._has_failed = True
         self.banner.say(str(error), "danger")
         self._resume()
 

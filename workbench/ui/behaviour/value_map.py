@@ -1,15 +1,16 @@
 """A grid world's values as shades, with the greedy actions as arrows."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from workbench.runs.samples import GridCell, GridMap
 from workbench.ui import formatting
 from workbench.ui.theme import theme
+from workbench.ui.widgets import tooltip
 
 _DIRECTIONS = {"up": QPointF(0, -1), "down": QPointF(0, 1), "left": QPointF(-1, 0), "right": QPointF(1, 0)}
-_CAPTION_HEIGHT = 54
+_CAPTION_HEIGHT = 70
 _ROOM_FOR_TEXT = 44
 
 
@@ -17,12 +18,19 @@ class ValueMap(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.grid: GridMap | None = None
+        self._boxes: list[tuple[QRectF, GridCell]] = []
         self.setAccessibleName("Map of values and greedy actions")
 
     def show_grid(self, grid: GridMap | None) -> None:
         if grid is not self.grid:
             self.grid = grid
             self.update()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            cell = next((cell for box, cell in self._boxes if box.contains(event.pos())), None)
+            self.setToolTip(tooltip(_describe(cell)) if cell else "")
+        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (grid := self.grid) is None:
@@ -36,9 +44,14 @@ class ValueMap(QWidget):
             font = painter.font()
             font.setPixelSize(12)
             painter.setFont(font)
+            self._boxes = []
             for cell in grid.cells:
                 box = QRectF(left + cell.column * side, cell.row * side, side, side).adjusted(1, 1, -1, -1)
+                self._boxes.append((box, cell))
                 _paint_cell(painter, box, cell, ((cell.value or 0) - low) / ((high - low) or 1))
+            painter.setPen(QPen(QColor(theme().colours.text), 3))
+            for box in (box.adjusted(0, 0, 1, 0) for box, cell in self._boxes if cell.wall_on_right):
+                painter.drawLine(box.topRight(), box.bottomRight())
             painter.setPen(QColor(theme().colours.muted))
             scale = (
                 f"Stronger colour is higher value, from {formatting.number(low)} to {formatting.number(high)}"
@@ -46,8 +59,13 @@ class ValueMap(QWidget):
             painter.drawText(
                 QRectF(0, side * grid.rows + 6, self.width(), _CAPTION_HEIGHT),
                 Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap,
-                f"{scale}, at step {grid.step:,}. {grid.caption}",
+                f"{scale}, at step {grid.step:,}. {grid.caption} Point at a cell for its value.",
             )
+
+
+def _describe(cell: GridCell) -> str:
+    value = "" if cell.value is None else f"value {formatting.number(cell.value)}"
+    return ", ".join(filter(None, [cell.mark, value, " or ".join(cell.arrows)]))
 
 
 def _paint_cell(painter: QPainter, box: QRectF, cell: GridCell, height: float) -> None:
@@ -76,6 +94,9 @@ def _paint_cell(painter: QPainter, box: QRectF, cell: GridCell, height: float) -
         painter.drawLine(box.center() - direction * reach, tip)
         for turn in (1, -1):
             painter.drawLine(tip, tip - direction * 0.6 * reach + across * 0.6 * turn * reach)
+    if cell.mark and cell.value is not None and not roomy:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), 4, 4)
     if cell.value is not None and roomy:
         inner = box.adjusted(5, 2, -5, -2)
         painter.drawText(

@@ -46,12 +46,15 @@ class Details(QWidget):
         self.setLayout(column(form, row(watch, self.clone, None, self.delete)))
         self.hide()
 
-    def show_group(self, group: Group | None) -> None:
+    def show_group(self, group: Group | None, is_seed: bool) -> None:
         self.setVisible(group is not None)
         if group and (self._group is None or _runs(group) != _runs(self._group)):
             self.save()
             labels = group.entries[0].labels
             self.name.setText(group.name)
+            self.name.setCursorPosition(0)
+            # Seeds go by their group's name, and have tags and notes of their own.
+            self.name.setEnabled(not is_seed)
             self.name.setPlaceholderText(group.record.name)
             self.tags.setText(", ".join(labels.tags))
             self.note.setPlainText(labels.note)

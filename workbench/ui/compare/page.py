@@ -47,7 +47,7 @@ class ComparePage(QWidget):
         self._soon.timeout.connect(self._compare)
         self.list.ticks_changed.connect(self._soon.start)
         self.list.opened.connect(self.monitor_requested)
-        self.list.currentItemChanged.connect(lambda: self.details.show_group(self.list.current_group()))
+        self.list.currentItemChanged.connect(self._show_details)
         self.details.relabelled.connect(library.refresh)
         self.details.failed.connect(self._complain)
         self.details.open_requested.connect(self._open)
@@ -100,12 +100,16 @@ class ComparePage(QWidget):
         library = self._library
         self._views.setCurrentIndex(1 if library.groups or library.unreadable else 0)
         self.list.show_groups(library.groups)
-        self.details.show_group(self.list.current_group())
+        self._show_details()
         count = formatting.plural(len(library.unreadable), "run")
         self._unreadable.say(
             f"{count} did not open. {library.unreadable[0]}" if library.unreadable else "", "warning"
         )
         self._soon.start()
+
+    def _show_details(self) -> None:
+        row = self.list.currentItem()
+        self.details.show_group(self.list.current_group(), is_seed=bool(row and row.parent()))
 
     def _compare(self) -> None:
         if self.isVisible():

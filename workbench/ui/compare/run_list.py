@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
@@ -62,7 +62,7 @@ class _Row(QTreeWidgetItem):
         )
         notes = [entry.labels.note for entry in group.entries]
         self.words = " ".join(
-            [name, *texts[2:], *notes, *(entry.run.id for entry in group.entries)]
+            [name, group.status, *texts[2:], *notes, *(entry.run.id for entry in group.entries)]
         ).casefold()
         self.setIcon(0, swatch(theme().run_colour(record.colour, 0 if count > 1 else record.seed).name()))
         self.setToolTip(
@@ -133,6 +133,8 @@ class RunList(QTreeWidget):
         self._filter = text
         for row in self.rows.values():
             row.setHidden(not all(word in row.words for word in text.casefold().split()))
+        if (current := self.currentItem()) and (current.parent() or current).isHidden():
+            self.setCurrentIndex(QModelIndex())
 
     def _add(self, group: Group, ticked: set[str]) -> _Row:
         row = self.rows[group.id] = _Row(group)

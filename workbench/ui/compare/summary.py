@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
-from workbench.analysis.comparison import differing_settings
+from workbench.analysis.comparison import differing_settings, setting_labels
 from workbench.experiment.seeds import format_seeds
 from workbench.runs.catalogue import look_up
 from workbench.runs.groups import Group
@@ -26,6 +26,8 @@ class Summary(QTableWidget):
         self.setShowGrid(False)
         self.setWordWrap(False)
         self._shown: object = None
+        self._documents: object = None
+        self._settings: list[tuple[str, str, list[str]]] = []
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
@@ -45,11 +47,14 @@ class Summary(QTableWidget):
                 "The last checkpoint's score. For several seeds, the median, then the least and greatest."
             )
             columns.append((look_up(metric).label, meaning, [_score(group, metric) for group in groups]))
-        for key, values in differing_settings(
-            [contender.contents[0].document for contender in contenders]
-        ).items():
-            title = "algorithm" if key == "algorithm.name" else key.partition(".")[2]
-            columns.append((title, key, [formatting.setting_value(value) for value in values]))
+        documents = [contender.contents[0].document for contender in contenders]
+        if documents != self._documents:
+            self._documents, labels = documents, setting_labels(documents)
+            self._settings = [
+                (labels.get(key, key.partition(".")[2]), key, list(map(formatting.setting_value, values)))
+                for key, values in differing_settings(documents).items()
+            ]
+        columns += self._settings
         columns.append(
             ("Seeds", "", [format_seeds(entry.record.seed for entry in group.entries) for group in groups])
         )

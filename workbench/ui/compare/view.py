@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from workbench.experiment.lessons import Lesson, list_lessons
 from workbench.runs.curves import default_metrics, why_absent
+from workbench.runs.groups import Group
 from workbench.ui.compare.behaviours import Behaviours
 from workbench.ui.compare.contender import Contender, contenders
 from workbench.ui.compare.summary import Summary
@@ -15,7 +16,7 @@ from workbench.ui.library import Library
 from workbench.ui.plots.controls import PlotControls
 from workbench.ui.plots.grid import PlotGrid
 from workbench.ui.plots.plot import Panel
-from workbench.ui.widgets import Banner, Segments, card, tooltip
+from workbench.ui.widgets import Banner, Button, Segments, card, tooltip
 
 _OVERLAID, _SIDE_BY_SIDE, _BEHAVIOUR = range(3)
 _MOST_COLUMNS = 8
@@ -32,7 +33,12 @@ class ComparisonView(QWidget):
         self.group_seeds.setToolTip(
             tooltip("Draw the mean of the seeds, over a band from the least to the greatest.")
         )
-        self.lesson = Banner()
+        self._lesson: Lesson | None = None
+        self._active: list[Group] = []
+        self._stop = Button(
+            "Stop", lambda: library.stop(self._active), icon="stop", tip="Stop the whole lesson"
+        )
+        self.lesson = Banner(self._stop)
         self.grid, self.behaviours, self.summary = PlotGrid(), Behaviours(), Summary()
         self.controls = PlotControls(self.grid)
         self._body = QStackedWidget()
@@ -65,7 +71,9 @@ class ComparisonView(QWidget):
         self.summary.show_contenders(shown)
         lessons = {contender.group.record.lesson for contender in shown}
         lesson = _lessons().get(lessons.pop()) if len(lessons) == 1 else None
-        self.lesson.say(" ".join(lesson.look_for.split()) if lesson else "")
+        self.lesson.say(lesson.text() if lesson else "")
+        self._active = [contender.group for contender in shown if contender.group.is_active]
+        self._stop.setVisible(bool(self._active))
         if mode == _BEHAVIOUR:
             self.behaviours.show_contenders(shown)
             return
@@ -81,6 +89,9 @@ class ComparisonView(QWidget):
             shown = shown[:_MOST_COLUMNS]
             panels = [_panel(metric, [each], each.label) for metric in metrics for each in shown]
             self.grid.show_panels(panels, len(shown), planned)
+        if lesson is not self._lesson:
+            self._lesson = lesson
+            self.grid.set_logarithmic(lesson.logarithmic if lesson else ())
 
 
 def _panel(metric: str, shown: Sequence[Contender], caption: str = "") -> Panel:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.runs.groups import Group
@@ -88,6 +88,9 @@ class Header(QWidget):
         self.commanded.emit("run" if self._status == "paused" else "pause")
 
     def _stop(self) -> None:
+        # The same button next stops at once, which the second half of a double click must not do.
+        self.stop.setEnabled(False)
+        QTimer.singleShot(1500, self.stop, lambda: self.stop.setEnabled(True))
         self.commanded.emit("abort" if self._is_stopping else "stop")
 
     def _fill_menu(self) -> None:

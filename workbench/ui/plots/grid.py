@@ -1,6 +1,6 @@
 """A grid of plots with one span of steps, one crosshair and one smoothing."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -52,6 +52,11 @@ class PlotGrid(QScrollArea):
         self._smoothing = weight
         self._outdate_all()
 
+    def set_logarithmic(self, metrics: Collection[str]) -> None:
+        for plot in self.plots:
+            plot.log_scale.setChecked(plot.subject.name in metrics)
+        self._outdate_all()
+
     def choose_span(self, span: Span | None) -> None:
         if span is not None:
             span = (max(span[0], self._whole[0]), min(span[1], self._whole[1]))
@@ -85,7 +90,7 @@ class PlotGrid(QScrollArea):
 
     def _make_plot(self, metric: str) -> Plot:
         plot = Plot(metric)
-        plot.setMinimumSize(230, 124)
+        plot.setMinimumSize(230, 168)
         plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         plot.outdated.connect(partial(self._outdate, plot))
         plot.log_scale.clicked.connect(partial(self._share_scale, plot))

@@ -50,7 +50,7 @@ class Plot(QFrame):
         title = label(self.subject.label, "strong")
         direction = f" {self.subject.better.capitalize()} is better." if self.subject.better else ""
         title.setToolTip(tooltip(f"{self.subject.meaning}{direction}\n\n{metric}".strip()))
-        self._caption = ElidedLabel(role="caption")
+        self._caption = ElidedLabel(role="caption", cut=Qt.TextElideMode.ElideMiddle)
         self._latest = label(role="strong")
         self.message = label(role="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -73,10 +73,15 @@ class Plot(QFrame):
         self._body.setCurrentIndex(1 if traces else 0)
         self.log_scale.setVisible(bool(traces))
         bold = [trace for trace in traces if trace.bold]
-        alone = len(bold) == 1 and len(bold[0].curves) == 1
+        alone = len(bold) == 1 and len(bold[0].curves) == 1 and not panel.caption
         self._latest.setText(formatting.number(bold[0].curves[0].values[-1]) if alone else "")
         if len(traces) != len(self.traces) or not all(map(Trace.same_as, traces, self.traces)):
             self.traces = traces
+            has_positive = any((curve.values > 0).any() for trace in traces for curve in trace.curves)
+            self.log_scale.setEnabled(has_positive)
+            self.log_scale.setToolTip(
+                "Logarithmic scale" if has_positive else "A log scale needs values above 0"
+            )
             self.outdated.emit()
 
     def draw(self, span: tuple[float, float], smoothing: float) -> None:
@@ -86,7 +91,8 @@ class Plot(QFrame):
         while len(self.items) > len(self.traces):
             self.items.pop().remove()
         self.items += [TraceItems(self.canvas.view) for _ in self.traces[len(self.items) :]]
-        self._viewport = Viewport(*span, max(50, int(self.canvas.view.width())), self.log_scale.isChecked())
+        logarithmic = self.log_scale.isChecked() and self.log_scale.isEnabled()
+        self._viewport = Viewport(*span, max(50, int(self.canvas.view.width())), logarithmic)
         antialias = len(self.traces) <= _MOST_ANTIALIASED_TRACES
         drawn = [
             items.draw(trace, shape, self._viewport, antialias)

@@ -130,8 +130,11 @@ class TraceItems:
         return np.concatenate(heights)
 
     def mark_gaps(self, trace: Trace, viewport: Viewport, height: float) -> None:
-        """A cross along the foot of the plot wherever a value was not finite."""
-        steps = np.concatenate([curve.steps[~np.isfinite(curve.values)] for curve in trace.curves])
+        """A cross along the foot of the plot wherever a value was not finite, or not one for a log scale."""
+        least = 0 if viewport.logarithmic else -np.inf
+        steps = np.concatenate(
+            [curve.steps[~(np.isfinite(curve.values) & (curve.values > least))] for curve in trace.curves]
+        )
         spacing = 6 * (viewport.high - viewport.low) / viewport.pixels
         steps = steps[(steps >= viewport.low) & (steps <= viewport.high)]
         steps = steps[np.unique(steps // spacing, return_index=True)[1]]

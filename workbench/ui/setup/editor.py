@@ -38,9 +38,14 @@ class ExperimentEditor(QWidget):
         self._estimate = EstimateStrip(library)
         self._estimate.changes_requested.connect(self._apply)
         self._is_starting = False
+        self._set_aside: Draft | None = None
+        self._kept: object = None
+        self._restore = Button("Back to my edits", self._bring_back, icon="undo", role="quiet")
+        self._restore.hide()
         header = row(
             Button("Presets", self.back_requested.emit, icon="back", role="quiet"),
             (self.name, 1),
+            self._restore,
             Button("Open…", self.open_requested.emit, icon="open"),
             Button("Save…", self._save, icon="save"),
             self.start,
@@ -48,6 +53,21 @@ class ExperimentEditor(QWidget):
         self.setLayout(column(header, self.banner, (self.panels, 1), self._estimate, spacing=10))
         QShortcut(QKeySequence("Ctrl+Return"), self, self.start.click)
         QShortcut(QKeySequence.StandardKey.Save, self, self._save)
+
+    def show_draft(self, draft: Draft) -> None:
+        """Edits that were neither started nor saved stay one click away."""
+        self.panels.commit()
+        earlier = self.panels.draft
+        if earlier is not draft and earlier.is_edited and earlier.document is not self._kept:
+            self._set_aside = earlier
+        elif draft is self._set_aside:
+            self._set_aside = None
+        self._restore.setVisible(self._set_aside is not None)
+        self.panels.show_draft(draft)
+
+    def _bring_back(self) -> None:
+        if self._set_aside:
+            self.show_draft(self._set_aside)
 
     def show_starting(self, is_starting: bool) -> None:
         self._is_starting = is_starting
@@ -83,6 +103,7 @@ class ExperimentEditor(QWidget):
 
     def _start(self) -> None:
         if resolved := self._resolved():
+            self._kept = self.panels.draft.document
             self.start_requested.emit(resolved)
 
     def _save(self) -> None:
@@ -95,6 +116,7 @@ class ExperimentEditor(QWidget):
             return
         try:
             write_experiment(Path(name), resolved.experiment, resolved.seeds)
+            self._kept = self.panels.draft.document
             self.banner.say(f"Saved as {name}", "success")
         except OSError as error:
             self.banner.say(f"{name} cannot be written: {error.strerror}. Choose another place.", "danger")

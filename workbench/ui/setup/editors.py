@@ -20,7 +20,6 @@ class Editor(QWidget):
     def __init__(self, input: QWidget, *beside: QWidget) -> None:
         super().__init__()
         self.input = input
-        self.setFocusProxy(input)
         self.setLayout(row((input, 1), *beside, spacing=4))
 
     def show_value(self, value: Any) -> None:

@@ -21,6 +21,7 @@ class Binding(QObject):
     """Joins a form's fields to the draft."""
 
     edited = Signal(str, object)
+    unfolded = Signal()
 
     def __init__(self, owner: QObject, draft: Draft, sources: Sources) -> None:
         super().__init__(owner)
@@ -102,7 +103,7 @@ class Field(Part):
         return self.binding.draft.original(self.key, self.description)
 
     def _restore(self) -> None:
-        self.editor.setFocus()
+        self.editor.input.setFocus()
         self._edit(self._original())
 
     def _show(self, problems: list[Problem]) -> None:
@@ -222,5 +223,6 @@ class Form(QWidget):
             for part in self._advanced:
                 layout.addWidget(part)
                 part.refresh([])
+            self._binding.unfolded.emit()
         self._drawer.setVisible(is_open)
         self.fold.set_icon("down" if is_open else "right")

@@ -75,6 +75,7 @@ class _Shelf(QWidget):
 class Gallery(QWidget):
     preset_opened = Signal(object)
     preset_started = Signal(object)
+    lesson_opened = Signal(object)
     lesson_started = Signal(object)
 
     def __init__(self) -> None:
@@ -94,7 +95,12 @@ class Gallery(QWidget):
             start_it = partial(self.lesson_started.emit, lesson)
             start = Button("Start", start_it, icon="play", role="quiet")
             self.cards[lesson.name] = Card(
-                lesson.title, lesson.question, "Lesson", lesson.takes, start_it, start
+                lesson.title,
+                lesson.question,
+                "Lesson",
+                lesson.takes,
+                partial(self.lesson_opened.emit, lesson),
+                start,
             )
             by_kind["lesson"].append(self.cards[lesson.name])
         self._shelves = [

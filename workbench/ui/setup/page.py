@@ -38,6 +38,7 @@ class SetupPage(QWidget):
         self.gallery = Gallery()
         self.gallery.preset_opened.connect(lambda preset: self.open_file(preset.path))
         self.gallery.preset_started.connect(self._start_preset)
+        self.gallery.lesson_opened.connect(lambda lesson: self._banner.say(lesson.text()))
         self.gallery.lesson_started.connect(self._start_lesson)
         self._banner = Banner()
         self._return = Button("Back to your experiment", lambda: self._views.setCurrentIndex(1), role="quiet")
@@ -76,7 +77,7 @@ class SetupPage(QWidget):
         return self._editor.panels.draft if self._editor else None
 
     def edit(self, draft: Draft) -> None:
-        self.editor.panels.show_draft(draft)
+        self.editor.show_draft(draft)
         self._views.setCurrentWidget(self.editor)
         self.editor.start.setFocus()
 
@@ -104,7 +105,7 @@ class SetupPage(QWidget):
 
     def _start_preset(self, preset: Preset) -> None:
         if self.open_file(preset.path):
-            self.editor.start.click()
+            self._start(self.editor.panels.draft.resolve())
 
     def _start(self, file: ExperimentFile) -> None:
         self.editor.show_starting(True)
@@ -122,7 +123,7 @@ class SetupPage(QWidget):
         draft = self._launched.pop(self.sender())
         self.editor.show_starting(False)
         if draft is not self.draft:
-            self.editor.panels.show_draft(draft)
+            self.editor.show_draft(draft)
         self._views.setCurrentWidget(self.editor)
         self.editor.panels.show_refusal(error.problems)
         self.attention_needed.emit()

@@ -10,7 +10,6 @@ from workbench.errors import InputError, Problem
 from workbench.experiment.draft import Draft
 from workbench.experiment.registry import KINDS
 from workbench.experiment.settings import describe
-from workbench.ui.background import Service
 from workbench.ui.layouts import clear, column, holding, order_tabs, row, scrolling
 from workbench.ui.library import Library
 from workbench.ui.setup.algorithm_choice import AlgorithmChoice
@@ -34,15 +33,16 @@ class Panels(QWidget):
         self._refusal: Sequence[Problem] = ()
         self._drafts: dict[str, Draft] = {}
         self._forms: list[Form] = []
-        service = Service(self)
-        self._sources = Sources(self, library, service)
+        self._sources = Sources(self, library)
         self._sources.changed.connect(self._offer_choices)
         self._binding = Binding(self, draft, self._sources)
         self._binding.edited.connect(self.edit)
+        self._binding.unfolded.connect(lambda: order_tabs(self))
 
         self.kinds = Segments([kind.title for kind in KINDS.values()])
         self.kinds.chosen.connect(self._choose_kind)
-        self.preview = TaskPreview(service)
+        self.preview = TaskPreview()
+        self.preview.data_requested.connect(self.commit)
         self.preview.answered.connect(self._refresh)
         self.algorithm = AlgorithmChoice()
         self.algorithm.chosen.connect(self._choose_algorithm)
@@ -68,6 +68,7 @@ class Panels(QWidget):
         return self._binding.draft
 
     def show_draft(self, draft: Draft) -> None:
+        self.commit()
         self._binding.draft = self._drafts[draft.algorithm.kind] = draft
         self.kinds.select(list(KINDS).index(draft.algorithm.kind))
         self.seeds.setText(draft.seeds)
@@ -97,6 +98,7 @@ class Panels(QWidget):
 
     def _choose_algorithm(self, name: str) -> None:
         if name != self.draft.algorithm.name:
+            self.commit()
             self.draft.choose_algorithm(name)
             self._rebuild()
 

@@ -22,11 +22,12 @@ class TaskPreview(QWidget):
     answered = Signal()
     data_requested = Signal()
 
-    def __init__(self, service: Service) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.problems: tuple[Problem, ...] = ()
         self.unfit: Mapping[str, str] = {}
-        self._service = service
+        self._service = Service(self)
+        self._ran_code = False
         self._call: Call | None = None
         self._document: Document = {}
         self._subject: object = None
@@ -62,7 +63,8 @@ class TaskPreview(QWidget):
         self.picture.show_message("This environment is someone's own code." if held_back else "Loading…")
         show_text(self._excerpt, "" if is_control else "Reading…")
         show_text(self.facts, "")
-        self._load.setVisible(held_back)
+        self._load.setText("Load this environment" if held_back else "Load it again")
+        self._load.setVisible(is_control and names_code(task["env"]))
         self._check.setVisible(not is_control)
         self._pause.stop() if held_back else self._pause.start()
 
@@ -72,6 +74,11 @@ class TaskPreview(QWidget):
         self.show_task(self._document)
 
     def _ask(self) -> None:
+        # The user's code gets a new process each time, because it may have been edited, or may hang.
+        runs_code = names_code(self._document["task"].get("env", ""))
+        if runs_code or self._ran_code:
+            self._service.stop()
+        self._ran_code = runs_code
         if self._document["task"]["kind"] == "control":
             self._call = self._service.call(
                 "workbench.control.inspection:describe_environment", self._document

@@ -17,9 +17,9 @@ from workbench.ui.library import Library
 class Sources(QObject):
     changed = Signal()
 
-    def __init__(self, page: QWidget, library: Library, service: Service) -> None:
+    def __init__(self, page: QWidget, library: Library) -> None:
         super().__init__(page)
-        self._page, self._library, self._service = page, library, service
+        self._page, self._library, self._service = page, library, Service(self)
         self._environments: list[str] = []
         self.devices: dict[str, str] = {}
         self._asked = False
@@ -31,8 +31,7 @@ class Sources(QObject):
             self._service.call("workbench.control.inspection:list_environments").done.connect(
                 self._take_environments
             )
-            self._probe = Service(self)
-            self._probe.call("workbench.training.devices:describe_devices").done.connect(self._take_devices)
+            self._service.call("workbench.training.devices:describe_devices").done.connect(self._take_devices)
 
     def choices(self, picker: Picker, kind: str) -> dict[str, str]:
         """Each value, with its label."""
@@ -85,6 +84,6 @@ class Sources(QObject):
         self.changed.emit()
 
     def _take_devices(self, devices: dict[str, str]) -> None:
-        self._probe.stop()
+        self._service.stop()
         self.devices = devices
         self.changed.emit()
