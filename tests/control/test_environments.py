@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import gymnasium as gym
 import numpy as np
 import pytest
 
@@ -10,6 +11,7 @@ from tests.control.building import REWARD_LEARNERS, WORLDS, build, quick, run_ba
 from workbench.control.bins import Bins
 from workbench.control.environments import make_environment
 from workbench.control.inspection import describe_environment, list_environments
+from workbench.control.spaces import Actions
 from workbench.errors import InputError
 from workbench.experiment.control import ControlTask
 from workbench.experiment.validation import validate
@@ -26,6 +28,7 @@ from workbench.experiment.validation import validate
         (quick("ppo", world("Countr")), "task.env", "Did you mean 'Counter'"),
         (quick("ppo", world("OldApi")), "task.env", "reset must return (observation, info)"),
         (quick("ppo", world("Words")), "task.env", "part ['name'] is a Text space"),
+        (quick("q-learning", world("Vast")), "task.env", "Split it into a Tuple"),
         (quick("ppo", world("Switches")), "task.env", "MultiBinary(3)"),
         (quick("ppo", world("Poisoned")), "task.env", "missing 1 required positional argument: 'start'"),
         (quick("ppo", "FrozenLake-v1", task={"env_args": {"slippery": 0}}), "task.env_args", "'is_slippery'"),
@@ -80,6 +83,14 @@ def test_every_algorithm_learns_from_nested_observations_and_offset_actions(name
     run_bare(trainer)
     metrics = trainer.evaluate([0], final=True)[0].metrics
     assert metrics["eval/return"] > 9 and metrics["eval/success"] >= 0.85
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_any_continuous_action_reaches_the_environment_inside_its_space(dtype):
+    space = gym.spaces.Box(-0.1, 0.1, (2, 1), dtype)
+    actions = Actions.of(space).for_environment(np.array([[-5, 5], [np.nan, 0.05]], np.float32))
+    assert all(action in space for action in actions)
+    np.testing.assert_allclose(actions, [[[-0.1], [0.1]], [[-0.1], [0.05]]], rtol=1e-6)
 
 
 def test_bins_follow_the_bounds_and_where_there_are_none_what_random_play_reaches():

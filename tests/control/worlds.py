@@ -101,6 +101,10 @@ class Words(OneState):
     observation_space = spaces.Dict(name=spaces.Text(5))
 
 
+class Vast(OneState):
+    observation_space = spaces.Discrete(10**9)
+
+
 class Switches(OneState):
     action_space = spaces.MultiBinary(3)
 

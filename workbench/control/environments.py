@@ -3,9 +3,16 @@
 import inspect
 import warnings
 from copy import deepcopy
+from typing import cast
 
 import gymnasium as gym
-from gymnasium.envs.registration import EnvSpec, find_highest_version, get_env_id, load_env_creator
+from gymnasium.envs.registration import (
+    EnvCreator,
+    EnvSpec,
+    find_highest_version,
+    get_env_id,
+    load_env_creator,
+)
 
 from workbench.control.spaces import Spaces
 from workbench.errors import InputError, suggest
@@ -39,7 +46,7 @@ def find_spec(name: str) -> EnvSpec:
     module_name, colon, name = name.strip().rpartition(":")
     module = import_user_module(module_name, "task.env") if colon else None
     if isinstance(found := getattr(module, name, None), type) and issubclass(found, gym.Env):
-        return EnvSpec("Custom", found)
+        return EnvSpec("Custom", cast(EnvCreator, found))
     namespace, _, bare = name.rpartition("/")
     newest = get_env_id(namespace or None, bare, find_highest_version(namespace or None, bare))
     if spec := gym.registry.get(name) or gym.registry.get(newest):

@@ -82,7 +82,7 @@ class RewardScale:
     def observe(self, rollout: Rollout) -> None:
         if not self._normalises:
             return
-        returns = np.empty(rollout.rewards.shape)
+        returns: Array = np.empty(rollout.rewards.shape)
         for step in range(returns.shape[-1]):
             returns[..., step] = self._gamma * self._returns + rollout.rewards[..., step]
             self._returns = returns[..., step] * ~rollout.ended[..., step]

@@ -14,6 +14,7 @@ from workbench.errors import InputError
 
 Array = NDArray[Any]
 _LARGEST = float(np.finfo(np.float32).max)
+_LARGEST_EXACT = 2**24
 
 
 class Part(BaseModel):
@@ -45,6 +46,11 @@ class Observations(BaseModel):
         ]
         if not sum(part.size for part in parts):
             raise InputError("The observation is empty. Give the agent at least one number.", "task.env")
+        if any(abs(part.start) + part.categories > _LARGEST_EXACT for part in parts):
+            raise InputError(
+                f"A Discrete observation can go up to {_LARGEST_EXACT:,}. Split it into a Tuple.",
+                "task.env",
+            )
         return cls(parts=tuple(parts))
 
     @cached_property
@@ -108,10 +114,7 @@ class Actions(BaseModel):
         if isinstance(space, gym.spaces.Discrete):
             return cls(discrete=True, size=int(space.n), start=int(space.start))
         if isinstance(space, gym.spaces.Box) and np.issubdtype(space.low.dtype, np.floating):
-            low, high = (
-                tuple(np.clip(side.ravel().astype(float), -_LARGEST, _LARGEST))
-                for side in (space.low, space.high)
-            )
+            low, high = _rounded_inwards(space.low, 1), _rounded_inwards(space.high, -1)
             return cls(discrete=False, size=len(low), shape=space.shape, low=low, high=high)
         raise InputError(
             f"The action space is {space}, but a policy here either picks one of several actions or gives "
@@ -151,6 +154,14 @@ class Spaces(BaseModel):
 
     def matches(self, other: "Spaces") -> bool:
         return self.model_dump() == other.model_dump()
+
+
+def _rounded_inwards(bounds: Array, inwards: int) -> tuple[float, ...]:
+    """As finite float32 values, since the nearest one to a float64 bound may lie outside the space."""
+    exact = np.clip(bounds.ravel().astype(float), -_LARGEST, _LARGEST)
+    near = exact.astype(np.float32)
+    outside = (near - exact) * inwards < 0
+    return tuple(np.where(outside, np.nextafter(near, np.float32(inwards * _LARGEST)), near).tolist())
 
 
 def leaves(
