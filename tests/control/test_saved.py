@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 
+import gymnasium as gym
 import numpy as np
 import pytest
 from PIL import Image
@@ -146,3 +147,10 @@ def test_networks_have_maps_too(name, env, shape, goal):
     assert [(cell.row, cell.column) for cell in grid.cells if cell.mark == "goal"] == [goal]
     assert all(len(cell.arrows) == 1 and cell.value is not None for cell in grid.cells if not cell.mark)
     assert build(quick(name)).grid(0) is None
+
+
+def test_taxis_map_has_a_wall_wherever_driving_right_goes_nowhere():
+    taxi = gym.make("Taxi-v4").unwrapped
+    for cell in build(quick("q-learning", "Taxi-v4")).grid(0).cells:
+        state = taxi.encode(cell.row, cell.column, 4, 1)
+        assert cell.wall_on_right == (taxi.P[state][2][0][1] == state and cell.column < 4)

@@ -34,12 +34,19 @@ def experiment(name, env, folder, **more):
     return quick(name, env, steps={"reinforce": 700, "bc": 4}.get(name, 192), task=task, **settings | more)
 
 
-@pytest.mark.parametrize(("name", "env"), CASES)
-def test_a_seed_has_the_same_bits_alone_and_among_others(name, env, tmp_path):
-    document = experiment(name, env, tmp_path)
-    alone, stack = build(document, [7]), build(document, [1, 2, 7])
-    (own,), (other, _, stacked) = run_bare(alone), run_bare(stack)
-    np.testing.assert_equal(stack.agent(2).tensors, alone.agent(0).tensors)
+@pytest.mark.parametrize(
+    ("name", "env", "mates", "more"),
+    [
+        *((name, env, 2, {}) for name, env in CASES),
+        ("dqn", "CartPole-v1", 2, {"hidden_sizes": [256, 256], "rollout_steps": 96, "gradient_steps": 20}),
+        ("ppo", "Acrobot-v1", 17, {"objective": "penalty", "entropy_coef": 0.01, "minibatch_size": 21}),
+    ],
+)
+def test_a_seed_has_the_same_bits_alone_and_among_others(name, env, mates, more, tmp_path):
+    document = experiment(name, env, tmp_path, **more)
+    alone, stack = build(document, [77]), build(document, [0, 77, *range(1, mates)])
+    (own,), (other, stacked, *_) = run_bare(alone), run_bare(stack)
+    np.testing.assert_equal(stack.agent(1).tensors, alone.agent(0).tensors)
     np.testing.assert_equal([vars(update) for update in stacked], [vars(update) for update in own])
     assert [update.metrics for update in other] != [update.metrics for update in own]
 

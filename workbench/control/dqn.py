@@ -26,11 +26,7 @@ class Dqn(NetworkTrainer):
         super().__init__(context, envs=1, batch_size=settings.minibatch_size)
         self.online = self.network("actor", self.spaces.actions.size, head_gain=None)
         # Drawn from the same stream, it starts as a copy.
-        self.target = (
-            self.network("actor", self.spaces.actions.size, None)
-            if settings.target_update_every
-            else self.online
-        )
+        self.target = self.network("actor", self.spaces.actions.size, head_gain=None)
         self.optimiser = Adam([self.online], settings.max_gradient_norm, epsilon=1e-8)
         capacity = min(settings.buffer_size, self.training.steps)
         self.replay = ReplayBuffer(len(self.seeds), capacity, self.spaces.observations.columns)
@@ -52,9 +48,8 @@ class Dqn(NetworkTrainer):
             if settings.target_update_every and self.step % settings.target_update_every < steps:
                 self.target.weights.copy_(self.online.weights)
             if self.step > settings.learning_starts:
-                updates += self.learn(
-                    self.replay.sample(settings.gradient_steps * settings.minibatch_size, self.random)
-                )
+                samples = settings.gradient_steps * settings.minibatch_size
+                updates += self.learn(self.replay.sample(samples, self.random))
         measures = self.diagnose(self.features(np.concatenate(visited, axis=2)), first_weights, explorer)
         return measures | averaged(updates) if updates else measures
 
@@ -62,10 +57,8 @@ class Dqn(NetworkTrainer):
         """One gradient step on each minibatch of the batch."""
         settings, rates, updates = self.settings, self.rates(), []
         features, next_features = self.features(batch.observations), self.features(batch.next_observations)
-        actions, rewards = (
-            self.tensor(batch.actions)[..., None],
-            self.tensor(self.reward_scale(batch.rewards)),
-        )
+        actions = self.tensor(batch.actions)[..., None]
+        rewards = self.tensor(self.reward_scale(batch.rewards))
         # A time limit ends the episode but not the return, so only termination drops the next value.
         discounts = settings.gamma * self.tensor(~batch.terminated)
         # A target network stands still through these steps, so it can value all their next states at once.
@@ -87,10 +80,8 @@ class Dqn(NetworkTrainer):
     @torch.no_grad()
     def diagnose(self, visited: Tensor, first_weights: Tensor, explorer: Explorer) -> Measures:
         """Means over the visited states, with KL from the last point's exploring policy to this one's."""
-        before, after = (
-            self.online.plain(first_weights, visited).cpu().numpy(),
-            self.online(visited).cpu().numpy(),
-        )
+        before = self.online.plain(first_weights, visited).cpu().numpy()
+        after = self.online(visited).cpu().numpy()
         policy = explorer.log_probabilities(before)
         return {
             "kl/update": kl_divergence(policy, self.explorer().log_probabilities(after)).mean(1),

@@ -72,6 +72,7 @@ def _check_memory(experiment: ControlExperiment, spaces: Spaces, members: int) -
             2 * observations.columns + 3
         )
         floats["minibatch_size"] = algorithm.minibatch_size * sum(sizes)
+        floats["gradient_steps"] = algorithm.gradient_steps * algorithm.minibatch_size * 2 * sizes[0]
     if isinstance(algorithm, settings.ActorCriticSettings):
         floats["rollout_steps"] = (
             algorithm.envs * algorithm.rollout_steps * (4 * observations.columns + sum(sizes))

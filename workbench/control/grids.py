@@ -21,6 +21,8 @@ class GridWorld:
     states: list[int | None]
     actions: tuple[str, ...]
     caption: str = ""
+    walls: frozenset[int] = frozenset()
+    """The cells with a wall on their right."""
 
     @classmethod
     def of(cls, environment: gym.Env) -> "GridWorld | None":
@@ -44,9 +46,11 @@ class GridWorld:
                 aboard, green, cells = 4, 1, list(np.ndindex(5, 5))
                 marks = ["goal" if cell == world.locs[green] else "" for cell in cells]
                 states = [int(world.encode(*cell, aboard, green)) for cell in cells]
-                return cls(
-                    5, marks, list(states), names, "With the passenger aboard, bound for the green stop."
-                )
+                walls = [
+                    row * 5 + at for row, at in cells if at < 4 and world.desc[row + 1, 2 * at + 2] == b"|"
+                ]
+                caption = "With the passenger aboard, bound for the green stop."
+                return cls(5, marks, list(states), names, caption, frozenset(walls))
             case _:
                 return None
         return cls(
@@ -59,6 +63,7 @@ class GridWorld:
         cells = []
         for at, (mark, state) in enumerate(zip(self.marks, self.states, strict=True)):
             cell = GridCell(row=at // self.columns, column=at % self.columns, mark=mark)
+            cell.wall_on_right = at in self.walls
             if state is not None and np.isfinite(scores[at]).all():
                 greedy = [self.actions[action] for action in np.flatnonzero(scores[at] == scores[at].max())]
                 cell.arrows = greedy if len(greedy) < len(self.actions) else []

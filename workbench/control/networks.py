@@ -17,9 +17,11 @@ Layers = list[tuple[Tensor, Tensor]]
 
 _ROW_ALIGNMENT = 64
 _NARROW = 16
+"""BLAS is slow at a product with fewer columns than this, and fast at its transpose."""
 _PIECE = 512
 _TOO_LARGE_TO_COPY = 128 * 128
 _MOST_WEIGHTS_FOR_NUMPY = 2_000_000
+"""Up to this many, acting on a copy in main memory saves a trip to the GPU at every step."""
 _tanh_backward = torch.ops.aten.tanh_backward.grad_input
 _relu_backward = torch.ops.aten.threshold_backward.grad_input
 
