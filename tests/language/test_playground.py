@@ -36,6 +36,12 @@ def test_a_long_row_shows_exactly_what_is_cut(tiny_gpt2, store):
     assert not marked(view.responses["rejected"], "cut")
 
 
+def test_a_prompt_is_cut_to_the_models_context_less_the_room_for_a_response(tiny_gpt2, store, write_rows):
+    source = DataSource(write_rows([{"prompt": "7" * 600}]), "prompt")
+    *_, last = count_tokens(store.folder, str(tiny_gpt2), True, 4096, source, "", room=12)
+    assert (last.counts.limit, last.counts.tokens_cut) == (500, 100)
+
+
 def test_token_counts_report_what_is_cut_and_pairs_that_become_identical(tiny_gpt2, store, write_rows):
     texts = [("1", "2", "3"), ("1234567890", "0987654321", "5"), ("1", "12345678901", "12345678902")]
     rows = write_rows([dict(zip(("prompt", "chosen", "rejected"), row, strict=True)) for row in texts])

@@ -27,6 +27,7 @@ class RowView:
 
 @dataclass
 class TokenCounts:
+    limit: int  # the length that rows are cut to
     lengths: Counter[int] = field(default_factory=Counter)  # how many rows have each length, before the cut
     prompts_cut: int = 0
     responses_cut: int = 0

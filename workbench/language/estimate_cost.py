@@ -92,6 +92,7 @@ class Workload:
     responses: np.ndarray  # (rows, 0, 1 or 2)
     held_out: int
     rewards: tuple[Shape, ...] = ()
+    context: int | None = None  # the most tokens that the model reads
 
     @property
     def is_online(self) -> bool:
@@ -115,7 +116,7 @@ class Workload:
     def tokens(self) -> tuple[np.ndarray, np.ndarray]:
         """For each row, those that pass through the layers and those that pass through the output head."""
         algorithm: Any = self.experiment.algorithm
-        limit = algorithm.max_length
+        limit = min(algorithm.max_length, self.context or algorithm.max_length)
         if self.is_online:
             new = algorithm.max_new_tokens
             return np.minimum(self.prompts, limit - new) + new, np.full(len(self.prompts), new)

@@ -21,7 +21,7 @@ from workbench.language.downloads import explained_hub_errors
 from workbench.language.estimate_cost import Machine, Shape, Workload
 from workbench.language.model_list import count_parameters
 from workbench.language.sources import STARTER, Locator, read_json
-from workbench.language.token_view import cached_renderer
+from workbench.language.token_view import cached_renderer, readable_length
 from workbench.runs.store import RunStore
 from workbench.training.devices import choose_device
 
@@ -82,7 +82,12 @@ def measure_workload(experiment: LanguageExperiment, store: RunStore) -> tuple[W
         task.held_out_rows if task.held_out else min(task.held_out_rows, round(rows * task.held_out_fraction))
     )
     table = np.array(lengths)
-    return Workload(experiment, model, table[:, 0], table[:, 1:], max(1, held_out), tuple(rewards)), notes
+    context = (
+        readable_length(store.folder, task.model, experiment.algorithm.max_length) if is_cached else None
+    )
+    return Workload(
+        experiment, model, table[:, 0], table[:, 1:], max(1, held_out), tuple(rewards), context
+    ), notes
 
 
 def _shape(name: str, store: RunStore) -> tuple[Shape, bool]:

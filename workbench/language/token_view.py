@@ -12,7 +12,7 @@ from workbench.data.rows import Row, RowProblem, responses
 from workbench.data.source import DataSource
 from workbench.data.tokens import Piece, RowView, TokenCounts, TokenInstalment, Use
 from workbench.errors import InputError
-from workbench.language.models import find_renderer
+from workbench.language.models import context_length, find_renderer
 from workbench.language.rendering import Renderer
 from workbench.language.sources import STARTER, Locator
 from workbench.runs.store import RunStore
@@ -29,10 +29,28 @@ def cached_renderer(runs: Path, model: str, chat_template: bool) -> Renderer:
     return find_renderer(model, store, chat_template)
 
 
+def readable_length(runs: Path, model: str, max_length: int) -> int:
+    """Training cuts rows to the model's context where that is shorter than `max_length`."""
+    files = Locator(RunStore(runs)).check(model)
+    return min(max_length, (files and context_length(files)) or max_length)
+
+
 def count_tokens(
-    runs: Path, model: str, chat_template: bool, max_length: int, source: DataSource, held_out: str
+    runs: Path,
+    model: str,
+    chat_template: bool,
+    max_length: int,
+    source: DataSource,
+    held_out: str,
+    room: int = 0,
 ) -> Iterator[TokenInstalment]:
-    renderer, reading, counts = cached_renderer(runs, model, chat_template), Reading(source), TokenCounts()
+    """`room` is kept free for a response that is still to be sampled."""
+    max_length = max(2, readable_length(runs, model, max_length) - room)
+    renderer, reading, counts = (
+        cached_renderer(runs, model, chat_template),
+        Reading(source),
+        TokenCounts(max_length),
+    )
     usable = (row for row in sift(source, held_out, reading) if not isinstance(row, RowProblem))
     for batch in in_batches(renderer.render(row, max_length) for row in usable):
         cut = []
@@ -51,7 +69,10 @@ def count_tokens(
         yield TokenInstalment(counts, cut, problems, reading.fraction())
 
 
-def view_row(runs: Path, model: str, chat_template: bool, max_length: int, row: Row) -> RowView:
+def view_row(
+    runs: Path, model: str, chat_template: bool, max_length: int, row: Row, room: int = 0
+) -> RowView:
+    max_length = max(2, readable_length(runs, model, max_length) - room)
     renderer = cached_renderer(runs, model, chat_template)
     whole, kept = renderer.render(row, _UNCUT), renderer.render(row, max_length)
     trained = kept.trained()[: len(kept.prompt)]

@@ -181,13 +181,12 @@ class DataPage(QWidget):
             self._runs,
             settings.model.chosen,
             settings.chat_template.isChecked(),
-            self._limit(),
+            settings.max_length.value(),
         )
 
-    def _limit(self) -> int:
+    def _room(self) -> int:
         """A prompt alone has to leave room for the response that PPO or GRPO will sample."""
-        room = self._response_room if self.settings.chosen_kind() == "prompt" else 0
-        return max(2, self.settings.max_length.value() - room)
+        return self._response_room if self.settings.chosen_kind() == "prompt" else 0
 
     def _check(self, guess: bool = False) -> None:
         self._checking.cancel()
@@ -274,7 +273,9 @@ class DataPage(QWidget):
             self.lengths.set_status("Loading the tokenizer…", "accent")
             self._show_row()
             target = "workbench.language.token_view:count_tokens"
-            call = self._counting = self._tokenizer.call(target, *self._model(), *self._source(), paced=True)
+            call = self._counting = self._tokenizer.call(
+                target, *self._model(), *self._source(), self._room(), paced=True
+            )
             call.item.connect(self._take_tokens)
             call.done.connect(self._finish_counting)
             call.failed.connect(self._refuse_model)
@@ -309,7 +310,7 @@ class DataPage(QWidget):
 
     def _show_totals(self) -> None:
         self.checks.present(self._report, self._causes, self._lost)
-        self.lengths.present(self._counts, self._limit())
+        self.lengths.present(self._counts)
         cut = self._counts.rows_cut if self._counts else 0
         left_out = self._causes.total()
         self.browser.show_totals((self._report.usable - self._lost, left_out, cut) if self._report else ())
@@ -320,7 +321,7 @@ class DataPage(QWidget):
         self.row.present(item)
         if item is not None and not isinstance(item, RowProblem):
             self._viewing = self._tokenizer.call(
-                "workbench.language.token_view:view_row", *self._model(), item
+                "workbench.language.token_view:view_row", *self._model(), item, self._room()
             )
             self._viewing.done.connect(self.row.present)
 

@@ -74,7 +74,7 @@ class LengthsCard(_Card):
         self.findings = label("", "caption", wrap=True)
         self.setLayout(column(self._header, (self.chart, 1), self.findings, spacing=4, margins=_MARGINS))
 
-    def present(self, counts: TokenCounts | None, max_length: int) -> None:
+    def present(self, counts: TokenCounts | None) -> None:
         self.chart.showAxis("bottom", bool(counts and counts.lengths))
         if not counts or not counts.lengths:
             self.chart.draw()
@@ -84,21 +84,22 @@ class LengthsCard(_Card):
         text = f"Median {median:,} · 95% within {most:,} · longest {longest:,}."
         if counts.rows_cut:
             text += (
-                f" The cut takes the start of {plural(counts.prompts_cut, 'prompt')} and the end of "
-                f"{plural(counts.responses_cut, 'response')}: {plural(counts.tokens_cut, 'token')}."
+                f" The cut at {counts.limit:,} takes the start of {plural(counts.prompts_cut, 'prompt')} "
+                f"and the end of {plural(counts.responses_cut, 'response')}: "
+                f"{plural(counts.tokens_cut, 'token')}."
             )
         self.findings.setText(text)
         # The last bar takes the long tail. One bar ends exactly at the limit, so none is partly cut.
         width = max(1, round(counts.quantile(0.995) / _BARS))
-        edges = np.arange(max_length % width - width, counts.quantile(0.995) + width, width) + 0.5
+        edges = np.arange(counts.limit % width - width, counts.quantile(0.995) + width, width) + 0.5
         lengths = np.minimum(list(counts.lengths), edges[-1] - 0.5)
         heights = np.histogram(lengths, edges, weights=list(counts.lengths.values()))[0]
 
         def draw() -> None:
-            fits = edges[:-1] < max_length
+            fits = edges[:-1] < counts.limit
             self.chart.bars(edges, heights * fits, theme().colours.accent)
             self.chart.bars(edges, heights * ~fits, theme().colours.runs[1])
-            self.chart.guide((max_length + 0.5, 0), 90)
+            self.chart.guide((counts.limit + 0.5, 0), 90)
             self.chart.setRange(xRange=(0, edges[-1]), yRange=(0, heights.max()), padding=0.02)
 
         self.chart.draw(draw)
