@@ -1,9 +1,9 @@
 """The first usable row of an experiment's dataset, as a few lines for a preview."""
 
-from pathlib import Path
 from typing import cast
 
 from workbench.data.loading import refusal
+from workbench.data.reading import is_here
 from workbench.data.rows import RowProblem, prompt_text, responses
 from workbench.data.scan import scan
 from workbench.data.starter import STARTER_SETS
@@ -15,7 +15,7 @@ from workbench.experiment.validation import validate
 def first_row(document: Document) -> str:
     experiment = cast(LanguageExperiment, validate({key: document[key] for key in ("task", "algorithm")}))
     source = experiment.task.data_source(experiment.algorithm.data_kind)
-    if source.name not in STARTER_SETS and not Path(source.name.partition("#")[0]).exists():
+    if source.name not in STARTER_SETS and not is_here(source.name):
         return "This is not a file on this machine, so it will be looked for on the hub when training starts."
     for item in scan(source):
         if not isinstance(item, RowProblem):

@@ -19,6 +19,7 @@ class GridCell(BaseModel):
     """None where the agent never acts, as in a terminal cell."""
     arrows: list[str] = []
     """The greedy actions: up, down, left, right, or another action's name."""
+    wall_on_right: bool = False
 
 
 class GridMap(BaseModel):

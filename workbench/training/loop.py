@@ -99,8 +99,9 @@ class Loop:
         if self._stopping:
             return ()
         if due:
+            self._publish_progress("Evaluating")
             self._evaluate(due, final=False)
-        if now - self._published > _PUBLISHING_INTERVAL:
+        if due or now - self._published > _PUBLISHING_INTERVAL:
             self._publish_progress()
         return tuple(self._members)
 

@@ -293,10 +293,7 @@ class DataPage(QWidget):
     def _finish_counting(self) -> None:
         self._show_totals()
         self._offer_use()
-        lost, cut = (
-            self._lost,
-            self._counts.rows_cut if self._counts else 0,
-        )
+        lost, cut = self._lost, self._counts.rows_cut if self._counts else 0
         if lost or cut:
             found = [f"{plural(cut, 'row')} cut"] * bool(cut) + [f"{lost:,} left out"] * bool(lost)
             self.lengths.set_status(", ".join(found), "warning")

@@ -117,7 +117,7 @@ class TraceItems:
             x, y = raw
         # Dots stand for measurements, so they go on the raw line where there is one.
         few = np.isfinite(y) & (len(shape.steps) <= _FEW_POINTS)
-        _place(self.dots, x[few], y[few], trace.colour)
+        _place(self.dots, x[few], y[few], _faded(trace.colour, 1 if shape.raw is None else 0.4))
         self.band.setVisible(shape.band is not None)
         if shape.band is not None:
             (x_low, low), (x_high, high) = (
