@@ -162,7 +162,8 @@ ALGORITHMS: tuple[Algorithm, ...] = (
             "which tokens did better than expected. Those become likelier, in small clipped steps."
         ),
         score="eval/reward",
-        starting_point={"training": {"steps": 60}},
+        # The default reward lies between 0 and 1, which the textbook beta would outweigh.
+        starting_point={"algorithm": {"kl_coefficient": 0.05}},
     ),
     Algorithm(
         kind="language",
@@ -178,6 +179,5 @@ ALGORITHMS: tuple[Algorithm, ...] = (
             "A KL term keeps the model near the frozen one that it started as."
         ),
         score="eval/reward",
-        starting_point={"training": {"steps": 60}},
     ),
 )

@@ -36,8 +36,6 @@ _RESPONSES_FOR_KL = 32
 
 
 class OnlineTrainer(LanguageTrainer):
-    data_kind = "prompt"
-
     def __init__(self, context: Context) -> None:
         self.experiment = cast(LanguageExperiment, context.experiment)
         self.seed = context.seeds[0]
@@ -128,12 +126,14 @@ def _load_prompts(
 
 
 def _collector(context: Context, policy: Policy) -> Collector:
-    experiment = cast(LanguageExperiment, context.experiment)
-    settings = cast(OnlineAlgorithm, experiment.algorithm)
+    task = cast(LanguageExperiment, context.experiment).task
+    settings = cast(OnlineAlgorithm, context.experiment.algorithm)
     return Collector(
         policy,
         Decoding(settings.max_new_tokens, policy.renderer.stop_ids, settings.temperature, policy.max_length),
-        load_reward(experiment.task.reward, context.store, policy.device.torch, context.announce),
+        load_reward(
+            task.reward, context.store, policy.device.torch, context.announce, task.trust_remote_code
+        ),
         settings.unfinished_penalty,
         settings.sampling_batch_size,
     )

@@ -35,11 +35,8 @@ class SharedOptimiser:
         )
         self._model = self._accelerator.prepare_model(model)
         head_rate = settings.value_learning_rate or settings.learning_rate
-        self._adam = torch.optim.Adam(
-            [{"params": policy.trainable()}, {"params": model.value_head.parameters(), "lr": head_rate}],
-            settings.learning_rate,
-            fused=True,
-        )
+        self._adam = torch.optim.Adam(policy.trainable(), settings.learning_rate, fused=True)
+        self._adam.add_param_group({"params": model.value_head.parameters(), "lr": head_rate})
         self._scaler = torch.amp.GradScaler(policy.device.torch.type, enabled=policy.precision == "fp16")
         self._max_gradient_norm = settings.max_gradient_norm
         minibatch_size = min(settings.minibatch_size or settings.batch_size, settings.batch_size)

@@ -35,44 +35,53 @@ def check_reward(parts: Sequence[RewardPart], store: RunStore, example: Attempt 
 
 
 def load_reward(
-    parts: Sequence[RewardPart], store: RunStore, device: torch.device, announce: Announce = silent
+    parts: Sequence[RewardPart],
+    store: RunStore,
+    device: torch.device,
+    announce: Announce = silent,
+    trust_remote_code: bool = False,
 ) -> WeightedSum:
     """Each term is named for its kind, and a second one of a kind is `kind-2`."""
+
+    def scorer(part: RewardPart, setting: str) -> Scorer:
+        match part.kind:
+            case "keywords":
+                return Keywords(part.keywords)
+            case "length":
+                return Length(part.target_length)
+            case "function":
+                return UserFunction(part.function, f"{setting}.function")
+            case "classifier":
+                files = Locator(store, announce, f"{setting}.model").find(part.model)
+                return Classifier(_classifier_folder(files, setting), part, setting, device)
+            case "reward-model":
+                return RewardModel(part.run, store, device, trust_remote_code, f"{setting}.run")
+
     terms = []
     seen: Counter[str] = Counter()
     for index, part in enumerate(parts):
         announce("Loading the reward", None)
         seen[part.kind] += 1
         name = part.kind if seen[part.kind] == 1 else f"{part.kind}-{seen[part.kind]}"
-        terms.append(Term(name, part.weight, _scorer(part, f"task.reward.{index}", store, device, announce)))
+        terms.append(Term(name, part.weight, scorer(part, f"task.reward.{index}")))
     return WeightedSum(terms)
-
-
-def _scorer(
-    part: RewardPart, setting: str, store: RunStore, device: torch.device, announce: Announce
-) -> Scorer:
-    match part.kind:
-        case "keywords":
-            return Keywords(part.keywords)
-        case "length":
-            return Length(part.target_length)
-        case "function":
-            return UserFunction(part.function, f"{setting}.function")
-        case "classifier":
-            files = Locator(store, announce, f"{setting}.model").find(part.model)
-            return Classifier(_classifier_folder(files, setting), part, setting, device)
-        case "reward-model":
-            return RewardModel(part.run, store, device, setting=f"{setting}.run")
 
 
 class RewardModel:
     """A reward-model run, or a model exported from one. It reads as many tokens as it was trained on."""
 
     def __init__(
-        self, name: str, store: RunStore, device: torch.device, checkpoint: str = "last", setting: str = ""
+        self,
+        name: str,
+        store: RunStore,
+        device: torch.device,
+        trust_remote_code: bool = False,
+        setting: str = "",
     ) -> None:
         _check_reward_model(name, store, setting)
-        self._model = load_model(name, store, device, "score", checkpoint, setting=setting)
+        self._model = load_model(
+            name, store, device, "score", trust_remote_code=trust_remote_code, setting=setting
+        )
         run = store.lookup(name)
         self._max_length = run.document()["algorithm"].get("max_length") if run else None
 

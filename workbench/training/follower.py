@@ -3,10 +3,13 @@
 import os
 import sys
 import threading
+import time
 import traceback
+from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
 
+import psutil
 import torch
 
 from workbench.experiment.documents import with_values
@@ -32,13 +35,17 @@ def _train(order: Order, group: Group, device: str) -> None:
     trainer.train(lambda updates: group.hear())
 
 
-def _leave_with_the_leader() -> None:
-    os.read(0, 1)
+def _leave_with(leader_id: int) -> None:
+    """A leader that is killed cannot end its followers."""
+    with suppress(psutil.Error):
+        leader = psutil.Process(leader_id)
+        while leader.is_running() and leader.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
     os._exit(1)
 
 
-def _serve(folder: Path, device_type: str) -> None:
-    threading.Thread(target=_leave_with_the_leader, daemon=True).start()
+def _serve(folder: Path, device_type: str, leader_id: int) -> None:
+    threading.Thread(target=_leave_with, args=(leader_id,), daemon=True).start()
     mark = folder / os.environ["RANK"]
     mark.touch()
     try:
@@ -51,4 +58,4 @@ def _serve(folder: Path, device_type: str) -> None:
 
 
 if __name__ == "__main__":
-    _serve(Path(sys.argv[1]), sys.argv[2])
+    _serve(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]))

@@ -107,7 +107,8 @@ def local_followers(context: Context, processes: int, give_up: Callable[[Excepti
     device_type = shared_device_type(context.experiment.training.device, processes)
     over = threading.Event()
     with tempfile.TemporaryDirectory() as name, _share_of_this_machine(processes):
-        folder, followers, group = Path(name), [], None
+        folder, group = Path(name), None
+        followers: list[subprocess.Popen[bytes]] = []
         try:
             followers += (_start_follower(rank, folder, device_type) for rank in range(1, processes))
             while not all((folder / str(rank)).exists() for rank in range(1, processes)):
@@ -164,8 +165,8 @@ def _set_variables(variables: Mapping[str, str | None]) -> None:
 
 def _start_follower(rank: int, folder: Path, device_type: str) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        [*child_command("workbench.training.follower"), str(folder), device_type],
-        stdin=subprocess.PIPE,  # It leaves when this closes, even if the leader is killed.
+        [*child_command("workbench.training.follower"), str(folder), device_type, str(os.getpid())],
+        stdin=subprocess.DEVNULL,
         env=child_environment() | {"RANK": str(rank), "LOCAL_RANK": str(rank)},
     )
 

@@ -1,12 +1,51 @@
 """The shipped experiments, run to their ends. With -s they print the figures in docs/rlhf.md."""
 
+import random
+import re
 import time
+from statistics import fmean
 
 import pytest
 
+from workbench.data.starter_world import answer, questions
 from workbench.locations import EXPERIMENTS
 
 pytestmark = pytest.mark.slow
+
+
+def sentences(text):
+    return re.split(r"(?<=[.!?]) ", text.strip())
+
+
+def share_readable(samples):
+    """Of the samples' sentences, those that the starter world could give in answer to the same question."""
+    asked, dice, known = {question.text: question for question in questions()}, random.Random(0), []
+    for sample in samples:
+        texts = (answer(asked[sample.prompt], dice).text for _ in range(1000))
+        possible = {sentence for text in texts for sentence in sentences(text)}
+        known += [sentence in possible for sentence in sentences(sample.response)]
+    return fmean(known)
+
+
+@pytest.mark.parametrize(
+    ("preset", "target"), [("starter-ppo", 3), ("starter-grpo", 3), ("starter-rlhf", 1.5)]
+)
+def test_held_out_reward_rises_while_kl_stays_near_its_target_and_text_stays_readable(train, preset, target):
+    began = time.process_time()
+    runs = [run for run in train(preset, seeds=(0, 1, 2)) if run.record().score == "eval/reward"]
+    print(f"\n{preset}: {(time.process_time() - began) / 3:.0f} s of CPU time for each seed")
+    results = []
+    for run in runs:
+        curves = run.curves()
+        before, *_, after = curves["eval/reward"].values
+        kl = curves["kl/reference"].values[-20:].mean()
+        readable = share_readable(sample for sample in run.samples() if sample.step)
+        print(f"held-out reward {before:.2f} -> {after:.2f}, KL {kl:.1f}, readable {readable:.0%}")
+        results.append(((after - before) / curves["eval/reward_error"].values.max(), kl, readable))
+    for standard_errors, kl, readable in results:
+        assert standard_errors > 8
+        assert target / 1.5 < kl < target * 1.5
+        assert readable > 0.9
 
 
 def test_distilgpt2_learns_to_finish_held_out_reviews_positively(train, public_data, tmp_path):
