@@ -31,7 +31,7 @@ def load_examples(
     context.announce("Reading the dataset", None)
     split = split_rows(cast(LanguageTask, context.experiment.task), kind)
     rows = [*split.held_out, *([] if held_out_only else split.train)]
-    rendered = []
+    rendered: list[Example] = []
     for row in rows:
         context.announce("Tokenising the dataset", len(rendered) / len(rows))
         rendered.append(renderer.render(row, max_length))
