@@ -92,6 +92,7 @@ def test_a_pipeline_is_planned_as_runs_that_name_their_parents(store):
     }
     sft, reward_model, ppo = create_runs(store, [validate(document)], [3])
     assert [run.record().algorithm for run in (sft, reward_model, ppo)] == ["sft", "reward-model", "ppo"]
+    assert ppo.record().task == "starter"
     assert set(ppo.record().parents.values()) == {sft.id, reward_model.id}
     assert {run.experiment().seed for run in (sft, reward_model, ppo)} == {3}
 

@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,19 +46,21 @@ def create_runs(
                 group, colour = groups.setdefault(
                     (index, planned.stage), (planned.id, first_colour + len(groups))
                 )
+                parents = _parents(store, experiment)
+                task = _task_title(experiment, parents.values())
                 record = Record(
                     created=created,
-                    name=experiment.name or f"{experiment.task.title()} with {algorithm.title}",
+                    name=experiment.name or f"{task} with {algorithm.title}",
                     kind=experiment.task.kind,
                     algorithm=algorithm.name,
-                    task=experiment.task.title(),
+                    task=task,
                     seed=experiment.seed,
                     score=algorithm.score,
                     group=group,
                     colour=colour,
                     job=job,
                     stack=number,
-                    parents=_parents(store, experiment),
+                    parents={key: parent.id for key, parent in parents.items()},
                     lesson=lesson,
                     total_steps=experiment.training.steps,
                 )
@@ -98,9 +100,18 @@ def _next_colour(store: RunStore) -> int:
     return max(colours, default=-1) + 1
 
 
-def _parents(store: RunStore, experiment: Experiment) -> dict[str, str]:
+def _task_title(experiment: Experiment, parents: Iterable[Run]) -> str:
+    """An id means nothing to a reader, so an earlier run goes by the model that it began from."""
+    title = experiment.task.title()
+    for parent in parents:
+        with suppress(InputError):
+            title = title.replace(parent.id, parent.stored_record().task.partition(" on ")[0])
+    return title
+
+
+def _parents(store: RunStore, experiment: Experiment) -> dict[str, Run]:
     return {
-        key: parent.id
+        key: parent
         for key, description, table in walk(type(experiment), experiment.document())
         if description.picker in ("model", "run") and (parent := store.lookup(str(table[description.name])))
     }

@@ -59,7 +59,10 @@ class SampleView(QWidget):
 
 
 def _response(title: str, sample: Sample, title_colour: str, colour: str) -> str:
-    scores = "".join(f" · {name} {formatting.number(value)}" for name, value in sample.scores.items())
+    shown = list(sample.scores.items())
+    if len(shown) == 2 and shown[0][1] == shown[1][1]:
+        shown.pop()  # A reward of one part would be said twice.
+    scores = "".join(f" · {name} {formatting.number(value)}" for name, value in shown)
     heading = _paragraph(title + scores, f"color: {title_colour}; font-size: 11px; margin-top: 5px")
     return heading + _paragraph(sample.response.strip() or "(empty)", f"color: {colour}")
 
