@@ -168,6 +168,7 @@ def main():
     missed = []
     for case in (case for case in CASES if arguments.only.lower() in f"{case.title} {case.env}".lower()):
         case = replace(case, steps=round(case.steps * arguments.scale))
+        began, used = time.perf_counter(), sum(os.times()[:4])
         with tempfile.TemporaryDirectory() as folder:
             with multiprocessing.get_context("spawn").Pool(1) as pool:
                 peer = pool.apply(time_peer, (case, folder))
@@ -178,6 +179,9 @@ def main():
             f"| {peer.score:.0f}, {one.score:.0f}, {ten.score:.0f} | {ten.memory / 1e6:.0f} MB |",
             flush=True,
         )
+        if os.name == "posix":
+            share = (sum(os.times()[:4]) - used) / (time.perf_counter() - began)
+            print(f"It had {share:.0%} of its core; far less makes the row unsound.", file=sys.stderr)
         for ours, target in zip((one, ten), case.targets, strict=True):
             if ours.speed < target * peer.speed:
                 missed.append(f"{case.title}: under {target}x")

@@ -246,9 +246,9 @@ def test_dqns_target_comes_from_the_network_that_its_settings_name(settings, tar
         network.layers[0][0].zero_()
         network.layers[0][1].copy_(torch.tensor(values))
     state, zero = np.zeros((1, 1, 1), "f"), np.zeros((1, 1), "f")
-    loss = trainer.learn(Transitions(state, zero.astype(int), zero, state, zero.astype(bool)))[0][
-        "loss/total"
-    ]
+    loss = trainer.learn(
+        Transitions(state, zero.astype(int), zero, state, zero.astype(bool), zero.astype(int))
+    )[0]["loss/total"]
     assert loss.item() == pytest.approx(target**2 / 2)
 
 
@@ -273,3 +273,10 @@ def test_a_stop_does_not_wait_for_a_long_rollout():
     trainer, calls = build(quick("ppo", steps=10**6, envs=1, rollout_steps=10**6)), []
     trainer.train(lambda updates: calls.append(updates) or ())
     assert calls == [{}] and trainer.evaluate([0], final=True)[0].metrics["eval/return"] > 0
+
+
+def test_steps_drawn_from_the_buffer_share_a_place_only_if_they_are_the_same_step():
+    replay, steps = ReplayBuffer(1, 7, 1), np.arange(10)
+    replay.add(rollout_of([steps], [steps], [steps * 0]))
+    batch = replay.sample(50, [np.random.default_rng(0)])
+    assert (batch.places == batch.rewards % 7).all()

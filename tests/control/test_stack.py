@@ -69,7 +69,7 @@ def network(sizes, activation="tanh"):
 
 
 @pytest.mark.parametrize("activation", ["tanh", "relu"])
-@pytest.mark.parametrize("sizes", [(4, 128, 128, 2), (1, 20, 1), (30, 7, 1, 33), (3, 2)])
+@pytest.mark.parametrize("sizes", [(4, 128, 256, 256, 2), (1, 20, 1), (30, 7, 1, 33), (3, 2)])
 @pytest.mark.parametrize("batch", [1, 600])
 def test_the_fast_paths_equal_torchs_own_layers(sizes, activation, batch):
     stack, random = network(sizes, activation), torch.Generator().manual_seed(0)
@@ -92,6 +92,8 @@ def test_the_fast_paths_equal_torchs_own_layers(sizes, activation, batch):
         same(stack.backpropagate(), calls * gradient)
     with torch.no_grad():
         same(stack(inputs), expected)
+    drawn = torch.randint(batch, (batch,), generator=random)
+    same(stack.predict(inputs[:, drawn], drawn.expand(3, -1).numpy()), expected[:, drawn])
     np.testing.assert_allclose(stack.for_acting()(inputs.numpy()), expected.detach(), atol=1e-6)
 
 

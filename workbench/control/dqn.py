@@ -62,8 +62,7 @@ class Dqn(NetworkTrainer):
         # A time limit ends the episode but not the return, so only termination drops the next value.
         discounts = settings.gamma * self.tensor(~batch.terminated)
         # A target network stands still through these steps, so it can value all their next states at once.
-        with torch.no_grad():
-            frozen = self.target(next_features) if settings.target_update_every else None
+        frozen = self.target.predict(next_features, batch.places) if settings.target_update_every else None
         for start in range(0, rewards.shape[1], settings.minibatch_size):
             part = (slice(None), slice(start, start + settings.minibatch_size))
             with torch.no_grad():

@@ -20,6 +20,7 @@ _NARROW = 16
 """BLAS is slow at a product with fewer columns than this, and fast at its transpose."""
 _PIECE = 512
 _TOO_LARGE_TO_COPY = 128 * 128
+_WIDE_LAYER = 256 * 256
 _MOST_WEIGHTS_FOR_NUMPY = 2_000_000
 """Up to this many, acting on a copy in main memory saves a trip to the GPU at every step."""
 _tanh_backward = torch.ops.aten.tanh_backward.grad_input
@@ -62,7 +63,7 @@ class Network:
     def __call__(self, inputs: Tensor) -> Tensor:
         """Autograd sees the outputs as leaves. `backpropagate` carries their gradient on to the weights."""
         if not torch.is_grad_enabled():
-            return self._in_pieces(inputs)
+            return self.predict(inputs)
         activations = self.activations(inputs)
         self._passes.append(activations)
         return activations[-1].requires_grad_()
@@ -78,20 +79,39 @@ class Network:
             slope = outputs.grad.contiguous()
             for depth in reversed(range(len(self.layers))):
                 weight_gradient, bias_gradient = self._layer_gradients[depth]
-                _product(slope.mT, inputs[depth], weight_gradient)
                 torch.sum(slope, 1, keepdim=True, out=bias_gradient)
-                if depth:
-                    slope = _product(slope, self.layers[depth][0])
-                    if self.activation == "tanh":
-                        _tanh_backward(slope, inputs[depth], grad_input=slope)
-                    else:
-                        _relu_backward(slope, inputs[depth], 0, grad_input=slope)
+                if not depth:
+                    _product(slope.mT, inputs[0], weight_gradient)
+                    break
+                slope = self._through_layer(depth, slope, inputs)
+                if self.activation == "tanh":
+                    _tanh_backward(slope, inputs[depth], grad_input=slope)
+                else:
+                    _relu_backward(slope, inputs[depth], 0, grad_input=slope)
             if earlier is not None:
                 self.gradient += earlier
         self._passes.clear()
         if self.free_weights.grad is not None:
             self.gradient[:, self.free], self.free_weights.grad = self.free_weights.grad, None
         return self.gradient
+
+    def _through_layer(self, depth: int, slope: Tensor, inputs: list[Tensor]) -> Tensor:
+        """Writes a layer's weight gradient, and returns the slope at its input."""
+        weight, gradient = self.layers[depth][0], self._layer_gradients[depth][0]
+        wide = weight.is_cpu and weight.shape[1] * weight.shape[2] >= _WIDE_LAYER
+        if not (wide and self.activation == "relu" and depth + 1 < len(inputs)):
+            _product(slope.mT, inputs[depth], gradient)
+            return _product(slope, weight)
+        # Most of a wide layer's ReLUs soon fire for no sample, and their gradient is exactly zero.
+        below, fired = torch.empty_like(inputs[depth]), inputs[depth + 1].sum(1).numpy()
+        gradient.zero_()
+        members = zip(fired, *map(torch.unbind, (slope, inputs[depth], weight, gradient, below)), strict=True)
+        for firing, own_slope, own_inputs, own_weight, own_gradient, own_below in members:
+            units = torch.from_numpy(firing.nonzero()[0])
+            live = own_slope.index_select(1, units)
+            own_gradient.numpy()[units.numpy()] = (live.T @ own_inputs).numpy()
+            torch.mm(live, own_weight.index_select(0, units), out=own_below)
+        return below
 
     def plain(self, weights: Tensor, inputs: Tensor) -> Tensor:
         """The same function through autograd alone: slower, but it has second derivatives."""
@@ -101,16 +121,21 @@ class Network:
             inputs = inputs.tanh() if self.activation == "tanh" else inputs.relu()
         return _product(inputs, head[0].mT) + head[1]
 
-    def _in_pieces(self, inputs: Tensor) -> Tensor:
-        """A CPU takes many inputs in pieces whose activations fit its cache."""
+    def predict(self, inputs: Tensor, names: Array | None = None) -> Tensor:
+        """Outputs that need no gradient. A CPU takes many inputs in pieces that fit its cache.
+
+        `names` are [members, batch] numbers. Inputs with the same name are equal, and are computed once.
+        """
         if not inputs.is_cpu or inputs.shape[1] <= _PIECE:
             return self.activations(inputs)[-1]
         members = []
         for member, own in enumerate(inputs.split(1)):
             layers = [(weight[member, None], bias[member, None]) for weight, bias in self._transposed]
-            members.append(
-                torch.cat([self.activations(piece, layers)[-1] for piece in own.split(_PIECE, 1)], 1)
-            )
+            if names is not None:
+                _, distinct, repeats = np.unique(names[member], return_index=True, return_inverse=True)
+                own = own[:, distinct]
+            outputs = torch.cat([self.activations(piece, layers)[-1] for piece in own.split(_PIECE, 1)], 1)
+            members.append(outputs if names is None else outputs[:, repeats])
         return torch.cat(members)
 
     def activations(self, inputs: Tensor, transposed: Layers | None = None) -> list[Tensor]:

@@ -18,6 +18,8 @@ class Transitions:
     rewards: Array
     next_observations: Array
     terminated: Array
+    places: Array
+    """Where each lies in the buffer, which tells a step that was drawn twice."""
 
 
 class ReplayBuffer:
@@ -29,6 +31,7 @@ class ReplayBuffer:
             rewards=np.zeros(size, np.float32),
             next_observations=np.zeros((*size, columns), np.float32),
             terminated=np.zeros(size, bool),
+            places=np.zeros(size, np.int64),
         )
         self._capacity, self._added = capacity, 0
 
@@ -37,7 +40,9 @@ class ReplayBuffer:
         steps = rollout.rewards.shape[2]
         places = np.arange(self._added, self._added + steps)[-self._capacity :] % self._capacity
         for name, stored in vars(self._stored).items():
-            stored[:, places] = getattr(rollout, name)[:, 0, -self._capacity :]
+            stored[:, places] = (
+                places if name == "places" else getattr(rollout, name)[:, 0, -self._capacity :]
+            )
         self._added += steps
 
     def sample(self, size: int, streams: Sequence[np.random.Generator]) -> Transitions:
