@@ -35,7 +35,9 @@ def test_it_learns_and_draws_four_true_curves(train, online, algorithm, changes)
     assert after > before + 0.3
     assert {sample.step for sample in run.samples()} == {0, 20}
     again = family.evaluate(run, run.checkpoints().find(), None)
-    assert again == pytest.approx({name: run.record().summary[name] for name in again}, abs=1e-4)
+    # Merging an adapter changes the rounding, which can tip one draw of the 34 responses.
+    tolerance = 0.06 if changes else 1e-4
+    assert again == pytest.approx({name: run.record().summary[name] for name in again}, abs=tolerance)
 
 
 @both
