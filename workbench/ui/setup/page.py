@@ -35,12 +35,12 @@ class SetupPage(QWidget):
         self._library = library
         self._editor: ExperimentEditor | None = None
         self._launched: dict[QObject, Draft] = {}
+        self._banner, self._views = Banner(), QStackedWidget()
         self.gallery = Gallery()
         self.gallery.preset_opened.connect(lambda preset: self.open_file(preset.path))
         self.gallery.preset_started.connect(self._start_preset)
         self.gallery.lesson_opened.connect(lambda lesson: self._banner.say(lesson.text()))
         self.gallery.lesson_started.connect(self._start_lesson)
-        self._banner = Banner()
         self._return = Button("Back to your experiment", lambda: self._views.setCurrentIndex(1), role="quiet")
         self._return.hide()
         header = row(
@@ -51,7 +51,6 @@ class SetupPage(QWidget):
             Button("New experiment", lambda: self.edit(Draft.blank("control")), icon="plus"),
             spacing=10,
         )
-        self._views = QStackedWidget()
         self._views.addWidget(holding(column(header, self._banner, self.gallery, spacing=10)))
         self.setLayout(column(self._views, margins=PAGE_MARGINS))
         QShortcut(QKeySequence.StandardKey.Open, self, self._ask_for_file)
