@@ -9,6 +9,7 @@ import struct
 import sys
 import traceback
 from collections.abc import Generator
+from contextlib import suppress
 from pkgutil import resolve_name
 from typing import Any, BinaryIO
 
@@ -67,4 +68,5 @@ if __name__ == "__main__":
     # Whatever a library prints goes to stderr, clear of the replies.
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    serve(sys.stdin.buffer, channel)
+    with suppress(BrokenPipeError):
+        serve(sys.stdin.buffer, channel)

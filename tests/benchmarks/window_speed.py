@@ -22,8 +22,8 @@ from workbench.ui.application import create_window
 
 CASES = (
     ("cartpole-ppo", "0", 100_000),
-    ("cartpole-ppo", "0-9", 30_000),
-    ("starter-dpo", "0", 150),
+    ("cartpole-ppo", "0-9", 25_000),
+    ("starter-dpo", "0", 120),
 )
 TICK = 0.005
 LAUNCH = """
@@ -93,7 +93,7 @@ def watch(window, preset, seeds, steps):
     open_preset(window, preset, {"seeds": seeds, "training.steps": str(steps)})
     start(window)
     monitor = window.monitor
-    until(lambda: not monitor.grid.plots[2].items)
+    until(lambda: monitor.grid.is_drawn)
     probe = Probe(monitor.grid.plots[2], monitor.entry.run)
     until(lambda: not monitor.group.is_active, 1800)
     probe.timer.stop()

@@ -18,7 +18,8 @@ def thin(steps: Array, values: Array, low: float, high: float, bins: int) -> tup
     if len(steps) <= 2 * bins:
         return steps, values
     edges = np.searchsorted(steps, np.linspace(low, high, bins, endpoint=False))
-    starts = np.unique(np.concatenate([[0], edges, [len(steps) - 1]]).clip(max=len(steps) - 1))
+    starts = np.minimum(np.concatenate([[0], edges, [len(steps)]]), len(steps) - 1)
+    starts = starts[np.append(True, starts[1:] > starts[:-1])]
     ends = np.append(starts[1:], len(steps)) - 1
     least, greatest = np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)
     falling = values[starts] > values[ends]

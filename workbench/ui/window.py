@@ -62,6 +62,8 @@ class Window(QMainWindow):
     @cached_property
     def setup(self) -> SetupPage:
         page = SetupPage(self.library)
+        # Monitor is built while the training process starts, so that it is ready for the first points.
+        page.launching.connect(lambda: self.monitor)
         page.started.connect(lambda job: self._watch(job.runs[0].id, follow_job=True))
         page.lesson_started.connect(self._watch_lesson)
         page.attention_needed.connect(lambda: self.turn_to("setup"))

@@ -13,7 +13,9 @@ from workbench.runs.run import Run
 from workbench.runs.store import Entry, Listing, RunStore
 from workbench.runs.supervisor import Job
 
-_POLL_SECONDS = 0.15
+# Each look may redraw every plot. Any more often, and the window would take cores from training.
+_POLL_SECONDS = 0.3
+_BUSY_LISTING_SECONDS = 0.5
 _IDLE_LISTING_SECONDS = 1.5
 
 
@@ -99,7 +101,7 @@ class FolderWorker(Worker):
                 busy = any(entry.record.status in ACTIVE for entry in latest.entries)
                 # However many runs there are, listing takes at most a tenth of the time.
                 rest = max(
-                    2 * _POLL_SECONDS if busy else _IDLE_LISTING_SECONDS, 10 * (time.monotonic() - began)
+                    _BUSY_LISTING_SECONDS if busy else _IDLE_LISTING_SECONDS, 10 * (time.monotonic() - began)
                 )
                 next_listing = began + rest
             followers = {run: followers.get(run) or Follower(run) for run in self.followed}

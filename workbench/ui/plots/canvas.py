@@ -5,6 +5,7 @@ from math import ceil, floor, log10
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QGraphicsScene
 
 # isort: split
 import pyqtgraph as pg
@@ -48,6 +49,7 @@ class Canvas(pg.PlotWidget):
         self.getPlotItem().hideButtons()
         self.getPlotItem().layout.setContentsMargins(0, 8, 14, 0)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.setMinimumSize(120, 60)
         self._crosshair = pg.InfiniteLine()
         self._crosshair.hide()

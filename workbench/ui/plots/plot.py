@@ -93,7 +93,7 @@ class Plot(QFrame):
         self.items += [TraceItems(self.canvas.view) for _ in self.traces[len(self.items) :]]
         logarithmic = self.log_scale.isChecked() and self.log_scale.isEnabled()
         self._viewport = Viewport(*span, max(50, int(self.canvas.view.width())), logarithmic)
-        antialias = len(self.traces) <= _MOST_ANTIALIASED_TRACES
+        antialias = sum(trace.bold for trace in self.traces) <= _MOST_ANTIALIASED_TRACES
         drawn = [
             items.draw(trace, shape, self._viewport, antialias)
             for items, (trace, _, shape) in zip(self.items, self._shapes, strict=True)
@@ -104,12 +104,14 @@ class Plot(QFrame):
         axis = self.canvas.getAxis("left")
         if axis.logMode != self._viewport.logarithmic:
             axis.logMode, axis.picture = self._viewport.logarithmic, None
-        self.canvas.view.setXRange(*span, padding=0)
+        if self.canvas.view.viewRange()[0] != list(span):
+            self.canvas.view.setXRange(*span, padding=0)
 
     def frame(self, low: float, high: float) -> None:
         """Set the range of heights, which plots side by side have in common."""
         margin = 0.06 * (high - low) or 0.1 * abs(high) or 1.0
-        self.canvas.view.setYRange(low - margin, high + margin, padding=0)
+        if self.canvas.view.viewRange()[1] != [low - margin, high + margin]:
+            self.canvas.view.setYRange(low - margin, high + margin, padding=0)
         for items, (trace, _, _) in zip(self.items, self._shapes, strict=True):
             items.mark_gaps(trace, self._viewport, low - margin / 3)
 

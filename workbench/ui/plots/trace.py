@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
@@ -74,12 +74,19 @@ class Viewport:
         return x, np.log10(np.where(y > 0, y, np.nan)) if self.logarithmic else y
 
 
+class _Line(pg.PlotCurveItem):
+    def boundingRect(self) -> QRectF:
+        """The whole view, because working out the points' own bounds costs as much as painting them."""
+        view = self.getViewBox()
+        return view.viewRect() if isinstance(view, pg.ViewBox) else QRectF()
+
+
 class TraceItems:
     def __init__(self, view: pg.ViewBox) -> None:
         self._view = view
         self.band = QGraphicsPathItem()
         self.band.setPen(QPen(Qt.PenStyle.NoPen))
-        self.raw, self.line = pg.PlotCurveItem(connect="finite"), pg.PlotCurveItem(connect="finite")
+        self.raw, self.line = _Line(connect="finite"), _Line(connect="finite")
         # Separate segments are many times faster than one wide, antialiased path.
         self.line.setSegmentedLineMode("on")
         self.dots, self.gaps = (
@@ -97,8 +104,9 @@ class TraceItems:
 
     def draw(self, trace: Trace, shape: Shape, viewport: Viewport, smooth_edges: bool) -> Array:
         """Returns the heights that it drew, for the plot to fit its range to."""
-        x, y = viewport.fit(shape.steps, shape.line, coarseness=3)
+        x, y = viewport.fit(shape.steps, shape.line, coarseness=3 if trace.bold else 6)
         pen = pg.mkPen(_faded(trace.colour, 1 if trace.bold else 0.6), width=2 if trace.bold else 1)
+        smooth_edges = smooth_edges and trace.bold
         pen.setCapStyle(Qt.PenCapStyle.RoundCap if smooth_edges else Qt.PenCapStyle.FlatCap)
         self.line.setData(
             x,
@@ -137,7 +145,7 @@ class TraceItems:
         )
         spacing = 6 * (viewport.high - viewport.low) / viewport.pixels
         steps = steps[(steps >= viewport.low) & (steps <= viewport.high)]
-        steps = steps[np.unique(steps // spacing, return_index=True)[1]]
+        steps = steps[np.diff(steps // spacing, prepend=-np.inf) != 0]
         _place(self.gaps, steps, np.full(len(steps), height), trace.colour)
 
 
@@ -149,6 +157,7 @@ def _dashes(x: Array, y: Array, viewport: Viewport) -> np.ndarray:
 
 
 def _place(item: pg.ScatterPlotItem, x: Array, y: Array, colour: QColor) -> None:
+    item.setVisible(bool(len(x)))
     if len(x) or len(item.data):
         item.setData(x, y, brush=colour)
 

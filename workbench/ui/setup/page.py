@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 
 class SetupPage(QWidget):
+    launching = Signal()
     started = Signal(object)
     """Carries a Job whose settings were accepted."""
     lesson_started = Signal(object)
@@ -111,6 +112,7 @@ class SetupPage(QWidget):
         worker = self._library.prepare_job([file.experiment], file.seeds)
         worker.accepted.connect(self._accept)
         worker.refused.connect(self._refuse)
+        worker.launched.connect(self.launching)
         self._launched[worker] = self.editor.panels.draft
         worker.start()
 
