@@ -1,6 +1,6 @@
 """How soon the window is usable, how it responds during training, and what watching costs.
 
-    python -m tests.benchmarks.window_speed [--repeats 3]
+    python -m tests.benchmarks.window_speed [--repeats 3] [--only WORD]
 
 It needs a display; `xvfb-run` will do. The peer is the same experiment trained with no window open.
 """
@@ -89,25 +89,37 @@ class Probe(QObject):
         return painted_at[first] - (min(self.clock_offsets) + curve.seconds)
 
 
-def watch(window, preset, seeds, steps):
+def begin(window, preset, seeds, steps):
     open_preset(window, preset, {"seeds": seeds, "training.steps": str(steps)})
     start(window)
-    monitor = window.monitor
-    until(lambda: monitor.grid.is_drawn)
-    probe = Probe(monitor.grid.plots[2], monitor.entry.run)
-    until(lambda: not monitor.group.is_active, 1800)
+    until(lambda: window.monitor.grid.is_drawn)
+
+
+def watched_seconds(window, *case):
+    begin(window, *case)
+    while window.monitor.group.is_active:
+        wait(1)
+    window.turn_to("setup")
+    return window.monitor.entry.record.seconds
+
+
+def responsiveness(window, *case):
+    """A run of its own, because the probe's quick timer slows training too."""
+    begin(window, *case)
+    probe = Probe(window.monitor.grid.plots[2], window.monitor.entry.run)
+    until(lambda: not window.monitor.group.is_active, 1800)
     probe.timer.stop()
     wait(0.5)
-    result = monitor.entry.record.seconds, probe.stalls(), probe.delays()
     probe.plot.canvas.viewport().removeEventFilter(probe)
     window.turn_to("setup")
-    return result
+    return 1000 * probe.stalls(), probe.delays()
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=3)
-    repeats = parser.parse_args().repeats
+    parser.add_argument("--only", default="", help="only the presets whose name holds this")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         os.environ["WORKBENCH_HOME"] = home
         print(f"Usable {median(launch_seconds() for _ in range(5)):.2f} s after launch, without torch.\n")
@@ -115,12 +127,16 @@ def main():
         print("| preset | seeds | stall, p99 | longest stall | point on screen, p99 | speed when watched |")
         print("|---|---|---|---|---|---|")
         for case in CASES:
-            rounds = [(unwatched_seconds(*case), *watch(window, *case)) for _ in range(repeats)]
-            alone, watched, stalls, delays = zip(*rounds, strict=True)
-            stalls, delays = 1000 * np.concatenate(stalls), np.concatenate(delays)
+            if arguments.only not in case[0]:
+                continue
+            stalls, delays = responsiveness(window, *case)
+            speeds = [
+                unwatched_seconds(*case) / watched_seconds(window, *case) for _ in range(arguments.repeats)
+            ]
             print(
                 f"| `{case[0]}` | {case[1]} | {np.percentile(stalls, 99):.0f} ms | {stalls.max():.0f} ms "
-                f"| {np.percentile(delays, 99):.2f} s | {median(alone) / median(watched):.2f} |",
+                f"| {np.percentile(delays, 99):.2f} s "
+                f"| {median(speeds):.2f} ({min(speeds):.2f} to {max(speeds):.2f}) |",
                 flush=True,
             )
         window.close()

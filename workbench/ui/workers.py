@@ -15,7 +15,7 @@ from workbench.runs.supervisor import Job
 
 # Each look may redraw every plot. Any more often, and the window would take cores from training.
 _POLL_SECONDS = 0.3
-_BUSY_LISTING_SECONDS = 0.5
+_BUSY_LISTING_SECONDS = 0.8
 _IDLE_LISTING_SECONDS = 1.5
 
 

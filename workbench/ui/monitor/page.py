@@ -1,6 +1,6 @@
 """The Monitor page: one group of seeds, live or saved, with its curves and its behaviour."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
@@ -69,8 +69,9 @@ class MonitorPage(QWidget):
         )
         self._views.addWidget(holding(body))
         order_tabs(self)
-        for signal in (library.listed, library.read, theme().changed):
-            signal.connect(self._refresh)
+        library.listed.connect(self._refresh)
+        library.read.connect(self._show_contents)
+        theme().changed.connect(self._refresh)
 
     @property
     def entry(self) -> Entry | None:
@@ -109,8 +110,12 @@ class MonitorPage(QWidget):
         self._notices.setText(" · ".join(notices))
         self._notices.setToolTip(tooltip("\n\n".join(notices)))
         self._show_seeds(group)
-        self._show_curves(group, entry)
-        self.inspector.show_run(entry, self._library.contents(entry.run))
+        self._show_contents()
+
+    def _show_contents(self) -> None:
+        if self.isVisible() and (entry := self.entry) and (group := self.group):
+            self._show_curves(group, entry)
+            self.inspector.show_run(entry, self._library.contents(entry.run))
 
     def _choose_run(self) -> None:
         entries = self._library.entries
@@ -162,6 +167,7 @@ class MonitorPage(QWidget):
             except (InputError, OSError) as error:
                 self.banner.say(f"The run could not be reached: {error}", "danger")
                 return
+            QTimer.singleShot(200, self._library, self._library.refresh)
             if command == "stop":
                 self._stopping.update(run.id for run in job.runs)
             self._refresh()

@@ -5,7 +5,7 @@ from math import ceil, floor, log10
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QGraphicsScene
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 # isort: split
 import pyqtgraph as pg
@@ -66,6 +66,7 @@ class Canvas(pg.PlotWidget):
             axis.setStyle(hideOverlappingLabels=False)
             axis.enableAutoSIPrefix(False)
             axis.setZValue(-1000)
+            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.getAxis("left").setWidth(48)
         self.getAxis("left").setGrid(255)
         self._restyle()

@@ -52,6 +52,9 @@ class Plot(QFrame):
         title.setToolTip(tooltip(f"{self.subject.meaning}{direction}\n\n{metric}".strip()))
         self._caption = ElidedLabel(role="caption", cut=Qt.TextElideMode.ElideMiddle)
         self._latest = label(role="strong")
+        # A steady width, or each new value would lay the plot out and paint it again.
+        self._latest.setFixedWidth(72)
+        self._latest.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.message = label(role="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setContentsMargins(16, 0, 16, 10)
@@ -75,6 +78,7 @@ class Plot(QFrame):
         bold = [trace for trace in traces if trace.bold]
         alone = len(bold) == 1 and len(bold[0].curves) == 1 and not panel.caption
         self._latest.setText(formatting.number(bold[0].curves[0].values[-1]) if alone else "")
+        self._latest.setVisible(alone)
         if len(traces) != len(self.traces) or not all(map(Trace.same_as, traces, self.traces)):
             self.traces = traces
             has_positive = any((curve.values > 0).any() for trace in traces for curve in trace.curves)
@@ -104,6 +108,7 @@ class Plot(QFrame):
         axis = self.canvas.getAxis("left")
         if axis.logMode != self._viewport.logarithmic:
             axis.logMode, axis.picture = self._viewport.logarithmic, None
+            axis.update()
         if self.canvas.view.viewRange()[0] != list(span):
             self.canvas.view.setXRange(*span, padding=0)
 
