@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPen
-from PySide6.QtWidgets import QGraphicsPathItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
 # isort: split
 import pyqtgraph as pg
@@ -93,7 +93,7 @@ class TraceItems:
             pg.ScatterPlotItem(size=5, pen=None),
             pg.ScatterPlotItem(size=8, symbol="x", pen=None),
         )
-        self._items = (self.band, self.raw, self.line, self.dots, self.gaps)
+        self._items: tuple[QGraphicsItem, ...] = (self.band, self.raw, self.line, self.dots, self.gaps)
         for depth, item in enumerate(self._items):
             item.setZValue(depth)
             view.addItem(item, ignoreBounds=True)
