@@ -93,7 +93,7 @@ class TraceItems:
             pg.ScatterPlotItem(size=5, pen=None),
             pg.ScatterPlotItem(size=8, symbol="x", pen=None),
         )
-        self._items: tuple[QGraphicsItem, ...] = (self.band, self.raw, self.line, self.dots, self.gaps)
+        self._items: list[QGraphicsItem] = [self.band, self.raw, self.line, self.dots, self.gaps]
         for depth, item in enumerate(self._items):
             item.setZValue(depth)
             view.addItem(item, ignoreBounds=True)
