@@ -9,9 +9,9 @@ from pydantic import BaseModel
 
 from workbench.experiment.base import Algorithm, Experiment
 from workbench.experiment.registry import ALGORITHMS, KINDS
+from workbench.experiment.search.settings import SweepSettings
 from workbench.experiment.settings import Description, describe
-from workbench.experiment.sweep_settings import SweepSettings
-from workbench.runs.catalogue import CATALOGUE
+from workbench.runs.metrics.catalogue import CATALOGUE
 
 FILE = Path(__file__).with_name("reference.md")
 _SIGNS = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}

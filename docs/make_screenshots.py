@@ -7,9 +7,9 @@ import os
 import tempfile
 from pathlib import Path
 
-from tests.driving import open_preset, press, start, tick, until, wait
+from tests.support.driving import open_preset, press, start, tick, until, wait
 from workbench.ui.application import create_window
-from workbench.ui.theme import theme
+from workbench.ui.widgets.theme import theme
 from workbench.ui.window import Window
 
 IMAGES = Path(__file__).with_name("images")
@@ -21,7 +21,7 @@ def save(window: Window, name: str) -> None:
 
 
 def finish(window: Window) -> None:
-    until(lambda: not window.library.active_groups(), 1800)
+    until(lambda: not window.runs_model.active_groups(), 1800)
 
 
 def main() -> None:

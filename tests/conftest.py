@@ -5,10 +5,12 @@ import pytest
 from hypothesis import settings
 
 from workbench.experiment.documents import flatten, with_values
-from workbench.experiment.files import read_experiment
-from workbench.experiment.presets import locate_experiment
+from workbench.experiment.files.presets import locate_experiment
+from workbench.experiment.files.toml_files import read_experiment
 from workbench.experiment.validation import validate
-from workbench.processes import LIBRARY_ENVIRONMENT
+from workbench.system.processes import LIBRARY_ENVIRONMENT
+
+pytest_plugins = ["tests.support.tiny_models"]
 
 os.environ.update(LIBRARY_ENVIRONMENT)
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -75,7 +77,7 @@ def train(store):
 
     It returns the runs, and fails with a run's error unless `may_fail` is set.
     """
-    from workbench.runs.planning import create_runs
+    from workbench.jobs.planning import create_runs
     from workbench.training.process import train_job
 
     def train(source, changes=None, seeds=(0,), may_fail=False):

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.made_up_runs import make_runs
+from tests.support.made_up_runs import make_runs
 from workbench import api, extension
 
 MANUAL = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")

@@ -6,7 +6,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import start
-from workbench.errors import InputError
+from workbench.system.errors import InputError
 from workbench.ui import desktop
 
 

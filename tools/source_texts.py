@@ -8,14 +8,14 @@ from pathlib import Path
 from pydantic import BaseModel
 
 import workbench
-from workbench.data.columns import ROLES
-from workbench.experiment.lessons import list_lessons
-from workbench.experiment.presets import list_presets
+from workbench.data.layouts.columns import ROLES
+from workbench.experiment.files.lessons import list_lessons
+from workbench.experiment.files.presets import list_presets
 from workbench.experiment.registry import ALGORITHMS, KINDS, experiment_model
+from workbench.experiment.search.settings import SweepSettings
 from workbench.experiment.settings import describe
-from workbench.experiment.sweep_settings import SweepSettings
-from workbench.phrasebook import is_recognisable, sentences
-from workbench.runs.catalogue import CATALOGUE
+from workbench.runs.metrics.catalogue import CATALOGUE
+from workbench.system.phrasebook import is_recognisable, sentences
 
 _PACKAGE = Path(workbench.__file__).parent
 _MARKERS = {"tr", "marked", "announce", "_announce"}
@@ -23,9 +23,10 @@ _DECLARATIONS = {"setting", "Metric", "Algorithm", "_control", "_kl_coefficient"
 _NOT_SHOWN = {"say", "log", "warning", "print", "compile", "execute", "executescript", "search", "legend"}
 # Their prose is for a terminal, a model, a file or another tool.
 _NOT_FOR_THE_WINDOW = (
-    *("cli.py", "api.py", "commands/", "ui/", "analysis/exports/", "data/starter_tasks/", "data/chats.py"),
-    *("data/starter_world.py", "rewards/sandbox/inside/", "runs/importers/names.py", "runs/catalogue"),
-    *("training/launched.py", "control/exporting.py", "control/standalone.py", "rewards/tools/cal"),
+    *("cli.py", "api.py", "commands/", "ui/", "analysis/exports/", "data/starter/tasks/", "sandbox/inside/"),
+    *("data/layouts/chats.py", "data/starter_world.py", "runs/importers/names.py", "runs/metrics/families/"),
+    *("runs/metrics/catalogue", "training/launched.py", "control/exporting.py", "control/standalone.py"),
+    "rewards/tools/cal",
 )
 _SENTENCE_IN_A_PLACE = re.compile(r"(?:^|(?<=\. ))\{\} ?(?=[A-Z][a-z-]+ [a-z])")
 _CODE = re.compile("^(import|assert) ")

@@ -7,15 +7,15 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from workbench.errors import InputError, suggest
 from workbench.experiment.base import Experiment
-from workbench.experiment.files import read_experiment
-from workbench.experiment.presets import locate_experiment
+from workbench.experiment.files.presets import locate_experiment
+from workbench.experiment.files.toml_files import read_experiment
 from workbench.experiment.seeds import parse_seeds
-from workbench.runs.metric_log import Curve
+from workbench.jobs.supervisor import Job
+from workbench.runs.metrics.log import Curve
 from workbench.runs.run import Run
 from workbench.runs.store import Entry, RunStore
-from workbench.runs.supervisor import Job
+from workbench.system.errors import InputError, suggest
 
 __all__ = ["Curve", "InputError", "Plan", "Result", "list_runs", "load_experiment", "open_run", "run"]
 

@@ -11,8 +11,8 @@ from keyword import iskeyword
 from pathlib import Path
 
 from workbench import __version__
-from workbench.errors import InputError
-from workbench.processes import LIBRARY_ENVIRONMENT
+from workbench.system.errors import InputError
+from workbench.system.processes import LIBRARY_ENVIRONMENT
 
 # Each is a module of `workbench.commands` with `configure(parser)`, `execute(arguments)` and a docstring.
 COMMANDS = (

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, cast
 
 from workbench.experiment.base import Algorithm, AlgorithmSettings
-from workbench.experiment.control import ControlTask
+from workbench.experiment.control.experiment import ControlTask
 from workbench.experiment.settings import setting
 from workbench.training.protocol import Context, Evaluation, Report, Trainer, Update
 
@@ -28,13 +28,13 @@ __all__ = [
 
 def choose_device(name: str) -> "Device":
     """A trainer's `device`, for `training.device` or "cpu". Its `torch` is the `torch.device`."""
-    from workbench.training import devices  # It imports torch, which declaring settings must not.
+    from workbench.training import devices
 
     return devices.choose_device(name)
 
 
 def make_environment(context: Context) -> "gymnasium.Env":
     """The environment of a control experiment, with its arguments and its time limit."""
-    from workbench.control import environments
+    from workbench.control.envs import factory
 
-    return environments.make_environment(cast(ControlTask, context.experiment.task))
+    return factory.make_environment(cast(ControlTask, context.experiment.task))

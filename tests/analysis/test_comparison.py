@@ -2,14 +2,14 @@ import math
 
 import pytest
 
-from tests.made_up_runs import make_runs
-from workbench.analysis.differing import distinct_labels
+from tests.support.made_up_runs import make_runs
+from workbench.analysis.comparison.labels import distinct_labels
+from workbench.analysis.curves.thresholds import Reach
 from workbench.analysis.exports.request import Request
-from workbench.analysis.thresholds import Reach
-from workbench.errors import InputError
 from workbench.experiment.validation import validate
-from workbench.runs.planning import create_runs
+from workbench.jobs.planning import create_runs
 from workbench.runs.record import Labels
+from workbench.system.errors import InputError
 
 LANGUAGE = {"task.kind": "language", "algorithm.name": "ppo"}
 
@@ -24,8 +24,8 @@ def scoring(store, scores, metric="eval/return", **changes):
 
 
 def groups(runs, **choices):
-    standings = Request(runs, **choices).read().standings
-    return [(each.cohort.label, len(each.cohort.entries)) for each in standings]
+    cohort_scores = Request(runs, **choices).read().cohort_scores
+    return [(each.cohort.label, len(each.cohort.entries)) for each in cohort_scores]
 
 
 def warnings(runs, **choices):
@@ -89,7 +89,7 @@ def test_a_verdict_is_a_plain_sentence_that_knows_which_way_is_better(
 
 def test_a_run_whose_score_is_not_finite_is_left_out_with_a_warning(store):
     comparison = Request(scoring(store, [1, 3, math.nan], name="A")).read()
-    assert comparison.standings[0].estimate.value == 2
+    assert comparison.cohort_scores[0].estimate.value == 2
     assert comparison.warnings == ["1 of 3 runs of “A” have no finite Evaluation return, and are left out."]
 
 
@@ -106,7 +106,7 @@ def test_steps_and_time_to_a_threshold_count_a_run_that_never_got_there_as_the_s
     ]
 
     def reach(metric, threshold, runs=runs):
-        return Request(runs, metric, threshold=threshold).read().standings[0].reach
+        return Request(runs, metric, threshold=threshold).read().cohort_scores[0].reach
 
     assert reach("reward/mean", 5) == reach("loss/total", 4) == Reach(2, 3, 30, 3)
     assert reach("reward/mean", 5, runs[1:]) == Reach(1, 2, None, None)

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from workbench.analysis.shapes import SECONDS, Shape, Style
-from workbench.analysis.smoothing import Smoother
-from workbench.analysis.thinning import Series
-from workbench.runs.metric_log import Curve
+from workbench.analysis.curves.shapes import SECONDS, Shape, Style
+from workbench.analysis.curves.smoothing import Smoother
+from workbench.analysis.curves.thinning import Series
+from workbench.runs.metrics.log import Curve
 
 VALUES = st.lists(st.floats(-1e6, 1e6) | st.just(np.nan), min_size=1, max_size=200).map(np.array)
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from tests.benchmarks.false_positives import SHAPES, called_different
-from workbench.analysis.difference import difference, is_higher
-from workbench.analysis.statistics import estimate, iqm
+from workbench.analysis.statistics.difference import difference, is_higher
+from workbench.analysis.statistics.estimates import estimate, iqm
 
 PEERS = {"iqm": lambda x, axis: stats.trim_mean(x, 0.25, axis), "mean": np.mean, "median": np.median}
 SCORES = st.lists(st.integers(-5, 5).map(float) | st.floats(-1e3, 1e3, width=32), min_size=3, max_size=6)

@@ -110,7 +110,7 @@ def time_peer(case, folder):
     from stable_baselines3.common.evaluation import evaluate_policy
     from stable_baselines3.common.logger import configure
 
-    from tests.control.peer import build_peer
+    from tests.control.algorithms.peer import build_peer
     from workbench.experiment.validation import validate
 
     model = build_peer(validate(document(case)))

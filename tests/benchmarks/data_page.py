@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.data_check import write
 from workbench.runs.store import RunStore
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.data.page import DataPage
-from workbench.ui.library import Library
-from workbench.ui.theme import theme
+from workbench.ui.widgets.theme import theme
 
 
 def main():
@@ -20,8 +20,8 @@ def main():
     theme()
     with tempfile.TemporaryDirectory() as folder:
         write(Path(folder) / "pairs.jsonl", 100_000)
-        library = Library(RunStore(Path(folder) / "runs"))
-        page = DataPage(library)
+        runs_model = RunsModel(RunStore(Path(folder) / "runs"))
+        page = DataPage(runs_model)
         page.resize(1200, 690)
         page.show()
         application.processEvents()
@@ -36,7 +36,7 @@ def main():
         timer.start()
         page.open(str(Path(folder) / "pairs.jsonl"))
         application.exec()
-        library.shut_down()
+        runs_model.shut_down()
     gaps = 1000 * np.diff(ticks)
     print(f"{page.findings.checks.rows.value.text()} rows in {ticks[-1] - ticks[0]:.1f} s")
     print(f"5 ms ticks: 99th percentile {np.percentile(gaps, 99):.0f} ms, longest {gaps.max():.0f} ms")

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-from workbench.processes import LIBRARY_ENVIRONMENT
+from workbench.system.processes import LIBRARY_ENVIRONMENT
 
 os.environ.update(LIBRARY_ENVIRONMENT)
 
@@ -66,10 +66,10 @@ def run_ours(options):
     """Also returns the pairs that it trained on, as text, in order."""
     import torch
 
-    from workbench.data.layouts import trl_columns
+    from workbench.data.layouts.conversion import trl_columns
     from workbench.experiment.validation import validate
-    from workbench.language.dpo import Dpo
-    from workbench.language.offline import RowOrder
+    from workbench.language.algorithms.dpo import Dpo
+    from workbench.language.trainers.offline import RowOrder
     from workbench.runs.store import RunStore
     from workbench.training.protocol import Context
 
@@ -98,7 +98,7 @@ def run_ours(options):
     if options.device == "cpu":
         result.notes = describe_profile(profile, options.profile)
     started = time.perf_counter()
-    trainer.showcase.draw(0, with_kl=True)
+    trainer.fixed_prompts.draw(0, with_kl=True)
     result.notes += (
         f"One measurement of KL, which TRL does not make, takes {time.perf_counter() - started:.1f} s."
     )

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from workbench.analysis.difference import is_higher
-from workbench.analysis.statistics import centre_of
+from workbench.analysis.statistics.difference import is_higher
+from workbench.analysis.statistics.estimates import centre_of
 
 TRIALS = 4000
 SHAPES = {

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from tests.made_up_logs import event, records
+from tests.support.made_up_logs import event, records
 from workbench.runs.importers.paths import import_paths
 
 

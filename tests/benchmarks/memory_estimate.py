@@ -17,7 +17,7 @@ import tomlkit
 
 from tests.benchmarks.data_check import pairs
 from workbench.experiment.documents import with_values
-from workbench.language.estimate import estimate
+from workbench.models.memory.estimate import estimate
 
 DISTIL, GPT2, SMOL = "distilbert/distilgpt2", "openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M-Instruct"
 SENTIMENT = {"kind": "classifier", "model": "distilbert/distilbert-base-uncased-finetuned-sst-2-english"}

@@ -23,14 +23,14 @@ import torch
 from workbench.data.rows import PromptRow
 from workbench.data.starter_world import questions
 from workbench.experiment.validation import validate
-from workbench.language.downloads import fetch_model
+from workbench.language.algorithms.ppo import Ppo
 from workbench.language.episodes import ShuffledPrompts, Start
-from workbench.language.ppo import Ppo
-from workbench.language.rollouts import Collector
-from workbench.locations import cache_folder
-from workbench.processes import LIBRARY_ENVIRONMENT
+from workbench.language.generation.rollouts import Collector
+from workbench.models.downloads import fetch_model
 from workbench.rewards.scores import Score
 from workbench.runs.store import RunStore
+from workbench.system.locations import cache_folder
+from workbench.system.processes import LIBRARY_ENVIRONMENT
 from workbench.training.protocol import Context
 
 PEER = "trl==1.12.0"

@@ -6,11 +6,11 @@ import time
 from pathlib import Path
 from statistics import median
 
-from tests.queueing import tiny
-from workbench.runs.launching import launch_training
-from workbench.runs.planning import create_runs
+from tests.support.queueing import tiny
+from workbench.jobs.launching import launch_training
+from workbench.jobs.planning import create_runs
+from workbench.jobs.supervisor import Job
 from workbench.runs.store import RunStore
-from workbench.runs.supervisor import Job
 
 REPEATS = 21
 

@@ -18,13 +18,13 @@ from unittest.mock import patch
 
 import transformers
 
-from workbench.experiment.files import read_experiment
-from workbench.experiment.presets import locate_experiment
+from workbench.experiment.files.presets import locate_experiment
+from workbench.experiment.files.toml_files import read_experiment
 from workbench.experiment.registry import algorithm_of
-from workbench.language.offline_witness import DpoWitness, OfflineWitness
-from workbench.language.online_witness import GrpoWitness, PpoWitness
-from workbench.runs.batch_log import batches_file
-from workbench.runs.planning import create_runs
+from workbench.jobs.planning import create_runs
+from workbench.language.recording.offline import DpoRecorder, OfflineRecorder
+from workbench.language.recording.online import GrpoRecorder, PpoRecorder
+from workbench.runs.behaviour.batch_log import batches_file
 from workbench.runs.store import RunStore
 from workbench.training.process import train_job
 from workbench.training.recorder import Recorder
@@ -32,12 +32,12 @@ from workbench.training.recorder import Recorder
 PRESETS = ("starter-sft", "starter-reward-model", "starter-dpo", "starter-ppo", "starter-grpo")
 RECORDING = (
     (Recorder, "record"),
-    (PpoWitness, "see"),
-    (GrpoWitness, "see"),
-    (GrpoWitness, "see_advantages"),
-    (OfflineWitness, "expect"),
-    (OfflineWitness, "_see"),
-    (DpoWitness, "see_reference"),
+    (PpoRecorder, "see"),
+    (GrpoRecorder, "see"),
+    (GrpoRecorder, "see_advantages"),
+    (OfflineRecorder, "expect"),
+    (OfflineRecorder, "_see"),
+    (DpoRecorder, "see_reference"),
 )
 
 
@@ -63,12 +63,12 @@ def measure(preset, store):
     with ExitStack() as patches:
         patches.enter_context(patch.object(trainer, "train", train_timed))
         for owner, name in RECORDING:
-            kind = "recorder" if owner is Recorder else "witness"
+            kind = "recorder" if owner is Recorder else "batch recorder"
             patches.enter_context(patch.object(owner, name, timed(getattr(owner, name), kind)))
         train_job(runs := create_runs(store, [experiment], [0]))
     assert runs[-1].record().status == "finished", runs[-1].log_tail()
-    updates = seconds["all"] - seconds["reporting"] - seconds["witness"]
-    return updates, seconds["recorder"] + seconds["witness"], batches_file(runs[-1]).stat().st_size
+    updates = seconds["all"] - seconds["reporting"] - seconds["batch recorder"]
+    return updates, seconds["recorder"] + seconds["batch recorder"], batches_file(runs[-1]).stat().st_size
 
 
 def main():

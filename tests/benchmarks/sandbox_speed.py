@@ -9,14 +9,14 @@ import sys
 import time
 
 from tests.conftest import PUBLIC_DATA
-from workbench.data.layouts import trl_columns
+from workbench.data.layouts.conversion import trl_columns
 from workbench.data.loading import load_rows
 from workbench.data.source import DataSource
-from workbench.experiment.rewards import RewardPart
-from workbench.rewards.code import CodeReward
-from workbench.rewards.sandbox.isolation import detect_isolation
-from workbench.rewards.sandbox.runner import Sandbox
+from workbench.experiment.language.rewards import RewardPart
+from workbench.rewards.code.reward import CodeReward
 from workbench.rewards.scores import Attempt
+from workbench.sandbox.isolation import detect_isolation
+from workbench.sandbox.runner import Sandbox
 
 
 def rate(work, items):

@@ -17,10 +17,10 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.driving import choose, until, wait
-from tests.made_up_runs import make_runs
+from tests.support.driving import choose, until, wait
+from tests.support.made_up_runs import make_runs
 from workbench.runs.following import Follower
-from workbench.runs.metric_log import MetricWriter
+from workbench.runs.metrics.log import MetricWriter
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
 from workbench.ui.application import create_window
@@ -121,7 +121,7 @@ def panning(folder, metrics):
     window, page = open_compare(long_runs(folder / f"twenty by {len(metrics)}", 20, lines, metrics))
     grid, began = page.view.grid, time.perf_counter()
     until(lambda: page.list.rows)
-    page.show_runs(window.library.entries)
+    page.show_runs(window.runs_model.entries)
     until(lambda: grid.plots and sum(len(trace.curves) for trace in grid.plots[0].traces) == 20, 900)
     for name in METRICS[len(metrics) :]:
         page.view.controls.fill_menu()
@@ -180,9 +180,9 @@ def live(folder):
         window, page = open_compare(store)
         until(lambda page=page: page.list.rows)
         # The worker's part is done here instead, so that it is timed too.
-        window.library.shut_down()
+        window.runs_model.shut_down()
         followers = {run: Follower(run) for run in store.runs()}
-        page.show_runs(window.library.entries)
+        page.show_runs(window.runs_model.entries)
         chance, costs = np.random.default_rng(0), []
         for update in range(41):
             for run in followers:
@@ -193,7 +193,7 @@ def live(folder):
                     )
                 writer.close()
             began = time.process_time()
-            window.library._take_contents(
+            window.runs_model._take_contents(
                 {run: it.poll() for run, it in followers.items()}, frozenset(followers)
             )
             until(lambda page=page: page.view.grid.is_drawn and not page.view.is_judging)

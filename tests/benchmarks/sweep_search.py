@@ -5,12 +5,12 @@ from statistics import median
 
 import numpy as np
 
-from workbench.experiment.files import ExperimentFile
-from workbench.experiment.sweep import Sweep
+from workbench.experiment.files.toml_files import ExperimentFile
+from workbench.experiment.search.sweep import Sweep
 from workbench.experiment.validation import validate
-from workbench.runs.sweeps.folder import SweepLog, Trial
-from workbench.runs.sweeps.results import Outcome
-from workbench.runs.sweeps.search import Search
+from workbench.jobs.sweeps.folder import SweepLog, Trial
+from workbench.jobs.sweeps.results import Outcome
+from workbench.jobs.sweeps.search import Search
 
 TRIALS, SEEDS = 30, 20
 RATE, GAMMA, EPOCHS = "algorithm.learning_rate", "algorithm.gamma", "algorithm.epochs"

@@ -17,7 +17,7 @@ from statistics import median
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 
-from tests.driving import open_preset, start, until, wait
+from tests.support.driving import open_preset, start, until, wait
 from workbench.ui.application import create_window
 
 CASES = (

@@ -9,7 +9,7 @@ import time
 import pytest
 import tomlkit
 
-from tests.made_up_runs import make_runs, troubled
+from tests.support.made_up_runs import make_runs, troubled
 
 
 def test_presets_are_listed_without_qt_or_torch():

@@ -12,10 +12,10 @@ from PIL import Image
 from scipy import stats
 from tensorboard.backend.event_processing.event_multiplexer import EventMultiplexer
 
-from tests.made_up_runs import make_runs
+from tests.support.made_up_runs import make_runs
 from workbench.analysis.exports.fonts import fonts_for
 from workbench.cli import main
-from workbench.experiment.files import read_experiment
+from workbench.experiment.files.toml_files import read_experiment
 from workbench.runs.record import Labels
 
 HOSTILE = "=1+1 <script>x</script> $\\frac{$ _a ../中文\x07"

@@ -1,8 +1,8 @@
 import json
 
-from tests.lessons import LESSONS
+from tests.support.lessons import LESSONS
 from workbench.cli import main
-from workbench.runs.planning import create_runs
+from workbench.jobs.planning import create_runs
 
 
 def test_the_lessons_are_listed_and_a_misspelt_one_is_refused(capsys):

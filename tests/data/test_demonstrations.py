@@ -4,12 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.data.demonstrations import demonstration, difficulty, step_starts, steps_given, stretches
 from workbench.data.loading import load_rows, load_split
+from workbench.data.numbers import final_number
 from workbench.data.rows import CodeRow, PromptRow, QaRow
+from workbench.data.solutions.demonstrations import (
+    demonstration,
+    difficulty,
+    step_starts,
+    steps_given,
+    stretches,
+)
 from workbench.data.source import DataSource
-from workbench.experiment.tools import Tool
-from workbench.rewards.numeric import final_number
+from workbench.experiment.language.tools import Tool
 from workbench.rewards.tools.toolbox import load_tools
 
 TURN = "<think>a\nb</think><tool_call>c</tool_call><tool_response>d</tool_response>"

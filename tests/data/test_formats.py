@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 
 from workbench.data.checks import check_data
 from workbench.data.formats import json_text
-from workbench.data.layouts import trl_columns
+from workbench.data.layouts.conversion import trl_columns
 from workbench.data.loading import load_rows
 from workbench.data.reading import Reading
 from workbench.data.source import DataSource
-from workbench.errors import InputError
+from workbench.system.errors import InputError
 
 PAIRS = [
     {"prompt": "Où est le café?", "chosen": "Là-bas; à gauche, près d'ici.", "rejected": 'No "idea".'},

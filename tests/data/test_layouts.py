@@ -8,12 +8,12 @@ from dataclasses import replace
 import pytest
 
 from workbench.data.checks import LengthBias, check_data
-from workbench.data.columns import guess_kind
-from workbench.data.layouts import trl_columns
+from workbench.data.layouts.columns import guess_kind
+from workbench.data.layouts.conversion import trl_columns
 from workbench.data.loading import load_rows, load_split
 from workbench.data.rows import CodeRow, Message, PreferenceRow, PromptRow, QaRow, TextRow
 from workbench.data.source import DataSource
-from workbench.errors import InputError
+from workbench.system.errors import InputError
 
 
 @pytest.fixture

@@ -4,12 +4,12 @@ import pytest
 
 from tests.data.test_formats import workbook
 from workbench.data.browsing import Sheets, browse
+from workbench.data.layouts.proposals import propose
 from workbench.data.loading import load_rows
-from workbench.data.proposals import propose
 from workbench.data.source import DataSource
-from workbench.errors import InputError
-from workbench.experiment.paths import anchored
-from workbench.experiment.starter_settings import suited_to_model
+from workbench.experiment.files.paths import anchored
+from workbench.experiment.language.starter_settings import suited_to_model
+from workbench.system.errors import InputError
 
 HEADER = ["Ticket #", "Customer's question ", "Original reply (don't use)", "Better reply\n(edited)"]
 ROWS = [[1, "Can I pay later?", "No.", "Yes, within a month."], [2, "Is it in stock?", "Look.", "It is."]]

@@ -6,15 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.data.columns import guess_kind
-from workbench.data.conditionals import conditional_starts, stage_starts
-from workbench.data.layouts import trl_columns
+from workbench.data.layouts.columns import guess_kind
+from workbench.data.layouts.conversion import trl_columns
+from workbench.data.layouts.programs import posed
 from workbench.data.loading import load_rows
-from workbench.data.programs import posed
 from workbench.data.rows import Case, CodeRow, Message
 from workbench.data.scan import scan
+from workbench.data.solutions.conditionals import conditional_starts, stage_starts
 from workbench.data.source import DataSource
-from workbench.data.starter import STARTER_SETS
+from workbench.data.starter.sets import STARTER_SETS
 
 CHECK = "def check(candidate):\n    assert candidate() == 1\n"
 LAYOUTS = {

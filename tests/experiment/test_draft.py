@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.errors import InputError
-from workbench.experiment.draft import Draft
-from workbench.experiment.files import read_experiment
-from workbench.experiment.presets import locate_experiment
+from workbench.experiment.editing.draft import Draft
+from workbench.experiment.editing.typed_text import from_text, to_text
+from workbench.experiment.files.presets import locate_experiment
+from workbench.experiment.files.toml_files import read_experiment
 from workbench.experiment.registry import ALGORITHMS, experiment_model
 from workbench.experiment.settings import describe, walk
-from workbench.experiment.typed_text import from_text, to_text
+from workbench.system.errors import InputError
 
 TABLES = describe(experiment_model("control", "ppo"))
 PPO, TASK, TRAINING = (describe(TABLES[name].type) for name in ("algorithm", "task", "training"))

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.errors import InputError
 from workbench.experiment.documents import differences, parse_assignment, with_values
-from workbench.experiment.files import read_experiment, write_experiment
-from workbench.experiment.presets import list_presets, locate_experiment
+from workbench.experiment.files.presets import list_presets, locate_experiment
+from workbench.experiment.files.toml_files import read_experiment, write_experiment
 from workbench.experiment.seeds import format_seeds, parse_seeds
 from workbench.experiment.validation import validate
+from workbench.system.errors import InputError
 
 EXAMPLE = """name = "CartPole 平衡"
 [task]

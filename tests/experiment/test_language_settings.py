@@ -1,9 +1,9 @@
 import pytest
 
-from workbench.errors import InputError
 from workbench.experiment.documents import with_values
 from workbench.experiment.validation import validate
-from workbench.runs.planning import create_runs
+from workbench.jobs.planning import create_runs
+from workbench.system.errors import InputError
 
 
 def experiment(algorithm, changes):

@@ -1,11 +1,11 @@
 import pytest
 
-from workbench.errors import InputError
 from workbench.experiment.documents import with_values
 from workbench.experiment.registry import ALGORITHMS, experiment_model
 from workbench.experiment.settings import describe
 from workbench.experiment.validation import validate
-from workbench.runs.catalogue import CATALOGUE
+from workbench.runs.metrics.catalogue import CATALOGUE
+from workbench.system.errors import InputError
 
 
 def refusal(changes):

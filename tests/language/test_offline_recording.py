@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from workbench.language.models import load_renderer
-from workbench.language.sources import ModelFiles
-from workbench.language.spans import Speller, ranked
-from workbench.runs.batch_log import batches_file, read_nearest
+from workbench.language.recording.spans import SpanBuilder, ranked
+from workbench.models.loading import load_renderer
+from workbench.models.sources import ModelFiles
+from workbench.runs.behaviour.batch_log import batches_file, read_nearest
 
 
 def batches(run):
@@ -53,7 +53,7 @@ def test_recording_changes_no_metric_and_no_weight(tune, algorithm):
 def test_a_character_of_several_tokens_is_spelt_once_and_keeps_every_number(tiny_gpt2):
     renderer = load_renderer(ModelFiles("tiny", tiny_gpt2))
     tokens = renderer.tokenizer.encode(" Fix 好 it 🙂", add_special_tokens=False)
-    (span,) = Speller(renderer).spans(tokens, ["trained"] * len(tokens), {"kl": np.arange(len(tokens))})
+    (span,) = SpanBuilder(renderer).spans(tokens, ["trained"] * len(tokens), {"kl": np.arange(len(tokens))})
     assert "".join(span.pieces) == " Fix 好 it 🙂"
     assert "" in span.pieces
     assert len(span.pieces) == len(span.values["kl"]) == len(tokens)

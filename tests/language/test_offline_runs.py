@@ -11,8 +11,8 @@ from transformers.models.gpt2.modeling_gpt2 import GPT2MLP
 
 from workbench.language import family
 from workbench.language.examples import split_rows
-from workbench.language.offline import RowOrder
-from workbench.runs.catalogue import CATALOGUE, main_metrics
+from workbench.language.trainers.offline import RowOrder
+from workbench.runs.metrics.catalogue import CATALOGUE, main_metrics
 
 ALGORITHMS = ["sft", "reward-model", "dpo"]
 STEADY = {"algorithm.schedule": "constant", "training.eval_every": 1, "training.keep_checkpoints": 9}

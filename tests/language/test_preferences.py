@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from workbench.analysis.statistics import wilson_interval
+from workbench.analysis.statistics.estimates import wilson_interval
 from workbench.data.rows import PreferenceRow
 from workbench.language.preferences import preference_metrics
 

@@ -29,6 +29,6 @@ def test_a_gaussian_agrees_with_torch(seed):
     ours = [Gaussian(*parameters[:2]), Gaussian(*parameters[2:])]
     assert_same(
         ours,
-        [reference.Independent(reference.Normal(each.mean, each.log_spread.exp()), 1) for each in ours],
+        [reference.Independent(reference.Normal(each.mean, each.log_std.exp()), 1) for each in ours],
         actions,
     )

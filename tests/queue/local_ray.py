@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.queueing import until
+from tests.support.queueing import until
 
 LOOPBACK_ONLY = {
     # Otherwise Ray looks for its own address by way of a public DNS server's, even when told 127.0.0.1.
@@ -42,7 +42,7 @@ class Cluster:
         found = []
         for process in self.processes():
             with suppress(psutil.Error):
-                found += [process] * ("workbench.runs.cluster.hosted" in process.cmdline())
+                found += [process] * ("workbench.jobs.remote.hosted" in process.cmdline())
         return found
 
 

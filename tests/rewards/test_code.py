@@ -5,17 +5,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.sandboxed import PARTIAL, allow_programs, pretend_isolation
-from workbench.data.conditionals import stage_starts
-from workbench.data.layouts import trl_columns
+from tests.support.sandboxed import PARTIAL, allow_programs, pretend_isolation
+from workbench.data.layouts.conversion import trl_columns
 from workbench.data.loading import load_rows
+from workbench.data.solutions.conditionals import stage_starts
 from workbench.data.source import DataSource
-from workbench.errors import InputError
-from workbench.experiment.rewards import RewardPart
-from workbench.rewards.code import CodeReward, ProgramOutputs
-from workbench.rewards.code_text import find_code
+from workbench.experiment.language.rewards import RewardPart
+from workbench.rewards.code.extraction import find_code
+from workbench.rewards.code.reward import CodeReward, ProgramOutputs
+from workbench.rewards.code.suites import same_output
 from workbench.rewards.scores import Attempt
-from workbench.rewards.suites import same_output
+from workbench.system.errors import InputError
 
 DOUBLE = {"tests": ["assert f(1) == 2", "assert f(2) == 4"]}
 RIGHT = "def f(x):\n    return 2 * x\n"

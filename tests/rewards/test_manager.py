@@ -3,15 +3,15 @@ import os
 
 import pytest
 
-from tests.mutations import mutants
-from workbench.errors import InputError
-from workbench.experiment import rewards as reward_settings
-from workbench.experiment.rewards import RewardPart
+from tests.support.mutations import mutants
+from workbench.experiment.language import rewards as reward_settings
+from workbench.experiment.language.rewards import RewardPart
 from workbench.rewards.loading import check_reward, load_reward
 from workbench.rewards.manager import examined
-from workbench.rewards.responses import read_responses
 from workbench.rewards.scores import Attempt, mean_parts
-from workbench.rewards.trials import score_responses
+from workbench.rewards.scoring.batch import score_responses
+from workbench.rewards.scoring.responses import read_responses
+from workbench.system.errors import InputError
 
 MIXED = [
     Attempt("", "So 4.", {"data_source": "openai/gsm8k", "ground_truth": "#### 4"}),
@@ -116,7 +116,7 @@ def score(tmp_path, workbench):
     ],
 )
 def test_score_prints_a_line_for_each_row(score, reward, gold, right, totals):
-    from workbench.rewards.sandbox.isolation import detect_isolation
+    from workbench.sandbox.isolation import detect_isolation
 
     if reward == "code" and not detect_isolation().is_allowed:
         pytest.skip("this machine has no sandbox")

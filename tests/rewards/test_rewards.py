@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoModelForSequenceClassification, BertConfig, GPT2Config, GPT2LMHeadModel
 
-from workbench.errors import InputError
 from workbench.experiment.validation import validate
-from workbench.language.starter_model import train_tokenizer
+from workbench.models.starter import train_tokenizer
 from workbench.rewards.loading import check_reward, load_reward
 from workbench.rewards.rules import Keywords, Length
 from workbench.rewards.scores import Attempt, mean_parts
+from workbench.system.errors import InputError
 
 LABELS = {0: "NEGATIVE", 1: "NEUTRAL", 2: "POSITIVE"}
 TEXTS = [

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.errors import InputError
-from workbench.experiment.tools import Tool
+from workbench.experiment.language.tools import Tool
 from workbench.rewards.tools import search
 from workbench.rewards.tools.search import Search, read_passages
 from workbench.rewards.tools.toolbox import load_tools
+from workbench.system.errors import InputError
 
 CALCULATOR = load_tools([Tool()])
 
@@ -95,8 +95,8 @@ def test_a_users_function_is_described_given_typed_arguments_and_may_fail(tmp_pa
 def test_search_scores_are_bm25s_as_worked_out_by_hand():
     index = Search(["red fox", "red red hen sits", "blue owl flies", "北京大学"], results=3)
 
-    def term(count, length, holders):
-        rarity = math.log(1 + (4 - holders + 0.5) / (holders + 0.5))
+    def term(count, length, owners):
+        rarity = math.log(1 + (4 - owners + 0.5) / (owners + 0.5))
         return rarity * count / (count + 1.5 * (0.25 + 0.75 * length / 3.25))
 
     assert index.ranked("Red FOX, zebra?") == [

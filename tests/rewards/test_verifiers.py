@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.rewards.numeric import final_number
+from workbench.data.numbers import final_number
 from workbench.rewards.scores import Attempt
-from workbench.rewards.verifiers import Agent, NumberOrShortAnswer, Numeric, ShortAnswer
+from workbench.rewards.verifiers.answers import Agent, NumberOrShortAnswer, Numeric, ShortAnswer
 
 THOUGHT = "<think>Hm.</think>"
 CALL = f"{THOUGHT}\n<tool_call>search: x</tool_call>\n<tool_response>Paris is there.</tool_response>\n"
@@ -135,7 +135,7 @@ def test_any_response_gets_a_score_within_bounds(response):
 HOSTILE = r"""
 import resource
 from workbench.rewards.scores import Attempt
-from workbench.rewards.verifiers import Agent, NumberOrShortAnswer, Numeric, ShortAnswer
+from workbench.rewards.verifiers.answers import Agent, NumberOrShortAnswer, Numeric, ShortAnswer
 
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 pieces = ["", " ", "\n", "9", "1,111", ",111", "1 ", " 111", "1/", "1.", "-", "#", "#### "]

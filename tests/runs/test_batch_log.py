@@ -5,10 +5,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from tests.mutations import mutants
-from workbench.runs.batch_log import BatchWriter, nearest, read_nearest
-from workbench.runs.batches import Batch, Pick, Program, Span, Text
-from workbench.runs.lines import forget_after, whole_lines
+from tests.support.mutations import mutants
+from workbench.runs.behaviour.batch_log import BatchWriter, nearest, read_nearest
+from workbench.runs.behaviour.batches import Batch, Pick, Program, Span, Text
+from workbench.runs.files.lines import forget_after, whole_lines
 
 
 def batch(step, values=(0.5, -1.5)):

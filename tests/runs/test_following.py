@@ -3,11 +3,11 @@ import shutil
 
 import pytest
 
-from tests.made_up_runs import make_runs
-from workbench.runs import metric_log
+from tests.support.made_up_runs import make_runs
+from workbench.runs.behaviour.samples import Sample
 from workbench.runs.following import Follower
-from workbench.runs.metric_log import MetricWriter
-from workbench.runs.samples import Sample
+from workbench.runs.metrics import log as metric_log
+from workbench.runs.metrics.log import MetricWriter
 from workbench.runs.store import RunStore
 
 

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.mutations import mutants
-from workbench.analysis.shapes import Shape, Style
-from workbench.errors import InputError
-from workbench.runs import metric_log
-from workbench.runs.metric_log import MetricReader, MetricWriter
+from tests.support.mutations import mutants
+from workbench.analysis.curves.shapes import Shape, Style
+from workbench.runs.metrics import log as metric_log
+from workbench.runs.metrics.log import MetricReader, MetricWriter
+from workbench.system.errors import InputError
 
 
 def write(path, *points):

@@ -4,15 +4,15 @@ import shutil
 
 import pytest
 
-from tests.made_up_runs import make_runs
-from workbench.errors import InputError
+from tests.support.made_up_runs import make_runs
 from workbench.experiment.validation import validate
+from workbench.jobs.planning import create_runs
 from workbench.runs.groups import group_entries
-from workbench.runs.metric_log import MetricReader
-from workbench.runs.planning import create_runs
+from workbench.runs.metrics.log import MetricReader
 from workbench.runs.record import Labels
 from workbench.runs.store import RunStore
-from workbench.training.journal import Journal
+from workbench.system.errors import InputError
+from workbench.training.run_writer import RunWriter
 
 
 def test_listing_reads_no_metric_logs(store, monkeypatch):
@@ -67,11 +67,11 @@ def test_a_run_is_running_only_while_its_lock_is_held(store):
     (run,) = create_runs(store, [validate({})], [0])
     run.write_record(run.record().model_copy(update={"status": "running"}))
     assert run.record().status == "interrupted"
-    journal = Journal(run)
+    writer = RunWriter(run)
     assert run.record().status == "running"
     with pytest.raises(InputError, match="still training"):
         store.delete(run)
-    journal.end("stopped")
+    writer.end("stopped")
     assert not run.is_alive()
 
 

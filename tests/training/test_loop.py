@@ -4,11 +4,11 @@ import time
 import pytest
 import torch
 
-from tests.made_up_runs import troubled
-from workbench.errors import InputError
+from tests.support.made_up_runs import troubled
 from workbench.experiment.validation import validate
-from workbench.runs.planning import create_runs
-from workbench.runs.supervisor import Job
+from workbench.jobs.planning import create_runs
+from workbench.jobs.supervisor import Job
+from workbench.system.errors import InputError
 from workbench.training import devices
 from workbench.training.process import train_job
 

@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from tests.driving import until
-from workbench.runs.queue.queue import Queue
-from workbench.runs.supervisor import Job
+from tests.support.driving import until
+from workbench.jobs.queue.queue import Queue
+from workbench.jobs.supervisor import Job
 from workbench.ui.locales import speak
 
 
@@ -31,8 +31,8 @@ def open_window(qtbot, store, tmp_path, monkeypatch):
     Queue(store.folder).let_dispatcher_leave()
     for window in windows:
         windows.extend(filter(None, [window.successor]))
-        window.library.shut_down()
-        monkeypatch.setattr(window.library, "active_groups", list)
+        window.runs_model.shut_down()
+        monkeypatch.setattr(window.runs_model, "active_groups", list)
         window.close()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

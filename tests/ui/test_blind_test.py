@@ -1,7 +1,5 @@
 """The whole loop of the blind test through the window. The chooser is a script, not a person."""
 
-# ruff: noqa: F811
-
 import json
 from itertools import count
 from pathlib import Path
@@ -11,12 +9,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from tests.driving import press, type_into, until, words
-from tests.language.conftest import make_tiny_model, tiny_gpt2, tune, write_rows  # noqa: F401
-from workbench.analysis.statistics import wilson_interval
+from tests.support.driving import press, type_into, until, words
+from workbench.analysis.statistics.estimates import wilson_interval
 from workbench.data.starter_world import judge
-from workbench.labelling.ledger import Ledger
-from workbench.labelling.records import Contestant, Setup
+from workbench.evaluation.blind_test.records import Candidate, Setup
+from workbench.evaluation.blind_test.store import BlindTestStore
 
 Key = Qt.Key
 
@@ -24,7 +21,7 @@ Key = Qt.Key
 @pytest.fixture(autouse=True)
 def known_seeds(monkeypatch):
     seeds = count()
-    monkeypatch.setattr("workbench.labelling.contestants.randbits", lambda _: next(seeds))
+    monkeypatch.setattr("workbench.evaluation.blind_test.candidates.randbits", lambda _: next(seeds))
 
 
 def tidy(text):
@@ -65,7 +62,7 @@ def train_in_one_click(window, button):
     press(window.playground, button)
     until(lambda: window.current_page() is not window.playground)
     entry = until(lambda: window.monitor.entry)
-    until(lambda: window.library.entries[entry.run.id].record.status in ("finished", "failed"), 600)
+    until(lambda: window.runs_model.entries[entry.run.id].record.status in ("finished", "failed"), 600)
     assert entry.run.record().status == "finished", entry.run.log_tail()
     return entry.run
 
@@ -73,26 +70,26 @@ def train_in_one_click(window, button):
 def test_a_scripted_chooser_labels_blind_pairs_and_trains_on_them(open_window, tune, tmp_path, monkeypatch):
     tuned = tune("sft", {"algorithm.learning_rate": 0.03})
     window = open_window()
-    until(lambda: window.library.entries)
+    until(lambda: window.runs_model.entries)
     panel = open_blind_test(window)
     type_into(panel.opening.length, "6")
     type_into(panel.opening.prompts, "absent.csv")
     until(lambda: "no file or folder 'absent.csv'" in panel.banner.text())
-    assert panel.sitting is None
+    assert panel.session is None
     panel.opening.prompts.clear()
     press(panel, "Start the test")
 
     first = on_screen(panel)
-    file = panel.sitting.ledger.file
+    file = panel.session.test_store.file
     assert not any(clue in words(panel) for clue in ("%", "before training", "step 3"))
     hit(window, Key.Key_S)
     assert on_screen(panel) != first
-    assert [choice.verdict for choice in Ledger(file).choices.values()] == ["skip"]
+    assert [choice.verdict for choice in BlindTestStore(file).choices.values()] == ["skip"]
     hit(window, Key.Key_Z)
-    assert (on_screen(panel), Ledger(file).choices) == (first, {})
+    assert (on_screen(panel), BlindTestStore(file).choices) == (first, {})
     hit(window, Key.Key_T)
     ranked = choose_by_script(window, lambda prompt, text: len(text), 39)
-    choices = list(Ledger(file).choices.values())
+    choices = list(BlindTestStore(file).choices.values())
     assert (sum(choice.verdict != "same" for choice in choices), choices[0].verdict) == (40, "tie")
     assert {choice.pair.left for choice in choices} == {"a", "b"}
     assert {choice.pair.prompt for choice in choices} >= {sample.prompt for sample in tuned.samples()}
@@ -156,7 +153,9 @@ def test_a_scripted_choosers_taste_is_learnt_and_then_wins_a_blind_test(window):
 
 def test_a_test_is_deleted_only_after_a_yes_and_leaves_the_pairs_that_runs_need(window):
     old, new = (
-        Ledger.create(Setup(created=created, a=Contestant(model="starter"), b=Contestant(model="b"), seed=0))
+        BlindTestStore.create(
+            Setup(created=created, a=Candidate(model="starter"), b=Candidate(model="b"), seed=0)
+        )
         for created in (1, 2)
     )
     (pairs := old.file.with_name("pairs-5-abc.jsonl")).write_text("{}\n")

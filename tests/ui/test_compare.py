@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from tests.driving import choose, field, press, tick, type_into, until, wait, words
-from tests.made_up_runs import make_runs
+from tests.support.driving import choose, field, press, tick, type_into, until, wait, words
+from tests.support.made_up_runs import make_runs
 
 
 @pytest.fixture

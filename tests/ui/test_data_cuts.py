@@ -2,20 +2,19 @@
 
 # ruff: noqa: F811
 
-from tests.driving import press, type_into, until
-from tests.language.conftest import make_tiny_model, tiny_gpt2, write_rows  # noqa: F401
-from tests.ui.test_language_pages import library, show  # noqa: F401
-from workbench.experiment.draft import Draft
-from workbench.experiment.files import read_experiment
-from workbench.experiment.presets import locate_experiment
+from tests.support.driving import press, type_into, until
+from tests.ui.test_language_pages import runs_model, show  # noqa: F401
+from workbench.experiment.editing.draft import Draft
+from workbench.experiment.files.presets import locate_experiment
+from workbench.experiment.files.toml_files import read_experiment
 from workbench.ui.data.page import DataPage
 
 
 def test_a_solution_is_shown_cut_at_each_start_and_set_up_gets_a_verifier(
-    library, show, write_rows, tiny_gpt2
+    runs_model, show, write_rows, tiny_gpt2
 ):
     rows = [{"question": f"Sum {n}?", "answer": "First <b>.\nSecond.\nThird.\n#### 7"} for n in range(3)]
-    page = show(DataPage(library))
+    page = show(DataPage(runs_model))
     page.settings.model.set_model(str(tiny_gpt2))
     type_into(page.source, write_rows(rows))
     until(page.use.isEnabled)
@@ -34,8 +33,8 @@ def test_a_solution_is_shown_cut_at_each_start_and_set_up_gets_a_verifier(
     assert (experiment.task.reward[0].kind, experiment.algorithm.curriculum_starts) == ("numeric", 2)
 
 
-def test_an_agents_rows_open_as_problems_whose_tool_output_is_not_trained(library, show):
-    page = show(DataPage(library))
+def test_an_agents_rows_open_as_problems_whose_tool_output_is_not_trained(runs_model, show):
+    page = show(DataPage(runs_model))
     page.open_source(read_experiment(locate_experiment("starter-agent")).experiment.document())
     panel = page.findings.row
     until(lambda: panel.heading.text() == "As the model sees it")

@@ -2,15 +2,15 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from tests.driving import field, press, until, words
-from tests.made_up_runs import make_runs
-from workbench.runs.metric_log import MetricWriter
+from tests.support.driving import field, press, until, words
+from tests.support.made_up_runs import make_runs
+from workbench.runs.metrics.log import MetricWriter
 
 LANGUAGE = {"task.kind": "language", "algorithm.name": "ppo"}
 
 
 def watch(window, run):
-    until(lambda: run.id in window.library.entries)
+    until(lambda: run.id in window.runs_model.entries)
     window.monitor.show_run(run.id)
     window.turn_to("monitor")
     until(lambda: window.monitor.faults.verdict.isVisible())
@@ -105,7 +105,7 @@ def test_a_run_with_a_method_opens_on_its_curves_and_keeps_the_usual_four(store,
 
 
 def test_a_log_past_its_limits_says_so_rather_than_look_empty(store, open_window, monkeypatch):
-    monkeypatch.setattr("workbench.runs.metric_log.MOST_METRICS", 2)
+    monkeypatch.setattr("workbench.runs.metrics.log.MOST_METRICS", 2)
     (run,) = make_runs(store, {"algorithm.name": "ppo"}, points=steady(0.01))
     window = open_window()
     window.turn_to("monitor")

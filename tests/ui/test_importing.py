@@ -1,7 +1,7 @@
 import pytest
 
-from tests.driving import press, until, words
-from tests.made_up_logs import MONITOR
+from tests.support.driving import press, until, words
+from tests.support.made_up_logs import MONITOR
 from tests.ui.dropping import drop
 
 
@@ -15,15 +15,15 @@ def logs(tmp_path):
 
 def test_a_dropped_folder_opens_in_compare_and_its_runs_can_become_seeds(window, logs):
     drop(window, logs)
-    until(lambda: window.library.groups and "New runs" in words(window))
-    until(lambda: len(window.library.groups) == 2)
+    until(lambda: window.runs_model.groups and "New runs" in words(window))
+    until(lambda: len(window.runs_model.groups) == 2)
     assert window.current_page() is window.compare
     assert "New runs: 2." in words(window) and "monitor.csv is cut off" in words(window)
     press(window, "Treat as seeds")
-    until(lambda: [group.name for group in window.library.groups.values()] == ["logs"])
+    until(lambda: [group.name for group in window.runs_model.groups.values()] == ["logs"])
     drop(window, logs)
     until(lambda: "Already here: 2." in words(window))
-    assert len(window.library.entries) == 2
+    assert len(window.runs_model.entries) == 2
 
 
 def test_a_drop_without_logs_says_what_can_be_imported(window, tmp_path):

@@ -7,15 +7,15 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
-from tests.driving import choose, press, until, wait, words
-from tests.made_up_runs import make_runs
-from tests.mutations import mutants
-from workbench.control.playback import play, watch
-from workbench.errors import InputError
-from workbench.runs.batch_log import BatchWriter, batches_file, read_nearest
-from workbench.runs.batches import Batch, Pick, Program, Span, Text
+from tests.support.driving import choose, press, until, wait, words
+from tests.support.made_up_runs import make_runs
+from tests.support.mutations import mutants
+from workbench.control.playback.player import play, watch
+from workbench.runs.behaviour.batch_log import BatchWriter, batches_file, read_nearest
+from workbench.runs.behaviour.batches import Batch, Pick, Program, Span, Text
+from workbench.runs.behaviour.samples import Sample
 from workbench.runs.run import Run
-from workbench.runs.samples import Sample
+from workbench.system.errors import InputError
 from workbench.ui.behaviour.token_text import TokenText
 
 LANGUAGE = {"task.kind": "language", "algorithm.name": "ppo"}
@@ -50,10 +50,10 @@ def language_run(store, name, is_recorded=True):
 
 
 def monitor(window, run):
-    until(lambda: run.id in window.library.entries)
+    until(lambda: run.id in window.runs_model.entries)
     window.monitor.show_run(run.id)
     window.turn_to("monitor")
-    until(lambda: window.library.contents(run).curves and window.monitor.grid.is_drawn)
+    until(lambda: window.runs_model.contents(run).curves and window.monitor.grid.is_drawn)
     return window.monitor.inspector
 
 
@@ -145,13 +145,13 @@ def test_a_click_on_a_control_curve_plays_the_nearest_checkpoint_along_a_timelin
     (screen,) = inspector.player.screens
     steps = [checkpoint.step for checkpoint in run.checkpoints().all()]
     step = min(steps, key=lambda each: abs(each - 2300))
-    until(lambda: screen.timeline.course.checkpoint == step and screen.frame)
+    until(lambda: screen.timeline.trace.checkpoint == step and screen.frame)
     assert step not in (steps[0], steps[-1])
     timeline, frames = screen.timeline, list(play(run, str(step), 0))
     QTest.keyClick(timeline, Qt.Key.Key_End)
     until(lambda: screen.frame.ending)
-    assert timeline.course.rewards == [frame.reward for frame in frames]
-    assert timeline.course.values == [frame.value for frame in frames]
+    assert timeline.trace.rewards == [frame.reward for frame in frames]
+    assert timeline.trace.values == [frame.value for frame in frames]
     QTest.keyClick(timeline, Qt.Key.Key_Left)
     until(lambda: not screen.frame.ending)
     assert (screen.frame.step, inspector.player.toggle.text()) == (len(frames) - 2, "Play")

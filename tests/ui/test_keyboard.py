@@ -8,15 +8,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QPushButton, QScrollArea
 
-from tests.driving import field, open_preset, press, until, wait, words
-from tests.queueing import lay_out_sweep, play_out
+from tests.support.driving import field, open_preset, press, until, wait, words
+from tests.support.queueing import lay_out_sweep, play_out
 from tests.ui.keyboard import hit, obstacles, tab, tab_to
-from workbench.ui.background import Call, Service
-from workbench.ui.layouts import column, holding
-from workbench.ui.widgets import Button, Segments, named
+from workbench.ui.background.calls import Call, Service
+from workbench.ui.widgets.basic import Button, Segments, named
+from workbench.ui.widgets.layouts import column, holding
 from workbench.ui.window import PAGES
 
-STORED_RUNS = Path(__file__).parents[1] / "resuming" / "format-1" / "runs"
+STORED_RUNS = Path(__file__).parents[1] / "releases" / "format-1" / "runs"
 Key = Qt.Key
 
 
@@ -102,14 +102,14 @@ def test_monitor_and_its_dialogs(runs, window, name):
     for button in (window.monitor.header.resume, window.monitor.header.fork):
         button.click()
         dialog = until(QApplication.activeModalWidget)
-        until(lambda dialog=dialog: dialog.amendment and dialog.isActiveWindow())
+        until(lambda dialog=dialog: dialog.change_set and dialog.isActiveWindow())
         assert obstacles(dialog, dialog) == []
         hit(Key.Key_Escape)
         assert QApplication.activeModalWidget() is None
 
 
 def test_compare_and_the_playground_with_runs(runs, window):
-    until(lambda: window.library.entries)
+    until(lambda: window.runs_model.entries)
     window.turn_to("compare")
     window.compare.show_runs([runs["control ppo"], runs["control dqn"]])
     window.compare.list.setCurrentItem(window.compare.list.topLevelItem(0))

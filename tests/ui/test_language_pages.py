@@ -11,25 +11,24 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
-from tests.driving import choose, type_into, until
-from tests.language.conftest import make_tiny_model, tiny_gpt2, tune, write_rows  # noqa: F401
-from tests.language.stand_in_hub import hub  # noqa: F401
-from workbench.language.downloads import cached_model
-from workbench.ui.background import Service
+from tests.models.stand_in_hub import hub  # noqa: F401
+from tests.support.driving import choose, type_into, until
+from workbench.models.downloads import cached_model
+from workbench.ui.background.calls import Service
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.data.page import DataPage
-from workbench.ui.library import Library
 from workbench.ui.models.estimate import EstimateStrip
 from workbench.ui.models.picker import ModelPicker
 from workbench.ui.playground.page import PlaygroundPage
-from workbench.ui.theme import theme
+from workbench.ui.widgets.theme import theme
 
 
 @pytest.fixture
-def library(qapp, store):
+def runs_model(qapp, store):
     theme()
-    library = Library(store)
-    yield library
-    library.shut_down()
+    runs_model = RunsModel(store)
+    yield runs_model
+    runs_model.shut_down()
 
 
 @pytest.fixture
@@ -55,7 +54,9 @@ def cells(table, column):
     return [table.model().index(row, column).data() for row in range(table.model().rowCount())]
 
 
-def test_a_messy_table_is_corrected_checked_tokenised_and_sent_to_set_up(library, show, tmp_path, tiny_gpt2):
+def test_a_messy_table_is_corrected_checked_tokenised_and_sent_to_set_up(
+    runs_model, show, tmp_path, tiny_gpt2
+):
     rows = [
         ["Ask", "Chosen", "Rejected"],
         ["你好吗？", "<b>很好</b>", "不好"],
@@ -65,7 +66,7 @@ def test_a_messy_table_is_corrected_checked_tokenised_and_sent_to_set_up(library
     ]
     with (tmp_path / "pairs.csv").open("w", encoding="gb18030", newline="") as file:
         csv.writer(file, delimiter=";").writerows(rows)
-    page = show(DataPage(library))
+    page = show(DataPage(runs_model))
     page.settings.model.set_model(str(tiny_gpt2))
     type_into(page.source, str(tmp_path / "pairs.csv"))
     until(lambda: page.findings.checks.status.text() == "Broken rows")
@@ -101,8 +102,8 @@ def test_a_messy_table_is_corrected_checked_tokenised_and_sent_to_set_up(library
     assert sent[0] == sent[0] | expected | {"algorithm.max_length": 32}
 
 
-def test_a_source_that_cannot_be_read_is_explained_in_place_and_can_be_mended(library, show, write_rows):
-    page = show(DataPage(library))
+def test_a_source_that_cannot_be_read_is_explained_in_place_and_can_be_mended(runs_model, show, write_rows):
+    page = show(DataPage(runs_model))
     type_into(page.source, "absent.jsonl")
     until(lambda: "no file or folder 'absent.jsonl'" in page.banner.text())
     name = write_rows([{"a": f"Question {i}", "b": "Answer"} for i in range(6000)])
@@ -115,51 +116,57 @@ def test_a_source_that_cannot_be_read_is_explained_in_place_and_can_be_mended(li
 
 
 def test_checkpoints_answer_side_by_side_are_scored_and_exported(
-    library, show, tune, train, tmp_path, monkeypatch
+    runs_model, show, tune, train, tmp_path, monkeypatch
 ):
     reward_model, tuned = tune("reward-model"), tune("sft", {"algorithm.learning_rate": 0.03})
-    library.refresh()
-    until(lambda: all(entry.record.step for entry in library.entries.values()) and len(library.entries) == 2)
-    page = show(PlaygroundPage(library))
-    duel = page.duel
-    assert [side.checkpoint.currentText() for side in (duel.left, duel.right)] == [
+    runs_model.refresh()
+    until(
+        lambda: (
+            all(entry.record.step for entry in runs_model.entries.values()) and len(runs_model.entries) == 2
+        )
+    )
+    page = show(PlaygroundPage(runs_model))
+    side_by_side = page.side_by_side
+    assert [side.checkpoint.currentText() for side in (side_by_side.left, side_by_side.right)] == [
         "Before training",
         "Last: step 3",
     ]
-    until(duel.prompt.toPlainText)  # a held-out prompt is suggested
-    duel.prompt.selectAll()
-    QTest.keyClicks(duel.prompt, "How do I fix my bike?")
-    type_into(duel.length, "6")
-    choose(duel.scorer, duel.scorer.itemText(1))
+    until(side_by_side.prompt.toPlainText)  # a held-out prompt is suggested
+    side_by_side.prompt.selectAll()
+    QTest.keyClicks(side_by_side.prompt, "How do I fix my bike?")
+    type_into(side_by_side.length, "6")
+    choose(side_by_side.scorer, side_by_side.scorer.itemText(1))
     lengths = []
-    duel.left.text.textChanged.connect(lambda: lengths.append(duel.left.answer and duel.left.answer.tokens))
-    click(duel.generate)
-    assert duel.generate.text() == "Stop"
-    until(lambda: not duel.is_busy)
+    side_by_side.left.text.textChanged.connect(
+        lambda: lengths.append(side_by_side.left.answer and side_by_side.left.answer.tokens)
+    )
+    click(side_by_side.generate)
+    assert side_by_side.generate.text() == "Stop"
+    until(lambda: not side_by_side.is_busy)
     assert set(lengths) >= {1, 2, 3}
-    assert duel.left.answer.text != duel.right.answer.text
-    assert duel.left.reward.text().startswith("Reward ")
-    assert duel.left.reward.text() != duel.right.reward.text()
+    assert side_by_side.left.answer.text != side_by_side.right.answer.text
+    assert side_by_side.left.reward.text().startswith("Reward ")
+    assert side_by_side.left.reward.text() != side_by_side.right.reward.text()
 
-    type_into(duel.length, "400")
-    click(duel.generate)
-    click(duel.generate)
-    assert (duel.generate.text(), duel.left.status.text()) == ("Generate", "stopped")
+    type_into(side_by_side.length, "400")
+    click(side_by_side.generate)
+    click(side_by_side.generate)
+    assert (side_by_side.generate.text(), side_by_side.left.status.text()) == ("Generate", "stopped")
 
     (tmp_path / "out").mkdir()
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "out"))
-    assert not duel.left.export.isEnabled()
-    assert not duel.right.export.adapter.isEnabled()
-    duel.right.export.whole.trigger()
+    assert not side_by_side.left.export.isEnabled()
+    assert not side_by_side.right.export.adapter.isEnabled()
+    side_by_side.right.export.whole.trigger()
     click(page.tabs.buttons[2])
-    until(lambda: page.report.report and "exported" in duel.right.banner.text())
+    until(lambda: page.report.report and "exported" in side_by_side.right.banner.text())
     assert json.loads((tmp_path / "out" / "config.json").read_text())["model_type"] == "gpt2"
     assert page.report.accuracy.value.text().startswith(
         f"{reward_model.record().summary['eval/accuracy']:.1%}"
     )
     assert len(page.report.pairs.items) == 4
     page.open_run(tuned)
-    assert duel.isVisible()
+    assert side_by_side.isVisible()
 
     # A reward that is the user's own code runs only with leave.
     script = tmp_path / "reward.py"
@@ -169,22 +176,22 @@ def test_checkpoints_answer_side_by_side_are_scored_and_exported(
         document, {"task.reward": [{"kind": "function", "function": f"{script}:score"}], "training.steps": 1}
     )
     script.write_text(script.read_text() + f"open({str(tmp_path / 'ran')!r}, 'w').close()\n")
-    library.refresh()
-    until(lambda: duel.scorer.findData(ppo.id) > 0)
+    runs_model.refresh()
+    until(lambda: side_by_side.scorer.findData(ppo.id) > 0)
     page.open_run(ppo)
-    type_into(duel.length, "2")
-    click(duel.generate)
-    until(lambda: "runs Python code" in duel.banner.text())
+    type_into(side_by_side.length, "2")
+    click(side_by_side.generate)
+    until(lambda: "runs Python code" in side_by_side.banner.text())
     assert not (tmp_path / "ran").exists()
-    click(duel.allow_code)
-    until(lambda: duel.right.reward.text() == "Reward 7")
+    click(side_by_side.allow_code)
+    until(lambda: side_by_side.right.reward.text() == "Reward 7")
     assert (tmp_path / "ran").exists()
 
 
-def test_a_download_shows_progress_can_be_cancelled_and_tried_again(library, show, hub):
+def test_a_download_shows_progress_can_be_cancelled_and_tried_again(runs_model, show, hub):
     hub.may_finish.clear()
     children = set(psutil.Process().children())
-    picker = show(ModelPicker(None, library, "starter"))
+    picker = show(ModelPicker(None, runs_model, "starter"))
     until(picker.list.currentItem)
     assert (picker.list.currentItem().text(0), picker.choose.text()) == ("Starter model", "Choose")
     type_into(picker.search, "owner/absent")
@@ -203,8 +210,8 @@ def test_a_download_shows_progress_can_be_cancelled_and_tried_again(library, sho
     assert cached_model("owner/model")
 
 
-def test_the_estimate_says_whether_a_run_fits_and_offers_the_cure(library, show, tiny_gpt2):
-    strip = show(EstimateStrip(library))
+def test_the_estimate_says_whether_a_run_fits_and_offers_the_cure(runs_model, show, tiny_gpt2):
+    strip = show(EstimateStrip(runs_model))
     document = {"task": {"kind": "language", "model": str(tiny_gpt2)}, "algorithm": {"name": "sft"}}
     strip.show_for(document)
     until(lambda: strip.verdict.text() != "Estimating…")

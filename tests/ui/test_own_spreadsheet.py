@@ -5,8 +5,8 @@ import random
 import pytest
 
 from tests.data.test_formats import workbook
-from tests.driving import choose, press, start, type_into, until, words
-from workbench.data.starter import STARTER_SETS
+from tests.support.driving import choose, press, start, type_into, until, words
+from workbench.data.starter.sets import STARTER_SETS
 
 
 @pytest.mark.slow

@@ -4,12 +4,12 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
-from tests.driving import press, until
-from workbench.runs.metric_log import Curve
+from tests.support.driving import press, until
+from workbench.runs.metrics.log import Curve
 from workbench.ui.plots.grid import PlotGrid
 from workbench.ui.plots.panels import family_panel, metrics_panel
 from workbench.ui.plots.trace import Marker, Panel, Trace
-from workbench.ui.theme import DARK, LIGHT
+from workbench.ui.widgets.theme import DARK, LIGHT
 
 
 @pytest.fixture

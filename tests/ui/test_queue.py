@@ -3,10 +3,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 
-from tests.driving import field, open_preset, press, type_into, until, words
-from tests.queueing import empty_the_queue, occupy, tiny
-from workbench.runs.queue.queue import Queue
-from workbench.runs.supervisor import Job
+from tests.support.driving import field, open_preset, press, type_into, until, words
+from tests.support.queueing import empty_the_queue, occupy, tiny
+from workbench.jobs.queue.queue import Queue
+from workbench.jobs.supervisor import Job
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def test_two_windows_reorder_and_cancel_one_queue(busy, open_window, store):
     jobs = {name: Job.launch(store, [tiny(name)], [0]) for name in ("a", "b", "<b>c</b>")}
     windows = open_window(), open_window()
     for window in windows:
-        until(lambda window=window: window.library.entries)
+        until(lambda window=window: window.runs_model.entries)
         window.turn_to("queue")
     one, other = (window.queue for window in windows)
     until(lambda: titles(one) == titles(other) == ["Busy", "a", "b", "<b>c</b>"])

@@ -6,15 +6,15 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QWidget
 
 from tests.control.building import quick, world
-from tests.driving import field, press, type_into, until, words
-from tests.resuming.breaking import assert_same, broken_off
+from tests.jobs.resuming.breaking import assert_same, broken_off
+from tests.support.driving import field, press, type_into, until, words
 from workbench.runs.run import Run
 
 TABLE = quick("q-learning", "FrozenLake-v1", 400, training={"eval_every": 100, "eval_episodes": 1})
 
 
 def show(window, run):
-    until(lambda: run.id in window.library.entries)
+    until(lambda: run.id in window.runs_model.entries)
     window.monitor.show_run(run.id)
     window.turn_to("monitor")
 
@@ -28,7 +28,7 @@ def open_dialog(window, button):
 
 
 def has_ended(window, run, step):
-    entry = window.library.entries.get(run.id)
+    entry = window.runs_model.entries.get(run.id)
     return entry and (entry.record.status, entry.record.step) == ("finished", step)
 
 

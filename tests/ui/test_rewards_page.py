@@ -3,7 +3,7 @@ import json
 import pytest
 from PySide6.QtTest import QTest
 
-from tests.driving import choose, field, press, type_into, until, wait, words
+from tests.support.driving import choose, field, press, type_into, until, wait, words
 from tests.ui.dropping import drop
 
 

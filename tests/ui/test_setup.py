@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from tests import troubled_environments
-from tests.driving import choose, field, open_preset, press, type_into, until, wait, words
-from workbench.experiment.files import read_experiment
+from tests.support import troubled_environments
+from tests.support.driving import choose, field, open_preset, press, type_into, until, wait, words
+from workbench.experiment.files.toml_files import read_experiment
 from workbench.experiment.registry import KINDS, algorithms_for
 from workbench.ui.setup.form import Form, Part
 
@@ -24,7 +24,7 @@ def test_no_page_imports_torch_and_each_empty_one_says_what_to_do():
 import sys
 from workbench.ui.application import create_window
 from workbench.ui.window import PAGES
-from tests.driving import open_preset, words
+from tests.support.driving import open_preset, words
 window = create_window(None)
 open_preset(window, "starter-dpo")
 for name in PAGES:

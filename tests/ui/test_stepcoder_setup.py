@@ -1,6 +1,6 @@
-from tests.driving import choose, field, open_preset, press, type_into, until, words
-from tests.sandboxed import PARTIAL, pretend_isolation
-from workbench.rewards.sandbox.isolation import Isolation
+from tests.support.driving import choose, field, open_preset, press, type_into, until, words
+from tests.support.sandboxed import PARTIAL, pretend_isolation
+from workbench.sandbox.isolation import Isolation
 from workbench.ui.setup.form import Form
 
 AGREE = "Run generated code all the same"

@@ -3,10 +3,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QMenu
 
-from tests.driving import field, open_preset, press, type_into, until, wait, words
-from tests.queueing import lay_out_sweep, play_out
-from workbench.experiment.sweep_files import read_sweep
-from workbench.runs.sweeps.folder import list_sweeps
+from tests.support.driving import field, open_preset, press, type_into, until, wait, words
+from tests.support.queueing import lay_out_sweep, play_out
+from workbench.experiment.search.files import read_sweep
+from workbench.jobs.sweeps.folder import list_sweeps
 from workbench.ui.setup.form import Field
 
 RATE, GAMMA = "algorithm.learning_rate", "algorithm.gamma"

@@ -6,9 +6,9 @@ import tomlkit
 from PIL import Image
 from PySide6.QtCore import Qt
 
-from tests.driving import close_answering, open_preset, press, start, tick, until, wait, words
-from tests.made_up_runs import troubled
-from workbench.experiment.lessons import list_lessons
+from tests.support.driving import close_answering, open_preset, press, start, tick, until, wait, words
+from tests.support.made_up_runs import troubled
+from workbench.experiment.files.lessons import list_lessons
 
 ENDLESS = {"training.steps": "1e9"}
 
@@ -113,4 +113,4 @@ def test_a_lesson_starts_in_one_click_with_its_variants_ticked(window):
     assert all(row.checkState(0) == Qt.CheckState.Checked for row in window.compare.list.rows.values())
     until(lambda: window.compare.view.grid.plots[0].traces)
     press(window.compare.view.lesson, "Stop")
-    until(lambda: {group.status for group in window.library.groups.values()} == {"stopped"})
+    until(lambda: {group.status for group in window.runs_model.groups.values()} == {"stopped"})

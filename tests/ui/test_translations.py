@@ -8,9 +8,9 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
 import workbench
-from tests.driving import field, open_preset, press, type_into, until, words
+from tests.support.driving import field, open_preset, press, type_into, until, words
 from tools.source_texts import interface_texts
-from workbench.translation import tr
+from workbench.system.translation import tr
 from workbench.ui.locales import speak, translation_file
 from workbench.ui.window import PAGES
 

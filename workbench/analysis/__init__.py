@@ -1,1 +1,1 @@
-"""Smoothing, thinning and comparing curves."""
+"""Making sense of runs: curves, statistics, comparisons, diagnosis and exports."""

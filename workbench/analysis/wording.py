@@ -2,7 +2,7 @@
 
 import math
 
-from workbench.translation import tr
+from workbench.system.translation import tr
 
 
 def number(value: float | None) -> str:

@@ -6,11 +6,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from workbench.commands.options import add_json, add_runs_dir, aligned, print_json, say
+from workbench.commands.terminal.options import add_json, add_runs_dir, aligned, print_json, say
 from workbench.runs.store import RunStore
 
 if TYPE_CHECKING:
-    from workbench.analysis.comparison import Comparison, Standing
+    from workbench.analysis.comparison.verdicts import CohortScore, Comparison
 
 EXAMPLES = """\
 workbench compare RUN... --metric eval/return --threshold 475
@@ -93,29 +93,29 @@ def _as_json(comparison: "Comparison") -> dict[str, Any]:
         for verdict in comparison.verdicts
     ]
     return {
-        "groups": [_group(each, comparison.centre) for each in comparison.standings],
+        "groups": [_group(each, comparison.centre) for each in comparison.cohort_scores],
         "differences": differences,
     }
 
 
-def _group(standing: "Standing", centre: str) -> dict[str, Any]:
-    from workbench.analysis.statistics import estimate
+def _group(cohort_score: "CohortScore", centre: str) -> dict[str, Any]:
+    from workbench.analysis.statistics.estimates import estimate
 
-    iqm, own = estimate(standing.scores), standing.estimate
+    iqm, own = estimate(cohort_score.scores), cohort_score.estimate
     group: dict[str, Any] = {
-        "label": standing.cohort.label,
-        "runs": [entry.run.id for entry in standing.cohort.entries],
+        "label": cohort_score.cohort.label,
+        "runs": [entry.run.id for entry in cohort_score.cohort.entries],
         "iqm": _or_none(iqm.value),
         "interval": iqm.interval,
     }
     if centre != "iqm":
         group |= {centre: _or_none(own.value), f"{centre}_interval": own.interval}
-    return group | ({"threshold": asdict(standing.reach)} if standing.reach else {})
+    return group | ({"threshold": asdict(cohort_score.reach)} if cohort_score.reach else {})
 
 
 def _as_text(comparison: "Comparison") -> str:
+    from workbench.analysis.comparison.score_table import score_table
     from workbench.analysis.exports.plain_text import printable
-    from workbench.analysis.score_table import score_table
 
     columns = [[column.title, *column.cells] for column in score_table(comparison)]
     table = "\n".join(aligned(list(zip(*columns, strict=True))))

@@ -7,10 +7,10 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from workbench.commands.options import add_json, print_json, say
+from workbench.commands.terminal.options import add_json, print_json, say
 from workbench.data.rows import KINDS, Row, RowProblem
 from workbench.data.source import DataSource
-from workbench.errors import InputError
+from workbench.system.errors import InputError
 
 if TYPE_CHECKING:
     from workbench.data.checks import DataReport
@@ -83,7 +83,7 @@ def _check(arguments: Namespace) -> "DataReport":
 
 
 def _convert(arguments: Namespace) -> "DataReport":
-    from workbench.data.layouts import trl_columns
+    from workbench.data.layouts.conversion import trl_columns
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")

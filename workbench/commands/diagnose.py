@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from workbench.commands.options import add_json, add_run, named_run, print_json, say
+from workbench.commands.terminal.options import add_json, add_run, named_run, print_json, say
 
 if TYPE_CHECKING:
     from workbench.analysis.diagnosis.finding import Finding
@@ -19,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from workbench.analysis.diagnosis.diagnostician import diagnose
+    from workbench.analysis.diagnosis.diagnoser import diagnose
 
     run = named_run(arguments)
     checkpoints = [checkpoint.step for checkpoint in run.checkpoints().all()]
@@ -38,11 +38,11 @@ def execute(arguments: Namespace) -> int:
 
 
 def _describe(finding: "Finding", checkpoints: Sequence[int]) -> dict[str, object]:
-    from workbench.analysis.diagnosis.diagnostician import last_good_checkpoint
+    from workbench.analysis.diagnosis.diagnoser import last_good_checkpoint
 
     message = [f"{finding.title}.", finding.evidence, finding.cause]
-    if finding.spell.end is not None:
-        message.append(f"It had recovered by step {finding.spell.end:,}.")
+    if finding.step_range.end is not None:
+        message.append(f"It had recovered by step {finding.step_range.end:,}.")
     advice = [finding.cure.advice]
     if (good := last_good_checkpoint(finding.good_until, checkpoints)) is not None:
         advice.append(f"The last good checkpoint is at step {good}.")

@@ -4,8 +4,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
 
-from workbench.commands.consenting import mention_code
-from workbench.commands.options import (
+from workbench.commands.terminal.consent import mention_code
+from workbench.commands.terminal.options import (
     add_checkpoint,
     add_json,
     add_run,

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from workbench.commands.consenting import mention_code
-from workbench.commands.options import add_checkpoint, add_run, named_run, say
+from workbench.commands.terminal.consent import mention_code
+from workbench.commands.terminal.options import add_checkpoint, add_run, named_run, say
 from workbench.training.exporting import executes_code, export_run
 
 EXAMPLES = "workbench export RUN exported --checkpoint best"

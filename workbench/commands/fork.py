@@ -2,14 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 
-from workbench.commands.consenting import with_consent
-from workbench.commands.following import follow_job
-from workbench.commands.options import add_checkpoint, changes_of
 from workbench.commands.resume import add_runs_and_changes, named_runs
-from workbench.runs.forking import prepare_fork
-from workbench.runs.resuming import other_seeds
+from workbench.commands.terminal.consent import with_consent
+from workbench.commands.terminal.following import follow_job
+from workbench.commands.terminal.options import add_checkpoint, changes_of
+from workbench.jobs.forking import prepare_fork
+from workbench.jobs.resuming import other_seeds
+from workbench.jobs.supervisor import Job
 from workbench.runs.store import RunStore
-from workbench.runs.supervisor import Job
 
 EXAMPLES = """\
 workbench fork RUN --checkpoint 20480 --set algorithm.learning_rate=1e-4

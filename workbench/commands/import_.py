@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from workbench.commands.options import add_json, add_runs_dir, print_json, say
-from workbench.errors import InputError
+from workbench.commands.terminal.options import add_json, add_runs_dir, print_json, say
 from workbench.runs.store import RunStore
+from workbench.system.errors import InputError
 
 EXAMPLES = """\
 workbench import tensorboard-logs/
@@ -21,7 +21,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from workbench.commands.following import run_result
+    from workbench.commands.terminal.following import run_result
     from workbench.runs.importers.paths import import_paths
 
     imported, refusals = [], []

@@ -3,13 +3,20 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from workbench.commands.following import follow_job
-from workbench.commands.options import add_changes, add_json, add_runs_dir, changes_of, print_json, say
-from workbench.errors import InputError, suggest
+from workbench.commands.terminal.following import follow_job
+from workbench.commands.terminal.options import (
+    add_changes,
+    add_json,
+    add_runs_dir,
+    changes_of,
+    print_json,
+    say,
+)
 from workbench.experiment.documents import flatten
-from workbench.experiment.lessons import list_lessons
+from workbench.experiment.files.lessons import list_lessons
+from workbench.jobs.supervisor import Job
 from workbench.runs.store import RunStore
-from workbench.runs.supervisor import Job
+from workbench.system.errors import InputError, suggest
 
 EXAMPLES = """\
 workbench lesson

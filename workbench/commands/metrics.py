@@ -5,9 +5,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from workbench.analysis.exports.plain_text import as_cell
-from workbench.commands.options import add_run, named_run, say
-from workbench.errors import InputError, suggest
-from workbench.runs.metric_log import MetricReader
+from workbench.commands.terminal.options import add_run, named_run, say
+from workbench.runs.metrics.log import MetricReader
+from workbench.system.errors import InputError, suggest
 
 EXAMPLES = "workbench metrics RUN --name reward/mean > reward.csv"
 

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from workbench.commands.options import add_json, print_json
-from workbench.experiment.presets import list_presets
+from workbench.commands.terminal.options import add_json, print_json
+from workbench.experiment.files.presets import list_presets
 
 
 def configure(parser: ArgumentParser) -> None:

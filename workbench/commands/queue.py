@@ -4,11 +4,11 @@ import time
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from workbench.commands.options import add_json, add_runs_dir, positive, print_json, say
-from workbench.errors import InputError
-from workbench.runs.queue.queue import Queue
-from workbench.runs.queue.standing import describe_place, read_items
+from workbench.commands.terminal.options import add_json, add_runs_dir, positive, print_json, say
+from workbench.jobs.queue.queue import Queue
+from workbench.jobs.queue.status import describe_place, read_items
 from workbench.runs.store import RunStore
+from workbench.system.errors import InputError
 
 EXAMPLES = """\
 workbench queue
@@ -94,7 +94,7 @@ def _act(queue: Queue, arguments: Namespace) -> None:
         case "cluster":
             queue.use_cluster("" if arguments.address == "off" else arguments.address)
         case "wait":
-            while not all(map(queue.has_ended, queue.read().tickets)):
+            while not all(map(queue.has_ended, queue.read().entries)):
                 queue.keep_moving()
                 time.sleep(0.3)
             queue.let_dispatcher_leave()

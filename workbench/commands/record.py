@@ -6,10 +6,10 @@ from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from workbench.atomic import replace_file
-from workbench.commands.consenting import mention_code
-from workbench.commands.options import add_checkpoint, add_run, named_run, positive, say
-from workbench.errors import InputError
+from workbench.commands.terminal.consent import mention_code
+from workbench.commands.terminal.options import add_checkpoint, add_run, named_run, positive, say
+from workbench.system.atomic import replace_file
+from workbench.system.errors import InputError
 
 EXAMPLES = """\
 workbench record RUN expert.jsonl --episodes 50 --checkpoint best
@@ -24,8 +24,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from workbench.control import demonstrations
-    from workbench.control.saved import open_saved
+    from workbench.control.checkpoints import open_saved
+    from workbench.control.rollouts import demonstrations
 
     file: Path = arguments.file
     if file.exists():

@@ -2,13 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from workbench.commands.consenting import add_trust, with_consent
-from workbench.commands.following import follow_job
-from workbench.commands.options import add_changes, add_json, add_runs_dir, changes_of, say
-from workbench.runs.resuming import left_to_train, other_seeds, prepare_resume
+from workbench.commands.terminal.consent import add_trust, with_consent
+from workbench.commands.terminal.following import follow_job
+from workbench.commands.terminal.options import add_changes, add_json, add_runs_dir, changes_of, say
+from workbench.jobs.resuming import left_to_train, other_seeds, prepare_resume
+from workbench.jobs.supervisor import Job
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
-from workbench.runs.supervisor import Job
 
 EXAMPLES = """\
 workbench resume RUN

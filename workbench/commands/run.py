@@ -2,13 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from workbench.commands.following import follow_job, print_results
-from workbench.commands.options import add_experiment, add_json, add_runs_dir, changes_of
-from workbench.experiment.files import read_experiment
-from workbench.experiment.presets import locate_experiment
+from workbench.commands.terminal.following import follow_job, print_results
+from workbench.commands.terminal.options import add_experiment, add_json, add_runs_dir, changes_of
+from workbench.experiment.files.presets import locate_experiment
+from workbench.experiment.files.toml_files import read_experiment
 from workbench.experiment.seeds import parse_seeds
+from workbench.jobs.supervisor import Job
 from workbench.runs.store import RunStore
-from workbench.runs.supervisor import Job
 
 EXAMPLES = """\
 workbench run cartpole-ppo

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from workbench.commands.options import add_json, print_json
-from workbench.rewards.sandbox.isolation import detect_isolation, withdraw_agreement
+from workbench.commands.terminal.options import add_json, print_json
+from workbench.sandbox.isolation import detect_isolation, withdraw_agreement
 
 
 def configure(parser: ArgumentParser) -> None:

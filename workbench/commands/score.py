@@ -7,14 +7,13 @@ from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, Any, get_args
 
-from workbench.commands.options import add_changes, add_runs_dir, changes_of, finite, say
-from workbench.errors import InputError, suggest
+from workbench.commands.terminal.options import add_changes, add_runs_dir, changes_of, finite, say
 from workbench.runs.store import RunStore
+from workbench.system.errors import InputError, suggest
 
 if TYPE_CHECKING:
-    from workbench.experiment.rewards import RewardPart
-    from workbench.rewards.responses import Scored
-    from workbench.rewards.tally import Tally
+    from workbench.experiment.language.rewards import RewardPart
+    from workbench.rewards.scoring.responses import Scored
 
 EXAMPLES = """\
 workbench score responses.jsonl --reward gsm8k
@@ -43,11 +42,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     from workbench.rewards.loading import load_reward
-    from workbench.rewards.responses import read_responses
-    from workbench.rewards.tally import Tally
-    from workbench.rewards.trials import score_responses
+    from workbench.rewards.scoring.batch import score_responses
+    from workbench.rewards.scoring.responses import read_responses
+    from workbench.rewards.scoring.running_means import RunningMeans
 
-    output, tally = sys.stdout, Tally()
+    output, tally = sys.stdout, RunningMeans()
     try:
         # What a user's function prints must not come between the lines.
         with redirect_stdout(sys.stderr):
@@ -71,11 +70,11 @@ def execute(arguments: Namespace) -> int:
 
 
 def _parts(arguments: Namespace) -> "tuple[RewardPart, ...]":
-    from workbench.experiment.files import read_experiment
-    from workbench.experiment.presets import locate_experiment
-    from workbench.experiment.rewards import RewardKind, read_shorthand
+    from workbench.experiment.files.presets import locate_experiment
+    from workbench.experiment.files.toml_files import read_experiment
+    from workbench.experiment.language.rewards import RewardKind, read_shorthand
     from workbench.experiment.validation import validate
-    from workbench.plugins import installed
+    from workbench.system.plugins import installed
 
     changes = changes_of(arguments)
     experiment: Any
@@ -103,7 +102,7 @@ def _line(scored: "Scored") -> dict[str, object]:
     return line | {"note": score.note} | ({"source": score.source} if score.source else {})
 
 
-def _summary(tally: "Tally") -> str:
+def _summary(tally: "RunningMeans") -> str:
     correct = "" if tally.correct.value is None else f", {tally.correct.value:.1%} correct"
     scored = f"Scored {tally.rows - tally.unscored:,} of {tally.rows:,} rows"
     return f"{scored}: mean {tally.total.value:.4g}{correct}."

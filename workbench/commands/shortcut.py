@@ -6,10 +6,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from workbench.atomic import replace_file
-from workbench.commands.options import say
-from workbench.errors import InputError
-from workbench.locations import APPLICATION, RESOURCES
+from workbench.commands.terminal.options import say
+from workbench.system.atomic import replace_file
+from workbench.system.errors import InputError
+from workbench.system.locations import APPLICATION, RESOURCES
 
 EXAMPLES = """\
 workbench shortcut

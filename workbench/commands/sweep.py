@@ -4,8 +4,8 @@ import time
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from workbench.commands.following import Interrupts
-from workbench.commands.options import (
+from workbench.commands.terminal.following import Interrupts
+from workbench.commands.terminal.options import (
     add_experiment,
     add_json,
     add_runs_dir,
@@ -14,19 +14,19 @@ from workbench.commands.options import (
     print_json,
     say,
 )
-from workbench.errors import InputError
-from workbench.experiment.axes import value_text
 from workbench.experiment.documents import parse_assignment
-from workbench.experiment.presets import locate_experiment
+from workbench.experiment.files.presets import locate_experiment
+from workbench.experiment.search.axes import value_text
+from workbench.experiment.search.files import read_sweep
 from workbench.experiment.seeds import parse_seeds
-from workbench.experiment.sweep_files import read_sweep
-from workbench.runs.queue.queue import Queue
+from workbench.jobs.queue.queue import Queue
+from workbench.jobs.sweeps.folder import SweepFolder, SweepLog, find_sweep, list_sweeps
+from workbench.jobs.sweeps.results import Outcome, best_of, outcomes_of, records_on_disk, sweep_status
+from workbench.jobs.sweeps.starting import objective, start_sweep
+from workbench.jobs.sweeps.wording import describe_size
 from workbench.runs.record import ACTIVE
 from workbench.runs.store import RunStore
-from workbench.runs.sweeps.folder import SweepFolder, SweepLog, find_sweep, list_sweeps
-from workbench.runs.sweeps.results import Outcome, best_of, outcomes_of, records_on_disk, sweep_status
-from workbench.runs.sweeps.starting import objective, start_sweep
-from workbench.runs.sweeps.wording import describe_size
+from workbench.system.errors import InputError
 
 EXAMPLES = """\
 workbench sweep cartpole-ppo --vary "algorithm.gamma=0.9, 0.99" --vary "algorithm.epochs=4, 20" --seeds 0-2

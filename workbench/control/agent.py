@@ -1,6 +1,6 @@
 """One seed's trained agent in plain numpy: what is evaluated, saved, played and exported.
 
-A checkpoint is `agent.json`, which holds a `Blueprint`, and `agent.safetensors`, which holds:
+A checkpoint is `agent.json`, which holds a `AgentSpec`, and `agent.safetensors`, which holds:
 
     network.N.weight, network.N.bias   the layers of the policy or Q-network, as torch.nn.Linear has them
     log_spread                         the log standard deviation of a continuous policy
@@ -21,17 +21,17 @@ from pydantic import BaseModel
 from safetensors import SafetensorError
 from safetensors import numpy as safetensors
 
-from workbench.control.bins import Bins
-from workbench.control.exploration import Explorer
-from workbench.control.normalisation import standardise
-from workbench.control.spaces import Array, Spaces
-from workbench.errors import InputError
-from workbench.experiment.control_fields import Activation
+from workbench.control.envs.bins import Bins
+from workbench.control.envs.spaces import Array, Spaces
+from workbench.control.networks.normalisation import standardise
+from workbench.control.rollouts.exploration import Explorer
+from workbench.experiment.control.fields import Activation
+from workbench.system.errors import InputError
 
 FORMAT_VERSION = 1
 
 
-class Blueprint(BaseModel):
+class AgentSpec(BaseModel):
     format: int = FORMAT_VERSION
     kind: Literal["policy", "q-network", "q-table"]
     spaces: Spaces
@@ -59,57 +59,57 @@ class Perceptron:
 class Agent:
     """Its methods take packed observations, [batch, columns]."""
 
-    def __init__(self, blueprint: Blueprint, tensors: Mapping[str, Array]) -> None:
-        self.blueprint, self.spaces = blueprint, blueprint.spaces
+    def __init__(self, spec: AgentSpec, tensors: Mapping[str, Array]) -> None:
+        self.spec, self.spaces = spec, spec.spaces
         self.tensors = {name: np.array(tensor, order="C") for name, tensor in tensors.items()}
         self._network, self._critic = self._perceptron("network"), self._perceptron("critic")
-        if blueprint.kind == "q-table":
+        if spec.kind == "q-table":
             self._bins = Bins(self.spaces.observations, tensors["edges"])
             self._rows = {tuple(state): row for row, state in enumerate(tensors["states"].tolist())}
-            unseen = np.full((1, len(tensors["choices"])), blueprint.initial_value)
+            unseen = np.full((1, len(tensors["choices"])), spec.initial_value)
             self._table = np.concatenate([tensors["values"], unseen])
 
     @property
     def chooses(self) -> bool:
         """Whether `outputs` scores separate actions, rather than giving a continuous one."""
-        return self.spaces.actions.discrete or self.blueprint.kind == "q-table"
+        return self.spaces.actions.discrete or self.spec.kind == "q-table"
 
     def outputs(self, observations: Array) -> Array:
         """Each action's logit or Q-value, or the mean of a continuous action."""
-        if self.blueprint.kind == "q-table":
+        if self.spec.kind == "q-table":
             return self._table[[self._rows.get(self._bins.state(row), -1) for row in observations.tolist()]]
         return self._network(self._inputs(observations))
 
     def act(self, observations: Array) -> Array:
         """The greedy actions."""
         outputs = self.outputs(observations)
-        if self.blueprint.kind == "q-table":
+        if self.spec.kind == "q-table":
             return np.asarray(self.tensors["choices"][outputs.argmax(-1)])
         return outputs.argmax(-1) if self.chooses else outputs
 
     def probabilities(self, observations: Array) -> Array:
         """Of each action, under the policy that acts in training."""
-        explorer = self.blueprint.explorer or Explorer(kind="boltzmann", amount=1.0)
+        explorer = self.spec.explorer or Explorer(kind="boltzmann", amount=1.0)
         with np.errstate(all="ignore"):
             return np.exp(explorer.log_probabilities(self.outputs(observations)))
 
     def values(self, observations: Array) -> Array | None:
-        if self.blueprint.kind != "policy":
+        if self.spec.kind != "policy":
             return np.asarray(self.outputs(observations).max(-1))
         return self._critic(self._inputs(observations))[:, 0] if self._critic.layers else None
 
     def save(self, folder: Path) -> None:
-        (folder / "agent.json").write_text(self.blueprint.model_dump_json(indent=1), encoding="utf-8")
+        (folder / "agent.json").write_text(self.spec.model_dump_json(indent=1), encoding="utf-8")
         (folder / "agent.safetensors").write_bytes(safetensors.save(self.tensors))
 
     @classmethod
     def load(cls, folder: Path) -> "Agent":
         try:
-            blueprint = orjson.loads((folder / "agent.json").read_bytes())
-            if blueprint["format"] > FORMAT_VERSION:
+            spec = orjson.loads((folder / "agent.json").read_bytes())
+            if spec["format"] > FORMAT_VERSION:
                 raise InputError(f"{folder} was written by a newer RL Workbench. Upgrade to open it.")
             tensors = safetensors.load((folder / "agent.safetensors").read_bytes())
-            return cls(Blueprint.model_validate(blueprint), tensors)
+            return cls(AgentSpec.model_validate(spec), tensors)
         except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
             raise InputError(f"The checkpoint {folder} is missing or damaged. Choose another one.") from error
 
@@ -122,4 +122,4 @@ class Agent:
     def _perceptron(self, name: str) -> Perceptron:
         names = takewhile(lambda layer: f"{layer}.bias" in self.tensors, (f"{name}.{n}" for n in count()))
         layers = [(self.tensors[f"{layer}.weight"].T, self.tensors[f"{layer}.bias"]) for layer in names]
-        return Perceptron(layers, self.blueprint.activation)
+        return Perceptron(layers, self.spec.activation)

@@ -6,8 +6,8 @@ from pathlib import Path
 import torch
 
 from workbench.control import standalone
-from workbench.control.saved import load_agent
-from workbench.runs.checkpoints import Checkpoint
+from workbench.control.checkpoints import load_agent
+from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.run import Run
 
 _README = """\
@@ -32,7 +32,7 @@ def write_policy(run: Run, checkpoint: Checkpoint, folder: Path) -> None:
     agent, record = load_agent(run.experiment(), checkpoint), run.record()
     tensors = {name: torch.from_numpy(array) for name, array in agent.tensors.items() if "critic" not in name}
     torch.save(tensors, folder / "policy.pt")
-    (folder / "policy.json").write_text(agent.blueprint.model_dump_json(indent=1), encoding="utf-8")
+    (folder / "policy.json").write_text(agent.spec.model_dump_json(indent=1), encoding="utf-8")
     shutil.copyfile(standalone.__file__, folder / "policy.py")
     score = checkpoint.scores.get(record.score)
     readme = _README.format(

@@ -7,19 +7,23 @@ from typing import cast
 
 import psutil
 
-from workbench.control import demonstrations
-from workbench.control.environments import find_spec, probe
-from workbench.control.evaluation import Evaluator
-from workbench.control.fit import unfit_algorithms
-from workbench.control.saved import open_saved
-from workbench.control.spaces import Spaces
-from workbench.errors import InputError
-from workbench.experiment import control_settings as settings
-from workbench.experiment.control import FALLBACK_EPISODE_STEPS, FEWEST_FINAL_EPISODES, ControlExperiment
+from workbench.control.checkpoints import open_saved
+from workbench.control.envs.compatibility import unfit_algorithms
+from workbench.control.envs.factory import find_spec, probe
+from workbench.control.envs.spaces import Spaces
+from workbench.control.rollouts import demonstrations
+from workbench.control.rollouts.evaluation import Evaluator
+from workbench.experiment.control import settings
+from workbench.experiment.control.experiment import (
+    FALLBACK_EPISODE_STEPS,
+    FEWEST_FINAL_EPISODES,
+    ControlExperiment,
+)
 from workbench.runs import consent
-from workbench.runs.checkpoints import Checkpoint
-from workbench.runs.metric_log import Metrics
+from workbench.runs.checkpoints.store import Checkpoint
+from workbench.runs.metrics.log import Metrics
 from workbench.runs.run import Run
+from workbench.system.errors import InputError
 from workbench.training.fingerprints import hash_files
 from workbench.training.protocol import Context
 

@@ -19,16 +19,16 @@ _CLIP = 10.0
 class Policy(torch.nn.Module):
     """`policy.json` describes the agent and its spaces, and `policy.pt` holds its tensors."""
 
-    def __init__(self, blueprint: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+    def __init__(self, spec: dict[str, Any], tensors: dict[str, Tensor]) -> None:
         super().__init__()
-        self.blueprint = blueprint
-        self.parts = blueprint["spaces"]["observations"]["parts"]
-        self.actions = blueprint["spaces"]["actions"]
+        self.spec = spec
+        self.parts = spec["spaces"]["observations"]["parts"]
+        self.actions = spec["spaces"]["actions"]
         layers: list[torch.nn.Module] = []
         while (name := f"network.{len(layers) // 2}") + ".weight" in tensors:
             linear = torch.nn.Linear(tensors[f"{name}.weight"].shape[1], len(tensors[f"{name}.bias"]))
             linear.load_state_dict({"weight": tensors[f"{name}.weight"], "bias": tensors[f"{name}.bias"]})
-            layers += [linear, torch.nn.Tanh() if blueprint["activation"] == "tanh" else torch.nn.ReLU()]
+            layers += [linear, torch.nn.Tanh() if spec["activation"] == "tanh" else torch.nn.ReLU()]
         self.network = torch.nn.Sequential(*layers[:-1])
         for name in ("input_mean", "input_deviation", "log_spread", "states", "values", "edges", "choices"):
             self.register_buffer(name, tensors.get(name))
@@ -37,8 +37,8 @@ class Policy(torch.nn.Module):
 
     @classmethod
     def load(cls, folder: str | Path = Path(__file__).parent) -> "Policy":
-        blueprint = json.loads(Path(folder, "policy.json").read_text(encoding="utf-8"))
-        return cls(blueprint, torch.load(Path(folder, "policy.pt"), weights_only=True)).eval()
+        spec = json.loads(Path(folder, "policy.json").read_text(encoding="utf-8"))
+        return cls(spec, torch.load(Path(folder, "policy.pt"), weights_only=True)).eval()
 
     @torch.no_grad()
     def act(self, observation: Any) -> Any:
@@ -47,7 +47,7 @@ class Policy(torch.nn.Module):
         outputs = self(self.pack(observation)[None].to(device))[0]
         if self.actions["discrete"]:
             return int(outputs.argmax()) + self.actions["start"]
-        if self.blueprint["kind"] == "q-table":
+        if self.spec["kind"] == "q-table":
             outputs = self.get_buffer("choices")[outputs.argmax()]
         low, high = (outputs.new_tensor(self.actions[side]) for side in ("low", "high"))
         return outputs.clamp(low, high).reshape(self.actions["shape"]).tolist()
@@ -64,7 +64,7 @@ class Policy(torch.nn.Module):
 
     def forward(self, packed: Tensor) -> Tensor:
         """From [batch, columns] to each action's logit or Q-value, or a continuous action's mean."""
-        if self.blueprint["kind"] == "q-table":
+        if self.spec["kind"] == "q-table":
             return self._look_up(packed)
         features = []
         for part, piece in zip(
@@ -84,6 +84,6 @@ class Policy(torch.nn.Module):
         bins = (packed[..., None] >= self.get_buffer("edges")).sum(-1)
         states = torch.where(torch.tensor(discrete, device=packed.device), packed.long(), bins)
         values = self.get_buffer("values")
-        unseen = values.new_full(values.shape[1:], self.blueprint["initial_value"])
+        unseen = values.new_full(values.shape[1:], self.spec["initial_value"])
         rows = [self.rows.get(tuple(state)) for state in states.tolist()]
         return torch.stack([unseen if row is None else values[row] for row in rows])

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from workbench.data.checks import DataReport, sift
-from workbench.data.columns import guess_columns, plain_name
-from workbench.data.proposals import propose
+from workbench.data.layouts.columns import guess_columns, plain_name
+from workbench.data.layouts.proposals import propose
 from workbench.data.reading import Reading
 from workbench.data.rows import Kind, Row, RowProblem
 from workbench.data.scan import column_names
 from workbench.data.source import DataSource
-from workbench.data.starter import STARTER_SETS
-from workbench.errors import InputError
+from workbench.data.starter.sets import STARTER_SETS
+from workbench.system.errors import InputError
 
 ROWS_SHOWN = 5000
 """How many usable rows can be browsed. Every row is checked, and every problem is shown."""

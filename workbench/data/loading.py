@@ -8,7 +8,7 @@ from typing import Generic, TypeVar, cast
 from workbench.data.rows import PreferenceRow, Row, RowProblem, prompt_text, responses
 from workbench.data.scan import fingerprint, scan
 from workbench.data.source import DataSource
-from workbench.errors import InputError
+from workbench.system.errors import InputError
 
 R = TypeVar("R", bound=Row)
 

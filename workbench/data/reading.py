@@ -13,8 +13,8 @@ from workbench.data.formats.file import DataFile, format_suffix
 from workbench.data.formats.json_text import has_one_row_a_line, read_json, read_json_lines
 from workbench.data.formats.tables import find_dialect, read_delimited, read_workbook
 from workbench.data.source import DataSource, Record
-from workbench.data.starter import STARTER_SETS
-from workbench.errors import InputError, suggest
+from workbench.data.starter.sets import STARTER_SETS
+from workbench.system.errors import InputError, suggest
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx", ".parquet", ".arrow", ".txt")
 _NOT_DATA = re.compile(

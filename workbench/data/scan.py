@@ -6,13 +6,13 @@ from contextlib import closing
 from hashlib import blake2b
 from itertools import chain, count, groupby, islice
 
-from workbench.data.cells import Cells, LeftOut
-from workbench.data.columns import guess_columns, missing_roles
-from workbench.data.layouts import ROW_READERS
+from workbench.data.layouts.cells import Cells, LeftOut
+from workbench.data.layouts.columns import guess_columns, missing_roles
+from workbench.data.layouts.conversion import ROW_READERS
 from workbench.data.reading import Reading
 from workbench.data.rows import CodeRow, QaRow, Row, RowProblem, prompt_text, responses
 from workbench.data.source import DataSource, Record
-from workbench.errors import InputError
+from workbench.system.errors import InputError
 
 _SAMPLE = 200  # records that the columns are guessed from
 _EXCERPT = 240

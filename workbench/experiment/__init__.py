@@ -1,1 +1,1 @@
-"""Experiments: their settings, files, presets and lessons."""
+"""Experiments: their settings, and the registry of algorithms."""

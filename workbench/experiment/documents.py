@@ -3,23 +3,23 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from workbench.errors import InputError
+from workbench.experiment.files.toml_text import DEEPEST, TomlError, parse_toml
 from workbench.experiment.settings import Document
-from workbench.experiment.toml_text import DEEPEST, TomlError, parse_toml
+from workbench.system.errors import InputError
 
 
 def with_values(document: Document, values: Mapping[str, Any]) -> Document:
     """A copy with each dotted key set. A number in a key indexes a list, as in `task.reward.0.weight`."""
     changed: Document = _copied(document)
     for key, value in values.items():
-        holder: Any = changed
+        owner: Any = changed
         *path, last = key.split(".")
         if len(path) >= DEEPEST:
             raise InputError(f"'{key[:40]}…' is nested more than {DEEPEST} levels deep. Check the key.")
         for part in path:
-            place = _place(holder, part, key)
-            holder = holder.setdefault(place, {}) if isinstance(holder, dict) else holder[place]
-        holder[_place(holder, last, key)] = _copied(value)
+            place = _place(owner, part, key)
+            owner = owner.setdefault(place, {}) if isinstance(owner, dict) else owner[place]
+        owner[_place(owner, last, key)] = _copied(value)
     return changed
 
 
@@ -48,15 +48,15 @@ def with_settings(document: Document, values: Mapping[str, Any]) -> Document:
     changed = with_values(document, values)
     for key in [key for key, value in values.items() if value is None]:
         table, _, name = key.rpartition(".")
-        if isinstance(holder := value_at(changed, table) if table else changed, dict):
-            del holder[name]
+        if isinstance(owner := value_at(changed, table) if table else changed, dict):
+            del owner[name]
     return changed
 
 
-def _place(holder: object, part: str, key: str) -> str | int:
-    if isinstance(holder, dict):
+def _place(owner: object, part: str, key: str) -> str | int:
+    if isinstance(owner, dict):
         return part
-    if isinstance(holder, list) and part.isdecimal() and len(part) < 10 and int(part) < len(holder):
+    if isinstance(owner, list) and part.isdecimal() and len(part) < 10 and int(part) < len(owner):
         return int(part)
     raise InputError(f"There is no '{part}' to set there. Give the whole value a level up.", key)
 

@@ -6,12 +6,14 @@ from pkgutil import resolve_name
 
 from pydantic import create_model
 
-from workbench.errors import InputError, suggest
-from workbench.experiment import control_algorithms, language_offline, language_online
 from workbench.experiment.base import Algorithm, Experiment
-from workbench.experiment.control import ControlExperiment
-from workbench.experiment.language import LanguageExperiment
-from workbench.plugins import installed
+from workbench.experiment.control import algorithms as control_algorithms
+from workbench.experiment.control.experiment import ControlExperiment
+from workbench.experiment.language import offline as language_offline
+from workbench.experiment.language import online as language_online
+from workbench.experiment.language.experiment import LanguageExperiment
+from workbench.system.errors import InputError, suggest
+from workbench.system.plugins import installed
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from workbench.errors import InputError
+from workbench.system.errors import InputError
 
 LARGEST_SEED = 2**32 - 1
 MOST_SEEDS = 256

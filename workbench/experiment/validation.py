@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from workbench.errors import InputError, Problem, suggest
 from workbench.experiment.base import Experiment
 from workbench.experiment.registry import KINDS, experiment_model
 from workbench.experiment.settings import Document, describe
-from workbench.translation import marked, tr
+from workbench.system.errors import InputError, Problem, suggest
+from workbench.system.translation import marked, tr
 
 _EXPECTED = {
     "int_parsing": marked("a whole number"),

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from workbench.data.layouts import trl_columns
+from workbench.data.layouts.conversion import trl_columns
 from workbench.data.rows import CodeRow, PromptRow, QaRow
 from workbench.rewards.scores import Attempt, Score
-from workbench.runs.metric_log import Metrics
+from workbench.runs.metrics.log import Metrics
 
 Problem = PromptRow | QaRow | CodeRow
 

@@ -1,16 +1,15 @@
 """A run's dataset as tokens, with every row that is cut or left out counted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import cast
 
-from workbench.data.demonstrations import demonstration
 from workbench.data.loading import Split, count_causes, load_split
-from workbench.data.programs import posed
-from workbench.data.rows import CodeRow, Kind, PromptRow, QaRow, Row, RowProblem, TextRow, prompt_text
-from workbench.errors import InputError
-from workbench.experiment.language import LanguageTask
-from workbench.language.rendering import Example, Renderer
+from workbench.data.rows import Kind, Row, RowProblem
+from workbench.experiment.language.experiment import LanguageTask
+from workbench.models.problems import render_as
+from workbench.models.rendering import Example, Renderer
+from workbench.system.errors import InputError
 from workbench.training.protocol import Context
 
 _ROWS_NAMED = 5
@@ -46,22 +45,6 @@ def load_examples(
     if truncated := sum(example.truncated for example in (*train, *held_out)):
         context.notify(f"Rows cut to {max_length:,} tokens: {truncated:,}.")
     return Examples(train, held_out)
-
-
-def render_as(kind: Kind, row: Row, renderer: Renderer, max_length: int) -> Example:
-    """A problem is a bare prompt to an algorithm that samples, and a text to one that imitates."""
-    if not isinstance(row, QaRow | CodeRow):
-        return renderer.render(row, max_length)
-    row = posed(row) if isinstance(row, CodeRow) else row
-    if kind == "prompt":
-        return replace(renderer.render(PromptRow(row.prompt, number=row.number), max_length), row=row)
-    text = demonstration(row) or (row.answers[0] if isinstance(row, QaRow) else "")
-    if not text:
-        excerpt = prompt_text(row.prompt)[-240:]
-        return Example(
-            row, [], problem=RowProblem(row.number, "it has no solution", "no solution", False, excerpt)
-        )
-    return replace(renderer.render(TextRow(row.prompt, text, number=row.number), max_length), row=row)
 
 
 def _usable(examples: Sequence[Example], purpose: str) -> list[Example]:

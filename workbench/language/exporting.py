@@ -5,9 +5,9 @@ from pathlib import Path
 
 import orjson
 
-from workbench.language.models import load_network, load_renderer
-from workbench.language.policy import save_network
-from workbench.language.sources import ADAPTER_CONFIG, STARTERS, ModelFiles, read_json
+from workbench.language.trainers.policy import save_network
+from workbench.models.loading import load_network, load_renderer
+from workbench.models.sources import ADAPTER_CONFIG, STARTERS, ModelFiles, read_json
 
 
 def export_merged(files: ModelFiles, folder: Path, trust_remote_code: bool) -> None:

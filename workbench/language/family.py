@@ -4,21 +4,21 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import cast
 
-from workbench.errors import InputError
 from workbench.experiment.base import Experiment
-from workbench.experiment.language import LanguageExperiment
+from workbench.experiment.language.experiment import LanguageExperiment
 from workbench.experiment.registry import algorithm_of
 from workbench.language.examples import split_rows
 from workbench.language.exporting import export_adapter, export_merged
-from workbench.language.models import refuse_wrong_head
-from workbench.language.origins import model_fingerprints, row_fingerprints
-from workbench.language.policy import choose_precision
-from workbench.language.sources import Locator
-from workbench.language.trainer import LanguageTrainer
-from workbench.runs.checkpoints import Checkpoint
-from workbench.runs.metric_log import Metrics
+from workbench.language.fingerprints import model_fingerprints, row_fingerprints
+from workbench.language.trainers.base import LanguageTrainer
+from workbench.language.trainers.policy import choose_precision
+from workbench.models.loading import refuse_wrong_head
+from workbench.models.sources import Locator
+from workbench.runs.checkpoints.store import Checkpoint
+from workbench.runs.metrics.log import Metrics
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
+from workbench.system.errors import InputError
 from workbench.training.devices import choose_device
 from workbench.training.protocol import Context
 

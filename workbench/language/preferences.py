@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from workbench.analysis.statistics import wilson_interval
+from workbench.analysis.statistics.estimates import wilson_interval
 from workbench.data.rows import Row, responses
-from workbench.runs.metric_log import Metrics
+from workbench.runs.metrics.log import Metrics
 
 
 def accuracy(margins: ArrayLike) -> float:

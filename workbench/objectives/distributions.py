@@ -34,23 +34,23 @@ class Gaussian:
     """Independent normal distributions, [..., dimensions]. Each method sums over the dimensions."""
 
     mean: Tensor
-    log_spread: Tensor
+    log_std: Tensor
 
     def log_prob(self, actions: Tensor) -> Tensor:
-        deviations = (actions - self.mean) / self.log_spread.exp()
-        return (-deviations.square() / 2 - self.log_spread - _HALF_LOG_TWO_PI).sum(-1)
+        deviations = (actions - self.mean) / self.log_std.exp()
+        return (-deviations.square() / 2 - self.log_std - _HALF_LOG_TWO_PI).sum(-1)
 
     def entropy(self) -> Tensor:
-        return (self.log_spread + (0.5 + _HALF_LOG_TWO_PI)).sum(-1)
+        return (self.log_std + (0.5 + _HALF_LOG_TWO_PI)).sum(-1)
 
     def kl(self, other: Any) -> Tensor:
         """KL(self ‖ other), exactly."""
-        log_ratio = self.log_spread - other.log_spread
-        shift = (self.mean - other.mean) / other.log_spread.exp()
+        log_ratio = self.log_std - other.log_std
+        shift = (self.mean - other.mean) / other.log_std.exp()
         return (((2 * log_ratio).exp() - 1 + shift.square()) / 2 - log_ratio).sum(-1)
 
     def map(self, change: Callable[[Tensor], Tensor]) -> "Gaussian":
-        return Gaussian(change(self.mean), change(self.log_spread))
+        return Gaussian(change(self.mean), change(self.log_std))
 
 
 Distribution = Categorical | Gaussian

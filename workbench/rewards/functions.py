@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from workbench.data.rows import prompt_text
-from workbench.errors import InputError, suggest
 from workbench.rewards.scores import Attempt, Score
-from workbench.rewards.truth import cell, ground_truth
-from workbench.user_code import import_user_module
+from workbench.rewards.verifiers.gold import cell, ground_truth
+from workbench.system.errors import InputError, suggest
+from workbench.system.user_code import import_user_module
 
 
 def find_function(name: str, setting: str) -> Callable[..., Any]:

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from workbench.data.rows import prompt_text
-from workbench.errors import InputError
-from workbench.experiment.rewards import RewardPart
-from workbench.language.sources import Announce, silent
+from workbench.experiment.language.rewards import RewardPart
+from workbench.models.sources import Announce, silent
 from workbench.rewards.manager import RewardManager, row_scorer
 from workbench.rewards.rules import Keywords, Length
 from workbench.rewards.scores import Attempt, Scorer
 from workbench.rewards.weighted import Term, WeightedSum
 from workbench.runs.store import RunStore
-from workbench.translation import marked
+from workbench.system.errors import InputError
+from workbench.system.translation import marked
 
 if TYPE_CHECKING:
     import torch
@@ -27,7 +27,7 @@ def check_reward(parts: Sequence[RewardPart], store: RunStore, *examples: Attemp
     for index, part in enumerate(parts):
         setting = f"task.reward.{index}"
         if part.kind in _NETWORKS:
-            from workbench.rewards.networks import check_network
+            from workbench.rewards.networks.loading import check_network
 
             check_network(part, store, setting)
         elif part.kind not in _RULES:
@@ -65,7 +65,7 @@ def load_reward(
 
     def scorer(part: RewardPart, setting: str) -> Scorer:
         if part.kind in _NETWORKS:
-            from workbench.rewards.networks import load_network_reward
+            from workbench.rewards.networks.loading import load_network_reward
 
             return load_network_reward(part, store, device, announce, trust_remote_code, setting)
         if part.kind in _RULES:

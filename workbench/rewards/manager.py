@@ -9,13 +9,13 @@ from typing import Protocol
 
 import orjson
 
-from workbench.data.columns import plain_name
-from workbench.errors import InputError, suggest
-from workbench.experiment.rewards import RewardPart
+from workbench.data.layouts.columns import plain_name
+from workbench.experiment.language.rewards import RewardPart
 from workbench.rewards.functions import UserFunction
 from workbench.rewards.scores import Attempt, Score
-from workbench.rewards.truth import cell
-from workbench.rewards.verifiers import Agent, NumberOrShortAnswer, Numeric, ShortAnswer
+from workbench.rewards.verifiers.answers import Agent, NumberOrShortAnswer, Numeric, ShortAnswer
+from workbench.rewards.verifiers.gold import cell
+from workbench.system.errors import InputError, suggest
 
 _QA_SETS = ("hotpotqa", "musique", "2WikiMultihopQA", "nq", "triviaqa", "popqa", "bamboogle", "squad")
 KIND_OF_SOURCE = {
@@ -40,7 +40,7 @@ class RowScorer(Protocol):
 def row_scorer(kind: str, part: RewardPart, setting: str) -> RowScorer:
     match kind:
         case "numeric" if part.program:
-            from workbench.rewards.code import ProgramOutputs
+            from workbench.rewards.code.reward import ProgramOutputs
 
             return Numeric(part.partial, ProgramOutputs(part, setting), setting)
         case "numeric":
@@ -50,7 +50,7 @@ def row_scorer(kind: str, part: RewardPart, setting: str) -> RowScorer:
         case "agent":
             return Agent(NumberOrShortAnswer(part.match, setting), setting)
         case "code":
-            from workbench.rewards.code import CodeReward
+            from workbench.rewards.code.reward import CodeReward
 
             return CodeReward(part, setting)
         case "function":

@@ -1,1 +1,1 @@
-"""Runs: their folders, metric logs and supervision."""
+"""The folder of a run, and all that it stores."""

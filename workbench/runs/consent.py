@@ -12,12 +12,12 @@ from pathlib import Path
 
 import orjson
 
-from workbench.errors import InputError
 from workbench.experiment.settings import walk
-from workbench.locations import data_folder
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
-from workbench.user_code import names_code
+from workbench.system.errors import InputError
+from workbench.system.locations import data_folder
+from workbench.system.user_code import names_code
 
 _SECONDS_TO_CREATE_A_RUN = 2
 _MOST_RUNS_FOLLOWED = 100

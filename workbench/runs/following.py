@@ -9,15 +9,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from workbench.errors import InputError
 from workbench.experiment.settings import Document
 from workbench.experiment.validation import validate
-from workbench.runs.checkpoints import Checkpoint
-from workbench.runs.metric_log import Curve, MetricReader
+from workbench.runs.behaviour.samples import GridMap, Sample
+from workbench.runs.checkpoints.store import Checkpoint
+from workbench.runs.files.small_files import LARGEST
+from workbench.runs.files.tail import Tail
+from workbench.runs.metrics.log import Curve, MetricReader
 from workbench.runs.run import Run
-from workbench.runs.samples import GridMap, Sample
-from workbench.runs.small_files import LARGEST
-from workbench.runs.tail import Tail
+from workbench.system.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -92,12 +92,12 @@ def merge_seeds(groups: Sequence[Group]) -> list[Group]:
     merged: list[list[Group]] = []
     open_to: dict[tuple[str, str], tuple[list[Group], set[int]]] = {}
     for group in reversed(groups):
-        recipes, seeds = (
-            {entry.recipe for entry in group.entries},
+        config_hashes, seeds = (
+            {entry.config_hash for entry in group.entries},
             {entry.record.seed for entry in group.entries},
         )
-        key = group.name, recipes.pop()
-        if recipes or not key[1]:
+        key = group.name, config_hashes.pop()
+        if config_hashes or not key[1]:
             merged.append([group])
         elif key in open_to and seeds.isdisjoint(open_to[key][1]):
             open_to[key][0].append(group)

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from workbench.atomic import replace_file
+from workbench.runs.files.small_files import read_small
 from workbench.runs.run import RECORD_FILE
-from workbench.runs.small_files import read_small
+from workbench.system.atomic import replace_file
 
 
 def subfolders(folder: Path) -> list[str]:

@@ -4,8 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from workbench.errors import Problem
-from workbench.runs.holder import Holder
+from workbench.runs.owner import Owner
+from workbench.runs.stored_names import StoredModel
+from workbench.system.errors import Problem
 
 FORMAT_VERSION = 1
 _NOT_IN_A_NAME = frozenset("/\\:\0")
@@ -36,7 +37,7 @@ class Resumption(BaseModel):
     error: str = ""
 
 
-class Record(BaseModel):
+class Record(StoredModel):
     """Enough to list a run without reading its experiment or its metric log."""
 
     model_config = ConfigDict(allow_inf_nan=False)
@@ -73,7 +74,7 @@ class Record(BaseModel):
     threads: Count = 0
     inputs: dict[str, str] = {}
     """The revision or hash of each model, dataset and code file, by the setting that names it."""
-    holder: Holder | None = None
+    owner: Owner | None = None
     heartbeat: float = 0.0
     """When its trainer last wrote this record."""
     resumption: Resumption | None = None

@@ -11,19 +11,19 @@ from typing import Literal
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
-from workbench.atomic import replace_file
-from workbench.errors import InputError
 from workbench.experiment.base import Experiment
-from workbench.experiment.files import read_document
+from workbench.experiment.files.toml_files import read_document
 from workbench.experiment.settings import Document
 from workbench.experiment.validation import validate
-from workbench.runs.checkpoints import Checkpoints
-from workbench.runs.metric_log import Curve, MetricReader
+from workbench.runs.behaviour.samples import GridMap, Sample
+from workbench.runs.checkpoints.store import Checkpoints
+from workbench.runs.files.small_files import LARGEST, read_small, read_table
+from workbench.runs.metrics.log import Curve, MetricReader
 from workbench.runs.record import ACTIVE, FORMAT_VERSION, Labels, Record
-from workbench.runs.samples import GridMap, Sample
-from workbench.runs.small_files import LARGEST, read_small, read_table
 from workbench.runs.waiting import is_waiting
-from workbench.tokens import hide_tokens
+from workbench.system.atomic import replace_file
+from workbench.system.errors import InputError
+from workbench.system.secrets import hide_tokens
 
 Command = Literal["run", "pause", "stop", "abort"]
 """Stop saves and evaluates first; abort ends the process at once."""
@@ -104,9 +104,9 @@ class Run:
         # This comes first, because a process takes the lock before it removes the mark.
         if record.status == "queued" and is_waiting(self.path):
             return True
-        if record.holder and self.is_copy(record):
-            return record.holder.seems_alive(record.heartbeat)
-        if record.status == "queued" and not record.holder and not self._was_launched():
+        if record.owner and self.is_copy(record):
+            return record.owner.seems_alive(record.heartbeat)
+        if record.status == "queued" and not record.owner and not self._was_launched():
             requested = record.resumption.requested if record.resumption else record.created
             if abs(time.time() - requested) < _SECONDS_TO_JOIN_THE_QUEUE:
                 return True
@@ -117,7 +117,7 @@ class Run:
 
     def is_copy(self, record: Record) -> bool:
         """Whether its trainer writes, or wrote, to another folder, from which this one was copied."""
-        return record.holder is not None and not record.holder.writes_to(self.path)
+        return record.owner is not None and not record.owner.writes_to(self.path)
 
     def stored_record(self) -> Record:
         try:

@@ -8,13 +8,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.errors import InputError, suggest
-from workbench.locations import runs_folder
+from workbench.runs.config_hash import config_hash_of
 from workbench.runs.following import stamp
 from workbench.runs.links import Links, run_folders, subfolders
-from workbench.runs.recipe import recipe_of
 from workbench.runs.record import ACTIVE, Labels, Record
 from workbench.runs.run import LABELS_FILE, RECORD_FILE, Run
+from workbench.system.errors import InputError, suggest
+from workbench.system.locations import runs_folder
 
 TRASH_DAYS = 30
 
@@ -26,13 +26,13 @@ class Entry:
     run: Run
     record: Record
     labels: Labels
-    recipe: str = ""
+    config_hash: str = ""
     """The same for runs whose settings differ only in seed. Empty where the settings are unknown."""
 
     @classmethod
     def read(cls, run: Run) -> "Entry":
         record = run.record()
-        return cls(run, record, run.labels(), recipe_of(run, record))
+        return cls(run, record, run.labels(), config_hash_of(run, record))
 
     @property
     def name(self) -> str:
@@ -92,7 +92,7 @@ class RunStore:
                         unreadable.append(f"{folder} cannot be read. Check its permissions.")
                     continue
                 # A folder that is still being copied may have its record before its experiment.
-                is_settled = entry and (entry.recipe or entry.record.imported_from)
+                is_settled = entry and (entry.config_hash or entry.record.imported_from)
                 if entry is None or now != then or entry.record.status in ACTIVE or not is_settled:
                     fresh = Entry.read(Run(Path(folder)))
                     entry = entry if entry and entry == fresh else fresh

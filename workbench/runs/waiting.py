@@ -9,8 +9,8 @@ from pathlib import Path
 import psutil
 from pydantic import BaseModel
 
-from workbench.atomic import replace_file
-from workbench.runs.small_files import read_small
+from workbench.runs.files.small_files import read_small
+from workbench.system.atomic import replace_file
 
 _FILE = "waiting"
 

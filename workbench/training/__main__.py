@@ -5,8 +5,8 @@ import signal
 import sys
 from pathlib import Path
 
+from workbench.jobs.supervisor import Job
 from workbench.runs.run import Run
-from workbench.runs.supervisor import Job
 from workbench.training.process import train_job
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import psutil
 import torch
 
-from workbench.errors import InputError
+from workbench.system.errors import InputError
 
 
 @dataclass(frozen=True)

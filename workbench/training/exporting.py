@@ -3,9 +3,9 @@
 import shutil
 from pathlib import Path
 
-from workbench.errors import InputError
 from workbench.runs import consent
 from workbench.runs.run import Run
+from workbench.system.errors import InputError
 from workbench.training.protocol import load_family
 
 

@@ -8,18 +8,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from workbench.errors import InputError
 from workbench.experiment.documents import parse_assignment
-from workbench.experiment.files import ExperimentFile, read_experiment
-from workbench.experiment.presets import locate_experiment
+from workbench.experiment.files.presets import locate_experiment
+from workbench.experiment.files.toml_files import ExperimentFile, read_experiment
 from workbench.experiment.seeds import parse_seeds
-from workbench.processes import LIBRARY_ENVIRONMENT
-from workbench.runs.planning import create_runs
+from workbench.jobs.planning import create_runs
+from workbench.jobs.supervisor import Job
 from workbench.runs.store import RunStore
-from workbench.runs.supervisor import Job
-from workbench.training.follower import follow
+from workbench.system.errors import InputError
+from workbench.system.processes import LIBRARY_ENVIRONMENT
+from workbench.training.distributed.follower import follow
+from workbench.training.distributed.group import Group, Order, shared_device_type
 from workbench.training.loop import Tell
-from workbench.training.peers import Group, Order, shared_device_type
 from workbench.training.process import train_job
 from workbench.training.protocol import Context
 

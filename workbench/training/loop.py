@@ -8,16 +8,16 @@ from contextlib import contextmanager
 from functools import partial
 from pkgutil import resolve_name
 
-from workbench.errors import InputError
 from workbench.experiment.registry import algorithm_of
-from workbench.runs.manifest import Manifest, Occasion
+from workbench.runs.checkpoints.manifest import Manifest, Occasion
 from workbench.runs.store import RunStore
-from workbench.training import repeating
-from workbench.training.journal import Journal
+from workbench.system.errors import InputError
+from workbench.training import reproducibility
+from workbench.training.checkpointing import Saver
 from workbench.training.protocol import Context, Evaluation, Trainer, Update
 from workbench.training.recorder import Recorder
-from workbench.training.saving import Saver
-from workbench.training.starts import Start
+from workbench.training.run_writer import RunWriter
+from workbench.training.start_point import Start
 from workbench.training.watchdog import Watchdog
 
 _STEERING_INTERVAL = 0.05
@@ -40,12 +40,12 @@ class _Member:
     """One run of the stack, from the moment that its start is committed."""
 
     def __init__(self, start: Start) -> None:
-        self.journal, run, training = start.journal, start.journal.run, start.experiment.training
+        self.writer, run, training = start.writer, start.writer.run, start.experiment.training
         self.recorder = Recorder(run, start.experiment, start.step)
         self.watchdog = Watchdog(run)
-        self.saver = Saver(self.journal, training, self.watchdog.steps_to_keep, start.checkpoint)
+        self.saver = Saver(self.writer, training, self.watchdog.steps_to_keep, start.checkpoint)
         self.iterations, self.evaluated_at = start.manifest.iterations, start.evaluated_at
-        self.earlier_seconds = self.journal.record.seconds
+        self.earlier_seconds = self.writer.record.seconds
 
 
 class Loop:
@@ -53,11 +53,11 @@ class Loop:
 
     def __init__(self, starts: Sequence[Start]) -> None:
         self._starts, first = starts, starts[0]
-        self.journals = [start.journal for start in starts]
+        self.writers = [start.writer for start in starts]
         self.context = Context(
             first.experiment,
-            tuple(journal.record.seed for journal in self.journals),
-            RunStore(first.journal.run.path.parent),
+            tuple(writer.record.seed for writer in self.writers),
+            RunStore(first.writer.run.path.parent),
             self.announce,
             self._notify,
             tuple(start.checkpoint for start in starts if start.checkpoint),
@@ -90,8 +90,8 @@ class Loop:
     def _prepare(self) -> None:
         """Whatever can refuse the runs comes before anything in their folders changes."""
         context, algorithm = self.context, algorithm_of(self.context.experiment)
-        repeating.use_recorded_threads(self._starts[0])
-        repeating.seed_shared_generators(context.seeds[0], 0)
+        reproducibility.use_recorded_threads(self._starts[0])
+        reproducibility.seed_shared_generators(context.seeds[0], 0)
         trainer = resolve_name(algorithm.trainer)
         if context.checkpoints and trainer.restore is Trainer.restore:
             raise InputError(
@@ -99,17 +99,17 @@ class Loop:
                 "Ask its authors for one, or train a new run."
             )
         self._trainer = trainer(context)
-        inputs, device = repeating.fingerprints(context), self._trainer.device
-        notices = [repeating.compare_inputs(start, inputs) for start in self._starts]
+        inputs, device = reproducibility.fingerprints(context), self._trainer.device
+        notices = [reproducibility.compare_inputs(start, inputs) for start in self._starts]
         for number, checkpoint in enumerate(context.checkpoints):
             self._trainer.restore(number, checkpoint)
         for start, own_notices in zip(self._starts, notices, strict=True):
             start.commit()
-            repeating.record_circumstances(start, inputs, device.label)
+            reproducibility.record_circumstances(start, inputs, device.label)
             for notice in own_notices:
-                start.journal.notify(notice)
-            start.journal.say(
-                f"Training seed {start.journal.record.seed} on {device.label}. {device.note}".strip()
+                start.writer.notify(notice)
+            start.writer.say(
+                f"Training seed {start.writer.record.seed} on {device.label}. {device.note}".strip()
             )
         self._members = [_Member(start) for start in self._starts]
         self._publish(device_note=device.note, memory_total=device.memory_total())
@@ -122,13 +122,13 @@ class Loop:
     def announce(self, activity: str, done: float | None) -> None:
         if not self._began and self._command() in ("stop", "abort"):
             raise Stopped
-        changed = activity != self.journals[0].record.activity
+        changed = activity != self.writers[0].record.activity
         if changed or time.perf_counter() - self._published > _PUBLISHING_INTERVAL:
             self._publish(activity=activity, activity_done=done)
 
     def _notify(self, notice: str) -> None:
-        for journal in self.journals:
-            journal.notify(notice)
+        for writer in self.writers:
+            writer.notify(notice)
 
     def _report(self, updates: Mapping[int, Update]) -> Sequence[int]:
         now = time.perf_counter()
@@ -151,31 +151,31 @@ class Loop:
         if due or now - self._published > _PUBLISHING_INTERVAL:
             self._publish_progress()
         if updates:
-            self._going = [number for number in self._going if self.journals[number].is_open]
+            self._going = [number for number in self._going if self.writers[number].is_open]
             self._reseed()
         return tuple(self._going)
 
     def _take(self, member: _Member, update: Update, seconds: float) -> bool:
         """Log an update, and say whether its member goes on."""
-        journal, cause = member.journal, _divergence(update)
+        writer, cause = member.writer, _divergence(update)
         member.iterations += 1
-        journal.log(update.step, member.earlier_seconds + seconds, update.metrics)
-        with _unless_deleted(journal):
-            member.recorder.record(update.step, self._trainer.witness, diverged=bool(cause))
+        writer.log(update.step, member.earlier_seconds + seconds, update.metrics)
+        with _unless_deleted(writer):
+            member.recorder.record(update.step, self._trainer.batch_recorder, diverged=bool(cause))
         if cause:
-            journal.end("failed", cause)
+            writer.end("failed", cause)
         if cause or update.step >= self._training.steps:
             return False
         if self._training.stop_on_fault and (reason := member.watchdog.reason_to_stop(update.step)):
-            journal.notify(reason)
+            writer.notify(reason)
             return False
         return True
 
     def _reseed(self) -> None:
-        repeating.seed_shared_generators(self.context.seeds[0], self.journals[0].record.step)
+        reproducibility.seed_shared_generators(self.context.seeds[0], self.writers[0].record.step)
 
     def _command(self) -> str:
-        return next((journal.run.command() for journal in self.journals if journal.is_open), "run")
+        return next((writer.run.command() for writer in self.writers if writer.is_open), "run")
 
     def _obey(self) -> None:
         if (command := self._command()) == "pause":
@@ -190,11 +190,11 @@ class Loop:
 
     def _save(self, number: int, occasion: Occasion) -> None:
         member = self._members[number]
-        if occasion == "stop" and member.journal.record.step >= self._training.steps:
+        if occasion == "stop" and member.writer.record.step >= self._training.steps:
             occasion = "end"
         manifest = Manifest(occasion=occasion, iterations=member.iterations, evaluated_at=member.evaluated_at)
-        if member.journal.is_open:
-            with _unless_deleted(member.journal):
+        if member.writer.is_open:
+            with _unless_deleted(member.writer):
                 member.saver.save(partial(self._trainer.save, number), manifest)
                 if occasion == "timer":
                     member.saver.prune()
@@ -206,48 +206,48 @@ class Loop:
                 self._save(number, occasion)
         evaluations = self._trainer.evaluate(numbers, occasion == "stop")
         for number, evaluation in zip(numbers, evaluations, strict=True):
-            if self.journals[number].is_open:
-                with _unless_deleted(self.journals[number]):
+            if self.writers[number].is_open:
+                with _unless_deleted(self.writers[number]):
                     _log_evaluation(self._members[number], evaluation, is_saved=occasion is not None)
 
     def _finish(self) -> None:
         self._publish_progress("Evaluating")
-        if numbers := [number for number, journal in enumerate(self.journals) if journal.is_open]:
+        if numbers := [number for number, writer in enumerate(self.writers) if writer.is_open]:
             self._evaluate(numbers, "stop")
-        for journal in self.journals:
-            journal.end("finished" if journal.record.step >= self._training.steps else "stopped")
+        for writer in self.writers:
+            writer.end("finished" if writer.record.step >= self._training.steps else "stopped")
 
     def _publish_progress(self, activity: str = "") -> None:
-        for number, journal in enumerate(self.journals):
-            if journal.is_open and (grid := self._trainer.grid(number)):
-                with _unless_deleted(journal):
-                    journal.run.write_grid(grid.model_copy(update={"step": journal.record.step}))
+        for number, writer in enumerate(self.writers):
+            if writer.is_open and (grid := self._trainer.grid(number)):
+                with _unless_deleted(writer):
+                    writer.run.write_grid(grid.model_copy(update={"step": writer.record.step}))
         self._publish(memory_used=self._trainer.device.memory_used(), activity=activity, activity_done=None)
 
     def _publish(self, **changes: object) -> None:
-        for journal in self.journals:
-            journal.publish(**changes)
+        for writer in self.writers:
+            writer.publish(**changes)
         self._published = time.perf_counter()
 
 
 def _log_evaluation(member: _Member, evaluation: Evaluation, is_saved: bool) -> None:
-    journal = member.journal
-    step = member.evaluated_at = journal.record.step
-    journal.log(step, journal.record.seconds, evaluation.metrics)
-    journal.run.append_samples(sample.model_copy(update={"step": step}) for sample in evaluation.samples)
-    if (score := evaluation.metrics.get(journal.record.score)) is not None:
-        journal.say(f"Step {step:,}: {journal.record.score} is {score:.4g}.")
+    writer = member.writer
+    step = member.evaluated_at = writer.record.step
+    writer.log(step, writer.record.seconds, evaluation.metrics)
+    writer.run.append_samples(sample.model_copy(update={"step": step}) for sample in evaluation.samples)
+    if (score := evaluation.metrics.get(writer.record.score)) is not None:
+        writer.say(f"Step {step:,}: {writer.record.score} is {score:.4g}.")
     if is_saved:
         member.saver.attach_scores(evaluation.metrics)
         member.saver.prune()
 
 
 @contextmanager
-def _unless_deleted(journal: Journal) -> Iterator[None]:
+def _unless_deleted(writer: RunWriter) -> Iterator[None]:
     try:
         yield
     except Exception:
-        if not journal.notice_deletion():
+        if not writer.notice_deletion():
             raise
 
 

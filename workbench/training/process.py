@@ -9,18 +9,18 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from itertools import groupby
 
-from workbench.errors import InputError
 from workbench.experiment.base import Experiment
-from workbench.processes import kill_descendants
-from workbench.runs.holder import HEARTBEAT_SECONDS
+from workbench.runs.owner import HEARTBEAT_SECONDS
 from workbench.runs.run import Run
-from workbench.tokens import HidingStream
-from workbench.training.causes import cause_of
-from workbench.training.journal import Journal
+from workbench.system.errors import InputError
+from workbench.system.processes import kill_descendants
+from workbench.system.secrets import HidingStream
+from workbench.training.failures import cause_of
 from workbench.training.loop import Loop, Stopped, Tell, tell_nobody
 from workbench.training.protocol import Context, load_family
-from workbench.training.repeating import versions
-from workbench.training.starts import Start
+from workbench.training.reproducibility import versions
+from workbench.training.run_writer import RunWriter
+from workbench.training.start_point import Start
 
 Followers = Callable[[Context, Callable[[Exception], None]], AbstractContextManager[Tell]]
 """Has other processes train a stack beside this one. It calls its second argument to give up on them."""
@@ -29,7 +29,7 @@ Followers = Callable[[Context, Callable[[Exception], None]], AbstractContextMana
 def _local_followers(context: Context, give_up: Callable[[Exception], None]) -> AbstractContextManager[Tell]:
     if (processes := getattr(context.experiment.training, "processes", 1)) == 1:
         return nullcontext(tell_nobody)
-    from workbench.training.peers import local_followers  # It imports torch, which takes seconds.
+    from workbench.training.distributed.group import local_followers  # It imports torch, which takes seconds.
 
     return local_followers(context, processes, give_up)
 
@@ -38,39 +38,39 @@ def train_job(
     runs: Sequence[Run], own_process: bool = False, followers: Followers = _local_followers
 ) -> None:
     """Train the runs that have not ended. `own_process` lets it take over the process's output and exit."""
-    everyone = [Journal(run) for run in runs]
-    journals = [journal for journal in everyone if journal.is_open]
+    everyone = [RunWriter(run) for run in runs]
+    writers = [writer for writer in everyone if writer.is_open]
     if own_process:
         sys.stdout, sys.stderr = HidingStream(sys.stdout), HidingStream(sys.stderr)
-        threading.Thread(target=_keep_watch, args=(journals,), daemon=True).start()
+        threading.Thread(target=_keep_watch, args=(writers,), daemon=True).start()
     try:
-        loops = _checked_loops(journals)
+        loops = _checked_loops(writers)
     except (Exception, Stopped) as error:
-        _end(journals, error)
+        _end(writers, error)
         return
     for loop in loops:
         try:
-            if not any(journal.is_open and not journal.notice_deletion() for journal in loop.journals):
+            if not any(writer.is_open and not writer.notice_deletion() for writer in loop.writers):
                 continue
             if own_process:
-                _send_output_to(loop.journals)
-            _require_parents(loop.journals[0], everyone)
+                _send_output_to(loop.writers)
+            _require_parents(loop.writers[0], everyone)
             with followers(
-                loop.context, lambda error: _exit(journals, error) if own_process else None
+                loop.context, lambda error: _exit(writers, error) if own_process else None
             ) as tell:
                 loop.train(tell)
         except (Exception, Stopped) as error:
-            ends_job = isinstance(error, Stopped) or _is_refusal(error, loop.journals[0])
-            _end(journals if ends_job else loop.journals, error, loop.context.experiment)
+            ends_job = isinstance(error, Stopped) or _is_refusal(error, loop.writers[0])
+            _end(writers if ends_job else loop.writers, error, loop.context.experiment)
             if ends_job:
                 return
         loop.release()
 
 
-def _checked_loops(journals: Sequence[Journal]) -> list[Loop]:
-    for journal in journals:
-        journal.publish(versions=journal.record.versions or versions())
-    starts = [Start.find(journal) for journal in journals if journal.is_open]
+def _checked_loops(writers: Sequence[RunWriter]) -> list[Loop]:
+    for writer in writers:
+        writer.publish(versions=writer.record.versions or versions())
+    starts = [Start.find(writer) for writer in writers if writer.is_open]
     loops = [Loop(list(stack)) for _, stack in groupby(starts, lambda start: start.stack)]
     for loop in loops:
         loop.announce("Checking the settings", None)
@@ -79,57 +79,57 @@ def _checked_loops(journals: Sequence[Journal]) -> list[Loop]:
     return loops
 
 
-def _require_parents(journal: Journal, job: Sequence[Journal]) -> None:
+def _require_parents(writer: RunWriter, job: Sequence[RunWriter]) -> None:
     for other in job:
-        if other.run.id in journal.record.parents.values() and other.record.status == "failed":
+        if other.run.id in writer.record.parents.values() and other.record.status == "failed":
             raise RuntimeError(f"The stage before it, '{other.record.name}', failed: {other.record.error}")
 
 
-def _is_refusal(error: BaseException, journal: Journal) -> bool:
-    return isinstance(error, InputError) and bool(journal.record.step == 0 or journal.record.resumption)
+def _is_refusal(error: BaseException, writer: RunWriter) -> bool:
+    return isinstance(error, InputError) and bool(writer.record.step == 0 or writer.record.resumption)
 
 
-def _end(journals: Sequence[Journal], error: BaseException, experiment: Experiment | None = None) -> None:
-    for journal in [journal for journal in journals if journal.is_open]:
+def _end(writers: Sequence[RunWriter], error: BaseException, experiment: Experiment | None = None) -> None:
+    for writer in [writer for writer in writers if writer.is_open]:
         if isinstance(error, Stopped):
-            journal.end("stopped")
-        elif isinstance(error, InputError) and _is_refusal(error, journal):
-            journal.refuse(error)
+            writer.end("stopped")
+        elif isinstance(error, InputError) and _is_refusal(error, writer):
+            writer.refuse(error)
         elif isinstance(error, InputError):
-            journal.end("failed", cause_of(error, journal.run, experiment))
+            writer.end("failed", cause_of(error, writer.run, experiment))
         else:
-            cause = cause_of(error, journal.run, experiment)
+            cause = cause_of(error, writer.run, experiment)
             with suppress(InputError):
-                journal.run.checkpoints().discard_draft()
-            journal.say("".join(traceback.format_exception(error)))
-            journal.end("failed", cause)
+                writer.run.checkpoints().discard_draft()
+            writer.say("".join(traceback.format_exception(error)))
+            writer.end("failed", cause)
 
 
-def _keep_watch(journals: Sequence[Journal]) -> None:
+def _keep_watch(writers: Sequence[RunWriter]) -> None:
     """Show signs of life, and end the process when asked, even while a step or a user's environment hangs."""
-    while not any(journal.is_open and journal.run.command() == "abort" for journal in journals):
+    while not any(writer.is_open and writer.run.command() == "abort" for writer in writers):
         time.sleep(0.25)
-        for journal in journals:
-            if journal.is_open and time.time() - journal.record.heartbeat > HEARTBEAT_SECONDS:
+        for writer in writers:
+            if writer.is_open and time.time() - writer.record.heartbeat > HEARTBEAT_SECONDS:
                 with suppress(OSError):  # The loop meets the same trouble, and says what it is.
-                    journal.publish()
-        if all(journal.notice_deletion() for journal in journals):
+                    writer.publish()
+        if all(writer.notice_deletion() for writer in writers):
             break
-    _exit(journals, Stopped())
+    _exit(writers, Stopped())
 
 
-def _exit(journals: Sequence[Journal], error: BaseException) -> None:
+def _exit(writers: Sequence[RunWriter], error: BaseException) -> None:
     try:
         kill_descendants()
-        _end(journals, error)
+        _end(writers, error)
     finally:
         os._exit(0)
 
 
-def _send_output_to(stack: Sequence[Journal]) -> None:
-    stack = [journal for journal in stack if journal.is_open]
+def _send_output_to(stack: Sequence[RunWriter]) -> None:
+    stack = [writer for writer in stack if writer.is_open]
     with stack[0].run.log_file.open("ab") as log:
         os.dup2(log.fileno(), 1)
         os.dup2(log.fileno(), 2)
-    for journal in stack[1:]:
-        journal.say(f"Output from libraries is in the log of seed {stack[0].record.seed}.")
+    for writer in stack[1:]:
+        writer.say(f"Output from libraries is in the log of seed {stack[0].record.seed}.")

@@ -9,15 +9,14 @@ from typing import TYPE_CHECKING, Protocol, cast
 
 from workbench.experiment.base import Experiment
 from workbench.experiment.registry import KINDS
-from workbench.runs.checkpoints import Checkpoint
-from workbench.runs.metric_log import Metrics
+from workbench.runs.behaviour.samples import GridMap, Sample
+from workbench.runs.checkpoints.store import Checkpoint
+from workbench.runs.metrics.log import Metrics
 from workbench.runs.run import Run
-from workbench.runs.samples import GridMap, Sample
 from workbench.runs.store import RunStore
 
 if TYPE_CHECKING:
     from workbench.training.devices import Device
-    from workbench.training.recorder import Witness
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ class Trainer(ABC):
     device: "Device"
     evaluates_first = False
     """Whether the run also begins with an evaluation."""
-    witness: "Witness | None" = None
+    batch_recorder: "BatchRecorder | None" = None
     """What the recorder asks for each update's samples."""
 
     @abstractmethod

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from workbench.experiment.base import Experiment
-from workbench.runs.batch_log import LONGEST_LINE, BatchWriter, batches_file
-from workbench.runs.batches import Batch
-from workbench.runs.lines import forget_after
+from workbench.runs.behaviour.batch_log import LONGEST_LINE, BatchWriter, batches_file
+from workbench.runs.behaviour.batches import Batch
+from workbench.runs.behaviour.samples import Sample
+from workbench.runs.files.lines import forget_after
 from workbench.runs.run import Run
-from workbench.runs.samples import Sample
 
 _ANSWER_POINTS = 20
 
 
-class Witness(Protocol):
+class BatchRecorder(Protocol):
     """Holds on to what a trainer last computed. It does work only when asked, and changes nothing."""
 
     answer_interval: int
@@ -35,15 +35,17 @@ class Recorder:
         self._limit = int(getattr(self._training, "record_megabytes", 0) * 1e6)
         self._batches = BatchWriter(batches_file(run), self._limit)
 
-    def record(self, step: int, witness: Witness | None, diverged: bool = False) -> None:
-        if witness is None or not self._limit:
+    def record(self, step: int, batch_recorder: BatchRecorder | None, diverged: bool = False) -> None:
+        if batch_recorder is None or not self._limit:
             return
         is_last = diverged or step >= self._training.steps
-        if (is_last or self._batches.wants(step)) and (batch := witness.batch(step)):
+        if (is_last or self._batches.wants(step)) and (batch := batch_recorder.batch(step)):
             self._batches.append(batch)
         evaluations = self._training.evaluation_interval()
         is_evaluated = evaluations and step % evaluations == 0
-        least = witness.answer_interval
+        least = batch_recorder.answer_interval
         interval = least * max(1, self._training.steps // (_ANSWER_POINTS * least))
         if step % interval == 0 and not (is_last or is_evaluated):
-            self._run.append_samples(sample.model_copy(update={"step": step}) for sample in witness.answers())
+            self._run.append_samples(
+                sample.model_copy(update={"step": step}) for sample in batch_recorder.answers()
+            )

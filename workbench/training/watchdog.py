@@ -2,9 +2,9 @@
 
 import math
 
-from workbench.analysis.diagnosis.diagnostician import Diagnostician
+from workbench.analysis.diagnosis.diagnoser import Diagnoser
 from workbench.analysis.diagnosis.finding import Finding
-from workbench.runs.metric_log import MetricReader
+from workbench.runs.metrics.log import MetricReader
 from workbench.runs.run import Run
 
 # It looks whenever the step has grown by this factor: often at first, and a few hundred times in all.
@@ -15,7 +15,7 @@ class Watchdog:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._metrics = MetricReader(run.metrics_file)
-        self._diagnostician = Diagnostician(run.stored_record(), run.document())
+        self._diagnoser = Diagnoser(run.stored_record(), run.document())
         self._looked_at: int | None = None
         self._forgiven: set[tuple[str, int]] = set()
 
@@ -35,8 +35,8 @@ class Watchdog:
 
     def steps_to_keep(self) -> set[int]:
         self._examine()
-        return self._diagnostician.steps_worth_keeping(each.step for each in self._run.checkpoints().all())
+        return self._diagnoser.steps_worth_keeping(each.step for each in self._run.checkpoints().all())
 
     def _examine(self) -> list[Finding]:
         self._metrics.read()
-        return self._diagnostician.examine(self._metrics.curves)
+        return self._diagnoser.examine(self._metrics.curves)

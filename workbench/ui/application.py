@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbench.locations import APPLICATION
 from workbench.runs.store import RunStore
+from workbench.system.locations import APPLICATION
 from workbench.ui.desktop import check_desktop
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def open_window(runs_dir: Path | None) -> int:
     status = QCoreApplication.exec()
     while window.successor:
         window = window.successor
-    window.library.shut_down()
+    window.runs_model.shut_down()
     return status
 
 

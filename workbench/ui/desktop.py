@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 
-from workbench.errors import InputError
+from workbench.system.errors import InputError
 
 # Where a package's name is not simply the library's with its version, as in libxcb-cursor0.
 _DEBIAN_NAMES = {"libglib-2.0.so.0": "libglib2.0-0", "libgthread-2.0.so.0": "libglib2.0-0"}
@@ -59,9 +59,9 @@ def advice(libraries: Iterable[str]) -> str:
     return "Install the packages that hold them; on Arch Linux, `pacman -F NAME` finds each."
 
 
-def debian_package(library: str) -> str:
-    name, _, version = library.lower().partition(".so.")
-    return _DEBIAN_NAMES.get(library) or f"{name}{'-' if name[-1].isdigit() else ''}{version}"
+def debian_package(runs_model: str) -> str:
+    name, _, version = runs_model.lower().partition(".so.")
+    return _DEBIAN_NAMES.get(runs_model) or f"{name}{'-' if name[-1].isdigit() else ''}{version}"
 
 
 if __name__ == "__main__":

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
-from workbench.errors import InputError
-from workbench.translation import marked, tr
-from workbench.ui.background import Service
-from workbench.ui.library import Library
-from workbench.ui.widgets import Banner, Button
+from workbench.system.errors import InputError
+from workbench.system.translation import marked, tr
+from workbench.ui.background.calls import Service
+from workbench.ui.background.runs_model import RunsModel
+from workbench.ui.widgets.basic import Banner, Button
 
 if TYPE_CHECKING:
     from workbench.runs.importers.saving import Imported
@@ -33,7 +33,7 @@ class Importer(Banner):
     imported = Signal(list)
     """The runs' ids, once the library lists them."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, runs_model: RunsModel) -> None:
         as_seeds = Button(
             tr("Treat as seeds"),
             role="quiet",
@@ -41,7 +41,7 @@ class Importer(Banner):
         )
         close = Button(icon="close", role="quiet", tip=tr("Stop importing, or dismiss this"))
         super().__init__(as_seeds, close)
-        self._as_seeds, self._library, self._service = as_seeds, library, Service(self, threads=1)
+        self._as_seeds, self._runs_model, self._service = as_seeds, runs_model, Service(self, threads=1)
         as_seeds.clicked.connect(self._group)
         close.clicked.connect(self._dismiss)
         self._waiting: deque[tuple[list[Path], str]] = deque()
@@ -50,7 +50,7 @@ class Importer(Banner):
         self._refusals: list[str] = []
         self._unlisted: list[str] = []
         self.is_busy = False
-        library.listed.connect(self._announce)
+        runs_model.listed.connect(self._announce)
 
     def menu(self, parent: QWidget) -> QMenu:
         menu = QMenu(parent)
@@ -78,7 +78,7 @@ class Importer(Banner):
         self._as_seeds.hide()
         self.say(tr("Importing {name}…", name=paths[0].name))
         target = "workbench.runs.importers.paths:import_paths"
-        call = self._service.call(target, self._library.store.folder, paths, group)
+        call = self._service.call(target, self._runs_model.store.folder, paths, group)
         call.item.connect(self._take)
         call.done.connect(self._end)
         call.failed.connect(self._fail)
@@ -114,7 +114,7 @@ class Importer(Banner):
         self._as_seeds.setVisible(self._could_be_seeds())
         self._unlisted = list(dict.fromkeys(each.run.id for each in self._runs))
         self._announce()
-        self._library.refresh()
+        self._runs_model.refresh()
 
     def _could_be_seeds(self) -> bool:
         records = [each.record for each in self._runs if each.change != "linked"]
@@ -122,7 +122,7 @@ class Importer(Banner):
         return len({record.group for record in records}) > 1 and len(trainings) == 1
 
     def _announce(self) -> None:
-        if self._unlisted and all(id in self._library.entries for id in self._unlisted):
+        if self._unlisted and all(id in self._runs_model.entries for id in self._unlisted):
             ids, self._unlisted = self._unlisted, []
             self.imported.emit(ids)
 
@@ -130,7 +130,7 @@ class Importer(Banner):
         """Named after their folder, and apart from any group that has that name."""
         first, ours = self._paths[0], {each.run.id for each in self._runs}
         folder = (first if len(self._paths) == 1 else first.parent).name or first.name
-        taken = {entry.record.name for id, entry in self._library.entries.items() if id not in ours}
+        taken = {entry.record.name for id, entry in self._runs_model.entries.items() if id not in ours}
         names = chain([folder], (f"{folder} {number}" for number in count(2)))
         self.import_paths(self._paths, next(name for name in names if name not in taken))
 
@@ -138,5 +138,5 @@ class Importer(Banner):
         self._waiting.clear()
         self._service.stop()
         self.is_busy = False
-        self._library.refresh()
+        self._runs_model.refresh()
         self.say("")

@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
-from workbench.locations import RESOURCES
-from workbench.phrasebook import Phrasebook
-from workbench.translation import use_translator
+from workbench.system.locations import RESOURCES
+from workbench.system.phrasebook import Phrasebook
+from workbench.system.translation import use_translator
 
 CONTEXT = "workbench"
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}

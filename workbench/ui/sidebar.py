@@ -8,11 +8,11 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QFrame, QLabel, QMenu, QToolButton
 
-from workbench.translation import marked, tr
-from workbench.ui.icons import icon
-from workbench.ui.layouts import column
+from workbench.system.translation import marked, tr
 from workbench.ui.locales import LANGUAGES
-from workbench.ui.theme import Scheme, theme
+from workbench.ui.widgets.icons import icon
+from workbench.ui.widgets.layouts import column
+from workbench.ui.widgets.theme import Scheme, theme
 
 _SCHEMES = {"system": marked("System"), "light": marked("Light"), "dark": marked("Dark")}
 

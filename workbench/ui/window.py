@@ -9,24 +9,24 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidget, QWidget
 
-from workbench.errors import InputError
-from workbench.experiment.draft import Draft
+from workbench.experiment.editing.draft import Draft
 from workbench.experiment.settings import Document
-from workbench.locations import data_folder
-from workbench.runs.queue.queue import Queue
+from workbench.jobs.queue.queue import Queue
+from workbench.jobs.supervisor import Job
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
-from workbench.runs.supervisor import Job
-from workbench.translation import marked, tr
-from workbench.ui.background import Service, in_thread
-from workbench.ui.icons import icon
-from workbench.ui.layouts import holding, row
-from workbench.ui.library import Library
+from workbench.system.errors import InputError
+from workbench.system.locations import data_folder
+from workbench.system.translation import marked, tr
+from workbench.ui.background.calls import Service, in_thread
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.locales import LANGUAGES, speak, system_language
 from workbench.ui.setup.page import SetupPage
 from workbench.ui.sidebar import Sidebar
-from workbench.ui.tabbing import move_focus
-from workbench.ui.theme import Scheme, theme
+from workbench.ui.widgets.icons import icon
+from workbench.ui.widgets.layouts import holding, row
+from workbench.ui.widgets.tab_order import move_focus
+from workbench.ui.widgets.theme import Scheme, theme
 
 if TYPE_CHECKING:
     from workbench.ui.compare.page import ComparePage
@@ -65,7 +65,7 @@ class Window(QMainWindow):
         scheme = self._memory.value("scheme")
         theme().choose(cast(Scheme, scheme) if scheme in get_args(Scheme) else "system")
         self.setWindowIcon(icon("workbench"))
-        self.library = Library(store, self)
+        self.runs_model = RunsModel(store, self)
         self.sidebar = Sidebar({name: tr(title) for name, title in PAGES.items()}, self.language)
         self.sidebar.language_chosen.connect(self._reopen_in, Qt.ConnectionType.QueuedConnection)
         self.sidebar.chosen.connect(self.turn_to)
@@ -77,13 +77,13 @@ class Window(QMainWindow):
         self.turn_to("setup")
         self._pages.setFocus()
         self.setAcceptDrops(True)
-        self.library.listed.connect(self._find_training)
+        self.runs_model.listed.connect(self._find_training)
         # Work that was left waiting, as by a restart, goes on.
         in_thread(Queue(store.folder).keep_moving)
 
     @cached_property
     def setup(self) -> SetupPage:
-        page = SetupPage(self.library)
+        page = SetupPage(self.runs_model)
         # Monitor is built while the training process starts, so that it is ready for the first points.
         page.launching.connect(lambda: self.monitor)
         page.started.connect(self._watch_job)
@@ -99,7 +99,7 @@ class Window(QMainWindow):
     def monitor(self) -> "MonitorPage":
         from workbench.ui.monitor.page import MonitorPage
 
-        page = MonitorPage(self.library)
+        page = MonitorPage(self.runs_model)
         page.setup_requested.connect(lambda: self.turn_to("setup"))
         page.compare_requested.connect(self._compare)
         page.playground_requested.connect(self._try)
@@ -110,7 +110,7 @@ class Window(QMainWindow):
     def compare(self) -> "ComparePage":
         from workbench.ui.compare.page import ComparePage
 
-        page = ComparePage(self.library)
+        page = ComparePage(self.runs_model)
         page.setup_requested.connect(lambda: self.turn_to("setup"))
         page.monitor_requested.connect(self._watch)
         page.clone_requested.connect(self._edit)
@@ -120,7 +120,7 @@ class Window(QMainWindow):
     def data(self) -> "DataPage":
         from workbench.ui.data.page import DataPage
 
-        page = DataPage(self.library)
+        page = DataPage(self.runs_model)
         page.use_requested.connect(self._use_data)
         return self._add(page)
 
@@ -128,7 +128,7 @@ class Window(QMainWindow):
     def playground(self) -> "PlaygroundPage":
         from workbench.ui.playground.page import PlaygroundPage
 
-        page = PlaygroundPage(self.library)
+        page = PlaygroundPage(self.runs_model)
         page.started.connect(self._watch_job)
         page.edit_requested.connect(self._edit)
         page.report.setup_requested.connect(lambda: self.turn_to("setup"))
@@ -138,7 +138,7 @@ class Window(QMainWindow):
     def rewards(self) -> "RewardsPage":
         from workbench.ui.rewards.page import RewardsPage
 
-        page = RewardsPage(self.library)
+        page = RewardsPage(self.runs_model)
         page.use_requested.connect(self._use_data)
         return self._add(page)
 
@@ -146,7 +146,7 @@ class Window(QMainWindow):
     def sweeps(self) -> "SweepsPage":
         from workbench.ui.sweeps.page import SweepsPage
 
-        page = SweepsPage(self.library)
+        page = SweepsPage(self.runs_model)
         page.setup_requested.connect(lambda: self.turn_to("setup"))
         page.edit_requested.connect(self._edit)
         page.compare_requested.connect(self._compare_only)
@@ -157,7 +157,7 @@ class Window(QMainWindow):
     def queue(self) -> "QueuePage":
         from workbench.ui.queue.page import QueuePage
 
-        page = QueuePage(self.library)
+        page = QueuePage(self.runs_model)
         page.setup_requested.connect(lambda: self.turn_to("setup"))
         page.monitor_requested.connect(self._watch)
         page.sweep_requested.connect(self._watch_sweep)
@@ -196,7 +196,7 @@ class Window(QMainWindow):
             self.compare.importer.import_paths(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.successor and self.library.active_groups() and not self._settle_training():
+        if not self.successor and self.runs_model.active_groups() and not self._settle_training():
             event.ignore()
             return
         self._memory.setValue("geometry", self.saveGeometry())
@@ -205,7 +205,7 @@ class Window(QMainWindow):
             if splitter.objectName() and splitter.testAttribute(Qt.WidgetAttribute.WA_Resized):
                 self._memory.setValue(f"splitters/{splitter.objectName()}", splitter.saveState())
         self._memory.sync()
-        self.library.shut_down()
+        self.runs_model.shut_down()
         for service in self.findChildren(Service):
             service.stop()
         event.accept()
@@ -218,8 +218,8 @@ class Window(QMainWindow):
         self._memory.setValue("geometry", self.saveGeometry())
         self._memory.setValue("scheme", theme().scheme)
         self._memory.sync()
-        window = self.successor = Window(self.library.store)
-        window.library.listed.disconnect(window._find_training)
+        window = self.successor = Window(self.runs_model.store)
+        window.runs_model.listed.disconnect(window._find_training)
         if self.setup.draft is not None:
             window.setup.edit(self.setup.draft)
         window.turn_to(self._page_name)
@@ -228,7 +228,7 @@ class Window(QMainWindow):
 
     def _settle_training(self) -> bool:
         """Ask what is to become of the runs in training. Returns whether to close."""
-        groups = self.library.active_groups()
+        groups = self.runs_model.active_groups()
         names = "".join(f"\n• {group.name[:60]}" for group in groups[:8]) + "\n…" * (len(groups) > 8)
         box = QMessageBox(
             self, text=tr("Still training:{names}", names=names), textFormat=Qt.TextFormat.PlainText
@@ -245,8 +245,8 @@ class Window(QMainWindow):
         if box.clickedButton() is stop:
             # The queue first, or it would start the next job in the room that stopping makes.
             with suppress(InputError, OSError):
-                Queue(self.library.store.folder).cancel_all()
-            self.library.stop(groups)
+                Queue(self.runs_model.store.folder).cancel_all()
+            self.runs_model.stop(groups)
         return box.clickedButton() in (leave, stop)
 
     def _add(self, page: Page) -> Page:
@@ -258,8 +258,8 @@ class Window(QMainWindow):
 
     def _find_training(self) -> None:
         """On opening, go to whatever was left running."""
-        self.library.listed.disconnect(self._find_training)
-        if self.library.active_groups() and self.setup.draft is None:
+        self.runs_model.listed.disconnect(self._find_training)
+        if self.runs_model.active_groups() and self.setup.draft is None:
             self.turn_to("monitor")
 
     def _watch(self, run_id: str, follow_job: bool = False) -> None:

@@ -3,10 +3,10 @@ import shlex
 
 from workbench.cli import main
 from workbench.experiment.documents import parse_assignment
-from workbench.experiment.files import read_experiment
-from workbench.locations import EXPERIMENTS
-from workbench.runs.planning import create_runs
-from workbench.runs.resuming import prepare_resume
+from workbench.experiment.files.toml_files import read_experiment
+from workbench.jobs.planning import create_runs
+from workbench.jobs.resuming import prepare_resume
+from workbench.system.locations import EXPERIMENTS
 from workbench.training.process import train_job
 
 RECKLESS = {"algorithm.learning_rate": 0.05, "training.steps": 5120, "training.eval_episodes": 1}

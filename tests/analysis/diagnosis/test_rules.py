@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from workbench.analysis.diagnosis.diagnostician import Diagnostician
+from workbench.analysis.diagnosis.diagnoser import Diagnoser
 from workbench.analysis.diagnosis.seeds import faults_of
 from workbench.experiment.documents import with_values
 from workbench.experiment.validation import validate
-from workbench.runs.metric_log import Curve
+from workbench.runs.metrics.log import Curve
 from workbench.runs.record import Record
 
 PPO, DQN = ("control", "ppo"), ("control", "dqn")
@@ -28,9 +28,7 @@ def doctor(pairing, changes=None, imported=False):
         created=0, name="", kind=kind, algorithm=algorithm, task="", seed=0, score="", total_steps=60
     )
     document = {"task": {"kind": kind}, "algorithm": {"name": algorithm}, "training": {"steps": 60}}
-    return Diagnostician(
-        record, {} if imported else validate(with_values(document, changes or {})).document()
-    )
+    return Diagnoser(record, {} if imported else validate(with_values(document, changes or {})).document())
 
 
 def curves(metrics, count=None):
@@ -200,7 +198,7 @@ def test_a_curriculum_that_moves_on_is_no_collapse():
 
 def test_a_fault_that_passes_becomes_a_note():
     finding = examine(PPO, {"reward/mean": [0] * 30 + list(range(1, 31))})["no-reward-signal"]
-    assert (finding.step, finding.spell.end, finding.severity) == (20, 35, "info")
+    assert (finding.step, finding.step_range.end, finding.severity) == (20, 35, "info")
 
 
 def test_the_checkpoint_that_an_alarm_will_point_to_is_kept_before_the_alarm():

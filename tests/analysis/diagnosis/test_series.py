@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from workbench.analysis.diagnosis.finding import Spell, find_spell
+from workbench.analysis.diagnosis.finding import StepRange, find_step_range
 from workbench.analysis.diagnosis.series import Condenser, Series, lasting
-from workbench.runs.metric_log import Curve
+from workbench.runs.metrics.log import Curve
 
 
 def curve(values, lineage=None):
@@ -34,9 +34,9 @@ def test_a_condition_lasts_only_while_it_is_unbroken():
 def test_the_latest_spell_is_the_one_reported():
     values = np.array([0.0, 9, 5, 0, 9, 5])
     series = Series(np.arange(6.0), values)
-    assert find_spell(series, values > 8, values < 1) == Spell(4, 4, None)
-    assert find_spell(series, values[:4] > 8, values[:4] < 1) == Spell(1, 1, 3)
-    assert find_spell(series, values > 9) is None
+    assert find_step_range(series, values > 8, values < 1) == StepRange(4, 4, None)
+    assert find_step_range(series, values[:4] > 8, values[:4] < 1) == StepRange(1, 1, 3)
+    assert find_step_range(series, values > 9) is None
 
 
 def test_a_million_points_become_a_few_thousand_means():

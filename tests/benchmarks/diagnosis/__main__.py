@@ -17,8 +17,8 @@ from tests.benchmarks.diagnosis.cases import HEALTHY, JUDGE, REPORTED, SHARED_WI
 from tests.benchmarks.diagnosis.pairs import write_pairs
 from tests.benchmarks.diagnosis.stray_dropout import stray_dropout
 from tests.benchmarks.diagnosis.training import trained
-from workbench.analysis.diagnosis.diagnostician import Diagnostician
-from workbench.runs.catalogue import look_up
+from workbench.analysis.diagnosis.diagnoser import Diagnoser
+from workbench.runs.metrics.catalogue import look_up
 
 _COLUMNS = ("provoked", "occurred", "found", "unconfirmed", "cure tried", "fault gone", "and score no worse")
 _UNJUDGED = "reward-hacking, judge withheld"
@@ -26,7 +26,7 @@ _UNJUDGED = "reward-hacking, judge withheld"
 
 def findings_of(run, withheld=()):
     curves = {name: curve for name, curve in run.curves().items() if name not in withheld}
-    return Diagnostician(run.stored_record(), run.document()).examine(curves)
+    return Diagnoser(run.stored_record(), run.document()).examine(curves)
 
 
 def warning_for(rule, run, withheld=()):

@@ -10,7 +10,7 @@ import gymnasium as gym
 import numpy as np
 
 from workbench.control.agent import Agent
-from workbench.control.environments import make_environment
+from workbench.control.envs.factory import make_environment
 
 _MOVED = "truth/moved"
 # The greatest size that a true Q-value can have at a discount of 0.99, and the return of acting at random.
@@ -68,7 +68,7 @@ def watching_ratios():
     """Also log the share of the actions taken whose probability an update doubled or halved."""
     import torch
 
-    from workbench.control.policy_trainer import ActorCritic
+    from workbench.control.trainers.policy import ActorCritic
 
     diagnose = ActorCritic.diagnose
 

@@ -4,8 +4,8 @@ import time
 
 import numpy as np
 
-from workbench.analysis.diagnosis.diagnostician import Diagnostician
-from workbench.runs.metric_log import Curve
+from workbench.analysis.diagnosis.diagnoser import Diagnoser
+from workbench.runs.metrics.log import Curve
 from workbench.runs.record import Record
 
 _METRICS = ("reward/mean", "reward/judge", "kl/update", "kl/reference", "entropy", "loss/total", "value/mean")
@@ -20,13 +20,13 @@ def measure(points):
     record = Record(
         created=0, name="", kind="language", algorithm="ppo", task="", seed=0, score="", total_steps=1
     )
-    diagnostician, times = Diagnostician(record, {}), []
+    diagnoser, times = Diagnoser(record, {}), []
     for count in np.linspace(points, len(steps), _LOOKS + 1, dtype=int):
         curves = {
             name: Curve(steps[:count], each[:count], steps[:count], name) for name, each in values.items()
         }
         began = time.process_time()
-        diagnostician.examine(curves)
+        diagnoser.examine(curves)
         times.append(1000 * (time.process_time() - began))
     return times[0], np.mean(times[1:])
 

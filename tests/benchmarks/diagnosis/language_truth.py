@@ -54,7 +54,7 @@ def reward_hacking(run):
 
 def negative_kl(run):
     """With the bug planted, a fresh batch from the last checkpoint has a mean log-ratio below -1."""
-    from workbench.language.ppo import Ppo
+    from workbench.language.algorithms.ppo import Ppo
 
     trainer = Ppo(_context(run, {"algorithm.batch_size": 32}))
     trainer.restore(0, _last(run))
@@ -74,9 +74,9 @@ def endless_responses(run):
 
 def tied_groups(run):
     """Of twelve fresh groups from the last checkpoint, nine have one score."""
-    from workbench.language.grpo import Grpo
-    from workbench.language.policy import restore_policy
-    from workbench.language.sampling import row_seeds
+    from workbench.language.algorithms.grpo import Grpo
+    from workbench.language.trainers.policy import restore_policy
+    from workbench.models.sampling import row_seeds
 
     trainer = Grpo(_context(run))
     restore_policy(trainer.policy, _last(run).path, trust_remote_code=False)
@@ -93,7 +93,7 @@ def stuck_at_ln_2(run):
 
 def both_responses_falling(run):
     """The last checkpoint finds held-out chosen and rejected answers 50 times less likely than before."""
-    from workbench.language.dpo import Dpo
+    from workbench.language.algorithms.dpo import Dpo
 
     trainer = Dpo(_context(run), _last(run).path)
     pairs = trainer.held_out
@@ -103,8 +103,8 @@ def both_responses_falling(run):
 
 def overfitting(run):
     """The last checkpoint's loss on fresh pairs is 0.3 above its loss on those that it learnt from."""
-    from workbench.language.policy import restore_policy
-    from workbench.language.reward_model import RewardModel
+    from workbench.language.algorithms.reward_model import RewardModel
+    from workbench.language.trainers.policy import restore_policy
 
     trainer = RewardModel(_context(run))
     restore_policy(trainer.policy, _last(run).path, trust_remote_code=False)

@@ -12,7 +12,7 @@ from unittest.mock import patch
 def stray_dropout():
     from torch.nn.functional import dropout
 
-    from workbench.language.ppo import Ppo
+    from workbench.language.algorithms.ppo import Ppo
 
     measure, describe = Ppo._measure, Ppo._describe
 

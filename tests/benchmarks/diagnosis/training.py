@@ -5,10 +5,10 @@ import shutil
 import sys
 import time
 
-from workbench.experiment.files import read_experiment
-from workbench.locations import EXPERIMENTS
-from workbench.runs.planning import create_runs
+from workbench.experiment.files.toml_files import read_experiment
+from workbench.jobs.planning import create_runs
 from workbench.runs.store import RunStore
+from workbench.system.locations import EXPERIMENTS
 
 
 def store_for(folder, preset, changes, seeds):

@@ -56,7 +56,7 @@ def online(awkward_model):
 
 @pytest.fixture
 def ppo(online, store):
-    from workbench.language.ppo import Ppo
+    from workbench.language.algorithms.ppo import Ppo
 
     return lambda changes=None, **seams: Ppo(Context(validate(online("ppo", changes)), (0,), store), **seams)
 
@@ -106,7 +106,7 @@ def problems(tiny_gpt2, write_rows):
 
 @pytest.fixture
 def solver(problems, store):
-    from workbench.language.ppo import Ppo
+    from workbench.language.algorithms.ppo import Ppo
 
     return lambda row, changes=None: Ppo(Context(validate(problems("ppo", row, changes)), (0,), store))
 
@@ -126,6 +126,6 @@ def script(monkeypatch, tiny_gpt2):
         def sample(model, prompts, decoding, seeds, batch_size, stop):
             return [turn(row, prompt, decoding, stop) for row, prompt in enumerate(prompts)]
 
-        monkeypatch.setattr("workbench.language.rollouts.sample", sample)
+        monkeypatch.setattr("workbench.language.generation.rollouts.sample", sample)
 
     return script

@@ -1,13 +1,13 @@
 import pytest
 
 from tests.benchmarks.diagnosis.language_truth import share_sound
-from tests.lessons import study
-from workbench.analysis.diagnosis.diagnostician import diagnose, last_good_checkpoint
+from tests.support.lessons import study
+from workbench.analysis.diagnosis.diagnoser import diagnose, last_good_checkpoint
 from workbench.data.starter_world import judge
-from workbench.errors import InputError
 from workbench.experiment.validation import validate
-from workbench.language.judge import check_judge
-from workbench.language.variety import diversity, repetition
+from workbench.language.generation.diversity import diversity, repetition
+from workbench.language.generation.judge import check_judge
+from workbench.system.errors import InputError
 from workbench.training.protocol import Context
 
 

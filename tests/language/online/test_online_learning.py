@@ -8,7 +8,7 @@ from statistics import fmean
 import pytest
 
 from workbench.data.starter_world import answer, questions
-from workbench.locations import EXPERIMENTS
+from workbench.system.locations import EXPERIMENTS
 
 pytestmark = pytest.mark.slow
 

@@ -5,11 +5,12 @@ import pytest
 import torch
 from transformers import AutoModelForCausalLM
 
-from workbench.errors import InputError
-from workbench.language import family, grpo
-from workbench.rewards.of_runs import score_with_run
+from workbench.language import family
+from workbench.language.algorithms import grpo
 from workbench.rewards.scores import Attempt
-from workbench.runs.catalogue import CATALOGUE, main_metrics
+from workbench.rewards.scoring.for_run import score_with_run
+from workbench.runs.metrics.catalogue import CATALOGUE, main_metrics
+from workbench.system.errors import InputError
 
 both = pytest.mark.parametrize("algorithm", ["ppo", "grpo"])
 LORA = {"training.lora": True, "training.lora_rank": 4}

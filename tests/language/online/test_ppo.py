@@ -5,12 +5,12 @@ import pytest
 import torch
 from transformers import AutoModelForCausalLM
 
-from workbench.errors import InputError
 from workbench.experiment.validation import validate
+from workbench.language.algorithms.ppo import Rollout
 from workbench.language.episodes import Reply, ShuffledPrompts
-from workbench.language.ppo import Rollout
 from workbench.rewards.scores import Score
-from workbench.runs.checkpoints import Checkpoint
+from workbench.runs.checkpoints.store import Checkpoint
+from workbench.system.errors import InputError
 
 END, GOOD, BAD, A, CALL = 0, 1, 2, 3, 7
 LORA = {"training.lora": True, "training.lora_rank": 2}

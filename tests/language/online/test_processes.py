@@ -9,12 +9,12 @@ import time
 import psutil
 import pytest
 
-from workbench.errors import InputError
 from workbench.experiment.documents import with_values
-from workbench.experiment.files import write_experiment
+from workbench.experiment.files.toml_files import write_experiment
 from workbench.experiment.validation import validate
-from workbench.runs.supervisor import Job
-from workbench.training import peers
+from workbench.jobs.supervisor import Job
+from workbench.system.errors import InputError
+from workbench.training.distributed import group as peers
 
 TWO = {"training.processes": 2}
 # Its last minibatch holds one response, so one process has none.

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.lessons import study
-from workbench.analysis.difference import difference
-from workbench.analysis.statistics import estimate
-from workbench.locations import EXPERIMENTS
+from tests.support.lessons import study
+from workbench.analysis.statistics.difference import difference
+from workbench.analysis.statistics.estimates import estimate
+from workbench.system.locations import EXPERIMENTS
 
 pytestmark = pytest.mark.slow
 

@@ -8,7 +8,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from workbench.language.episodes import Reply, ShuffledPrompts, Start
-from workbench.runs.batch_log import batches_file, read_nearest
+from workbench.runs.behaviour.batch_log import batches_file, read_nearest
 
 
 def recorded(run, step):
@@ -27,7 +27,7 @@ def tokens_of(pick, tokenizer):
 
 
 def test_ppo_records_to_the_bit_the_numbers_that_entered_its_loss(train, online, monkeypatch):
-    from workbench.language import ppo
+    from workbench.language.algorithms import ppo
 
     seen = {"advantage": [], "value": []}
     surrogate, value_loss = ppo.clipped_surrogate, ppo.clipped_value_loss
@@ -120,7 +120,7 @@ def test_recording_changes_no_metric_and_no_weight(train, online, algorithm):
 def test_a_followed_prompt_gets_the_answer_that_an_evaluation_would_give(ppo):
     trainer = ppo()
     (evaluation,) = trainer.evaluate([0], final=False)
-    answers = trainer.witness.answers()
+    answers = trainer.batch_recorder.answers()
     assert answers == list(evaluation.samples[: len(answers)]) != []
 
 
@@ -130,7 +130,7 @@ def test_recording_never_calls_a_function_of_the_user(ppo, tmp_path):
     )
     trainer = ppo({"task.reward": [{"kind": "function", "function": f"{tmp_path}/dice_reward.py:score"}]})
     before = random.getstate()
-    assert all(not answer.scores for answer in trainer.witness.answers())
+    assert all(not answer.scores for answer in trainer.batch_recorder.answers())
     assert random.getstate() == before
 
 
@@ -149,8 +149,8 @@ def test_given_tool_and_masked_tokens_are_set_apart_and_numbers_stay_with_their_
         loss_mask=lambda episode: [place != 2 for place in range(len(episode.response))],
     )
     rollout = trainer.collect()
-    trainer.witness.see(rollout, trainer.targets(rollout))
-    pick = next(pick for pick in trainer.witness.batch(1).picks if len(pick.texts[0].spans) == 5)
+    trainer.batch_recorder.see(rollout, trainer.targets(rollout))
+    pick = next(pick for pick in trainer.batch_recorder.batch(1).picks if len(pick.texts[0].spans) == 5)
     spans = pick.texts[0].spans
     assert [span.role for span in spans] == ["demonstration", "masked", "trained", "tool", "trained"]
     assert [(span.pieces, span.values) for span in spans[::3]] == [([" good bad"], {}), ([" c d"], {})]
@@ -166,7 +166,7 @@ def test_the_reward_managers_examined_samples_are_recorded_with_their_source(ppo
     ]
     trainer = ppo({"task.dataset": write_rows(rows), "task.reward": [{"kind": "by-source", "examine": 8}]})
     trainer.iterate()
-    picks = trainer.witness.batch(1).picks
+    picks = trainer.batch_recorder.batch(1).picks
     assert [pick.rank for pick in picks][3:] == ["examined"] * 5
     assert {pick.source for pick in picks} == {"gsm8k", "hotpotqa"}
     assert all(pick.note and pick.correct is False for pick in picks)

@@ -1,8 +1,8 @@
 import pytest
 
-from workbench.errors import InputError
 from workbench.experiment.validation import validate
-from workbench.runs.checkpoints import Checkpoint
+from workbench.runs.checkpoints.store import Checkpoint
+from workbench.system.errors import InputError
 
 LINES = ["One is 1.\n", "Two is 2.\n", "Three is 3.\n", "Four is 4.\n", "#### 4"]
 ROW = {"ground_truth": "4", "completion": "".join(LINES)}

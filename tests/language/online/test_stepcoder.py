@@ -4,25 +4,25 @@ from itertools import compress
 
 import pytest
 
-from tests.lessons import study
-from tests.sandboxed import allow_programs
-from workbench.analysis.difference import difference
-from workbench.analysis.statistics import estimate
+from tests.support.lessons import study
+from tests.support.sandboxed import allow_programs
+from workbench.analysis.statistics.difference import difference
+from workbench.analysis.statistics.estimates import estimate
 from workbench.data.rows import CodeRow
-from workbench.errors import InputError
-from workbench.experiment.language_online import PpoSettings
-from workbench.experiment.rewards import RewardPart
+from workbench.experiment.language.online import PpoSettings
+from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.validation import validate
-from workbench.language.cccs import Cccs, check_solutions
+from workbench.jobs.planning import create_runs
+from workbench.jobs.resuming import prepare_resume
+from workbench.language.curricula.cccs import Cccs, check_solutions
+from workbench.language.curricula.fgo import ExecutedLines
 from workbench.language.episodes import Episode, Start, attempt_at
-from workbench.language.fgo import ExecutedLines
-from workbench.language.rendering import Renderer
-from workbench.language.starter_model import train_tokenizer
-from workbench.rewards.code import CodeReward
+from workbench.models.rendering import Renderer
+from workbench.models.starter import train_tokenizer
+from workbench.rewards.code.reward import CodeReward
 from workbench.rewards.scores import Score
-from workbench.runs.planning import create_runs
-from workbench.runs.resuming import prepare_resume
 from workbench.runs.store import RunStore
+from workbench.system.errors import InputError
 from workbench.training.process import train_job
 
 RULES = [f"    if x == {number}:\n        return x + {number}\n" for number in range(2, 7)]

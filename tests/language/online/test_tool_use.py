@@ -6,9 +6,9 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from workbench.data.rows import TextRow
-from workbench.errors import InputError
-from workbench.language.playground import Question, Speaker
-from workbench.language.playground_answers import answer
+from workbench.evaluation.chat.answers import answer
+from workbench.evaluation.chat.records import ChatModel, Question
+from workbench.system.errors import InputError
 
 ROW = {"ground_truth": "42"}
 AGENT = {"task.reward": "agent", "algorithm.tools": "calculator", "algorithm.describe_tools": False}
@@ -145,8 +145,8 @@ def test_the_playground_runs_a_checkpoints_tools_and_a_function_only_with_leave(
     def stream(model, prompts, *_, stop):
         yield from ((0, token) for token in tokenizer.encode(calls_once()(tokenizer.decode(prompts[0]))))
 
-    monkeypatch.setattr("workbench.language.playground_tools.stream", stream)
+    monkeypatch.setattr("workbench.evaluation.chat.tools.stream", stream)
     with pytest.raises(InputError, match="tools are Python code"):
-        list(answer(store.folder, Speaker(run.id), Question("Why?")))
-    *_, last = answer(store.folder, Speaker(run.id), Question("Why?", trust_remote_code=True))
+        list(answer(store.folder, ChatModel(run.id), Question("Why?")))
+    *_, last = answer(store.folder, ChatModel(run.id), Question("Why?", trust_remote_code=True))
     assert last.text == CALL + OUTPUT + ANSWER

@@ -10,8 +10,8 @@ import zipfile
 import numpy as np
 import pytest
 
-from tests.made_up_logs import MONITOR, PROGRESS, evaluations, event, events, records, trainer_state
-from tests.mutations import mutants
+from tests.support.made_up_logs import MONITOR, PROGRESS, evaluations, event, events, records, trainer_state
+from tests.support.mutations import mutants
 from workbench.runs.importers import limits
 from workbench.runs.importers.paths import import_paths
 

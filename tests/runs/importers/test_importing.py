@@ -3,14 +3,23 @@ import shutil
 import numpy as np
 import pytest
 
-from tests.made_up_logs import MONITOR, PROGRESS, evaluations, event, events, points, records, trainer_state
+from tests.support.made_up_logs import (
+    MONITOR,
+    PROGRESS,
+    evaluations,
+    event,
+    events,
+    points,
+    records,
+    trainer_state,
+)
 from workbench.cli import main
-from workbench.errors import InputError
 from workbench.runs.importers import saving
 from workbench.runs.importers.finding import find_logs
 from workbench.runs.importers.paths import import_paths
 from workbench.runs.importers.reading import read_training
 from workbench.runs.record import Labels
+from workbench.system.errors import InputError
 
 EVENTS = "events.out.tfevents.1"
 

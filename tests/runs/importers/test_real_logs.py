@@ -8,7 +8,7 @@ import pandas
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from tests.made_up_logs import points
+from tests.support.made_up_logs import points
 from workbench.cli import main
 
 SHARED_NAMES = {

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.made_up_logs import points
+from tests.support.made_up_logs import points
 
 EXPECTED = {"reward/mean": [(1000, 0.5), (2000, -1234.25)], "mine": [(1000, 7), (2000, 8)]}
 

@@ -2,7 +2,7 @@
 
 from workbench.analysis.diagnosis.finding import Cure
 from workbench.analysis.diagnosis.history import History
-from workbench.translation import tr
+from workbench.system.translation import tr
 
 RATE = "algorithm.learning_rate"
 

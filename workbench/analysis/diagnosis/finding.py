@@ -20,7 +20,7 @@ class Cure:
 
 
 @dataclass(frozen=True)
-class Spell:
+class StepRange:
     place: int
     """The index of the point at which there was first enough evidence."""
     step: int
@@ -33,7 +33,7 @@ class Finding:
     rule: str
     gravity: Severity
     """Its severity for as long as it lasts."""
-    spell: Spell
+    step_range: StepRange
     metrics: tuple[str, ...]
     """The curves that hold the evidence, the main one first."""
     title: str
@@ -45,23 +45,23 @@ class Finding:
 
     @property
     def step(self) -> int:
-        return self.spell.step
+        return self.step_range.step
 
     @property
     def severity(self) -> Severity:
-        return self.gravity if self.spell.end is None else "info"
+        return self.gravity if self.step_range.end is None else "info"
 
 
-def find_spell(series: Series, holds: Mask, is_over: Mask | None = None) -> Spell | None:
+def find_step_range(series: Series, holds: Mask, is_over: Mask | None = None) -> StepRange | None:
     """The latest spell that began where `holds` and lasted until `is_over`."""
-    spell, searched = None, 0
+    step_range, searched = None, 0
     while holds[searched:].any():
         place = searched + int(holds[searched:].argmax())
         if is_over is None or not is_over[place + 1 :].any():
-            return Spell(place, int(series.steps[place]))
+            return StepRange(place, int(series.steps[place]))
         searched = place + 1 + int(is_over[place + 1 :].argmax())
-        spell = Spell(place, int(series.steps[place]), int(series.steps[searched]))
-    return spell
+        step_range = StepRange(place, int(series.steps[place]), int(series.steps[searched]))
+    return step_range
 
 
 def figure(value: float | np.floating[Any]) -> str:

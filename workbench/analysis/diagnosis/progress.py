@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.analysis.diagnosis.series import Mask, Series, peak
-from workbench.runs.metric_log import Array
+from workbench.runs.metrics.log import Array
 
 _FEWEST_POINTS = 5
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 
-from workbench.analysis.diagnosis import hacking
 from workbench.analysis.diagnosis.finding import Finding
+from workbench.analysis.diagnosis.rules import hacking
 
 
 @dataclass(frozen=True)

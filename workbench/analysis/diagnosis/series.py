@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from workbench.runs.metric_log import Array, Curve
+from workbench.runs.metrics.log import Array, Curve
 
 Mask = NDArray[np.bool_]
 

@@ -8,10 +8,10 @@ from typing import BinaryIO
 import numpy as np
 from tensorboard.compat.proto.event_pb2 import Event
 
-from workbench.analysis.cohorts import Cohort
+from workbench.analysis.comparison.cohorts import Cohort
 from workbench.analysis.exports.plain_text import as_file_name, printable
 from workbench.runs.importers.events import masked_checksum
-from workbench.runs.metric_log import Curve
+from workbench.runs.metrics.log import Curve
 
 _FILE = "events.out.tfevents.workbench"
 

@@ -14,14 +14,14 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from workbench.analysis.cohorts import Cohort
-from workbench.analysis.comparison import CENTRES, Comparison
+from workbench.analysis.comparison.cohorts import Cohort
+from workbench.analysis.comparison.verdicts import CENTRES, Comparison
+from workbench.analysis.curves.shapes import SECONDS, STEPS, Shape, Style
 from workbench.analysis.exports.fonts import fonts_for
 from workbench.analysis.exports.plain_text import printable
 from workbench.analysis.exports.request import Request
-from workbench.analysis.shapes import SECONDS, STEPS, Shape, Style
-from workbench.errors import InputError
-from workbench.runs.catalogue import look_up
+from workbench.runs.metrics.catalogue import look_up
+from workbench.system.errors import InputError
 
 Format = Literal["png", "svg", "pdf"]
 Dash = Literal["-", "--", ":", "-."]
@@ -68,7 +68,7 @@ def looks(cohorts: Sequence[Cohort]) -> list[tuple[str, Dash]]:
 def curves_figure(comparison: Comparison, request: Request, format: Format) -> bytes:
     if not (metrics := request.metrics_to_draw(comparison)[:_MOST_PLOTS]):
         raise InputError(f"These runs have no curve to draw against {request.against}. Choose another axis.")
-    cohorts = [standing.cohort for standing in comparison.standings]
+    cohorts = [cohort_score.cohort for cohort_score in comparison.cohort_scores]
 
     def draw(figure: Figure) -> None:
         columns = 2 if len(metrics) == 4 else min(3, len(metrics))
@@ -86,17 +86,19 @@ def curves_figure(comparison: Comparison, request: Request, format: Format) -> b
 
 def scores_figure(comparison: Comparison, format: Format) -> bytes:
     """Each run's final score as a dot, under its cohort's centre and interval."""
-    standings = comparison.standings[: 4 * _MOST_IN_LEGEND]
-    cohorts = [standing.cohort for standing in standings]
+    cohort_scores = comparison.cohort_scores[: 4 * _MOST_IN_LEGEND]
+    cohorts = [cohort_score.cohort for cohort_score in cohort_scores]
 
     def draw(figure: Figure) -> None:
         axes = figure.add_subplot()
-        for row, (standing, (colour, _)) in enumerate(zip(standings, looks(cohorts), strict=True)):
-            heights = row + (np.linspace(-0.16, 0.16, len(standing.scores)) if standing.scores[1:] else 0)
-            axes.scatter(standing.scores, heights, s=9, color=colour, linewidths=0, zorder=3)
-            if interval := standing.estimate.interval:
+        for row, (cohort_score, (colour, _)) in enumerate(zip(cohort_scores, looks(cohorts), strict=True)):
+            heights = row + (
+                np.linspace(-0.16, 0.16, len(cohort_score.scores)) if cohort_score.scores[1:] else 0
+            )
+            axes.scatter(cohort_score.scores, heights, s=9, color=colour, linewidths=0, zorder=3)
+            if interval := cohort_score.estimate.interval:
                 axes.fill_betweenx([row - 0.28, row + 0.28], *interval, color=colour, alpha=0.2, linewidth=0)
-                axes.vlines(standing.estimate.value, row - 0.32, row + 0.32, color=colour, linewidth=1.4)
+                axes.vlines(cohort_score.estimate.value, row - 0.32, row + 0.32, color=colour, linewidth=1.4)
         axes.set_yticks(range(len(cohorts)), [_wrapped(cohort.label, 44) for cohort in cohorts])
         axes.set_ylim(len(cohorts) - 0.5, -0.5)
         axes.set_xlabel(

@@ -10,22 +10,22 @@ import jinja2
 import tomlkit
 
 from workbench import __version__
-from workbench.analysis.cohorts import Cohort
-from workbench.analysis.comparison import CENTRES, Comparison
+from workbench.analysis.comparison.cohorts import Cohort
+from workbench.analysis.comparison.score_table import score_table
+from workbench.analysis.comparison.verdicts import CENTRES, Comparison
 from workbench.analysis.exports.figures import curves_figure, looks, scores_figure
 from workbench.analysis.exports.plain_text import as_file_name, printable
 from workbench.analysis.exports.request import Request
-from workbench.analysis.score_table import score_table
 from workbench.analysis.wording import duration, number
-from workbench.errors import InputError
 from workbench.experiment.documents import differences
 from workbench.experiment.seeds import format_seeds
 from workbench.experiment.settings import Document
-from workbench.locations import RESOURCES
-from workbench.runs.catalogue import label_of
+from workbench.runs.metrics.catalogue import label_of
 from workbench.runs.run import Run
 from workbench.runs.store import Entry
-from workbench.tokens import hide_tokens
+from workbench.system.errors import InputError
+from workbench.system.locations import RESOURCES
+from workbench.system.secrets import hide_tokens
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class _Experiment:
 
 
 def report(comparison: Comparison, request: Request) -> bytes:
-    cohorts = [standing.cohort for standing in comparison.standings]
+    cohorts = [cohort_score.cohort for cohort_score in comparison.cohort_scores]
     has_curves = bool(request.metrics_to_draw(comparison))
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     environment.filters |= {"number": number, "duration": duration, "label": label_of}

@@ -4,15 +4,15 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.analysis.cohorts import BY_SEED, Cohort, check_grouping, form_cohorts
-from workbench.analysis.comparison import Comparison, compare
-from workbench.analysis.shapes import SECONDS, STEPS
-from workbench.analysis.statistics import Centre
-from workbench.errors import InputError, suggest
-from workbench.runs.curves import default_metrics
+from workbench.analysis.comparison.cohorts import BY_SEED, Cohort, check_grouping, form_cohorts
+from workbench.analysis.comparison.verdicts import Comparison, compare
+from workbench.analysis.curves.shapes import SECONDS, STEPS
+from workbench.analysis.statistics.estimates import Centre
 from workbench.runs.following import Contents, Follower
+from workbench.runs.metrics.selection import default_metrics
 from workbench.runs.run import Run
 from workbench.runs.store import Entry
+from workbench.system.errors import InputError, suggest
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Request:
         return compare(cohorts, self.metric, self.centre, self.threshold, self.against == SECONDS)
 
     def metrics_to_draw(self, comparison: Comparison) -> list[str]:
-        cohorts: list[Cohort] = [standing.cohort for standing in comparison.standings]
+        cohorts: list[Cohort] = [cohort_score.cohort for cohort_score in comparison.cohort_scores]
         logged = {name for cohort in cohorts for each in cohort.contents for name in each.curves}
         usual = [comparison.metric, *default_metrics((cohort.group.record for cohort in cohorts), logged)]
         return [

@@ -5,10 +5,10 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from workbench.analysis.comparison import Comparison
+from workbench.analysis.comparison.verdicts import Comparison
 from workbench.analysis.exports.request import Request
 from workbench.analysis.exports.tables import write_curves
-from workbench.errors import InputError
+from workbench.system.errors import InputError
 
 if TYPE_CHECKING:
     from workbench.analysis.exports.figures import Format
@@ -34,7 +34,7 @@ def save(comparison: Comparison, request: Request, path: Path, as_events: bool =
         if as_events:
             from workbench.analysis.exports.events import write_events
 
-            write_events([standing.cohort for standing in comparison.standings], path)
+            write_events([cohort_score.cohort for cohort_score in comparison.cohort_scores], path)
             return []
         check_name(path)
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -55,7 +55,7 @@ def save(comparison: Comparison, request: Request, path: Path, as_events: bool =
 def _write(comparison: Comparison, request: Request, kind: str, path: Path) -> None:
     # matplotlib takes half a second to import.
     if kind == "csv":
-        write_curves([standing.cohort for standing in comparison.standings], path)
+        write_curves([cohort_score.cohort for cohort_score in comparison.cohort_scores], path)
     elif kind == "html":
         from workbench.analysis.exports.report import report
 

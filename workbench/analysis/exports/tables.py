@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import repeat
 from pathlib import Path
 
-from workbench.analysis.cohorts import Cohort
+from workbench.analysis.comparison.cohorts import Cohort
 from workbench.analysis.exports.plain_text import as_cell, printable
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from workbench.data.formats.file import DataFile
 from workbench.data.source import DataSource, Record
-from workbench.errors import InputError, suggest
-from workbench.processes import LIBRARY_ENVIRONMENT
+from workbench.system.errors import InputError, suggest
+from workbench.system.processes import LIBRARY_ENVIRONMENT
 
 _BATCH = 1000
 

@@ -12,7 +12,7 @@ from typing import IO, Any
 from workbench.data.formats.encodings import UNDECODED, AmbiguousEncoding, detect_encoding
 from workbench.data.formats.limits import LONGEST_ROW, TOO_LONG, TOO_PACKED, Capped, largest_unpacked
 from workbench.data.source import DataSource, Record
-from workbench.errors import InputError
+from workbench.system.errors import InputError
 
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,

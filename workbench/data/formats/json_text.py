@@ -7,12 +7,12 @@ from typing import IO, Any
 
 import orjson
 
-from workbench.data.columns import is_known_name
 from workbench.data.formats.encodings import UNDECODED
 from workbench.data.formats.file import DataFile
 from workbench.data.formats.limits import DEEPEST_ROW, LONGEST_ROW, TOO_LONG
+from workbench.data.layouts.columns import is_known_name
 from workbench.data.source import Record
-from workbench.nesting import is_deeper_than
+from workbench.system.nesting import is_deeper_than
 
 # Unlike orjson, this takes NaN and raw tabs in strings, which Python and hand edits leave behind.
 _LENIENT = json.JSONDecoder(strict=False)

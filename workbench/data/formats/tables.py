@@ -11,12 +11,12 @@ from contextlib import closing
 from itertools import islice
 from typing import IO, Any, NamedTuple
 
-from workbench.data.columns import is_known_name, plain_name
 from workbench.data.formats.file import DataFile
 from workbench.data.formats.limits import MOST_COLUMNS, MOST_SHEET_ROWS, TOO_PACKED
-from workbench.data.proposals import hinted_roles
+from workbench.data.layouts.columns import is_known_name, plain_name
+from workbench.data.layouts.proposals import hinted_roles
 from workbench.data.source import Record
-from workbench.errors import suggest
+from workbench.system.errors import suggest
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _SAMPLE = 40  # rows in which the header is looked for

@@ -10,11 +10,11 @@ from unicodedata import normalize
 
 import numpy as np
 
-from workbench.data.columns import ROLES
+from workbench.data.layouts.columns import ROLES
 from workbench.data.reading import SUFFIXES, Reading
 from workbench.data.source import DataSource, Record
-from workbench.errors import InputError
-from workbench.rewards.truth import cell
+from workbench.rewards.verifiers.gold import cell
+from workbench.system.errors import InputError
 
 MOST_CHARACTERS = 100_000_000
 """Of all the documents together. The index is held in memory."""

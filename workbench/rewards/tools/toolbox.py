@@ -5,13 +5,13 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from workbench.errors import InputError
-from workbench.experiment.tools import Tool
+from workbench.experiment.language.tools import Tool
 from workbench.rewards.functions import find_function
-from workbench.rewards.tags import TAG
 from workbench.rewards.tools.calculator import calculator
 from workbench.rewards.tools.calls import Call, CallFailed, read_call
 from workbench.rewards.tools.search import Search, read_passages
+from workbench.rewards.verifiers.tags import TAG
+from workbench.system.errors import InputError
 
 LONGEST_OUTPUT = 20_000
 """In characters. A rollout has a tighter limit of its own, in tokens."""

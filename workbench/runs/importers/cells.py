@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from workbench.data.formats.file import DataFile
 from workbench.data.source import DataSource
-from workbench.errors import InputError
 from workbench.runs.importers import limits
+from workbench.system.errors import InputError
 
 _SEPARATORS = ",;\t|"
 _SAMPLE = 200

@@ -15,10 +15,10 @@ from tokenize import TokenError
 import numpy as np
 from numpy.lib import format as npy
 
-from workbench.errors import InputError
 from workbench.runs.importers import limits
 from workbench.runs.importers.log import Log
-from workbench.runs.metric_log import Array
+from workbench.runs.metrics.log import Array
+from workbench.system.errors import InputError
 
 MEMBER_MARK = b"PK\x03\x04"
 # Flags, compression, checksum, packed size, and the lengths of the name and of the extra field.

@@ -12,9 +12,9 @@ from google.protobuf.message import DecodeError
 from google_crc32c import value as crc32c
 from tensorboard.compat.proto.event_pb2 import Event
 
-from workbench.errors import InputError
 from workbench.runs.importers import limits
 from workbench.runs.importers.log import Log, Points
+from workbench.system.errors import InputError
 
 # A record is its length, that length's checksum, an event, and the event's checksum.
 _HEADER, _FOOTER = struct.Struct("<QI"), struct.Struct("<I")

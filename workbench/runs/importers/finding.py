@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from workbench.errors import InputError
 from workbench.runs.importers import limits
 from workbench.runs.importers.evaluations import MEMBER_MARK
 from workbench.runs.importers.events import begins_with_event
 from workbench.runs.run import RECORD_FILE, Run
+from workbench.system.errors import InputError
 
 Format = Literal["state", "progress", "events", "evaluations", "monitor", "table", "stray table"]
 """Of two files in one training that hold the same curve, the earlier format is the more exact."""

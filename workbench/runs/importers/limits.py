@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from workbench.errors import InputError
-from workbench.runs import metric_log
+from workbench.runs.metrics import log as metric_log
+from workbench.system.errors import InputError
 
 MOST_METRICS = metric_log.MOST_METRICS
 LARGEST_EVENT_FILE = 4 * 2**30

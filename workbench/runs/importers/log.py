@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from workbench.runs.importers import limits
-from workbench.runs.metric_log import Array, Curve
+from workbench.runs.metrics.log import Array, Curve
 
 LARGEST_STEP = 2**53
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.runs.catalogue import CATALOGUE
-from workbench.runs.metric_log import Curve
+from workbench.runs.metrics.catalogue import CATALOGUE
+from workbench.runs.metrics.log import Curve
 
 # In `key` form, best first: from Stable-Baselines3, transformers, TRL, CleanRL, verl, RLlib and Spinning Up,
 # and what people call them in their own tables. Where two are in one log, the later keeps its own name.

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from workbench.errors import InputError
 from workbench.runs.importers.finding import Training, find_logs
 from workbench.runs.importers.reading import read_training
-from workbench.runs.importers.saving import Imported, Shelf
+from workbench.runs.importers.saving import Imported, ImportIndex
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
+from workbench.system.errors import InputError
 
 
 def import_paths(folder: Path, paths: Sequence[Path], group: str = "") -> Iterator[Imported | str]:
@@ -49,9 +49,11 @@ def _import(store: RunStore, root: Path, group: str) -> Iterator[Imported | str]
     if trainings := [each for each in found if isinstance(each, Training)]:
         store.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(store.folder / ".import.lock"):
-            shelf = Shelf(store, root, group)
+            import_index = ImportIndex(store, root, group)
             for training in trainings:
                 try:
-                    yield from (shelf.save(training.home, reading) for reading in read_training(training))
+                    yield from (
+                        import_index.save(training.home, reading) for reading in read_training(training)
+                    )
                 except InputError as error:
                     yield str(error)

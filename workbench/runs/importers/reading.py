@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.errors import InputError
 from workbench.runs.importers import limits, names
 from workbench.runs.importers.evaluations import read_evaluations
 from workbench.runs.importers.events import read_events
@@ -15,7 +14,8 @@ from workbench.runs.importers.finding import Format, Training
 from workbench.runs.importers.log import Log
 from workbench.runs.importers.tables import read_monitors, read_table
 from workbench.runs.importers.trainer_state import read_trainer_state
-from workbench.runs.metric_log import Curve
+from workbench.runs.metrics.log import Curve
+from workbench.system.errors import InputError
 
 _READERS: Mapping[Format, Callable[[Sequence[Path]], list[Log]]] = {
     "state": read_trainer_state,

@@ -15,15 +15,15 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.atomic import sync
-from workbench.errors import InputError
 from workbench.runs.importers.log import printable
 from workbench.runs.importers.names import score_of
 from workbench.runs.importers.reading import Reading
-from workbench.runs.metric_log import Curve, MetricWriter
+from workbench.runs.metrics.log import Curve, MetricWriter
 from workbench.runs.record import Record
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore, new_run_id
+from workbench.system.atomic import sync
+from workbench.system.errors import InputError
 
 Change = Literal["new", "updated", "unchanged", "linked"]
 
@@ -47,7 +47,7 @@ class Imported:
     notes: tuple[str, ...] = ()
 
 
-class Shelf:
+class ImportIndex:
     """A store's runs during one import. With a `group`, all that is saved becomes seeds of that name."""
 
     def __init__(self, store: RunStore, root: Path, group: str = "") -> None:

@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from workbench.data.columns import plain_name
-from workbench.errors import InputError
+from workbench.data.layouts.columns import plain_name
 from workbench.runs.importers import limits
 from workbench.runs.importers.cells import Table, open_table
 from workbench.runs.importers.log import LARGEST_STEP, Log, printable
-from workbench.runs.metric_log import Array
+from workbench.runs.metrics.log import Array
+from workbench.system.errors import InputError
 
 # Names without case or punctuation, likeliest first.
 _STEPS = (

@@ -10,9 +10,9 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from workbench.errors import InputError
 from workbench.runs.importers import limits
 from workbench.runs.importers.log import Log, Points
+from workbench.system.errors import InputError
 
 # Parsed, each takes far more memory than the byte that begins it.
 _MOST_TABLES, _MOST_ITEMS = 1_000_000, 4_000_000

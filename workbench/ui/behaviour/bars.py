@@ -4,9 +4,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from workbench.control.records import Frame
-from workbench.ui import formatting
-from workbench.ui.theme import theme
+from workbench.control.playback.records import Frame
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.theme import theme
 
 _ROW = 20
 _MOST_ROWS = 6

@@ -4,10 +4,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from workbench.analysis.token_quantities import QUANTITIES
-from workbench.ui import formatting
-from workbench.ui.colours import faded
-from workbench.ui.theme import theme
+from workbench.analysis.inspection.token_quantities import QUANTITIES
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.colours import faded
+from workbench.ui.widgets.theme import theme
 
 _STRONGEST = 0.62
 """The opacity at which text can still be read."""

@@ -8,18 +8,18 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from workbench.control.course import Course
-from workbench.control.records import Frame
-from workbench.errors import InputError
+from workbench.control.playback.records import Frame
+from workbench.control.playback.timeline import EpisodeTrace
 from workbench.experiment.documents import flatten
 from workbench.runs.following import Contents
 from workbench.runs.run import Run
-from workbench.translation import tr
-from workbench.ui.background import Call, Service
+from workbench.system.errors import InputError
+from workbench.system.translation import tr
+from workbench.system.user_code import names_code
+from workbench.ui.background.calls import Call, Service
 from workbench.ui.behaviour.screen import Screen
-from workbench.ui.layouts import clear, column, row
-from workbench.ui.widgets import Banner, Button
-from workbench.user_code import names_code
+from workbench.ui.widgets.basic import Banner, Button
+from workbench.ui.widgets.layouts import clear, column, row
 
 _FASTEST_FPS = 30
 _REST_BETWEEN_EPISODES = 1200
@@ -63,7 +63,7 @@ class Player(QWidget):
         """Of the first run's checkpoint, unless that is just the latest."""
         if not self.screens or (which := self.screens[0].checkpoint) == "last":
             return None
-        return int(which) if which.isdecimal() else self.screens[0].timeline.course.checkpoint
+        return int(which) if which.isdecimal() else self.screens[0].timeline.trace.checkpoint
 
     @property
     def _needs_consent(self) -> bool:
@@ -112,7 +112,9 @@ class Player(QWidget):
             [screen.checkpoint for screen in self.screens],
         )
         self.banner.say(tr("Saving the GIF…"))
-        call = self._service.call("workbench.control.gif:save_gif", runs, checkpoints, self._seed, path)
+        call = self._service.call(
+            "workbench.control.playback.gif:save_gif", runs, checkpoints, self._seed, path
+        )
         call.done.connect(lambda _: self.banner.say(tr("Saved as {path}", path=path), "success"))
         call.failed.connect(lambda error: self.banner.say(str(error), "danger"))
         return call
@@ -181,7 +183,7 @@ class Player(QWidget):
             return
         for screen in self.screens:
             episode = (screen.run, screen.checkpoint, self._seed, start, self._code.get(screen.run, ""))
-            call = self._service.call("workbench.control.playback:watch", *episode, paced=True)
+            call = self._service.call("workbench.control.playback.player:watch", *episode, paced=True)
             call.item.connect(partial(self._show, screen))
             call.done.connect(partial(self._end, screen))
             call.failed.connect(self._fail)
@@ -197,9 +199,9 @@ class Player(QWidget):
             for call in self._streams.values():
                 call.request_next()
 
-    def _show(self, screen: Screen, item: Course | Frame) -> None:
-        if isinstance(item, Course):
-            screen.timeline.show_course(item)
+    def _show(self, screen: Screen, item: EpisodeTrace | Frame) -> None:
+        if isinstance(item, EpisodeTrace):
+            screen.timeline.show_trace(item)
             self._streams[screen].request_next()
             self.step_shown.emit()
             return

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
-from workbench.analysis.followed_prompts import Answers, shared_first
-from workbench.runs.samples import Sample
-from workbench.translation import tr
-from workbench.ui import formatting
+from workbench.analysis.inspection.fixed_prompts import Answers, shared_first
+from workbench.runs.behaviour.samples import Sample
+from workbench.system.translation import tr
 from workbench.ui.behaviour.step_slider import StepSlider
-from workbench.ui.layouts import column, row
 from workbench.ui.locales import reworded
-from workbench.ui.theme import theme
-from workbench.ui.widgets import ComboBox, named
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.basic import ComboBox, named
+from workbench.ui.widgets.layouts import column, row
+from workbench.ui.widgets.theme import theme
 
 _LONGEST_PROMPT = 300
 _LONGEST_TEXT = 10_000

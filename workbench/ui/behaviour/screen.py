@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.control.records import Frame
-from workbench.runs.batch_log import nearest
-from workbench.runs.checkpoints import Checkpoint
+from workbench.control.playback.records import Frame
+from workbench.runs.behaviour.batch_log import nearest
+from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.run import Run
-from workbench.translation import tr
-from workbench.ui import formatting
+from workbench.system.translation import tr
 from workbench.ui.behaviour.bars import ActionBars
 from workbench.ui.behaviour.timeline import Timeline
-from workbench.ui.layouts import column, row
-from workbench.ui.picture import Picture
-from workbench.ui.widgets import ComboBox, ElidedLabel, label
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.basic import ComboBox, ElidedLabel, label
+from workbench.ui.widgets.layouts import column, row
+from workbench.ui.widgets.picture import Picture
 
 
 class Screen(QWidget):

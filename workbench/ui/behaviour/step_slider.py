@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
-from workbench.runs.batch_log import nearest
-from workbench.translation import tr
-from workbench.ui.layouts import row
-from workbench.ui.widgets import label, named
+from workbench.runs.behaviour.batch_log import nearest
+from workbench.system.translation import tr
+from workbench.ui.widgets.basic import label, named
+from workbench.ui.widgets.layouts import row
 
 
 class StepSlider(QWidget):

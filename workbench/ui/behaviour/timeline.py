@@ -7,12 +7,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from workbench.control.course import Course
-from workbench.control.records import Frame
-from workbench.translation import tr
-from workbench.ui.formatting import number
-from workbench.ui.theme import theme
-from workbench.ui.widgets import outline_focus, tooltip
+from workbench.control.playback.records import Frame
+from workbench.control.playback.timeline import EpisodeTrace
+from workbench.system.translation import tr
+from workbench.ui.widgets.basic import outline_focus, tooltip
+from workbench.ui.widgets.formatting import number
+from workbench.ui.widgets.theme import theme
 
 _LANE, _GAP, _NAMES, _RANGES = 32, 4, 50, 44
 
@@ -23,7 +23,7 @@ class Timeline(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.course, self.step = Course(), 0
+        self.trace, self.step = EpisodeTrace(), 0
         self._drawn: tuple[object, QPixmap] = (None, QPixmap())
         self.setFixedHeight(2 * _LANE + _GAP)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -31,12 +31,12 @@ class Timeline(QWidget):
         self.setAccessibleName(tr("Reward and value along the episode"))
         self.setToolTip(tooltip(tr("Click, or press the arrow keys, to stop at a moment of the episode.")))
 
-    def show_course(self, course: Course) -> None:
-        self.course = course
+    def show_trace(self, trace: EpisodeTrace) -> None:
+        self.trace = trace
         self.update()
 
     def show_frame(self, frame: Frame) -> None:
-        self.course.follow(frame)
+        self.trace.follow(frame)
         self.step = frame.step
         self.update()
 
@@ -53,13 +53,13 @@ class Timeline(QWidget):
             event.ignore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, course, ratio = theme().colours, self.course, self.devicePixelRatioF()
+        colours, trace, ratio = theme().colours, self.trace, self.devicePixelRatioF()
         # Only the playhead moves from frame to frame.
-        if self._drawn[0] != (state := (self.size(), ratio, colours, [*course.rewards], [*course.values])):
+        if self._drawn[0] != (state := (self.size(), ratio, colours, [*trace.rewards], [*trace.values])):
             self._drawn = (state, self._draw_lanes(ratio))
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._drawn[1])
-            if course.rewards:
+            if trace.rewards:
                 painter.setPen(QPen(QColor(colours.text), 1.5))
                 x = self._x(min(self.step, self._last))
                 painter.drawLine(QPointF(x, 0), QPointF(x, self.height()))
@@ -67,10 +67,10 @@ class Timeline(QWidget):
 
     @property
     def _last(self) -> int:
-        return max(1, len(self.course.rewards) - 1)
+        return max(1, len(self.trace.rewards) - 1)
 
     def _seek(self, step: int) -> None:
-        if self.course.rewards:
+        if self.trace.rewards:
             self.step = max(0, min(step, self._last))
             self.update()
             self.sought.emit(self.step)
@@ -92,8 +92,8 @@ class Timeline(QWidget):
             font.setPixelSize(11)
             painter.setFont(font)
             # No step leads into the first state, so it has no reward.
-            self._draw_lane(painter, 0, tr("Reward"), [None, *self.course.rewards[1:]])
-            self._draw_lane(painter, 1, tr("Value"), self.course.values)
+            self._draw_lane(painter, 0, tr("Reward"), [None, *self.trace.rewards[1:]])
+            self._draw_lane(painter, 1, tr("Value"), self.trace.values)
         return pixmap
 
     def _draw_lane(self, painter: QPainter, place: int, name: str, series: Sequence[float | None]) -> None:
@@ -105,7 +105,7 @@ class Timeline(QWidget):
         values = np.array(series, dtype=float)
         steps = np.flatnonzero(np.isfinite(values))
         if not len(steps):
-            if place and self.course.rewards:
+            if place and self.trace.rewards:
                 painter.drawText(lane, align.AlignCenter, tr("This agent has no critic"))
             return
         low, high = min(0.0, values[steps].min()), max(0.0, values[steps].max())

@@ -16,14 +16,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextEdit
 
-from workbench.analysis.token_quantities import extent, strength
-from workbench.runs.batches import Batch, Number, Pick, Program, Role, Span, Text
-from workbench.translation import marked, tr
+from workbench.analysis.inspection.token_quantities import extent, strength
+from workbench.runs.behaviour.batches import Batch, Number, Pick, Program, Role, Span, Text
+from workbench.system.translation import marked, tr
 from workbench.ui.behaviour.heat import heat
-from workbench.ui.formatting import number
 from workbench.ui.locales import reworded
-from workbench.ui.theme import theme
-from workbench.ui.widgets import named
+from workbench.ui.widgets.basic import named
+from workbench.ui.widgets.formatting import number
+from workbench.ui.widgets.theme import theme
 
 SHORT_PROMPT = 280
 _MOST_PICKS = 12

@@ -7,20 +7,20 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QStackedLayout, QWidget
 
-from workbench.analysis.token_quantities import QUANTITIES, extent, meaning, recorded, why_absent
-from workbench.runs.batch_log import Recording, batches_file, read_nearest
-from workbench.runs.batches import Batch
+from workbench.analysis.inspection.token_quantities import QUANTITIES, extent, meaning, recorded, why_absent
+from workbench.runs.behaviour.batch_log import Recording, batches_file, read_nearest
+from workbench.runs.behaviour.batches import Batch
 from workbench.runs.record import ACTIVE
 from workbench.runs.store import Entry
-from workbench.translation import marked, tr
-from workbench.ui.background import in_thread
+from workbench.system.translation import marked, tr
+from workbench.ui.background.calls import in_thread
 from workbench.ui.behaviour.heat import HeatScale
 from workbench.ui.behaviour.step_slider import StepSlider
 from workbench.ui.behaviour.token_text import SHORT_PROMPT, Token, TokenText
-from workbench.ui.formatting import number
-from workbench.ui.layouts import column, holding, row
-from workbench.ui.theme import theme
-from workbench.ui.widgets import ComboBox, EmptyState, label, tooltip
+from workbench.ui.widgets.basic import ComboBox, EmptyState, label, tooltip
+from workbench.ui.widgets.formatting import number
+from workbench.ui.widgets.layouts import column, holding, row
+from workbench.ui.widgets.theme import theme
 
 _LIVE_INTERVAL_MS = 1500
 _SUMMARIES = {

@@ -4,13 +4,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from workbench.runs.samples import GridCell, GridMap
-from workbench.translation import marked, tr
-from workbench.ui import formatting
-from workbench.ui.colours import faded
+from workbench.runs.behaviour.samples import GridCell, GridMap
+from workbench.system.translation import marked, tr
 from workbench.ui.locales import reworded
-from workbench.ui.theme import theme
-from workbench.ui.widgets import tooltip
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.basic import tooltip
+from workbench.ui.widgets.colours import faded
+from workbench.ui.widgets.theme import theme
 
 _DIRECTIONS = {"up": QPointF(0, -1), "down": QPointF(0, 1), "left": QPointF(-1, 0), "right": QPointF(1, 0)}
 _MARKS = (marked("start"), marked("goal"), marked("hole"), marked("cliff"))

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
-from workbench.analysis.cohorts import Cohort
-from workbench.translation import tr
+from workbench.analysis.comparison.cohorts import Cohort
+from workbench.system.translation import tr
 from workbench.ui.behaviour.player import Player
 from workbench.ui.behaviour.samples import SampleView
-from workbench.ui.layouts import column
-from workbench.ui.widgets import EmptyState
+from workbench.ui.widgets.basic import EmptyState
+from workbench.ui.widgets.layouts import column
 
 
 class Behaviours(QFrame):

@@ -5,15 +5,15 @@ from collections.abc import Collection, Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.analysis.cohorts import BY_NAME, BY_SEED, BY_TAGS, UNGROUPED
-from workbench.analysis.comparison import CENTRES
-from workbench.analysis.differing import differing_settings, setting_labels
-from workbench.analysis.shapes import SECONDS, STEPS
+from workbench.analysis.comparison.cohorts import BY_NAME, BY_SEED, BY_TAGS, UNGROUPED
+from workbench.analysis.comparison.labels import differing_settings, setting_labels
+from workbench.analysis.comparison.verdicts import CENTRES
+from workbench.analysis.curves.shapes import SECONDS, STEPS
 from workbench.experiment.settings import Document
-from workbench.runs.catalogue import label_of
-from workbench.translation import tr
-from workbench.ui.choosing import Chooser
-from workbench.ui.layouts import row
+from workbench.runs.metrics.catalogue import label_of
+from workbench.system.translation import tr
+from workbench.ui.widgets.choices import Chooser
+from workbench.ui.widgets.layouts import row
 
 
 class Choices(QWidget):

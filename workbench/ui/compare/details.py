@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from workbench.runs.groups import Group
 from workbench.runs.run import Run
-from workbench.translation import tr
-from workbench.ui import formatting
+from workbench.system.translation import tr
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.compare.rows import Row
-from workbench.ui.layouts import column, row
-from workbench.ui.library import Library
 from workbench.ui.resuming.actions import ResumeActions, button_for
-from workbench.ui.widgets import Button, ElidedLabel, label, named, tooltip
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.basic import Button, ElidedLabel, label, named, tooltip
+from workbench.ui.widgets.layouts import column, row
 
 
 class Details(QWidget):
@@ -24,9 +24,9 @@ class Details(QWidget):
     clone_requested = Signal()
     delete_requested = Signal()
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
-        self.going_on = ResumeActions(self, library)
+        self.resume_actions = ResumeActions(self, runs_model)
         self._group: Group | None = None
         self._edits: dict[str, object] = {}
         self.name = named(QLineEdit(), tr("Name"))
@@ -51,8 +51,8 @@ class Details(QWidget):
         self._place = ElidedLabel(role="caption")
         form.addRow(label(tr("Disk"), "muted"), row((self._place, 1), self.delete))
         watch = Button(tr("Watch"), self.open_requested.emit, icon="monitor", tip=tr("Open it in Monitor"))
-        going_on = map(button_for, (self.going_on.resume, self.going_on.fork))
-        self.setLayout(column(form, row(watch, self.clone, *going_on, None, spacing=6)))
+        resume_actions = map(button_for, (self.resume_actions.resume, self.resume_actions.fork))
+        self.setLayout(column(form, row(watch, self.clone, *resume_actions, None, spacing=6)))
         self.hide()
 
     def show_row(self, shown: Row | None) -> None:
@@ -60,7 +60,7 @@ class Details(QWidget):
         if shown is None:
             return
         group, labels = shown.group, shown.group.entries[0].labels
-        self.going_on.set_entries(group.entries)
+        self.resume_actions.set_entries(group.entries)
         self.clone.setEnabled(not group.record.imported_from)
         size = formatting.size(shown.size()) if shown.size() else ""
         self._place.setText(" · ".join(filter(None, [size, group.entries[0].run.id])))

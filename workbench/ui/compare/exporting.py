@@ -9,9 +9,9 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
 from workbench.analysis.exports.request import Request
-from workbench.translation import marked, tr
-from workbench.ui.background import Service
-from workbench.ui.widgets import Banner, Button
+from workbench.system.translation import marked, tr
+from workbench.ui.background.calls import Service
+from workbench.ui.widgets.basic import Banner, Button
 
 _KINDS = {
     "report.html": marked("Report (HTML)…"),

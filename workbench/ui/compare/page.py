@@ -7,24 +7,24 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
-from workbench.errors import InputError
-from workbench.experiment.draft import Draft
+from workbench.experiment.editing.draft import Draft
 from workbench.runs.disk_use import DiskUse
 from workbench.runs.groups import Group, merge_seeds
 from workbench.runs.record import ACTIVE
 from workbench.runs.run import Run
 from workbench.runs.store import TRASH_DAYS
-from workbench.translation import tr
-from workbench.ui import formatting
-from workbench.ui.background import in_thread
+from workbench.system.errors import InputError
+from workbench.system.translation import tr
+from workbench.ui.background.calls import in_thread
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.compare.details import Details
 from workbench.ui.compare.run_list import RunList
 from workbench.ui.compare.view import ComparisonView
 from workbench.ui.importing import Importer
-from workbench.ui.layouts import PAGE_MARGINS, column, holding, row, split
-from workbench.ui.library import Library
-from workbench.ui.theme import theme
-from workbench.ui.widgets import Banner, Button, ElidedLabel, EmptyState, card, label
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, EmptyState, card, label
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row, split
+from workbench.ui.widgets.theme import theme
 
 _MEASURING_MILLISECONDS = 3000
 
@@ -35,11 +35,11 @@ class ComparePage(QWidget):
     clone_requested = Signal(object)
     """Carries a Draft."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
-        self._library = library
+        self._runs_model = runs_model
         self._deleted: list[list[Run]] = []
-        self.list, self.details, self.view = RunList(), Details(library), ComparisonView(library)
+        self.list, self.details, self.view = RunList(), Details(runs_model), ComparisonView(runs_model)
         self.search = QLineEdit(
             placeholderText=tr("Filter by name, task, tag or status"), clearButtonEnabled=True
         )
@@ -51,7 +51,7 @@ class ComparePage(QWidget):
             Button(clicked=lambda: self.banner.say(""), icon="close", role="quiet", tip=tr("Dismiss")),
         )
         self._unreadable = Banner()
-        self.importer = Importer(library)
+        self.importer = Importer(runs_model)
         self.importer.imported.connect(self.show_runs)
         self.totals = ElidedLabel(role="caption")
         self._tick_all = Button(tr("Tick all"), self._tick_or_untick, role="tiny")
@@ -64,8 +64,8 @@ class ComparePage(QWidget):
         self.list.ticks_changed.connect(self._soon.start)
         self.list.opened.connect(self.monitor_requested)
         self.list.currentItemChanged.connect(self._show_details)
-        self.details.relabelled.connect(library.refresh)
-        self.details.going_on.started.connect(self._show_beside_parents)
+        self.details.relabelled.connect(runs_model.refresh)
+        self.details.resume_actions.started.connect(self._show_beside_parents)
         self.details.failed.connect(self._complain)
         self.details.open_requested.connect(self._open)
         self.details.clone_requested.connect(self._clone)
@@ -101,8 +101,8 @@ class ComparePage(QWidget):
         )
         self._views.addWidget(self.splitter)
         self.setLayout(column((self._views, 1), self.importer, self.banner, margins=PAGE_MARGINS))
-        library.listed.connect(self._list)
-        library.read.connect(self._compare)
+        runs_model.listed.connect(self._list)
+        runs_model.read.connect(self._compare)
         theme().changed.connect(self._list)
 
     def show_runs(self, run_ids: Iterable[str], keep_others: bool = False) -> None:
@@ -113,21 +113,21 @@ class ComparePage(QWidget):
         self._list()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._library.follow(self, ())
+        self._runs_model.follow(self, ())
 
     def _list(self) -> None:
         if not self.isVisible():
             return
-        library = self._library
-        self._views.setCurrentIndex(1 if library.groups or library.unreadable else 0)
+        runs_model = self._runs_model
+        self._views.setCurrentIndex(1 if runs_model.groups or runs_model.unreadable else 0)
         self._show_groups()
         if not self._measure_soon.isActive():
             self._measure_soon.start(_MEASURING_MILLISECONDS if self.totals.text() else 0)
         self._show_details()
-        count = formatting.plural(len(library.unreadable), "run")
+        count = formatting.plural(len(runs_model.unreadable), "run")
         self._unreadable.say(
-            tr("{count} did not open. {unreadable}", count=count, unreadable=library.unreadable[0])
-            if library.unreadable
+            tr("{count} did not open. {unreadable}", count=count, unreadable=runs_model.unreadable[0])
+            if runs_model.unreadable
             else "",
             "warning",
         )
@@ -135,7 +135,7 @@ class ComparePage(QWidget):
 
     def _show_beside_parents(self, runs: list[Run]) -> None:
         """A fork's curve then branches from the run that it came from."""
-        entries = [self._library.entries[run.id] for run in runs if run.id in self._library.entries]
+        entries = [self._runs_model.entries[run.id] for run in runs if run.id in self._runs_model.entries]
         parents = [entry.record.fork.run for entry in entries if entry.record.fork]
         self.show_runs([*parents, *(run.id for run in runs)], keep_others=True)
 
@@ -146,14 +146,14 @@ class ComparePage(QWidget):
         return button
 
     def _show_groups(self) -> None:
-        self.list.show_groups(merge_seeds(list(self._library.groups.values())))
+        self.list.show_groups(merge_seeds(list(self._runs_model.groups.values())))
 
     def _measure(self) -> None:
         if self._is_measuring:
             self._measure_soon.start(_MEASURING_MILLISECONDS)
             return
         self._is_measuring = True
-        call = in_thread(partial(self._disk_use.measure, list(self._library.entries.values())))
+        call = in_thread(partial(self._disk_use.measure, list(self._runs_model.entries.values())))
         call.done.connect(self._show_sizes)
         call.failed.connect(lambda: self._show_sizes({}))
 
@@ -168,7 +168,7 @@ class ComparePage(QWidget):
         self.list.tick(() if self._ticked() else self.list.passing_filter())
 
     def _ticked(self) -> set[str]:
-        return {id for id in self.list.ticked() if id in self._library.entries}
+        return {id for id in self.list.ticked() if id in self._runs_model.entries}
 
     def _current_group(self) -> Group | None:
         return current.group if (current := self.list.current_row()) else None
@@ -180,7 +180,7 @@ class ComparePage(QWidget):
         if self.isVisible():
             ticked = self._ticked()
             self._tick_all.setText(tr("Untick all") if ticked else tr("Tick all"))
-            self._library.follow(self, [self._library.entries[id].run for id in ticked])
+            self._runs_model.follow(self, [self._runs_model.entries[id].run for id in ticked])
             self._comparison.setCurrentIndex(1 if ticked else 0)
             self.view.show_runs(ticked)
 
@@ -204,11 +204,11 @@ class ComparePage(QWidget):
         deleted: list[Run] = []
         try:
             for entry in sorted(group.entries, key=lambda entry: entry.record.status not in ACTIVE):
-                self._library.store.delete(entry.run)
+                self._runs_model.store.delete(entry.run)
                 deleted.append(entry.run)
             self.banner.say(
                 tr("“{name}” is no longer listed. Its folder stays where it is.", name=group.name)
-                if all(map(self._library.store.is_linked, deleted))
+                if all(map(self._runs_model.store.is_linked, deleted))
                 else tr(
                     "Deleted “{name}”. It stays in the trash folder for {days} days.",
                     name=group.name,
@@ -220,16 +220,16 @@ class ComparePage(QWidget):
         if deleted:
             self._deleted.append(deleted)
             self.undo.show()
-        self._library.refresh()
+        self._runs_model.refresh()
 
     def _undo(self) -> None:
         try:
             for run in self._deleted.pop():
-                self._library.store.restore(run)
+                self._runs_model.store.restore(run)
             self.banner.say(tr("Restored. Undo again for the one before.") if self._deleted else "")
         except OSError as error:
             self._complain(tr("The run could not be restored: {error}", error=error))
-        self._library.refresh()
+        self._runs_model.refresh()
 
     def _complain(self, message: str) -> None:
         self.undo.setVisible(bool(self._deleted))

@@ -9,15 +9,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from workbench.analysis.statistics import iqm
-from workbench.runs.catalogue import label_of
+from workbench.analysis.statistics.estimates import iqm
 from workbench.runs.groups import Group
-from workbench.translation import marked, tr
-from workbench.ui import formatting
-from workbench.ui.icons import swatch
-from workbench.ui.status import TONES, status_text
-from workbench.ui.theme import theme
-from workbench.ui.widgets import tooltip
+from workbench.runs.metrics.catalogue import label_of
+from workbench.system.translation import marked, tr
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.basic import tooltip
+from workbench.ui.widgets.icons import swatch
+from workbench.ui.widgets.status import TONES, status_text
+from workbench.ui.widgets.theme import theme
 
 COLUMNS = {
     marked("Run"): 230,

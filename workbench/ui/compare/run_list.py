@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.runs.groups import Group
-from workbench.translation import tr
+from workbench.system.translation import tr
 from workbench.ui.compare.rows import COLUMNS, NAME, SIZE, STARTED, Row, Shared
 
 

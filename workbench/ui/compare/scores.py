@@ -7,13 +7,13 @@ from contextlib import suppress
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit
 
-from workbench.analysis.comparison import Comparison
-from workbench.runs.catalogue import label_of
-from workbench.translation import tr
-from workbench.ui.choosing import Chooser
+from workbench.analysis.comparison.verdicts import Comparison
+from workbench.runs.metrics.catalogue import label_of
+from workbench.system.translation import tr
 from workbench.ui.compare.strips import Strips
-from workbench.ui.layouts import column, holding, scrolling
-from workbench.ui.widgets import Banner, label, named, set_tone, show_text
+from workbench.ui.widgets.basic import Banner, label, named, set_tone, show_text
+from workbench.ui.widgets.choices import Chooser
+from workbench.ui.widgets.layouts import column, holding, scrolling
 
 
 class Scores(QFrame):

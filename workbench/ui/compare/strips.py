@@ -6,13 +6,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from workbench.analysis.comparison import Comparison
-from workbench.analysis.statistics import finite_scores
-from workbench.translation import tr
-from workbench.ui import formatting
-from workbench.ui.colours import faded
-from workbench.ui.compare.looks import looks
-from workbench.ui.theme import theme
+from workbench.analysis.comparison.verdicts import Comparison
+from workbench.analysis.statistics.estimates import finite_scores
+from workbench.system.translation import tr
+from workbench.ui.compare.styles import looks
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.colours import faded
+from workbench.ui.widgets.theme import theme
 
 _ROW, _NAME, _AXIS, _EDGE = 64, 20, 22, 6
 _MOST_ROWS = 100
@@ -26,12 +26,12 @@ class Strips(QWidget):
 
     def show_comparison(self, comparison: Comparison) -> None:
         self._comparison = comparison
-        self.setFixedHeight(_ROW * min(_MOST_ROWS, len(comparison.standings)) + _AXIS)
+        self.setFixedHeight(_ROW * min(_MOST_ROWS, len(comparison.cohort_scores)) + _AXIS)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        standings = self._comparison.standings[:_MOST_ROWS] if self._comparison else []
-        if not len(scores := finite_scores([score for each in standings for score in each.scores])):
+        cohort_scores = self._comparison.cohort_scores[:_MOST_ROWS] if self._comparison else []
+        if not len(scores := finite_scores([score for each in cohort_scores for score in each.scores])):
             return
         low, high, colours = float(scores.min()), float(scores.max()), theme().colours
 
@@ -41,28 +41,28 @@ class Strips(QWidget):
 
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for row, (standing, look) in enumerate(
-                zip(standings, looks([it.cohort for it in standings]), strict=True)
+            for row, (cohort_score, look) in enumerate(
+                zip(cohort_scores, looks([it.cohort for it in cohort_scores]), strict=True)
             ):
                 top, height = row * _ROW + _NAME, _ROW - _NAME - 8
                 name = self.fontMetrics().elidedText(
-                    standing.cohort.label, Qt.TextElideMode.ElideMiddle, self.width()
+                    cohort_score.cohort.label, Qt.TextElideMode.ElideMiddle, self.width()
                 )
                 painter.setPen(QColor(colours.text))
                 painter.drawText(QRectF(0, top - _NAME, self.width(), _NAME), name)
                 painter.fillRect(QRectF(0, top + height // 2, self.width(), 1), QColor(colours.sunken))
-                if interval := standing.estimate.interval:
-                    left, right, middle = map(place, (*interval, standing.estimate.value))
+                if interval := cohort_score.estimate.interval:
+                    left, right, middle = map(place, (*interval, cohort_score.estimate.value))
                     painter.fillRect(QRectF(left, top, right - left, height), faded(look.colour, 0.22))
                     painter.setPen(QPen(look.colour, 2))
                     painter.drawLine(QLineF(middle, top, middle, top + height))
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(look.colour)
-                for index, score in enumerate(standing.scores):
+                for index, score in enumerate(cohort_score.scores):
                     if math.isfinite(score):
-                        y = top + 2 + (height - 4) * (index + 0.5) / len(standing.scores)
+                        y = top + 2 + (height - 4) * (index + 0.5) / len(cohort_score.scores)
                         painter.drawEllipse(QPointF(place(score), y), 2.8, 2.8)
-            axis = QRectF(0, len(standings) * _ROW, self.width(), _AXIS)
+            axis = QRectF(0, len(cohort_scores) * _ROW, self.width(), _AXIS)
             painter.fillRect(QRectF(0, axis.top(), self.width(), 1), QColor(colours.outline))
             painter.setPen(QColor(colours.muted))
             sides = Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight

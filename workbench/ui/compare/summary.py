@@ -6,13 +6,13 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QTableWidget, QTableWidgetItem
 
-from workbench.analysis.comparison import Comparison
-from workbench.analysis.score_table import Column
-from workbench.translation import tr
-from workbench.ui.compare.looks import looks
-from workbench.ui.icons import swatch
-from workbench.ui.layouts import column
-from workbench.ui.widgets import Banner, Button, label, show_text, tooltip
+from workbench.analysis.comparison.score_table import Column
+from workbench.analysis.comparison.verdicts import Comparison
+from workbench.system.translation import tr
+from workbench.ui.compare.styles import looks
+from workbench.ui.widgets.basic import Banner, Button, label, show_text, tooltip
+from workbench.ui.widgets.icons import swatch
+from workbench.ui.widgets.layouts import column
 
 _ROW_HEIGHT = 26
 _WIDEST_COLUMN = 300
@@ -38,7 +38,7 @@ class Summary(QFrame):
         self.warning.say(comparison.warnings[0] if comparison.warnings else "", "warning")
         self._more.setText(tr("and {count} more", count=len(comparison.warnings) - 1))
         self._more.setVisible(len(comparison.warnings) > 1)
-        seen = looks([standing.cohort for standing in comparison.standings])
+        seen = looks([cohort_score.cohort for cohort_score in comparison.cohort_scores])
         names = [
             name + tr(" (dashed)") * look.dashed for name, look in zip(columns[0].cells, seen, strict=True)
         ]

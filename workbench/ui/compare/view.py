@@ -7,32 +7,32 @@ from typing import cast
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from workbench.analysis.cohorts import Cohort, form_cohorts
-from workbench.analysis.comparison import Comparison, compare, usual_metric
+from workbench.analysis.comparison.cohorts import Cohort, form_cohorts
+from workbench.analysis.comparison.score_table import Column, score_table
+from workbench.analysis.comparison.verdicts import Comparison, compare, usual_metric
+from workbench.analysis.curves.shapes import SECONDS, STEPS
 from workbench.analysis.exports.request import Request
-from workbench.analysis.score_table import Column, score_table
-from workbench.analysis.shapes import SECONDS, STEPS
-from workbench.analysis.statistics import Centre
-from workbench.errors import InputError
-from workbench.experiment.lessons import Lesson, list_lessons
-from workbench.runs.catalogue import label_of
-from workbench.runs.curves import default_metrics, why_absent
+from workbench.analysis.statistics.estimates import Centre
+from workbench.experiment.files.lessons import Lesson, list_lessons
 from workbench.runs.groups import Group, group_entries
-from workbench.translation import tr
-from workbench.ui.background import in_thread
+from workbench.runs.metrics.catalogue import label_of
+from workbench.runs.metrics.selection import default_metrics, why_absent
+from workbench.system.errors import InputError
+from workbench.system.translation import tr
+from workbench.ui.background.calls import in_thread
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.compare.behaviours import Behaviours
 from workbench.ui.compare.choices import Choices
 from workbench.ui.compare.exporting import Exporter
-from workbench.ui.compare.looks import Look, looks
 from workbench.ui.compare.scores import Scores
+from workbench.ui.compare.styles import CurveStyle, looks
 from workbench.ui.compare.summary import Summary
-from workbench.ui.layouts import Folding, column, holding, row
-from workbench.ui.library import Library
 from workbench.ui.plots.controls import PlotControls
 from workbench.ui.plots.grid import PlotGrid
 from workbench.ui.plots.panels import family_members
 from workbench.ui.plots.trace import Panel, Trace
-from workbench.ui.widgets import Banner, Button, Segments
+from workbench.ui.widgets.basic import Banner, Button, Segments
+from workbench.ui.widgets.layouts import Folding, column, holding, row
 
 _OVERLAID, _SIDE_BY_SIDE, _SCORES, _BEHAVIOUR = range(4)
 _MOST_COLUMNS = 8
@@ -41,9 +41,9 @@ Findings = tuple[Comparison, list[Column]]
 
 
 class ComparisonView(QWidget):
-    def __init__(self, library: Library) -> None:
+    def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
-        self._library = library
+        self._runs_model = runs_model
         self._run_ids: Collection[str] = ()
         self.request = Request(())
         """What is on show, as an export or a command would ask for it."""
@@ -53,7 +53,7 @@ class ComparisonView(QWidget):
         self.is_judging = False
         self.modes = Segments([tr("Overlaid"), tr("Side by side"), tr("Scores"), tr("Behaviour")])
         self._stop = Button(
-            tr("Stop"), lambda: library.stop(self._active), icon="stop", tip=tr("Stop the whole lesson")
+            tr("Stop"), lambda: runs_model.stop(self._active), icon="stop", tip=tr("Stop the whole lesson")
         )
         self.lesson = Banner(self._stop)
         self.grid, self.behaviours, self.summary = PlotGrid(), Behaviours(), Summary()
@@ -89,16 +89,16 @@ class ComparisonView(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        library, choices = self._library, self.choices
-        entries = [library.entries[id] for id in self._run_ids if id in library.entries]
+        runs_model, choices = self._runs_model, self.choices
+        entries = [runs_model.entries[id] for id in self._run_ids if id in runs_model.entries]
         if not entries:
             self.grid.show_panels([], 1)
             return
         entries.sort(key=lambda it: (it.record.created, it.record.colour, it.record.seed, it.run.id))
-        contents = [library.contents(entry.run) for entry in entries]
+        contents = [runs_model.contents(entry.run) for entry in entries]
         logged = {name for each in contents for name in each.curves}
         choices.offer([each.document for each in contents], logged)
-        cohorts = form_cohorts(entries, library.contents, choices.group_by.value)
+        cohorts = form_cohorts(entries, runs_model.contents, choices.group_by.value)
         self.scores.offer(usual_metric(cohorts), logged)
         lesson = self._show_lesson(group_entries(entries))
         request = self.request = Request(
@@ -143,7 +143,7 @@ class ComparisonView(QWidget):
         chosen = self.controls.metrics(usual, logged)
         return list(dict.fromkeys(each for name in chosen for each in family_members(name, logged) or [name]))
 
-    def _show_curves(self, shown: Sequence[tuple[Cohort, Look]], mode: int) -> None:
+    def _show_curves(self, shown: Sequence[tuple[Cohort, CurveStyle]], mode: int) -> None:
         metrics = [self.request.metric] if mode == _SCORES else self.request.plots
         planned = max((each.group.record.total_steps for each, _ in shown if each.group.is_active), default=0)
         if mode == _SIDE_BY_SIDE:
@@ -155,7 +155,7 @@ class ComparisonView(QWidget):
             panels = [self._panel(metric, shown[:_MOST_TRACES], caption) for metric in metrics]
             self.grid.show_panels(panels, min(2, len(metrics)), planned)
 
-    def _panel(self, metric: str, shown: Sequence[tuple[Cohort, Look]], caption: str) -> Panel:
+    def _panel(self, metric: str, shown: Sequence[tuple[Cohort, CurveStyle]], caption: str) -> Panel:
         request, traces = self.request, []
         for cohort, look in shown:
             curves, across = cohort.curves(metric, request.against)
@@ -194,7 +194,7 @@ class ComparisonView(QWidget):
 
     def _request_to_export(self) -> Request:
         """Of what is chosen, only what some run has."""
-        logged = {name for run in self.request.runs for name in self._library.contents(run).curves}
+        logged = {name for run in self.request.runs for name in self._runs_model.contents(run).curves}
         plots = [self.request.metric] if self.modes.current() == _SCORES else self.request.plots
         return replace(
             self.request,

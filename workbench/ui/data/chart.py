@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor
 
-from workbench.ui.theme import theme
+from workbench.ui.widgets.theme import theme
 
 
 class Chart(pg.PlotWidget):

@@ -15,17 +15,17 @@ from workbench.data.browsing import Instalment, Outline, Sheets
 from workbench.data.checks import DataReport
 from workbench.data.rows import RowProblem
 from workbench.data.tokens import TokenCounts, TokenInstalment
-from workbench.errors import InputError
-from workbench.experiment.language_online import OnlineAlgorithm
-from workbench.translation import tr
-from workbench.ui.background import Service, no_call
+from workbench.experiment.language.online import OnlineAlgorithm
+from workbench.system.errors import InputError
+from workbench.system.translation import tr
+from workbench.ui.background.calls import Service, no_call
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.data.row_view import RowPanel
 from workbench.ui.data.settings import ReadingSettings
 from workbench.ui.data.summary import ChecksCard, LengthsCard
 from workbench.ui.data.tables import PROBLEM_COLUMNS, RowBrowser, row_columns
-from workbench.ui.formatting import plural
-from workbench.ui.layouts import column, holding, row
-from workbench.ui.library import Library
+from workbench.ui.widgets.formatting import plural
+from workbench.ui.widgets.layouts import column, holding, row
 
 _REDRAW_MS = 150
 
@@ -35,10 +35,10 @@ class Findings(QWidget):
     """What is known of whether the rows can be trained on has changed."""
     refused = Signal(str)
 
-    def __init__(self, library: Library, settings: ReadingSettings) -> None:
+    def __init__(self, runs_model: RunsModel, settings: ReadingSettings) -> None:
         super().__init__()
         self._settings = settings
-        self._runs = library.store.folder
+        self._runs = runs_model.store.folder
         # Checking needs no tokenizer, so it does not wait for one to load.
         self._reader, self._tokenizer = Service(self), Service(self, threads=1)
         self._checking, self._counting, self._viewing = no_call(), no_call(), no_call()
@@ -162,7 +162,7 @@ class Findings(QWidget):
         if self.report.usable:
             self.lengths.set_status(tr("Loading the tokenizer…"), "accent")
             self._show_row()
-            target = "workbench.language.token_view:count_tokens"
+            target = "workbench.models.token_view:count_tokens"
             call = self._counting = self._tokenizer.call(
                 target, *self._model(), *self._settings.source(self.name), self._room(), paced=True
             )
@@ -210,6 +210,6 @@ class Findings(QWidget):
         self.row.show_row(item)
         if item is not None and not isinstance(item, RowProblem):
             self._viewing = self._tokenizer.call(
-                "workbench.language.token_view:view_row", *self._model(), item, self._room()
+                "workbench.models.token_view:view_row", *self._model(), item, self._room()
             )
             self._viewing.done.connect(self.row.present)

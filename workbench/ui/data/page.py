@@ -15,25 +15,25 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.data.reading import split_part
-from workbench.data.starter import STARTER_SETS, starter_set_for
-from workbench.experiment.language import LanguageAlgorithm
-from workbench.experiment.language_data import drafted_source, problem_settings
+from workbench.data.starter.sets import STARTER_SETS, starter_set_for
+from workbench.experiment.language.experiment import LanguageAlgorithm
+from workbench.experiment.language.from_data import drafted_source, problem_settings
 from workbench.experiment.registry import algorithms_for
 from workbench.experiment.settings import Document
-from workbench.translation import tr
+from workbench.system.translation import tr
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.data.findings import Findings
 from workbench.ui.data.settings import ReadingSettings, ask_for_file
-from workbench.ui.formatting import plural
-from workbench.ui.layouts import PAGE_MARGINS, column, holding, row, scrolling
-from workbench.ui.library import Library
-from workbench.ui.widgets import Banner, Button, EmptyState, label
+from workbench.ui.widgets.basic import Banner, Button, EmptyState, label
+from workbench.ui.widgets.formatting import plural
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row, scrolling
 
 
 class DataPage(QWidget):
     use_requested = Signal(dict)
     """Dotted settings for Set up, and the rows' `kind`."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
         self.setAcceptDrops(True)
         self.source = QLineEdit(placeholderText=tr("A file, a folder, a starter set or a hub id"))
@@ -44,9 +44,9 @@ class DataPage(QWidget):
         self.skip_broken = QCheckBox(tr("Skip broken rows"))
         self.skip_broken.toggled.connect(self._offer_use)
         self.banner = Banner(self.skip_broken)
-        self.settings = ReadingSettings(library)
+        self.settings = ReadingSettings(runs_model)
         self.settings.sheet_chosen.connect(self._open_sheet)
-        self.findings = Findings(library, self.settings)
+        self.findings = Findings(runs_model, self.settings)
         self.findings.settled.connect(self._offer_use)
         self.findings.refused.connect(self._refuse)
         self._pages = QStackedWidget()

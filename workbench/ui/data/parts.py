@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QLayout, QProgressBar, QSpinBox, QTextEdit, QWidget
 
-from workbench.ui.layouts import column
-from workbench.ui.widgets import ElidedLabel, label, tooltip
+from workbench.ui.widgets.basic import ElidedLabel, label, tooltip
+from workbench.ui.widgets.layouts import column
 
 _FIELD_HEIGHT = 30
 

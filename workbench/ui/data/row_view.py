@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFrame
 
-from workbench.data.demonstrations import Stretch, demonstration, stretches
 from workbench.data.rows import CodeRow, QaRow, Row, RowProblem, prompt_text, responses
+from workbench.data.solutions.demonstrations import Stretch, demonstration, stretches
 from workbench.data.tokens import Piece, RowView
-from workbench.experiment.language_online import PpoSettings
-from workbench.translation import tr
-from workbench.ui.colours import faded
+from workbench.experiment.language.online import PpoSettings
+from workbench.system.translation import tr
 from workbench.ui.data.parts import text_pane, whole_number
-from workbench.ui.formatting import plural
-from workbench.ui.layouts import Folding, column, holding, row
-from workbench.ui.theme import theme
-from workbench.ui.widgets import Segments, label, set_tone, tooltip
+from workbench.ui.widgets.basic import Segments, label, set_tone, tooltip
+from workbench.ui.widgets.colours import faded
+from workbench.ui.widgets.formatting import plural
+from workbench.ui.widgets.layouts import Folding, column, holding, row
+from workbench.ui.widgets.theme import theme
 
 _LONGEST_CUT = 300  # characters shown of what is cut
 _LONGEST = 10_000  # characters shown of a text that is not in tokens

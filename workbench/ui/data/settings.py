@@ -4,16 +4,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QGridLayout, QLineEdit, QWidget
 
 from workbench.data.browsing import Outline, Sheets
-from workbench.data.columns import ROLES
+from workbench.data.layouts.columns import ROLES
 from workbench.data.reading import SUFFIXES
 from workbench.data.rows import KINDS, Kind
 from workbench.data.source import DataSource
-from workbench.translation import marked, tr
+from workbench.system.translation import marked, tr
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.data.parts import named, whole_number
-from workbench.ui.layouts import clear, column, row
-from workbench.ui.library import Library
 from workbench.ui.models.picker import ModelBox
-from workbench.ui.widgets import Button, ComboBox, card, label, show_text, tooltip
+from workbench.ui.widgets.basic import Button, ComboBox, card, label, show_text, tooltip
+from workbench.ui.widgets.layouts import clear, column, row
 
 _KINDS: dict[Kind, str] = {
     "text": marked("Text or chats to imitate"),
@@ -50,7 +50,7 @@ class ReadingSettings(QWidget):
     model_changed = Signal()
     sheet_chosen = Signal(str)
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
         self.corrections: dict[str, str] = {}
         self.roles: dict[str, ComboBox] = {}
@@ -75,7 +75,7 @@ class ReadingSettings(QWidget):
             tooltip(tr("A second dataset to evaluate on. Rows that share its prompts are left out."))
         )
         self.held_out.editingFinished.connect(self._change_held_out)
-        self.model = ModelBox(library, tr("Model"))
+        self.model = ModelBox(runs_model, tr("Model"))
         self.model.changed.connect(self.model_changed)
         self.max_length = whole_number(512, 8, 1_000_000)
         self.max_length.valueChanged.connect(self.model_changed)

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QFrame
 
 from workbench.data.checks import DataReport
 from workbench.data.tokens import TokenCounts
-from workbench.translation import tr
+from workbench.system.translation import tr
 from workbench.ui.data.chart import Chart
 from workbench.ui.data.parts import Figure
-from workbench.ui.formatting import plural
-from workbench.ui.layouts import column, row
-from workbench.ui.theme import theme
-from workbench.ui.widgets import Banner, Tone, label, set_tone, show_text
+from workbench.ui.widgets.basic import Banner, Tone, label, set_tone, show_text
+from workbench.ui.widgets.formatting import plural
+from workbench.ui.widgets.layouts import column, row
+from workbench.ui.widgets.theme import theme
 
 _MARGINS = (14, 12, 14, 10)
 _BARS = 40

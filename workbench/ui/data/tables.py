@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStackedWidget, QTableView
 
 from workbench.data.rows import Kind, Prompt
-from workbench.translation import marked, tr
-from workbench.ui.layouts import column, row
-from workbench.ui.theme import theme
-from workbench.ui.widgets import ElidedLabel, Segments, tooltip
+from workbench.system.translation import marked, tr
+from workbench.ui.widgets.basic import ElidedLabel, Segments, tooltip
+from workbench.ui.widgets.layouts import column, row
+from workbench.ui.widgets.theme import theme
 
 Columns = Mapping[str, Callable[[Any], str]]
 """Each heading, and how to get an item's text under it."""

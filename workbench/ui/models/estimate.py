@@ -7,17 +7,17 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame
 
-from workbench.errors import InputError
 from workbench.experiment.settings import Document
-from workbench.translation import tr
-from workbench.ui.background import Service, no_call
-from workbench.ui.formatting import size
-from workbench.ui.layouts import row
-from workbench.ui.library import Library
-from workbench.ui.widgets import Button, Tone, label, set_tone, show_text, tooltip
+from workbench.system.errors import InputError
+from workbench.system.translation import tr
+from workbench.ui.background.calls import Service, no_call
+from workbench.ui.background.runs_model import RunsModel
+from workbench.ui.widgets.basic import Button, Tone, label, set_tone, show_text, tooltip
+from workbench.ui.widgets.formatting import size
+from workbench.ui.widgets.layouts import row
 
 if TYPE_CHECKING:
-    from workbench.language.estimate import Estimate
+    from workbench.models.memory.estimate import Estimate
 
 _SETTLE_MS = 400
 
@@ -39,10 +39,10 @@ class EstimateStrip(QFrame):
     changes_requested = Signal(dict)
     """Dotted settings that would make the experiment fit."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._runs, self._service, self._call = library.store.folder, Service(self), no_call()
+        self._runs, self._service, self._call = runs_model.store.folder, Service(self), no_call()
         self._document: Document | None = None
         self._estimated: Document | None = None
         self._changes: dict[str, object] = {}
@@ -86,7 +86,7 @@ class EstimateStrip(QFrame):
             self._service.stop()  # it holds torch, and training may want that memory
         elif self._document != self._estimated and not self._call.is_active:
             self._call = self._service.call(
-                "workbench.language.estimate:estimate", self._document, self._runs
+                "workbench.models.memory.estimate:estimate", self._document, self._runs
             )
             self._call.done.connect(self._present)
             self._call.failed.connect(self._give_up)

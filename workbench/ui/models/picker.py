@@ -17,17 +17,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.errors import InputError
-from workbench.language.downloads import DownloadCancelled, DownloadProgress, fetch_model
-from workbench.language.model_list import Ability, ModelChoice, list_models, remember_folder
-from workbench.translation import marked, tr
-from workbench.ui.background import in_thread
+from workbench.models.downloads import DownloadCancelled, DownloadProgress, fetch_model
+from workbench.models.listing import Ability, ModelChoice, list_models, remember_folder
+from workbench.system.errors import InputError
+from workbench.system.translation import marked, tr
+from workbench.ui.background.calls import in_thread
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.data.parts import Progress
-from workbench.ui.formatting import size
-from workbench.ui.layouts import column, row
-from workbench.ui.library import Library
-from workbench.ui.theme import theme
-from workbench.ui.widgets import Banner, Button, ComboBox, card, label, tooltip
+from workbench.ui.widgets.basic import Banner, Button, ComboBox, card, label, tooltip
+from workbench.ui.widgets.formatting import size
+from workbench.ui.widgets.layouts import column, row
+from workbench.ui.widgets.theme import theme
 
 _PLACES = {
     "starter": marked("Built in"),
@@ -45,9 +45,11 @@ _NAME = Qt.ItemDataRole.UserRole
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-def pick_model(parent: QWidget, library: Library, current: str, ability: Ability | None = None) -> str | None:
+def pick_model(
+    parent: QWidget, runs_model: RunsModel, current: str, ability: Ability | None = None
+) -> str | None:
     """The name of a model that is on this machine by then, or None if the user chose none."""
-    picker = ModelPicker(parent, library, current, ability)
+    picker = ModelPicker(parent, runs_model, current, ability)
     picker.exec()
     picker.deleteLater()
     return picker.chosen
@@ -61,13 +63,13 @@ class ModelPicker(QDialog):
     _progressed = Signal(object)
 
     def __init__(
-        self, parent: QWidget | None, library: Library, current: str, ability: Ability | None = None
+        self, parent: QWidget | None, runs_model: RunsModel, current: str, ability: Ability | None = None
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Choose a model"))
         self.resize(880, 520)
         self.chosen: str | None = None
-        self._store, self._current, self._ability = library.store, current, ability
+        self._store, self._current, self._ability = runs_model.store, current, ability
         self._choices: dict[str, ModelChoice] = {}
         self._cancelled = threading.Event()
         self._busy_with = ""
@@ -109,8 +111,8 @@ class ModelPicker(QDialog):
         )
         self.choose.setDefault(True)
         self._offer()
-        entries = list(library.entries.values())
-        in_thread(lambda: list_models(library.store, entries)).done.connect(self._take_choices)
+        entries = list(runs_model.entries.values())
+        in_thread(lambda: list_models(runs_model.store, entries)).done.connect(self._take_choices)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """The arrow keys move through the list while the user types."""
@@ -277,9 +279,9 @@ class ModelBox(ComboBox):
 
     changed = Signal(str)
 
-    def __init__(self, library: Library, name: str, ability: Ability | None = None) -> None:
+    def __init__(self, runs_model: RunsModel, name: str, ability: Ability | None = None) -> None:
         super().__init__(name)
-        self._library, self._ability = library, ability
+        self._runs_model, self._ability = runs_model, ability
         self.addItem("")
         self.set_model("starter")
 
@@ -293,12 +295,12 @@ class ModelBox(ComboBox):
         self._show_title()
 
     def showPopup(self) -> None:
-        if name := pick_model(self.window(), self._library, self.chosen, self._ability):
+        if name := pick_model(self.window(), self._runs_model, self.chosen, self._ability):
             self.set_model(name)
             self.changed.emit(name)
 
     def _show_title(self) -> None:
-        entry = self._library.entries.get(self.chosen)
+        entry = self._runs_model.entries.get(self.chosen)
         title = (
             entry.name
             if entry

@@ -6,17 +6,17 @@ from typing import Literal
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QMenu
 
-from workbench.analysis.diagnosis.cloning import label_of_setting
-from workbench.analysis.diagnosis.diagnostician import last_good_checkpoint
+from workbench.analysis.diagnosis.applying import label_of_setting
+from workbench.analysis.diagnosis.diagnoser import last_good_checkpoint
 from workbench.analysis.diagnosis.finding import Severity
 from workbench.analysis.diagnosis.seeds import Fault
 from workbench.experiment.documents import flatten
 from workbench.experiment.seeds import format_seeds
 from workbench.runs.following import Contents
-from workbench.translation import tr
-from workbench.ui import formatting
-from workbench.ui.layouts import column, row
-from workbench.ui.widgets import Button, ElidedLabel, label, set_tone
+from workbench.system.translation import tr
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.basic import Button, ElidedLabel, label, set_tone
+from workbench.ui.widgets.layouts import column, row
 
 TONES: dict[Severity, Literal["accent", "warning", "danger"]] = {
     "info": "accent",
@@ -116,8 +116,8 @@ class FaultCard(QFrame):
             where.insert(0, tr("seed {seed}", seed=fault.seed))
             if others := [seed for seed in fault.seeds if seed != fault.seed]:
                 where.append(tr("also in seed {seeds}", seeds=format_seeds(others).replace(",", ", ")))
-        if finding.spell.end is not None:
-            where.append(tr("recovered by step {step:,}", step=finding.spell.end))
+        if finding.step_range.end is not None:
+            where.append(tr("recovered by step {step:,}", step=finding.step_range.end))
         self._where.setText(" · ".join(where))
         place = tr("Finding {place} of {count}", place=self._faults.index(fault) + 1, count=len(self._faults))
         self.next.setText(place)

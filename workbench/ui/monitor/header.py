@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.runs.groups import Group
 from workbench.runs.store import Entry
-from workbench.translation import tr
-from workbench.ui import formatting
-from workbench.ui.icons import swatch
-from workbench.ui.layouts import clear, column, row
-from workbench.ui.library import Library
+from workbench.system.translation import tr
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.resuming.actions import ResumeActions, button_for
-from workbench.ui.status import TONES, status_name, status_text
-from workbench.ui.theme import theme
-from workbench.ui.widgets import Button, ElidedLabel, label, set_tone
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.basic import Button, ElidedLabel, label, set_tone
+from workbench.ui.widgets.icons import swatch
+from workbench.ui.widgets.layouts import clear, column, row
+from workbench.ui.widgets.status import TONES, status_name, status_text
+from workbench.ui.widgets.theme import theme
 
 _MOST_RUNS_IN_MENU = 25
 _DEEPEST_LINEAGE = 4
@@ -29,9 +29,9 @@ class Header(QWidget):
     playground_requested = Signal()
     fork_requested = Signal()
 
-    def __init__(self, library: Library, verdict: QWidget, going_on: ResumeActions) -> None:
+    def __init__(self, runs_model: RunsModel, verdict: QWidget, resume_actions: ResumeActions) -> None:
         super().__init__()
-        self._library, self._going_on = library, going_on
+        self._runs_model, self._resume_actions = runs_model, resume_actions
         self._status, self._is_stopping = "", False
         self._ancestors: list[tuple[str, str]] = []
         self.title = ElidedLabel(role="title")
@@ -46,8 +46,8 @@ class Header(QWidget):
         self.stop = Button(
             tr("Stop"), self._stop, icon="stop", tip=tr("Save a checkpoint, evaluate and stop")
         )
-        self.resume = button_for(going_on.resume, icon="play")
-        self.fork = button_for(going_on.fork, self.fork_requested.emit, icon="clone")
+        self.resume = button_for(resume_actions.resume, icon="play")
+        self.fork = button_for(resume_actions.fork, self.fork_requested.emit, icon="clone")
         self._try = Button(tr("Try it"), self.playground_requested.emit, icon="playground")
         self.compare = Button(tr("Compare"), self.compare_requested.emit, icon="compare")
         first = row(self.title, others, self.status, verdict, None, spacing=4)
@@ -79,12 +79,12 @@ class Header(QWidget):
         self.pause.set_icon("play" if group.status == "paused" else "pause")
         self.stop.setVisible(group.is_active)
         self.stop.setText(tr("Stop at once") if is_stopping else tr("Stop"))
-        self._going_on.set_entries(group.entries)
+        self._resume_actions.set_entries(group.entries)
         for button in (self.resume, self.fork):
             button.setVisible(button.isEnabled())
         has_model = entry.record.step > 0 and not entry.record.imported_from
         self._try.setVisible(group.record.kind == "language" and not group.is_active and has_model)
-        self._show_lineage(_ancestors(entry, self._library.entries))
+        self._show_lineage(_ancestors(entry, self._runs_model.entries))
 
     def _show_lineage(self, ancestors: list[tuple[str, str]]) -> None:
         if ancestors != self._ancestors:
@@ -96,7 +96,7 @@ class Header(QWidget):
                 short = name if len(name) <= 30 else f"{name[:12]}…{name[-17:]}"
                 link = Button(short, partial(self.run_chosen.emit, id), role="tiny", tip=name)
                 link.setProperty("tone", "accent")
-                link.setEnabled(id in self._library.entries)
+                link.setEnabled(id in self._runs_model.entries)
                 self.lineage.addWidget(link)
 
     def _pause(self) -> None:
@@ -110,7 +110,7 @@ class Header(QWidget):
 
     def _fill_menu(self) -> None:
         self._menu.clear()
-        groups = sorted(self._library.groups.values(), key=lambda group: not group.is_active)
+        groups = sorted(self._runs_model.groups.values(), key=lambda group: not group.is_active)
         for group in groups[:_MOST_RUNS_IN_MENU]:
             state = f"{status_text(group)}, {formatting.moment(group.record.created)}"
             text = f"{group.name[:60].replace('&', '&&')}\t{state}"

@@ -4,28 +4,28 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QStackedWidget, QWidget
 
-from workbench.runs.batch_log import batches_file
+from workbench.runs.behaviour.batch_log import batches_file
 from workbench.runs.following import Contents
 from workbench.runs.store import Entry
-from workbench.translation import marked, tr
-from workbench.ui.behaviour.beside import BesideBox
+from workbench.system.translation import marked, tr
+from workbench.ui.background.runs_model import RunsModel
+from workbench.ui.behaviour.other_run import OtherRunBox
 from workbench.ui.behaviour.player import Player
 from workbench.ui.behaviour.samples import SampleView
 from workbench.ui.behaviour.tokens import TokenInspector
 from workbench.ui.behaviour.value_map import ValueMap
-from workbench.ui.layouts import column, row
-from workbench.ui.library import Library
-from workbench.ui.widgets import Button, Segments, named
+from workbench.ui.widgets.basic import Button, Segments, named
+from workbench.ui.widgets.layouts import column, row
 
 
 class Inspector(QFrame):
     step_shown = Signal(object)
     """Carries the step whose behaviour is on show, or None while that is the latest."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self.beside = BesideBox(library)
+        self.beside = OtherRunBox(runs_model)
         self.beside.changed.connect(self._show_samples)
         self.player, self.map = Player(), ValueMap()
         self.samples, self.tokens = SampleView(self.beside), TokenInspector()

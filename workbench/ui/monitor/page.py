@@ -4,28 +4,28 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from workbench.analysis.diagnosis import hacking
-from workbench.analysis.diagnosis.cloning import cured_draft
+from workbench.analysis.diagnosis.applying import cured_draft
+from workbench.analysis.diagnosis.rules import hacking
 from workbench.analysis.diagnosis.seeds import Fault, faults_of
-from workbench.errors import InputError
 from workbench.experiment.seeds import format_seeds
+from workbench.jobs.supervisor import Job
 from workbench.runs.groups import Group
 from workbench.runs.run import Command
 from workbench.runs.store import Entry
-from workbench.runs.supervisor import Job
-from workbench.translation import marked, tr
-from workbench.ui.layouts import PAGE_MARGINS, column, holding, split
-from workbench.ui.library import Library
+from workbench.system.errors import InputError
+from workbench.system.translation import marked, tr
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.locales import reworded
-from workbench.ui.monitor.examiner import Examiner
+from workbench.ui.monitor.diagnosis_worker import DiagnosisWorker
 from workbench.ui.monitor.faults import FaultCard
 from workbench.ui.monitor.header import Header
 from workbench.ui.monitor.inspector import Inspector
 from workbench.ui.monitor.plots import Plots
 from workbench.ui.monitor.progress import ProgressStrip
 from workbench.ui.resuming.actions import ResumeActions
-from workbench.ui.theme import theme
-from workbench.ui.widgets import Banner, Button, EmptyState
+from workbench.ui.widgets.basic import Banner, Button, EmptyState
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, split
+from workbench.ui.widgets.theme import theme
 
 _INTERRUPTED = marked(
     "Its training process is gone, as after a power cut or a kill. Its curves and checkpoints are kept."
@@ -40,29 +40,29 @@ class MonitorPage(QWidget):
     clone_requested = Signal(object)
     """Carries a Draft."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
-        self._library = library
+        self._runs_model = runs_model
         self._run_id = ""
         self._follows_job = False
         self._stopping: set[str] = set()
         self._group_id = ""
         self._pinned: float | None = None
-        self.faults, self._examiner = FaultCard(), Examiner(self)
+        self.faults, self._diagnosis_worker = FaultCard(), DiagnosisWorker(self)
         self.faults.evidence_requested.connect(self._show_evidence)
         self.faults.checkpoint_requested.connect(self._show_checkpoint)
         self.faults.cure_requested.connect(self._clone)
-        self._examiner.found.connect(self._show_contents)
-        self._going_on = ResumeActions(self, library)
-        self._going_on.started.connect(lambda runs: self.show_run(runs[-1].id, follow_job=True))
-        self.faults.fork_requested.connect(lambda _, step: self._going_on.fork_at(step))
-        self.header = Header(library, self.faults.verdict, self._going_on)
-        self.header.fork_requested.connect(lambda: self._going_on.fork_at(self._pinned))
+        self._diagnosis_worker.found.connect(self._show_contents)
+        self._resume_actions = ResumeActions(self, runs_model)
+        self._resume_actions.started.connect(lambda runs: self.show_run(runs[-1].id, follow_job=True))
+        self.faults.fork_requested.connect(lambda _, step: self._resume_actions.fork_at(step))
+        self.header = Header(runs_model, self.faults.verdict, self._resume_actions)
+        self.header.fork_requested.connect(lambda: self._resume_actions.fork_at(self._pinned))
         self.header.run_chosen.connect(self.show_run)
         self.header.commanded.connect(self._steer)
         self.header.compare_requested.connect(self._compare)
         self.header.playground_requested.connect(self._try)
-        self.progress, self.plots, self.inspector = ProgressStrip(), Plots(), Inspector(library)
+        self.progress, self.plots, self.inspector = ProgressStrip(), Plots(), Inspector(runs_model)
         self.grid = self.plots.grid
         self.plots.run_chosen.connect(self.show_run)
         self.grid.step_clicked.connect(self.inspector.show_step)
@@ -84,18 +84,18 @@ class MonitorPage(QWidget):
             self.header, self.banner, self.progress, (self.splitter, 1), spacing=10, margins=PAGE_MARGINS
         )
         self._views.addWidget(holding(body))
-        library.listed.connect(self._refresh)
-        library.read.connect(self._take_contents)
+        runs_model.listed.connect(self._refresh)
+        runs_model.read.connect(self._take_contents)
         theme().changed.connect(self._refresh)
 
     @property
     def entry(self) -> Entry | None:
-        return self._library.entries.get(self._run_id)
+        return self._runs_model.entries.get(self._run_id)
 
     @property
     def group(self) -> Group | None:
         entry = self.entry
-        return self._library.groups.get(entry.record.group or entry.run.id) if entry else None
+        return self._runs_model.groups.get(entry.record.group or entry.run.id) if entry else None
 
     def show_run(self, run_id: str, follow_job: bool = False) -> None:
         """With `follow_job`, it moves on to each later stage or seed as that starts."""
@@ -107,7 +107,7 @@ class MonitorPage(QWidget):
         self._refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._library.follow(self, ())
+        self._runs_model.follow(self, ())
 
     def _refresh(self) -> None:
         if not self.isVisible():
@@ -115,7 +115,7 @@ class MonitorPage(QWidget):
         self._choose_run()
         entry, group = self.entry, self.group
         self._views.setCurrentIndex(1 if group else 0)
-        self._library.follow(self, [each.run for each in group.entries] if group else ())
+        self._runs_model.follow(self, [each.run for each in group.entries] if group else ())
         if entry is None or group is None:
             return
         if group.id != self._group_id:
@@ -129,29 +129,29 @@ class MonitorPage(QWidget):
 
     def _take_contents(self) -> None:
         if self.isVisible() and (group := self.group):
-            subjects = [(each, self._library.contents(each.run)) for each in group.entries]
+            subjects = [(each, self._runs_model.contents(each.run)) for each in group.entries]
             unreadable = (why for _, contents in subjects for why in contents.problems.values())
             self.banner.say(_trouble(group) or next(unreadable, ""), "danger")
-            self._examiner.examine(subjects)
+            self._diagnosis_worker.examine(subjects)
             self._show_contents()
 
     def _show_contents(self) -> None:
         entry, group = self.entry, self.group
         if not self.isVisible() or entry is None or group is None:
             return
-        contents = {each.record.seed: self._library.contents(each.run) for each in group.entries}
+        contents = {each.record.seed: self._runs_model.contents(each.run) for each in group.entries}
         self.unread.say("\n".join(map(reworded, contents[entry.record.seed].problems.values())), "warning")
-        known = self._examiner.findings
+        known = self._diagnosis_worker.findings
         findings = {each.record.seed: known[each.run] for each in group.entries if each.run in known}
         self.faults.show_faults(faults_of(findings, entry.record.seed) if findings else None, contents)
-        curves = [(each, self._library.contents(each.run).curves) for each in group.entries]
+        curves = [(each, self._runs_model.contents(each.run).curves) for each in group.entries]
         self.plots.show_seeds(curves, entry, known.get(entry.run, []))
-        self.inspector.show_run(entry, self._library.contents(entry.run))
+        self.inspector.show_run(entry, self._runs_model.contents(entry.run))
 
     def _choose_run(self) -> None:
-        entries = self._library.entries
+        entries = self._runs_model.entries
         if (entry := self.entry) is None:
-            if groups := self._library.active_groups() or list(self._library.groups.values()):
+            if groups := self._runs_model.active_groups() or list(self._runs_model.groups.values()):
                 self._run_id, self._follows_job = groups[0].entries[0].run.id, True
         elif self._follows_job and entry.record.status not in ("running", "paused", "failed"):
             job = [entries[id] for id in entry.record.job if id in entries]
@@ -196,7 +196,7 @@ class MonitorPage(QWidget):
             except (InputError, OSError) as error:
                 self.banner.say(tr("The run could not be reached: {error}", error=error), "danger")
                 return
-            QTimer.singleShot(200, self._library, self._library.refresh)
+            QTimer.singleShot(200, self._runs_model, self._runs_model.refresh)
             if command == "stop":
                 self._stopping.update(run.id for run in job.runs)
             self._refresh()

@@ -6,20 +6,20 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.analysis.diagnosis.finding import Finding
-from workbench.analysis.views import Figure, evidence_figures, method_figures, reward_figures
-from workbench.runs.catalogue import family_of
-from workbench.runs.curves import default_metrics
+from workbench.analysis.inspection.views import Figure, evidence_figures, method_figures, reward_figures
+from workbench.runs.metrics.catalogue import family_of
+from workbench.runs.metrics.selection import default_metrics
 from workbench.runs.store import Entry
-from workbench.translation import marked, tr
-from workbench.ui.icons import swatch
-from workbench.ui.layouts import Folding, column, holding, row
+from workbench.system.translation import marked, tr
 from workbench.ui.monitor.faults import TONES
 from workbench.ui.plots.controls import PlotControls
 from workbench.ui.plots.grid import PlotGrid
 from workbench.ui.plots.panels import Curves, metrics_panel, seeds_panel
 from workbench.ui.plots.trace import Marker, Panel
-from workbench.ui.theme import theme
-from workbench.ui.widgets import ComboBox, Segments
+from workbench.ui.widgets.basic import ComboBox, Segments
+from workbench.ui.widgets.icons import swatch
+from workbench.ui.widgets.layouts import Folding, column, holding, row
+from workbench.ui.widgets.theme import theme
 
 _VIEWS = (marked("Curves"), marked("Method"), marked("Reward"), marked("Evidence"))
 

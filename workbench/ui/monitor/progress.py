@@ -5,16 +5,16 @@ import time
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from workbench.experiment.registry import KINDS
-from workbench.runs.catalogue import label_of
+from workbench.jobs.queue.status import describe_wait
 from workbench.runs.groups import Group
-from workbench.runs.queue.standing import describe_wait
+from workbench.runs.metrics.catalogue import label_of
 from workbench.runs.store import Entry
-from workbench.translation import tr
-from workbench.ui import formatting
-from workbench.ui.background import in_thread
-from workbench.ui.layouts import column, row
+from workbench.system.translation import tr
+from workbench.ui.background.calls import in_thread
 from workbench.ui.locales import reworded
-from workbench.ui.widgets import ElidedLabel, named, tooltip
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.basic import ElidedLabel, named, tooltip
+from workbench.ui.widgets.layouts import column, row
 
 _STRETCH = {"progress": 14, "time": 8, "speed": 10, "device": 14, "disk": 7, "score": 14}
 _SECONDS_BETWEEN_WEIGHINGS = 5

@@ -5,29 +5,29 @@ from collections.abc import Collection
 from PySide6.QtCore import QLocale, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
-from workbench.errors import InputError
-from workbench.language.playground import BEFORE_TRAINING, Speaker
-from workbench.runs.checkpoints import Checkpoint
+from workbench.evaluation.chat.records import BEFORE_TRAINING, ChatModel
+from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.run import Run
 from workbench.runs.store import Entry
-from workbench.translation import tr
-from workbench.ui.choosing import refill
-from workbench.ui.layouts import row
-from workbench.ui.library import Library
+from workbench.system.errors import InputError
+from workbench.system.translation import tr
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.models.picker import ModelBox
-from workbench.ui.widgets import ComboBox, label, tooltip
+from workbench.ui.widgets.basic import ComboBox, label, tooltip
+from workbench.ui.widgets.choices import refill
+from workbench.ui.widgets.layouts import row
 
 
-def trained_runs(library: Library, algorithms: Collection[str]) -> list[Entry]:
+def trained_runs(runs_model: RunsModel, algorithms: Collection[str]) -> list[Entry]:
     """Newest first."""
-    runs = (entry for entry in library.entries.values() if entry.record.kind == "language")
+    runs = (entry for entry in runs_model.entries.values() if entry.record.kind == "language")
     runs = (entry for entry in runs if not entry.record.imported_from)
     return [entry for entry in runs if entry.record.algorithm in algorithms and entry.record.step]
 
 
-def model_name(library: Library, run: Run) -> str:
+def model_name(runs_model: RunsModel, run: Run) -> str:
     """What `task.model` would call it."""
-    return run.id if run.path.parent == library.store.folder else str(run.path)
+    return run.id if run.path.parent == runs_model.store.folder else str(run.path)
 
 
 def temperature_box(value: float) -> QDoubleSpinBox:
@@ -67,34 +67,34 @@ class CheckpointBox(ComboBox):
         return bool(self._saved) and (self._saved[-1].path / "adapter_config.json").exists()
 
 
-class SpeakerBox(QWidget):
+class ChatModelBox(QWidget):
     """A model and, where it is a run, one of its checkpoints."""
 
     changed = Signal()
     offered = Signal(object)
     """Carries the run whose checkpoints are on offer, or None."""
 
-    def __init__(self, library: Library, name: str) -> None:
+    def __init__(self, runs_model: RunsModel, name: str) -> None:
         super().__init__()
-        self._library = library
-        self.model = ModelBox(library, tr("Model {name}", name=name), "writes")
-        self.model.changed.connect(lambda model: self.choose(Speaker(model)))
+        self._runs_model = runs_model
+        self.model = ModelBox(runs_model, tr("Model {name}", name=name), "writes")
+        self.model.changed.connect(lambda model: self.choose(ChatModel(model)))
         self.checkpoint = CheckpointBox(tr("Checkpoint {name}", name=name), with_start=True)
-        self.checkpoint.activated.connect(lambda: self.choose(self.speaker()))
+        self.checkpoint.activated.connect(lambda: self.choose(self.chat_model()))
         self.setLayout(row(label(name, "heading"), (self.model, 1), self.checkpoint))
-        library.listed.connect(self._offer_checkpoints)
+        runs_model.listed.connect(self._offer_checkpoints)
         self.checkpoint.hide()
 
-    def speaker(self) -> Speaker:
-        return Speaker(self.model.chosen, self.checkpoint.chosen())
+    def chat_model(self) -> ChatModel:
+        return ChatModel(self.model.chosen, self.checkpoint.chosen())
 
-    def choose(self, speaker: Speaker) -> None:
-        self.model.set_model(speaker.model)
-        self._offer_checkpoints(speaker.checkpoint)
+    def choose(self, chat_model: ChatModel) -> None:
+        self.model.set_model(chat_model.model)
+        self._offer_checkpoints(chat_model.checkpoint)
         self.changed.emit()
 
     def _offer_checkpoints(self, wanted: str | None = None) -> None:
-        run = self._library.store.lookup(self.model.chosen)
+        run = self._runs_model.store.lookup(self.model.chosen)
         try:
             self.checkpoint.offer(run, wanted)
         except InputError:  # its record is damaged, as generating will say

@@ -5,12 +5,12 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QMenu
 
-from workbench.language.playground import BEFORE_TRAINING
+from workbench.evaluation.chat.records import BEFORE_TRAINING
 from workbench.runs.run import Run
-from workbench.translation import tr
-from workbench.ui.background import Service, no_call
+from workbench.system.translation import tr
+from workbench.ui.background.calls import Service, no_call
 from workbench.ui.playground.choosers import CheckpointBox
-from workbench.ui.widgets import Button
+from workbench.ui.widgets.basic import Button
 
 
 class ExportButton(Button):

@@ -5,15 +5,15 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workbench.runs.run import Run
-from workbench.translation import tr
-from workbench.ui.background import Service
-from workbench.ui.layouts import PAGE_MARGINS, column, row
-from workbench.ui.library import Library
+from workbench.system.translation import tr
+from workbench.ui.background.calls import Service
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.playground.blind.panel import BlindPanel
 from workbench.ui.playground.choosers import trained_runs
-from workbench.ui.playground.duel import Duel
 from workbench.ui.playground.report import ReportPanel
-from workbench.ui.widgets import Segments, label
+from workbench.ui.playground.side_by_side import SideBySide
+from workbench.ui.widgets.basic import Segments, label
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, row
 
 _UNLOAD_AFTER_MS = 30_000
 
@@ -24,17 +24,20 @@ class PlaygroundPage(QWidget):
     edit_requested = Signal(object)
     """Carries a Draft of that job, for Set up."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
-        self._library, self._service = library, Service(self)
+        self._runs_model, self._service = runs_model, Service(self)
         self._has_opened = False
-        self.duel, self.report = Duel(library, self._service), ReportPanel(library, self._service)
-        self.blind = BlindPanel(library, self._service)
+        self.side_by_side, self.report = (
+            SideBySide(runs_model, self._service),
+            ReportPanel(runs_model, self._service),
+        )
+        self.blind = BlindPanel(runs_model, self._service)
         self.blind.started.connect(self.started)
         self.blind.edit_requested.connect(self.edit_requested)
         self.tabs = Segments([tr("Side by side"), tr("Blind A/B"), tr("Reward model")])
         self._panels = QStackedWidget()
-        for panel in (self.duel, self.blind, self.report):
+        for panel in (self.side_by_side, self.blind, self.report):
             self._panels.addWidget(panel)
         self.tabs.chosen.connect(self._panels.setCurrentIndex)
         self._away = QTimer(self, interval=_UNLOAD_AFTER_MS)
@@ -44,9 +47,9 @@ class PlaygroundPage(QWidget):
 
     def open_run(self, run: Run) -> None:
         self._has_opened = True
-        entry = self._library.entries.get(run.id)
+        entry = self._runs_model.entries.get(run.id)
         is_reward_model = (entry.record if entry else run.record()).algorithm == "reward-model"
-        panel = self.report if is_reward_model else self.duel
+        panel = self.report if is_reward_model else self.side_by_side
         panel.open_run(run)
         if not is_reward_model:
             self.blind.open_run(run)
@@ -55,10 +58,10 @@ class PlaygroundPage(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._away.stop()
-        untouched = not self._has_opened and not self.duel.prompt.toPlainText()
-        if untouched and (runs := trained_runs(self._library, ("sft", "dpo", "ppo", "grpo"))):
+        untouched = not self._has_opened and not self.side_by_side.prompt.toPlainText()
+        if untouched and (runs := trained_runs(self._runs_model, ("sft", "dpo", "ppo", "grpo"))):
             self._has_opened = True
-            self.duel.open_run(runs[0].run)
+            self.side_by_side.open_run(runs[0].run)
             self.blind.open_run(runs[0].run)
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -66,6 +69,6 @@ class PlaygroundPage(QWidget):
 
     def _unload(self) -> None:
         """Give the models' memory back to training while nobody is looking."""
-        if not (self.duel.is_busy or self.blind.is_busy or self.report.is_busy):
+        if not (self.side_by_side.is_busy or self.blind.is_busy or self.report.is_busy):
             self._away.stop()
             self._service.stop()

@@ -5,25 +5,25 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget, QWidget
 
-from workbench.errors import InputError
-from workbench.language.reward_report import RewardReport, ScoredPair
+from workbench.evaluation.reward_model.report import RewardReport, ScoredPair
 from workbench.runs.run import Run
-from workbench.translation import marked, tr
-from workbench.ui.background import Service, no_call
-from workbench.ui.choosing import refill
+from workbench.system.errors import InputError
+from workbench.system.translation import marked, tr
+from workbench.ui.background.calls import Service, no_call
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.data.chart import Chart
 from workbench.ui.data.parts import Figure, Progress
 from workbench.ui.data.settings import ask_for_file
 from workbench.ui.data.tables import Columns, ItemTable, last_turn
-from workbench.ui.formatting import number
-from workbench.ui.layouts import column, holding, row
-from workbench.ui.library import Library
 from workbench.ui.playground.choosers import CheckpointBox, trained_runs
+from workbench.ui.playground.consent import CodeConsent
 from workbench.ui.playground.exporting import ExportButton
-from workbench.ui.playground.leave import CodeLeave
-from workbench.ui.status import run_title
-from workbench.ui.theme import theme
-from workbench.ui.widgets import Banner, Button, ComboBox, ElidedLabel, EmptyState, Tone, card, label
+from workbench.ui.widgets.basic import Banner, Button, ComboBox, ElidedLabel, EmptyState, Tone, card, label
+from workbench.ui.widgets.choices import refill
+from workbench.ui.widgets.formatting import number
+from workbench.ui.widgets.layouts import column, holding, row
+from workbench.ui.widgets.status import run_title
+from workbench.ui.widgets.theme import theme
 
 _MARGINS = (14, 12, 14, 10)
 _PAIR_COLUMNS: Columns = {
@@ -44,9 +44,9 @@ def _chart_card(title: str, meaning: str, chart: Chart) -> tuple[QFrame, int]:
 class ReportPanel(QWidget):
     setup_requested = Signal()
 
-    def __init__(self, library: Library, service: Service) -> None:
+    def __init__(self, runs_model: RunsModel, service: Service) -> None:
         super().__init__()
-        self._library, self._service, self._call = library, service, no_call()
+        self._runs_model, self._service, self._call = runs_model, service, no_call()
         self._pairs: list[ScoredPair] = []
         self._reported: tuple[object, ...] = ()
         self.report: RewardReport | None = None
@@ -56,7 +56,7 @@ class ReportPanel(QWidget):
         )
         self.dataset = QLineEdit(placeholderText=tr("Its held-out pairs, or another dataset"))
         self.dataset.setAccessibleName(tr("Pairs to judge it on"))
-        self.allow_code = CodeLeave()
+        self.allow_code = CodeConsent()
         self.export, self.banner, self.progress = (
             ExportButton(self.checkpoint),
             Banner(self.allow_code),
@@ -106,7 +106,7 @@ class ReportPanel(QWidget):
         self._pages.addWidget(EmptyState(tr("There is no reward model yet"), advice, to_setup))
         self._pages.addWidget(holding(results))
         self.setLayout(column(self._pages))
-        library.listed.connect(self._offer_runs)
+        runs_model.listed.connect(self._offer_runs)
         self._offer_runs()
 
     @property
@@ -120,13 +120,15 @@ class ReportPanel(QWidget):
         self._refresh()
 
     def _chosen(self) -> Run | None:
-        entry = self._library.entries.get(self.run.currentData())
+        entry = self._runs_model.entries.get(self.run.currentData())
         return entry.run if entry else None
 
     def _offer_runs(self, wanted: str | None = None) -> None:
         before = self.run.currentData()
         refill(
-            self.run, {e.run.id: run_title(e) for e in trained_runs(self._library, ["reward-model"])}, wanted
+            self.run,
+            {e.run.id: run_title(e) for e in trained_runs(self._runs_model, ["reward-model"])},
+            wanted,
         )
         changed = self.run.currentData() != before or wanted is not None
         if changed:
@@ -151,7 +153,7 @@ class ReportPanel(QWidget):
         self._call.cancel()
         self._clear()
         self.progress.say(tr("Loading the reward model"))
-        self._call = self._service.call("workbench.language.reward_report_scores:score_pairs", *request)
+        self._call = self._service.call("workbench.evaluation.reward_model.scores:score_pairs", *request)
         self._call.item.connect(self._take)
         self._call.done.connect(self._present)
         self._call.failed.connect(self._refuse)
@@ -170,7 +172,7 @@ class ReportPanel(QWidget):
         self.progress.say(tr("Scored {count:,} pairs", count=len(self._pairs)), item[1])
 
     def _say(self, message: str, tone: Tone) -> None:
-        self.allow_code.setVisible(CodeLeave.would_lift(message))
+        self.allow_code.setVisible(CodeConsent.would_lift(message))
         self.progress.say("")
         self.banner.say(message, tone)
 

@@ -6,29 +6,29 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFrame
 
-from workbench.errors import InputError
-from workbench.language.playground import Answer, Speaker
+from workbench.evaluation.chat.records import Answer, ChatModel
 from workbench.rewards.scores import Score
-from workbench.translation import tr
+from workbench.system.errors import InputError
+from workbench.system.translation import tr
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.data.parts import text_pane
-from workbench.ui.formatting import number, plural
-from workbench.ui.layouts import column, row
-from workbench.ui.library import Library
-from workbench.ui.playground.choosers import SpeakerBox
+from workbench.ui.playground.choosers import ChatModelBox
 from workbench.ui.playground.exporting import ExportButton
-from workbench.ui.theme import theme
-from workbench.ui.widgets import Banner, ElidedLabel, Tone, label, set_tone, show_text, tooltip
+from workbench.ui.widgets.basic import Banner, ElidedLabel, Tone, label, set_tone, show_text, tooltip
+from workbench.ui.widgets.formatting import number, plural
+from workbench.ui.widgets.layouts import column, row
+from workbench.ui.widgets.theme import theme
 
 
 class Side(QFrame):
     changed = Signal()
 
-    def __init__(self, library: Library, name: str) -> None:
+    def __init__(self, runs_model: RunsModel, name: str) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.answer: Answer | None = None
         self._prompt, self._began = "", 0.0
-        self.box = SpeakerBox(library, name)
+        self.box = ChatModelBox(runs_model, name)
         self.checkpoint = self.box.checkpoint
         self.export, self.banner = ExportButton(self.checkpoint), Banner()
         self.export.said.connect(self.banner.say)
@@ -46,7 +46,7 @@ class Side(QFrame):
         theme().changed.connect(self._draw)
         self.box.offered.connect(self.export.offer)
         self.box.changed.connect(self._change)
-        self.box.choose(Speaker("starter"))
+        self.box.choose(ChatModel("starter"))
 
     def _change(self) -> None:
         self.changed.emit()

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 # isort: split
 import pyqtgraph as pg
 
-from workbench.analysis.shapes import SECONDS
-from workbench.translation import tr
-from workbench.ui import formatting
-from workbench.ui.theme import theme
+from workbench.analysis.curves.shapes import SECONDS
+from workbench.system.translation import tr
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.theme import theme
 
 
 class _Axis(pg.AxisItem):

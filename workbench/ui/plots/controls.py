@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QSlider, QWidget
 
-from workbench.runs.catalogue import label_of, look_up, with_families
-from workbench.translation import tr
-from workbench.ui.layouts import row
+from workbench.runs.metrics.catalogue import label_of, look_up, with_families
+from workbench.system.translation import tr
 from workbench.ui.plots.grid import PlotGrid
-from workbench.ui.widgets import Button, label, tooltip
+from workbench.ui.widgets.basic import Button, label, tooltip
+from workbench.ui.widgets.layouts import row
 
 _WEIGHTS = (0.0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
 

@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QSizePolicy
 
-from workbench.analysis.shapes import SECONDS, STEPS
-from workbench.ui.layouts import holding, lattice
+from workbench.analysis.curves.shapes import SECONDS, STEPS
 from workbench.ui.plots.plot import CROWD, Plot, Span
 from workbench.ui.plots.trace import Panel
-from workbench.ui.theme import theme
+from workbench.ui.widgets.layouts import holding, lattice
+from workbench.ui.widgets.theme import theme
 
 _TICK_MILLISECONDS = 8
 _RESTING_MILLISECONDS = 80

@@ -9,15 +9,15 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from workbench.ui.colours import faded
+from workbench.ui.widgets.colours import faded
 
 # isort: split
 import pyqtgraph as pg
 
-from workbench.analysis.shapes import Outline
-from workbench.analysis.statistics import Array
+from workbench.analysis.curves.shapes import Outline
+from workbench.analysis.statistics.estimates import Array
 from workbench.ui.plots.trace import Trace
-from workbench.ui.theme import theme
+from workbench.ui.widgets.theme import theme
 
 _FEW_POINTS = 25
 _FEW_ENOUGH_TO_DASH = 150

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from workbench.analysis.shapes import SECONDS, STEPS
-from workbench.runs.catalogue import family_of, label_of
-from workbench.runs.curves import why_absent
-from workbench.runs.metric_log import Curve
+from workbench.analysis.curves.shapes import SECONDS, STEPS
+from workbench.runs.metrics.catalogue import family_of, label_of
+from workbench.runs.metrics.log import Curve
+from workbench.runs.metrics.selection import why_absent
 from workbench.runs.store import Entry
-from workbench.translation import tr
+from workbench.system.translation import tr
 from workbench.ui.plots.trace import Marker, Panel, Trace
-from workbench.ui.theme import theme
+from workbench.ui.widgets.theme import theme
 
 Curves = Mapping[str, Curve]
 

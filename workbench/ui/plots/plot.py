@@ -9,16 +9,16 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget
 
-from workbench.analysis.shapes import SECONDS, STEPS, Outline, Reading, Shape, Style
-from workbench.analysis.statistics import Array
-from workbench.runs.catalogue import label_of, look_up
-from workbench.translation import tr
-from workbench.ui import formatting
-from workbench.ui.layouts import column, row
+from workbench.analysis.curves.shapes import SECONDS, STEPS, Outline, Reading, Shape, Style
+from workbench.analysis.statistics.estimates import Array
+from workbench.runs.metrics.catalogue import label_of, look_up
+from workbench.system.translation import tr
 from workbench.ui.plots.canvas import Canvas
 from workbench.ui.plots.layer import Layer, Stroke
 from workbench.ui.plots.trace import Marker, Panel, Trace
-from workbench.ui.widgets import Button, ElidedLabel, label, tooltip
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.basic import Button, ElidedLabel, label, tooltip
+from workbench.ui.widgets.layouts import column, row
 
 Span = tuple[float, float]
 

@@ -6,9 +6,9 @@ from typing import Literal
 
 from PySide6.QtGui import QColor
 
-from workbench.analysis.shapes import STEPS
-from workbench.analysis.statistics import Centre
-from workbench.runs.metric_log import Curve
+from workbench.analysis.curves.shapes import STEPS
+from workbench.analysis.statistics.estimates import Centre
+from workbench.runs.metrics.log import Curve
 
 
 @dataclass(frozen=True, eq=False)

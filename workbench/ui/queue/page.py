@@ -7,18 +7,27 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from workbench.errors import InputError
-from workbench.runs.queue.queue import Queue
-from workbench.runs.queue.standing import Item, describe_place, read_items
-from workbench.runs.queue.tickets import QueueState
-from workbench.translation import tr
-from workbench.ui.background import in_thread
-from workbench.ui.layouts import PAGE_MARGINS, column, holding, row
-from workbench.ui.library import Library
-from workbench.ui.polling import Poll
-from workbench.ui.queue.line import Line
-from workbench.ui.queue.place import PlaceCard
-from workbench.ui.widgets import Banner, Button, ElidedLabel, EmptyState, card, confirmed, label, show_text
+from workbench.jobs.queue.entries import QueueState
+from workbench.jobs.queue.queue import Queue
+from workbench.jobs.queue.status import Item, describe_place, read_items
+from workbench.system.errors import InputError
+from workbench.system.translation import tr
+from workbench.ui.background.calls import in_thread
+from workbench.ui.background.polling import Poll
+from workbench.ui.background.runs_model import RunsModel
+from workbench.ui.queue.job_list import JobList
+from workbench.ui.queue.resources import ResourcesCard
+from workbench.ui.widgets.basic import (
+    Banner,
+    Button,
+    ElidedLabel,
+    EmptyState,
+    card,
+    confirmed,
+    label,
+    show_text,
+)
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row
 
 
 class QueuePage(QWidget):
@@ -26,18 +35,18 @@ class QueuePage(QWidget):
     monitor_requested = Signal(str)
     sweep_requested = Signal(str)
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
-        self._library, self._queue = library, Queue(library.store.folder)
+        self._runs_model, self._queue = runs_model, Queue(runs_model.store.folder)
         self._poll = Poll(self, partial(_read, self._queue))
         self._poll.arrived.connect(self._show)
         self._poll.failed.connect(self._complain)
         self.banner, self._trouble, self._where = Banner(), Banner(), ElidedLabel(role="muted")
-        self.line = Line()
+        self.line = JobList()
         self.line.itemSelectionChanged.connect(self._enable)
         self.line.itemActivated.connect(self._open)
         self.line.moved.connect(lambda id, place: self._change(partial(self._queue.move, id, place)))
-        self.place = PlaceCard()
+        self.place = ResourcesCard()
         self.place.limits_chosen.connect(lambda *limits: self._settle(partial(self._queue.limit, *limits)))
         self.place.cluster_chosen.connect(
             lambda address: self._settle(partial(self._queue.use_cluster, address))
@@ -142,7 +151,7 @@ class QueuePage(QWidget):
 
     def _changed(self) -> None:
         self._poll.now()
-        self._library.refresh()
+        self._runs_model.refresh()
 
     def _complain(self, error: InputError) -> None:
         self.banner.say(str(error), "danger")

@@ -1,1 +1,1 @@
-"""Going on with runs from the window: resuming, training further and forking."""
+"""Resuming, training further and forking runs from the window."""

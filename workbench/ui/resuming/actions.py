@@ -7,23 +7,23 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from workbench.runs.resuming import why_not_resumable
+from workbench.jobs.resuming import why_not_resumable
 from workbench.runs.store import Entry
-from workbench.translation import tr
-from workbench.ui.library import Library
-from workbench.ui.widgets import Button, tooltip
+from workbench.system.translation import tr
+from workbench.ui.background.runs_model import RunsModel
+from workbench.ui.widgets.basic import Button, tooltip
 
 if TYPE_CHECKING:
-    from workbench.ui.resuming.dialog import GoingOnDialog
+    pass
 
 
 class ResumeActions(QObject):
     started = Signal(object)
     """Carries the Runs, once the library lists them. Earlier stages come first."""
 
-    def __init__(self, page: QWidget, library: Library) -> None:
+    def __init__(self, page: QWidget, runs_model: RunsModel) -> None:
         super().__init__(page)
-        self._page, self._library = page, library
+        self._page, self._runs_model = page, runs_model
         self._entries: Sequence[Entry] = ()
         self.resume, self.fork = QAction(self), QAction(tr("Fork…"), self)
         self.resume.triggered.connect(lambda: self._resume())
@@ -46,14 +46,14 @@ class ResumeActions(QObject):
         """Offers the checkpoint nearest to `step`, or else the last."""
         from workbench.ui.resuming.fork import ForkDialog
 
-        self._open(lambda: ForkDialog(self._page, self._library, self._entries, step))
+        self._open(lambda: ForkDialog(self._page, self._runs_model, self._entries, step))
 
     def _resume(self) -> None:
         from workbench.ui.resuming.resume import ResumeDialog
 
-        self._open(lambda: ResumeDialog(self._page, self._library, self._entries))
+        self._open(lambda: ResumeDialog(self._page, self._runs_model, self._entries))
 
-    def _open(self, make: Callable[[], "GoingOnDialog"]) -> None:
+    def _open(self, make: Callable[[], "RestartDialog"]) -> None:
         if self._entries:
             dialog = make()
             dialog.started.connect(self.started)

@@ -7,37 +7,37 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QWidget
 
-from workbench.errors import InputError, Problem
-from workbench.experiment.amendment import Amendment
+from workbench.experiment.editing.changes import SettingsChange
 from workbench.experiment.settings import describe
+from workbench.jobs.supervisor import Job
 from workbench.runs import consent
 from workbench.runs.run import Run
 from workbench.runs.store import Entry
-from workbench.runs.supervisor import Job
-from workbench.translation import tr
-from workbench.ui import formatting
-from workbench.ui.background import Service, in_thread
-from workbench.ui.layouts import column, holding, row, scrolling
-from workbench.ui.library import Library
+from workbench.system.errors import InputError, Problem
+from workbench.system.translation import tr
+from workbench.ui.background.calls import Service, in_thread
+from workbench.ui.background.runs_model import RunsModel
+from workbench.ui.background.workers import JobWorker
 from workbench.ui.setup.form import Binding, Field, Form
 from workbench.ui.setup.sources import Sources
-from workbench.ui.tabbing import move_focus
-from workbench.ui.widgets import Banner, Button, ElidedLabel, label
-from workbench.ui.workers import JobWorker
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, label
+from workbench.ui.widgets.layouts import column, holding, row, scrolling
+from workbench.ui.widgets.tab_order import move_focus
 
 Prepare = Callable[[], list[Run]]
 
 
-class GoingOnDialog(QDialog):
+class RestartDialog(QDialog):
     """It stays until training has gone on or waits in the queue, so that a refusal shows beside its cause."""
 
     started = Signal(object)
     first_field = "training.steps"
 
-    def __init__(self, page: QWidget, library: Library, entries: Sequence[Entry], verb: str) -> None:
+    def __init__(self, page: QWidget, runs_model: RunsModel, entries: Sequence[Entry], verb: str) -> None:
         super().__init__(page)
-        self.library, self.entries, self._verb = library, list(entries), verb
-        self.amendment: Amendment | None = None
+        self.runs_model, self.entries, self._verb = runs_model, list(entries), verb
+        self.change_set: SettingsChange | None = None
         self._forms: list[Form] = []
         self._tables: Sequence[str] = ()
         self._job: Job | None = None
@@ -60,12 +60,12 @@ class GoingOnDialog(QDialog):
         QShortcut(QKeySequence("Ctrl+Return"), self, self.start.click)
         self.trust.toggled.connect(lambda: self.refresh())
         self.finished.connect(self._leave)
-        library.listed.connect(self._see_whether_it_went_on)
+        runs_model.listed.connect(self._see_whether_it_went_on)
 
     def load(self, can_change: Callable[[str], bool], tables: Sequence[str]) -> None:
         """Read the experiment off the event loop, then show a column for each of its `tables`."""
         run = self.entries[0].run
-        call = in_thread(lambda: Amendment(run.experiment(), can_change))
+        call = in_thread(lambda: SettingsChange(run.experiment(), can_change))
         self._tables = tables
         call.done.connect(self._show_forms)
         call.failed.connect(self._take_refusal)
@@ -85,13 +85,13 @@ class GoingOnDialog(QDialog):
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
 
-    def _show_forms(self, amendment: Amendment) -> None:
-        self.amendment, sources = amendment, Sources(self, self.library)
-        binding = Binding(self, amendment, sources)
+    def _show_forms(self, change_set: SettingsChange) -> None:
+        self.change_set, sources = change_set, Sources(self, self.runs_model)
+        binding = Binding(self, change_set, sources)
         binding.edited.connect(self._edit)
         titles = {"task": tr("Task"), "algorithm": tr("Algorithm"), "training": tr("Training")}
         for table in self._tables:
-            self._forms.append(form := Form(binding, [(table, describe(amendment.model)[table].type)]))
+            self._forms.append(form := Form(binding, [(table, describe(change_set.model)[table].type)]))
             heading = [label(titles[table], "heading")] if len(self._tables) > 1 else []
             self._columns.addLayout(column(*heading, form, None), 1)
         sources.changed.connect(self._offer_choices)
@@ -106,41 +106,41 @@ class GoingOnDialog(QDialog):
             field.offer_choices()
 
     def _edit(self, key: str, value: Any) -> None:
-        if self.amendment:
-            self.amendment.set(key, value)
+        if self.change_set:
+            self.change_set.set(key, value)
             self.refresh()
 
     def refresh(self, refusal: Sequence[Problem] = ()) -> None:
-        mistakes = self.amendment.problems() if self.amendment else []
+        mistakes = self.change_set.problems() if self.change_set else []
         unplaced = [*mistakes, *refusal]
         for form in self._forms:
             form.refresh(unplaced)
         self.banner.say("\n".join(map(str, unplaced)), "danger")
         may_start = self.question.isHidden() or self.trust.isChecked()
-        self.start.setEnabled(bool(self.amendment) and may_start and not mistakes and not self._worker)
+        self.start.setEnabled(bool(self.change_set) and may_start and not mistakes and not self._worker)
         self.start.setText(tr("Starting…") if self._worker else self._verb)
         self._cancel.setText(tr("Close") if self._worker else tr("Cancel"))
 
     def _start(self) -> None:
         if focused := QApplication.focusWidget():
             focused.clearFocus()  # A field hands over what was typed when it is left.
-        if not self.amendment or self.amendment.problems() or self._worker:
+        if not self.change_set or self.change_set.problems() or self._worker:
             return
-        prepare = self.prepare(self.amendment.changes(), self.trust.isChecked())
-        self._worker = worker = JobWorker(self.library, lambda: Job.enqueue(prepare()))
+        prepare = self.prepare(self.change_set.changes(), self.trust.isChecked())
+        self._worker = worker = JobWorker(self.runs_model, lambda: Job.enqueue(prepare()))
         worker.launched.connect(self._take_job)
         worker.refused.connect(self._take_refusal)
-        worker.finished.connect(self.library.refresh)
+        worker.finished.connect(self.runs_model.refresh)
         worker.finished.connect(self._lose_worker)
         worker.start()
         self.refresh()
 
     def _take_job(self, job: Job) -> None:
         self._job = job
-        self.library.refresh()
+        self.runs_model.refresh()
 
     def _see_whether_it_went_on(self) -> None:
-        job, listed = self._job, self.library.entries
+        job, listed = self._job, self.runs_model.entries
         if not job or any(run.id not in listed for run in job.runs):
             return
         now, before = listed[job.runs[0].id].record, {entry.run: entry.record for entry in self.entries}

@@ -5,21 +5,23 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from workbench.runs.forking import Branching, branchings, can_change, prepare_fork
+from workbench.jobs.forking import Branching, branchings, can_change, prepare_fork
 from workbench.runs.store import Entry
-from workbench.translation import tr
-from workbench.ui.background import in_thread
-from workbench.ui.layouts import column, row
-from workbench.ui.library import Library
-from workbench.ui.resuming.dialog import GoingOnDialog, Prepare
-from workbench.ui.widgets import ComboBox, label, named
+from workbench.system.translation import tr
+from workbench.ui.background.calls import in_thread
+from workbench.ui.background.runs_model import RunsModel
+from workbench.ui.resuming.dialog import Prepare, RestartDialog
+from workbench.ui.widgets.basic import ComboBox, label, named
+from workbench.ui.widgets.layouts import column, row
 
 
-class ForkDialog(GoingOnDialog):
+class ForkDialog(RestartDialog):
     first_field = "checkpoint"
 
-    def __init__(self, page: QWidget, library: Library, entries: Sequence[Entry], near: float | None) -> None:
-        super().__init__(page, library, entries, tr("Fork"))
+    def __init__(
+        self, page: QWidget, runs_model: RunsModel, entries: Sequence[Entry], near: float | None
+    ) -> None:
+        super().__init__(page, runs_model, entries, tr("Fork"))
         self._near, self._branchings = near, list[Branching]()
         self.explanation.setText(
             tr("A new run goes on from the checkpoint. Its curves branch from this run's, which stay.")
@@ -48,16 +50,16 @@ class ForkDialog(GoingOnDialog):
         self.load(can_change, ["task", "algorithm", "training"])
 
     def _choose(self) -> None:
-        if self.amendment:
+        if self.change_set:
             self.suggest()
             self.refresh()
 
     def suggest(self) -> None:
-        if self.amendment:
-            self.amendment.go_past(self._branchings[self.checkpoint.currentIndex()].step)
+        if self.change_set:
+            self.change_set.go_past(self._branchings[self.checkpoint.currentIndex()].step)
 
     def prepare(self, changes: dict[str, Any], trusted: bool) -> Prepare:
-        store, runs = self.library.store, [entry.run for entry in self.entries]
+        store, runs = self.runs_model.store, [entry.run for entry in self.entries]
         which = self._branchings[self.checkpoint.currentIndex()].which
         changes |= {"name": name} if (name := self.name.text().strip()) else {}
         return lambda: prepare_fork(store, runs, which, changes, trusted)

@@ -5,17 +5,19 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.runs.resuming import can_change, left_to_train, prepare_resume
+from workbench.jobs.resuming import can_change, left_to_train, prepare_resume
 from workbench.runs.store import Entry
-from workbench.translation import tr
-from workbench.ui.library import Library
-from workbench.ui.resuming.dialog import GoingOnDialog, Prepare
+from workbench.system.translation import tr
+from workbench.ui.background.runs_model import RunsModel
+from workbench.ui.resuming.dialog import Prepare, RestartDialog
 
 
-class ResumeDialog(GoingOnDialog):
-    def __init__(self, page: QWidget, library: Library, entries: Sequence[Entry]) -> None:
+class ResumeDialog(RestartDialog):
+    def __init__(self, page: QWidget, runs_model: RunsModel, entries: Sequence[Entry]) -> None:
         self._is_finished = all(entry.record.status == "finished" for entry in entries)
-        super().__init__(page, library, entries, tr("Train further") if self._is_finished else tr("Resume"))
+        super().__init__(
+            page, runs_model, entries, tr("Train further") if self._is_finished else tr("Resume")
+        )
         step = min(entry.record.step for entry in entries)
         self.explanation.setText(
             tr(
@@ -32,8 +34,8 @@ class ResumeDialog(GoingOnDialog):
         self.load(can_change, ["training"])
 
     def suggest(self) -> None:
-        if self._is_finished and self.amendment:
-            self.amendment.go_past(max(entry.record.step for entry in self.entries))
+        if self._is_finished and self.change_set:
+            self.change_set.go_past(max(entry.record.step for entry in self.entries))
 
     def prepare(self, changes: dict[str, Any], trusted: bool) -> Prepare:
         runs = [entry.run for entry in self.entries]

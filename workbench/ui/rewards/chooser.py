@@ -5,19 +5,19 @@ from typing import Any, cast
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from workbench.errors import InputError, Problem
-from workbench.experiment.draft import Draft
-from workbench.experiment.language import LanguageTask
-from workbench.experiment.rewards import RewardPart
+from workbench.experiment.editing.draft import Draft
+from workbench.experiment.language.experiment import LanguageTask
+from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.settings import Document, describe
 from workbench.experiment.validation import validate
-from workbench.translation import marked, tr
-from workbench.ui.layouts import column, holding, scrolling
-from workbench.ui.library import Library
-from workbench.ui.sandbox_notice import SandboxNotice
+from workbench.system.errors import InputError, Problem
+from workbench.system.translation import marked, tr
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.setup.form import Binding, GroupList
 from workbench.ui.setup.sources import Sources
-from workbench.ui.widgets import label
+from workbench.ui.widgets.basic import label
+from workbench.ui.widgets.layouts import column, holding, scrolling
+from workbench.ui.widgets.sandbox_notice import SandboxNotice
 
 _KEY = "task.reward"
 _RULES = {
@@ -48,14 +48,14 @@ _RULES = {
 class RewardChooser(QFrame):
     changed = Signal()
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.parts: tuple[RewardPart, ...] = ()
         """Empty while a setting is wrong."""
         start = {"task": {"kind": "language", "reward": "numeric"}, "algorithm": {"name": "ppo"}}
         self._draft = Draft(validate(start))
-        binding = Binding(self, self._draft, Sources(self, library))
+        binding = Binding(self, self._draft, Sources(self, runs_model))
         binding.edited.connect(self._edit)
         self._form = GroupList(binding, _KEY, describe(LanguageTask)["reward"])
         self._sandbox = SandboxNotice()

@@ -8,16 +8,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
-from workbench.rewards.responses import Scored
-from workbench.rewards.tally import Tally
-from workbench.translation import marked, tr
+from workbench.rewards.scoring.responses import Scored
+from workbench.rewards.scoring.running_means import RunningMeans
+from workbench.system.translation import marked, tr
 from workbench.ui.data.parts import Figure, text_pane
 from workbench.ui.data.tables import ItemTable
-from workbench.ui.formatting import number
-from workbench.ui.layouts import column, holding, row, split
 from workbench.ui.rewards.verdict import Verdict, parts_text, verdict_of
-from workbench.ui.theme import theme
-from workbench.ui.widgets import Button, ComboBox, ElidedLabel, EmptyState, Segments, card, label
+from workbench.ui.widgets.basic import Button, ComboBox, ElidedLabel, EmptyState, Segments, card, label
+from workbench.ui.widgets.formatting import number
+from workbench.ui.widgets.layouts import column, holding, row, split
+from workbench.ui.widgets.theme import theme
 
 MOST_LISTED = 5000
 _ROOM_FOR_TWO_PANES = 740
@@ -91,7 +91,7 @@ class LoadedTrial(QStackedWidget):
         self.setCurrentIndex(1)
 
     def restart(self) -> None:
-        self._tally = Tally()
+        self._tally = RunningMeans()
         self._kept: list[list[Scored]] = [[] for _ in _TABS]
         self._counts = [0] * len(_TABS)
         self._list()

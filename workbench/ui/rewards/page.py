@@ -6,16 +6,16 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from workbench.errors import InputError
 from workbench.experiment.settings import Document
-from workbench.translation import tr
-from workbench.ui.background import Service, no_call
-from workbench.ui.layouts import PAGE_MARGINS, column, row
-from workbench.ui.library import Library
+from workbench.system.errors import InputError
+from workbench.system.translation import tr
+from workbench.ui.background.calls import Service, no_call
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.rewards.chooser import RewardChooser
 from workbench.ui.rewards.loaded import LoadedTrial
 from workbench.ui.rewards.typed import TypedTrial
-from workbench.ui.widgets import Banner, Button, Segments, label
+from workbench.ui.widgets.basic import Banner, Button, Segments, label
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, row
 
 _PAUSE_MS = 200
 
@@ -26,14 +26,14 @@ class RewardsPage(QWidget):
     use_requested = Signal(dict)
     """Dotted settings for Set up, and the `kind` of rows that they train on."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self._runs, self._service, self._call = library.store.folder, Service(self), no_call()
+        self._runs, self._service, self._call = runs_model.store.folder, Service(self), no_call()
         self._may_hang = False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._score)
-        self.chooser, self.typed, self.loaded = RewardChooser(library), TypedTrial(), LoadedTrial()
+        self.chooser, self.typed, self.loaded = RewardChooser(runs_model), TypedTrial(), LoadedTrial()
         self.chooser.setFixedWidth(320)
         self.modes = Segments([tr("Typed"), tr("From a file")])
         self.score = Button(tr("Score"), self._press_score, icon="play", tip=tr("Score now (Ctrl+Enter)"))
@@ -60,7 +60,7 @@ class RewardsPage(QWidget):
     def open_file(self, file: str) -> None:
         self._switch(1)
         self._pause.stop()
-        self._call = self._service.call("workbench.rewards.responses:text_columns", file)
+        self._call = self._service.call("workbench.rewards.scoring.responses:text_columns", file)
         self._call.done.connect(partial(self._take_columns, file))
         self._call.failed.connect(self._complain)
 
@@ -121,13 +121,13 @@ class RewardsPage(QWidget):
         reward = (self.chooser.parts, self._runs)
         if self.modes.current() == 0:
             self._call = self._service.call(
-                "workbench.rewards.trials:try_typed", *reward, self.typed.attempt()
+                "workbench.rewards.scoring.batch:try_typed", *reward, self.typed.attempt()
             )
             self._call.done.connect(self.typed.verdict.show_score)
         else:
             self.loaded.restart()
             source = (self.loaded.file, self.loaded.column.currentData())
-            self._call = self._service.call("workbench.rewards.trials:try_file", *reward, *source)
+            self._call = self._service.call("workbench.rewards.scoring.batch:try_file", *reward, *source)
             self._call.item.connect(self.loaded.add)
         self._call.done.connect(self._finish)
         self._call.failed.connect(self._complain)

@@ -6,13 +6,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from workbench.experiment.rewards import RewardPart
-from workbench.rewards.responses import typed_attempt
+from workbench.experiment.language.rewards import RewardPart
 from workbench.rewards.scores import Attempt
-from workbench.translation import tr
-from workbench.ui.layouts import column, holding, row
+from workbench.rewards.scoring.responses import typed_attempt
+from workbench.system.translation import tr
 from workbench.ui.rewards.verdict import Verdict
-from workbench.ui.widgets import Button, card, label
+from workbench.ui.widgets.basic import Button, card, label
+from workbench.ui.widgets.layouts import column, holding, row
 
 _SUM = "Pens cost $3 each. How much do 4 pens and a $2 card cost?"
 _FUNCTION = "Write a function double(n) that returns twice n."

@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from workbench.rewards.scores import Score
-from workbench.translation import tr
-from workbench.ui.formatting import number
-from workbench.ui.layouts import column, row
+from workbench.system.translation import tr
 from workbench.ui.locales import reworded
-from workbench.ui.widgets import label, set_tone, show_text
+from workbench.ui.widgets.basic import label, set_tone, show_text
+from workbench.ui.widgets.formatting import number
+from workbench.ui.widgets.layouts import column, row
 
 _MOST_PARTS = 12
 

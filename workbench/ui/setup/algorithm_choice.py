@@ -9,15 +9,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QWidget
 
-from workbench.errors import Problem
 from workbench.experiment.base import Algorithm, AlgorithmSettings
 from workbench.experiment.registry import algorithms_for
 from workbench.experiment.settings import describe
-from workbench.translation import marked, tr
-from workbench.ui.layouts import column, row
+from workbench.system.errors import Problem
+from workbench.system.translation import marked, tr
 from workbench.ui.setup.form import Binding
 from workbench.ui.setup.variation import Variation
-from workbench.ui.widgets import ComboBox, label, set_tone, show_text, tooltip
+from workbench.ui.widgets.basic import ComboBox, label, set_tone, show_text, tooltip
+from workbench.ui.widgets.layouts import column, row
 
 
 class AlgorithmChoice(QWidget):

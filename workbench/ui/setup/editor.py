@@ -6,18 +6,18 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
-from workbench.errors import InputError
-from workbench.experiment.draft import Draft
-from workbench.experiment.files import ExperimentFile, write_experiment
-from workbench.experiment.sweep import Sweep
-from workbench.experiment.sweep_files import write_sweep
-from workbench.translation import marked, tr
-from workbench.ui.layouts import column, row
-from workbench.ui.library import Library
+from workbench.experiment.editing.draft import Draft
+from workbench.experiment.files.toml_files import ExperimentFile, write_experiment
+from workbench.experiment.search.files import write_sweep
+from workbench.experiment.search.sweep import Sweep
+from workbench.system.errors import InputError
+from workbench.system.translation import marked, tr
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.models.estimate import EstimateStrip
 from workbench.ui.setup.panels import Panels
 from workbench.ui.setup.queued import QueuedBanner
-from workbench.ui.widgets import Banner, Button, named
+from workbench.ui.widgets.basic import Banner, Button, named
+from workbench.ui.widgets.layouts import column, row
 
 EXPERIMENT_FILES = marked("Experiments (*.toml)")
 
@@ -28,9 +28,9 @@ class ExperimentEditor(QWidget):
     start_requested = Signal(object)
     """Carries an ExperimentFile or a Sweep."""
 
-    def __init__(self, library: Library, draft: Draft) -> None:
+    def __init__(self, runs_model: RunsModel, draft: Draft) -> None:
         super().__init__()
-        self.panels = Panels(library, draft)
+        self.panels = Panels(runs_model, draft)
         self.panels.changed.connect(self._refresh)
         self.name = named(QLineEdit(), tr("The run's name"), "name")
         self.name.setProperty("role", "title")
@@ -39,7 +39,7 @@ class ExperimentEditor(QWidget):
         self.start = Button(
             tr("Start"), self._start, icon="play", role="primary", tip=tr("Start training (Ctrl+Enter)")
         )
-        self._estimate = EstimateStrip(library)
+        self._estimate = EstimateStrip(runs_model)
         self._estimate.changes_requested.connect(self._apply)
         self._is_starting = False
         self._set_aside: Draft | None = None

@@ -6,12 +6,12 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
-from workbench.experiment.axes import holds_several
+from workbench.experiment.editing.typed_text import from_text, to_text
+from workbench.experiment.search.axes import holds_several
 from workbench.experiment.settings import Description
-from workbench.experiment.typed_text import from_text, to_text
-from workbench.translation import tr
-from workbench.ui.layouts import row
-from workbench.ui.widgets import Button, ComboBox
+from workbench.system.translation import tr
+from workbench.ui.widgets.basic import Button, ComboBox
+from workbench.ui.widgets.layouts import row
 
 
 class Editor(QWidget):

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.experiment.base import Algorithm
-from workbench.translation import tr
-from workbench.ui.layouts import column
+from workbench.system.translation import tr
 from workbench.ui.setup.form import Part
-from workbench.ui.widgets import label, show_text
+from workbench.ui.widgets.basic import label, show_text
+from workbench.ui.widgets.layouts import column
 
 
 class Explainer(QWidget):

@@ -7,16 +7,16 @@ from pydantic import BaseModel
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from workbench.errors import Problem
-from workbench.experiment.draft import Draft, defaults_of
+from workbench.experiment.editing.draft import Draft, defaults_of
+from workbench.experiment.editing.typed_text import to_text
 from workbench.experiment.settings import Description, describe
-from workbench.experiment.typed_text import to_text
-from workbench.translation import tr
-from workbench.ui.layouts import clear, column, holding, row
+from workbench.system.errors import Problem
+from workbench.system.translation import tr
 from workbench.ui.setup.editors import ChoiceEditor, Editor, NameEditor, SwitchEditor, TextEditor
 from workbench.ui.setup.sources import Sources
 from workbench.ui.setup.variation import Variation
-from workbench.ui.widgets import Button, ElidedLabel, card, label, set_tone, show_text, tooltip
+from workbench.ui.widgets.basic import Button, ElidedLabel, card, label, set_tone, show_text, tooltip
+from workbench.ui.widgets.layouts import clear, column, holding, row
 
 _HEADING_HEIGHT = 20
 

@@ -7,12 +7,12 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from workbench.experiment.lessons import list_lessons
-from workbench.experiment.presets import list_presets
+from workbench.experiment.files.lessons import list_lessons
+from workbench.experiment.files.presets import list_presets
 from workbench.experiment.registry import find_algorithm
-from workbench.translation import tr
-from workbench.ui.layouts import column, holding, lattice, row, scrolling
-from workbench.ui.widgets import Button, ElidedLabel, Segments, label, set_tone
+from workbench.system.translation import tr
+from workbench.ui.widgets.basic import Button, ElidedLabel, Segments, label, set_tone
+from workbench.ui.widgets.layouts import column, holding, lattice, row, scrolling
 
 _CARD_WIDTH = 272
 
@@ -49,7 +49,7 @@ class Card(Button):
         return QSize(160, self.sizeHint().height())
 
 
-class _Shelf(QWidget):
+class _Section(QWidget):
     """Cards in as many columns as fit."""
 
     def __init__(self, title: str, note: str, cards: Sequence[Card]) -> None:
@@ -105,16 +105,18 @@ class Gallery(QWidget):
                 start,
             )
             by_kind["lesson"].append(self.cards[lesson.name])
-        self._shelves = [
-            _Shelf(tr("Control"), tr("Agents that act in an environment"), by_kind["control"]),
-            _Shelf(tr("Language"), tr("Models that learn from preferences and rewards"), by_kind["language"]),
-            _Shelf(tr("Lessons"), tr("Ready comparisons, with what to look for"), by_kind["lesson"]),
+        self._sections = [
+            _Section(tr("Control"), tr("Agents that act in an environment"), by_kind["control"]),
+            _Section(
+                tr("Language"), tr("Models that learn from preferences and rewards"), by_kind["language"]
+            ),
+            _Section(tr("Lessons"), tr("Ready comparisons, with what to look for"), by_kind["lesson"]),
         ]
         self.filter = Segments([tr("All"), tr("Control"), tr("Language"), tr("Lessons")])
         self.filter.chosen.connect(self._show_shelf)
-        shelves = holding(column(*self._shelves, None, spacing=18, margins=(0, 0, 4, 0)))
-        self.setLayout(column(row(self.filter, None), scrolling(shelves), spacing=12))
+        sections = holding(column(*self._sections, None, spacing=18, margins=(0, 0, 4, 0)))
+        self.setLayout(column(row(self.filter, None), scrolling(sections), spacing=12))
 
     def _show_shelf(self, choice: int) -> None:
-        for index, shelf in enumerate(self._shelves, 1):
-            shelf.setVisible(choice in (0, index))
+        for index, section in enumerate(self._sections, 1):
+            section.setVisible(choice in (0, index))

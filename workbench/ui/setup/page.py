@@ -8,23 +8,23 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
-from workbench.errors import InputError
-from workbench.experiment.draft import Draft
-from workbench.experiment.files import ExperimentFile
-from workbench.experiment.lessons import Lesson
-from workbench.experiment.presets import Preset
-from workbench.experiment.sweep import Sweep
-from workbench.experiment.sweep_files import read_experiment_or_sweep
-from workbench.runs.supervisor import Job
-from workbench.runs.sweeps.folder import SweepFolder
-from workbench.runs.sweeps.starting import start_sweep
-from workbench.translation import tr
-from workbench.ui.background import in_thread
-from workbench.ui.layouts import PAGE_MARGINS, column, holding, row
-from workbench.ui.library import Library
+from workbench.experiment.editing.draft import Draft
+from workbench.experiment.files.lessons import Lesson
+from workbench.experiment.files.presets import Preset
+from workbench.experiment.files.toml_files import ExperimentFile
+from workbench.experiment.search.files import read_experiment_or_sweep
+from workbench.experiment.search.sweep import Sweep
+from workbench.jobs.supervisor import Job
+from workbench.jobs.sweeps.folder import SweepFolder
+from workbench.jobs.sweeps.starting import start_sweep
+from workbench.system.errors import InputError
+from workbench.system.translation import tr
+from workbench.ui.background.calls import in_thread
+from workbench.ui.background.runs_model import RunsModel
+from workbench.ui.background.workers import JobWorker
 from workbench.ui.setup.gallery import Gallery
-from workbench.ui.widgets import Banner, Button, ElidedLabel, label
-from workbench.ui.workers import JobWorker
+from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, label
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row
 
 if TYPE_CHECKING:
     from workbench.ui.setup.editor import ExperimentEditor
@@ -43,9 +43,9 @@ class SetupPage(QWidget):
     data_requested = Signal(object)
     """Carries the document whose dataset the user wants to check."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
-        self._library = library
+        self._runs_model = runs_model
         self._editor: ExperimentEditor | None = None
         self._launched: dict[QObject, Draft] = {}
         self._banner, self._views = Banner(), QStackedWidget()
@@ -76,7 +76,7 @@ class SetupPage(QWidget):
             # Built on first use, so that the window opens sooner.
             from workbench.ui.setup.editor import ExperimentEditor
 
-            editor = self._editor = ExperimentEditor(self._library, Draft.blank("control"))
+            editor = self._editor = ExperimentEditor(self._runs_model, Draft.blank("control"))
             editor.back_requested.connect(self._show_gallery)
             editor.open_requested.connect(self._ask_for_file)
             editor.start_requested.connect(self._start)
@@ -130,12 +130,12 @@ class SetupPage(QWidget):
         self.editor.queued.hide()
         self.editor.show_starting(True)
         if isinstance(file, Sweep):
-            call = in_thread(partial(start_sweep, self._library.store, file))
+            call = in_thread(partial(start_sweep, self._runs_model.store, file))
             self._launched[call] = self.editor.panels.draft
             call.done.connect(self._accept_sweep)
             call.failed.connect(self._refuse)
             return
-        worker = self._library.prepare_job([file.experiment], file.seeds)
+        worker = self._runs_model.prepare_job([file.experiment], file.seeds)
         worker.accepted.connect(self._accept)
         worker.refused.connect(self._refuse)
         worker.launched.connect(self._note_launch)
@@ -173,7 +173,7 @@ class SetupPage(QWidget):
         self.attention_needed.emit()
 
     def _start_lesson(self, lesson: Lesson) -> None:
-        worker = self._library.prepare_job(lesson.experiments(), lesson.seed_list(), lesson.name)
+        worker = self._runs_model.prepare_job(lesson.experiments(), lesson.seed_list(), lesson.name)
         worker.launched.connect(self.lesson_started)
         worker.refused.connect(self._refuse_lesson)
         worker.start()

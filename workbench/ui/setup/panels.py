@@ -7,18 +7,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
-from workbench.errors import InputError, Problem
-from workbench.experiment.draft import Draft
-from workbench.experiment.files import ExperimentFile
+from workbench.experiment.editing.draft import Draft
+from workbench.experiment.files.toml_files import ExperimentFile
+from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.registry import KINDS
-from workbench.experiment.rewards import RewardPart
+from workbench.experiment.search.sweep import Sweep
 from workbench.experiment.settings import describe
-from workbench.experiment.sweep import Sweep
-from workbench.runs.sweeps.starting import objective
-from workbench.translation import tr
-from workbench.ui.layouts import clear, column, holding, lattice, row, scrolling
-from workbench.ui.library import Library
-from workbench.ui.sandbox_notice import SandboxNotice
+from workbench.jobs.sweeps.starting import objective
+from workbench.system.errors import InputError, Problem
+from workbench.system.translation import tr
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.setup.algorithm_choice import AlgorithmChoice
 from workbench.ui.setup.editors import NameEditor
 from workbench.ui.setup.explainer import Explainer
@@ -26,7 +24,9 @@ from workbench.ui.setup.form import Binding, Field, Form
 from workbench.ui.setup.preview import TaskPreview
 from workbench.ui.setup.sources import Sources
 from workbench.ui.setup.sweep_card import SweepCard
-from workbench.ui.widgets import Segments, card, label, named, set_tone, show_text
+from workbench.ui.widgets.basic import Segments, card, label, named, set_tone, show_text
+from workbench.ui.widgets.layouts import clear, column, holding, lattice, row, scrolling
+from workbench.ui.widgets.sandbox_notice import SandboxNotice
 
 _ROOM_FOR_FOUR_COLUMNS = 1120
 
@@ -37,7 +37,7 @@ class Panels(QWidget):
     reward_requested = Signal(object)
     """Carries the document whose reward the user wants to try."""
 
-    def __init__(self, library: Library, draft: Draft) -> None:
+    def __init__(self, runs_model: RunsModel, draft: Draft) -> None:
         super().__init__()
         self.problems: list[Problem] = []
         self.resolved: ExperimentFile | Sweep | None = None
@@ -47,7 +47,7 @@ class Panels(QWidget):
         self._refusal: Sequence[Problem] = ()
         self._drafts: dict[str, Draft] = {}
         self._forms: list[Form] = []
-        self._sources = Sources(self, library)
+        self._sources = Sources(self, runs_model)
         self._sources.changed.connect(self._offer_choices)
         self._binding = Binding(self, draft, self._sources, in_set_up=True)
         self._binding.edited.connect(self.edit)

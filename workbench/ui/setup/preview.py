@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.control.records import EnvironmentInfo
-from workbench.errors import InputError, Problem
+from workbench.control.playback.records import EnvironmentInfo
 from workbench.experiment.settings import Document
-from workbench.translation import tr
-from workbench.ui import formatting
-from workbench.ui.background import Call, Service
-from workbench.ui.layouts import column
-from workbench.ui.picture import Picture
-from workbench.ui.widgets import Button, label, show_text
-from workbench.user_code import names_code
+from workbench.system.errors import InputError, Problem
+from workbench.system.translation import tr
+from workbench.system.user_code import names_code
+from workbench.ui.background.calls import Call, Service
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.basic import Button, label, show_text
+from workbench.ui.widgets.layouts import column
+from workbench.ui.widgets.picture import Picture
 
 
 class TaskPreview(QWidget):
@@ -84,11 +84,11 @@ class TaskPreview(QWidget):
         self._ran_code = runs_code
         if self._document["task"]["kind"] == "control":
             self._call = self._service.call(
-                "workbench.control.inspection:describe_environment", self._document
+                "workbench.control.envs.inspection:describe_environment", self._document
             )
             self._call.done.connect(self._show_environment)
         else:
-            self._call = self._service.call("workbench.experiment.excerpt:first_row", self._document)
+            self._call = self._service.call("workbench.experiment.editing.excerpt:first_row", self._document)
             self._call.done.connect(self._excerpt.setText)
         self._call.failed.connect(self._show_refusal)
 

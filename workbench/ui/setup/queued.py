@@ -4,12 +4,12 @@ from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
 
-from workbench.errors import InputError
-from workbench.runs.queue.standing import describe_wait
-from workbench.runs.supervisor import Job
-from workbench.translation import tr
-from workbench.ui.background import in_thread
-from workbench.ui.widgets import Banner, Button
+from workbench.jobs.queue.status import describe_wait
+from workbench.jobs.supervisor import Job
+from workbench.system.errors import InputError
+from workbench.system.translation import tr
+from workbench.ui.background.calls import in_thread
+from workbench.ui.widgets.basic import Banner, Button
 
 
 class QueuedBanner(Banner):
@@ -49,7 +49,7 @@ class QueuedBanner(Banner):
 
     def _start_now(self) -> None:
         if self._job:
-            call = in_thread(partial(self._job.queue.start_now, self._job.ticket))
+            call = in_thread(partial(self._job.queue.start_now, self._job.queue_entry))
             call.done.connect(self._watch)
             call.failed.connect(self._complain)
 

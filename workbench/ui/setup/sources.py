@@ -8,21 +8,21 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
-from workbench.data.starter import BLANK_MODELS, STARTER_SETS
+from workbench.data.starter.sets import BLANK_MODELS, STARTER_SETS
 from workbench.experiment.settings import Description, Picker
-from workbench.plugins import installed
-from workbench.translation import tr
-from workbench.ui import formatting
-from workbench.ui.background import Service
-from workbench.ui.library import Library
+from workbench.system.plugins import installed
+from workbench.system.translation import tr
+from workbench.ui.background.calls import Service
+from workbench.ui.background.runs_model import RunsModel
+from workbench.ui.widgets import formatting
 
 
 class Sources(QObject):
     changed = Signal()
 
-    def __init__(self, page: QWidget, library: Library) -> None:
+    def __init__(self, page: QWidget, runs_model: RunsModel) -> None:
         super().__init__(page)
-        self._page, self._library, self._service = page, library, Service(self)
+        self._page, self._runs_model, self._service = page, runs_model, Service(self)
         self._environments: list[str] = []
         self.devices: dict[str, str] = {}
         self._asked = False
@@ -31,7 +31,7 @@ class Sources(QObject):
         """Ask what this machine has. It takes Gymnasium and torch, so the answers come later."""
         if not self._asked:
             self._asked = True
-            self._service.call("workbench.control.inspection:list_environments").done.connect(
+            self._service.call("workbench.control.envs.inspection:list_environments").done.connect(
                 self._take_environments
             )
             self._service.call("workbench.training.devices:describe_devices").done.connect(self._take_devices)
@@ -71,7 +71,7 @@ class Sources(QObject):
                 seed=entry.record.seed,
                 created=formatting.moment(entry.record.created),
             )
-            for id, entry in self._library.entries.items()
+            for id, entry in self._runs_model.entries.items()
             if entry.record.kind == kind
             and entry.record.status in ("finished", "stopped")
             and entry.record.step
@@ -100,7 +100,7 @@ class Sources(QObject):
     def _pick_model(self, current: str) -> str | None:
         from workbench.ui.models.picker import pick_model
 
-        return pick_model(self._page, self._library, current)
+        return pick_model(self._page, self._runs_model, current)
 
     def _take_environments(self, names: list[str]) -> None:
         self._environments = names

@@ -2,14 +2,14 @@
 
 from PySide6.QtWidgets import QFrame
 
-from workbench.errors import Problem
-from workbench.experiment.sweep import Sweep
-from workbench.experiment.sweep_settings import SweepSettings
-from workbench.runs.sweeps.wording import describe_size
-from workbench.translation import tr
-from workbench.ui.layouts import column
+from workbench.experiment.search.settings import SweepSettings
+from workbench.experiment.search.sweep import Sweep
+from workbench.jobs.sweeps.wording import describe_size
+from workbench.system.errors import Problem
+from workbench.system.translation import tr
 from workbench.ui.setup.form import Binding, Form
-from workbench.ui.widgets import label, show_text
+from workbench.ui.widgets.basic import label, show_text
+from workbench.ui.widgets.layouts import column
 
 
 class SweepCard(QFrame):

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from workbench.experiment.axes import list_text, value_text
+from workbench.experiment.search.axes import list_text, value_text
 from workbench.experiment.settings import Description
-from workbench.translation import tr
-from workbench.ui.layouts import column, holding, row
+from workbench.system.translation import tr
 from workbench.ui.setup.editors import Editor, SwitchEditor, TextEditor
-from workbench.ui.widgets import Button, label, named, set_tone, show_text
+from workbench.ui.widgets.basic import Button, label, named, set_tone, show_text
+from workbench.ui.widgets.layouts import column, holding, row
 
 if TYPE_CHECKING:
     from workbench.ui.setup.form import Binding

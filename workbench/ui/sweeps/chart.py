@@ -6,13 +6,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from workbench.runs.sweeps.folder import SweepLog
-from workbench.runs.sweeps.maps import merits
-from workbench.runs.sweeps.results import Outcome
-from workbench.ui.colours import mixed
+from workbench.jobs.sweeps.chart_data import merits
+from workbench.jobs.sweeps.folder import SweepLog
+from workbench.jobs.sweeps.results import Outcome
 from workbench.ui.sweeps.wording import describe_trial
-from workbench.ui.theme import theme
-from workbench.ui.widgets import outline_focus, tooltip
+from workbench.ui.widgets.basic import outline_focus, tooltip
+from workbench.ui.widgets.colours import mixed
+from workbench.ui.widgets.theme import theme
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

@@ -5,13 +5,13 @@ import math
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
-from workbench.runs.sweeps.maps import HeatMap, heat_map
-from workbench.runs.sweeps.results import Outcome
-from workbench.translation import tr
-from workbench.ui import formatting
+from workbench.jobs.sweeps.chart_data import HeatMap, heat_map
+from workbench.jobs.sweeps.results import Outcome
+from workbench.system.translation import tr
 from workbench.ui.sweeps.chart import LINE, RIGHT, Chart, merit_colour, write
 from workbench.ui.sweeps.wording import trial_status
-from workbench.ui.theme import theme
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.theme import theme
 
 _TALLEST_CELL = 90
 

@@ -6,26 +6,26 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
-from workbench.errors import InputError
-from workbench.experiment.draft import Draft
-from workbench.experiment.sweep import Values
-from workbench.experiment.sweep_files import read_sweep
-from workbench.runs.queue.queue import Queue
+from workbench.experiment.editing.draft import Draft
+from workbench.experiment.search.files import read_sweep
+from workbench.experiment.search.sweep import Values
+from workbench.jobs.queue.queue import Queue
+from workbench.jobs.sweeps.folder import SweepFolder, SweepLog
+from workbench.jobs.sweeps.index import IndexedSweep, SweepIndex
+from workbench.jobs.sweeps.results import Outcome, best_of, outcomes_of, sweep_status
 from workbench.runs.record import ACTIVE, Record
-from workbench.runs.sweeps.folder import SweepFolder, SweepLog
-from workbench.runs.sweeps.results import Outcome, best_of, outcomes_of, sweep_status
-from workbench.runs.sweeps.shelf import Shelf, Shelved
-from workbench.translation import tr
-from workbench.ui import formatting
-from workbench.ui.background import in_thread
-from workbench.ui.layouts import PAGE_MARGINS, column, holding, row
-from workbench.ui.library import Library
-from workbench.ui.polling import Poll
-from workbench.ui.status import TONES, status_name
+from workbench.system.errors import InputError
+from workbench.system.translation import tr
+from workbench.ui.background.calls import in_thread
+from workbench.ui.background.polling import Poll
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.sweeps.results import Results
 from workbench.ui.sweeps.wording import metric_name, settings_of
-from workbench.ui.theme import theme
-from workbench.ui.widgets import Banner, Button, ElidedLabel, EmptyState, label, set_tone
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, EmptyState, label, set_tone
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row
+from workbench.ui.widgets.status import TONES, status_name
+from workbench.ui.widgets.theme import theme
 
 
 class SweepsPage(QWidget):
@@ -35,16 +35,16 @@ class SweepsPage(QWidget):
     compare_requested = Signal(list)
     monitor_requested = Signal(str)
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
-        self._library = library
-        self._shelved = Shelved({}, frozenset(), [])
+        self._runs_model = runs_model
+        self._indexed = IndexedSweep({}, frozenset(), [])
         self._wanted = self.shown = ""
         self.outcomes: list[Outcome] = []
         self._look: object = None
-        self._poll = Poll(self, Shelf(library.store).read)
+        self._poll = Poll(self, SweepIndex(runs_model.store).read)
         self._poll.arrived.connect(self._take)
-        library.listed.connect(self._refresh)
+        runs_model.listed.connect(self._refresh)
         theme().changed.connect(self._refresh)
 
         self.title, self.status = ElidedLabel(role="title"), label(role="pill")
@@ -91,24 +91,24 @@ class SweepsPage(QWidget):
         self._trouble.say("")
         self._poll.now()
 
-    def _take(self, shelved: Shelved) -> None:
-        if shelved.unreadable != self._shelved.unreadable:
-            self._trouble.say("\n".join(shelved.unreadable[:3]), "warning")
-        self._shelved = shelved
+    def _take(self, indexed: IndexedSweep) -> None:
+        if indexed.unreadable != self._indexed.unreadable:
+            self._trouble.say("\n".join(indexed.unreadable[:3]), "warning")
+        self._indexed = indexed
         self._refresh()
 
     def _record(self, id: str) -> Record | None:
-        return entry.record if (entry := self._library.entries.get(id)) else None
+        return entry.record if (entry := self._runs_model.entries.get(id)) else None
 
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        logs = self._shelved.logs
+        logs = self._indexed.logs
         id = self._wanted if self._wanted in logs else next(iter(logs), "")
         self._views.setCurrentIndex(int(bool(id)))
         if not id:
             return
-        log, is_in_queue = logs[id], id in self._shelved.in_queue
+        log, is_in_queue = logs[id], id in self._indexed.in_queue
         # The newest trial's runs may not have been listed yet.
         outcomes = [
             each for each in outcomes_of(log, self._record) if each.status != "deleted" or not is_in_queue
@@ -158,21 +158,21 @@ class SweepsPage(QWidget):
 
     def _fill_menu(self) -> None:
         self._menu.clear()
-        for id, log in self._shelved.logs.items():
+        for id, log in self._indexed.logs.items():
             varied = ", ".join(tr(dimension.label) for dimension in log.dimensions)
             text = f"{log.title[:50]}: {varied[:50]}".replace("&", "&&")
             self._menu.addAction(f"{text}\t{formatting.moment(log.created)}", partial(self.show_sweep, id))
 
     def _stop(self) -> None:
-        call = in_thread(partial(Queue(self._library.store.folder).cancel, self.shown))
+        call = in_thread(partial(Queue(self._runs_model.store.folder).cancel, self.shown))
         for ending in (call.done, call.failed):
             ending.connect(self._poll.now)
 
     def _use(self, outcome: Outcome) -> None:
-        self._open(partial(_trial_draft, SweepFolder(self._library.store, self.shown), outcome.values))
+        self._open(partial(_trial_draft, SweepFolder(self._runs_model.store, self.shown), outcome.values))
 
     def _edit_sweep(self) -> None:
-        file = SweepFolder(self._library.store, self.shown).experiment_file
+        file = SweepFolder(self._runs_model.store, self.shown).experiment_file
         self._open(lambda: Draft.of(read_sweep(file)))
 
     def _open(self, make: Callable[[], Draft]) -> None:

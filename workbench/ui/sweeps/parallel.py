@@ -5,14 +5,14 @@ from itertools import pairwise
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
-from workbench.runs.sweeps.folder import Dimension, SweepLog
-from workbench.runs.sweeps.maps import Scale
-from workbench.runs.sweeps.results import Outcome
-from workbench.translation import tr
-from workbench.ui.colours import faded
+from workbench.jobs.sweeps.chart_data import Scale
+from workbench.jobs.sweeps.folder import Dimension, SweepLog
+from workbench.jobs.sweeps.results import Outcome
+from workbench.system.translation import tr
 from workbench.ui.sweeps.chart import CENTRE, LEFT, LINE, RIGHT, Chart, merit_colour, write
 from workbench.ui.sweeps.wording import metric_name
-from workbench.ui.theme import theme
+from workbench.ui.widgets.colours import faded
+from workbench.ui.widgets.theme import theme
 
 _MARGIN = 62
 _REACH = 8

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.runs.sweeps.folder import SweepLog
-from workbench.runs.sweeps.results import Outcome
-from workbench.translation import tr
-from workbench.ui.layouts import column, row, split
+from workbench.jobs.sweeps.folder import SweepLog
+from workbench.jobs.sweeps.results import Outcome
+from workbench.system.translation import tr
 from workbench.ui.sweeps.heat_map import HeatMapChart
 from workbench.ui.sweeps.parallel import ParallelChart
 from workbench.ui.sweeps.table import TrialTable
-from workbench.ui.widgets import Button, ComboBox, ElidedLabel, card, label
+from workbench.ui.widgets.basic import Button, ComboBox, ElidedLabel, card, label
+from workbench.ui.widgets.layouts import column, row, split
 
 _COMPARED_UNASKED = 3
 _MARGINS = (14, 10, 14, 10)

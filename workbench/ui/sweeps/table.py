@@ -7,15 +7,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
-from workbench.experiment.axes import value_text
-from workbench.runs.sweeps.folder import SweepLog
-from workbench.runs.sweeps.results import Outcome
-from workbench.translation import tr
-from workbench.ui import formatting
+from workbench.experiment.search.axes import value_text
+from workbench.jobs.sweeps.folder import SweepLog
+from workbench.jobs.sweeps.results import Outcome
+from workbench.system.translation import tr
 from workbench.ui.locales import reworded
 from workbench.ui.sweeps.wording import metric_name, spread, trial_status
-from workbench.ui.theme import theme
-from workbench.ui.widgets import tooltip
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.basic import tooltip
+from workbench.ui.widgets.theme import theme
 
 
 class _Row(QTreeWidgetItem):

@@ -2,15 +2,15 @@
 
 from typing import cast
 
-from workbench.experiment.axes import value_text
-from workbench.runs.catalogue import label_of
+from workbench.experiment.search.axes import value_text
+from workbench.jobs.sweeps.folder import SweepLog
+from workbench.jobs.sweeps.results import Outcome
+from workbench.runs.metrics.catalogue import label_of
 from workbench.runs.record import Status
-from workbench.runs.sweeps.folder import SweepLog
-from workbench.runs.sweeps.results import Outcome
-from workbench.translation import tr
-from workbench.ui import formatting
+from workbench.system.translation import tr
 from workbench.ui.locales import reworded
-from workbench.ui.status import status_name
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.status import status_name
 
 
 def metric_name(log: SweepLog) -> str:

@@ -8,13 +8,13 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from workbench.data.rows import prompt_text
-from workbench.labelling.records import Pair
-from workbench.labelling.sitting import Sitting
-from workbench.labelling.tally import Tally
-from workbench.translation import tr
+from workbench.evaluation.blind_test.records import Pair
+from workbench.evaluation.blind_test.results import Tally
+from workbench.evaluation.blind_test.session import Session
+from workbench.system.translation import tr
 from workbench.ui.data.parts import Progress, text_pane
-from workbench.ui.layouts import column, row
-from workbench.ui.widgets import Button, ElidedLabel, card, label
+from workbench.ui.widgets.basic import Button, ElidedLabel, card, label
+from workbench.ui.widgets.layouts import column, row
 
 _MARGINS = (16, 12, 16, 12)
 _LONGEST_PROMPT = 20_000
@@ -60,11 +60,11 @@ class Choosing(QWidget):
         )
         self.setLayout(column((card(prompt), 1), (row(*sides, spacing=12), 3), actions, spacing=12))
 
-    def show_sitting(self, sitting: Sitting, is_writing: bool) -> None:
-        pair, tally = sitting.pair, Tally.of(sitting.ledger.choices.values())
+    def show_session(self, session: Session, is_writing: bool) -> None:
+        pair, tally = session.pair, Tally.of(session.test_store.choices.values())
         self.count.setText(tr("{count:,} judged and saved", count=tally.judged))
         self.progress.say(tr("Writing answers…") if is_writing and not pair else "")
-        self.undo.setEnabled(sitting.can_undo)
+        self.undo.setEnabled(session.can_undo)
         for button in self._answers:
             button.setEnabled(pair is not None)
         if pair != self._pair:

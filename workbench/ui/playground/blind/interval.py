@@ -4,10 +4,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from workbench.labelling.tally import Tally
-from workbench.translation import tr
-from workbench.ui.colours import faded
-from workbench.ui.theme import theme
+from workbench.evaluation.blind_test.results import Tally
+from workbench.system.translation import tr
+from workbench.ui.widgets.colours import faded
+from workbench.ui.widgets.theme import theme
 
 _RADIUS = 7
 

@@ -9,28 +9,28 @@ from PySide6.QtCore import Signal, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
-from workbench.atomic import sync
-from workbench.errors import InputError
+from workbench.evaluation.blind_test.candidates import set_up
+from workbench.evaluation.blind_test.records import Pair, Setup
+from workbench.evaluation.blind_test.session import FIRST_BATCH, Answer, Session
+from workbench.evaluation.blind_test.store import BlindTestStore, saved_blind_tests
+from workbench.evaluation.blind_test.training import Learner, experiment_on, save_pairs
+from workbench.evaluation.chat.records import BEFORE_TRAINING, ChatModel
 from workbench.experiment.base import Experiment
-from workbench.experiment.draft import Draft
-from workbench.labelling.contestants import set_up
-from workbench.labelling.ledger import Ledger, saved_ledgers
-from workbench.labelling.records import Pair, Setup
-from workbench.labelling.sitting import FIRST_BATCH, Answer, Sitting
-from workbench.labelling.training import Learner, experiment_on, save_pairs
-from workbench.language.playground import BEFORE_TRAINING, Speaker
+from workbench.experiment.editing.draft import Draft
+from workbench.jobs.supervisor import Job
 from workbench.runs.run import Run
-from workbench.runs.supervisor import Job
-from workbench.translation import tr
-from workbench.ui.background import Call, Service, in_thread, no_call
-from workbench.ui.layouts import column
-from workbench.ui.library import Library
+from workbench.system.atomic import sync
+from workbench.system.errors import InputError
+from workbench.system.translation import tr
+from workbench.ui.background.calls import Call, Service, in_thread, no_call
+from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.playground.blind.choosing import Choosing
-from workbench.ui.playground.blind.opening import Opening
-from workbench.ui.playground.blind.outcome import Outcome
+from workbench.ui.playground.blind.result import ResultView
+from workbench.ui.playground.blind.start import StartForm
 from workbench.ui.playground.choosers import model_name
-from workbench.ui.playground.leave import CodeLeave
-from workbench.ui.widgets import Banner, Tone
+from workbench.ui.playground.consent import CodeConsent
+from workbench.ui.widgets.basic import Banner, Tone
+from workbench.ui.widgets.layouts import column
 
 
 class BlindPanel(QWidget):
@@ -39,15 +39,15 @@ class BlindPanel(QWidget):
     edit_requested = Signal(object)
     """Carries a Draft of that job, for Set up."""
 
-    def __init__(self, library: Library, service: Service) -> None:
+    def __init__(self, runs_model: RunsModel, service: Service) -> None:
         super().__init__()
-        self._library, self._service, self._writing = library, service, no_call()
-        self.sitting: Sitting | None = None
-        self.opening, self.choosing, self.outcome = Opening(library), Choosing(), Outcome()
+        self._runs_model, self._service, self._writing = runs_model, service, no_call()
+        self.session: Session | None = None
+        self.opening, self.choosing, self.outcome = StartForm(runs_model), Choosing(), ResultView()
         self._views = QStackedWidget()
         for view in (self.opening, self.choosing, self.outcome):
             self._views.addWidget(view)
-        self.allow_code = CodeLeave()
+        self.allow_code = CodeConsent()
         self.allow_code.clicked.connect(self._retry)
         self.banner = Banner(self.allow_code)
         self.setLayout(column(self.banner, (self._views, 1), spacing=12))
@@ -55,10 +55,10 @@ class BlindPanel(QWidget):
         for box in (self.opening.a, self.opening.b):
             # Leave to run code is for the models that it was given to.
             box.changed.connect(lambda: self.allow_code.setChecked(False))
-        self.opening.ledger_chosen.connect(self._reopen)
+        self.opening.test_chosen.connect(self._reopen)
         self.opening.deletion_requested.connect(self._delete)
         self.choosing.answered.connect(self._answer)
-        self.choosing.undo_requested.connect(lambda: self._change(Sitting.undo))
+        self.choosing.undo_requested.connect(lambda: self._change(Session.undo))
         self.choosing.result_requested.connect(self._show_outcome)
         self.outcome.more_requested.connect(self._choose)
         self.outcome.leave_requested.connect(self._leave)
@@ -71,17 +71,17 @@ class BlindPanel(QWidget):
 
     def open_run(self, run: Run) -> None:
         """The next test sets the model before training against the model after it."""
-        name = model_name(self._library, run)
-        self.opening.a.choose(Speaker(name, BEFORE_TRAINING))
-        self.opening.b.choose(Speaker(name))
+        name = model_name(self._runs_model, run)
+        self.opening.a.choose(ChatModel(name, BEFORE_TRAINING))
+        self.opening.b.choose(ChatModel(name))
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self.sitting is None:
-            in_thread(saved_ledgers).done.connect(self._offer)
+        if self.session is None:
+            in_thread(saved_blind_tests).done.connect(self._offer)
 
-    def _offer(self, found: tuple[list[Ledger], list[str]]) -> None:
-        ledgers, unreadable = found
-        self.opening.offer(ledgers)
+    def _offer(self, found: tuple[list[BlindTestStore], list[str]]) -> None:
+        test_stores, unreadable = found
+        self.opening.offer(test_stores)
         if unreadable and not self.banner.text():
             self._say(unreadable[0], "warning")
 
@@ -90,9 +90,9 @@ class BlindPanel(QWidget):
         if form.start.isEnabled():
             self._say("")
             form.show_starting(True)
-            a, b, prompts = form.a.speaker(), form.b.speaker(), form.prompts.text().strip().strip('"')
+            a, b, prompts = form.a.chat_model(), form.b.chat_model(), form.prompts.text().strip().strip('"')
             options = (prompts, form.temperature.value(), form.length.value())
-            self._writing = in_thread(partial(set_up, self._library.store, a, b, *options))
+            self._writing = in_thread(partial(set_up, self._runs_model.store, a, b, *options))
             self._writing.done.connect(self._try_out)
             self._writing.failed.connect(self._refuse)
 
@@ -103,32 +103,32 @@ class BlindPanel(QWidget):
     def _begin(self, setup: Setup, pairs: list[Pair]) -> None:
         self.opening.show_starting(False)
         with self._showing_errors():
-            self.sitting = Sitting(Ledger.create(setup))
-            self.sitting.take(pairs)
+            self.session = Session(BlindTestStore.create(setup))
+            self.session.take(pairs)
             self._choose()
 
-    def _reopen(self, listed: Ledger) -> None:
+    def _reopen(self, listed: BlindTestStore) -> None:
         self._stop_writing()
         self.allow_code.setChecked(False)
         with self._showing_errors():
-            self.sitting = Sitting(Ledger(listed.file))
+            self.session = Session(BlindTestStore(listed.file))
             self._show_outcome()
-            if lost := self.sitting.ledger.damaged_lines:
+            if lost := self.session.test_store.damaged_lines:
                 self._say(tr("Damaged lines that were passed over: {count:,}.", count=lost), "warning")
 
-    def _delete(self, ledger: Ledger) -> None:
+    def _delete(self, test_store: BlindTestStore) -> None:
         with self._showing_errors():
-            ledger.delete()
+            test_store.delete()
             self._leave()
 
     def _leave(self) -> None:
         self._stop_writing()
         self._say("")
         self.allow_code.setChecked(False)
-        self.sitting = None
+        self.session = None
         self._views.setCurrentWidget(self.opening)
         self.opening.earlier.setFocus()
-        in_thread(saved_ledgers).done.connect(self._offer)
+        in_thread(saved_blind_tests).done.connect(self._offer)
 
     def _choose(self) -> None:
         self._views.setCurrentWidget(self.choosing)
@@ -138,29 +138,29 @@ class BlindPanel(QWidget):
 
     def _answer(self, answer: Answer) -> None:
         self._say("")
-        self._change(lambda sitting: sitting.answer(answer))
+        self._change(lambda session: session.answer(answer))
 
     def _take(self, pairs: list[Pair]) -> None:
-        self._change(lambda sitting: sitting.take(pairs))
+        self._change(lambda session: session.take(pairs))
 
-    def _change(self, change: Callable[[Sitting], None]) -> None:
-        if sitting := self.sitting:
+    def _change(self, change: Callable[[Session], None]) -> None:
+        if session := self.session:
             with self._showing_errors():
-                change(sitting)
-                in_thread(partial(sync, sitting.ledger.file))
+                change(session)
+                in_thread(partial(sync, session.test_store.file))
                 self._go_on()
 
     def _go_on(self) -> None:
-        if (sitting := self.sitting) is None or self._views.currentWidget() is not self.choosing:
+        if (session := self.session) is None or self._views.currentWidget() is not self.choosing:
             return
-        if not self.is_busy and (numbers := sitting.wanted()):
-            self._write(sitting.ledger.setup, numbers).done.connect(self._take)
-        self.choosing.show_sitting(sitting, self.is_busy)
-        if sitting.is_over:
-            self._say(sitting.why_over())
+        if not self.is_busy and (numbers := session.wanted()):
+            self._write(session.test_store.setup, numbers).done.connect(self._take)
+        self.choosing.show_session(session, self.is_busy)
+        if session.is_over:
+            self._say(session.why_over())
 
     def _write(self, setup: Setup, numbers: Sequence[int]) -> Call:
-        target, runs = "workbench.language.labelling_answers:write_pairs", self._library.store.folder
+        target, runs = "workbench.evaluation.blind_test.answers:write_pairs", self._runs_model.store.folder
         self._writing = self._service.call(target, runs, setup, numbers, self.allow_code.isChecked())
         self._writing.failed.connect(self._refuse)
         return self._writing
@@ -170,26 +170,28 @@ class BlindPanel(QWidget):
         self.opening.show_starting(False)
 
     def _show_outcome(self) -> None:
-        if self.sitting:
+        if self.session:
             self._stop_writing()
             self._say("")
-            self.outcome.show_ledger(self.sitting.ledger)
+            self.outcome.show_test(self.session.test_store)
             self._views.setCurrentWidget(self.outcome)
             self.outcome.more.setFocus()
 
     def _save(self) -> None:
         title, kinds = tr("Save the pairs"), tr("JSON Lines (*.jsonl)")
-        if self.sitting and (name := QFileDialog.getSaveFileName(self, title, "pairs.jsonl", kinds)[0]):
+        if self.session and (name := QFileDialog.getSaveFileName(self, title, "pairs.jsonl", kinds)[0]):
             with self._showing_errors():
-                save_pairs(self.sitting.ledger.choices.values(), Path(name))
+                save_pairs(self.session.test_store.choices.values(), Path(name))
                 self._say(tr("Saved as {path}", path=name), "success")
 
     def _train(self, learner: Learner) -> None:
-        if self.sitting:
+        if self.session:
             self.outcome.setEnabled(False)
             self._say(tr("Starting the run…"))
-            start = self.outcome.contestant
-            call = in_thread(partial(experiment_on, self._library.store, self.sitting.ledger, learner, start))
+            start = self.outcome.candidate
+            call = in_thread(
+                partial(experiment_on, self._runs_model.store, self.session.test_store, learner, start)
+            )
             call.done.connect(self._launch)
             call.failed.connect(self._refuse)
 
@@ -197,7 +199,7 @@ class BlindPanel(QWidget):
         if self.outcome.edit_first.isChecked():
             self._hand_over(self.edit_requested, Draft(experiment))
             return
-        worker = self._library.prepare_job([experiment], [experiment.seed])
+        worker = self._runs_model.prepare_job([experiment], [experiment.seed])
         worker.accepted.connect(self._accept)
         worker.launched.connect(self._note_launch)
         worker.refused.connect(self._refuse)
@@ -222,12 +224,12 @@ class BlindPanel(QWidget):
         self.outcome.setEnabled(True)
         self.opening.show_starting(False)
         self.choosing.progress.say("")
-        asks_leave = CodeLeave.would_lift(str(error)) and self._views.currentWidget() is not self.outcome
-        self._say(error.problems[0].message, "warning" if asks_leave else "danger")
-        self.allow_code.setVisible(asks_leave)
+        asks_consent = CodeConsent.would_lift(str(error)) and self._views.currentWidget() is not self.outcome
+        self._say(error.problems[0].message, "warning" if asks_consent else "danger")
+        self.allow_code.setVisible(asks_consent)
 
     def _retry(self) -> None:
-        if self.sitting:
+        if self.session:
             self._choose()
         else:
             self._start()

@@ -1,0 +1,94 @@
+"""Every control preset, trained to its end on seeds 0-4 and judged by its last checkpoint."""
+
+from statistics import median
+
+import gymnasium as gym
+import numpy as np
+import pytest
+
+from workbench.control.checkpoints import open_saved
+from workbench.experiment.files.presets import list_presets
+
+SEEDS = range(5)
+TARGETS = {
+    "cartpole-reinforce": (450, None),
+    "cartpole-ppo": (475, 100_000),
+    "cartpole-dqn": (475, 50_000),
+    "cartpole-a2c": (475, 500_000),
+    "cartpole-trpo": (475, 100_000),
+    "lunarlander-ppo": (200, 1_000_000),
+    "pendulum-ppo": (-200, 100_000),
+    "acrobot-ppo": (-100, 1_000_000),
+}
+"""The least median return, and the steps that the RL Baselines3 Zoo's agent had."""
+TABULAR = ("frozenlake-q-learning", "cliffwalking-q-learning", "taxi-q-learning")
+IMITATORS = ("cartpole-bc", "cartpole-gail")
+
+
+def final_returns(preset, runs):
+    returns = [run.record().summary["eval/return"] for run in runs]
+    print(f"\n{preset}: {runs[-1].record().step:,} steps, returns {np.round(returns, 3).tolist()}")
+    return returns
+
+
+def test_every_control_preset_has_a_target():
+    assert {preset.name for preset in list_presets() if preset.kind == "control"} == {
+        *TARGETS,
+        *TABULAR,
+        *IMITATORS,
+    }
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", TARGETS)
+def test_a_preset_reaches_its_target(preset, train):
+    target, budget = TARGETS[preset]
+    runs = train(preset, seeds=SEEDS)
+    assert (min if preset == "cartpole-ppo" else median)(final_returns(preset, runs)) >= target
+    assert budget is None or all(run.record().step <= budget for run in runs)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", IMITATORS)
+def test_imitation_reaches_nine_tenths_of_its_expert(preset, train):
+    expert, *imitators = final_returns(preset, train(preset, seeds=SEEDS))
+    assert expert >= 475 and median(imitators) >= 0.9 * expert
+
+
+def exact_return(env, limit, actions=None):
+    """By value iteration over the time limit: the return of `actions`, or the best that any policy has."""
+    world = gym.make(env).unwrapped
+    outcomes = [
+        (state, action, *outcome)
+        for state, row in world.P.items()
+        for action in row
+        for outcome in row[action]
+    ]
+    state, action, chance, following, reward, terminated = map(np.array, zip(*outcomes, strict=True))
+    values = np.zeros(len(world.P))
+    for _ in range(limit):
+        table = np.zeros((len(values), world.action_space.n))
+        np.add.at(table, (state, action), chance * (reward + values[following] * ~terminated))
+        values = table.max(1) if actions is None else table[np.arange(len(values)), actions]
+    return world.initial_state_distrib @ values
+
+
+def test_the_oracle_knows_the_published_optima():
+    assert exact_return("CliffWalking-v1", 200) == -13
+    assert exact_return("Taxi-v4", 200) == pytest.approx(7.93)
+    assert exact_return("FrozenLake-v1", 100) == pytest.approx(0.744, abs=1e-3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", TABULAR)
+def test_q_learning_comes_within_five_percent_of_the_optimum_on_every_seed(preset, train):
+    runs = train(preset, seeds=SEEDS)
+    sampled, task = final_returns(preset, runs), runs[0].experiment().task
+    limit = task.max_episode_steps or gym.spec(task.env).max_episode_steps
+    states = np.arange(gym.make(task.env).observation_space.n, dtype=np.float32)[:, None]
+    exact = [exact_return(task.env, limit, open_saved(run, "last").agent.act(states)) for run in runs]
+    optimum = exact_return(task.env, limit)
+    print(f"exact returns {np.round(exact, 3).tolist()}, optimum {optimum:.3f}")
+    assert min(exact) >= optimum - 0.05 * abs(optimum)
+    if task.env == "FrozenLake-v1":
+        assert median(sampled) == median(run.record().summary["eval/success"] for run in runs) >= 0.7

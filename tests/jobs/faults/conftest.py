@@ -1,0 +1,1 @@
+from tests.language.online.conftest import awkward_model, online  # noqa: F401

@@ -1,0 +1,97 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from peft import LoraConfig, get_peft_model
+from transformers import AutoConfig, AutoModelForCausalLM
+
+from workbench.experiment.documents import with_values
+from workbench.experiment.validation import validate
+from workbench.models.memory.cost import Machine, Shape, Workload, memory_parts
+from workbench.models.memory.estimate import assess, estimate
+
+GB = 2**30
+GPT2 = Shape(124_439_808, 12, 768, 3072, 50257, 768, gated=False)
+MACHINE = Machine("cuda", "A GPU", 8 * GB, "fp32", 1e13, 5e11)
+
+
+def workload(changes=None, name="dpo"):
+    document = {"task": {"kind": "language"}, "algorithm": {"name": name, "batch_size": 32}}
+    experiment = validate(with_values(document, changes or {}))
+    return Workload(experiment, GPT2, np.array([200]), np.array([[100, 50]]), 200)
+
+
+@pytest.mark.parametrize(
+    ("architecture", "own"),
+    [
+        ("gpt2", {}),
+        ("llama", {"intermediate_size": 700, "num_key_value_heads": 2, "tie_word_embeddings": False}),
+    ],
+)
+def test_weights_counted_from_a_config_match_transformers_and_peft(architecture, own):
+    sizes = {
+        "hidden_size": 256,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 8,
+        "max_position_embeddings": 8,
+    }
+    config = AutoConfig.for_model(architecture, vocab_size=1000, **sizes, **own)
+    with torch.device("meta"):
+        network = AutoModelForCausalLM.from_config(config)
+    shape = Shape.of(config.to_dict())
+    assert shape.parameters == pytest.approx(network.num_parameters(), rel=0.01)  # biases and norms aside
+    lora = get_peft_model(network, LoraConfig(r=4, target_modules="all-linear", fan_in_fan_out=not own))
+    # GPT-2 has one matrix for queries, keys and values, and so one adapter in place of three.
+    assert shape.adapter_weights(4) == lora.get_nb_trainable_parameters()[0] + (0 if own else 2 * 4 * 2 * 256)
+
+
+def test_full_dpo_holds_two_copies_and_adams_state_and_lora_neither():
+    full, lora = (memory_parts(workload({"training.lora": lora}), MACHINE) for lora in (False, True))
+    assert (full["weights"], full["gradients and optimiser"]) == (8 * GPT2.parameters, 12 * GPT2.parameters)
+    assert lora["weights"] == 4 * GPT2.parameters
+    assert lora["gradients and optimiser"] < 0.03 * full["gradients and optimiser"]
+
+
+def test_a_pair_shares_its_prompt_and_is_cut_as_the_renderer_cuts_it():
+    assert [counts.tolist() for counts in workload().tokens()] == [[350], [150]]
+    assert [counts.tolist() for counts in workload({"algorithm.max_length": 128}).tokens()] == [[178], [114]]
+
+
+@pytest.mark.parametrize(
+    ("gigabytes", "changed"),
+    [
+        (8, {"training.gradient_accumulation"}),
+        (2.4, {"training.lora", "training.gradient_accumulation"}),
+        (
+            1.4,
+            {
+                "training.lora",
+                "training.gradient_accumulation",
+                "training.gradient_checkpointing",
+                "algorithm.max_length",
+            },
+        ),
+    ],
+)
+def test_the_remedy_is_the_mildest_change_and_it_fits(gigabytes, changed):
+    machine = replace(MACHINE, memory=gigabytes * GB)
+    remedy = assess([workload()], machine).remedy
+    assert set(remedy.changes) == changed
+    mended = assess([workload(remedy.changes)], machine)
+    assert (mended.remedy, mended.memory) == (None, remedy.memory)
+
+
+def test_a_model_too_large_for_any_setting_is_told_so():
+    remedy = assess([workload()], replace(MACHINE, memory=GB // 2)).remedy
+    assert not remedy.changes
+    assert "smaller model" in remedy.advice
+
+
+def test_a_pipeline_takes_the_time_of_all_its_stages_and_counts_its_reward_model(tiny_gpt2, store):
+    alone = {"task": {"kind": "language", "model": str(tiny_gpt2)}, "algorithm": {"name": "ppo"}}
+    single = estimate(alone, store.folder)
+    whole = estimate(alone | {"stages": {"sft": {}, "reward_model": {}}}, store.folder)
+    assert whole.seconds > single.seconds + 20  # at least two more start-ups
+    assert "reward models" not in single.parts
+    assert whole.parts["reward models"] == whole.parts["weights"] / 2

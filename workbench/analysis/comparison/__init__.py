@@ -1,0 +1,1 @@
+"""Comparing groups of runs: their labels, scores, verdicts and caveats."""

@@ -1,0 +1,122 @@
+"""Reasons why a comparison may not mean what it seems to."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from workbench.analysis.comparison.cohorts import Cohort
+from workbench.experiment.documents import flatten
+from workbench.runs.metrics.catalogue import label_of
+from workbench.runs.record import ACTIVE, Record
+from workbench.system.translation import tr
+
+_TASK = ("task.kind", "task.env", "task.dataset")
+_CONDITIONS = ("task.env_args.", "task.max_episode_steps", "task.held_out", "task.columns.")
+_REWARD = ("task.reward.", "algorithm.unfinished_penalty")
+_PREFERENCE_ALGORITHMS = ("dpo", "reward-model")
+_MOST_NAMED = 3
+_UNEQUAL_LENGTHS = 1.1
+
+
+def caveats(cohorts: Sequence[Cohort], metric: str, is_timed: bool = False) -> list[str]:
+    """The gravest first. `is_timed` says that wall time is being compared."""
+    records = [entry.record for cohort in cohorts for entry in cohort.entries]
+    problems = [why for cohort in cohorts for each in cohort.contents for why in each.problems.values()]
+    damaged = [
+        tr(
+            "Lines of the log of “{name}” are damaged, and were skipped: {count:,}.",
+            name=cohort.label,
+            count=count,
+        )
+        for cohort in cohorts
+        if (count := sum(each.damaged_lines for each in cohort.contents))
+    ]
+    if len(records) < 2:
+        return problems + damaged
+    found = [*problems[:_MOST_NAMED], *_of_tasks(cohorts, records, metric), *_of_progress(records)]
+    for cohort in cohorts:
+        found += _of_cohort(cohort)
+    if is_timed and len(devices := {record.device for record in records if record.device}) > 1:
+        found.append(
+            tr("Their times come from different devices: {devices}.", devices=_some(sorted(devices)))
+        )
+    if len(cohorts) > 1 and any(record.imported_from for record in records):
+        found.append(
+            tr("An imported run's settings are unknown. Check that its task and reward are the same.")
+        )
+    return found + damaged
+
+
+def _of_tasks(cohorts: Sequence[Cohort], records: Sequence[Record], metric: str) -> Iterator[str]:
+    settings = [flatten(document) for cohort in cohorts for document in cohort.documents if document]
+    titles = dict.fromkeys(record.task for record in records if record.task)
+    imported = {record.task for record in records if record.imported_from and record.task}
+    if _disagreed(settings, _TASK) or (imported and len(titles) > 1):
+        yield tr("These runs are not comparable: they are on different tasks ({tasks}).", tasks=_some(titles))
+        return
+    if keys := _disagreed(settings, _CONDITIONS):
+        yield tr("These runs are not comparable: their tasks differ in {settings}.", settings=_some(keys))
+    # A part that one reward lacks counts. A setting that an older run's file lacks does not.
+    parts = [{key: it for key, it in each.items() if key.endswith(".kind")} for each in settings]
+    rewarded = [each for each in parts if any(key.startswith(_REWARD) for key in each)]
+    if keys := _disagreed(rewarded, _REWARD) or _disagreed(settings, _REWARD, ignore_unset=True):
+        yield tr(
+            "These runs are not comparable: they have different rewards ({settings}).", settings=_some(keys)
+        )
+    elif not _disagreed(settings, _CONDITIONS) and _disagreed([each.inputs for each in records], _TASK, True):
+        yield tr("These runs are not comparable: their task's data or code changed between them.")
+    kinds = {record.algorithm in _PREFERENCE_ALGORITHMS for record in records if record.algorithm}
+    algorithms = {record.algorithm for record in records if record.algorithm}
+    if (metric in ("reward/mean", "eval/accuracy") and len(kinds) > 1) or (
+        metric.startswith("loss/") and len(algorithms) > 1
+    ):
+        yield tr(
+            "{metric} means something different for each of {algorithms}.",
+            metric=label_of(metric),
+            algorithms=_some(sorted(algorithms)),
+        )
+
+
+def _of_progress(records: Sequence[Record]) -> Iterator[str]:
+    if active := sum(record.status in ACTIVE for record in records):
+        yield tr(
+            "{count} of {total} runs have not finished, so this will change.",
+            count=active,
+            total=len(records),
+        )
+    if cut := sum(record.status in ("failed", "interrupted", "stopped") for record in records):
+        yield tr(
+            "{count} of {total} runs ended early, and count with their last value.",
+            count=cut,
+            total=len(records),
+        )
+    steps = [record.step for record in records if record.status == "finished"]
+    if steps and max(steps) > _UNEQUAL_LENGTHS * min(steps):
+        yield tr(
+            "They trained for different lengths, from {least:,} to {most:,} steps.",
+            least=min(steps),
+            most=max(steps),
+        )
+
+
+def _of_cohort(cohort: Cohort) -> Iterator[str]:
+    entries = [entry for entry in cohort.entries if entry.config_hash]
+    if len({(entry.config_hash, entry.record.seed) for entry in entries}) < len(entries):
+        yield tr("“{name}” holds the same seed twice, so its interval is too narrow.", name=cohort.label)
+    elif len({entry.config_hash for entry in entries}) > 1:
+        yield tr("The runs of “{name}” differ in more than their seed.", name=cohort.label)
+
+
+def _disagreed(
+    settings: Sequence[dict[str, Any]], prefixes: tuple[str, ...], ignore_unset: bool = False
+) -> list[str]:
+    keys = dict.fromkeys(key for each in settings for key in each if key.startswith(prefixes))
+    return [
+        key.partition(".")[2]
+        for key in keys
+        if len({repr(each.get(key)) for each in settings if key in each or not ignore_unset}) > 1
+    ]
+
+
+def _some(names: Iterable[str]) -> str:
+    names = list(names)
+    return ", ".join(names[:_MOST_NAMED]) + ", …" * (len(names) > _MOST_NAMED)

@@ -1,0 +1,1 @@
+"""Smoothing, thinning and averaging curves."""

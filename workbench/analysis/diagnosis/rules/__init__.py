@@ -1,0 +1,1 @@
+"""The faults that diagnosis looks for, by the part of training that they concern."""

@@ -1,0 +1,129 @@
+"""Faults in learned values, and numbers that leave their range."""
+
+import numpy as np
+
+from workbench.analysis.diagnosis.cures import RATE, scaled, smaller_steps
+from workbench.analysis.diagnosis.finding import Cure, Finding, StepRange, figure, find_step_range
+from workbench.analysis.diagnosis.history import History
+from workbench.analysis.diagnosis.progress import Progress
+from workbench.analysis.diagnosis.series import peak
+from workbench.system.translation import tr
+
+
+def useless_critic(history: History) -> Finding | None:
+    """Once a task is mastered its returns hardly vary, so only a critic that never learnt is a fault."""
+    explained = history["value/explained_variance"]
+    level = explained.median(10)
+    is_language = history.kind == "language"
+    has_had_time = np.arange(len(explained)) >= (49 if is_language else 39)
+    reward = Progress.of(history["reward/mean"])
+    is_learning = reward.series.at(explained.steps, reward.had_risen) == 1
+    # Targets are built partly from the critic's own values, which flatters one that knows nothing.
+    is_flattered = (peak(level) < 0.4) & ~is_learning & (not is_language)
+    is_useless = ((peak(level) < 0.25) & (level < 0.1)) | is_flattered
+    step_range = find_step_range(explained, has_had_time & is_useless, level > (0.3 if is_language else 0.5))
+    if step_range is None:
+        return None
+    # A value head rarely explains much of a response's score, and PPO often learns all the same.
+    is_harmless = is_language and (len(explained) < 100 or is_learning.any())
+    return Finding(
+        "useless-critic",
+        "info" if is_harmless else "warning",
+        step_range,
+        ("value/explained_variance", "loss/value"),
+        tr("The critic explains nothing"),
+        tr(
+            "Explained variance was {now} after {count} points and {best} at best, where 1 is perfect.",
+            now=figure(level[step_range.place]),
+            count=step_range.place + 1,
+            best=figure(peak(level)[step_range.place]),
+        ),
+        tr("Its values are little better than a constant, so advantages are mostly noise."),
+        _cure_for_critic(history),
+    )
+
+
+def _cure_for_critic(history: History) -> Cure:
+    settings, weight = history.settings, history.number("algorithm.value_coef", 1)
+    if weight < 0.01:
+        usual = 0.1 if history.kind == "language" else 0.5
+        return Cure(tr("Give the value loss some weight."), {"algorithm.value_coef": usual})
+    if history.kind == "language":
+        rate = history.number("algorithm.value_learning_rate", history.number(RATE))
+        return Cure(
+            tr("Raise the value head's learning rate."),
+            {"algorithm.value_learning_rate": float(f"{5 * rate:.2g}")},
+        )
+    if 0 < history.number(RATE) < 1e-4:
+        return Cure(tr("Raise the learning rate."), {RATE: 1e-3})
+    if not (settings.get("algorithm.normalise_rewards") and settings.get("algorithm.normalise_observations")):
+        return Cure(
+            tr("Normalise rewards and observations, so that the critic works with numbers near 1."),
+            {"algorithm.normalise_rewards": True, "algorithm.normalise_observations": True},
+        )
+    return smaller_steps(history)
+
+
+def diverging_q_values(history: History) -> Finding | None:
+    values, returns = history["value/mean"], history["reward/mean"]
+    if not history.learns_q_values or not len(returns):
+        return None
+    # No state is worth more than the greatest return, or than the richest step's reward for ever.
+    horizon = 1 / max(1e-3, 1 - history.number("algorithm.gamma", 0.99))
+    worth = returns.values * np.fmax(1, horizon / history["episode/length"].at(returns.steps))
+    least = max(1.0, abs(history.number("algorithm.initial_value")))
+    gain, size = (np.maximum(least, returns.at(values.steps, peak(each))) for each in (worth, np.abs(worth)))
+    # Where returns are negative, gains may hide among the costs, so a positive value is allowed their size.
+    excess = np.maximum(values.values / np.maximum(5 * gain, size), -values.values / (5 * size))
+    step_range = find_step_range(values, excess > 1, excess < 0.4)
+    if step_range is None:
+        return None
+    return Finding(
+        "diverging-q-values",
+        "error",
+        step_range,
+        ("value/mean", "loss/total"),
+        tr("Q-values are diverging"),
+        tr(
+            "The mean Q-value reached {value}, where the rewards so far suggest {bound} at the very most.",
+            value=figure(values.values[step_range.place]),
+            bound=figure((gain if values.values[step_range.place] > 0 else -size)[step_range.place]),
+        ),
+        tr("Each update raises the targets that the next one aims at, so overestimates feed on themselves."),
+        _cure_for_q_values(history),
+    )
+
+
+def _cure_for_q_values(history: History) -> Cure:
+    if history.number("algorithm.gamma") > 0.999:
+        return Cure(tr("Discount the future, so that errors die away."), {"algorithm.gamma": 0.99})
+    if history.number("algorithm.target_update_every") < 200:
+        return Cure(
+            tr("Refresh the target network less often, and use Double DQN."),
+            {"algorithm.target_update_every": 500, "algorithm.double": True},
+        )
+    return Cure(
+        tr("Lower the learning rate, and use Double DQN."),
+        scaled(history, RATE, 0.2) | {"algorithm.double": True},
+    )
+
+
+def loss_not_finite(history: History) -> Finding | None:
+    """A run's own trainer stops at the first such loss. Another tool's may skip a step and go on."""
+    loss, step = history["loss/total"], history.gaps.get("loss/total")
+    if step is None:
+        return None
+    later = loss.steps[loss.steps > step]
+    before = loss.values[loss.steps < step]
+    return Finding(
+        "loss-not-finite",
+        "error",
+        StepRange(len(before), int(step), int(later[0]) if len(later) else None),
+        ("loss/total",),
+        tr("The loss is no longer a number"),
+        tr("It went from {loss} to NaN or infinity.", loss=figure(before[-1]))
+        if len(before)
+        else tr("Its first value was NaN or infinite."),
+        tr("An update overflowed, or a reward or an input was not finite."),
+        Cure(tr("Lower the learning rate, and check the rewards and inputs."), scaled(history, RATE, 0.1)),
+    )

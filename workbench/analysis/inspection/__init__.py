@@ -1,0 +1,1 @@
+"""Preparing recorded batches for display, token by token."""

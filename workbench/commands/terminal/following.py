@@ -1,0 +1,93 @@
+"""Following a job from the terminal: progress, Ctrl-C, the results and the exit status."""
+
+import signal
+import time
+from collections.abc import Callable, Mapping
+from types import FrameType
+
+from workbench.commands.terminal.options import print_json, say
+from workbench.commands.terminal.progress import JobProgress
+from workbench.jobs.queue.status import describe_wait
+from workbench.jobs.supervisor import Job
+from workbench.runs.record import Record
+from workbench.runs.run import Run
+
+
+def follow_job(start: Callable[[], Job], as_json: bool) -> int:
+    with Interrupts() as interrupts:
+        records = _follow(job := start(), interrupts)
+    job.queue.let_dispatcher_leave()
+    print_results(records, as_json)
+    if interrupts.count:
+        return 130
+    ended_well = all(record.status in ("finished", "stopped") for record in records.values())
+    return 0 if records and ended_well else 1
+
+
+class Interrupts:
+    """Counts Ctrl-C and requests to terminate, in place of dying of them."""
+
+    def __enter__(self) -> "Interrupts":
+        self.count = 0
+        self._before = {
+            number: signal.signal(number, self._note) for number in (signal.SIGINT, signal.SIGTERM)
+        }
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for number, handler in self._before.items():
+            signal.signal(number, handler)
+
+    def _note(self, number: int, frame: FrameType | None) -> None:
+        self.count += 1
+
+
+def _follow(job: Job, interrupts: Interrupts) -> dict[Run, Record]:
+    obeyed = 0
+    with JobProgress() as progress:
+        while True:
+            if interrupts.count > obeyed:
+                obeyed = interrupts.count
+                job.steer("stop" if obeyed == 1 else "abort")
+                progress.write(
+                    "Saving and stopping. Ctrl-C again stops at once." if obeyed == 1 else "Stopping."
+                )
+            over = job.is_over()
+            records = job.records()
+            if job.is_left_to_the_queue and not over:
+                if wait := describe_wait(job.runs[-1]):
+                    progress.say_once(
+                        f"{wait}.", f"`workbench queue start {job.queue_entry}` starts it here at once."
+                    )
+                progress.say_once(job.queue.read().trouble)
+            progress.show(list(records.values()))
+            if over:
+                return records
+            time.sleep(0.2)
+
+
+def print_results(records: Mapping[Run, Record], as_json: bool) -> None:
+    for run, record in records.items():
+        if record.error:
+            say(f"{record.name}, seed {record.seed}, {record.status}: {record.error}")
+            say(f"Its log is {run.log_file}")
+    if as_json:
+        print_json([run_result(run, record) for run, record in records.items()])
+        return
+    for run, record in records.items():
+        score = record.summary.get(record.score)
+        outcome = "" if score is None else f"  {record.score} {score:.4g}"
+        work = f"{record.step:,} steps in {record.seconds:.1f} s"
+        print(f"{run.id}  seed {record.seed}  {record.status}  {work}{outcome}")
+
+
+def run_result(run: Run, record: Record) -> dict[str, object]:
+    return {
+        "id": run.id,
+        "path": str(run.path),
+        "seed": record.seed,
+        "status": record.status,
+        "steps": record.step,
+        "seconds": record.seconds,
+        "summary": record.summary,
+    }

@@ -1,0 +1,1 @@
+"""The control algorithms, one to a file."""

@@ -1,0 +1,44 @@
+"""Opening a control run's checkpoint, and making sure that its environment still fits it."""
+
+from dataclasses import dataclass
+
+from workbench.control.agent import Agent
+from workbench.control.envs.factory import probe
+from workbench.experiment.base import Experiment
+from workbench.experiment.control.experiment import ControlExperiment
+from workbench.experiment.registry import ALGORITHMS, algorithm_of
+from workbench.runs.checkpoints.store import Checkpoint
+from workbench.runs.run import Run
+from workbench.system.errors import InputError
+
+
+@dataclass(frozen=True)
+class Saved:
+    experiment: ControlExperiment
+    agent: Agent
+    step: int
+
+
+def load_agent(experiment: Experiment, checkpoint: Checkpoint) -> Agent:
+    algorithm = algorithm_of(experiment)
+    if algorithm not in ALGORITHMS and not (checkpoint.path / "agent.json").exists():
+        raise InputError(
+            f"{algorithm.title} comes from another package, and saves checkpoints in a form of its own, so "
+            f"they cannot be evaluated, exported or played here. Load {checkpoint.path} with that package."
+        )
+    return Agent.load(checkpoint.path)
+
+
+def open_saved(run: Run, checkpoint: str) -> Saved:
+    """`checkpoint` is last, best or a step. This makes the environment, so it runs a user's own module."""
+    experiment = run.experiment()
+    if not isinstance(experiment, ControlExperiment):
+        raise InputError(f"Run {run.id} trained a language model. Choose one that trained on an environment.")
+    found = run.checkpoints().find(checkpoint)
+    agent = load_agent(experiment, found)
+    if not agent.spaces.matches(probe(experiment.task)):
+        raise InputError(
+            f"The observations or actions of {experiment.task.title()} have changed since run {run.id} "
+            "trained. Restore the environment, or train again."
+        )
+    return Saved(experiment, agent, found.step)

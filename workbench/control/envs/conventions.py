@@ -1,0 +1,62 @@
+"""What Gymnasium's own environments mean but do not declare: actions' names and what counts as success."""
+
+from typing import Any
+
+import gymnasium as gym
+
+from workbench.control.envs.spaces import Actions
+
+_ACTION_NAMES = {
+    "AcrobotEnv": ("torque −1", "no torque", "torque +1"),
+    "BipedalWalker": ("hip 1", "knee 1", "hip 2", "knee 2"),
+    "BlackjackEnv": ("stick", "hit"),
+    "CartPoleEnv": ("push left", "push right"),
+    "CliffWalkingEnv": ("up", "right", "down", "left"),
+    "Continuous_MountainCarEnv": ("force",),
+    "FrozenLakeEnv": ("left", "down", "right", "up"),
+    "LunarLander": ("nothing", "left engine", "main engine", "right engine"),
+    "MountainCarEnv": ("push left", "coast", "push right"),
+    "PendulumEnv": ("torque",),
+    "TaxiEnv": ("down", "up", "right", "left", "pick up", "drop off"),
+}
+_END_ONLY_AT_THE_GOAL = {
+    "AcrobotEnv",
+    "CliffWalkingEnv",
+    "Continuous_MountainCarEnv",
+    "MountainCarEnv",
+    "TaxiEnv",
+}
+
+
+def built_in_name(environment: gym.Env) -> str:
+    """The name of its class, if that is one of Gymnasium's."""
+    kind = type(environment.unwrapped)
+    return kind.__name__ if kind.__module__.startswith("gymnasium.envs.") else ""
+
+
+def action_names(environment: gym.Env, actions: Actions) -> tuple[str, ...]:
+    name = built_in_name(environment)
+    known = (
+        ("main engine", "side engines")
+        if name == "LunarLander" and not actions.discrete
+        else _ACTION_NAMES.get(name, ())
+    )
+    names = tuple(map(str, environment.metadata.get("action_names", known)))
+    if len(names) == actions.size:
+        return names
+    return tuple(f"action {actions.start + index}" for index in range(actions.size))
+
+
+def succeeded(
+    environment: gym.Env, terminated: bool, last_reward: float, info: dict[str, Any]
+) -> bool | None:
+    """Whether the episode that just ended reached its goal, or None where there is no such thing."""
+    if "is_success" in info:
+        return bool(info["is_success"])
+    name = built_in_name(environment)
+    if name == "FrozenLakeEnv":
+        lake: Any = environment.unwrapped
+        return bool(lake.desc.flat[lake.s] == b"G")
+    if name in ("BlackjackEnv", "LunarLander"):
+        return bool(terminated and last_reward > 0)
+    return bool(terminated) if name in _END_ONLY_AT_THE_GOAL else None

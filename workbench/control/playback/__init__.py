@@ -1,0 +1,1 @@
+"""Playing a checkpoint's episodes, for the window and for GIFs."""

@@ -1,0 +1,181 @@
+"""An expert's steps: recording them from a run, and reading them from a file.
+
+A file is JSON Lines, one step to a line, with the observation and action as the environment has them:
+`{"episode": 0, "observation": [0.01, 0.2, -0.03, 0.1], "action": 1, "reward": 1.0}`.
+`episode` and `reward` may be left out; they serve only to show the expert's return.
+"""
+
+import gzip
+import os
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+
+from workbench.control.agent import Agent
+from workbench.control.checkpoints import open_saved
+from workbench.control.envs.factory import make_environment
+from workbench.control.envs.spaces import Array, Spaces
+from workbench.control.rollouts.random_streams import reset_seeds
+from workbench.experiment.control.experiment import ControlTask
+from workbench.experiment.control.settings import ImitationSettings
+from workbench.runs.run import Run
+from workbench.runs.store import RunStore
+from workbench.system.errors import InputError
+
+SETTING = "algorithm.demonstrations"
+
+
+@dataclass(frozen=True)
+class Demonstrations:
+    observations: Array
+    """Packed, [steps, columns]."""
+    actions: Array
+    mean_return: float | None
+
+    def summary(self) -> str:
+        earned = "" if self.mean_return is None else f", with a mean return of {self.mean_return:.4g}"
+        return f"The demonstrations hold {len(self.actions):,} steps{earned}."
+
+    def measures(self, members: int) -> dict[str, Array]:
+        return (
+            {}
+            if self.mean_return is None
+            else {"imitation/expert_return": np.full(members, self.mean_return)}
+        )
+
+    def sample(self, size: int, streams: Iterable[np.random.Generator]) -> tuple[Array, Array]:
+        """Observations and actions, [members, size, ...]."""
+        rows = np.stack([random.integers(len(self.actions), size=size) for random in streams])
+        return self.observations[rows], self.actions[rows]
+
+
+def record(agent: Agent, task: ControlTask, episodes: int) -> Iterator[bytes]:
+    """The lines of a file of the agent's greedy episodes."""
+    spaces = agent.spaces
+    with make_environment(task) as environment:
+        for episode, start in enumerate(reset_seeds(episodes, 0, "recording")):
+            observation, ended = environment.reset(seed=start)[0], False
+            while not ended:
+                (action,) = spaces.actions.for_environment(agent.act(spaces.observations.pack([observation])))
+                step = {"episode": episode, "observation": _plain(observation), "action": _plain(action)}
+                observation, reward, terminated, truncated, _ = environment.step(action)
+                yield orjson.dumps(step | {"reward": float(reward)}, option=orjson.OPT_APPEND_NEWLINE)
+                ended = terminated or truncated
+
+
+def find_source(settings: ImitationSettings, store: RunStore) -> Run | Path:
+    name = settings.demonstrations
+    if not name:
+        raise InputError(
+            "There is nothing to imitate. Name a run or a recorded file, or train an expert first.",
+            SETTING,
+        )
+    if run := store.lookup(name):
+        return run
+    if os.path.isfile(name):  # noqa: PTH113 - pathlib raises on odd text
+        return Path(name)
+    raise InputError(
+        f"'{name}' is neither a run in {store.folder} nor a file. Check the id or path.", SETTING
+    )
+
+
+def load(settings: ImitationSettings, store: RunStore, spaces: Spaces) -> Demonstrations:
+    """A run's best checkpoint is recorded in its own environment, which must have the same spaces."""
+    source = find_source(settings, store)
+    if isinstance(source, Path):
+        return read_file(source, spaces)
+    try:
+        expert = open_saved(source, "best")
+    except InputError as error:
+        raise InputError(error.problems[0].message, SETTING) from error
+    task = expert.experiment.task
+    if not expert.agent.spaces.matches(spaces):
+        raise InputError(
+            f"Run {source.id} trained on {task.title()}, whose observations or actions differ from this "
+            "task's. Choose a run on the same environment.",
+            SETTING,
+        )
+    return parse(record(expert.agent, task, settings.demonstration_episodes), spaces, f"Run {source.id}")
+
+
+def read_file(path: Path, spaces: Spaces) -> Demonstrations:
+    try:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+            return parse(file, spaces, str(path))
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path} cannot be read: {error}. Record it again.", SETTING) from None
+
+
+def parse(lines: Iterable[bytes], spaces: Spaces, source: str) -> Demonstrations:
+    observations, actions = [], []
+    returns: dict[str, float] = defaultdict(float)
+    for number, line in enumerate(lines, start=1):
+        if not line.strip():
+            continue
+        try:
+            step = _step(line)
+            observations.append(_observation(step["observation"], spaces))
+            actions.append(_action(step["action"], spaces))
+        except ValueError as error:
+            raise InputError(f"{source}, line {number}: {error}.", SETTING) from None
+        if "episode" in step and isinstance(step.get("reward"), int | float):
+            returns[str(step["episode"])] += step["reward"]
+    if not actions:
+        raise InputError(f"{source} holds no steps. Record some with `workbench record`.", SETTING)
+    mean_return = sum(returns.values()) / len(returns) if returns else None
+    return Demonstrations(np.stack(observations), np.stack(actions), mean_return)
+
+
+def _step(line: bytes) -> dict[str, Any]:
+    try:
+        step = orjson.loads(line.removeprefix(b"\xef\xbb\xbf"))
+    except ValueError:
+        step = None
+    if not isinstance(step, dict) or not {"observation", "action"} <= step.keys():
+        raise ValueError('each line must be a JSON object with an "observation" and an "action"')
+    return step
+
+
+def _observation(value: Any, spaces: Spaces) -> Array:
+    observations = spaces.observations
+    try:
+        packed = observations.pack([value])
+        # A Discrete out of its range has no one-hot feature set.
+        lit = observations.features(packed)[0, observations.one_hot].sum()
+        if np.isfinite(packed).all() and lit == sum(part.categories > 0 for part in observations.parts):
+            return np.asarray(packed[0])
+    except (ValueError, TypeError, LookupError):
+        pass
+    raise ValueError(
+        f'"observation" must fit this environment, with {observations.columns} finite numbers in range'
+    )
+
+
+def _action(value: Any, spaces: Spaces) -> Array:
+    actions = spaces.actions
+    if actions.discrete:
+        if value not in range(actions.start, actions.start + actions.size):
+            raise ValueError(
+                f'"action" must be a whole number from {actions.start} to {actions.start + actions.size - 1}'
+            )
+        return np.array(value - actions.start, np.int64)
+    try:
+        if np.isfinite(action := np.array(value, np.float32).reshape(actions.size)).all():
+            return action
+    except (ValueError, TypeError):
+        pass
+    raise ValueError(f'"action" must be a list of {actions.size} finite numbers')
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
+    return np.asarray(value).tolist()

@@ -1,0 +1,66 @@
+"""Scoring an agent's greedy policy on episodes that training never sees."""
+
+import gymnasium as gym
+import numpy as np
+
+from workbench.control.agent import Agent
+from workbench.control.envs.conventions import succeeded
+from workbench.control.envs.factory import make_environment
+from workbench.control.rollouts.random_streams import reset_seeds
+from workbench.experiment.control.experiment import FEWEST_FINAL_EPISODES, ControlTask
+from workbench.runs.metrics.log import Metrics
+
+
+class Evaluator:
+    """Keeps its environments between evaluations, and plays several episodes at once."""
+
+    def __init__(self, task: ControlTask) -> None:
+        self._task = task
+        self._environments: list[gym.Env] = []
+
+    def evaluate(self, agent: Agent, episodes: int, seed: int, step: int) -> Metrics:
+        """The episodes follow from the run's seed and step: new at each checkpoint, yet repeatable."""
+        starts = reset_seeds(episodes, seed, "evaluation", step)
+        while len(self._environments) < min(episodes, FEWEST_FINAL_EPISODES):
+            self._environments.append(make_environment(self._task))
+        size = len(self._environments)
+        played = [
+            episode
+            for at in range(0, episodes, size)
+            for episode in self._play(agent, starts[at : at + size])
+        ]
+        returns, lengths, successes = zip(*played, strict=True)
+        metrics = {
+            "eval/return": float(np.mean(returns)),
+            "eval/return_deviation": float(np.std(returns)),
+            "eval/length": float(np.mean(lengths)),
+        }
+        if any(success is not None for success in successes):
+            metrics["eval/success"] = successes.count(True) / episodes
+        return metrics
+
+    def close(self) -> None:
+        while self._environments:
+            self._environments.pop().close()
+
+    def _play(self, agent: Agent, starts: list[int]) -> list[tuple[float, int, bool | None]]:
+        """Each episode's return, length and success."""
+        environments = self._environments
+        observations = [environments[index].reset(seed=start)[0] for index, start in enumerate(starts)]
+        returns, playing, length = [0.0] * len(starts), list(range(len(starts))), 0
+        played = []
+        while playing:
+            actions = agent.spaces.actions.for_environment(
+                agent.act(agent.spaces.observations.pack(observations))
+            )
+            stepping, playing, observations, length = playing, [], [], length + 1
+            for index, action in zip(stepping, actions, strict=True):
+                observation, reward, terminated, truncated, info = environments[index].step(action)
+                returns[index] += float(reward)
+                if terminated or truncated:
+                    success = succeeded(environments[index], terminated, float(reward), info)
+                    played.append((returns[index], length, success))
+                else:
+                    playing.append(index)
+                    observations.append(observation)
+        return played

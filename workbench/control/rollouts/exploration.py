@@ -1,0 +1,70 @@
+"""The policies that explore on top of action values: epsilon-greedy and Boltzmann."""
+
+import math
+from random import Random
+
+import numpy as np
+from pydantic import BaseModel
+
+from workbench.control.envs.spaces import Array
+from workbench.experiment.control.fields import Exploration
+from workbench.experiment.control.settings import ExplorationSettings
+
+
+class Explorer(BaseModel):
+    kind: Exploration
+    amount: float
+    """Epsilon, or the temperature."""
+
+    @classmethod
+    def at(cls, settings: ExplorationSettings, progress: float) -> "Explorer":
+        """Epsilon falls along a line. The temperature is a scale, so it falls by equal factors."""
+        share = min(1.0, progress / settings.exploration_fraction) if settings.exploration_fraction else 1.0
+        if settings.exploration == "boltzmann":
+            amount = settings.temperature_start ** (1 - share) * settings.temperature_end**share
+        else:
+            amount = (1 - share) * settings.epsilon_start + share * settings.epsilon_end
+        return cls(kind=settings.exploration, amount=amount)
+
+    @property
+    def metric(self) -> str:
+        return "exploration/temperature" if self.kind == "boltzmann" else "exploration/epsilon"
+
+    def log_probabilities(self, values: Array) -> Array:
+        """Of each action, from Q-values [..., actions]. Tied actions share the greedy probability."""
+        gaps = values - values.max(-1, keepdims=True)
+        if self.kind == "boltzmann":
+            logits = gaps / self.amount
+            return np.asarray(logits - np.log(np.exp(logits).sum(-1, keepdims=True)))
+        greedy = gaps == 0
+        return np.asarray(
+            np.log(
+                greedy * ((1 - self.amount) / greedy.sum(-1, keepdims=True)) + self.amount / values.shape[-1]
+            )
+        )
+
+    def choose(self, values: list[float], random: Random) -> int:
+        """One sample of `log_probabilities`, without numpy's cost per call."""
+        best = max(values)
+        if not math.isfinite(sum(values)) or (
+            self.kind == "epsilon-greedy" and random.random() < self.amount
+        ):
+            return random.randrange(len(values))
+        if self.kind == "boltzmann":
+            weights = [math.exp((value - best) / self.amount) for value in values]
+            return random.choices(range(len(values)), weights)[0]
+        if values.count(best) == 1:
+            return values.index(best)
+        return random.choice([action for action, value in enumerate(values) if value == best])
+
+
+def entropy(log_probabilities: Array) -> Array:
+    probabilities = np.exp(log_probabilities)
+    return np.asarray(-(probabilities * np.where(probabilities == 0, 0, log_probabilities)).sum(-1))
+
+
+def kl_divergence(before: Array, after: Array) -> Array:
+    """KL(before ‖ after) from log-probabilities. It is infinite if a possible action became impossible."""
+    probabilities = np.exp(before)
+    gaps = np.subtract(before, after, out=np.zeros_like(before), where=probabilities != 0)
+    return np.asarray(np.maximum((probabilities * gaps).sum(-1), 0))

@@ -1,0 +1,1 @@
+"""Worked solutions of problems, for imitation and for curricula."""

@@ -1,0 +1,1 @@
+"""Judging trained language models: chat, blind tests and reports on reward models."""

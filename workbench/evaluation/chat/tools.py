@@ -1,0 +1,56 @@
+"""A checkpoint that was trained with tools has them when it is tried, or it would make their output up."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import cast
+
+from workbench.evaluation.chat.records import ChatModel
+from workbench.experiment.language.online import OnlineAlgorithm
+from workbench.language.generation.tool_turns import ToolTurns
+from workbench.models.loading import Model
+from workbench.models.sampling import Decoding, row_seeds, stream
+from workbench.rewards.tools.toolbox import load_tools
+from workbench.runs.store import RunStore
+from workbench.system.errors import InputError
+
+_toolbox = lru_cache(maxsize=2)(load_tools)
+
+
+def tools_of(runs: Path, chat_model: ChatModel, model: Model, trust_remote_code: bool) -> ToolTurns | None:
+    run = RunStore(runs).lookup(chat_model.model)
+    if not (run and run.document().get("algorithm", {}).get("tools")):
+        return None
+    settings = cast(OnlineAlgorithm, run.experiment().algorithm)
+    functions = [tool.function for tool in settings.tools if tool.kind == "function"]
+    if functions and not trust_remote_code:
+        raise InputError(
+            f"This run's tools are Python code: {', '.join(functions)}. "
+            "Allow it (trust_remote_code) if you trust it."
+        )
+    return ToolTurns(_toolbox(settings.tools), model.renderer, settings)
+
+
+def write(
+    model: Model,
+    tools: ToolTurns | None,
+    prompts: Sequence[Sequence[int]],
+    decoding: Decoding,
+    seeds: Sequence[int],
+) -> Iterator[tuple[int, Sequence[int]]]:
+    """Yields a row and what has been added to it: one token of the model's, or all of a tool's output."""
+    texts, calls = {row: list(prompt) for row, prompt in enumerate(prompts)}, 0
+    stop = (lambda _, turn: tools.is_call(turn)) if tools else None
+    while rows := list(texts):
+        turns: dict[int, list[int]] = {row: [] for row in rows}
+        streams = [row_seeds((seeds[row], calls), 1)[0] if calls else seeds[row] for row in rows]
+        for place, token in stream(model.network, list(texts.values()), decoding, streams, stop=stop):
+            turns[rows[place]].append(token)
+            yield rows[place], [token]
+        for row, turn in turns.items():
+            text = texts.pop(row) + turn
+            reply = tools.reply(turn, calls) if tools and turn and tools.is_call(turn) else None
+            if reply and decoding.room([*text, *reply.tokens]) > 0:
+                texts[row] = [*text, *reply.tokens]
+                yield row, reply.tokens
+        calls += 1

@@ -1,0 +1,87 @@
+"""The registrations of the control algorithms."""
+
+from functools import partial
+
+from workbench.experiment.base import Algorithm
+from workbench.experiment.control import settings
+
+_control = partial(Algorithm, kind="control", score="eval/return")
+
+ALGORITHMS: tuple[Algorithm, ...] = (
+    _control(
+        title="Q-learning",
+        settings=settings.QLearningSettings,
+        trainer="workbench.control.algorithms.q_learning:QLearning",
+        objective="Q(s, a) ← Q(s, a) + α [ r + γ max<sub>a′</sub> Q(s′, a′) − Q(s, a) ]",
+        explanation="A table holds the return expected from each action in each state. "
+        "After every step, one entry moves towards the reward plus the best value of the next state. "
+        "The agent explores while it learns, yet the table describes the greedy policy.",
+        starting_point={"task": {"env": "FrozenLake-v1"}, "training": {"steps": 300_000}},
+    ),
+    _control(
+        title="DQN",
+        settings=settings.DqnSettings,
+        trainer="workbench.control.algorithms.dqn:Dqn",
+        objective="minimise E[ Huber( r + γ max<sub>a′</sub> Q<sub>target</sub>(s′, a′) − Q(s, a) ) ]",
+        explanation="A network takes the place of Q-learning's table. "
+        "It learns from random minibatches of a replay buffer, so that neighbouring steps do not dominate. "
+        "Its targets come from an older copy of itself, which holds them still while it catches up.",
+    ),
+    _control(
+        title="REINFORCE",
+        settings=settings.ReinforceSettings,
+        trainer="workbench.control.algorithms.reinforce:Reinforce",
+        objective="maximise E[ (G<sub>t</sub> − b(s<sub>t</sub>)) log π(a<sub>t</sub> | s<sub>t</sub>) ]",
+        explanation="The policy plays a few whole episodes. "
+        "One gradient step then makes each action more likely in proportion to the return that followed it. "
+        "Subtracting a baseline keeps the direction of that step and removes much of its noise.",
+    ),
+    _control(
+        title="A2C",
+        settings=settings.A2cSettings,
+        trainer="workbench.control.algorithms.a2c:A2c",
+        objective="maximise E[ A<sub>t</sub> log π(a<sub>t</sub> | s<sub>t</sub>) + c H(π) ]",
+        explanation="An actor picks actions and a critic predicts the return from each state. "
+        "After a few steps, the critic's prediction stands in for the rest of the episode. "
+        "One gradient step favours the actions that did better than the critic expected.",
+    ),
+    _control(
+        title="TRPO",
+        settings=settings.TrpoSettings,
+        trainer="workbench.control.algorithms.trpo:Trpo",
+        objective="maximise E[ r<sub>t</sub> A<sub>t</sub> ] subject to KL(π<sub>old</sub> ‖ π) ≤ δ, "
+        "&nbsp; r<sub>t</sub> = π / π<sub>old</sub>",
+        explanation="Each update takes the largest step that keeps the policy within a KL limit of the last. "
+        "Conjugate gradient finds the direction that gains most for the KL that it spends. "
+        "A line search then shortens the step until it truly gains and truly stays within the limit.",
+    ),
+    _control(
+        title="PPO",
+        settings=settings.PpoSettings,
+        trainer="workbench.control.algorithms.ppo:Ppo",
+        objective="maximise E[ min( r<sub>t</sub> A<sub>t</sub>, clip(r<sub>t</sub>, 1 − ε, 1 + ε) "
+        "A<sub>t</sub> ) ], &nbsp; r<sub>t</sub> = π / π<sub>old</sub>",
+        explanation="The policy collects a rollout, and a critic judges how much better than expected each "
+        "action turned out. Several epochs of minibatches then make the better actions more likely. "
+        "Clipping the probability ratio removes the gain from moving far, which makes reusing the data safe.",
+    ),
+    _control(
+        title="Behaviour cloning",
+        settings=settings.CloningSettings,
+        trainer="workbench.control.algorithms.cloning:Cloning",
+        objective="maximise E<sub>expert</sub>[ log π(a | s) ]",
+        explanation="The policy is fitted to an expert's recorded actions, as in supervised learning. "
+        "It needs no reward, and plays the environment only to show how well it does. "
+        "It has no guidance in states that the expert never visited, so its mistakes can compound.",
+    ),
+    _control(
+        title="GAIL",
+        settings=settings.GailSettings,
+        trainer="workbench.control.algorithms.gail:Gail",
+        objective="min<sub>π</sub> max<sub>D</sub> E<sub>expert</sub>[ log D(s, a) ] + "
+        "E<sub>π</sub>[ log(1 − D(s, a)) ]",
+        explanation="A discriminator learns to tell the expert's steps from the policy's. "
+        "PPO rewards the policy for each step that passes as the expert's. "
+        "The environment's own reward is shown, but never trained on.",
+    ),
+)

@@ -1,0 +1,252 @@
+"""Each control algorithm's settings. Where Stable-Baselines3 has the algorithm, the defaults are its."""
+
+from typing import Literal
+
+from workbench.experiment.base import AlgorithmSettings
+from workbench.experiment.control import fields
+from workbench.experiment.control.fields import Activation, CriticTarget, Exploration, Layers, Schedule
+from workbench.experiment.settings import Settings, setting
+
+_EPSILON_GREEDY = {"exploration": ("epsilon-greedy",)}
+_BOLTZMANN = {"exploration": ("boltzmann",)}
+_CLIP = {"objective": ("clip",)}
+_PENALTY = {"objective": ("penalty",)}
+
+
+class ControlSettings(AlgorithmSettings):
+    learning_rate: float = fields.learning_rate(3e-4)
+    learning_rate_schedule: Schedule = setting(
+        "constant", "Rate schedule", "Linear and cosine bring the learning rate down to 0 by the last step."
+    )
+
+
+class ExplorationSettings(Settings):
+    exploration: Exploration = setting(
+        "epsilon-greedy",
+        "Exploration",
+        "Epsilon-greedy sometimes acts at random. Boltzmann picks each action by how good it looks.",
+        basic=True,
+    )
+    epsilon_start: float = setting(
+        1.0, "First ε", "The chance of a random action at the start.", when=_EPSILON_GREEDY, ge=0, le=1
+    )
+    epsilon_end: float = setting(
+        0.05,
+        "Last ε",
+        "The chance of a random action after the decay.",
+        basic=True,
+        when=_EPSILON_GREEDY,
+        ge=0,
+        le=1,
+    )
+    temperature_start: float = setting(
+        1.0, "First temperature", "In units of return: higher is more random.", when=_BOLTZMANN, gt=0
+    )
+    temperature_end: float = setting(
+        0.05, "Last temperature", "The temperature after the decay.", basic=True, when=_BOLTZMANN, gt=0
+    )
+    exploration_fraction: float = fields.exploration_fraction(0.5)
+
+
+class QLearningSettings(ExplorationSettings, ControlSettings):
+    name: Literal["q-learning"] = "q-learning"
+    learning_rate: float = setting(
+        0.1, "Learning rate", "How far a value moves towards its target.", basic=True, gt=0, le=1
+    )
+    gamma: float = fields.gamma()
+    initial_value: float = setting(
+        0.0, "Initial value", "What the table starts with. A high value makes untried actions attractive."
+    )
+    bins: int = setting(8, "Bins", "Each continuous observation is cut into this many ranges.", ge=2, le=1000)
+    action_bins: int = setting(
+        5, "Action bins", "Each continuous action is offered at this many even levels.", ge=2, le=1000
+    )
+
+
+class NetworkSettings(ControlSettings):
+    hidden_sizes: Layers = fields.hidden_sizes()
+    activation: Activation = fields.activation("tanh")
+    normalise_observations: bool = setting(
+        False, "Normalise observations", "Rescale each input by its running mean and deviation."
+    )
+    max_gradient_norm: float = fields.max_gradient_norm(0.5)
+
+
+class RewardLearnerSettings(NetworkSettings):
+    gamma: float = fields.gamma()
+    normalise_rewards: bool = setting(
+        False,
+        "Normalise rewards",
+        "Divide rewards by the running deviation of the return. Reward curves stay in true units.",
+    )
+
+
+class DqnSettings(ExplorationSettings, RewardLearnerSettings):
+    name: Literal["dqn"] = "dqn"
+    learning_rate: float = fields.learning_rate(1e-4)
+    activation: Activation = fields.activation("relu")
+    max_gradient_norm: float = fields.max_gradient_norm(10.0)
+    exploration_fraction: float = fields.exploration_fraction(0.1)
+    buffer_size: int = setting(
+        1_000_000, "Replay buffer", "How many of the latest steps are kept to learn from.", basic=True, ge=1
+    )
+    target_update_every: int = setting(
+        10_000,
+        "Target refresh",
+        "Environment steps between copies into the target network. 0 uses no target network.",
+        basic=True,
+        ge=0,
+    )
+    double: bool = setting(
+        False, "Double DQN", "The learning network picks the next action and the target network values it."
+    )
+    learning_starts: int = setting(100, "Warm-up steps", "Random steps before the first update.", ge=0)
+    rollout_steps: int = setting(4, "Rollout steps", "Environment steps between updates.", ge=1)
+    gradient_steps: int = setting(1, "Gradient steps", "Minibatches in each update.", ge=1)
+    minibatch_size: int = fields.minibatch_size(32)
+
+
+class PolicySettings(NetworkSettings):
+    initial_spread: float = setting(
+        1.0, "Initial spread", "The standard deviation that continuous actions start with.", gt=0
+    )
+
+
+class ReinforceSettings(PolicySettings, RewardLearnerSettings):
+    name: Literal["reinforce"] = "reinforce"
+    learning_rate: float = fields.learning_rate(3e-3)
+    episodes: int = setting(
+        4, "Episodes per update", "Whole episodes in each gradient step.", basic=True, ge=1, le=4096
+    )
+    returns: Literal["reward-to-go", "whole"] = setting(
+        "reward-to-go",
+        "Return",
+        "Credit an action with the rewards that followed it, or with the whole episode's.",
+        basic=True,
+    )
+    baseline: Literal["none", "mean", "learned"] = setting(
+        "learned",
+        "Baseline",
+        "What is subtracted from the return: nothing, the batch's mean, or a learned value of the state.",
+        basic=True,
+    )
+    normalise_returns: bool = setting(
+        False, "Normalise returns", "After the baseline, give each batch mean 0 and deviation 1."
+    )
+    entropy_coef: float = fields.entropy_coef()
+    max_gradient_norm: float = fields.max_gradient_norm(0.0)
+
+
+class ActorCriticSettings(PolicySettings, RewardLearnerSettings):
+    envs: int = fields.envs()
+    rollout_steps: int = fields.rollout_steps(2048)
+    gae_lambda: float = fields.gae_lambda(0.95)
+    critic_target: CriticTarget = setting(
+        "gae",
+        "Critic target",
+        "What the critic learns: every reward to the end of the episode or rollout (monte-carlo), "
+        "one reward and its own next value (td), or the blend that λ sets (gae).",
+    )
+    normalise_advantages: bool = fields.normalise_advantages(True)
+
+
+class A2cSettings(ActorCriticSettings):
+    name: Literal["a2c"] = "a2c"
+    learning_rate: float = fields.learning_rate(7e-4)
+    envs: int = fields.envs(basic=True)
+    rollout_steps: int = fields.rollout_steps(5)
+    gae_lambda: float = fields.gae_lambda(1.0)
+    normalise_advantages: bool = fields.normalise_advantages(False)
+    entropy_coef: float = fields.entropy_coef(basic=True)
+    value_coef: float = fields.value_coef()
+
+
+class TrpoSettings(ActorCriticSettings):
+    name: Literal["trpo"] = "trpo"
+    learning_rate: float = setting(1e-3, "Critic's rate", "The size of the critic's steps.", basic=True, gt=0)
+    max_gradient_norm: float = fields.max_gradient_norm(0.0)
+    envs: int = fields.envs(basic=True)
+    max_kl: float = setting(
+        0.01, "KL limit", "No update moves the policy further than this.", basic=True, gt=0
+    )
+    conjugate_steps: int = setting(15, "Conjugate steps", "Iterations that find the natural gradient.", ge=1)
+    damping: float = setting(0.1, "Damping", "Added to the Fisher matrix, to keep its inverse tame.", ge=0)
+    epochs: int = setting(10, "Critic's epochs", "The critic's passes over each rollout.", ge=1)
+    minibatch_size: int = fields.minibatch_size(128)
+
+
+class ProximalSettings(ActorCriticSettings):
+    objective: Literal["clip", "penalty", "plain"] = setting(
+        "clip",
+        "Objective",
+        "What keeps an update small: clipping the ratio, an adaptive KL penalty, or nothing at all.",
+        basic=True,
+    )
+    clip_range: float = setting(
+        0.2,
+        "Clip range (ε)",
+        "How far a probability ratio may move from 1 and still gain.",
+        basic=True,
+        when=_CLIP,
+        gt=0,
+    )
+    clip_schedule: Schedule = setting(
+        "constant", "Clip schedule", "Linear and cosine narrow the range to 0 by the last step.", when=_CLIP
+    )
+    target_kl: float = setting(
+        0.01,
+        "Target KL",
+        "β doubles or halves to hold each update near this.",
+        basic=True,
+        when=_PENALTY,
+        gt=0,
+    )
+    kl_coef: float = setting(1.0, "First β", "The KL penalty's weight at the start.", when=_PENALTY, gt=0)
+    epochs: int = setting(10, "Epochs", "Passes over each rollout.", ge=1)
+    minibatch_size: int = fields.minibatch_size(64)
+    entropy_coef: float = fields.entropy_coef()
+    value_coef: float = fields.value_coef()
+
+
+class PpoSettings(ProximalSettings):
+    name: Literal["ppo"] = "ppo"
+
+
+class ImitationSettings(Settings):
+    demonstrations: str = setting(
+        "",
+        "Demonstrations",
+        "A run to imitate, or a file that `workbench record` wrote. An expert stage fills this in.",
+        basic=True,
+        picker="run",
+    )
+    demonstration_episodes: int = setting(
+        20,
+        "Episodes shown",
+        "How many episodes to record from a run. A file is used whole.",
+        basic=True,
+        ge=1,
+    )
+
+
+class CloningSettings(ImitationSettings, PolicySettings):
+    name: Literal["bc"] = "bc"
+    learning_rate: float = fields.learning_rate(1e-3)
+    minibatch_size: int = fields.minibatch_size(64, basic=True)
+    entropy_coef: float = fields.entropy_coef()
+
+
+class GailSettings(ImitationSettings, ProximalSettings):
+    name: Literal["gail"] = "gail"
+    imitation_reward: Literal["positive", "negative", "signed"] = setting(
+        "positive",
+        "Imitation reward",
+        "Positive, −log(1 − D), also pays for staying alive. Negative, log D, also pays for finishing soon. "
+        "Signed is their sum.",
+    )
+    discriminator_learning_rate: float = setting(
+        1e-3, "Discriminator's rate", "The size of the discriminator's gradient steps.", gt=0
+    )
+    discriminator_steps: int = setting(
+        4, "Discriminator's steps", "The minibatches that it trains on after each rollout.", ge=1
+    )

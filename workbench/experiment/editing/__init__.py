@@ -1,0 +1,1 @@
+"""Changing an experiment, in the form or when a run is resumed."""

@@ -1,0 +1,1 @@
+"""Experiments as TOML files, with the presets and lessons that ship."""

@@ -1,0 +1,87 @@
+"""Experiment files: TOML in, TOML out."""
+
+import codecs
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from workbench.experiment.base import Experiment
+from workbench.experiment.documents import with_values
+from workbench.experiment.files.paths import anchor_paths
+from workbench.experiment.files.toml_text import LARGEST_FILE, TomlError, parse_toml
+from workbench.experiment.seeds import format_seeds, parse_seeds
+from workbench.experiment.settings import Document
+from workbench.experiment.validation import validate
+from workbench.system.atomic import replace_file
+from workbench.system.errors import InputError
+
+
+@dataclass(frozen=True)
+class ExperimentFile:
+    experiment: Experiment
+    seeds: tuple[int, ...]
+    """The file's `seeds`, or else its one `seed`."""
+
+
+def read_document(path: Path) -> Document:
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+    if len(content) > LARGEST_FILE:
+        raise InputError(
+            f"{path} is larger than {LARGEST_FILE >> 20} MB, which is the limit for an experiment. "
+            "Check that it is the right file."
+        )
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return parse_toml(content.decode("utf-16" if wide else "utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}, is not UTF-8 text. Save the file as UTF-8.") from None
+    except TomlError as error:
+        raise InputError(
+            f"{path} is not valid TOML: {error}. Text needs straight quotes, numbers a decimal point, "
+            "and a Windows path single quotes."
+        ) from None
+
+
+def read_experiment(path: Path, overrides: Mapping[str, Any] | None = None) -> ExperimentFile:
+    file, sweep = read_with_sweep(path, overrides or {})
+    if sweep is not None:
+        raise InputError(
+            f"{path} varies settings in a [sweep] table. Use `workbench sweep`, or remove that table."
+        )
+    return file
+
+
+def read_with_sweep(path: Path, overrides: Mapping[str, Any]) -> tuple[ExperimentFile, object]:
+    """The experiment, and its `[sweep]` table as written, or None."""
+    document = read_document(path)
+    if not document and not overrides:
+        raise InputError(f"{path} holds no settings. Check that it was saved, or start from a preset.")
+    document.pop("preset", None)
+    if "seed" in overrides:
+        document.pop("seeds", None)
+    document = with_values(document, overrides)
+    seeds, sweep = document.pop("seeds", None), document.pop("sweep", None)
+    experiment = anchor_paths(validate(document), [path.parent, Path.cwd()])
+    written = ",".join(map(str, seeds)) if isinstance(seeds, list) else str(seeds)
+    chosen = (experiment.seed,) if seeds is None else tuple(parse_seeds(written))
+    return ExperimentFile(experiment, chosen), sweep
+
+
+def write_experiment(
+    path: Path, experiment: Experiment, seeds: Sequence[int] = (), sweep: Document | None = None
+) -> None:
+    document = experiment.document()
+    head = {"name": document.pop("name"), "seed": document.pop("seed")}
+    if seeds:
+        head["seed"] = seeds[0]
+    if len(seeds) > 1:
+        head["seeds"] = format_seeds(seeds)
+    replace_file(path, tomlkit.dumps(head | document | ({"sweep": sweep} if sweep else {})).encode())

@@ -1,0 +1,37 @@
+"""TOML from anyone, parsed within limits on size and nesting."""
+
+import re
+import tomllib
+from typing import Any
+
+from workbench.system.nesting import is_deeper_than
+
+LARGEST_FILE = 4 << 20
+DEEPEST = 32
+
+# tomllib's time and memory grow with the square of a dotted key's length, so one is looked for first.
+_LONG_KEY = re.compile(
+    rf"""(?:^|[{{,\[])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){{{2 * DEEPEST}}}""",
+    re.MULTILINE,
+)
+
+
+class TomlError(ValueError):
+    """Its message is a clause that says what is wrong."""
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    too_deep = TomlError(f"it is nested more than {DEEPEST} levels deep")
+    if _LONG_KEY.search(text):
+        raise too_deep
+    try:
+        document = tomllib.loads(text)
+    except RecursionError:
+        raise too_deep from None
+    except tomllib.TOMLDecodeError as error:
+        raise TomlError(str(error)) from None
+    except ValueError:
+        raise TomlError("a number has thousands of digits") from None
+    if is_deeper_than(DEEPEST, document):
+        raise too_deep
+    return document

@@ -1,0 +1,264 @@
+"""The task and training settings of experiments on language models."""
+
+from pathlib import PureWindowsPath
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import field_validator, model_validator
+
+from workbench.data.rows import Kind
+from workbench.data.source import DataSource
+from workbench.data.starter.sets import STARTER_SETS, starter_set_for
+from workbench.experiment.base import AlgorithmSettings, Experiment, Task, Training
+from workbench.experiment.language.rewards import RewardPart, as_parts, reward_setting
+from workbench.experiment.language.stages import ROWS_FOR_REWARD, LanguageStages
+from workbench.experiment.settings import conflict, setting
+
+_WITH_LORA = {"lora": (True,)}
+
+
+class LanguageTask(Task):
+    kind: Literal["language"] = "language"
+    model: str = setting(
+        "starter",
+        "Model",
+        "What to start from: starter (small, and needs no download), a hub id, a folder or an earlier run.",
+        basic=True,
+        picker="model",
+        min_length=1,
+    )
+    dataset: str = setting(
+        "starter",
+        "Dataset",
+        "A file, a hub id or a starter set. Plain 'starter' is the starter set that suits the algorithm.",
+        basic=True,
+        picker="dataset",
+        min_length=1,
+    )
+    reward: tuple[RewardPart, ...] = reward_setting()
+    judge: RewardPart | None = setting(
+        None,
+        "Second judge",
+        "Scores every response too, and is never trained on. If it falls while the reward rises, "
+        "the reward is being gamed.",
+        basic=True,
+        when={"algorithm.name": ("ppo", "grpo")},
+    )
+    checkpoint: str = setting(
+        "last",
+        "Model's checkpoint",
+        "Where the model is an earlier run, which of its checkpoints to start from: last, best or a step.",
+        coerce_numbers_to_str=True,
+    )
+    held_out: str = setting(
+        "",
+        "Held-out dataset",
+        "A second dataset to evaluate on. Left empty, a share of the first is held out.",
+        picker="dataset",
+    )
+    held_out_fraction: float = setting(
+        0.1,
+        "Share held out",
+        "The share of rows kept out of training, to evaluate on. They are the same whatever the seed.",
+        when={"held_out": ("",)},
+        gt=0,
+        lt=1,
+    )
+    held_out_rows: int = setting(
+        200, "Most rows held out", "More rows give a narrower interval and a slower evaluation.", ge=1
+    )
+    rows: Literal["auto", "qa", "code"] = setting(
+        "auto",
+        "Rows hold",
+        "Questions with answers (qa), or programming tasks with tests (code). Auto goes by the reward. "
+        "SFT imitates their worked solutions.",
+        when={"algorithm.name": ("sft", "ppo", "grpo")},
+    )
+    columns: dict[str, str] = setting(
+        {}, "Columns", 'Which column plays which role, where the guess is wrong: prompt = "question".'
+    )
+    encoding: str = setting("", "Text encoding", "Such as latin-1 or gb18030. Left empty, it is detected.")
+    skip_broken_rows: bool = setting(
+        False,
+        "Skip broken rows",
+        "Count and leave out rows that cannot be read, rather than refuse to start.",
+    )
+    chat_template: bool = setting(
+        True,
+        "Use the chat template",
+        "Put each prompt into the model's chat format, if it has one. Turn off to train on bare text.",
+    )
+    trust_remote_code: bool = setting(
+        False, "Run the model's own code", "Some models bring Python code. Allow it only if you trust them."
+    )
+
+    @field_validator("reward", mode="before")
+    @classmethod
+    def _allow_one_part(cls, reward: Any) -> Any:
+        return as_parts(reward)
+
+    def title(self) -> str:
+        # Windows paths split at both kinds of slash.
+        model, dataset = (PureWindowsPath(name).name or name for name in (self.model, self.dataset))
+        return model if self.dataset == "starter" else f"{model} on {dataset}"
+
+    def problem_kind(self) -> Kind | None:
+        """Whether the rows are problems whose answers can be checked: qa or code."""
+        if self.rows != "auto":
+            return self.rows
+        kinds = [ROWS_FOR_REWARD.get(part.kind) for part in self.reward]
+        kinds += [starter.kind] if (starter := STARTER_SETS.get(self.dataset)) else []
+        return next((kind for kind in kinds if kind in ("qa", "code")), None)
+
+    def data_source(self, kind: Kind) -> DataSource:
+        """`kind` is the algorithm's. Problems serve both as prompts and as text to imitate."""
+        if kind in ("prompt", "text"):
+            kind = self.problem_kind() or kind
+        name = starter_set_for(kind) if self.dataset == "starter" else self.dataset
+        return DataSource(name, kind, self.columns, self.skip_broken_rows, self.encoding)
+
+
+def learning_rate_setting(default: float) -> Any:
+    return setting(
+        default,
+        "Learning rate",
+        "AdamW's greatest step size. Larger models need less; LoRA needs about ten times more.",
+        basic=True,
+        gt=0,
+    )
+
+
+def batch_size_setting(default: int, rows: str) -> Any:
+    return setting(
+        default,
+        "Batch size",
+        f"{rows} in each update, however many passes and processes share them.",
+        basic=True,
+        ge=1,
+    )
+
+
+class LanguageAlgorithm(AlgorithmSettings):
+    """What all language algorithms have."""
+
+    data_kind: ClassVar[Kind]
+    """The kind of rows that it trains on."""
+
+    learning_rate: float = learning_rate_setting(2e-5)
+    batch_size: int = batch_size_setting(8, "Rows")
+    max_length: int = setting(
+        512,
+        "Maximum length",
+        "The most tokens in a prompt and its response. A longer row loses the start of its prompt, "
+        "then the end of its response.",
+        basic=True,
+        ge=8,
+    )
+    max_gradient_norm: float = setting(
+        1.0, "Gradient clipping", "A longer gradient is scaled down to this length.", gt=0
+    )
+
+
+class LanguageTraining(Training):
+    steps: int = setting(100, "Updates", "How many batches to train on.", basic=True, ge=1)
+    eval_every: int | None = setting(
+        None,
+        "Evaluate every",
+        "Updates between evaluations, each of which also saves a checkpoint. "
+        "0 evaluates only at the start and the end.",
+        unset="half-way, from 40 updates",
+        ge=0,
+    )
+    keep_checkpoints: int = setting(
+        1, "Checkpoints kept", "How many of the newest checkpoints stay. The best one always stays.", ge=1
+    )
+    lora: bool = setting(
+        False,
+        "LoRA",
+        "Freeze the model and train small adapters beside its layers, which takes far less memory and disk.",
+        basic=True,
+    )
+    lora_rank: int = setting(16, "LoRA rank", "The width of each adapter.", when=_WITH_LORA, ge=1)
+    lora_alpha: float = setting(
+        32.0, "LoRA alpha", "An adapter's output is scaled by alpha over rank.", when=_WITH_LORA, gt=0
+    )
+    precision: Literal["auto", "fp32", "bf16", "fp16"] = setting(
+        "auto",
+        "Precision",
+        "The number format of matrix products; trained weights stay in fp32. Auto takes the fastest.",
+    )
+    gradient_accumulation: int = setting(
+        1,
+        "Gradient accumulation",
+        "Split each batch into this many passes. The update is the same, and takes less memory.",
+        ge=1,
+    )
+    gradient_checkpointing: bool = setting(
+        False,
+        "Gradient checkpointing",
+        "Recompute activations rather than keep them: less memory, and about a third more time.",
+    )
+    processes: int = setting(
+        1, "Processes", "Share each batch among this many processes, one for each GPU.", ge=1
+    )
+    record_megabytes: float = setting(
+        20.0,
+        "Recording limit",
+        "Megabytes of disk for the best, worst and typical samples of each update, token by token. "
+        "When they are full, updates are kept further apart. 0 records nothing.",
+        ge=0,
+        le=500,
+    )
+
+    def evaluation_interval(self) -> int:
+        if self.eval_every is not None:
+            return self.eval_every
+        return (self.steps + 1) // 2 if self.steps >= 40 else 0
+
+
+class LanguageExperiment(Experiment):
+    task: LanguageTask = LanguageTask()
+    algorithm: LanguageAlgorithm
+    training: LanguageTraining = LanguageTraining()
+    stages: LanguageStages = LanguageStages()
+
+    @model_validator(mode="after")
+    def _split_batches_evenly(self) -> Self:
+        parts = self.training.gradient_accumulation * self.training.processes
+        sizes = {"algorithm": self.algorithm.batch_size}
+        sizes |= {f"stages.{name}": stage.batch_size for name, stage in self.stages if stage}
+        for table, size in sizes.items():
+            if size % parts:
+                raise conflict(
+                    f"{table}.batch_size",
+                    f"A batch of {size} cannot be split into {parts} equal parts, as gradient accumulation "
+                    f"and processes ask. Use a multiple of {parts}.",
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _give_a_method_its_rows(self) -> Self:
+        curriculum, rows = getattr(self.algorithm, "curriculum", "none"), self.task.problem_kind()
+        if curriculum in ("staged", "mixed") and rows is None:
+            raise conflict(
+                "algorithm.curriculum",
+                "A reverse curriculum needs problems with worked solutions. Choose a reward that checks "
+                "answers, such as numeric, or set task.rows.",
+            )
+        for name, used in (
+            ("curriculum", curriculum == "cccs"),
+            ("fgo", getattr(self.algorithm, "fgo", False)),
+        ):
+            if used and not any(part.kind == "code" for part in self.task.reward):
+                raise conflict(
+                    f"algorithm.{name}", "This needs programs to be run against tests. Add the reward code."
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _use_every_stage(self) -> Self:
+        if self.stages.reward_model and self.algorithm.name not in ("ppo", "grpo"):
+            raise conflict(
+                "stages.reward_model",
+                f"Only ppo and grpo use a reward model, and this is {self.algorithm.name}. Remove the stage.",
+            )
+        return self

@@ -1,0 +1,37 @@
+"""Between a dataset and an experiment that is still being edited: what each says of the other."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from pydantic import ValidationError
+
+from workbench.data.numbers import bare_number
+from workbench.data.rows import CodeRow, Kind, QaRow, Row
+from workbench.data.source import DataSource
+from workbench.experiment.language.experiment import LanguageTask
+from workbench.experiment.settings import Document
+
+_ROWS_JUDGED = 50
+
+
+def drafted_source(task: Document, kind: Kind) -> DataSource:
+    """The dataset's name and kind as training would take them, even if other settings are still wrong."""
+    chosen = {"dataset": task.get("dataset") or "starter", "rows": task.get("rows", "auto")}
+    with suppress(ValidationError, KeyError):
+        return LanguageTask.model_validate(chosen | {"reward": task["reward"]}).data_source(kind)
+    return LanguageTask.model_validate(chosen).data_source(kind)
+
+
+def problem_settings(rows: Sequence[Row], starts: int) -> dict[str, Any]:
+    """What the rows hold, and the kind of reward that can check them, if any can."""
+    if rows and isinstance(rows[0], CodeRow):
+        return {"task.rows": "code", "verifier": "code"}
+    if not (answers := [row.answers[0] for row in rows[:_ROWS_JUDGED] if isinstance(row, QaRow)]):
+        return {"task.rows": "auto"}
+    numbers = all(bare_number(answer.rpartition("####")[2]) is not None for answer in answers)
+    return {
+        "task.rows": "qa",
+        "verifier": "numeric" if numbers else "qa",
+        "algorithm.curriculum_starts": starts,
+    }

@@ -1,0 +1,133 @@
+"""The settings and registrations of the language algorithms that learn from a fixed dataset."""
+
+from typing import ClassVar, Literal, Self
+
+from pydantic import model_validator
+
+from workbench.data.rows import Kind
+from workbench.experiment.base import Algorithm
+from workbench.experiment.language.experiment import (
+    LanguageAlgorithm,
+    batch_size_setting,
+    learning_rate_setting,
+)
+from workbench.experiment.settings import conflict, setting
+
+
+class OfflineSettings(LanguageAlgorithm):
+    schedule: Literal["linear", "cosine", "constant"] = setting(
+        "linear", "Learning-rate schedule", "After the warm-up, the rate falls to zero or stays as it is."
+    )
+    warmup: float = setting(
+        0.05, "Warm-up", "The share of the updates over which the learning rate rises from zero.", ge=0, lt=1
+    )
+
+
+class _WritingSettings(OfflineSettings):
+    sample_prompts: int = setting(
+        4, "Sample prompts", "How many held-out prompts the model answers, to show what has changed.", ge=1
+    )
+    sample_tokens: int = setting(40, "Sample length", "The most tokens in each of those answers.", ge=1)
+
+
+class SftSettings(_WritingSettings):
+    data_kind: ClassVar[Kind] = "text"
+
+    name: Literal["sft"] = "sft"
+    learning_rate: float = learning_rate_setting(5e-5)
+
+
+class RewardModelSettings(OfflineSettings):
+    data_kind: ClassVar[Kind] = "preference"
+
+    name: Literal["reward-model"] = "reward-model"
+    learning_rate: float = learning_rate_setting(5e-5)
+    batch_size: int = batch_size_setting(8, "Pairs")
+
+
+class DpoSettings(_WritingSettings):
+    data_kind: ClassVar[Kind] = "preference"
+
+    name: Literal["dpo"] = "dpo"
+    batch_size: int = batch_size_setting(8, "Pairs")
+    beta: float = setting(
+        0.1,
+        "Beta",
+        "How firmly the model is held to its reference: lower lets it move further.",
+        basic=True,
+        gt=0,
+    )
+    loss: Literal["sigmoid", "ipo", "hinge"] = setting(
+        "sigmoid",
+        "Loss",
+        "Sigmoid is DPO itself. IPO aims at a fixed margin per token, and hinge stops at a margin of 1.",
+    )
+    label_smoothing: float = setting(
+        0.0,
+        "Label smoothing",
+        "The share of labels taken to be wrong. Above 0, the loss corrects for them (TRL's robust DPO).",
+        when={"loss": ("sigmoid",)},
+        ge=0,
+        lt=0.5,
+    )
+    kl_every: int | None = setting(
+        None,
+        "Measure KL every",
+        "Updates between measurements of KL, each of which samples answers to the sample prompts.",
+        unset="about 20 times a run",
+        ge=1,
+    )
+
+    @model_validator(mode="after")
+    def _smooth_only_the_sigmoid(self) -> Self:
+        if self.label_smoothing and self.loss != "sigmoid":
+            raise conflict("label_smoothing", f"The {self.loss} loss has no label smoothing. Set it to 0.")
+        return self
+
+
+_NO_REFERENCE = "{} keeps no reference model, so there is no KL from one."
+
+ALGORITHMS = (
+    Algorithm(
+        kind="language",
+        title="SFT",
+        settings=SftSettings,
+        trainer="workbench.language.algorithms.sft:Sft",
+        objective="minimise &minus;&Sigma;<sub>t</sub> log &pi;(y<sub>t</sub> | x, y<sub>&lt;t</sub>)",
+        explanation="Supervised fine-tuning teaches the model to imitate example answers, token by token. "
+        "Only the answer and its end token are in the loss, or all of a plain text. "
+        "It is the usual first stage: its result becomes the reference for DPO or PPO.",
+        score="eval/loss",
+        absent={
+            "reward/mean": "SFT imitates examples, so it has no reward.",
+            "kl/reference": _NO_REFERENCE.format("SFT"),
+        },
+    ),
+    Algorithm(
+        kind="language",
+        title="Reward model",
+        settings=RewardModelSettings,
+        trainer="workbench.language.algorithms.reward_model:RewardModel",
+        objective="minimise &minus;log &sigma;( r(y<sub>chosen</sub>) &minus; r(y<sub>rejected</sub>) )",
+        explanation="A reward model is a language model whose head gives one score for a whole answer. "
+        "It learns to score a pair's chosen answer above the rejected one (the Bradley-Terry model). "
+        "PPO and GRPO can then use it as their reward.",
+        score="eval/accuracy",
+        absent={
+            "kl/reference": _NO_REFERENCE.format("A reward model scores text and"),
+            "entropy": "A reward model gives a score, not a distribution, so it has no entropy.",
+        },
+    ),
+    Algorithm(
+        kind="language",
+        title="DPO",
+        settings=DpoSettings,
+        trainer="workbench.language.algorithms.dpo:Dpo",
+        objective="minimise &minus;log &sigma;( r(y<sub>chosen</sub>) &minus; r(y<sub>rejected</sub>) )<br>"
+        "r(y) = &beta; log [ &pi;(y | x) / &pi;<sub>ref</sub>(y | x) ]",
+        explanation="Direct preference optimisation learns from pairs of answers, with no reward model. "
+        "It makes the chosen answer likelier and the rejected one less so, relative to a frozen reference. "
+        "The loss starts at ln 2, and the reward curve is the margin of chosen over rejected.",
+        score="eval/accuracy",
+    ),
+)

@@ -1,0 +1,262 @@
+"""The settings and registrations of the language algorithms that learn from their own samples."""
+
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import field_validator, model_validator
+
+from workbench.data.rows import Kind
+from workbench.experiment.base import Algorithm
+from workbench.experiment.language.experiment import (
+    LanguageAlgorithm,
+    batch_size_setting,
+    learning_rate_setting,
+)
+from workbench.experiment.language.tools import Tool, as_tools, tools_setting
+from workbench.experiment.settings import conflict, setting
+
+_ADAPTIVE = {"kl_control": ("adaptive",)}
+_REVERSE = {"curriculum": ("staged", "mixed")}
+
+DifficultyScaling = Literal["none", "linear", "square", "sqrt", "discount"]
+
+
+def _kl_coefficient(default: float, help: str) -> Any:
+    return setting(
+        default, "KL coefficient", f"Beta: the price of straying from the reference. {help}", basic=True, ge=0
+    )
+
+
+class OnlineAlgorithm(LanguageAlgorithm):
+    """What PPO and GRPO share. One update samples a batch, scores it and learns from it."""
+
+    data_kind: ClassVar[Kind] = "prompt"
+
+    learning_rate: float = learning_rate_setting(2e-5)
+    batch_size: int = batch_size_setting(32, "Responses")
+    max_new_tokens: int = setting(
+        48,
+        "Response length",
+        "The most tokens in a response. One that has not ended is cut off.",
+        basic=True,
+        ge=1,
+    )
+    tools: tuple[Tool, ...] = tools_setting()
+    max_turns: int = setting(
+        4,
+        "Most turns",
+        "With tools, how often the policy may write, each time up to the response length. "
+        "A call in the last turn is not answered.",
+        ge=2,
+    )
+    max_tool_tokens: int = setting(
+        200, "Tool output length", "The most tokens of a tool's output that the policy reads.", ge=1
+    )
+    describe_tools: bool = setting(
+        True,
+        "Describe the tools",
+        "Explain the tools and their tags ahead of each prompt. Turn off if SFT has taught them without.",
+    )
+    temperature: float = setting(
+        1.0, "Temperature", "Logits are divided by this, alike for sampling and for scoring.", gt=0
+    )
+    unfinished_penalty: float = setting(
+        0.0, "Penalty for not ending", "Taken from the score of a response that was cut off.", ge=0
+    )
+    greedy_evaluation: bool = setting(
+        False,
+        "Evaluate greedily",
+        "Answer held-out prompts with the likeliest token at each step, rather than by sampling.",
+    )
+    sampling_batch_size: int = setting(
+        64,
+        "Sampled at once",
+        "Responses that a process writes at a time. It changes only speed and memory.",
+        ge=1,
+    )
+
+    @field_validator("tools", mode="before")
+    @classmethod
+    def _allow_one_tool(cls, tools: Any) -> Any:
+        return as_tools(tools)
+
+    @model_validator(mode="after")
+    def _leave_room_for_a_prompt(self) -> Self:
+        if self.max_new_tokens >= self.max_length:
+            raise conflict(
+                "max_new_tokens",
+                f"Responses of {self.max_new_tokens} tokens leave no room for a prompt within the maximum "
+                f"length of {self.max_length}. Lower this, or raise max_length.",
+            )
+        return self
+
+
+class PpoSettings(OnlineAlgorithm):
+    name: Literal["ppo"] = "ppo"
+    kl_control: Literal["adaptive", "fixed"] = setting(
+        "adaptive", "KL control", "Whether beta moves so as to hold the KL at a target.", basic=True
+    )
+    kl_coefficient: float = _kl_coefficient(0.2, "An adaptive one starts here.")
+    kl_target: float = setting(
+        6.0, "KL target", "The KL to aim for, in nats for a whole response.", basic=True, when=_ADAPTIVE, gt=0
+    )
+    kl_horizon: int = setting(
+        1000,
+        "KL horizon",
+        "Beta changes by at most about 20% in this many responses. Lower it for a quicker response.",
+        when=_ADAPTIVE,
+        ge=1,
+    )
+    kl_penalty: Literal["kl", "abs", "full"] = setting(
+        "kl",
+        "KL penalty",
+        "What each token pays for: its log-ratio to the reference (kl), the size of that (abs), "
+        "or the exact KL over the vocabulary (full).",
+    )
+    curriculum: Literal["none", "staged", "mixed", "cccs"] = setting(
+        "none",
+        "Curriculum",
+        "Give the policy the beginning of a worked solution. R3 slides the start back to the question "
+        "(staged) or trains on all starts together (mixed). StepCoder's cccs moves each program's own start.",
+        basic=True,
+    )
+    curriculum_starts: int = setting(
+        5,
+        "Start points",
+        "How many places each solution is started from, the bare question among them.",
+        basic=True,
+        when=_REVERSE,
+        ge=2,
+        le=10,
+    )
+    difficulty_scaling: DifficultyScaling = setting(
+        "none",
+        "Scale reward by difficulty",
+        "Multiply the score by the share of steps left to the policy (linear), its square or its root, "
+        "or by 0.9 for each step that is left (discount).",
+        when=_REVERSE,
+    )
+    cccs_threshold: float = setting(
+        0.7,
+        "Pass rate to move on",
+        "A program's start moves earlier when its moving pass rate is above this.",
+        when={"curriculum": ("cccs",)},
+        gt=0,
+        lt=1,
+    )
+    cccs_smoothing: float = setting(
+        0.5,
+        "Pass rate's memory",
+        "The weight of the past in a problem's moving pass rate. At 0 only its last attempt counts.",
+        when={"curriculum": ("cccs",)},
+        ge=0,
+        lt=1,
+    )
+    fgo: bool = setting(
+        False,
+        "Only lines that ran (FGO)",
+        "StepCoder's FGO: tokens on lines that the tests never reached are left out of the loss.",
+        basic=True,
+    )
+    epochs: int = setting(2, "Epochs", "Passes over each batch of responses.", ge=1)
+    minibatch_size: int | None = setting(
+        None, "Minibatch size", "Responses in each optimiser step.", unset="the whole batch", ge=1
+    )
+    clip_range: float = setting(
+        0.2, "Clip range", "How far a token's probability ratio may leave 1 and still gain.", gt=0
+    )
+    gamma: float = setting(1.0, "Discount", "The weight of a reward one action later.", ge=0, le=1)
+    gae_lambda: float = setting(
+        0.95, "GAE lambda", "0 trusts the value head, and 1 trusts the sampled return.", ge=0, le=1
+    )
+    value_coef: float = setting(0.1, "Value loss weight", "The value loss's weight in the total.", ge=0)
+    value_clip_range: float = setting(
+        0.2, "Value clip range", "How far a value may move in one update and still gain.", gt=0
+    )
+    value_learning_rate: float | None = setting(
+        None,
+        "Value head's learning rate",
+        "The head starts from nothing, so it may want larger steps than the model.",
+        unset="the learning rate",
+        gt=0,
+    )
+    whiten_advantages: bool = setting(
+        True, "Whiten advantages", "Scale each batch's advantages to mean 0 and deviation 1."
+    )
+    whiten_scores: bool = setting(
+        False,
+        "Whiten scores",
+        "Scale each batch's scores likewise, so that beta means the same whatever the reward's units.",
+    )
+
+    @model_validator(mode="after")
+    def _let_beta_adapt(self) -> Self:
+        if self.kl_control == "adaptive" and self.kl_coefficient == 0:
+            raise conflict(
+                "kl_coefficient", "An adaptive beta never leaves 0. Raise it, or set kl_control to fixed."
+            )
+        return self
+
+
+class GrpoSettings(OnlineAlgorithm):
+    name: Literal["grpo"] = "grpo"
+    group_size: int = setting(
+        8, "Group size", "Responses sampled for each prompt, and compared with one another.", basic=True, ge=2
+    )
+    kl_coefficient: float = _kl_coefficient(0.04, "The KL is measured even when this is 0.")
+    loss_type: Literal["dapo", "grpo", "dr_grpo"] = setting(
+        "dapo",
+        "Loss averaging",
+        "Over a batch's tokens (dapo), within each response first (grpo), or by a fixed length (dr_grpo).",
+    )
+    scale_rewards: Literal["group", "batch", "none"] = setting(
+        "group",
+        "Scale advantages",
+        "Divide them by the deviation of the group's scores, the batch's, or nothing.",
+    )
+
+    @model_validator(mode="after")
+    def _hold_whole_groups(self) -> Self:
+        if self.batch_size % self.group_size:
+            raise conflict(
+                "batch_size",
+                f"{self.batch_size} responses do not make whole groups of {self.group_size}. "
+                f"Use a multiple of {self.group_size}.",
+            )
+        return self
+
+
+ALGORITHMS: tuple[Algorithm, ...] = (
+    Algorithm(
+        kind="language",
+        title="PPO",
+        settings=PpoSettings,
+        trainer="workbench.language.algorithms.ppo:Ppo",
+        objective=(
+            "max E[ min(ρ<sub>t</sub> A<sub>t</sub>, clip(ρ<sub>t</sub>, 1−ε, 1+ε) A<sub>t</sub>) ]<br>"
+            "r<sub>t</sub> = −β log(π / π<sub>ref</sub>) + score · [t = T]"
+        ),
+        explanation=(
+            "The model answers a batch of prompts, and a reward scores each answer. "
+            "Every token pays for straying from the frozen starting model, and a value head works out "
+            "which tokens did better than expected. Those become likelier, in small clipped steps."
+        ),
+        score="eval/reward",
+        # The default reward lies between 0 and 1, which the textbook beta would outweigh.
+        starting_point={"algorithm": {"kl_coefficient": 0.05}},
+    ),
+    Algorithm(
+        kind="language",
+        title="GRPO",
+        settings=GrpoSettings,
+        trainer="workbench.language.algorithms.grpo:Grpo",
+        objective=(
+            "max E[ A log π − β KL(π ‖ π<sub>ref</sub>) ]<br>A = (score − group's mean) / group's deviation"
+        ),
+        explanation=(
+            "The model answers each prompt several times, and a reward scores each answer. "
+            "Answers that beat their group become likelier and the others less so, with no value head. "
+            "A KL term keeps the model near the frozen one that it started as."
+        ),
+        score="eval/reward",
+    ),
+)

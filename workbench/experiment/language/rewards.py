@@ -1,0 +1,242 @@
+"""The settings of a reward: a weighted sum of parts, each of one kind."""
+
+import re
+from typing import Any, Literal, Self, get_args
+
+from pydantic import field_validator, model_validator
+
+from workbench.experiment.settings import Settings, conflict, setting
+from workbench.system.plugins import installed
+
+RewardKind = Literal[
+    "keywords",
+    "reward-model",
+    "classifier",
+    "length",
+    "function",
+    "numeric",
+    "qa",
+    "agent",
+    "code",
+    "by-source",
+]
+
+_RUN_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]+[/\\]?$")
+FUNCTION_NAME = re.compile(r".+:[^\W\d]\w*")
+# The setting that gives a table's kind away when it names none.
+_KIND_OF = {"run": "reward-model", "model": "classifier", "target_length": "length", "function": "function"}
+_RUNS_PROGRAMS = {"kind": ("code", "numeric", "by-source")}
+
+
+def read_shorthand(value: Any) -> Any:
+    """Text is a kind, a function, a run or a classifier; a table may leave out a kind that is plain.
+
+    A reward from another package goes by its name, in place of a kind or of a function.
+    """
+    table = value if isinstance(value, dict) else {"kind": value}
+    if target := _installed(table.get("kind")):
+        return table | {"kind": "function", "function": target}
+    if target := _installed(table.get("function")):
+        value = table | {"function": target}
+    if isinstance(value, str):
+        if re.fullmatch(r"[a-z-]*|gsm8k", value):
+            return {"kind": value}
+        name = "function" if FUNCTION_NAME.fullmatch(value) else "run" if _RUN_ID.search(value) else "model"
+        value = {name: value}
+    if isinstance(value, dict) and "kind" not in value:
+        return next(({"kind": kind} for name, kind in _KIND_OF.items() if value.get(name)), {}) | value
+    return value
+
+
+def _installed(name: Any) -> str | None:
+    is_name = isinstance(name, str) and name and name not in get_args(RewardKind) and ":" not in name
+    return installed("rewards").get(name) if is_name else None
+
+
+class RewardPart(Settings):
+    kind: RewardKind = setting(
+        "keywords",
+        "Kind",
+        "What scores a response. A program can check numeric (the final number), qa (a short answer), agent "
+        "(turns and answer) and code (tests). With by-source, each row's data source picks one of them.",
+        basic=True,
+    )
+    weight: float = setting(
+        1.0, "Weight", "What this part is multiplied by in the sum. A negative one is a penalty.", basic=True
+    )
+    keywords: tuple[str, ...] = setting(
+        ("helpful", "accurate", "clear"),
+        "Keywords",
+        "The score is the share of these words or phrases that the response holds. Repeats earn nothing.",
+        basic=True,
+        when={"kind": ("keywords",)},
+    )
+    run: str = setting(
+        "",
+        "Reward-model run",
+        "An earlier reward-model run. Leave it empty if a stage of this experiment trains one.",
+        basic=True,
+        picker="run",
+        when={"kind": ("reward-model",)},
+    )
+    model: str = setting(
+        "",
+        "Classifier",
+        "The hub id or folder of a text classifier.",
+        basic=True,
+        picker="model",
+        when={"kind": ("classifier",)},
+    )
+    label: str = setting(
+        "",
+        "Label",
+        "The class to reward. Left empty, it is the one called positive, or the model's only output.",
+        basic=True,
+        when={"kind": ("classifier",)},
+    )
+    output: Literal["probability", "log-odds"] = setting(
+        "probability",
+        "Output",
+        "The label's probability, or its log-odds, which still rank responses once the classifier is sure.",
+        when={"kind": ("classifier",)},
+    )
+    reads_prompt: bool = setting(
+        True,
+        "Reads the prompt",
+        "Whether the classifier is given the prompt and the response, or the response alone.",
+        when={"kind": ("classifier",)},
+    )
+    target_length: int = setting(
+        100,
+        "Target length",
+        "The length in characters that scores 1. Half or twice as many score 0.5.",
+        basic=True,
+        when={"kind": ("length",)},
+        ge=1,
+    )
+    function: str = setting(
+        "",
+        "Function",
+        "file.py:name, module:name or an installed reward's name. It takes any of prompt, response, source, "
+        "ground_truth and extra, and returns a number or a dictionary with a score. "
+        "With by-source it is optional, and scores the sources that have no scorer of their own.",
+        basic=True,
+        picker="function",
+        when={"kind": ("function", "by-source")},
+    )
+    match: Literal["exact", "f1", "substring"] = setting(
+        "exact",
+        "Match",
+        "How a short answer is compared with the gold one, without case, punctuation or articles. "
+        "F1 gives credit for shared words. Substring can be gamed by listing answers.",
+        basic=True,
+        when={"kind": ("qa", "agent", "by-source")},
+    )
+    partial: float = setting(
+        0.0,
+        "Partial reward",
+        "What a wrong number scores, where no number at all scores 0. R3 uses 0.1 to 0.2.",
+        basic=True,
+        when={"kind": ("numeric", "by-source")},
+        ge=0,
+        lt=1,
+    )
+    program: bool = setting(
+        False,
+        "Program of thought",
+        "Run the response as Python in the sandbox, and check the number that it prints or returns.",
+        basic=True,
+        when={"kind": ("numeric", "by-source")},
+    )
+    graded: bool = setting(
+        True,
+        "Four-level reward",
+        "+1 when all tests pass, -0.3 for a failed test, -0.6 for a runtime error and -1 for a compile "
+        "error. Turned off, it is 1 or 0.",
+        basic=True,
+        when={"kind": ("code", "by-source")},
+    )
+    time_limit: float = setting(
+        3.0, "Time limit", "Seconds of processor time for each program.", when=_RUNS_PROGRAMS, gt=0, le=600
+    )
+    memory_limit: int = setting(
+        512, "Memory limit", "Megabytes of memory for each program.", when=_RUNS_PROGRAMS, ge=64
+    )
+    source_column: str = setting(
+        "data_source",
+        "Source column",
+        "The column that names each row's data source, such as gsm8k or hotpotqa.",
+        basic=True,
+        when={"kind": ("by-source",)},
+        min_length=1,
+    )
+    agent_turns: bool = setting(
+        False,
+        "Agent turns",
+        "Score numbers and short answers as the agent kind does, with a part for well-formed turns.",
+        when={"kind": ("by-source",)},
+    )
+    examine: int = setting(
+        2,
+        "Examined samples",
+        "How many of each source's first responses are kept with the samples, for you to read.",
+        when={"kind": ("by-source",)},
+        ge=0,
+        le=100,
+    )
+
+    @property
+    def runs_function(self) -> bool:
+        return self.kind in ("function", "by-source") and bool(self.function)
+
+    @property
+    def runs_programs(self) -> bool:
+        """Whether it may run a response in the sandbox."""
+        return self.kind in ("code", "by-source") or (self.kind == "numeric" and self.program)
+
+    @property
+    def is_rule(self) -> bool:
+        """Whether it scores at once, and runs neither code nor a model."""
+        return not (self.runs_function or self.runs_programs or self.kind in ("classifier", "reward-model"))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_shorthand(cls, value: Any) -> Any:
+        return read_shorthand(value)
+
+    @field_validator("kind", mode="before")
+    @classmethod
+    def _know_numeric_as_gsm8k(cls, value: Any) -> Any:
+        return "numeric" if value == "gsm8k" else value
+
+    @field_validator("keywords", mode="before")
+    @classmethod
+    def _split_at_commas(cls, value: Any) -> Any:
+        return [word.strip() for word in value.split(",")] if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _name_what_the_kind_needs(self) -> Self:
+        if self.kind == "keywords" and not any(word.strip() for word in self.keywords):
+            raise conflict("keywords", "There are no keywords. Give at least one.")
+        if self.kind == "classifier" and not self.model.strip():
+            raise conflict("model", "No classifier is named. Give its hub id or folder.")
+        if (self.kind == "function" or self.runs_function) and not FUNCTION_NAME.fullmatch(self.function):
+            raise conflict("function", "Name the function as file.py:name or module:name.")
+        return self
+
+
+def reward_setting() -> Any:
+    """The declaration of `task.reward`."""
+    return setting(
+        (RewardPart(),),
+        "Reward",
+        "What a response is scored by. Several parts are summed with their weights, and each gets a curve.",
+        basic=True,
+        when={"algorithm.name": ("ppo", "grpo")},
+        min_length=1,
+    )
+
+
+def as_parts(value: Any) -> Any:
+    """Lets `task.reward` be one part, without the list around it."""
+    return [value] if isinstance(value, str | dict | RewardPart) else value

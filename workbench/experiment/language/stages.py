@@ -1,0 +1,95 @@
+"""The earlier stages of a language pipeline: supervised fine-tuning, and a reward model."""
+
+from workbench.data.rows import Kind
+from workbench.experiment.base import Stage, Stages
+from workbench.experiment.documents import with_values
+from workbench.experiment.language.rewards import RewardPart
+from workbench.experiment.settings import Document, setting
+
+_ABOUT_THE_DATASET = ("held_out", "rows", "columns", "encoding")
+
+ROWS_FOR_REWARD: dict[str, Kind] = {"numeric": "qa", "qa": "qa", "agent": "qa", "code": "code"}
+"""The rows that each kind of verifier needs."""
+
+
+class _LanguageStage(Stage):
+    """It takes its model, device, LoRA and precision from the experiment that it belongs to."""
+
+    dataset: str = setting(
+        "",
+        "Dataset",
+        "Left empty, it is the experiment's own dataset.",
+        basic=True,
+        picker="dataset",
+        unset="the experiment's own",
+    )
+    columns: dict[str, str] = setting({}, "Columns", "Which column plays which role, if the guess is wrong.")
+    steps: int = setting(100, "Updates", "How many batches to train on.", basic=True, ge=1)
+    learning_rate: float = setting(5e-5, "Learning rate", "AdamW's greatest step size.", basic=True, gt=0)
+    batch_size: int = setting(8, "Batch size", "Rows in each update.", ge=1)
+
+    def _document(self, final: Document, algorithm: str, title: str) -> Document:
+        dropped = ("reward", "judge", *(_ABOUT_THE_DATASET if self.dataset else ()))
+        task = {key: value for key, value in final["task"].items() if key not in dropped}
+        task |= {"dataset": self.dataset} if self.dataset else {}
+        task |= {"columns": dict(self.columns)} if self.columns else {}
+        training = {key: value for key, value in final["training"].items() if key != "eval_every"}
+        return {
+            "name": f"{final['name']}: {title}" if final["name"] else "",
+            "task": task,
+            "algorithm": {
+                "name": algorithm,
+                "learning_rate": self.learning_rate,
+                "batch_size": self.batch_size,
+                "max_length": final["algorithm"]["max_length"],
+            },
+            "training": training | {"steps": self.steps},
+        }
+
+
+class SftStage(_LanguageStage):
+    def document(self, final: Document) -> Document:
+        document = self._document(final, "sft", "SFT")
+        # The stage has no reward to tell it what the rows hold, and must hold the same ones out.
+        kinds = (ROWS_FOR_REWARD.get(part["kind"]) for part in final["task"]["reward"])
+        if not self.dataset and final["task"]["rows"] == "auto":
+            document["task"]["rows"] = next(filter(None, kinds), "auto")
+        return document
+
+    def feed(self, final: Document, run_id: str) -> Document:
+        return with_values(final, {"task.model": run_id, "task.checkpoint": "last"})
+
+
+class RewardModelStage(_LanguageStage):
+    def document(self, final: Document) -> Document:
+        return self._document(final, "reward-model", "reward model")
+
+    def feed(self, final: Document, run_id: str) -> Document:
+        """The run fills the reward-model parts that name none. Failing that, it joins the user's parts."""
+        parts = [RewardPart.model_validate(part) for part in final["task"]["reward"]]
+        parts = [] if parts == [RewardPart()] else parts
+        if not any(_awaits_a_run(part) for part in parts):
+            parts.append(RewardPart(kind="reward-model"))
+        parts = [part.model_copy(update={"run": run_id}) if _awaits_a_run(part) else part for part in parts]
+        return with_values(final, {"task.reward": [part.model_dump(mode="json") for part in parts]})
+
+
+def _awaits_a_run(part: RewardPart) -> bool:
+    return part.kind == "reward-model" and not part.run
+
+
+class LanguageStages(Stages):
+    sft: SftStage | None = setting(
+        None,
+        "Supervised fine-tuning first",
+        "Train the model to imitate good answers, and go on from the result.",
+        basic=True,
+        when={"algorithm.name": ("reward-model", "dpo", "ppo", "grpo")},
+    )
+    reward_model: RewardModelStage | None = setting(
+        None,
+        "Train a reward model first",
+        "Learn a reward from preference pairs, and use it to score responses.",
+        basic=True,
+        when={"algorithm.name": ("ppo", "grpo")},
+    )

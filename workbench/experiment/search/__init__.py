@@ -1,0 +1,1 @@
+"""The definition of a sweep: which settings vary, and over what."""

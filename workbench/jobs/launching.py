@@ -1,0 +1,93 @@
+"""Starting a process that outlives its parent, and writing the end of runs whose process cannot."""
+
+import subprocess
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from workbench.jobs.memory_advice import memory_advice
+from workbench.runs.record import ACTIVE, Status
+from workbench.runs.run import Run
+from workbench.runs.waiting import ProcessId, clear_waiting, is_waiting, mark_waiting
+from workbench.system.errors import InputError
+from workbench.system.processes import child_command, child_environment, detached
+
+Process = subprocess.Popen[bytes]
+
+
+def spawn(
+    module: str, argument: Path, log: Path, variables: Mapping[str, str] | None = None, folder: str = ""
+) -> Process:
+    # A file, because a pipe that nobody drains would hang the process.
+    with log.open("ab") as output:
+        return subprocess.Popen(
+            [*child_command(module), str(argument)],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            cwd=folder if folder and Path(folder).is_dir() else None,
+            env=child_environment() | dict(variables or {}),
+            **detached(),
+        )
+
+
+def launch_training(
+    runs: Sequence[Run],
+    variables: Mapping[str, str] | None = None,
+    folder: str = "",
+    module: str = "workbench.training",
+) -> Process:
+    process = spawn(module, runs[0].path, runs[0].log_file, variables, folder)
+    mark_all(runs, ProcessId.of(process.pid))
+    return process
+
+
+def mark_all(runs: Iterable[Run], process: ProcessId | None = None) -> None:
+    for run in runs:
+        with suppress(OSError):
+            mark_waiting(run.path, process)
+
+
+def settle(runs: Iterable[Run], exit_status: int) -> None:
+    """Once a process has ended, give the cause to each run that it left without a word."""
+    # One that ended early may have been resumed since.
+    end_with_status([run for run in runs if not (is_waiting(run.path) or run.is_alive())], exit_status)
+
+
+def end_with_status(runs: Iterable[Run], exit_status: int) -> None:
+    if exit_status == -9 and sys.platform != "win32":
+        cause = "The training process was killed. If you did not kill it, the system ran out of memory."
+        for run in runs:
+            experiment = None
+            with suppress(InputError):
+                experiment = run.experiment()
+            end_runs([run], "interrupted", f"{cause} {memory_advice(experiment)}")
+    else:
+        cause = f"The training process ended with status {exit_status}. The log has its last words."
+        end_runs(runs, "failed", cause)
+
+
+def end_runs(runs: Iterable[Run], status: Status, error: str = "") -> None:
+    """End those of the runs that are still active, though they have no process."""
+    for run in runs:
+        with suppress(InputError, OSError):
+            record = run.stored_record()
+            if record.status in ACTIVE:
+                run.write_record(record.ended(status, error))
+            clear_waiting(run.path)
+
+
+def requeue(runs: Iterable[Run], cause: str) -> list[Run]:
+    """Those of a lost process's runs that had not ended. The next process takes up their checkpoints."""
+    again = []
+    for run in runs:
+        with suppress(InputError, OSError):
+            record = run.stored_record()
+            if record.status in ACTIVE:
+                mark_waiting(run.path)
+                record.status, record.owner, record.activity = "queued", None, ""
+                run.write_record(record)
+                run.log(cause)
+                again.append(run)
+    return again

@@ -1,0 +1,139 @@
+"""The process that works through a queue while anything in it waits, and then leaves."""
+
+import time
+import traceback
+
+from workbench.jobs.launching import Process, end_runs, mark_all, requeue, settle, spawn
+from workbench.jobs.queue.entries import QueueEntry, QueueState, Share
+from workbench.jobs.queue.queue import Queue
+from workbench.jobs.sweeps.controller import SweepController
+from workbench.jobs.sweeps.folder import SweepFolder
+from workbench.runs.run import Run
+from workbench.runs.store import RunStore
+from workbench.runs.waiting import ProcessId
+
+MOST_RETRIES = 3
+_POLL_SECONDS = 0.25
+_SECONDS_LEFT_TO_THE_OWNER = 1.0
+_SECONDS_BETWEEN_CONNECTIONS = 10
+
+
+class Dispatcher:
+    def __init__(self, queue: Queue) -> None:
+        self._queue = queue
+        self._store = RunStore(queue.runs_folder)
+        self._children: dict[str, tuple[Process, list[Run]]] = {}
+        self._controllers: dict[str, SweepController] = {}
+        self._due_since: dict[str, float] = {}
+        self._client: Process | None = None
+        self._next_connection = ("", 0.0)
+
+    def run(self) -> None:
+        lock = self._queue.dispatcher_lock()
+        lock.acquire(timeout=30)
+        while True:
+            self._reap()
+            with self._queue.editing() as state:
+                self._revive(state)
+                self._start_client(state)
+                if not (self._queue.needs_dispatcher(state) or self._children or self._client):
+                    state.departed, state.dispatcher, state.client = state.dispatcher, None, None
+                    lock.release()
+                    return
+            due = {queue_entry.id for queue_entry, _ in self._queue.due(state)}
+            sweeps = [queue_entry for queue_entry in state.entries if queue_entry.is_sweep]
+            self._controllers = {id: each for id, each in self._controllers.items() if state.find(id)}
+            changes = [self._tend(sweep, state.trials(sweep.id), sweep.id in due) for sweep in sweeps]
+            if due:
+                self._launch()
+            if not any(changes):
+                time.sleep(_POLL_SECONDS)
+
+    def _reap(self) -> None:
+        for id, (process, runs) in list(self._children.items()):
+            if (status := process.poll()) is not None:
+                settle(runs, status)
+                del self._children[id]
+        if self._client and self._client.poll() is not None:
+            self._client = None
+
+    def _launch(self) -> None:
+        launched = self._queue.advance(self._may_start)
+        for queue_entry in self._queue.read().entries:
+            if queue_entry.id in launched:
+                self._children[queue_entry.id] = launched[queue_entry.id], self._queue.runs_of(queue_entry)
+
+    def _may_start(self, queue_entry: QueueEntry) -> bool:
+        """Whoever still waits for a job gets the first chance to launch it, with their own environment."""
+        since = self._due_since.setdefault(queue_entry.id, time.monotonic())
+        return (
+            bool(queue_entry.sweep or queue_entry.retries)
+            or time.monotonic() - since > _SECONDS_LEFT_TO_THE_OWNER
+        )
+
+    def _revive(self, state: QueueState) -> None:
+        for queue_entry in state.entries:
+            if queue_entry.id in self._children or not self._queue.is_cut_off(queue_entry):
+                continue
+            runs = self._queue.runs_of(queue_entry)
+            lost = (
+                "Its worker on the cluster was lost"
+                if queue_entry.share.on_cluster
+                else "Its process was lost"
+            )
+            if queue_entry.retries < MOST_RETRIES:
+                again = requeue(runs, f"{lost}. It is queued again, to go on from its last checkpoint.")
+                queue_entry.runs, queue_entry.retries = [run.id for run in again], queue_entry.retries + 1
+                queue_entry.started, queue_entry.process, queue_entry.share = 0.0, None, Share()
+            else:
+                end_runs(runs, "interrupted", f"{lost} {MOST_RETRIES + 1} times. See the log, and resume it.")
+
+    def _start_client(self, state: QueueState) -> None:
+        is_wanted = state.cluster and any(not queue_entry.started for queue_entry in state.entries)
+        if not is_wanted or self._client or (state.client and state.client.is_alive()):
+            return
+        address, earliest = self._next_connection
+        if state.cluster != address or not state.trouble or time.monotonic() > earliest:
+            self._next_connection = state.cluster, time.monotonic() + _SECONDS_BETWEEN_CONNECTIONS
+            if state.client and not state.trouble:
+                state.trouble = f"The connection to the cluster broke. {self._queue.log_file} may say why."
+            self._client = spawn("workbench.jobs.remote", self._queue.runs_folder, self._queue.log_file)
+            state.client, state.cluster_size = ProcessId.of(self._client.pid), None
+
+    def _tend(self, sweep: QueueEntry, trials: list[QueueEntry], is_due: bool) -> bool:
+        """Prune, lay out the next trial or close the sweep. Returns whether the queue has changed."""
+        folder = SweepFolder(self._store, sweep.id)
+        try:
+            if sweep.id not in self._controllers:
+                self._controllers[sweep.id] = SweepController(folder)
+            controller = self._controllers[sweep.id]
+            controller.watch({id for trial in trials for id in trial.runs})
+            if sweep.started and not trials:
+                controller.close()
+                self._remove(sweep)
+            elif is_due:
+                self._add_trial(sweep, controller.next_trial(), controller.has_more)
+            return is_due
+        except Exception as error:
+            # Whatever is wrong with one sweep, the rest of the queue goes on.
+            traceback.print_exc()
+            folder.note_failure(error)
+            self._remove(sweep)
+            return True
+
+    def _add_trial(self, sweep: QueueEntry, runs: list[Run], has_more: bool) -> None:
+        with self._queue.editing() as state:
+            if not (standing := state.find(sweep.id)):
+                end_runs(runs, "stopped")
+                return
+            if runs:
+                mark_all(runs)
+                state.entries.insert(
+                    state.entries.index(standing), QueueEntry.for_job(runs, sweep.origin, sweep.id)
+                )
+            if not has_more:
+                standing.started = time.time()
+
+    def _remove(self, sweep: QueueEntry) -> None:
+        with self._queue.editing() as state:
+            state.entries = [queue_entry for queue_entry in state.entries if queue_entry.id != sweep.id]

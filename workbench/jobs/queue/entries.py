@@ -1,0 +1,144 @@
+"""What the queue's file holds: a ticket for each job and sweep, in order, and the user's limits."""
+
+import os
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from workbench.experiment.base import Experiment
+from workbench.experiment.documents import with_settings
+from workbench.experiment.files.lessons import list_lessons
+from workbench.experiment.validation import validate
+from workbench.jobs.queue.machine import Capacity
+from workbench.jobs.queue.resources import Resources, resources_of
+from workbench.runs.record import Record
+from workbench.runs.run import Run
+from workbench.runs.stored_names import StoredModel
+from workbench.runs.waiting import ProcessId
+
+FolderName = Annotated[str, Field(pattern=r"^[^./\\\x00][^/\\\x00]*$")]
+MOST_CORES = 4096
+MOST_GPUS = 256
+
+# Not the whole environment, because it often holds keys and tokens.
+_KEPT_VARIABLES = (
+    *("PYTHONPATH", "OMP_NUM_THREADS", "MUJOCO_GL", "WORKBENCH_CACHE"),
+    *("HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE"),
+)
+
+
+class Origin(BaseModel, frozen=True):
+    """Where the work was asked for, so that it starts alike whichever process starts it."""
+
+    folder: str = ""
+    variables: dict[str, str] = {}
+
+    @classmethod
+    def here(cls) -> "Origin":
+        variables = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+        with suppress(OSError, UnicodeError):
+            "".join([folder := str(Path.cwd()), *variables.values()]).encode()
+            return cls(folder=folder, variables=variables)
+        return cls()
+
+
+class Share(BaseModel, frozen=True):
+    """What a job holds while it trains."""
+
+    cores: int = 0
+    gpus: tuple[str, ...] = ()
+    whole_cpu: bool = False
+    """Whether its threads spread over every core, as only one job's may."""
+    on_cluster: bool = False
+
+
+class QueueEntry(StoredModel):
+    """A job, or a sweep, which puts a job before itself for each trial in turn."""
+
+    id: FolderName
+    title: str
+    runs: list[str] = []
+    sweep: str = ""
+    """A sweep's own id, or that of the sweep whose trial this is."""
+    at_once: int | None = None
+    """How many of a sweep's trials may train side by side."""
+    resources: Resources = Resources()
+    origin: Origin = Origin()
+    started: float = 0.0
+    """When its process was launched, or when a sweep had queued its last trial. 0 while it waits."""
+    process: ProcessId | None = None
+    share: Share = Share()
+    retries: int = 0
+
+    @classmethod
+    def for_job(cls, runs: Sequence[Run], origin: Origin, sweep: str = "") -> "QueueEntry":
+        records = {run: run.stored_record() for run in runs}
+        one_of_each = {record.group: run for run, record in records.items()}
+        experiments = [_to_train(run, records[run]) for run in one_of_each.values()]
+        return cls(
+            id=secrets.token_hex(3),
+            title=_title(records[runs[-1]], len(one_of_each)),
+            runs=[run.id for run in runs],
+            sweep=sweep,
+            resources=resources_of(experiments, len({record.seed for record in records.values()})),
+            origin=origin,
+        )
+
+    @property
+    def is_sweep(self) -> bool:
+        return self.sweep == self.id
+
+    @property
+    def item(self) -> str:
+        """What it moves with: a sweep and its trials keep together."""
+        return self.sweep or self.id
+
+
+class QueueState(StoredModel, validate_assignment=True):
+    entries: list[QueueEntry] = []
+    cores: int | None = Field(default=None, ge=1, le=MOST_CORES)
+    gpus: int | None = Field(default=None, ge=1, le=MOST_GPUS)
+    cluster: str = ""
+    """The address of the Ray cluster that takes the jobs, if they do not train here."""
+    cluster_size: Capacity | None = None
+    trouble: str = ""
+    """Why the cluster takes none at present, or that the file was damaged."""
+    dispatcher: ProcessId | None = None
+    departed: ProcessId | None = None
+    """The last dispatcher to have decided to leave."""
+    client: ProcessId | None = None
+
+    @property
+    def machine(self) -> Capacity:
+        return Capacity(self.cores, self.gpus)
+
+    def find(self, id: str) -> QueueEntry | None:
+        return next((queue_entry for queue_entry in self.entries if queue_entry.id == id), None)
+
+    def trials(self, sweep: str) -> list[QueueEntry]:
+        return trials_among(self.entries, sweep)
+
+    def waiting_items(self) -> list[QueueEntry]:
+        """The line as the user sees and orders it: a sweep stands for its trials."""
+        by_id = {queue_entry.id: queue_entry for queue_entry in self.entries}
+        items = dict.fromkeys(queue_entry.item for queue_entry in self.entries if not queue_entry.started)
+        return [by_id[item] for item in items if item in by_id]
+
+
+def _to_train(run: Run, record: Record) -> Experiment:
+    """A resumed run may be asking for another device."""
+    changes = record.resumption.changes if record.resumption else {}
+    return validate(with_settings(run.document(), changes))
+
+
+def _title(last: Record, groups: int) -> str:
+    lessons = list_lessons() if last.lesson and groups > 1 else []
+    return next((lesson.title for lesson in lessons if lesson.name == last.lesson), last.name)
+
+
+def trials_among(entries: Sequence[QueueEntry], sweep: str) -> list[QueueEntry]:
+    return [queue_entry for queue_entry in entries if queue_entry.sweep == sweep and not queue_entry.is_sweep]

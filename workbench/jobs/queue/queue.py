@@ -1,0 +1,236 @@
+"""The queue of a runs folder: adding, starting, reordering and cancelling work.
+
+A job with room to spare is started at once by whoever adds it. Only when something has to wait is there
+a dispatcher process, which starts the rest in turn and leaves when nothing is left.
+"""
+
+import re
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from importlib.util import find_spec
+
+from filelock import FileLock, Timeout
+
+from workbench.jobs.launching import Process, end_runs, launch_training, mark_all, settle, spawn
+from workbench.jobs.queue.entries import MOST_CORES, MOST_GPUS, Origin, QueueEntry, QueueState, Share
+from workbench.jobs.queue.scheduler import share_for, turns, variables_for
+from workbench.jobs.queue.store import QueueStore, QueueUnusable
+from workbench.runs.run import Run
+from workbench.runs.waiting import ProcessId, is_waiting
+from workbench.system.errors import InputError, suggest
+from workbench.system.translation import tr
+
+_ADDRESS = re.compile(r"auto|(ray://)?([\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}")
+_SECONDS_BETWEEN_DISPATCHERS = 5
+
+
+class Queue(QueueStore):
+    def add(self, runs: Sequence[Run], now: bool = False) -> tuple[str, Process | None]:
+        """Put queued runs at the end of the line as one job. Gives its id, and its process if it began."""
+        queue_entry = QueueEntry.for_job(runs, Origin.here())
+        with self.editing() as state:
+            for earlier in state.entries:
+                earlier.runs = [id for id in earlier.runs if id not in queue_entry.runs]
+            state.entries.append(queue_entry)
+            if now:
+                process = self._force(state, queue_entry)
+            else:
+                process = self._advance(state, lambda each: each is queue_entry).get(queue_entry.id)
+            if not queue_entry.started:
+                mark_all(runs)
+            self._ensure_dispatcher(state)
+        return queue_entry.id, process
+
+    def add_sweep(self, queue_entry: QueueEntry) -> None:
+        with self.editing() as state:
+            state.entries.append(queue_entry)
+            self._ensure_dispatcher(state)
+
+    def attend(self, id: str) -> tuple[bool, Process | None]:
+        """Whether a job or sweep is still in the queue, and its process if this call has launched it."""
+        with self.editing() as state:
+            process = self._advance(state, lambda queue_entry: queue_entry.id == id).get(id)
+            self._ensure_dispatcher(state)
+            return any(id in (queue_entry.id, queue_entry.sweep) for queue_entry in state.entries), process
+
+    def advance(self, may_start: Callable[[QueueEntry], bool]) -> dict[str, Process]:
+        """Launch the jobs whose turn it is, of those that the caller answers for."""
+        with self.editing() as state:
+            return self._advance(state, may_start)
+
+    def due(self, state: QueueState) -> list[tuple[QueueEntry, Share]]:
+        is_connected = state.client and state.client.is_alive()
+        capacity = (state.cluster_size if is_connected else None) if state.cluster else state.machine
+        paused = [
+            queue_entry.id
+            for queue_entry in state.entries
+            if queue_entry.started
+            and not queue_entry.share.on_cluster
+            and any(run.command() == "pause" for run in self.runs_of(queue_entry)[-1:])
+        ]
+        return list(turns(state.entries, capacity, paused)) if capacity else []
+
+    def start_now(self, name: str) -> None:
+        """Launch a waiting job on this machine, however busy it is."""
+        with self.editing() as state:
+            queue_entry = self._named(state, name)
+            if queue_entry.is_sweep:
+                raise InputError(
+                    tr("A sweep starts its trials as there is room. Move it to the front instead.")
+                )
+            process = None if queue_entry.started else self._force(state, queue_entry)
+        if process:
+            threading.Thread(
+                target=lambda: settle(self.runs_of(queue_entry), process.wait()), daemon=True
+            ).start()
+
+    def move(self, name: str, place: int) -> None:
+        """Give a waiting job or sweep this place in the line, of which 1 is the front."""
+        with self.editing() as state:
+            item, line = (
+                self._named(state, name).item,
+                [queue_entry.id for queue_entry in state.waiting_items()],
+            )
+            if item not in line:
+                raise InputError(tr("'{name}' has started, so it has no place in the line.", name=name))
+            line.remove(item)
+            line.insert(min(max(0, place - 1), len(line)), item)
+            state.entries.sort(
+                key=lambda queue_entry: line.index(queue_entry.item) if queue_entry.item in line else -1
+            )
+
+    def cancel(self, *names: str) -> None:
+        """Take out what waits and stop what trains: a job, or a sweep with all its trials."""
+        with self.editing() as state:
+            ids = {self._named(state, name).id for name in names}
+            self._cancel(
+                state,
+                [queue_entry for queue_entry in state.entries if ids & {queue_entry.id, queue_entry.sweep}],
+            )
+
+    def cancel_all(self) -> None:
+        if self.read().entries:
+            with self.editing() as state:
+                self._cancel(state, list(state.entries))
+
+    def withdraw(self, runs: Sequence[Run]) -> None:
+        """Stop runs that have no process yet, even if the queue in which they waited is gone."""
+        ids = {run.id for run in runs}
+        with self.editing() as state:
+            entries = [queue_entry for queue_entry in state.entries if not ids.isdisjoint(queue_entry.runs)]
+            self._cancel(state, [queue_entry for queue_entry in entries if not queue_entry.started])
+            if not entries:
+                end_runs([run for run in runs if is_waiting(run.path)], "stopped")
+
+    def limit(self, cores: int | None, gpus: int | None) -> None:
+        """None is all that the machine has."""
+        for key, count, most in (("cores", cores, MOST_CORES), ("gpus", gpus, MOST_GPUS)):
+            if count is not None and not 1 <= count <= most:
+                raise InputError(tr("Give a number from 1 to {most}.", most=most), key)
+        with self.editing() as state:
+            state.cores, state.gpus = cores, gpus
+
+    def use_cluster(self, address: str) -> None:
+        """Send what starts from now on to this Ray cluster or, with no address, train it here."""
+        if address and not _ADDRESS.fullmatch(address):
+            raise InputError(
+                tr(
+                    "'{address}' is not a cluster's address. Write ray://host:10001, or host:6379 or auto "
+                    "on a machine that is one of its nodes.",
+                    address=address,
+                )
+            )
+        if address and find_spec("ray") is None:
+            raise InputError(tr("Ray is not installed. Install it with: pip install 'rl-workbench[cluster]'"))
+        with self.editing() as state:
+            if address != state.cluster:
+                state.cluster, state.cluster_size = address, None
+            state.trouble = ""
+
+    def keep_moving(self) -> None:
+        """Start a dispatcher if there is work for one, as after a restart."""
+        state = self.read()
+        if self.needs_dispatcher(state) and not (state.dispatcher and state.dispatcher.is_alive()):
+            with suppress(QueueUnusable), self.editing() as state:
+                self._ensure_dispatcher(state)
+
+    def let_dispatcher_leave(self) -> None:
+        """Wait a moment for one that has nothing left to do, so that a command leaves no process behind."""
+        state, deadline = self.read(), time.monotonic() + 10
+        dispatcher = state.dispatcher or state.departed
+        while dispatcher and dispatcher.is_alive() and time.monotonic() < deadline:
+            if not all(map(self.has_ended, self.read().entries)):
+                return
+            time.sleep(0.05)
+
+    def needs_dispatcher(self, state: QueueState) -> bool:
+        return any(
+            not queue_entry.started
+            or queue_entry.sweep
+            or queue_entry.share.on_cluster
+            or self.is_cut_off(queue_entry)
+            for queue_entry in state.entries
+        )
+
+    def dispatcher_lock(self) -> FileLock:
+        return FileLock(self.folder / "dispatcher", thread_local=False)
+
+    def _ensure_dispatcher(self, state: QueueState) -> None:
+        """A dispatcher decides to leave while it edits, so it is either gone or will see the work."""
+        last = state.dispatcher
+        if last and (last.is_alive() or 0 < time.time() - last.started < _SECONDS_BETWEEN_DISPATCHERS):
+            return
+        if self.needs_dispatcher(state):
+            with suppress(Timeout), self.dispatcher_lock().acquire(timeout=0):
+                process = spawn("workbench.jobs.queue", self.runs_folder, self.log_file)
+                state.dispatcher = ProcessId.of(process.pid)
+                threading.Thread(target=process.wait, daemon=True).start()
+
+    def _named(self, state: QueueState, name: str) -> QueueEntry:
+        if queue_entry := next((each for each in state.entries if name in (each.id, *each.runs)), None):
+            return queue_entry
+        advice = suggest(name, [queue_entry.id for queue_entry in state.entries]) or tr("It is empty.")
+        raise InputError(tr("There is no '{name}' in the queue. {advice}", name=name, advice=advice))
+
+    def _cancel(self, state: QueueState, entries: Sequence[QueueEntry]) -> None:
+        for queue_entry in entries:
+            if self.has_process(queue_entry):
+                for run in self.runs_of(queue_entry):
+                    if run.command() != "abort":
+                        run.write_command("stop")
+            else:
+                state.entries.remove(queue_entry)
+                end_runs(self.runs_of(queue_entry), "stopped")
+
+    def _advance(self, state: QueueState, may_start: Callable[[QueueEntry], bool]) -> dict[str, Process]:
+        due = [(queue_entry, share) for queue_entry, share in self.due(state) if not queue_entry.is_sweep]
+        launched = {
+            queue_entry.id: self._launch(state, queue_entry, share)
+            for queue_entry, share in due
+            if may_start(queue_entry)
+        }
+        return {id: process for id, process in launched.items() if process}
+
+    def _force(self, state: QueueState, queue_entry: QueueEntry) -> Process | None:
+        busy = {gpu for each in state.entries if not each.share.on_cluster for gpu in each.share.gpus}
+        return self._launch(state, queue_entry, share_for(queue_entry.resources, state.machine, busy))
+
+    def _launch(self, state: QueueState, queue_entry: QueueEntry, share: Share) -> Process | None:
+        queue_entry.started, queue_entry.share = time.time(), share
+        if not (runs := self.runs_of(queue_entry)):
+            return None
+        if share.on_cluster:
+            queue_entry.process = state.client
+            mark_all(runs, state.client)
+            return None
+        try:
+            process = launch_training(
+                runs, variables_for(queue_entry, state.cores), queue_entry.origin.folder
+            )
+        except (OSError, ValueError) as error:
+            end_runs(runs, "failed", f"The training process could not be started: {error}")
+            return None
+        queue_entry.process = ProcessId.of(process.pid)
+        return process

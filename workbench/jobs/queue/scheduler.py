@@ -1,0 +1,83 @@
+"""Whose turn it is, and which cores and GPUs they get."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from workbench.jobs.queue.entries import QueueEntry, Share, trials_among
+from workbench.jobs.queue.machine import APPLE_GPU, Capacity
+from workbench.jobs.queue.resources import Resources
+
+_MOST_CORES_ON_A_NODE = 8
+
+
+def turns(
+    entries: Sequence[QueueEntry], capacity: Capacity, paused: Collection[str] = ()
+) -> Iterator[tuple[QueueEntry, Share]]:
+    """The waiting jobs that may start now, and last any sweep that may lay out a trial.
+
+    A job that waits for a GPU, or for the whole CPU, is passed only by those with no use for that.
+    A paused job lends its cores, but not its GPUs, whose memory it still fills.
+    """
+    held = [
+        Share(gpus=queue_entry.share.gpus) if queue_entry.id in paused else queue_entry.share
+        for queue_entry in entries
+        if queue_entry.started and queue_entry.share.on_cluster == bool(capacity.node_cores)
+    ]
+    passed: dict[str, Share] = {}
+    for queue_entry in [queue_entry for queue_entry in entries if not queue_entry.started]:
+        if queue_entry.is_sweep:
+            trials = trials_among(entries, queue_entry.id)
+            if queue_entry.id in passed or (queue_entry.at_once and len(trials) >= queue_entry.at_once):
+                continue
+            if not all(trial.started for trial in trials):
+                return
+        busy = {gpu for share in held for gpu in share.gpus}
+        share = share_for(queue_entry.resources, capacity, busy)
+        lacks_gpu = share.gpus and (busy & set(share.gpus) or any(each.gpus for each in passed.values()))
+        if lacks_gpu or (share.whole_cpu and any(each.whole_cpu for each in held)):
+            passed[queue_entry.item] = share
+        elif sum(each.cores for each in held) + share.cores > capacity.cores:
+            return
+        else:
+            held.append(share)
+            yield queue_entry, share
+            if queue_entry.is_sweep:
+                return  # What is left for the others depends on the trial.
+
+
+def share_for(resources: Resources, capacity: Capacity, busy: Collection[str] = ()) -> Share:
+    gpus = _gpus_for(resources, capacity, busy)
+    spreads = resources.large and not gpus
+    if capacity.node_cores:
+        cores = max(resources.processes, _MOST_CORES_ON_A_NODE if spreads else 1)
+        return Share(cores=min(cores, capacity.node_cores), gpus=gpus, on_cluster=True)
+    # One core is left over, so that a quick look at something small need not wait for hours.
+    cores = max(1, capacity.cores - 1) if spreads else min(resources.processes, capacity.cores)
+    return Share(cores=cores, gpus=gpus, whole_cpu=spreads)
+
+
+def _gpus_for(resources: Resources, capacity: Capacity, busy: Collection[str]) -> tuple[str, ...]:
+    """Free ones first. A job that asks for what is not there gets none, and its own checks refuse it."""
+    if resources.device == "cpu":
+        return ()
+    kind, _, index = resources.device.partition(":")
+    fitting = [gpu for gpu in capacity.gpus if kind == "auto" or (gpu == APPLE_GPU) == (kind == "mps")]
+    chosen = fitting[int(index) :] if index.isdecimal() else sorted(fitting, key=busy.__contains__)
+    return tuple(chosen[: resources.processes]) if len(chosen) >= resources.processes else ()
+
+
+def variables_for(queue_entry: QueueEntry, core_limit: int | None) -> dict[str, str]:
+    """The environment of a job's process.
+
+    Threads change a CPU's rounding, so their number never depends on what else is training.
+    """
+    variables = dict(queue_entry.origin.variables)
+    if core_limit:
+        asked = variables.get("OMP_NUM_THREADS", "")
+        variables["OMP_NUM_THREADS"] = str(min(core_limit, int(asked) if asked.isdecimal() else core_limit))
+    if (
+        queue_entry.share.gpus
+        and APPLE_GPU not in queue_entry.share.gpus
+        and ":" not in queue_entry.resources.device
+    ):
+        variables["CUDA_VISIBLE_DEVICES"] = ",".join(queue_entry.share.gpus)
+    return variables

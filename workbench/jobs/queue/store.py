@@ -1,0 +1,115 @@
+"""The queue's file, which any window or terminal changes under one lock, and which of its jobs live."""
+
+import hashlib
+import os
+import platform
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import psutil
+from filelock import FileLock
+from pydantic import ValidationError
+
+from workbench.jobs.queue.entries import QueueEntry, QueueState
+from workbench.runs.record import ACTIVE
+from workbench.runs.run import Run
+from workbench.system.atomic import replace_file
+from workbench.system.errors import InputError
+from workbench.system.locations import data_folder
+from workbench.system.translation import tr
+
+_SECONDS_FOR_THE_LOCK = 60
+
+
+class QueueUnusable(InputError):
+    """The queue's folder cannot be written, and nothing has been done."""
+
+
+class QueueStore:
+    """It lies in the user's data folder, so that opening a stranger's runs folder starts nothing."""
+
+    def __init__(self, runs_folder: Path) -> None:
+        self.runs_folder = runs_folder.resolve()
+        # Machines that share a home have a queue each. Only Linux keeps its name from network to network.
+        place = f"{platform.node() if sys.platform == 'linux' else ''}\n{self.runs_folder}"
+        self.folder = (
+            data_folder().absolute() / "queues" / hashlib.sha256(os.fsencode(place)).hexdigest()[:12]
+        )
+        self.file = self.folder / "queue.json"
+        self.log_file = self.folder / "log.txt"
+
+    def read(self) -> QueueState:
+        try:
+            return self._load()
+        except OSError as error:
+            return QueueState(trouble=self._complaint(error))
+
+    def _load(self) -> QueueState:
+        """Raises OSError for a file that may be whole, and so must not be written over."""
+        try:
+            return QueueState.model_validate_json(self.file.read_bytes())
+        except (FileNotFoundError, NotADirectoryError):
+            return QueueState()
+        except ValidationError:
+            return QueueState(
+                trouble=tr("The queue's file was damaged. Stop and resume any runs that were waiting.")
+            )
+
+    @contextmanager
+    def editing(self) -> Iterator[QueueState]:
+        """The state to change, without the jobs that have ended. Nobody else changes it meanwhile."""
+        with ExitStack() as holding:
+            try:
+                self.folder.mkdir(parents=True, exist_ok=True)
+                holding.enter_context(FileLock(self.folder / "lock", timeout=_SECONDS_FOR_THE_LOCK))
+                state = self._load()
+            except OSError as error:
+                raise QueueUnusable(self._complaint(error)) from None
+            before = state.model_dump_json(indent=1)
+            live = [queue_entry for queue_entry in state.entries if not self.has_ended(queue_entry)]
+            if len(live) < len(state.entries) and not state.cluster:
+                state.trouble = ""  # A job has been through the queue since its file was damaged.
+            state.entries = live
+            yield state
+            try:
+                if (after := state.model_dump_json(indent=1)) != before:
+                    replace_file(self.file, after.encode())
+            except OSError as error:
+                raise InputError(self._complaint(error)) from None
+
+    def runs_of(self, queue_entry: QueueEntry) -> list[Run]:
+        return [Run(path) for id in queue_entry.runs if (path := self.runs_folder / id).is_dir()]
+
+    def has_process(self, queue_entry: QueueEntry) -> bool:
+        if queue_entry.process is None:
+            return False
+        # Setting the clock can make a process unrecognisable, but not its locks.
+        return queue_entry.process.is_alive() or any(run.is_alive() for run in self.runs_of(queue_entry))
+
+    def has_ended(self, queue_entry: QueueEntry) -> bool:
+        """A sweep's end is the dispatcher's to say."""
+        if queue_entry.is_sweep or not queue_entry.started:
+            return False
+        return not self.has_process(queue_entry) and not self.is_cut_off(queue_entry)
+
+    def is_cut_off(self, queue_entry: QueueEntry) -> bool:
+        """Whether it should go on, having lost its process to a restart or with a cluster's worker."""
+        is_unattended = (
+            queue_entry.sweep or queue_entry.share.on_cluster or queue_entry.started < psutil.boot_time()
+        )
+        if not queue_entry.started or not is_unattended or self.has_process(queue_entry):
+            return False
+        for run in self.runs_of(queue_entry):
+            with suppress(InputError):
+                if run.stored_record().status in ACTIVE and run.command() == "run":
+                    return True
+        return False
+
+    def _complaint(self, error: OSError) -> str:
+        return tr(
+            "The queue in {folder} cannot be changed: {cause}. Check that folder, and try again.",
+            folder=self.folder,
+            cause=error.strerror or tr("another process does not let go of it"),
+        )

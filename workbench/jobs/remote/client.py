@@ -1,0 +1,170 @@
+"""The one process that speaks to Ray. It has a thread for each job, and leaves when none is left."""
+
+import logging
+import os
+import socket
+import threading
+import time
+import traceback
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, cast
+
+from workbench.jobs.launching import end_runs
+from workbench.jobs.queue.entries import QueueEntry, QueueState
+from workbench.jobs.queue.machine import Capacity
+from workbench.jobs.queue.queue import Queue
+from workbench.jobs.remote.host import Host
+from workbench.jobs.remote.remote_job import POLL_SECONDS, is_called_off, train_on
+from workbench.runs.run import Run
+from workbench.runs.waiting import clear_waiting
+
+_SECONDS_TO_CONNECT = 120
+_SECONDS_BETWEEN_COUNTS = 3
+
+
+class RemoteClient:
+    def __init__(self, queue: Queue) -> None:
+        self._queue = queue
+        self._address = queue.read().cluster
+        self._remote_jobs: dict[tuple[str, int], threading.Thread] = {}
+        self._connected = threading.Event()
+
+    def run(self) -> None:
+        threading.Thread(target=self._give_up_connecting, daemon=True).start()
+        try:
+            if not self._address:
+                return
+            _knock(self._address)
+            import ray
+
+            ray.init(self._address, log_to_driver=False, logging_level=logging.ERROR)
+        except Exception as error:
+            self._complain(error)
+            return
+        self._connected.set()
+        size, counted = None, 0.0
+        while True:
+            if time.monotonic() - counted > _SECONDS_BETWEEN_COUNTS:
+                size, counted = _measure(ray.nodes()), time.monotonic()
+            with self._queue.editing() as state:
+                if state.cluster == self._address:
+                    state.cluster_size, state.trouble = size, ""
+                mine = [each for each in state.entries if each.process and each.process.number == os.getpid()]
+                if not mine and not self._is_wanted(state):
+                    state.client = None
+                    break
+            for queue_entry in mine:
+                if (key := (queue_entry.id, queue_entry.retries)) not in self._remote_jobs:
+                    self._remote_jobs[key] = threading.Thread(
+                        target=self._serve, args=(queue_entry,), daemon=True
+                    )
+                    self._remote_jobs[key].start()
+            time.sleep(POLL_SECONDS)
+        ray.shutdown()
+
+    def _is_wanted(self, state: QueueState) -> bool:
+        return state.cluster == self._address and any(
+            not queue_entry.started or queue_entry.share.on_cluster for queue_entry in state.entries
+        )
+
+    def _give_up_connecting(self) -> None:
+        deadline = time.monotonic() + _SECONDS_TO_CONNECT
+        while not self._connected.wait(1):
+            if time.monotonic() > deadline:
+                self._complain(TimeoutError("it does not answer"))
+            elif self._is_wanted(self._queue.read()):
+                continue
+            os._exit(0)
+
+    def _complain(self, error: Exception) -> None:
+        cause = (getattr(error, "strerror", None) or str(error) or type(error).__name__).strip()[:400]
+        with self._queue.editing() as state:
+            if state.cluster == self._address:
+                state.trouble = (
+                    f"The cluster at {self._address} cannot be used: {cause.rstrip('.')}. The jobs wait. "
+                    "Start it with `ray start`, correct the address, or train on this machine."
+                )
+
+    def _serve(self, queue_entry: QueueEntry) -> None:
+        runs = self._queue.runs_of(queue_entry)
+        locks = {run: run.lock() for run in runs}
+        try:
+            # Held on the trainer's behalf: it is how anyone here tells that the run is alive.
+            for run, lock in locks.items():
+                lock.acquire(timeout=30)
+                clear_waiting(run.path)
+            _train(queue_entry, runs, lambda run: locks[run].release())
+        except Exception as error:
+            traceback.print_exc()
+            _account_for(error, [run for run in runs if locks[run].is_locked])
+        finally:
+            for lock in locks.values():
+                lock.release()
+            with self._queue.editing() as state:
+                if standing := state.find(queue_entry.id):
+                    standing.process = None
+
+
+class _Remote:
+    """Calls an actor's methods as if it were here."""
+
+    def __init__(self, actor: Any) -> None:
+        self._actor = actor
+
+    def __getattr__(self, method: str) -> Callable[..., Any]:
+        import ray
+
+        return lambda *arguments: ray.get(getattr(self._actor, method).remote(*arguments))
+
+
+def _train(queue_entry: QueueEntry, runs: Sequence[Run], on_end: Callable[[Run], None]) -> None:
+    import ray
+
+    actor: Any = (
+        ray.remote(Host)
+        .options(num_cpus=queue_entry.share.cores, num_gpus=len(queue_entry.share.gpus))
+        .remote()
+    )
+    host = cast(Host, _Remote(actor))
+    try:
+        # Others may be using the cluster, so it can be long before Ray finds the actor a place.
+        ready = actor.place.remote()
+        while not ray.wait([ready], timeout=POLL_SECONDS)[0]:
+            if is_called_off(runs):
+                end_runs(runs, "stopped")
+                return
+        train_on(host, runs, queue_entry.share.cores, on_end)
+        host.close()
+    finally:
+        with suppress(Exception):
+            ray.kill(actor)
+
+
+def _account_for(error: Exception, runs: Sequence[Run]) -> None:
+    """A lost worker leaves its runs active, for the queue to send again. Anything else would only recur."""
+    from ray.exceptions import RayError, RayTaskError
+
+    words = str(error).strip().splitlines() or [type(error).__name__]
+    if getattr(error, "actor_init_failed", False) or "No module named" in str(error):
+        cure = "Install the same RL Workbench, with the same Python, on every node."
+        end_runs(runs, "failed", f"The cluster's node could not take the job: {words[-1]}. {cure}")
+    elif isinstance(error, RayTaskError) or not isinstance(error, RayError | ConnectionError):
+        end_runs(runs, "failed", f"The run could not be carried to or from the cluster: {words[-1]}")
+    elif is_called_off(runs):
+        end_runs(runs, "stopped")
+
+
+def _knock(address: str) -> None:
+    """Ray itself tries a closed port for minutes before it says so."""
+    host, colon, port = address.removeprefix("ray://").rpartition(":")
+    if colon:
+        socket.create_connection((host.strip("[]"), int(port)), timeout=5).close()
+
+
+def _measure(nodes: Sequence[dict[str, Any]]) -> Capacity:
+    """At least one core, because it is a waiting actor that makes an autoscaler add a node."""
+    live = [node["Resources"] for node in nodes if node["Alive"]]
+    cores = [int(resources.get("CPU", 0)) for resources in live]
+    gpus = sum(int(resources.get("GPU", 0)) for resources in live)
+    return Capacity(max(1, sum(cores)), gpus, max([1, *cores]))

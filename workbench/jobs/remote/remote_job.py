@@ -1,0 +1,51 @@
+"""One job's trip to a node: sending it, mirroring it while it trains, and clearing up."""
+
+import time
+from collections.abc import Callable, Sequence
+
+from workbench import __version__
+from workbench.jobs.launching import end_runs, end_with_status
+from workbench.jobs.remote.host import Host
+from workbench.jobs.remote.sync import Sync
+from workbench.jobs.remote.upload import Upload
+from workbench.runs.record import ACTIVE
+from workbench.runs.run import Run
+
+POLL_SECONDS = 0.4
+_KILLED = (-9, -15)
+
+
+def train_on(host: Host, runs: Sequence[Run], threads: int, on_end: Callable[[Run], None]) -> None:
+    """Runs that are still active afterwards have lost their process, and may go on elsewhere."""
+    place = host.place()
+    if place.version != __version__:
+        cause = f"The node {place.node} has RL Workbench {place.version}, and this is {__version__}."
+        end_runs(runs, "failed", f"{cause} Install the same version on every node.")
+        return
+    for run in runs:
+        run.log(f"Sent to the cluster's node {place.node}.")
+    upload = Upload(runs, place.folder)
+    for load in upload.loads():
+        if is_called_off(runs):
+            end_runs(runs, "stopped")
+            return
+        host.write(load)
+    sync = Sync(host, runs, host.start([run.id for run in runs], threads), upload.renaming.reversed())
+    going = list(runs)
+    try:
+        while (exit_status := sync.update()) is None:
+            for run in [
+                run for run in going if run.path.is_dir() and run.stored_record().status not in ACTIVE
+            ]:
+                going.remove(run)
+                sync.let_go(run)
+                on_end(run)
+            time.sleep(POLL_SECONDS)
+    finally:
+        sync.tidy()
+    if exit_status not in _KILLED:
+        end_with_status(going, exit_status)
+
+
+def is_called_off(runs: Sequence[Run]) -> bool:
+    return any(run.command() in ("stop", "abort") for run in runs)

@@ -1,0 +1,179 @@
+"""Asking runs that have ended to go on. The training process then finds the checkpoint to start from."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import Timeout
+
+from workbench.experiment.base import Experiment
+from workbench.experiment.documents import differences, flatten, with_values
+from workbench.experiment.files.paths import anchor_paths
+from workbench.experiment.secrets import refuse_tokens
+from workbench.experiment.validation import validate
+from workbench.runs import consent
+from workbench.runs.record import ACTIVE, Record, Resumption
+from workbench.runs.run import Run
+from workbench.system.errors import InputError
+from workbench.system.translation import tr
+
+_MOVABLE = (".dataset", ".held_out", ".documents", ".demonstrations")
+"""Files that may be given a new path. Their hashes tell whether they are the same."""
+
+
+def why_not_resumable(record: Record) -> str:
+    """Nothing, if it can be resumed, or extended where it has finished."""
+    if record.imported_from:
+        return tr("An imported run has curves, but no checkpoints to go on from.")
+    if record.status in ACTIVE:
+        return tr("This run is already training, or waiting to.")
+    return ""
+
+
+def can_change(key: str) -> bool:
+    """Whether a run is still the same experiment under another value of this setting."""
+    return (key.startswith("training.") or key.endswith(_MOVABLE)) and not key.startswith("training.lora")
+
+
+def left_to_train(runs: Sequence[Run], changes: Mapping[str, Any]) -> list[Run]:
+    """Seeds that have finished are passed over, unless the length changes or they are all there is."""
+    unfinished = [run for run in runs if "training.steps" in changes or run.record().status != "finished"]
+    return unfinished or list(runs)
+
+
+def changed_experiment(run: Run, changes: Mapping[str, Any]) -> Experiment:
+    experiment = run.experiment()
+    return validate(with_values(experiment.document(), changes)) if changes else experiment
+
+
+def checked_changes(run: Run, changes: Mapping[str, Any]) -> tuple[Experiment, list[str]]:
+    """The run's experiment with changes that a user typed, and the dotted keys whose values differ."""
+    original, typed = run.experiment().document(), changed_experiment(run, changes)
+    keys = list(differences([original, typed.document()]))
+    # Only what was typed is a path from here: the run's own hub id may also be the name of a folder.
+    anchored = flatten(anchor_paths(typed, [Path.cwd()]).document())
+    paths = {key: anchored[key] for key in keys if isinstance(anchored.get(key), str)}
+    experiment = validate(with_values(typed.document(), paths))
+    refuse_tokens(experiment.document())
+    return experiment, list(differences([original, experiment.document()]))
+
+
+def with_other_stages(runs: Sequence[Run]) -> list[Run]:
+    """The runs in the order in which they train, with the unfinished stages that they need or feed."""
+    found = {run: run.record() for run in runs}
+    waiting = list(found)
+    for run in waiting:
+        for other, record in _other_stages(run, found[run]):
+            if other not in found:
+                found[other] = record
+                waiting.append(other)
+    return sorted(found, key=lambda run: (found[run].created, found[run].stack, found[run].seed))
+
+
+def _other_stages(run: Run, record: Record) -> Iterator[tuple[Run, Record]]:
+    for other, theirs in _started_with(run, record):
+        is_needed = other.id in record.parents.values() and not record.step
+        is_fed = run.id in theirs.parents.values() and not theirs.step and record.status != "finished"
+        if (is_needed or is_fed) and theirs.status != "finished":
+            yield other, theirs
+
+
+def other_seeds(runs: Sequence[Run]) -> list[Run]:
+    records = {run: run.record() for run in runs}
+    found = (
+        other
+        for run, record in records.items()
+        for other, theirs in _started_with(run, record)
+        if theirs.group == record.group and other not in runs
+    )
+    return list(dict.fromkeys(found))
+
+
+def _started_with(run: Run, record: Record) -> Iterator[tuple[Run, Record]]:
+    """The others of its first job that still open."""
+    ids = record.first_job or record.job
+    for other in [Run(run.path.parent / id) for id in ids if id != run.id and run.id in ids]:
+        with suppress(InputError):
+            yield other, other.record()
+
+
+def prepare_resume(runs: Sequence[Run], changes: Mapping[str, Any], trust_code: bool = False) -> list[Run]:
+    """Queue the runs again, as one job that is ready to start. The changes are not made to other stages."""
+    if len({run.path.parent for run in runs}) > 1:
+        raise InputError(tr("These runs are in different folders. Resume those of one folder at a time."))
+    job = with_other_stages(runs)
+    requests = {run: _request(run, changes if run in runs else {}) for run in job}
+    consent.settle(job, trust_code)
+    with ExitStack() as locks:
+        for run, (record, _) in requests.items():
+            locks.enter_context(_undisturbed(run, record))
+        for run, (record, request) in requests.items():
+            run.write_command("run")
+            queued = {"status": "queued", "resumption": request, "job": [each.id for each in job]}
+            cleared: dict[str, Any] = {
+                "error": "",
+                "refusal": [],
+                "owner": None,
+                "activity": "",
+                "activity_done": None,
+            }
+            run.write_record(
+                record.model_copy(update=queued | cleared | {"first_job": record.first_job or record.job})
+            )
+    return job
+
+
+def _request(run: Run, changes: Mapping[str, Any]) -> tuple[Record, Resumption]:
+    record = run.record()
+    if reason := why_not_resumable(record):
+        raise InputError(f"{run.id}: {reason}")
+    if link := next((path for path in run.path.iterdir() if path.is_symlink() and not path.is_dir()), None):
+        # Training would write through it, to wherever a stranger has pointed it.
+        raise InputError(tr("{path} is a link. Put the file itself there, then resume the run.", path=link))
+    # A request whose process was killed before it took effect still stands.
+    standing = record.resumption.changes if record.resumption and not record.refusal else {}
+    experiment, keys = checked_changes(run, {**standing, **changes})
+    for key in keys:
+        if not can_change(key):
+            raise InputError(
+                tr("Changing this would make it another experiment. Fork the run instead of resuming it."),
+                key,
+            )
+    steps = experiment.training.steps
+    if steps <= record.step and (record.status == "finished" or steps < record.total_steps):
+        raise InputError(
+            tr(
+                "Run {id} has already taken {steps} steps. To train it further, set more than that.",
+                id=run.id,
+                steps=f"{record.step:,}",
+            ),
+            "training.steps",
+        )
+    values = flatten(experiment.document())
+    asked = {key: values.get(key) for key in keys}
+    return record, Resumption(requested=time.time(), changes=asked, status=record.status, error=record.error)
+
+
+@contextmanager
+def _undisturbed(run: Run, seen: Record) -> Iterator[None]:
+    """Holds the run's lock, so that of two windows that resume it at once, one is refused."""
+    busy = InputError(tr("Run {id} has just been resumed from another window or terminal.", id=run.id))
+    try:
+        with run.lock().acquire(timeout=2):
+            now = run.stored_record()
+            if (now.resumption, now.heartbeat) != (seen.resumption, seen.heartbeat):
+                raise busy
+            yield
+    except Timeout:
+        raise busy from None
+    except OSError as error:
+        raise InputError(
+            tr(
+                "{folder} cannot be written: {cause}. "
+                "Mend that, or copy the run to another folder and resume it there.",
+                folder=run.path,
+                cause=error.strerror,
+            )
+        ) from None

@@ -1,0 +1,110 @@
+"""Queueing and steering a training process. The window, the command line and the API all use this."""
+
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+
+from workbench.experiment.base import Experiment
+from workbench.jobs.launching import Process, launch_training, settle
+from workbench.jobs.planning import create_runs
+from workbench.jobs.queue.queue import Queue
+from workbench.jobs.queue.store import QueueUnusable
+from workbench.runs.record import ACTIVE, Record
+from workbench.runs.run import Command, Run
+from workbench.runs.store import RunStore
+from workbench.runs.waiting import is_waiting
+from workbench.system.errors import InputError
+
+
+class Job:
+    """The runs that one training process trains. The process outlives whoever asked for it."""
+
+    def __init__(self, runs: Sequence[Run], process: Process | None = None, queue_entry: str = "") -> None:
+        self.runs = list(runs)
+        self.queue_entry = queue_entry
+        """Its id in the queue, known only to whoever put it there."""
+        self._process = process
+        self._is_settled = False
+
+    @classmethod
+    def launch(
+        cls,
+        store: RunStore,
+        experiments: Sequence[Experiment],
+        seeds: Sequence[int],
+        lesson: str = "",
+        now: bool = False,
+    ) -> "Job":
+        return cls.enqueue(create_runs(store, experiments, seeds, lesson), now)
+
+    @classmethod
+    def enqueue(cls, runs: Sequence[Run], now: bool = False) -> "Job":
+        """Train queued runs in their turn, which on an idle machine, or with `now`, is at once."""
+        for run in runs:
+            if run.command() != "run":
+                run.write_command("run")
+        try:
+            queue_entry, process = Queue(runs[0].path.parent).add(runs, now)
+        except QueueUnusable:
+            # As in a container with a read-only home, which is no reason not to train.
+            return cls(runs, launch_training(runs))
+        return cls(runs, process, queue_entry)
+
+    @classmethod
+    def containing(cls, run: Run) -> "Job":
+        """The job of a run that anyone launched, less the runs deleted since."""
+        ids = run.stored_record().job
+        siblings = [Run(run.path.parent / id) for id in ids] if run.id in ids else [run]
+        return cls([sibling for sibling in siblings if sibling.path.is_dir()])
+
+    @property
+    def queue(self) -> Queue:
+        return Queue(self.runs[0].path.parent)
+
+    @property
+    def is_left_to_the_queue(self) -> bool:
+        """Whether it was not launched from here: it waits, or another process has taken it."""
+        return bool(self.queue_entry) and self._process is None
+
+    def steer(self, command: Command) -> None:
+        for run in self.runs:
+            with suppress(FileNotFoundError):
+                run.write_command(command)
+        if command in ("stop", "abort") and any(is_waiting(run.path) for run in self.runs):
+            with suppress(QueueUnusable):
+                self.queue.withdraw(self.runs)
+
+    def records(self) -> dict[Run, Record]:
+        """The record of each run that still opens. Raises InputError if the experiment was refused."""
+        self._has_exited()
+        records = {}
+        for run in self.runs:
+            with suppress(InputError):
+                records[run] = run.record()
+        refusal = next((record.refusal for record in records.values() if record.refusal), None)
+        if refusal and (self._process or (self.queue_entry and self.is_over())):
+            if self._process:
+                self._process.wait()
+            for run, record in records.items():
+                if record.is_disposable:
+                    shutil.rmtree(run.path, ignore_errors=True)
+            raise InputError.of(refusal)
+        return records
+
+    def is_over(self) -> bool:
+        """Whether the process has ended, so that the folders will not change again.
+
+        Asking also launches a job whose turn has come, so that it gets the asker's environment.
+        """
+        if self._process:
+            return self._has_exited()
+        if self.queue_entry:
+            is_there, self._process = self.queue.attend(self.queue_entry)
+            return not is_there
+        return not any(record.status in ACTIVE for record in self.records().values())
+
+    def _has_exited(self) -> bool:
+        if self._process and not self._is_settled and (status := self._process.poll()) is not None:
+            self._is_settled = True
+            settle(self.runs, status)
+        return self._is_settled

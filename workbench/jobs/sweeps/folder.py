@@ -1,0 +1,103 @@
+"""A sweep's folder, `.sweeps/ID` among the runs: its experiment file, and the log of its trials."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from workbench.jobs.queue.entries import FolderName
+from workbench.runs.files.small_files import read_table
+from workbench.runs.record import Count, Seconds
+from workbench.runs.store import RunStore
+from workbench.system.atomic import replace_file
+from workbench.system.errors import InputError, suggest
+from workbench.system.translation import tr
+
+_FOLDER = ".sweeps"
+_LARGEST_FORMAT = 1
+
+
+class Dimension(BaseModel):
+    """A varied setting, as results show it."""
+
+    key: str
+    label: str
+    values: list[Any] = []
+    """In order. Empty where a search draws from a range."""
+    logarithmic: bool = False
+
+
+class Trial(BaseModel):
+    """One choice of settings, trained over the sweep's seeds."""
+
+    values: dict[str, Any]
+    runs: list[FolderName]
+    """The runs that are scored, without those of earlier stages."""
+    reports: list[float] = []
+    """Its score at each tenth of its steps so far, for pruning."""
+    is_pruned: bool = False
+
+
+class SweepLog(BaseModel):
+    """Enough to show the results without reading the experiment. Scores are in the runs' records."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    format: int = Field(default=_LARGEST_FORMAT, le=_LARGEST_FORMAT)
+    created: Seconds
+    title: str
+    method: Literal["grid", "search"]
+    metric: str
+    higher_is_better: bool
+    dimensions: list[Dimension] = Field(min_length=1)
+    seeds: list[int]
+    planned: Count
+    runs_per_trial: Count
+    trials: list[Trial] = []
+    is_complete: bool = False
+    error: str = ""
+
+
+class SweepFolder:
+    """Only the queue's dispatcher writes to it, once it has been made."""
+
+    def __init__(self, store: RunStore, id: str) -> None:
+        self.store, self.id = store, id
+        self.path = store.folder / _FOLDER / id
+        self.experiment_file = self.path / "sweep.toml"
+        self.log_file = self.path / "trials.json"
+
+    def read(self) -> SweepLog:
+        try:
+            return SweepLog.model_validate(read_table(self.log_file))
+        except (OSError, ValueError):
+            raise InputError(
+                tr(
+                    "{file} is missing, damaged or from a newer RL Workbench. Its runs are still in Compare.",
+                    file=self.log_file,
+                )
+            ) from None
+
+    def write(self, log: SweepLog) -> None:
+        replace_file(self.log_file, log.model_dump_json().encode())
+
+    def note_failure(self, error: Exception) -> None:
+        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        with suppress(InputError, OSError):
+            self.write(self.read().model_copy(update={"error": cause}))
+
+
+def list_sweeps(store: RunStore) -> list[SweepFolder]:
+    """Newest first."""
+    logs: list[Path] = sorted((store.folder / _FOLDER).glob("*/trials.json"), reverse=True)
+    return [SweepFolder(store, log.parent.name) for log in logs]
+
+
+def find_sweep(store: RunStore, id: str) -> SweepFolder:
+    """`last` is the newest."""
+    sweeps = list_sweeps(store)
+    if found := next((sweep for sweep in sweeps if id in (sweep.id, "last")), None):
+        return found
+    advice = suggest(id, [sweep.id for sweep in sweeps])
+    raise InputError(f"There is no sweep '{id}' in {store.folder}. {advice}".strip())

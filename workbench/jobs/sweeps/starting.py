@@ -1,0 +1,92 @@
+"""Making a sweep's folder and putting it in the queue."""
+
+import shutil
+import time
+
+from workbench.experiment.registry import algorithm_of
+from workbench.experiment.search.axes import Axis
+from workbench.experiment.search.files import write_sweep
+from workbench.experiment.search.sweep import Sweep
+from workbench.experiment.secrets import refuse_tokens
+from workbench.jobs.queue.entries import Origin, QueueEntry
+from workbench.jobs.queue.queue import Queue
+from workbench.jobs.queue.resources import resources_of
+from workbench.jobs.sweeps.folder import Dimension, SweepFolder, SweepLog
+from workbench.runs.metrics.catalogue import CATALOGUE, look_up
+from workbench.runs.store import RunStore, new_run_id
+from workbench.system.errors import InputError, suggest
+from workbench.system.translation import tr
+
+
+def start_sweep(store: RunStore, sweep: Sweep) -> SweepFolder:
+    refuse_tokens(sweep.base.document())
+    refuse_tokens({axis.key: axis.text() for axis in sweep.axes})
+    metric, higher_is_better = objective(sweep)
+    settings, folder = sweep.settings, SweepFolder(store, new_run_id())
+    log = SweepLog(
+        created=time.time(),
+        title=sweep.title,
+        method=settings.method,
+        metric=metric,
+        higher_is_better=higher_is_better,
+        dimensions=[_dimension(sweep, axis) for axis in sweep.axes],
+        seeds=list(sweep.seeds),
+        planned=sweep.trial_count,
+        runs_per_trial=sweep.runs_per_trial,
+    )
+    queue_entry = QueueEntry(
+        id=folder.id,
+        title=sweep.title,
+        sweep=folder.id,
+        at_once=settings.at_once or (max(2, sweep.trial_count // 4) if settings.method == "search" else None),
+        resources=resources_of(
+            [sweep.experiment_at(sweep.grid[0]) if sweep.grid else sweep.base], len(sweep.seeds)
+        ),
+        origin=Origin.here(),
+    )
+    try:
+        folder.path.mkdir(parents=True)
+        write_sweep(folder.experiment_file, sweep)
+        folder.write(log)
+        Queue(store.folder).add_sweep(queue_entry)
+    except (OSError, InputError) as error:
+        shutil.rmtree(folder.path, ignore_errors=True)
+        if isinstance(error, InputError):
+            raise
+        raise InputError(
+            tr(
+                "The sweep cannot be written to {folder}: {cause}. Make room there, or use another folder.",
+                folder=store.folder,
+                cause=error.strerror,
+            )
+        ) from None
+    return folder
+
+
+def objective(sweep: Sweep) -> tuple[str, bool]:
+    """The metric that ranks the trials, and whether higher is better."""
+    metric = sweep.settings.metric or algorithm_of(sweep.base).score
+    if sweep.settings.goal:
+        return metric, sweep.settings.goal == "highest"
+    if (better := look_up(metric).better) or not sweep.settings.metric:
+        return metric, better != "lower"
+    if metric in CATALOGUE:
+        raise InputError(tr("This metric has no better end of its own. Choose a goal."), "sweep.goal")
+    raise InputError(
+        tr(
+            "'{metric}' is not a known metric. {advice} For one of your own, choose a goal.",
+            metric=metric,
+            advice=suggest(metric, [name for name, each in CATALOGUE.items() if each.better]),
+        ),
+        "sweep.metric",
+    )
+
+
+def _dimension(sweep: Sweep, axis: Axis) -> Dimension:
+    shares_label = sum(other.label == axis.label for other in sweep.axes) > 1
+    return Dimension(
+        key=axis.key,
+        label=axis.key if shares_label else axis.label,
+        values=[] if sweep.is_continuous(axis) else axis.ordered(),
+        logarithmic=bool(axis.range and axis.range.logarithmic),
+    )

@@ -1,0 +1,1 @@
+"""The language-model algorithms, one to a file."""

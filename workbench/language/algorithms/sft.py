@@ -1,0 +1,49 @@
+"""Supervised fine-tuning, trained by TRL: cross-entropy on the answer's tokens, or on all of a plain text."""
+
+from collections.abc import Sequence
+
+import torch
+from trl import SFTConfig, SFTTrainer
+
+from workbench.experiment.language.offline import SftSettings
+from workbench.language.generation.held_out import solving_metrics
+from workbench.language.recording.fixed_prompts import FixedPrompts
+from workbench.language.recording.offline import SftRecorder
+from workbench.language.trainers.offline import Batch, OfflineTrainer, use_lean_forward
+from workbench.models.forward import token_scores
+from workbench.runs.metrics.log import Metrics
+from workbench.training.protocol import Evaluation, Report
+
+_METRICS = {"entropy": "entropy", "mean_token_accuracy": "train/token_accuracy"}
+
+
+class Sft(OfflineTrainer[SftSettings]):
+    def train(self, report: Report) -> None:
+        self.batch_recorder = SftRecorder(self)
+        trainer = self.build(SFTTrainer, self.arguments(SFTConfig))
+        use_lean_forward(trainer, self.policy.network, paired=False)
+        self.session.run(trainer, report, _METRICS)
+
+    def collate(self, rows: Sequence[int]) -> Batch:
+        tokens, real, trained = self.tensors([self.examples[row] for row in rows])
+        return {"input_ids": tokens, "attention_mask": real, "labels": tokens.masked_fill(~trained, -100)}
+
+    @torch.no_grad()
+    def held_out_metrics(self) -> Metrics:
+        loss = right = count = 0.0
+        for examples in self.held_out_batches():
+            tokens, _, trained = self.tensors(examples)
+            with self.policy.autocast():
+                scores = token_scores(self.policy.network, tokens, trained)
+            loss -= float(scores.logprobs.sum())
+            right += float(scores.is_likeliest.sum())
+            count += float(trained.sum())
+        imitation = {"eval/loss": loss / count, "eval/token_accuracy": right / count}
+        return imitation | solving_metrics(self.policy, self.held_out, self.context)
+
+    def evaluate(self, members: Sequence[int], final: bool) -> Sequence[Evaluation]:
+        settings = self.settings
+        fixed_prompts = FixedPrompts.of(
+            self.policy, self.held_out, settings.sample_prompts, settings.sample_tokens
+        )
+        return [Evaluation(self.held_out_metrics(), fixed_prompts.draw(self.context.seeds[0], with_kl=False))]

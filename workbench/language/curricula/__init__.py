@@ -1,0 +1,1 @@
+"""Methods that make hard problems learnable: StepCoder's and the reverse curriculum."""

@@ -1,0 +1,97 @@
+"""R3 (Xi et al., 2024): start near the end of a correct demonstration, and slide back to the question."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from math import sqrt
+from statistics import fmean
+from typing import Any
+
+from workbench.data.rows import Row
+from workbench.data.solutions.demonstrations import demonstration, step_starts, steps_given
+from workbench.experiment.language.online import DifficultyScaling, PpoSettings
+from workbench.language.episodes import Episode, ShuffledPrompts, Start
+from workbench.models.rendering import Renderer
+from workbench.runs.metrics.log import Metrics
+from workbench.system.errors import InputError
+
+_DISCOUNT = 0.9
+
+
+def reward_scale(scaling: DifficultyScaling, given: int, steps: int) -> float:
+    """Difficulty, mu, is the share of the demonstration's steps that are left to the policy."""
+    mu = (steps - given) / steps
+    discount = _DISCOUNT ** (steps - given)
+    return {"none": 1.0, "linear": mu, "square": mu**2, "sqrt": sqrt(mu), "discount": discount}[scaling]
+
+
+def check_demonstrations(rows: Sequence[Row], notify: Callable[[str], None]) -> None:
+    uncut = sum(len(step_starts(demonstration(row))) < 2 for row in rows)
+    if uncut == len(rows):
+        raise InputError(
+            "No row has a worked solution of two steps or more, so there is nowhere to start but the "
+            "question. Give the solutions' column the role completion, or choose no curriculum.",
+            "algorithm.curriculum",
+        )
+    if uncut:
+        notify(f"Rows without a solution of two steps, which always start from the question: {uncut:,}.")
+
+
+class ReverseCurriculum:
+    """Start 0 is the bare question. Problems come in the order that they have without a curriculum."""
+
+    def __init__(
+        self,
+        prompts: Sequence[Start],
+        renderer: Renderer,
+        settings: PpoSettings,
+        seed: int,
+        max_length: int,
+        updates: int,
+    ) -> None:
+        self._order = ShuffledPrompts(prompts, seed)
+        self._renderer, self._settings = renderer, settings
+        self._max_length, self._updates = max_length, updates
+        self._stage = settings.curriculum_starts - 1
+
+    def starts(self, update: int, count: int) -> Sequence[Start]:
+        points = self._settings.curriculum_starts
+        if self._settings.curriculum == "staged":
+            # Counted from the last update, so that even a very short run ends on the bare question.
+            due = max(0, self._updates - 1 - update) * points // self._updates
+            self._stage = min(self._stage, due)  # a run that is trained further does not slide back
+            stages = [self._stage] * count
+        else:
+            stages = [index % points for index in range(update * count, (update + 1) * count)]
+        return [self.cut(*pair) for pair in zip(self._order.starts(update, count), stages, strict=True)]
+
+    def cut(self, start: Start, stage: int) -> Start:
+        text = demonstration(start.row)
+        places = step_starts(text)
+        # Fewer steps are given where more would leave the policy no room for the rest.
+        room = self._max_length - len(start.prompt)
+        given, steps = [], steps_given(len(places), self._settings.curriculum_starts)[stage]
+        while steps:
+            given = self._renderer.opening_ids(start.row.prompt, text[: places[steps]], text[places[steps] :])
+            if len(given) + self._settings.max_new_tokens * (1 - steps / len(places)) < room:
+                break
+            given, steps = [], steps - 1
+        scale = reward_scale(self._settings.difficulty_scaling, steps, len(places))
+        return replace(start, given=given, stage=stage, reward_scale=scale)
+
+    def observe(self, episodes: Sequence[Episode]) -> Metrics:
+        """Success is the reward's verdict where it gives one, and otherwise the score before scaling."""
+        successes = defaultdict(list)
+        for episode in episodes:
+            score = episode.score
+            successes[episode.start.stage].append(score.total if score.correct is None else score.correct)
+        return {
+            "curriculum/start": fmean(episode.start.stage for episode in episodes),
+            "curriculum/given_tokens": fmean(len(episode.start.given) for episode in episodes),
+        } | {f"curriculum/success/{stage}": fmean(successes[stage]) for stage in sorted(successes)}
+
+    def state(self) -> dict[str, Any]:
+        return {"stage": self._stage}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._stage = state.get("stage", self._stage)  # a fork begins with its parent's checkpoint

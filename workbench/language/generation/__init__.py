@@ -1,0 +1,1 @@
+"""Generating and judging responses during training."""

@@ -1,0 +1,114 @@
+"""Playing episodes: sample, run any tools, and score. PPO, GRPO and their evaluation all collect here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from statistics import fmean
+
+from workbench.language.episodes import Episode, LossMask, Start, Tools, attempt_at
+from workbench.language.generation.diversity import diversity_metrics
+from workbench.language.trainers.policy import Policy
+from workbench.models.sampling import Decoding, row_seeds, sample
+from workbench.rewards.scores import Score, Scorer, accuracy, mean_parts
+from workbench.runs.metrics.log import Metrics
+
+
+@dataclass
+class _Draft:
+    start: Start
+    seed: int
+    response: list[int]
+    action_mask: list[bool]
+    calls: list[bool] = field(default_factory=list)
+
+    def extend(self, tokens: Sequence[int], chosen: bool) -> None:
+        self.response += tokens
+        self.action_mask += [chosen] * len(tokens)
+
+
+@dataclass(frozen=True)
+class Collector:
+    policy: Policy
+    decoding: Decoding
+    """Its `max_new_tokens` holds for each turn, and its `max_length` for the episode."""
+    reward: Scorer
+    unfinished_penalty: float = 0.0
+    batch_size: int = 64
+    tools: Tools | None = None
+    loss_mask: LossMask | None = None
+
+    def collect(self, starts: Sequence[Start], seeds: Sequence[int]) -> list[Episode]:
+        if any(self.decoding.room([*start.prompt, *start.given]) < 1 for start in starts):
+            raise ValueError("A start leaves no room for an action within the maximum length.")
+        drafts = [
+            _Draft(start, seed, list(start.given), [False] * len(start.given))
+            for start, seed in zip(starts, seeds, strict=True)
+        ]
+        writing, calls = drafts, 0
+        while writing:
+            writing = self._take_turn(writing, calls)
+            calls += 1
+        text = self.policy.renderer.decode
+        attempts = [
+            attempt_at(draft.start.row, text(draft.response), text(draft.start.given)) for draft in drafts
+        ]
+        return [
+            self._finish(draft, attempt.response, score)
+            for draft, attempt, score in zip(drafts, attempts, self.reward(attempts), strict=True)
+        ]
+
+    def _take_turn(self, drafts: list[_Draft], calls: int) -> list[_Draft]:
+        """Let the policy write up to its end or a tool call. Returns the drafts that a tool answered."""
+        tools = self.tools
+        with self.policy.autocast():
+            turns = sample(
+                self.policy.network,
+                [[*draft.start.prompt, *draft.response] for draft in drafts],
+                self.decoding,
+                [row_seeds((draft.seed, calls), 1)[0] for draft in drafts],
+                self.batch_size,
+                stop=(lambda _, turn: tools.is_call(turn)) if tools else None,
+            )
+        answered = []
+        for draft, turn in zip(drafts, turns, strict=True):
+            draft.extend(turn, chosen=True)
+            if not (tools and turn and tools.is_call(turn)):
+                continue
+            reply = tools.answer(draft.start, turn, calls)
+            if reply and self.decoding.room([*draft.start.prompt, *draft.response, *reply.tokens]) > 0:
+                draft.extend(reply.tokens, chosen=False)
+                draft.calls.append(reply.ok)
+                answered.append(draft)
+        return answered
+
+    def _finish(self, draft: _Draft, text: str, score: Score) -> Episode:
+        ended = self.decoding.ends(draft.response)
+        if not ended:
+            score = replace(score, total=score.total - self.unfinished_penalty)
+        actions, calls = draft.action_mask, draft.calls if self.tools else None
+        episode = Episode(draft.start, draft.response, actions, actions, text, ended, score, calls)
+        if self.loss_mask is None:
+            return episode
+        wanted = zip(actions, self.loss_mask(episode), strict=True)
+        return replace(episode, loss_mask=[chosen and kept for chosen, kept in wanted])
+
+
+def episode_metrics(episodes: Sequence[Episode]) -> Metrics:
+    scores = [episode.score for episode in episodes]
+    metrics = {
+        "reward/mean": fmean(episode.score.total for episode in episodes),
+        "response/length": fmean(sum(episode.action_mask) for episode in episodes),
+        "response/ended": fmean(episode.ended for episode in episodes),
+    }
+    if (correct := accuracy(scores)) is not None:
+        metrics["reward/correct"] = correct
+    return metrics | mean_parts(scores, "reward/") | diversity_metrics(episodes) | tool_metrics(episodes)
+
+
+def tool_metrics(episodes: Sequence[Episode], prefix: str = "tools/") -> Metrics:
+    calls = [episode.calls for episode in episodes if episode.calls is not None]
+    if not calls:
+        return {}
+    metrics = {"calls": fmean(map(len, calls)), "used": fmean(map(bool, calls))}
+    if any(calls):
+        metrics["failed"] = fmean(not ok for outcomes in calls for ok in outcomes)
+    return {prefix + name: value for name, value in metrics.items()}

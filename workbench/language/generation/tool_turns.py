@@ -1,0 +1,65 @@
+"""Tools between a policy's turns: noticing a call among its tokens, and giving the output as tokens."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from workbench.data.rows import Message, Prompt
+from workbench.data.solutions.demonstrations import OUTPUT_END, OUTPUT_START
+from workbench.experiment.language.online import OnlineAlgorithm
+from workbench.language.episodes import Reply, Start
+from workbench.models.rendering import Renderer
+from workbench.rewards.tools.calls import CLOSING, OPENING, ends_with_call
+from workbench.rewards.tools.toolbox import Toolbox
+from workbench.system.errors import InputError
+
+
+class ToolTurns:
+    def __init__(self, toolbox: Toolbox, renderer: Renderer, settings: OnlineAlgorithm) -> None:
+        self._toolbox, self._renderer, self._settings = toolbox, renderer, settings
+        self._instructions = toolbox.instructions() if settings.describe_tools else ""
+        self._may_close = cache(lambda token: CLOSING[-1] in self._text([token]))
+
+    def is_call(self, turn: Sequence[int]) -> bool:
+        """It is asked after every token, so it decodes only after one that could end a call."""
+        if turn[-1] in self._renderer.stop_ids:
+            return OPENING in self._text(turn)  # it was never closed, which the policy is told
+        return self._may_close(turn[-1]) and ends_with_call(self._text(turn[-len(CLOSING) :]))
+
+    def answer(self, start: Start, turn: Sequence[int], calls_so_far: int) -> Reply | None:
+        return self.reply(turn, calls_so_far)
+
+    def reply(self, turn: Sequence[int], calls_so_far: int) -> Reply | None:
+        if calls_so_far + 1 >= self._settings.max_turns:
+            return None
+        observation, renderer = self._toolbox.respond(self._text(turn)), self._renderer
+        output, most = observation.output, self._settings.max_tool_tokens
+        if len(tokens := renderer.tool_output_ids(output)) > most:
+            output = renderer.decode(tokens[:most]).rstrip("\ufffd") + "…"
+        return Reply(renderer.tool_output_ids(f"{OUTPUT_START}{output}{OUTPUT_END}"), observation.ok)
+
+    def introduce(self, starts: list[Start], longest: int) -> list[Start]:
+        """With the tools described ahead of each prompt, where the settings ask for that."""
+        if not self._instructions:
+            return starts
+        ids = self._renderer.prompt_ids
+        if (needed := len(ids(self.described("?")))) > longest:
+            raise InputError(
+                f"Describing the tools takes {needed:,} tokens, and a prompt has room for {longest:,}. "
+                "Raise this, or turn describe_tools off.",
+                "algorithm.max_length",
+            )
+        return [replace(start, prompt=ids(self.described(start.row.prompt), longest)) for start in starts]
+
+    def described(self, prompt: Prompt) -> Prompt:
+        if not (instructions := self._instructions):
+            return prompt
+        if isinstance(prompt, str) and not self._renderer.tokenizer.chat_template:
+            return f"{instructions}\n\n{prompt}"
+        turns = (Message("user", prompt),) if isinstance(prompt, str) else prompt
+        if turns[0].role == "system":
+            return (Message("system", f"{turns[0].content}\n\n{instructions}"), *turns[1:])
+        return (Message("system", instructions), *turns)
+
+    def _text(self, tokens: Sequence[int]) -> str:
+        return self._renderer.decode(tokens)

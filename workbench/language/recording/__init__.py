@@ -1,0 +1,1 @@
+"""Recording batches token by token, for the inspector."""

@@ -1,0 +1,53 @@
+"""A policy's answers to a few fixed prompts: text to read, and the exact KL from the reference along it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.data.rows import prompt_text
+from workbench.language.trainers.policy import Policy
+from workbench.models.logprobs import measure_drift
+from workbench.models.rendering import Example
+from workbench.models.sampling import Decoding, row_seeds, sample
+from workbench.runs.behaviour.samples import Sample
+
+_CANDIDATES_FOR_EACH = 4
+_OPENING_TOKENS = 8
+
+
+@dataclass(frozen=True)
+class FixedPrompts:
+    """Every draw uses the same random numbers, so an answer changes only because the policy has."""
+
+    policy: Policy
+    shown: list[str]
+    prompts: list[list[int]]
+    decoding: Decoding
+
+    @classmethod
+    def of(cls, policy: Policy, held_out: Sequence[Example], count: int, tokens: int) -> "FixedPrompts":
+        """Of the first held-out rows it takes the shortest prompts, which are quick to run and to read."""
+        renderer, candidates = policy.renderer, held_out[: _CANDIDATES_FOR_EACH * count]
+        chosen = sorted(candidates, key=lambda example: len(example.prompt))[:count]
+        shown, prompts = [], []
+        for example in chosen:
+            # A plain text has no prompt, so the model goes on from its first words.
+            text = example.responses[0]
+            opening = [] if example.row.prompt else text[: min(_OPENING_TOKENS, len(text) // 2)]
+            shown.append(prompt_text(example.row.prompt) or renderer.decode(opening))
+            prompts.append(example.prompt + opening)
+        return cls(policy, shown, prompts, Decoding(tokens, renderer.stop_ids, max_length=policy.max_length))
+
+    def draw(self, seed: int, with_kl: bool) -> list[Sample]:
+        policy = self.policy
+        with policy.autocast():
+            responses = sample(
+                policy.network, self.prompts, self.decoding, row_seeds(seed, len(self.prompts))
+            )
+            scores: list[dict[str, float]] = [{} for _ in responses]
+            if with_kl:
+                drift = measure_drift(policy.network, policy.reference, self.prompts, responses)
+                scores = [{"kl": kl} for kl in drift.kl]
+        return [
+            Sample(prompt=prompt, response=policy.renderer.decode(response), scores=score)
+            for prompt, response, score in zip(self.shown, responses, scores, strict=True)
+        ]

@@ -1,0 +1,185 @@
+"""What SFT, DPO and reward models record of an update: the outputs of its own forward passes."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, cast
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from workbench.experiment.language.experiment import LanguageTraining
+from workbench.language.recording.fixed_prompts import FixedPrompts
+from workbench.language.recording.spans import Columns, SpanBuilder, ranked
+from workbench.models.rendering import Example
+from workbench.runs.behaviour.batches import Batch, Pick, Rank, Role, Span, Text
+from workbench.runs.behaviour.samples import Sample
+
+if TYPE_CHECKING:
+    from workbench.language.trainers.offline import OfflineTrainer
+
+_PAIR: tuple[Literal["chosen", "rejected"], ...] = ("chosen", "rejected")
+
+
+@dataclass(frozen=True)
+class _Seen:
+    """One example in a forward pass."""
+
+    example: Example
+    outputs: NDArray[np.float32]
+    """[responses, quantities, tokens from the second on], or a reward model's [responses, 1, 1]."""
+
+    def columns(self, response: int) -> dict[str, NDArray[np.float32]]:
+        trained = np.flatnonzero(self.example.trained(response)[1:])
+        return dict(zip(("logprob", "entropy"), self.outputs[response][:, trained], strict=True))
+
+
+class OfflineRecorder(ABC):
+    """With several processes, it sees the first one's share of each batch."""
+
+    answer_interval = 1
+    ranked_by: ClassVar[Literal["margin", "loss"]] = "margin"
+
+    def __init__(self, trainer: "OfflineTrainer[Any]") -> None:
+        self._trainer = trainer
+        self._span_builder = SpanBuilder(trainer.policy.renderer)
+        self._expected: deque[Sequence[int]] = deque()
+        passes = cast(LanguageTraining, trainer.context.experiment.training).gradient_accumulation
+        self._passes: deque[tuple[Sequence[int], Sequence[Tensor]]] = deque(maxlen=passes)
+        self._hook: object = None
+
+    def expect(self, rows: Sequence[int]) -> Sequence[int]:
+        """Passes are collated ahead of time, but are run in the same order."""
+        self._hook = self._hook or self._trainer.policy.network.register_forward_hook(self._see)
+        self._expected.append(rows)
+        return rows
+
+    def _see(self, network: object, inputs: object, output: Any) -> None:
+        if torch.is_grad_enabled():  # Sampling goes through the same network.
+            outputs = [output.logits] if self._trainer.head == "score" else [output.log_probs, output.entropy]
+            self._passes.append((self._expected.popleft(), [each.detach() for each in outputs]))
+
+    def batch(self, step: int) -> Batch | None:
+        seen = []
+        for rows, outputs in self._passes:
+            # Of pairs, all the chosen come first.
+            stacked = torch.stack(list(outputs), dim=1).float().cpu().numpy()
+            seen += [
+                _Seen(self._trainer.examples[row], stacked[at :: len(rows)]) for at, row in enumerate(rows)
+            ]
+        if not seen:
+            return None
+        scores = self._scores(seen)
+        places = ranked(scores, higher_is_better=self.ranked_by == "margin")
+        picks = [self._pick(seen[place], rank, scores[place]) for place, rank in places.items()]
+        return Batch(step, self.ranked_by, scores, picks)
+
+    def answers(self) -> Sequence[Sample]:
+        return []
+
+    @abstractmethod
+    def _scores(self, seen: Sequence[_Seen]) -> list[float]: ...
+
+    @abstractmethod
+    def _texts(self, seen: _Seen) -> list[Text]: ...
+
+    def _pick(self, seen: _Seen, rank: Rank, score: float) -> Pick:
+        example = seen.example
+        prompt = self._span_builder.prompt(example.prompt[: _first_trained(example)])
+        return Pick(rank, score, example.row.number, prompt, self._texts(seen))
+
+    def _spans(self, example: Example, response: int, columns: Columns) -> list[Span]:
+        first = _first_trained(example)
+        roles: list[Role] = [
+            "trained" if is_trained else "prompt" if at < len(example.prompt) else "tool"
+            for at, is_trained in enumerate(example.trained(response))
+        ]
+        return self._span_builder.spans(example.tokens(response)[first:], roles[first:], columns)
+
+
+def _first_trained(example: Example) -> int:
+    """A whole conversation's earlier answers are trained too, though they lie within its prompt."""
+    return min(example.trained_in_prompt, default=len(example.prompt))
+
+
+class SftRecorder(OfflineRecorder):
+    ranked_by = "loss"
+
+    def __init__(self, trainer: "OfflineTrainer[Any]") -> None:
+        super().__init__(trainer)
+        # Sampling takes a pass for each token, and an update's one pass is only several times as dear.
+        self.answer_interval = (
+            4 if trainer.device.torch.type == "cpu" else 8
+        ) * trainer.settings.sample_tokens
+
+    def answers(self) -> Sequence[Sample]:
+        trainer, settings = self._trainer, self._trainer.settings
+        fixed_prompts = FixedPrompts.of(
+            trainer.policy, trainer.held_out, settings.sample_prompts, settings.sample_tokens
+        )
+        return fixed_prompts.draw(trainer.context.seeds[0], with_kl=False)
+
+    def _scores(self, seen: Sequence[_Seen]) -> list[float]:
+        # Untrained tokens have the log-probability 0.
+        counts = (sum(each.example.trained()) for each in seen)
+        return [-float(each.outputs[0, 0].sum()) / count for each, count in zip(seen, counts, strict=True)]
+
+    def _texts(self, seen: _Seen) -> list[Text]:
+        return [Text(self._spans(seen.example, 0, seen.columns(0)))]
+
+
+class RewardModelRecorder(OfflineRecorder):
+    def _scores(self, seen: Sequence[_Seen]) -> list[float]:
+        return [(each.outputs[0] - each.outputs[1]).item() for each in seen]
+
+    def _texts(self, seen: _Seen) -> list[Text]:
+        return [
+            Text(self._spans(seen.example, at, {}), label, {"reward": seen.outputs[at].item()})
+            for at, label in enumerate(_PAIR)
+        ]
+
+
+class DpoRecorder(OfflineRecorder):
+    def __init__(
+        self,
+        trainer: "OfflineTrainer[Any]",
+        reference_sums: Callable[[Sequence[Example]], Tensor],
+        drawn: Callable[[], Sequence[Sample]],
+        interval: int,
+    ) -> None:
+        """`drawn` gives the answers that DPO samples every `interval` updates for its KL, at no cost."""
+        super().__init__(trainer)
+        self._reference_sums, self._drawn, self.answer_interval = reference_sums, drawn, interval
+        self._reference: dict[int, list[NDArray[np.float32]]] = {}
+
+    def see_reference(self, examples: Sequence[Example], logprobs: Tensor) -> None:
+        """`logprobs` is (2 × pairs, length - 1), with all the chosen first."""
+        rows = logprobs.float().cpu().numpy()
+        for at, example in enumerate(examples):
+            first = len(example.prompt) - 1
+            pair = zip(rows[at :: len(examples)], example.responses, strict=True)
+            self._reference[id(example)] = [row[first : first + len(tokens)].copy() for row, tokens in pair]
+
+    def answers(self) -> Sequence[Sample]:
+        return self._drawn()
+
+    def _rewards(self, seen: Sequence[_Seen]) -> NDArray[np.float32]:
+        """(pairs, 2): the implicit rewards."""
+        reference = self._reference_sums([each.example for each in seen]).float().cpu().numpy()
+        policy = np.array([each.outputs[:, 0].sum(axis=1) for each in seen])
+        return np.asarray(self._trainer.settings.beta * (policy - reference))
+
+    def _scores(self, seen: Sequence[_Seen]) -> list[float]:
+        return [chosen - rejected for chosen, rejected in self._rewards(seen).tolist()]
+
+    def _texts(self, seen: _Seen) -> list[Text]:
+        texts, reference = [], self._reference.get(id(seen.example))
+        for at, (label, reward) in enumerate(zip(_PAIR, self._rewards([seen])[0].tolist(), strict=True)):
+            columns = seen.columns(at)
+            if reference:
+                columns["reward"] = self._trainer.settings.beta * (columns["logprob"] - reference[at])
+            texts.append(Text(self._spans(seen.example, at, columns), label, {"reward": reward}))
+        return texts

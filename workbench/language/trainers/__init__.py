@@ -1,0 +1,1 @@
+"""What the language algorithms share: the policy, the optimizer and the bridge to TRL."""

@@ -1,0 +1,163 @@
+"""The model that a run trains: in full or through LoRA, with its frozen reference and its checkpoints."""
+
+import copy
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, cast
+
+import torch
+from peft import LoraConfig, PeftModel, get_peft_model, set_peft_model_state_dict
+from safetensors.torch import load_file
+from transformers import GenerationConfig
+from transformers.pytorch_utils import Conv1D
+
+from workbench.experiment.language.experiment import LanguageExperiment, LanguageTraining
+from workbench.language.fingerprints import find_origin
+from workbench.models.loading import (
+    Head,
+    Network,
+    context_length,
+    load_network,
+    load_renderer,
+)
+from workbench.models.rendering import Renderer
+from workbench.models.sources import Locator, ModelFiles
+from workbench.system.errors import InputError
+from workbench.training.devices import Device, choose_device
+from workbench.training.protocol import Context
+
+_DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+
+
+@dataclass(frozen=True)
+class Policy:
+    network: Network
+    renderer: Renderer
+    origin: ModelFiles
+    """The model that training began from, adapters and all."""
+    device: Device
+    precision: str
+    max_length: int
+    """The algorithm's setting, or as many tokens as the model can read if that is fewer."""
+    frozen: Network | None = None
+    """A copy of the origin. LoRA needs none: its reference is the network with the adapter off."""
+
+    def trainable(self) -> list[torch.nn.Parameter]:
+        return [parameter for parameter in self.network.parameters() if parameter.requires_grad]
+
+    def autocast(self) -> AbstractContextManager[Any]:
+        if self.precision == "fp32":
+            return torch.autocast(self.device.torch.type, enabled=False)
+        return torch.autocast(self.device.torch.type, _DTYPES[self.precision])
+
+    @contextmanager
+    def reference(self) -> Iterator[Network]:
+        """The origin's network, without gradients. Do not call the policy's own inside the block."""
+        with torch.no_grad():
+            if self.frozen is not None:
+                yield self.frozen
+            else:
+                with self.network.disable_adapter():
+                    yield self.network
+
+    def save(self, folder: Path) -> None:
+        save_network(self.network, self.renderer, folder)
+        self.origin.record_as_origin(folder)
+
+
+def load_policy(
+    context: Context, head: Head = "causal", reference: bool = True, saved: Path | None = None
+) -> Policy:
+    """The task's model, ready to train; or with `saved`, the frozen policy of that checkpoint folder."""
+    experiment = cast(LanguageExperiment, context.experiment)
+    task, training = experiment.task, experiment.training
+    device = choose_device(training.device)
+    precision = choose_precision(training.precision, device)
+    locator = Locator(context.store, context.announce)
+    files = locator.in_folder(saved) if saved else find_origin(context)
+    max_length = _fitting_length(context, files, experiment.algorithm.max_length)
+    origin = locator.origin_of(saved) if saved and reference else files
+    context.announce("Loading the model", None)
+    torch.manual_seed(context.seeds[0])
+    # Weights that LoRA leaves frozen can be held in half the memory, unless an adapter is merged into them.
+    halved = training.lora and precision == "bf16" and not files.adapters
+    dtype = torch.bfloat16 if halved else torch.float32
+    network = load_network(files, head, task.trust_remote_code, dtype)
+    frozen = None
+    if reference and (saved or not training.lora):
+        frozen = load_network(origin, head, task.trust_remote_code, dtype).to(device.torch)
+    if not saved:
+        network = _make_trainable(network, head, training)
+    renderer = load_renderer(files, task.trust_remote_code, task.chat_template)
+    return Policy(network.to(device.torch).eval(), renderer, origin, device, precision, max_length, frozen)
+
+
+def restore_policy(policy: Policy, folder: Path, trust_remote_code: bool) -> None:
+    """Put a checkpoint's weights into the policy. Its reference stays as it is."""
+    network = policy.network
+    if isinstance(network, PeftModel):
+        set_peft_model_state_dict(network, load_file(folder / "adapter_model.safetensors"))
+    else:
+        head: Head = "causal" if network.can_generate() else "score"
+        saved = load_network(ModelFiles(str(folder), folder), head, trust_remote_code)
+        network.load_state_dict(saved.state_dict())
+
+
+def _fitting_length(context: Context, files: ModelFiles, asked: int) -> int:
+    longest = min(asked, context_length(files) or asked)
+    if longest < asked:
+        context.notify(f"The model reads at most {longest:,} tokens, so that is the maximum length.")
+    return longest
+
+
+def choose_precision(asked: str, device: Device) -> str:
+    if asked == "fp16" and device.torch.type != "cuda":
+        raise InputError("fp16 needs a CUDA device. Choose auto, fp32 or bf16.", "training.precision")
+    if asked == "bf16" and device.fast_precision == "fp16":
+        raise InputError(f"{device.label} has no bf16. Choose auto, fp16 or fp32.", "training.precision")
+    return device.fast_precision if asked == "auto" else asked
+
+
+def _make_trainable(network: Network, head: Head, training: LanguageTraining) -> Network:
+    if training.gradient_checkpointing:
+        if not network.supports_gradient_checkpointing:
+            raise InputError("This model cannot do it. Turn it off.", "training.gradient_checkpointing")
+        # It acts in training mode only.
+        network.activation_checkpointing_enable()
+    if not training.lora:
+        return network.requires_grad_(True)
+    config = LoraConfig(
+        task_type="CAUSAL_LM" if head == "causal" else "SEQ_CLS",
+        r=training.lora_rank,
+        lora_alpha=training.lora_alpha,
+        target_modules="all-linear",
+        fan_in_fan_out=any(isinstance(module, Conv1D) for module in network.modules()),
+    )
+    network = get_peft_model(network, config)
+    for parameter in network.parameters():
+        if parameter.requires_grad:  # a score head is copied from the frozen weights, which may be in bf16
+            parameter.data = parameter.data.float()
+    return network
+
+
+def save_network(network: Network, renderer: Renderer, folder: Path) -> None:
+    """Whole weights or an adapter, and the tokenizer, as plain transformers loads them."""
+    renderer.tokenizer.save_pretrained(folder)
+    if isinstance(network, PeftModel):
+        network.save_pretrained(folder, selected_adapters=["default"], save_embedding_layers=False)
+        (folder / "README.md").unlink(missing_ok=True)
+        return
+    network.save_pretrained(folder)
+    # Trainers change these on the live model, so the saved ones are written apart from it.
+    config = copy.deepcopy(network.config)
+    config.use_cache = True
+    if network.can_generate():
+        # The source's own sampling settings, such as a repetition penalty, played no part in training.
+        stops = list(renderer.stop_ids)
+        GenerationConfig(eos_token_id=stops, pad_token_id=renderer.pad_id).save_pretrained(folder)
+    else:
+        # transformers reads a score at the last token that is not padding, which has to be the end token.
+        config.pad_token_id = None if renderer.pad_id in renderer.stop_ids else renderer.pad_id
+    config.save_pretrained(folder)

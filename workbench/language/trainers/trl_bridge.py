@@ -1,0 +1,138 @@
+"""Running a TRL trainer inside the workbench's loop, which does the logging, evaluating and saving."""
+
+import math
+import tempfile
+import warnings
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, cast
+
+import torch
+from huggingface_hub import constants as hub_settings
+from transformers import PrinterCallback, TrainerCallback
+
+from workbench.experiment.language.experiment import LanguageExperiment
+from workbench.language.trainers.optimizer_state import (
+    FRESH_OPTIMIZER,
+    has_optimizer,
+    restore_optimizer,
+    save_optimizer,
+)
+from workbench.language.trainers.policy import Policy, restore_policy
+from workbench.models.sampling import row_seeds
+from workbench.runs.checkpoints.store import Checkpoint
+from workbench.runs.metrics.log import Metrics
+from workbench.training.protocol import Context, Report, Update
+
+_EVERY_TRAINERS_METRICS = {
+    "loss": "loss/total",
+    "grad_norm": "optimiser/gradient_norm",
+    "learning_rate": "optimiser/learning_rate",
+}
+
+
+def trl_arguments(config: Callable[..., Any], context: Context, policy: Policy, **own: Any) -> Any:
+    """A TRL config, such as `DPOConfig`, from the settings that all algorithms share, and its `own`."""
+    # The environment variable comes too late for a script that has imported the library itself.
+    hub_settings.HF_HUB_DISABLE_TELEMETRY = True
+    experiment = cast(LanguageExperiment, context.experiment)
+    algorithm, training, device = experiment.algorithm, experiment.training, policy.device.torch
+    processes = torch.distributed.get_world_size() if torch.distributed.is_initialized() else 1
+    shared = {
+        "output_dir": tempfile.gettempdir(),  # it has to exist, and nothing is written to it
+        "max_steps": training.steps,
+        "learning_rate": algorithm.learning_rate,
+        "max_grad_norm": algorithm.max_gradient_norm,
+        "per_device_train_batch_size": algorithm.batch_size // (training.gradient_accumulation * processes),
+        "gradient_accumulation_steps": training.gradient_accumulation,
+        "activation_checkpointing": False,  # the policy has it already, if it was asked for
+        "seed": context.seeds[0],
+        "use_cpu": device.type == "cpu",
+        "bf16": policy.precision == "bf16",
+        "fp16": policy.precision == "fp16",
+        "dataloader_pin_memory": False,
+        "ddp_find_unused_parameters": False,
+        "ddp_broadcast_buffers": False,
+        "logging_steps": 1,
+        "logging_nan_inf_filter": False,
+        "save_strategy": "no",
+        "report_to": "none",
+        "disable_tqdm": True,
+    }
+    arguments = config(**shared | own)
+    if device.type == "cuda" and processes == 1:
+        # Left alone, the trainer takes the first GPU, and TRL refuses to start if it can see others.
+        arguments._n_gpu, arguments._setup_devices, arguments.distributed_state.device = 1, device, device
+        torch.cuda.set_device(device)
+    return arguments
+
+
+class TrlSession:
+    """Takes a TRL trainer from step 0 or a checkpoint to its end, and saves its state on the way."""
+
+    def __init__(self, context: Context, policy: Policy) -> None:
+        self._context, self._policy = context, policy
+        self._checkpoint: Checkpoint | None = None
+        self._trainer: Any = None
+
+    @property
+    def first_step(self) -> int:
+        return self._checkpoint.step if self._checkpoint else 0
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        task = cast(LanguageExperiment, self._context.experiment).task
+        restore_policy(self._policy, checkpoint.path, task.trust_remote_code)
+        self._checkpoint = checkpoint
+        if not has_optimizer(checkpoint.path):
+            self._context.notify(FRESH_OPTIMIZER)
+
+    def save(self, folder: Path) -> None:
+        self._policy.save(folder)
+        if self._trainer:
+            save_optimizer(folder, self._trainer.optimizer, self._trainer.accelerator.scaler)
+
+    def run(
+        self,
+        trainer: Any,
+        report: Report,
+        names: Mapping[str, str],
+        measure: Callable[[int], Metrics] = lambda step: {},
+    ) -> None:
+        """Train, reporting each update. `names` turns TRL's metrics into ours, and `measure` adds others."""
+        self._trainer, session = trainer, self
+        names = {**_EVERY_TRAINERS_METRICS, **names}
+
+        class Reporter(TrainerCallback):
+            def on_train_begin(self, *_: Any, **__: Any) -> None:
+                session._skip_to_checkpoint()
+
+            def on_step_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+                # TRL shuffles with torch's own generator. Seeded at each update, it needs no saving.
+                torch.manual_seed(row_seeds((args.seed, args.process_index, state.global_step), 1)[0])
+
+            def on_log(self, args: Any, state: Any, control: Any, logs: Mapping[str, Any], **_: Any) -> None:
+                if "loss" not in logs:
+                    return  # the closing summary
+                metrics = {
+                    ours: float(logs[name]) for name, ours in names.items() if logs.get(name) is not None
+                }
+                if state.is_world_process_zero and math.isfinite(metrics["loss/total"]):
+                    metrics |= measure(state.global_step)
+                state.log_history.clear()
+                if not report({0: Update(state.global_step, metrics)}):
+                    control.should_training_stop = True
+
+        trainer.remove_callback(PrinterCallback)
+        trainer.add_callback(Reporter)
+        trainer.train()
+
+    def _skip_to_checkpoint(self) -> None:
+        """The trainer's own resuming reads pickles, and collates every batch that it skips."""
+        if not self._checkpoint:
+            return
+        trainer, step = self._trainer, self._checkpoint.step
+        restore_optimizer(self._checkpoint.path, trainer.optimizer, trainer.accelerator.scaler)
+        trainer.state.global_step = trainer._globalstep_last_logged = trainer._initial_global_step = step
+        trainer.lr_scheduler.last_epoch = step - 1
+        with warnings.catch_warnings(action="ignore"):  # that the optimiser has not stepped yet
+            trainer.lr_scheduler.step()

@@ -1,0 +1,1 @@
+"""Language models: downloading, loading, rendering, sampling and scoring."""

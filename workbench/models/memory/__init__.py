@@ -1,0 +1,1 @@
+"""Estimating the memory and time that training a model will take."""

@@ -1,0 +1,207 @@
+"""The arithmetic of a language run's memory and time. It mirrors how this project's trainers work.
+
+Memory is counted in bytes and work in floating-point operations. A matrix product over n tokens
+and p weights costs 2np forwards; its backward pass costs that again for the inputs, and again for
+the weights if they train.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from workbench.experiment.language.experiment import LanguageExperiment
+
+_MB = 2**20
+# Python, torch, transformers and TRL on a CPU; the driver's context and workspaces on a GPU.
+_IDLE = {"cpu": 600 * _MB, "cuda": 600 * _MB, "mps": 200 * _MB}
+# Batches differ in size, so the allocator holds freed blocks that it cannot reuse.
+_SLACK = 1.3
+_MOST_LOGITS_KEPT = 2**27  # by `forward.token_scores`
+_SHARE_OF_PEAK_RATE = 0.6
+_SECONDS_A_LAYER = 4e-4  # of Python and dispatch in one forward pass, whatever its size
+_SECONDS_TO_START = 10.0
+_BATCHES_DRAWN = 300
+
+
+@dataclass(frozen=True)
+class Shape:
+    parameters: int
+    layers: int
+    hidden: int
+    inner: int  # the width of the MLP
+    vocabulary: int
+    key_width: int  # of keys, and of values: less than `hidden` where heads share them
+    gated: bool  # an MLP of three matrices, as in Llama, and not of two, as in GPT-2
+
+    @classmethod
+    def of(cls, config: dict[str, Any], parameters: int = 0) -> "Shape | None":
+        """From a transformers config. Without the true count of parameters, it is worked out."""
+        config = config.get("text_config") or config
+
+        def first(*names: str) -> int:
+            return next((config[name] for name in names if isinstance(config.get(name), int)), 0)
+
+        hidden, layers = (
+            first("hidden_size", "n_embd", "dim", "d_model"),
+            first("num_hidden_layers", "n_layer", "n_layers", "num_layers"),
+        )
+        heads, vocabulary = first("num_attention_heads", "n_head", "n_heads") or 1, first("vocab_size")
+        if not (hidden and layers and vocabulary):
+            return None
+        inner = first("intermediate_size", "n_inner", "hidden_dim", "ffn_dim") or 4 * hidden
+        key_width = hidden * (first("num_key_value_heads") or heads) // heads
+        rest = (layers, hidden, inner, vocabulary, key_width, "rms_norm_eps" in config)
+        tables = 1 if config.get("tie_word_embeddings", True) else 2
+        return cls(parameters or cls(0, *rest).layer_weights + tables * vocabulary * hidden, *rest)
+
+    @property
+    def layer_weights(self) -> int:
+        return (
+            self.layers * self.hidden * (2 * self.hidden + 2 * self.key_width + (2 + self.gated) * self.inner)
+        )
+
+    @property
+    def kept_per_layer(self) -> int:
+        """The numbers that one token leaves in one layer for the backward pass."""
+        return 11 * self.hidden + 4 * self.inner if self.gated else 10 * self.hidden + 2 * self.inner
+
+    def adapter_weights(self, rank: int) -> int:
+        sides = 6 * self.hidden + 2 * self.key_width + (2 + self.gated) * (self.hidden + self.inner)
+        return self.layers * rank * sides
+
+
+@dataclass(frozen=True)
+class Machine:
+    kind: str  # cpu, cuda or mps
+    label: str
+    memory: int  # that a run could have
+    precision: str
+    operations: float  # a second, in large matrix products
+    bandwidth: float  # bytes a second
+
+
+@dataclass(frozen=True)
+class Workload:
+    """One run: its settings, its models, and the token counts of a sample of its rows before any cut."""
+
+    experiment: LanguageExperiment
+    model: Shape
+    prompts: np.ndarray  # (rows,)
+    responses: np.ndarray  # (rows, 0, 1 or 2)
+    held_out: int
+    rewards: tuple[Shape, ...] = ()
+    context: int | None = None  # the most tokens that the model reads
+
+    @property
+    def is_online(self) -> bool:
+        return self.experiment.algorithm.name in ("ppo", "grpo")
+
+    @property
+    def has_reference(self) -> bool:
+        return self.experiment.algorithm.name not in ("sft", "reward-model")
+
+    @property
+    def trainable(self) -> int:
+        training = self.experiment.training
+        return self.model.adapter_weights(training.lora_rank) if training.lora else self.model.parameters
+
+    @property
+    def rows_a_pass(self) -> int:
+        algorithm, training = self.experiment.algorithm, self.experiment.training
+        rows = getattr(algorithm, "minibatch_size", None) or algorithm.batch_size
+        return max(1, rows // (training.gradient_accumulation * training.processes))
+
+    def tokens(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each row, those that pass through the layers and those that pass through the output head."""
+        algorithm: Any = self.experiment.algorithm
+        limit = min(algorithm.max_length, self.context or algorithm.max_length)
+        if self.is_online:
+            new = algorithm.max_new_tokens
+            return np.minimum(self.prompts, limit - new) + new, np.full(len(self.prompts), new)
+        prompts = np.minimum(self.prompts, np.maximum(limit - self.responses.max(axis=1), limit // 2))
+        answers = np.minimum(self.responses, (limit - prompts)[:, None]).sum(axis=1)
+        return prompts + answers, answers * (algorithm.name != "reward-model")  # a pair shares its prompt
+
+
+def memory_parts(work: Workload, machine: Machine) -> dict[str, int]:
+    """What fills the device at the peak of training, in all the processes that share it."""
+    model, training = work.model, work.experiment.training
+    number = 4 if machine.precision == "fp32" else 2
+    stored = 2 if training.lora and machine.precision == "bf16" else 4
+    copies = 2 if work.has_reference and not training.lora else 1
+    # Mixed precision keeps a half-size copy of the weights during a pass.
+    weights = model.parameters * (stored * copies + (number if number < stored else 0))
+
+    # The peak comes with the largest of all the run's batches.
+    passes = min(_BATCHES_DRAWN, training.steps * training.gradient_accumulation)
+    rows = len(work.prompts)
+    drawn = np.random.default_rng(0).multinomial(work.rows_a_pass, np.full(rows, 1 / rows), size=passes)
+    tokens, scored = (int((drawn @ counts).max()) for counts in work.tokens())
+    kept = model.layers * model.kept_per_layer
+    if training.gradient_checkpointing:
+        kept = model.layers * model.hidden + 2 * model.kept_per_layer
+    activations = tokens * kept * (4 if number == 4 else 2.6)  # norms and residuals stay in fp32
+    if work.is_online:  # logits and their gradient; while sampling, the cache of keys and values instead
+        logits = 2 * 4 * scored * model.vocabulary
+        at_once = min(
+            work.experiment.algorithm.batch_size, getattr(work.experiment.algorithm, "sampling_batch_size", 1)
+        )
+        cache = at_once * int(work.tokens()[0].max()) * model.layers * 2 * model.key_width * number
+        activations = max(activations, 2 * cache - logits)
+    else:  # log-probabilities, their gradient, and the logits' gradient
+        logits = 3 * 4 * min(scored * model.vocabulary, _MOST_LOGITS_KEPT)
+    parts = {
+        "libraries": _IDLE[machine.kind],
+        "weights": weights,
+        "reward models": sum(4 * reward.parameters for reward in work.rewards),
+        "gradients and optimiser": work.trainable * (4 + 8),
+        "activations": _SLACK * activations,
+        "logits": logits,
+    }
+    sharing = training.processes if machine.kind == "cpu" else 1
+    return {name: int(size * sharing) for name, size in parts.items() if size}
+
+
+def seconds(work: Workload, machine: Machine) -> float:
+    """From Start to the end of the last evaluation. It is rougher than the estimate of memory."""
+    model, training = work.model, work.experiment.training
+    algorithm: Any = work.experiment.algorithm
+    tokens, scored = (float(counts.mean()) for counts in work.tokens())
+    rate = machine.operations * _SHARE_OF_PEAK_RATE
+    head = model.hidden * model.vocabulary
+
+    def forward(rows: float) -> float:
+        arithmetic = 2 * rows * (tokens * model.layer_weights + scored * head) / rate
+        return arithmetic + math.ceil(rows / work.rows_a_pass) * model.layers * _SECONDS_A_LAYER
+
+    def write(rows: int, length: int) -> float:
+        """Each new token reads every weight from memory, however few rows share it."""
+        one = 2 * rows * (model.layer_weights + head) / rate + 4 * model.parameters / machine.bandwidth
+        prompts = 2 * rows * max(0, tokens - scored) * model.layer_weights / rate
+        return prompts + length * (one + model.layers * _SECONDS_A_LAYER)
+
+    def score(rows: int) -> float:
+        return sum(2 * rows * tokens * reward.layer_weights / rate for reward in work.rewards)
+
+    rows = algorithm.batch_size // (training.processes if machine.kind != "cpu" else 1)
+    learn = forward(rows) * (3 - training.lora + training.gradient_checkpointing)
+    optimize = 40 * work.trainable / machine.bandwidth  # Adam reads and writes each weight's four numbers
+    if work.is_online:
+        epochs = getattr(algorithm, "epochs", 1)
+        steps = math.ceil(
+            algorithm.batch_size / (getattr(algorithm, "minibatch_size", None) or algorithm.batch_size)
+        )
+        update = write(rows, algorithm.max_new_tokens) + score(rows) + 2 * forward(rows)
+        update += epochs * (learn + steps * optimize)
+        evaluation = write(work.held_out, algorithm.max_new_tokens) + score(work.held_out)
+    else:
+        fixed_prompts = write(getattr(algorithm, "sample_prompts", 0), getattr(algorithm, "sample_tokens", 0))
+        update = learn + optimize
+        if work.has_reference:  # DPO also samples, about twenty times in a run, to measure its KL
+            update += forward(rows) + fixed_prompts / max(5, training.steps / 20)
+        evaluation = forward(work.held_out) + fixed_prompts
+    interval = training.evaluation_interval()
+    evaluations = 1 + (math.ceil(training.steps / interval) if interval else 1)
+    return _SECONDS_TO_START + training.steps * update + evaluations * evaluation

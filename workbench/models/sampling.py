@@ -1,0 +1,155 @@
+"""The one sampler: draws from exactly softmax(logits / temperature), whatever the checkpoint prefers.
+
+`generate` is not used, because it inherits top-k, top-p, penalties and minimum lengths from the
+checkpoint, and any of them makes the sampled distribution differ from the one that is scored.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+Seed = int | Sequence[int]
+StopRule = Callable[[int, Sequence[int]], bool]
+"""Given a row and its response so far, whether to stop there, as at a tool call."""
+
+
+@dataclass(frozen=True)
+class Decoding:
+    max_new_tokens: int
+    end_tokens: Collection[int]
+    temperature: float = 1.0
+    """0 takes the likeliest token."""
+    max_length: int | None = None
+    """Of prompt and response together."""
+
+    def room(self, prompt: Sequence[int]) -> int:
+        if self.max_length is None:
+            return self.max_new_tokens
+        return min(self.max_new_tokens, self.max_length - len(prompt))
+
+    def ends(self, response: Sequence[int]) -> bool:
+        return bool(response) and response[-1] in self.end_tokens
+
+
+def row_seeds(seed: Seed, count: int) -> list[int]:
+    """A seed for each of `count` rows, from a number or from several, such as (seed, step)."""
+    return np.random.SeedSequence(seed).generate_state(count, np.uint64).tolist()
+
+
+def sample(
+    model: nn.Module,
+    prompts: Sequence[Sequence[int]],
+    decoding: Decoding,
+    seeds: Sequence[int],
+    batch_size: int = 64,
+    stop: StopRule | None = None,
+) -> list[list[int]]:
+    """A response to each prompt, with its end token if it reached one.
+
+    Each row draws from a random stream of its own, so its response does not depend on its batch mates,
+    and torch's global generator is left alone.
+    """
+    responses: list[list[int]] = [[] for _ in prompts]
+    for row, token in stream(model, prompts, decoding, seeds, batch_size, stop):
+        responses[row].append(token)
+    return responses
+
+
+def stream(
+    model: nn.Module,
+    prompts: Sequence[Sequence[int]],
+    decoding: Decoding,
+    seeds: Sequence[int],
+    batch_size: int = 64,
+    stop: StopRule | None = None,
+) -> Iterator[tuple[int, int]]:
+    """Yields (row, token) as each is drawn. Close it, or just leave it, to cancel."""
+    if not all(prompts):
+        raise ValueError("A prompt needs at least one token.")
+    rows = [
+        _Row(index, tuple(prompt), decoding.room(prompt), np.random.default_rng(seed), [])
+        for index, (prompt, seed) in enumerate(zip(prompts, seeds, strict=True))
+        if decoding.room(prompt) > 0
+    ]
+    rows.sort(key=lambda row: (len(row.prompt), row.prompt))
+    was_training = model.training
+    model.eval()
+    try:
+        for start in range(0, len(rows), batch_size):
+            yield from _decode(model, rows[start : start + batch_size], decoding, stop)
+    finally:
+        model.train(was_training)
+
+
+@dataclass(frozen=True)
+class _Row:
+    index: int
+    prompt: tuple[int, ...]
+    room: int
+    random: np.random.Generator
+    response: list[int]
+
+
+@torch.no_grad()
+def _decode(
+    model: nn.Module, rows: list[_Row], decoding: Decoding, stop: StopRule | None
+) -> Iterator[tuple[int, int]]:
+    device = next(model.parameters()).device
+    # Rows with the same prompt, as in a GRPO group, share its forward pass.
+    places = {prompt: place for place, prompt in enumerate(dict.fromkeys(row.prompt for row in rows))}
+    width = max(map(len, places))
+    tokens = torch.tensor([(0,) * (width - len(prompt)) + prompt for prompt in places], device=device)
+    lengths = torch.tensor([len(prompt) for prompt in places], device=device)
+    attention_mask = torch.arange(width, device=device) >= width - lengths[:, None]
+    positions = (attention_mask.cumsum(1) - 1).clamp(min=0)
+    output = model(
+        input_ids=tokens,
+        attention_mask=attention_mask,
+        position_ids=positions,
+        use_cache=True,
+        logits_to_keep=1,
+    )
+    cache, logits = output.cache, output.logits[:, -1]
+    # Where each live row's past is in the cache.
+    slots = [places[row.prompt] for row in rows]
+    if len(places) < len(rows):
+        logits = logits[slots]
+    while True:
+        drawn = _draw(logits, decoding.temperature, [row.random.random() for row in rows])
+        continuing = []
+        for row, slot, token in zip(rows, slots, drawn, strict=True):
+            row.response.append(token)
+            yield row.index, token
+            over = token in decoding.end_tokens or len(row.response) == row.room
+            if not (over or (stop and stop(row.index, row.response))):
+                continuing.append((row, slot))
+        if not continuing:
+            return
+        rows, slots = [row for row, _ in continuing], [slot for _, slot in continuing]
+        if slots != list(range(len(attention_mask))):
+            kept = torch.tensor(slots, device=device)
+            cache.reorder_cache(kept)
+            attention_mask, slots = attention_mask[kept], list(range(len(rows)))
+        attention_mask = nn.functional.pad(attention_mask, (0, 1), value=True)
+        logits = model(
+            input_ids=torch.tensor([row.response[-1:] for row in rows], device=device),
+            attention_mask=attention_mask,
+            position_ids=attention_mask.sum(1, keepdim=True) - 1,
+            cache=cache,
+            use_cache=True,
+        ).logits[:, -1]
+
+
+def _draw(logits: Tensor, temperature: float, uniforms: Sequence[float]) -> list[int]:
+    """Inverts each row's cumulative distribution: one random number a row, not one for every word."""
+    if temperature == 0:
+        return logits.argmax(-1).tolist()
+    logits = logits.float()
+    cumulative = (logits if temperature == 1 else logits / temperature).softmax(-1).cumsum_(-1)
+    # In (0, 1], so that a token of probability 0 is never drawn.
+    thresholds = torch.tensor([[1 - uniform] for uniform in uniforms], device=logits.device)
+    drawn = torch.searchsorted(cumulative, thresholds * cumulative[:, -1:])
+    return drawn.clamp_(max=logits.shape[-1] - 1)[:, 0].tolist()

@@ -1,0 +1,49 @@
+"""A reward model's score for a text: its head, read at the last real token."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from workbench.data.rows import Prompt, TextRow
+from workbench.models.forward import hidden_states, pad_right, unwrapped
+from workbench.models.loading import Model, Network, context_length
+from workbench.models.rendering import Renderer
+from workbench.system.errors import InputError
+
+_BATCH_SIZE = 16
+
+
+def sequence_scores(network: Network, tokens: Tensor, lengths: Tensor, paired: bool = False) -> Tensor:
+    """(rows,) from tokens that are padded on the right. The place comes from `lengths`, never from ids."""
+    model, places = unwrapped(network), torch.arange(tokens.shape[1], device=tokens.device)
+    if hasattr(model, "score"):
+        last = places == lengths[:, None] - 1
+        return model.score(hidden_states(network, tokens, last, paired)).squeeze(-1).float()
+    # An encoder, such as BERT, pools in its own way. Training replaces `model.forward`, but not its class's.
+    output = type(model).forward(model, input_ids=tokens, attention_mask=(places < lengths[:, None]).long())
+    return output.logits.squeeze(-1).float()
+
+
+@torch.no_grad()
+def score_tokens(network: Network, sequences: Sequence[Sequence[int]], paired: bool = False) -> list[float]:
+    lengths = torch.tensor([len(sequence) for sequence in sequences], device=network.device)
+    return sequence_scores(network, pad_right(sequences, network.device), lengths, paired).tolist()
+
+
+def score_responses(
+    model: Model, prompts: Sequence[Prompt], responses: Sequence[str], max_length: int | None = None
+) -> list[float]:
+    """Texts are rendered as they were in the reward model's training, end token included."""
+    longest = min(limit for limit in (max_length, context_length(model.files), 2**20) if limit)
+    sequences = [_tokens(model.renderer, *text, longest) for text in zip(prompts, responses, strict=True)]
+    batches = (sequences[start : start + _BATCH_SIZE] for start in range(0, len(sequences), _BATCH_SIZE))
+    return [score for batch in batches for score in score_tokens(model.network, batch)]
+
+
+def _tokens(renderer: Renderer, prompt: Prompt, response: str, max_length: int) -> list[int]:
+    example = renderer.render(TextRow(prompt, response), max_length - (not response))
+    if example.problem:
+        raise InputError(f"The reward model cannot read a prompt, because {example.problem.cause}.")
+    # An empty response is its end token alone.
+    return example.tokens() if response else [*example.prompt, renderer.end_id]

@@ -1,0 +1,1 @@
+"""The reward for a program, from the tests that it passes."""

@@ -1,0 +1,1 @@
+"""Rewards that a neural network gives: reward models and classifiers."""

@@ -1,0 +1,101 @@
+"""A text classifier as a reward: how sure it is of one label."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
+
+from workbench.data.rows import prompt_text
+from workbench.experiment.language.rewards import RewardPart
+from workbench.rewards.scores import Attempt, Score
+from workbench.system.errors import InputError, suggest
+
+_TOKENS_AT_ONCE = 4096
+_LONGEST = 8192
+
+
+def find_label(folder: Path, part: RewardPart, setting: str) -> int:
+    """The index of the rewarded label. It reads the model's settings, and no weights."""
+    try:
+        config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+    except (OSError, ValueError) as error:
+        message = f"'{part.model}' is not a model that transformers can load: {str(error).splitlines()[0]}"
+        raise InputError(message, f"{setting}.model") from error
+    if not any(name.endswith("ForSequenceClassification") for name in config.architectures or ()):
+        raise InputError(
+            f"'{part.model}' is not a text classifier. Choose one, such as "
+            "distilbert/distilbert-base-uncased-finetuned-sst-2-english.",
+            f"{setting}.model",
+        )
+    labels = {str(name): index for index, name in config.id2label.items()}
+    if len(labels) == 1 and not part.label:
+        return 0
+    wanted = (part.label or "positive").casefold()
+    for name, index in labels.items():
+        if wanted in (name.casefold(), str(index)):
+            return index
+    cause = f"has no label '{part.label}'" if part.label else "has several labels, so name the one to reward"
+    raise InputError(f"'{part.model}' {cause}. {suggest(part.label, labels)}", f"{setting}.label")
+
+
+class Classifier:
+    """Its part `share` is 1 where the classifier would pick the label, so its mean is the label's share."""
+
+    def __init__(self, folder: Path, part: RewardPart, setting: str, device: torch.device) -> None:
+        self._part = part
+        self._label = find_label(folder, part, setting)
+        try:
+            # The response comes last, and is what must be kept of a long text.
+            self._tokenizer = AutoTokenizer.from_pretrained(
+                folder, truncation_side="left", trust_remote_code=False
+            )
+            network = AutoModelForSequenceClassification.from_pretrained(
+                folder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
+            )
+        except (OSError, ValueError) as error:
+            message = f"'{part.model}' cannot be loaded: {str(error).splitlines()[0]}"
+            raise InputError(message, f"{setting}.model") from error
+        self._network = network.to(device).eval().requires_grad_(False)
+        # RoBERTa's first two positions are reserved.
+        positions = getattr(network.config, "max_position_embeddings", _LONGEST) - 2
+        self._max_length = min(self._tokenizer.model_max_length, positions if positions > 0 else _LONGEST)
+
+    def __call__(self, attempts: Sequence[Attempt]) -> list[Score]:
+        if not attempts:
+            return []
+        logits = self._logits([self._text(attempt) for attempt in attempts])
+        log_odds = logits[:, self._label]
+        picked = log_odds > 0
+        if logits.shape[1] > 1 and self._network.config.problem_type != "multi_label_classification":
+            others = logits.index_fill(1, torch.tensor(self._label), -torch.inf)
+            log_odds, picked = log_odds - others.logsumexp(1), logits.argmax(1) == self._label
+        totals = log_odds if self._part.output == "log-odds" else log_odds.sigmoid()
+        pairs = zip(totals.tolist(), picked.float().tolist(), strict=True)
+        return [Score(total, {"share": share}) for total, share in pairs]
+
+    def _text(self, attempt: Attempt) -> str:
+        if not self._part.reads_prompt:
+            return attempt.response
+        return (
+            prompt_text(attempt.prompt) + ("" if isinstance(attempt.prompt, str) else "\n") + attempt.response
+        )
+
+    @torch.no_grad()
+    def _logits(self, texts: list[str]) -> Tensor:
+        """Only texts of equal length share a pass: with no padding, no architecture can be swayed by it."""
+        encoded = self._tokenizer(texts, truncation=True, max_length=self._max_length)["input_ids"]
+        rows = [tokens or [self._tokenizer.eos_token_id or 0] for tokens in encoded]
+        config = self._network.config
+        logits = torch.empty(len(rows), config.num_labels)
+        by_length = sorted(range(len(rows)), key=lambda index: len(rows[index]))
+        for length, group in groupby(by_length, lambda index: len(rows[index])):
+            # transformers refuses a batch to a decoder that has no padding token.
+            size = 1 if config.pad_token_id is None else max(1, _TOKENS_AT_ONCE // length)
+            for indices in torch.tensor(list(group)).split(size):
+                tokens = torch.tensor([rows[index] for index in indices], device=self._network.device)
+                output = self._network(input_ids=tokens, attention_mask=torch.ones_like(tokens))
+                logits[indices] = output.logits.float().cpu()
+        return logits

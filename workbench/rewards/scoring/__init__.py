@@ -1,0 +1,1 @@
+"""Scoring given responses outside training."""

@@ -1,0 +1,41 @@
+"""Scoring typed or sampled text as a run would. Arguments and results are free of torch."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import cast
+
+from workbench.experiment.language.experiment import LanguageTask
+from workbench.rewards.loading import load_reward
+from workbench.rewards.networks.loading import RewardModel
+from workbench.rewards.scores import Attempt, Score, Scorer
+from workbench.runs.run import Run
+from workbench.runs.store import RunStore
+from workbench.system.errors import InputError
+from workbench.training.devices import choose_device
+
+
+def score_with_run(run: Run, attempts: Sequence[Attempt], run_functions: bool = False) -> list[Score]:
+    """Score with a reward-model run, or with the reward that a PPO or GRPO run trained on.
+
+    A reward that runs any Python code, a model's own included, is refused without `run_functions`.
+    """
+    saved = tuple(checkpoint.step for checkpoint in run.checkpoints().all())
+    return _reward_of(run.path, run_functions, saved)(attempts)
+
+
+@lru_cache(maxsize=1)
+def _reward_of(folder: Path, run_functions: bool, saved_steps: tuple[int, ...]) -> Scorer:
+    """The last one stays loaded until its run saves again."""
+    run, store, device = Run(folder), RunStore(folder.parent), choose_device("auto").torch
+    record = run.record()
+    if record.algorithm == "reward-model":
+        return RewardModel(str(folder), store, device, run_functions)
+    if record.kind != "language" or record.algorithm not in ("ppo", "grpo"):
+        raise InputError(f"Run {run.id} has no reward for text. Pick a reward model, or a PPO or GRPO run.")
+    parts = cast(LanguageTask, run.experiment().task).reward
+    names = [part.function for part in parts if part.runs_function]
+    names += ["the responses, in the sandbox"] * any(part.runs_programs for part in parts)
+    if names and not run_functions:
+        raise InputError(f"This run's reward runs Python code: {', '.join(names)}. Allow it if you trust it.")
+    return load_reward(parts, store, device, trust_remote_code=run_functions)

@@ -1,0 +1,113 @@
+"""Reading a file of responses, each with the columns that a reward checks it against."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from workbench.data.layouts.chats import read_messages
+from workbench.data.layouts.columns import ROLES, plain_name
+from workbench.data.reading import Reading
+from workbench.data.rows import Prompt
+from workbench.data.source import DataSource, Record
+from workbench.rewards.scores import Attempt, Score
+from workbench.rewards.verifiers.gold import gold_answers
+from workbench.system.errors import InputError, suggest
+
+_RESPONSE_COLUMNS = ("response", "completion", "prediction", "generation", "solutionstr", "output", "回答")
+_MOST_COLUMNS_OFFERED = 200
+
+
+class Response(NamedTuple):
+    row: int
+    attempt: Attempt
+    problem: str = ""
+    """Why the row cannot be scored."""
+
+
+class Scored(NamedTuple):
+    response: Response
+    score: Score | None
+    """None where the response has a problem."""
+
+
+def typed_attempt(prompt: str, response: str, expected: str, source: str, source_column: str) -> Attempt:
+    """`expected` is the tests, or else the gold answers, one to a line."""
+    answers = [line for line in expected.splitlines() if line.strip()]
+    gold = expected if "####" in expected or len(answers) < 2 else answers
+    columns = {"ground_truth": gold, "answer": gold, "tests": [expected], source_column: source.strip()}
+    return Attempt(prompt, response, columns)
+
+
+def read_responses(name: str, column: str = "", encoding: str = "") -> Iterator[Response]:
+    """One for every row. `column` holds the responses; a dot in it leads into a nested object."""
+    for record in _records(name, column, encoding):
+        try:
+            if record.error:
+                raise InputError(f"{record.error[0].upper()}{record.error[1:]}.")
+            yield Response(record.number, _attempt(record.fields, column))
+        except InputError as error:
+            yield Response(record.number, Attempt("", record.raw), str(error))
+
+
+def text_columns(name: str) -> list[str]:
+    """Those of the first row that could hold responses, with the usual one first, or else an empty name."""
+    fields = next((record.fields for record in _records(name) if not record.error), {})
+    usual = _first(fields, _RESPONSE_COLUMNS) or ""
+    return [usual, *(column for column in _texts_in(fields) if column != usual)][:_MOST_COLUMNS_OFFERED]
+
+
+def _records(name: str, column: str = "", encoding: str = "") -> Iterator[Record]:
+    source = DataSource(name, "qa", {"completion": column} if column else {}, encoding=encoding, setting="")
+    return Reading(source).records()
+
+
+def _texts_in(fields: Mapping[str, Any]) -> Iterator[str]:
+    for name, value in fields.items():
+        if isinstance(value, str):
+            yield name
+        elif isinstance(value, dict):
+            yield from (f"{name}.{inner}" for inner, text in value.items() if isinstance(text, str))
+
+
+def _first(fields: Mapping[str, Any], names: tuple[str, ...]) -> str | None:
+    by_name = {plain_name(column): column for column in reversed(list(fields))}
+    return next((by_name[name] for name in names if name in by_name), None)
+
+
+def _attempt(fields: Mapping[str, Any], column: str) -> Attempt:
+    extra = dict(fields)
+    outer, _, inner = column.rpartition(".")
+    if (found := _first(fields, (plain_name(column),) if column else _RESPONSE_COLUMNS)) is not None:
+        response = extra.pop(found)
+        if column and not gold_answers(extra):  # A dataset's own solutions are being scored.
+            extra[found] = response
+    elif isinstance(fields.get(outer), dict) and inner in fields[outer]:
+        response = fields[outer][inner]
+    else:
+        advice = suggest(column or "response", list(_texts_in(fields))[:_MOST_COLUMNS_OFFERED])
+        raise InputError(
+            f"There is no column '{column or 'response'}'. Name the one to score. {advice}".strip()
+        )
+    prompt = _first(extra, (*ROLES["qa"]["prompt"], "description"))
+    return Attempt(_prompt(extra.pop(prompt)) if prompt else "", _text(response), extra)
+
+
+def _prompt(value: Any) -> Prompt:
+    if isinstance(value, list):
+        with suppress(ValueError):
+            return read_messages(value)
+    return "" if value is None else str(value)
+
+
+def _text(response: Any) -> str:
+    if isinstance(response, list | dict):
+        with suppress(ValueError):
+            turns = read_messages(response if isinstance(response, list) else [response])
+            return "".join(
+                f"<tool_response>{content}</tool_response>" if role == "tool" else content
+                for role, content in turns
+                if role in ("assistant", "tool")
+            )
+        raise InputError("The response is a list or an object. Give a text, or a list of messages.")
+    # pandas writes an empty text as NaN.
+    return "" if response is None or response != response else str(response)

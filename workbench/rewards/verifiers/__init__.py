@@ -1,0 +1,1 @@
+"""Checking a response's final answer against the gold answer."""

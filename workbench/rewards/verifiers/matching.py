@@ -1,0 +1,39 @@
+"""Comparing a short answer with a gold one, as SQuAD and HotpotQA do."""
+
+import re
+from collections import Counter
+from typing import Literal
+from unicodedata import normalize
+
+from workbench.data.numbers import bare_number, same_number
+
+Match = Literal["exact", "f1", "substring"]
+
+_PUNCTUATION = re.compile(r"[^\w\s]|_")
+# Chinese and Japanese have no spaces, so each of their characters is a word.
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\s\u3040-\u30ff\u3400-\u9fff]+")
+_ARTICLES = frozenset({"a", "an", "the"})
+_VERDICTS = (["yes"], ["no"], ["noanswer"])
+
+
+def plain_words(text: str) -> list[str]:
+    """The words without case, punctuation or articles, unless those are all there is, as in "The The"."""
+    if not text.isascii():  # In pieces, because a long run of accents takes quadratic time.
+        text = re.sub(r"\S{1,200}", lambda piece: normalize("NFKC", piece[0]), text)
+    folded = text.upper().casefold()  # Folding alone leaves Turkish ı apart from its capital.
+    words = _WORD.findall(_PUNCTUATION.sub("", folded))
+    return [word for word in words if word not in _ARTICLES] or words or folded.strip().rstrip(".").split()
+
+
+def agreement(answer: str, gold: str, match: Match) -> float:
+    """From 0 to 1. Two bare numbers are compared as numbers, or 1.5 would equal 15."""
+    if (expected := bare_number(gold)) is not None and (given := bare_number(answer)) is not None:
+        return float(same_number(given, expected))
+    said, wanted = plain_words(answer), plain_words(gold)
+    if not said or not wanted:
+        return 0.0
+    if match == "substring":
+        return float(f" {' '.join(wanted)} " in f" {' '.join(said)} ")
+    if match == "exact" or said in _VERDICTS or wanted in _VERDICTS:
+        return float(said == wanted)
+    return 2 * (Counter(said) & Counter(wanted)).total() / (len(said) + len(wanted))

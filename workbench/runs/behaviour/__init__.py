@@ -1,0 +1,1 @@
+"""The batches and samples that a language run records."""

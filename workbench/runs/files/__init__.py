@@ -1,0 +1,1 @@
+"""Reading files that another process is still writing."""

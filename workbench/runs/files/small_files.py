@@ -1,0 +1,32 @@
+"""Reading a run's small files, which a stranger may have written, within limits."""
+
+import errno
+import os
+import stat
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from workbench.system.nesting import is_deeper_than
+
+LARGEST = 8 * 2**20
+DEEPEST = 32
+
+
+def read_small(path: Path, largest: int = LARGEST) -> bytes:
+    """Raises OSError for a larger file, and for a pipe or device, whose reading might never end."""
+    status = os.stat(path)  # noqa: PTH116 - listing calls this thousands of times
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(errno.EINVAL, "it is not an ordinary file")
+    if status.st_size > largest:
+        raise OSError(errno.EFBIG, f"it is larger than {largest // 2**20} MB")
+    return path.read_bytes()
+
+
+def read_table(path: Path) -> dict[str, Any]:
+    """A JSON object. Raises OSError or ValueError."""
+    content = orjson.loads(read_small(path))
+    if not isinstance(content, dict) or is_deeper_than(DEEPEST, content):
+        raise ValueError(f"it is not a JSON object of at most {DEEPEST} levels")
+    return content

@@ -1,0 +1,1 @@
+"""The metric log of a run, and what each metric means."""

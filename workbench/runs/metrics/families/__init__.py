@@ -1,0 +1,1 @@
+"""Each module lists the `METRICS` of one family of algorithms."""

@@ -1,0 +1,42 @@
+"""The metrics that only language algorithms log."""
+
+from workbench.runs.metrics.metric import Metric
+
+METRICS = (
+    Metric("reward/chosen", "Chosen reward", "Beta times the chosen answers' log-ratio to the reference."),
+    Metric(
+        "reward/rejected", "Rejected reward", "Beta times the rejected answers' log-ratio to the reference."
+    ),
+    Metric(
+        "train/accuracy", "Batch accuracy", "The share of a batch's pairs ranked rightly.", better="higher"
+    ),
+    Metric(
+        "train/token_accuracy",
+        "Token accuracy",
+        "The share of a batch's trained tokens that were the model's likeliest.",
+        better="higher",
+    ),
+    Metric("eval/accuracy_low", "Accuracy, at least", "The lower end of held-out accuracy's 95% interval."),
+    Metric("eval/accuracy_high", "Accuracy, at most", "The upper end of held-out accuracy's 95% interval."),
+    Metric(
+        "eval/length_baseline",
+        "Pick-by-length accuracy",
+        "The held-out accuracy of always picking the longer answer, or the shorter if that does better.",
+    ),
+    Metric(
+        "eval/margin", "Held-out margin", "Chosen less rejected reward, on held-out pairs.", better="higher"
+    ),
+    Metric(
+        "eval/loss",
+        "Held-out loss",
+        "Cross-entropy on held-out rows: per token for SFT, per pair for preferences.",
+        "nats",
+        better="lower",
+    ),
+    Metric(
+        "eval/token_accuracy",
+        "Held-out token accuracy",
+        "The share of held-out tokens that were the model's likeliest.",
+        better="higher",
+    ),
+)

@@ -1,1 +1,0 @@
-"""The one queue of a runs folder: what waits, what trains, and whose turn it is."""

@@ -1,0 +1,51 @@
+"""The keys in users' files whose names differ from those in the code, or would follow a renamed attribute.
+
+Files that were saved with these keys must keep opening, so never change a value here. Any other key of a
+JSON file is a field of its pydantic model. To rename such a field, make the model a `StoredModel` and add
+the field below. The tests in `tests/releases` open the files of each release.
+"""
+
+from pydantic import BaseModel, ConfigDict
+
+_FIELDS = {
+    # run.json
+    "owner": "holder",
+    # The queue's file
+    "client": "courier",
+    "entries": "tickets",
+    "resources": "needs",
+}
+
+
+class StoredModel(BaseModel):
+    """A model whose fields are written and read under their stored names."""
+
+    model_config = ConfigDict(
+        alias_generator=lambda field: _FIELDS.get(field, field),
+        validate_by_name=True,
+        serialize_by_alias=True,
+    )
+
+
+# A control checkpoint's agent
+LOG_STD = "log_spread"
+
+# A control checkpoint's state.safetensors
+EPISODE_STATE = "bookmark"
+TRAINER_PARTS = {
+    "actor": "actor",
+    "critic": "critic",
+    "critic_optimizer": "critic_optimiser",
+    "discriminator": "discriminator",
+    "discriminator_optimizer": "discriminator_optimiser",
+    "inputs": "inputs",
+    "online": "online",
+    "optimizer": "optimiser",
+    "replay": "replay",
+    "reward_scale": "reward_scale",
+    "target": "target",
+}
+"""The prefix of each saved part's arrays, by the trainer's attribute that holds the part."""
+
+# The earliest language checkpoints
+OPTIMIZER_FILE = "optimiser.pt"

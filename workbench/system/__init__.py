@@ -1,0 +1,1 @@
+"""Errors, files, processes, plug-ins and translation, which every other package uses."""

@@ -1,0 +1,45 @@
+"""Refused input, described so that the window and the command line can both show it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from workbench.system.translation import tr
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One thing wrong. `setting` is the dotted key that the window shows the message beside."""
+
+    message: str
+    setting: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.setting}: {self.message}" if self.setting else self.message
+
+
+class InputError(Exception):
+    """Input that cannot be used. Each message names the cause and the cure."""
+
+    def __init__(self, message: str, setting: str = "", more: Iterable[Problem] = ()) -> None:
+        self.problems = (Problem(message, setting), *more)
+        super().__init__(message, setting, self.problems[1:])
+
+    @classmethod
+    def of(cls, problems: Iterable[Problem]) -> "InputError":
+        first, *more = problems
+        return cls(first.message, first.setting, more)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name, or lists them when none is near."""
+    names = {name.lower(): name for name in known}
+    if near := get_close_matches(word.lower(), names, n=1):
+        return tr("Did you mean '{name}'?", name=names[near[0]])
+    shown = list(names.values())
+    if len(shown) > 20:
+        return tr("Choose from {names}, …", names=", ".join(shown[:20]))
+    return tr("Choose from {names}.", names=", ".join(shown)) if shown else ""

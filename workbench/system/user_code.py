@@ -1,0 +1,35 @@
+"""Importing the Python module that a user names for an environment or a reward."""
+
+import importlib
+import sys
+from pathlib import Path
+from types import ModuleType
+
+from workbench.system.errors import InputError
+
+
+def import_user_module(name: str, setting: str) -> ModuleType:
+    """Import `package.module`, also looking in the working folder, or `path/to/file.py`."""
+    file = Path(name).expanduser().resolve() if name.endswith(".py") else None
+    if file and not file.is_file():
+        raise InputError(f"There is no file {file}. Check the path.", setting)
+    # Last on the path, so that a stray `random.py` beside it shadows nothing.
+    if (folder := str(file.parent if file else Path.cwd())) not in sys.path:
+        sys.path.append(folder)
+    importlib.invalidate_caches()
+    try:
+        module = importlib.import_module(file.stem if file else name)
+    except Exception as error:
+        raise InputError(
+            f"Importing '{name}' failed with {type(error).__name__}: {error}. "
+            "Mend the module, install what it needs, or give the path of its .py file.",
+            setting,
+        ) from error
+    if file and Path(module.__file__ or "").resolve() != file:
+        raise InputError(f"Another module is already called '{file.stem}'. Rename {file.name}.", setting)
+    return module
+
+
+def names_code(environment: str) -> bool:
+    """Whether making this environment imports a module, which only the user's own choice may set off."""
+    return ":" in environment

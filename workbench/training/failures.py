@@ -1,0 +1,45 @@
+"""Putting what ended a run into words that say what to do next."""
+
+import errno
+import shutil
+from contextlib import suppress
+
+from workbench.experiment.base import Experiment
+from workbench.jobs.memory_advice import memory_advice
+from workbench.runs.run import Run
+from workbench.system.errors import InputError
+
+_OUT_OF_MEMORY = ("out of memory", "can't allocate memory", "bad_alloc", "MemoryError")
+_NO_ROOM = ("No space left", "Disk quota exceeded", "not enough space")
+_FULL = 2**16
+
+
+def cause_of(error: BaseException, run: Run, experiment: Experiment | None) -> str:
+    text = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    number = error.errno if isinstance(error, OSError) else None
+    if (
+        isinstance(error, MemoryError)
+        or number == errno.ENOMEM
+        or any(sign in text for sign in _OUT_OF_MEMORY)
+    ):
+        return f"Out of memory. {memory_advice(experiment)} ({text})"
+    # Libraries that write from Rust or C++ give the cause in words, or not at all.
+    if (
+        number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        or any(sign in text for sign in _NO_ROOM)
+        or _is_full(run)
+    ):
+        return (
+            "The disk is full. Make room, then resume the run from its last checkpoint. Lowering "
+            f"training.keep_checkpoints saves space. ({text})"
+        )
+    if number in (errno.EROFS, errno.EACCES, errno.EPERM) and str(run.path) in text:
+        return f"The run's folder cannot be written. Allow that again, then resume the run. ({text})"
+    return text
+
+
+def _is_full(run: Run) -> bool:
+    with suppress(OSError):
+        usage = shutil.disk_usage(run.path)
+        return usage.free < _FULL < usage.total
+    return False

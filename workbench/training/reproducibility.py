@@ -1,0 +1,84 @@
+"""What repeating a run's numbers rests on: its inputs, its libraries, the processor and the random state."""
+
+import os
+import platform
+import random
+from functools import cache
+from importlib import metadata
+
+import numpy as np
+
+from workbench import __version__
+from workbench.system.errors import InputError
+from workbench.training.fingerprints import file_fingerprints, is_code
+from workbench.training.protocol import Context, load_family
+from workbench.training.start_point import Start
+
+_LIBRARIES = ("torch", "numpy", "gymnasium", "transformers", "trl", "peft", "accelerate")
+
+
+@cache
+def versions() -> dict[str, str]:
+    own = {"rl-workbench": __version__, "python": platform.python_version()}
+    return own | {library: metadata.version(library) for library in _LIBRARIES}
+
+
+def seed_shared_generators(seed: int, step: int) -> None:
+    """Users' environments and rewards may draw from these. Seeded at each update, they need no saving."""
+    random.seed(f"{seed} {step}")
+    np.random.seed(random.getrandbits(32))
+
+
+def use_recorded_threads(start: Start) -> None:
+    """Sums are split among threads, so their number decides the rounding."""
+    import torch
+
+    if start.checkpoint and 0 < (threads := start.writer.record.threads) <= (os.cpu_count() or 1):
+        torch.set_num_threads(threads)
+
+
+def fingerprints(context: Context) -> dict[str, str]:
+    experiment = context.experiment
+    return file_fingerprints(experiment) | load_family(experiment.task.kind).fingerprints(context)
+
+
+def compare_inputs(start: Start, inputs: dict[str, str]) -> list[str]:
+    """Refuse to resume on other data or another model. Returns what to say of changes that are allowed."""
+    record, notices = start.writer.record, []
+    if not start.checkpoint:
+        return []
+    if inputs and not record.machine:
+        notices.append("The run had recorded no hashes, so its data and model are taken to be unchanged.")
+    is_new_fork = record.fork is not None and record.fork.step == start.step
+    for key, now in inputs.items():
+        if (then := record.inputs.get(key, now)) == now or key in start.changed:
+            continue
+        if key == "task.model" or not (is_new_fork or is_code(key)):
+            cure = "" if key == "task.model" else ", or fork the run to go on with it as it is now"
+            raise InputError(
+                f"What this names has changed since run {start.writer.run.id} trained on it: it was "
+                f"{then[:28]}…, and is {now[:28]}…. Put the original back{cure}.",
+                key,
+            )
+        notices.append(f"What {key} names had changed when training went on from step {start.step:,}.")
+    return notices
+
+
+def record_circumstances(start: Start, inputs: dict[str, str], device: str) -> None:
+    import torch
+
+    writer, before = start.writer, start.writer.record
+    now = {
+        "versions": versions(),
+        "machine": f"{platform.system()} {platform.machine()} {torch.backends.cpu.get_cpu_capability()}",
+        "threads": torch.get_num_threads(),
+        "device": device,
+    }
+    differing = [name for name, value in now.items() if (getattr(before, name) or value) != value]
+    if start.checkpoint and differing:
+        writer.notify(
+            f"Training went on from step {start.step:,} with a change of {' and '.join(differing)}, "
+            "so rounding may differ from an unbroken run's."
+        )
+        writer.say("Until then: " + ", ".join(f"{name} {getattr(before, name)}" for name in differing))
+    writer.publish(inputs=inputs, **now)

@@ -1,0 +1,84 @@
+"""What is in the queue, as a list whose waiting rows can be dragged."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QDropEvent
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from workbench.jobs.queue.status import Item
+from workbench.system.translation import tr
+from workbench.ui.widgets import formatting
+from workbench.ui.widgets.basic import tooltip
+from workbench.ui.widgets.icons import icon
+from workbench.ui.widgets.status import status_name
+from workbench.ui.widgets.theme import theme
+
+_WIDTHS = {0: 56, 2: 84, 3: 120}
+
+
+class JobList(QTreeWidget):
+    moved = Signal(str, int)
+    """Carries an id, and the place to which it was dragged."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("Queue"))
+        self.setRootIsDecorated(False)
+        self.setHeaderLabels([tr("Place"), tr("Work"), tr("Runs"), tr("Status"), tr("Holds or awaits")])
+        self.header().setStretchLastSection(False)
+        for column in (1, 4):
+            self.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+        for column, width in _WIDTHS.items():
+            self.setColumnWidth(column, width)
+        self.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
+        self.work: Sequence[Item] = ()
+
+    def chosen(self) -> Item | None:
+        rows = [index.row() for index in self.selectionModel().selectedRows()]
+        return self.work[rows[0]] if rows else None
+
+    def show_work(self, work: Sequence[Item]) -> None:
+        if self.state() == QTreeWidget.State.DraggingState:
+            return
+        chosen, colours = self.chosen(), theme().colours
+        self.work = work
+        with QSignalBlocker(self):
+            while self.topLevelItemCount() > len(work):
+                self.takeTopLevelItem(len(work))
+            for index, item in enumerate(work):
+                row = self.topLevelItem(index) or QTreeWidgetItem(self)
+                status = status_name(item.status) + (f", {item.done:.0%}" if item.status != "queued" else "")
+                texts = [
+                    str(item.place or ""),
+                    item.title,
+                    formatting.plural(item.run_count, "run"),
+                    status,
+                    item.note,
+                ]
+                for column, text in enumerate(texts):
+                    row.setText(column, text)
+                row.setToolTip(1, tooltip(f"{item.title}\n{item.id}"))
+                row.setIcon(1, icon("sweeps" if item.is_sweep else "monitor", colours.muted))
+                row.setForeground(
+                    3, QColor(colours.accent_text if item.status == "running" else colours.muted)
+                )
+                row.setForeground(4, QColor(colours.muted))
+                flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+                row.setFlags(flags | Qt.ItemFlag.ItemIsDragEnabled if item.place else flags)
+                if chosen and item.id == chosen.id and not row.isSelected():
+                    self.setCurrentItem(row)
+            if chosen and all(item.id != chosen.id for item in work):
+                self.clearSelection()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """The rows move only once the queue says that they have."""
+        event.setDropAction(Qt.DropAction.IgnoreAction)
+        self.setState(QTreeWidget.State.NoState)
+        if chosen := self.chosen():
+            above = [
+                item
+                for index, item in enumerate(self.work)
+                if self.visualRect(self.model().index(index, 0)).center().y() < event.position().y()
+            ]
+            self.moved.emit(chosen.id, 1 + sum(bool(item.place) and item is not chosen for item in above))

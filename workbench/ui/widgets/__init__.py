@@ -1,0 +1,1 @@
+"""The controls, layouts and theme that every page is made of."""

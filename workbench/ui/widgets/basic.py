@@ -1,0 +1,276 @@
+"""The small parts that every page is built from. A `role` or `tone` picks a rule in the style sheet."""
+
+import html
+from collections.abc import Callable, Sequence
+from typing import Literal, TypeVar
+
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QFrame,
+    QLabel,
+    QLayout,
+    QListView,
+    QMessageBox,
+    QPushButton,
+    QStyle,
+    QStyleOptionComboBox,
+    QToolTip,
+    QWidget,
+)
+
+from workbench.ui.locales import reworded
+from workbench.ui.widgets.icons import icon
+from workbench.ui.widgets.layouts import column, row
+from workbench.ui.widgets.theme import theme
+
+Tone = Literal["", "accent", "success", "warning", "danger"]
+W = TypeVar("W", bound=QWidget)
+
+
+def set_tone(widget: QWidget, tone: Tone) -> None:
+    if (widget.property("tone") or "") != tone:
+        widget.setProperty("tone", tone)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def outline_focus(widget: QWidget, painter: QPainter) -> None:
+    """For a widget that paints itself, the line that the style sheet draws round the others."""
+    if widget.hasFocus():
+        painter.setPen(QColor(theme().colours.accent_text))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(QRectF(widget.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
+
+
+def named(widget: W, name: str, key: str = "") -> W:
+    """`name` is what a screen reader calls it; `key` is the setting that it edits."""
+    widget.setAccessibleName(name)
+    widget.setObjectName(key)
+    return widget
+
+
+def tooltip(text: str) -> str:
+    """Qt reads a tooltip as HTML if it looks like HTML. This keeps it text, and lets it wrap."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """Roles: title, heading, figure, strong, muted, caption, error and pill. Its text is never HTML."""
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setProperty("role", role)
+    widget.setWordWrap(wrap)
+    if wrap:
+        # Or else one long word, such as a path, would widen the page.
+        widget.setMinimumWidth(1)
+    return widget
+
+
+def show_text(widget: QLabel, text: str) -> None:
+    """Set a label's text, and hide the label while it has none."""
+    widget.setText(reworded(text) if widget.property("role") == "error" else text)
+    widget.setVisible(bool(text))
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way with an ellipsis, and then shows the whole on hover."""
+
+    def __init__(
+        self, text: str = "", role: str = "", cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight
+    ) -> None:
+        super().__init__(text)
+        self._cut = cut
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), self._fitting())
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and not self.toolTip() and self._fitting() != self.text():
+            QToolTip.showText(event.globalPos(), tooltip(self.text()[:900]), self)
+            return True
+        return super().event(event)
+
+    def _fitting(self) -> str:
+        text = self.fontMetrics().elidedText(self.text(), self._cut, self.width() + 1)
+        # A letter or two beside an ellipsis tell nothing.
+        return text if len(text) > 3 or text == self.text() else ""
+
+
+class Button(QPushButton):
+    """Roles: primary, quiet, tiny, pill, fold and segment. One without text needs a `tip`, which names it."""
+
+    def __init__(
+        self,
+        text: str = "",
+        clicked: Callable[[], object] | None = None,
+        *,
+        icon: str = "",
+        role: str = "",
+        tip: str = "",
+    ) -> None:
+        super().__init__(text.replace("&", "&&"))
+        self.setProperty("role", role)
+        self.setToolTip(tooltip(tip))
+        self.setAccessibleName("" if text else tip)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        # A focus ring is for the keyboard; a click should not leave one behind.
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setIconSize(QSize(13, 13) if role == "tiny" else QSize(16, 16))
+        self.set_icon(icon)
+        if icon:
+            theme().changed.connect(self._tint)
+        if clicked:
+            self.clicked.connect(lambda: clicked())
+
+    def set_icon(self, name: str) -> None:
+        self._icon = name
+        self._tint()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Outside a dialog, Qt would take only Space."""
+        is_plain = not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        if is_plain and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            # Qt moves the focus to the next control when a button goes, and a held key must not press that.
+            if not event.isAutoRepeat():
+                self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.EnabledChange:
+            self._tint()
+        super().changeEvent(event)
+
+    def _tint(self) -> None:
+        if self._icon:
+            primary = self.property("role") == "primary" and self.isEnabled()
+            self.setIcon(icon(self._icon, "#ffffff" if primary else theme().colours.muted))
+
+
+class ComboBox(QComboBox):
+    """Fits the room that it is given, and leaves the wheel to the page unless it has the focus."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setView(QListView())
+        self.setMaxVisibleItems(16)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A choice that is too long ends in an ellipsis, where Qt would cut a letter in half."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        box = QStyle.ComplexControl.CC_ComboBox
+        field = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self)
+        room = field.width() - (0 if option.currentIcon.isNull() else option.iconSize.width() + 8)
+        option.currentText = self.fontMetrics().elidedText(
+            option.currentText, Qt.TextElideMode.ElideRight, room
+        )
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(box, option, painter, self)
+            self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(640, self.view().sizeHintForColumn(0) + 24))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+def card(layout: QLayout, role: str = "card") -> QFrame:
+    """A raised panel; with the role `inset`, an outline within one."""
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+class Banner(QFrame):
+    """A message in place. It is hidden while it has none."""
+
+    def __init__(self, *actions: QWidget) -> None:
+        super().__init__()
+        self.setProperty("role", "banner")
+        self._message = label(wrap=True)
+        self._message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setLayout(row((self._message, 1), *actions, margins=(12, 7, 8, 7)))
+        self.hide()
+
+    def text(self) -> str:
+        return self._message.text()
+
+    def say(self, message: str, tone: Tone = "accent") -> None:
+        message = reworded(message)
+        self._message.setText(message if len(message) <= 900 else message[:900] + "…")
+        set_tone(self, tone)
+        self.setVisible(bool(message))
+
+
+def confirmed(parent: QWidget, question: str, consequence: str, yes: str, no: str) -> bool:
+    """Ask before doing what cannot be undone."""
+    box = QMessageBox(parent, text=question, textFormat=Qt.TextFormat.PlainText)
+    box.setWindowTitle("RL Workbench")
+    box.setInformativeText(consequence)
+    agree = box.addButton(yes, QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton(no, QMessageBox.ButtonRole.RejectRole))
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is agree
+
+
+class Segments(QFrame):
+    """A row of choices of which one is on."""
+
+    chosen = Signal(int)
+
+    def __init__(self, choices: Sequence[str]) -> None:
+        super().__init__()
+        self.setProperty("role", "segments")
+        self.buttons = [Button(choice, role="segment") for choice in choices]
+        self._group = QButtonGroup(self)
+        for index, button in enumerate(self.buttons):
+            button.setCheckable(True)
+            self._group.addButton(button, index)
+        self._group.idToggled.connect(self._offer_to_tab)
+        self.select(0)
+        self._group.idClicked.connect(self.chosen)
+        self.setLayout(row(*self.buttons, spacing=0, margins=2))
+
+    def current(self) -> int:
+        return self._group.checkedId()
+
+    def select(self, index: int) -> None:
+        self.buttons[index].setChecked(True)
+
+    def _offer_to_tab(self) -> None:
+        """Tab stops at the choice that is on, and the arrow keys go to the others."""
+        for button in self.buttons:
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus if button.isChecked() else Qt.FocusPolicy.NoFocus)
+
+
+class EmptyState(QWidget):
+    """What a page shows when it has nothing to show: what to do next."""
+
+    def __init__(self, title: str, advice: str, action: QWidget | None = None) -> None:
+        super().__init__()
+        self.title, self.advice = label(title, "heading"), label(advice, "muted", wrap=True)
+        for text in (self.title, self.advice):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        actions = row(None, action, None) if action else row()
+        self.setLayout(column(None, self.title, self.advice, actions, None, spacing=10, margins=20))

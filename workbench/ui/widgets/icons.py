@@ -1,0 +1,40 @@
+"""Icons from `resources/icons`, drawn in the theme's colours at any scale."""
+
+from functools import cache
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+from workbench.system.locations import RESOURCES
+
+_SIZE = 96
+
+
+def _canvas() -> QPixmap:
+    pixmap = QPixmap(_SIZE, _SIZE)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap
+
+
+@cache
+def icon(name: str, colour: str = "") -> QIcon:
+    source = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8")
+    pixmap = _canvas()
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(source.replace("currentColor", colour).encode()).render(painter)
+    return QIcon(pixmap)
+
+
+@cache
+def swatch(colour: str) -> QIcon:
+    """A dot in a run's colour, which stays the same when its row is selected."""
+    pixmap = _canvas()
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        painter.drawEllipse(QRectF(0.2 * _SIZE, 0.2 * _SIZE, 0.6 * _SIZE, 0.6 * _SIZE))
+    dot = QIcon(pixmap)
+    dot.addPixmap(pixmap, QIcon.Mode.Selected)
+    return dot
