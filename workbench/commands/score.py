@@ -14,6 +14,7 @@ from workbench.system.errors import InputError, suggest
 if TYPE_CHECKING:
     from workbench.experiment.language.rewards import RewardPart
     from workbench.rewards.scoring.responses import Scored
+    from workbench.rewards.scoring.running_means import RunningMeans
 
 EXAMPLES = """\
 workbench score responses.jsonl --reward gsm8k

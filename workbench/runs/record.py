@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from workbench.runs import stored_names
 from workbench.runs.owner import Owner
-from workbench.runs.stored_names import StoredModel
 from workbench.system.errors import Problem
 
 FORMAT_VERSION = 1
@@ -37,10 +37,10 @@ class Resumption(BaseModel):
     error: str = ""
 
 
-class Record(StoredModel):
+class Record(BaseModel):
     """Enough to list a run without reading its experiment or its metric log."""
 
-    model_config = ConfigDict(allow_inf_nan=False)
+    model_config = stored_names.MODEL_CONFIG | ConfigDict(allow_inf_nan=False)
 
     format: int = FORMAT_VERSION
     status: Status = "queued"

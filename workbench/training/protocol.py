@@ -17,6 +17,7 @@ from workbench.runs.store import RunStore
 
 if TYPE_CHECKING:
     from workbench.training.devices import Device
+    from workbench.training.recorder import BatchRecorder
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from workbench.experiment.files.lessons import list_lessons
 from workbench.experiment.validation import validate
 from workbench.jobs.queue.machine import Capacity
 from workbench.jobs.queue.resources import Resources, resources_of
+from workbench.runs import stored_names
 from workbench.runs.record import Record
 from workbench.runs.run import Run
-from workbench.runs.stored_names import StoredModel
 from workbench.runs.waiting import ProcessId
 
 FolderName = Annotated[str, Field(pattern=r"^[^./\\\x00][^/\\\x00]*$")]
@@ -56,8 +56,10 @@ class Share(BaseModel, frozen=True):
     on_cluster: bool = False
 
 
-class QueueEntry(StoredModel):
+class QueueEntry(BaseModel):
     """A job, or a sweep, which puts a job before itself for each trial in turn."""
+
+    model_config = stored_names.MODEL_CONFIG
 
     id: FolderName
     title: str
@@ -98,7 +100,9 @@ class QueueEntry(StoredModel):
         return self.sweep or self.id
 
 
-class QueueState(StoredModel, validate_assignment=True):
+class QueueState(BaseModel, validate_assignment=True):
+    model_config = stored_names.MODEL_CONFIG
+
     entries: list[QueueEntry] = []
     cores: int | None = Field(default=None, ge=1, le=MOST_CORES)
     gpus: int | None = Field(default=None, ge=1, le=MOST_GPUS)

@@ -14,7 +14,7 @@ from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.widgets.basic import Button, tooltip
 
 if TYPE_CHECKING:
-    pass
+    from workbench.ui.resuming.dialog import RestartDialog
 
 
 class ResumeActions(QObject):
