@@ -10,13 +10,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tools.source_texts import interface_texts, message_templates
+from tools.source_texts import interface_texts
 from workbench.ui.locales import CONTEXT, LANGUAGES, translation_file
 
 
 def main() -> None:
     tools = Path(sys.executable).parent
-    texts = sorted(interface_texts() | message_templates())
+    texts = sorted(interface_texts())
     with tempfile.TemporaryDirectory() as folder:
         # As C++, whose escapes lupdate reads exactly.
         listing = Path(folder) / "texts.cpp"

@@ -28,132 +28,12 @@
         <translation> …（其余部分未显示）</translation>
     </message>
     <message>
-        <source>&quot;action&quot; must be a list of {a} finite numbers</source>
-        <translation>&quot;action&quot; 必须是由 {a} 个有限数组成的列表</translation>
-    </message>
-    <message>
-        <source>&quot;action&quot; must be a whole number from {a} to {b}</source>
-        <translation>&quot;action&quot; 必须是 {a} 到 {b} 之间的整数</translation>
-    </message>
-    <message>
-        <source>&quot;observation&quot; must fit this environment, with {a} finite numbers in range</source>
-        <translation>&quot;observation&quot; 必须适合此环境，含 {a} 个在范围内的有限数</translation>
-    </message>
-    <message>
         <source>%d %b %Y</source>
         <translation>%Y-%m-%d</translation>
     </message>
     <message>
         <source>&apos;{address}&apos; is not a cluster&apos;s address. Write ray://host:10001, or host:6379 or auto on a machine that is one of its nodes.</source>
         <translation>“{address}”不是集群地址。请写成 ray://host:10001；若本机是集群节点，也可写 host:6379 或 auto。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; cannot be loaded: {b}</source>
-        <translation>无法加载“{a}”：{b}</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; cannot be loaded: {b}.</source>
-        <translation>无法加载“{a}”：{b}。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; has no split &apos;{b}&apos;.</source>
-        <translation>“{a}”没有名为“{b}”的划分。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; has no tokenizer.</source>
-        <translation>“{a}”没有分词器。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; has no weights in safetensors format, and other formats can run code as they load.</source>
-        <translation>“{a}”没有 safetensors 格式的权重，而其他格式在加载时可能运行代码。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; is a run.</source>
-        <translation>“{a}”是一次运行。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; is an adapter.</source>
-        <translation>“{a}”是一个适配器。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; is more than {b} seeds.</source>
-        <translation>“{a}”超过了 {b} 个种子。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; is neither a file nor a preset.</source>
-        <translation>“{a}”既不是文件，也不是预设。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; is neither a run in {b} nor a file.</source>
-        <translation>“{a}”既不是 {b} 中的运行，也不是文件。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; is not a device.</source>
-        <translation>“{a}”不是设备。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; is not a folder, a run or a hub id such as owner/name.</source>
-        <translation>“{a}”不是文件夹、运行或形如 owner/name 的 Hub ID。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; is not a kind of task.</source>
-        <translation>“{a}”不是任务类型。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; is not a list of seeds.</source>
-        <translation>“{a}”不是种子列表。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; is not a model that transformers can load: {b}</source>
-        <translation>“{a}”不是 transformers 能加载的模型：{b}</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; is not a reward model.</source>
-        <translation>“{a}”不是奖励模型。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; is not a starter set, a file or a hub id such as owner/name.</source>
-        <translation>“{a}”不是入门数据集、文件或形如 owner/name 的 Hub ID。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; is not a text classifier.</source>
-        <translation>“{a}”不是文本分类器。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; is not an assignment.</source>
-        <translation>“{a}”不是赋值。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; is not an encoding.</source>
-        <translation>“{a}”不是编码名称。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; is not on this machine yet.</source>
-        <translation>“{a}”还不在本机上。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; lacks a config.json or a tokenizer, so transformers cannot load it.</source>
-        <translation>“{a}”缺少 config.json 或分词器，transformers 无法加载。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; lacks weights that generating needs, such as {b}.</source>
-        <translation>“{a}”缺少生成所需的权重，例如 {b}。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; must run upwards and end by {b}, as in 0-4.</source>
-        <translation>“{a}”必须从小到大且不超过 {b}，例如 0-4。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; needs its own Python code.</source>
-        <translation>“{a}”需要它自带的 Python 代码。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}&apos; scores text and cannot write any.</source>
-        <translation>“{a}”只给文本打分，不能生成文本。</translation>
-    </message>
-    <message>
-        <source>&apos;{a}…&apos; is nested more than {b} levels deep.</source>
-        <translation>“{a}…”的嵌套超过了 {b} 层。</translation>
     </message>
     <message>
         <source>&apos;{metric}&apos; is not a known metric. {advice} For one of your own, choose a goal.</source>
@@ -192,24 +72,12 @@
         <translation>，或没有此仅支持 CPU 的 torch 能用的设备</translation>
     </message>
     <message>
-        <source>, or train fewer seeds at once</source>
-        <translation>，或一次少训练几个种子</translation>
-    </message>
-    <message>
         <source>, return {score}</source>
         <translation>，回报 {score}</translation>
     </message>
     <message>
         <source>, solved at {solved_at}</source>
         <translation>，达到 {solved_at} 即为解决</translation>
-    </message>
-    <message>
-        <source>, with a mean return of {a}</source>
-        <translation>，平均回报为 {a}</translation>
-    </message>
-    <message>
-        <source>, {a} pairs without a prompt</source>
-        <translation>，{a} 对没有提示</translation>
     </message>
     <message>
         <source>-1 + format, plus the answer&apos;s score once a turn is well formed.</source>
@@ -304,14 +172,6 @@
         <translation>90 秒</translation>
     </message>
     <message>
-        <source>; and {a} more, which the Data page lists.</source>
-        <translation>；另有 {a} 处，列在“数据”页中。</translation>
-    </message>
-    <message>
-        <source>A Discrete observation can go up to {a}.</source>
-        <translation>Discrete 观测最大为 {a}。</translation>
-    </message>
-    <message>
         <source>A Monte Carlo target adds up every reward that followed, so it is unbiased and noisy. A TD target takes one reward and trusts the critic for the rest, so it is steady and only as right as the critic. Look at Value loss, on a log scale: TD&apos;s is many times smaller. Then look at Value: TD&apos;s lags far behind, because each update carries news of a reward back by only one step. A small loss does not mean a true value.</source>
         <translation>蒙特卡洛目标把之后的所有奖励相加，因此无偏但噪声大。TD 目标只取一步奖励，其余交给价值网络，因此平稳，但准确程度取决于价值网络。先用对数坐标看“价值损失”：TD 的小许多倍。再看“价值”：TD 的远远落后，因为每次更新只能把奖励的消息向前传一步。损失小并不代表价值准确。</translation>
     </message>
@@ -326,10 +186,6 @@
     <message>
         <source>A baseline against none</source>
         <translation>有基线与无基线</translation>
-    </message>
-    <message>
-        <source>A batch of {a} cannot be split into {b} equal parts, as gradient accumulation and processes ask.</source>
-        <translation>大小为 {a} 的批无法按梯度累积和进程数的要求等分成 {b} 份。</translation>
     </message>
     <message>
         <source>A checkpoint&apos;s weights depend on this, so a fork cannot change it. Start a new run instead.</source>
@@ -384,10 +240,6 @@
         <translation>着陆器先学会悬停，再学会降落。</translation>
     </message>
     <message>
-        <source>A log is a table such as &apos;step,reward&apos;, a TensorBoard event file, trainer_state.json or evaluations.npz.</source>
-        <translation>日志可以是形如“step,reward”的表格、TensorBoard 事件文件、trainer_state.json 或 evaluations.npz。</translation>
-    </message>
-    <message>
         <source>A log range must begin above 0. Raise its lower end, or leave out log.</source>
         <translation>对数范围必须从大于 0 的数开始。请提高下限，或去掉 log。</translation>
     </message>
@@ -416,10 +268,6 @@
         <translation>当某个程序的滑动通过率高于此值时，它的起点会前移。</translation>
     </message>
     <message>
-        <source>A prompt needs at least one token.</source>
-        <translation>提示至少需要一个词元。</translation>
-    </message>
-    <message>
         <source>A range cannot go beyond 1e15. Use smaller numbers.</source>
         <translation>范围不能超过 1e15。请使用更小的数。</translation>
     </message>
@@ -436,10 +284,6 @@
         <translation>有逆向课程与无课程</translation>
     </message>
     <message>
-        <source>A reverse curriculum needs problems with worked solutions.</source>
-        <translation>逆向课程需要带解题过程的题目。</translation>
-    </message>
-    <message>
         <source>A reward model gives a score, not a distribution, so it has no entropy.</source>
         <translation>奖励模型给出的是分数而非分布，因此没有熵。</translation>
     </message>
@@ -450,10 +294,6 @@
     <message>
         <source>A reward model is a language model whose head gives one score for a whole answer. It learns to score a pair&apos;s chosen answer above the rejected one (the Bradley-Terry model). PPO and GRPO can then use it as their reward.</source>
         <translation>奖励模型是一个语言模型，其输出头为整个回答给出一个分数。它学习让每对回答中被选中的得分高于被拒绝的（Bradley-Terry 模型）。之后 PPO 和 GRPO 可以用它作为奖励。</translation>
-    </message>
-    <message>
-        <source>A reward model scores text and keeps no reference model, so there is no KL from one.</source>
-        <translation>奖励模型只给文本打分，不保留参考模型，因此没有相对参考模型的 KL。</translation>
     </message>
     <message>
         <source>A reward that is hacked</source>
@@ -494,10 +334,6 @@
     <message>
         <source>A small model learns to write functions from flawed drafts, and unit tests in a sandbox then cure its bad habits.</source>
         <translation>小模型先从有缺陷的草稿学写函数，再由沙箱中的单元测试纠正它的坏习惯。</translation>
-    </message>
-    <message>
-        <source>A start leaves no room for an action within the maximum length.</source>
-        <translation>某个起点在最大长度内没有给动作留下空间。</translation>
     </message>
     <message>
         <source>A step goes with neither log nor a count. Leave one of them out.</source>
@@ -612,14 +448,6 @@
         <translation>可添加更多，用 ; 分隔。</translation>
     </message>
     <message>
-        <source>Add rows or a held-out set.</source>
-        <translation>请增加数据行，或提供留出集。</translation>
-    </message>
-    <message>
-        <source>Add the reward code.</source>
-        <translation>请添加 code 奖励。</translation>
-    </message>
-    <message>
         <source>Add to {label}</source>
         <translation>添加到{label}</translation>
     </message>
@@ -708,24 +536,8 @@
         <translation>全部测试通过。</translation>
     </message>
     <message>
-        <source>All that was learnt is kept, but the numbers may differ from an unbroken run&apos;s.</source>
-        <translation>学到的内容都已保留，但数值可能与未中断的运行不同。</translation>
-    </message>
-    <message>
-        <source>All that was learnt is kept, but the numbers will differ from an unbroken run&apos;s.</source>
-        <translation>学到的内容都已保留，但数值会与未中断的运行不同。</translation>
-    </message>
-    <message>
         <source>All three reuse each rollout for twenty epochs. Look at KL per update, on a log scale. The plain objective gains for as long as a ratio grows, so its first updates leap more than ten times further than the others&apos;. Its Entropy collapses, it stops exploring, and its Reward stays behind. Clipping removes the gain beyond a ratio of 1 ± ε, and the penalty adapts β to hold the KL near 0.01: both move in small steps and keep learning.</source>
         <translation>三者都把每次采样的数据重复使用二十轮。用对数坐标看“每次更新的 KL”。只要概率比还在增大，朴素目标就一直获益，所以它最初几次更新的跨度是另外两者的十倍以上。它的“熵”崩溃，不再探索，“奖励”也一直落后。裁剪去掉了概率比超出 1 ± ε 后的收益，惩罚则调整 β 使 KL 保持在 0.01 附近：两者都小步前进，并持续学习。</translation>
-    </message>
-    <message>
-        <source>Allow it (trust_remote_code) if you trust it.</source>
-        <translation>如果你信任它，请允许（trust_remote_code）。</translation>
-    </message>
-    <message>
-        <source>Allow it if you trust it.</source>
-        <translation>如果你信任它，请允许。</translation>
     </message>
     <message>
         <source>Allow its code to run</source>
@@ -738,10 +550,6 @@
     <message>
         <source>Allow longer responses.</source>
         <translation>允许更长的回复。</translation>
-    </message>
-    <message>
-        <source>Allow that again, then resume the run.</source>
-        <translation>请重新允许写入，再恢复运行。</translation>
     </message>
     <message>
         <source>Already here: {count:,}.</source>
@@ -758,10 +566,6 @@
     <message>
         <source>An adapter&apos;s output is scaled by alpha over rank.</source>
         <translation>适配器的输出按 alpha 除以秩进行缩放。</translation>
-    </message>
-    <message>
-        <source>An adaptive beta never leaves 0.</source>
-        <translation>自适应的 beta 永远无法离开 0。</translation>
     </message>
     <message>
         <source>An earlier import of it holds more points, and was kept.</source>
@@ -782,10 +586,6 @@
     <message>
         <source>An update overflowed, or a reward or an input was not finite.</source>
         <translation>某次更新发生溢出，或某个奖励或输入不是有限值。</translation>
-    </message>
-    <message>
-        <source>Another module is already called &apos;{a}&apos;.</source>
-        <translation>已有另一个模块叫“{a}”。</translation>
     </message>
     <message>
         <source>Answer</source>
@@ -838,14 +638,6 @@
     <message>
         <source>As typed</source>
         <translation>按输入原样</translation>
-    </message>
-    <message>
-        <source>Ask for fewer.</source>
-        <translation>请减少数量。</translation>
-    </message>
-    <message>
-        <source>Ask its authors for one, or train a new run.</source>
-        <translation>请向作者索取，或重新训练。</translation>
     </message>
     <message>
         <source>At temperature 0, one model always gives one answer. Raise it, or choose another model.</source>
@@ -980,10 +772,6 @@
         <translation>两张表都学到了沿悬崖边的最短路径，最终的“评估回报”都是 -13。区别在于探索的代价。ε-贪心盲目地选随机动作，所以不断掉下悬崖，“奖励”停在 -50 附近。玻尔兹曼按价值选择：它会尝试看起来差不多好的动作，而避开曾损失 100 的动作。它的“奖励”高得多，尽管“熵”表明它的行动同样随机。</translation>
     </message>
     <message>
-        <source>Bound them, or choose PPO.</source>
-        <translation>请给它们设定边界，或选择 PPO。</translation>
-    </message>
-    <message>
         <source>Broken row</source>
         <translation>损坏的行</translation>
     </message>
@@ -1068,10 +856,6 @@
         <translation>原因</translation>
     </message>
     <message>
-        <source>Cells of {a} that are not numbers were left out: {b}.</source>
-        <translation>{a} 中不是数字的单元格已排除：{b}。</translation>
-    </message>
-    <message>
         <source>Centre</source>
         <translation>中心值</translation>
     </message>
@@ -1088,44 +872,8 @@
         <translation>训练之前先检查数据集</translation>
     </message>
     <message>
-        <source>Check it with: workbench sandbox</source>
-        <translation>检查命令：workbench sandbox</translation>
-    </message>
-    <message>
-        <source>Check its files, or choose another model.</source>
-        <translation>请检查它的文件，或另选模型。</translation>
-    </message>
-    <message>
-        <source>Check its folder&apos;s permissions.</source>
-        <translation>请检查其文件夹的权限。</translation>
-    </message>
-    <message>
-        <source>Check its permissions.</source>
-        <translation>请检查它的权限。</translation>
-    </message>
-    <message>
-        <source>Check its separator and line endings</source>
-        <translation>请检查它的分隔符和换行符</translation>
-    </message>
-    <message>
-        <source>Check that it is a metric log, or keep only a part of its lines.</source>
-        <translation>请确认它是指标日志，或只保留其中一部分行。</translation>
-    </message>
-    <message>
-        <source>Check that it is the right file.</source>
-        <translation>请确认文件没有选错。</translation>
-    </message>
-    <message>
-        <source>Check that it was saved, or start from a preset.</source>
-        <translation>请确认它已保存，或从预设开始。</translation>
-    </message>
-    <message>
         <source>Check the columns</source>
         <translation>请检查各列</translation>
-    </message>
-    <message>
-        <source>Check the connection and the disk, then try again.</source>
-        <translation>请检查网络连接和磁盘，然后重试。</translation>
     </message>
     <message>
         <source>Check the connection, or choose a model that is already here.</source>
@@ -1136,40 +884,12 @@
         <translation>检查数据</translation>
     </message>
     <message>
-        <source>Check the file.</source>
-        <translation>请检查该文件。</translation>
-    </message>
-    <message>
-        <source>Check the folder.</source>
-        <translation>请检查该文件夹。</translation>
-    </message>
-    <message>
-        <source>Check the id or path.</source>
-        <translation>请检查 ID 或路径。</translation>
-    </message>
-    <message>
-        <source>Check the key.</source>
-        <translation>请检查键名。</translation>
-    </message>
-    <message>
         <source>Check the pairs, and allow longer rows.</source>
         <translation>请检查各对数据，并允许更长的行。</translation>
     </message>
     <message>
-        <source>Check the path, and that the folder of runs has room and can be written to.</source>
-        <translation>请检查路径，并确认运行文件夹有空间且可写。</translation>
-    </message>
-    <message>
-        <source>Check the path.</source>
-        <translation>请检查路径。</translation>
-    </message>
-    <message>
         <source>Check the reward on the model&apos;s samples, or teach the task by SFT first.</source>
         <translation>请用模型的样本检查奖励，或先用 SFT 教会它这个任务。</translation>
-    </message>
-    <message>
-        <source>Check the spelling and the connection.</source>
-        <translation>请检查拼写和网络连接。</translation>
     </message>
     <message>
         <source>Check the spelling, or run `hf auth login` if it is private.</source>
@@ -1212,14 +932,6 @@
         <translation>选择</translation>
     </message>
     <message>
-        <source>Choose PPO, A2C, TRPO or REINFORCE.</source>
-        <translation>请选择 PPO、A2C、TRPO 或 REINFORCE。</translation>
-    </message>
-    <message>
-        <source>Choose a causal language model.</source>
-        <translation>请选择因果语言模型。</translation>
-    </message>
-    <message>
         <source>Choose a column</source>
         <translation>选择一列</translation>
     </message>
@@ -1240,24 +952,12 @@
         <translation>选择提示文件</translation>
     </message>
     <message>
-        <source>Choose a file or a folder of documents.</source>
-        <translation>请选择一个文档文件或文件夹。</translation>
-    </message>
-    <message>
         <source>Choose a folder</source>
         <translation>选择文件夹</translation>
     </message>
     <message>
-        <source>Choose a folder with TensorBoard event files, trainer_state.json, monitor.csv, progress.csv, evaluations.npz or a CSV table of steps and metrics.</source>
-        <translation>请选择含有 TensorBoard 事件文件、trainer_state.json、monitor.csv、progress.csv、evaluations.npz 或步数与指标 CSV 表的文件夹。</translation>
-    </message>
-    <message>
         <source>Choose a held-out file</source>
         <translation>选择留出数据文件</translation>
-    </message>
-    <message>
-        <source>Choose a language model.</source>
-        <translation>请选择语言模型。</translation>
     </message>
     <message>
         <source>Choose a model</source>
@@ -1268,88 +968,12 @@
         <translation>选择模型文件夹</translation>
     </message>
     <message>
-        <source>Choose a reward that checks answers, such as numeric, or set task.rows.</source>
-        <translation>请选择会核对答案的奖励（如 numeric），或设置 task.rows。</translation>
-    </message>
-    <message>
-        <source>Choose a reward-model run.</source>
-        <translation>请选择一次奖励模型运行。</translation>
-    </message>
-    <message>
-        <source>Choose a run on the same environment.</source>
-        <translation>请选择同一环境上的运行。</translation>
-    </message>
-    <message>
-        <source>Choose a run that did.</source>
-        <translation>请选择训练过语言模型的运行。</translation>
-    </message>
-    <message>
-        <source>Choose a run that was trained by RL Workbench.</source>
-        <translation>请选择由 RL Workbench 训练的运行。</translation>
-    </message>
-    <message>
         <source>Choose a sheet</source>
         <translation>选择工作表</translation>
     </message>
     <message>
         <source>Choose a smaller model or a device with more memory: no setting saves enough.</source>
         <translation>请选择更小的模型或内存更大的设备：没有哪项设置能省下足够的内存。</translation>
-    </message>
-    <message>
-        <source>Choose an algorithm with a network, such as PPO.</source>
-        <translation>请选择使用网络的算法，例如 PPO。</translation>
-    </message>
-    <message>
-        <source>Choose an earlier one.</source>
-        <translation>请选择更早的一个。</translation>
-    </message>
-    <message>
-        <source>Choose another checkpoint.</source>
-        <translation>请另选检查点。</translation>
-    </message>
-    <message>
-        <source>Choose another folder.</source>
-        <translation>请另选文件夹。</translation>
-    </message>
-    <message>
-        <source>Choose another model, or convert this one and give its folder.</source>
-        <translation>请另选模型，或转换此模型后给出其文件夹。</translation>
-    </message>
-    <message>
-        <source>Choose another model.</source>
-        <translation>请另选模型。</translation>
-    </message>
-    <message>
-        <source>Choose another one.</source>
-        <translation>请另选一个。</translation>
-    </message>
-    <message>
-        <source>Choose another place.</source>
-        <translation>请另选位置。</translation>
-    </message>
-    <message>
-        <source>Choose another with --runs-dir.</source>
-        <translation>请用 --runs-dir 另选一个。</translation>
-    </message>
-    <message>
-        <source>Choose another, or none.</source>
-        <translation>请另选一个，或不选。</translation>
-    </message>
-    <message>
-        <source>Choose auto, fp16 or fp32.</source>
-        <translation>请选择 auto、fp16 或 fp32。</translation>
-    </message>
-    <message>
-        <source>Choose auto, fp32 or bf16.</source>
-        <translation>请选择 auto、fp32 或 bf16。</translation>
-    </message>
-    <message>
-        <source>Choose from auto, {a}.</source>
-        <translation>可选：auto、{a}。</translation>
-    </message>
-    <message>
-        <source>Choose from {a}.</source>
-        <translation>可选：{a}。</translation>
     </message>
     <message>
         <source>Choose from {names}, …</source>
@@ -1360,32 +984,8 @@
         <translation>可选：{names}。</translation>
     </message>
     <message>
-        <source>Choose last, best or a step: {a}.</source>
-        <translation>请选择 last、best 或某一步：{a}。</translation>
-    </message>
-    <message>
-        <source>Choose one that trained on an environment.</source>
-        <translation>请选择在环境上训练的运行。</translation>
-    </message>
-    <message>
-        <source>Choose one, such as distilbert/distilbert-base-uncased-finetuned-sst-2-english.</source>
-        <translation>请选择一个，例如 distilbert/distilbert-base-uncased-finetuned-sst-2-english。</translation>
-    </message>
-    <message>
         <source>Choose the column that holds the responses.</source>
         <translation>请选择存放回复的列。</translation>
-    </message>
-    <message>
-        <source>Choose the evaluations.npz that Stable-Baselines3 wrote.</source>
-        <translation>请选择 Stable-Baselines3 写出的 evaluations.npz。</translation>
-    </message>
-    <message>
-        <source>Choose the folder that has one.</source>
-        <translation>请选择含有该文件的文件夹。</translation>
-    </message>
-    <message>
-        <source>Choose the trainer_state.json that transformers wrote.</source>
-        <translation>请选择 transformers 写出的 trainer_state.json。</translation>
     </message>
     <message>
         <source>Choose values of {label}</source>
@@ -1524,10 +1124,6 @@
         <translation>复制为命令</translation>
     </message>
     <message>
-        <source>Copy it again.</source>
-        <translation>请重新复制。</translation>
-    </message>
-    <message>
         <source>Cores</source>
         <translation>核心数</translation>
     </message>
@@ -1600,16 +1196,8 @@
         <translation>DQN</translation>
     </message>
     <message>
-        <source>DQN compares the values of separate actions, and this environment&apos;s actions are continuous.</source>
-        <translation>DQN 比较的是离散动作的价值，而此环境的动作是连续的。</translation>
-    </message>
-    <message>
         <source>DQN with and without its stabilisers</source>
         <translation>DQN 的稳定机制：有与无</translation>
-    </message>
-    <message>
-        <source>Damaged events in {a} were left out: {b}.</source>
-        <translation>{a} 中损坏的事件已排除：{b}。</translation>
     </message>
     <message>
         <source>Damaged lines that were passed over: {count:,}.</source>
@@ -1660,20 +1248,12 @@
         <translation>向模型说明工具</translation>
     </message>
     <message>
-        <source>Describing the tools takes {a} tokens, and a prompt has room for {b}.</source>
-        <translation>说明工具需要 {a} 个词元，而提示只容得下 {b} 个。</translation>
-    </message>
-    <message>
         <source>Detect</source>
         <translation>自动检测</translation>
     </message>
     <message>
         <source>Device</source>
         <translation>设备</translation>
-    </message>
-    <message>
-        <source>Did you mean &apos;{a}.{b}&apos;?</source>
-        <translation>你是不是想写“{a}.{b}”？</translation>
     </message>
     <message>
         <source>Did you mean &apos;{name}&apos;?</source>
@@ -1714,10 +1294,6 @@
     <message>
         <source>Disk</source>
         <translation>磁盘</translation>
-    </message>
-    <message>
-        <source>Disk quota exceeded</source>
-        <translation>超出磁盘配额</translation>
     </message>
     <message>
         <source>Dismiss</source>
@@ -1798,10 +1374,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Each fork keeps its parent&apos;s seed. To change it, fork one run at a time.</source>
         <translation>每个分叉沿用原运行的种子。要更改种子，请一次只分叉一次运行。</translation>
-    </message>
-    <message>
-        <source>Each process needs a GPU of its own, and this machine has {a}.</source>
-        <translation>每个进程都需要自己的 GPU，而本机有 {a} 个。</translation>
     </message>
     <message>
         <source>Each row holds</source>
@@ -1924,10 +1496,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>示范回合数</translation>
     </message>
     <message>
-        <source>Episodes, and any optimiser, replay buffer or discriminator, start afresh, so the numbers will differ from an unbroken run&apos;s.</source>
-        <translation>回合以及优化器、回放缓冲区或判别器都会重新开始，因此数值会与未中断的运行不同。</translation>
-    </message>
-    <message>
         <source>Epochs</source>
         <translation>轮数</translation>
     </message>
@@ -1984,16 +1552,8 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>每条提示都已比较完毕。按 R 查看结果。</translation>
     </message>
     <message>
-        <source>Every prompt of {a} is held out too.</source>
-        <translation>{a} 的每条提示都同时在留出集中。</translation>
-    </message>
-    <message>
         <source>Every reward in CartPole is positive, so without a baseline every action taken is made more likely, the good ones only slightly more than the bad. Subtracting a learned value leaves the expected gradient as it was and removes much of its noise. Look at Reward: both start alike, but as episodes grow long the seeds with a baseline pull ahead. Then look at Gradient norm: without a baseline it grows with the returns, to two or three times the length, and learns less for it.</source>
         <translation>CartPole 的每个奖励都是正的，所以没有基线时，每个做过的动作都会变得更可能，好动作只比坏动作略多一点。减去学到的价值不改变期望梯度，却去掉了大部分噪声。看“奖励”：两者起初相似，但随着回合变长，有基线的种子开始领先。再看“梯度范数”：没有基线时它随回报增长到两三倍，学到的反而更少。</translation>
-    </message>
-    <message>
-        <source>Every row already has a score, which no response can change, so nothing would be learnt.</source>
-        <translation>每一行都已有分数，任何回复都改变不了，因此学不到东西。</translation>
     </message>
     <message>
         <source>Every row fits</source>
@@ -2030,10 +1590,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Experiments (*.toml)</source>
         <translation>实验 (*.toml)</translation>
-    </message>
-    <message>
-        <source>Expert for {a}</source>
-        <translation>{a} 的专家</translation>
     </message>
     <message>
         <source>Expert&apos;s return</source>
@@ -2082,14 +1638,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Export into</source>
         <translation>导出到</translation>
-    </message>
-    <message>
-        <source>Export into a new or empty folder.</source>
-        <translation>请导出到新的或空的文件夹。</translation>
-    </message>
-    <message>
-        <source>Export the whole model.</source>
-        <translation>请导出完整模型。</translation>
     </message>
     <message>
         <source>Exporting to {folder}…</source>
@@ -2180,10 +1728,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>固定搜索自身的随机选择。</translation>
     </message>
     <message>
-        <source>Flatten its rows</source>
-        <translation>请把各行展平</translation>
-    </message>
-    <message>
         <source>Folder</source>
         <translation>文件夹</translation>
     </message>
@@ -2210,18 +1754,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>For a model without a chat template that was trained on conversations.</source>
         <translation>适用于没有对话模板、但用对话训练过的模型。</translation>
-    </message>
-    <message>
-        <source>For any other source, name a function.</source>
-        <translation>对于其他来源，请指定一个函数。</translation>
-    </message>
-    <message>
-        <source>For the prompt {a}: {b}</source>
-        <translation>对于提示 {a}：{b}</translation>
-    </message>
-    <message>
-        <source>For your own, write file.py:Id.</source>
-        <translation>自己的环境请写 file.py:Id。</translation>
     </message>
     <message>
         <source>Fork</source>
@@ -2400,56 +1932,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>请给出 1 到 {most} 之间的数。</translation>
     </message>
     <message>
-        <source>Give a run&apos;s folder or id, and --runs-dir if it is kept elsewhere.</source>
-        <translation>请给出运行的文件夹或 ID；若存放在别处，请加上 --runs-dir。</translation>
-    </message>
-    <message>
-        <source>Give a text, or a list of messages.</source>
-        <translation>请给出一段文本或一个消息列表。</translation>
-    </message>
-    <message>
-        <source>Give assertions in a column called tests, or use the layout of MBPP, HumanEval or APPS.</source>
-        <translation>请在名为 tests 的列中给出断言，或使用 MBPP、HumanEval 或 APPS 的格式。</translation>
-    </message>
-    <message>
-        <source>Give at least one.</source>
-        <translation>请至少给出一个。</translation>
-    </message>
-    <message>
         <source>Give each batch&apos;s advantages mean 0 and deviation 1.</source>
         <translation>把每批的优势调整为均值 0、标准差 1。</translation>
-    </message>
-    <message>
-        <source>Give it the render mode rgb_array.</source>
-        <translation>请让它支持渲染模式 rgb_array。</translation>
-    </message>
-    <message>
-        <source>Give its hub id or folder.</source>
-        <translation>请给出它的 Hub ID 或文件夹。</translation>
-    </message>
-    <message>
-        <source>Give starter, a hub id such as owner/name, a folder, or the id of a run in {a}.</source>
-        <translation>请给出 starter、形如 owner/name 的 Hub ID、文件夹，或 {a} 中某次运行的 ID。</translation>
-    </message>
-    <message>
-        <source>Give the agent at least one number.</source>
-        <translation>请至少给智能体一个数。</translation>
     </message>
     <message>
         <source>Give the policy the beginning of a worked solution. R3 slides the start back to the question (staged) or trains on all starts together (mixed). StepCoder&apos;s cccs moves each program&apos;s own start.</source>
         <translation>把解题过程的开头提供给策略。R3 把起点逐步退回到题目（staged），或同时训练所有起点（mixed）。StepCoder 的 cccs 则分别移动每个程序的起点。</translation>
     </message>
     <message>
-        <source>Give the solutions&apos; column the role completion, or choose no curriculum.</source>
-        <translation>请把解答所在列的角色设为 completion，或不使用课程。</translation>
-    </message>
-    <message>
         <source>Give the value loss some weight.</source>
         <translation>给价值损失一些权重。</translation>
-    </message>
-    <message>
-        <source>Give the whole value a level up.</source>
-        <translation>请在上一级给出完整的值。</translation>
     </message>
     <message>
         <source>Go on from the last checkpoint</source>
@@ -2688,10 +2180,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>历史</translation>
     </message>
     <message>
-        <source>Hold out other rows.</source>
-        <translation>请留出其他行。</translation>
-    </message>
-    <message>
         <source>Holds or awaits</source>
         <translation>占用或等待</translation>
     </message>
@@ -2824,42 +2312,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>IQM</translation>
     </message>
     <message>
-        <source>If a column holds it, say which.</source>
-        <translation>如果它在某一列中，请指明是哪一列。</translation>
-    </message>
-    <message>
-        <source>If experiment.toml was edited, put it back, and fork the run to change settings.</source>
-        <translation>如果修改过 experiment.toml，请改回去；要更改设置，请分叉该运行。</translation>
-    </message>
-    <message>
-        <source>If it is a log, import that file by itself.</source>
-        <translation>如果它是日志，请单独导入该文件。</translation>
-    </message>
-    <message>
-        <source>If that is right, unpack it or save it as CSV</source>
-        <translation>如果确实如此，请解压或另存为 CSV</translation>
-    </message>
-    <message>
-        <source>If you did not kill it, the system ran out of memory.</source>
-        <translation>如果不是你终止的，那就是系统内存耗尽了。</translation>
-    </message>
-    <message>
-        <source>If you have read that code and trust it, add --trust-code.</source>
-        <translation>如果你已阅读并信任这些代码，请加上 --trust-code。</translation>
-    </message>
-    <message>
-        <source>If you trust it, set task.trust_remote_code.</source>
-        <translation>如果你信任它，请设置 task.trust_remote_code。</translation>
-    </message>
-    <message>
-        <source>If you trust that code, use `workbench export`.</source>
-        <translation>如果你信任这些代码，请使用 `workbench export`。</translation>
-    </message>
-    <message>
-        <source>If you trust that code, write its demonstrations to a file with `workbench record`.</source>
-        <translation>如果你信任这些代码，请用 `workbench record` 把它的示范写入文件。</translation>
-    </message>
-    <message>
         <source>Imitation reward</source>
         <translation>模仿奖励</translation>
     </message>
@@ -2872,16 +2324,8 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>导入日志文件夹</translation>
     </message>
     <message>
-        <source>Import a part of it.</source>
-        <translation>请只导入其中一部分。</translation>
-    </message>
-    <message>
         <source>Import logs</source>
         <translation>导入日志</translation>
-    </message>
-    <message>
-        <source>Importing &apos;{a}&apos; failed with {b}: {c}.</source>
-        <translation>导入“{a}”时出现 {b}：{c}。</translation>
     </message>
     <message>
         <source>Importing {name}…</source>
@@ -2904,14 +2348,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>以回报为单位：越高越随机。</translation>
     </message>
     <message>
-        <source>In {a} a step comes more than once, as after a restart.</source>
-        <translation>{a} 中同一步出现了不止一次，像是重启过。</translation>
-    </message>
-    <message>
-        <source>In {a}, {b} could be {c} or {d}.</source>
-        <translation>在 {a} 中，{b} 可能是 {c}，也可能是 {d}。</translation>
-    </message>
-    <message>
         <source>Initial spread</source>
         <translation>初始标准差</translation>
     </message>
@@ -2926,10 +2362,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Install the same RL Workbench, with the same Python, on every node.</source>
         <translation>请在每个节点上安装相同的 RL Workbench 和相同的 Python。</translation>
-    </message>
-    <message>
-        <source>Install the same version on every node.</source>
-        <translation>请在每个节点上安装相同的版本。</translation>
     </message>
     <message>
         <source>Interrupted</source>
@@ -2964,10 +2396,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>它提前退出了。</translation>
     </message>
     <message>
-        <source>It favours {a} answers more than the labels do, and a policy will exploit that.</source>
-        <translation>它比标签更偏爱某种长度（{a}）的回答，策略会利用这一点。</translation>
-    </message>
-    <message>
         <source>It has left the queue.</source>
         <translation>它已离开队列。</translation>
     </message>
@@ -2996,32 +2424,12 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>它在死记训练数据，连错误的标签也一并记住。</translation>
     </message>
     <message>
-        <source>It is queued again, to go on from its last checkpoint.</source>
-        <translation>它已重新排队，将从最后一个检查点继续。</translation>
-    </message>
-    <message>
-        <source>It may be {a}.</source>
-        <translation>它可能是 {a}。</translation>
-    </message>
-    <message>
-        <source>It needed more than {a} MB of memory.</source>
-        <translation>它需要超过 {a} MB 的内存。</translation>
-    </message>
-    <message>
-        <source>It ran past the time limit of {a} s.</source>
-        <translation>它超过了 {a} 秒的时间上限。</translation>
-    </message>
-    <message>
         <source>It reached step {step:,}, and goes on from its last checkpoint.</source>
         <translation>它到达了第 {step:,} 步，将从最后一个检查点继续。</translation>
     </message>
     <message>
         <source>It rose from {start} to {best} by step {step:,}, then fell to {now}.</source>
         <translation>它从 {start} 升到第 {step:,} 步的 {best}，随后跌到 {now}。</translation>
-    </message>
-    <message>
-        <source>It stopped itself at step {a}.</source>
-        <translation>它在第 {a} 步自行停止。</translation>
     </message>
     <message>
         <source>It trains on given text and samples none, so there is no advantage.</source>
@@ -3034,10 +2442,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>It went from {loss} to NaN or infinity.</source>
         <translation>它从 {loss} 变成了 NaN 或无穷大。</translation>
-    </message>
-    <message>
-        <source>It wrote more than {a} MB.</source>
-        <translation>它写出了超过 {a} MB 的内容。</translation>
     </message>
     <message>
         <source>Iterations that find the natural gradient.</source>
@@ -3062,10 +2466,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Its loss was {trained} on training rows and {held_out} on held-out ones, whose best was {least} at step {best:,}.</source>
         <translation>训练行上的损失为 {trained}，留出行上为 {held_out}；后者在第 {best:,} 步最好，为 {least}。</translation>
-    </message>
-    <message>
-        <source>Its parameters can be {a}, and source or ground_truth where the row has one.</source>
-        <translation>它的参数可以是 {a}；若该行有，也可以是 source 或 ground_truth。</translation>
     </message>
     <message>
         <source>Its process was lost</source>
@@ -3248,10 +2648,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>学习率调度</translation>
     </message>
     <message>
-        <source>Leave out --adapter.</source>
-        <translation>请去掉 --adapter。</translation>
-    </message>
-    <message>
         <source>Leave running</source>
         <translation>保持运行</translation>
     </message>
@@ -3266,10 +2662,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Left out</source>
         <translation>已排除</translation>
-    </message>
-    <message>
-        <source>Left out: {a}</source>
-        <translation>已排除：{a}</translation>
     </message>
     <message>
         <source>Left running, it will be here when you come back. Stopping saves a checkpoint first.</source>
@@ -3326,10 +2718,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Load this environment</source>
         <translation>加载此环境</translation>
-    </message>
-    <message>
-        <source>Load {a} with that package.</source>
-        <translation>请用那个包加载 {a}。</translation>
     </message>
     <message>
         <source>Loading the agent…</source>
@@ -3416,18 +2804,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>损失平均方式</translation>
     </message>
     <message>
-        <source>Lower algorithm.action_bins, or choose PPO.</source>
-        <translation>请降低 algorithm.action_bins，或选择 PPO。</translation>
-    </message>
-    <message>
-        <source>Lower algorithm.batch_size or algorithm.max_length, or use {a}.</source>
-        <translation>请降低 algorithm.batch_size 或 algorithm.max_length，或使用{a}。</translation>
-    </message>
-    <message>
-        <source>Lower algorithm.learning_starts.</source>
-        <translation>请降低 algorithm.learning_starts。</translation>
-    </message>
-    <message>
         <source>Lower is better.</source>
         <translation>越低越好。</translation>
     </message>
@@ -3438,10 +2814,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Lower the batch size, or use a smaller model.</source>
         <translation>请减小批大小，或使用更小的模型。</translation>
-    </message>
-    <message>
-        <source>Lower the learning rate, and check that rewards and inputs are finite and of moderate size.</source>
-        <translation>请降低学习率，并确认奖励和输入是有限且大小适中的数。</translation>
     </message>
     <message>
         <source>Lower the learning rate, and check the rewards and inputs.</source>
@@ -3460,22 +2832,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>降低学习率。</translation>
     </message>
     <message>
-        <source>Lower this setting{a}.</source>
-        <translation>请降低此设置{a}。</translation>
-    </message>
-    <message>
-        <source>Lower this, or raise max_length.</source>
-        <translation>请降低此项，或提高 max_length。</translation>
-    </message>
-    <message>
-        <source>Lower {a}, or train fewer seeds at once.</source>
-        <translation>请降低 {a}，或一次少训练几个种子。</translation>
-    </message>
-    <message>
-        <source>Lowering training.keep_checkpoints saves space.</source>
-        <translation>降低 training.keep_checkpoints 可节省空间。</translation>
-    </message>
-    <message>
         <source>LunarLander with PPO</source>
         <translation>用 PPO 训练 LunarLander</translation>
     </message>
@@ -3484,24 +2840,8 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>减少每批数据的训练轮数。</translation>
     </message>
     <message>
-        <source>Make it return a number for any response, an empty one too.</source>
-        <translation>请让它对任何回复（包括空回复）都返回一个数。</translation>
-    </message>
-    <message>
-        <source>Make room there, or choose another folder with --runs-dir.</source>
-        <translation>请腾出空间，或用 --runs-dir 另选文件夹。</translation>
-    </message>
-    <message>
-        <source>Make room, then resume the run from its last checkpoint.</source>
-        <translation>请腾出空间，再从最后一个检查点恢复运行。</translation>
-    </message>
-    <message>
         <source>Make them one group, as runs that differ only in seed</source>
         <translation>把它们合为一组，视为只有种子不同的运行</translation>
-    </message>
-    <message>
-        <source>Making {a} failed with {b}: {c}.</source>
-        <translation>创建 {a} 时出现 {b}：{c}。</translation>
     </message>
     <message>
         <source>Map of values and greedy actions</source>
@@ -3588,40 +2928,12 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>{device} 的内存</translation>
     </message>
     <message>
-        <source>Mend it, or empty it.</source>
-        <translation>请改正或清空它。</translation>
-    </message>
-    <message>
-        <source>Mend it.</source>
-        <translation>请改正它。</translation>
-    </message>
-    <message>
-        <source>Mend or reinstall it.</source>
-        <translation>请修复或重新安装它。</translation>
-    </message>
-    <message>
-        <source>Mend the module, install what it needs, or give the path of its .py file.</source>
-        <translation>请修复该模块、安装它的依赖，或给出其 .py 文件的路径。</translation>
-    </message>
-    <message>
         <source>Mend the reward&apos;s settings first.</source>
         <translation>请先改正奖励的设置。</translation>
     </message>
     <message>
-        <source>Mend the row, or set skip_broken_rows to leave such rows out.</source>
-        <translation>请改正该行，或设置 skip_broken_rows 以排除这类行。</translation>
-    </message>
-    <message>
-        <source>Mend the row, or use the kind qa.</source>
-        <translation>请改正该行，或使用 qa 类型。</translation>
-    </message>
-    <message>
         <source>Mend the settings marked in red first.</source>
         <translation>请先改正标红的设置。</translation>
-    </message>
-    <message>
-        <source>Merge it into its model first.</source>
-        <translation>请先把它合并进模型。</translation>
     </message>
     <message>
         <source>Messages</source>
@@ -3708,44 +3020,12 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>名称</translation>
     </message>
     <message>
-        <source>Name a config as in {a}#config/split.</source>
-        <translation>请指定配置，写法如 {a}#config/split。</translation>
-    </message>
-    <message>
-        <source>Name a run or a recorded file, or train an expert first.</source>
-        <translation>请指定一次运行或记录文件，或先训练专家。</translation>
-    </message>
-    <message>
-        <source>Name one, as in {a}</source>
-        <translation>请指定一个，写法如 {a}</translation>
-    </message>
-    <message>
-        <source>Name the GPU as the device to use it anyway.</source>
-        <translation>若仍要使用 GPU，请把它指定为设备。</translation>
-    </message>
-    <message>
-        <source>Name the column that holds its source, or choose a kind such as numeric or qa.</source>
-        <translation>请指明存放来源的列，或选择 numeric、qa 等类型。</translation>
-    </message>
-    <message>
-        <source>Name the encoding, or save</source>
-        <translation>请指定编码，或另存</translation>
-    </message>
-    <message>
         <source>Name the function as file.py:name or module:name.</source>
         <translation>请把函数写成 file.py:name 或 module:name。</translation>
     </message>
     <message>
-        <source>Name the one to score.</source>
-        <translation>请指明要评分的那一个。</translation>
-    </message>
-    <message>
         <source>Narrow the clip range.</source>
         <translation>缩小裁剪范围。</translation>
-    </message>
-    <message>
-        <source>Networks this small train faster on the CPU.</source>
-        <translation>这么小的网络在 CPU 上训练更快。</translation>
     </message>
     <message>
         <source>New experiment</source>
@@ -3788,10 +3068,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>在此之前没有检查点</translation>
     </message>
     <message>
-        <source>No classifier is named.</source>
-        <translation>没有指定分类器。</translation>
-    </message>
-    <message>
         <source>No estimate</source>
         <translation>无法估算</translation>
     </message>
@@ -3816,32 +3092,12 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>无奖励</translation>
     </message>
     <message>
-        <source>No reward model is named.</source>
-        <translation>没有指定奖励模型。</translation>
-    </message>
-    <message>
-        <source>No row has a solution with two conditional statements or more, so there is nowhere to start but the bare problem.</source>
-        <translation>没有哪一行的解答含两个以上的条件语句，所以只能从题目本身开始。</translation>
-    </message>
-    <message>
-        <source>No row has a worked solution of two steps or more, so there is nowhere to start but the question.</source>
-        <translation>没有哪一行有两步以上的解题过程，所以只能从题目开始。</translation>
-    </message>
-    <message>
         <source>No row is usable. {cure}, and see why rows are left out.</source>
         <translation>没有可用的行。{cure}，并查看各行被排除的原因。</translation>
     </message>
     <message>
         <source>No runs yet</source>
         <translation>还没有运行</translation>
-    </message>
-    <message>
-        <source>No scorer is known for the data source &apos;{a}&apos;.</source>
-        <translation>数据来源“{a}”没有已知的评分器。</translation>
-    </message>
-    <message>
-        <source>No space left</source>
-        <translation>没有剩余空间</translation>
     </message>
     <message>
         <source>No state of CartPole is worth more than 100 at this discount. Look at Value, on a log scale. Without a target network, each update raises the very values that the next one aims at, so they run away to many thousands, and Reward falls below that of random play. With one, they rise steadily. Without replay the values stay sane, but the network sees only its last 32 steps, which are all alike, so its Reward rises later and is lower over the run.</source>
@@ -3874,10 +3130,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>No update moves the policy further than this.</source>
         <translation>任何一次更新都不会让策略移动得比这更远。</translation>
-    </message>
-    <message>
-        <source>No {a} row is left ({b}).</source>
-        <translation>没有剩下任何 {a} 行（{b}）。</translation>
     </message>
     <message>
         <source>Normalise advantages</source>
@@ -3928,10 +3180,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>没有可用内容</translation>
     </message>
     <message>
-        <source>Nothing was found.</source>
-        <translation>没有找到任何内容。</translation>
-    </message>
-    <message>
         <source>Nothing was imported.</source>
         <translation>没有导入任何内容。</translation>
     </message>
@@ -3960,10 +3208,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>磁盘占用</translation>
     </message>
     <message>
-        <source>On these pairs it cannot be told from chance.</source>
-        <translation>在这些数据对上，它与随机猜测无法区分。</translation>
-    </message>
-    <message>
         <source>One run for each, such as 0-4.</source>
         <translation>每个种子一次运行，例如 0-4。</translation>
     </message>
@@ -3976,20 +3220,8 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>只有 PPO 有价值网络，所以只有 PPO 有价值。</translation>
     </message>
     <message>
-        <source>Only a language model trained with LoRA has an adapter.</source>
-        <translation>只有用 LoRA 训练的语言模型才有适配器。</translation>
-    </message>
-    <message>
-        <source>Only bc and gail learn from an expert.</source>
-        <translation>只有 bc 和 gail 向专家学习。</translation>
-    </message>
-    <message>
         <source>Only lines that ran (FGO)</source>
         <translation>只训练执行过的行 (FGO)</translation>
-    </message>
-    <message>
-        <source>Only ppo and grpo use a reward model, and this is {a}.</source>
-        <translation>只有 ppo 和 grpo 使用奖励模型，而这里是 {a}。</translation>
     </message>
     <message>
         <source>Only {now:.0%} of responses ended by themselves, against {start:.0%} at first.</source>
@@ -4016,16 +3248,8 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>打开实验</translation>
     </message>
     <message>
-        <source>Open it again to be asked about it.</source>
-        <translation>请重新打开它，届时会征求你的同意。</translation>
-    </message>
-    <message>
         <source>Open it in Monitor</source>
         <translation>在“监控”中打开</translation>
-    </message>
-    <message>
-        <source>Open it in a spreadsheet and save it again</source>
-        <translation>请用电子表格软件打开并重新保存</translation>
     </message>
     <message>
         <source>Open its settings in Set up</source>
@@ -4066,10 +3290,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Or double-click a plot</source>
         <translation>也可双击图表</translation>
-    </message>
-    <message>
-        <source>Out of memory.</source>
-        <translation>内存不足。</translation>
     </message>
     <message>
         <source>Outcomes</source>
@@ -4192,22 +3412,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>选择一个预设</translation>
     </message>
     <message>
-        <source>Pick a reward model, or a PPO or GRPO run.</source>
-        <translation>请选择奖励模型，或 PPO、GRPO 运行。</translation>
-    </message>
-    <message>
-        <source>Pick a reward-model run, or train one as a stage.</source>
-        <translation>请选择一次奖励模型运行，或用一个阶段来训练。</translation>
-    </message>
-    <message>
-        <source>Pick a reward-model run.</source>
-        <translation>请选择一次奖励模型运行。</translation>
-    </message>
-    <message>
-        <source>Pick it under Tokenise for, to download it.</source>
-        <translation>请在“分词所用模型”中选择它，以便下载。</translation>
-    </message>
-    <message>
         <source>Pick-by-length accuracy</source>
         <translation>按长度选择的准确率</translation>
     </message>
@@ -4218,10 +3422,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Place</source>
         <translation>位次</translation>
-    </message>
-    <message>
-        <source>Plain text</source>
-        <translation>纯文本</translation>
     </message>
     <message>
         <source>Plain text, one row a line</source>
@@ -4284,14 +3484,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>题目</translation>
     </message>
     <message>
-        <source>Problems without a solution of two conditionals, which always start bare: {a}.</source>
-        <translation>解答不足两个条件语句、总是从题目开始的题目：{a}。</translation>
-    </message>
-    <message>
-        <source>Process {a} died with status {b}, perhaps for lack of memory.</source>
-        <translation>进程 {a} 以状态 {b} 退出，可能是内存不足。</translation>
-    </message>
-    <message>
         <source>Processes</source>
         <translation>进程数</translation>
     </message>
@@ -4322,14 +3514,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Put each prompt into the model&apos;s chat format, if it has one. Turn off to train on bare text.</source>
         <translation>若模型有对话格式，就把每条提示套入其中。关闭则直接用纯文本训练。</translation>
-    </message>
-    <message>
-        <source>Put it in a column called ground_truth or answer.</source>
-        <translation>请把它放在名为 ground_truth 或 answer 的列中。</translation>
-    </message>
-    <message>
-        <source>Put the original back{a}.</source>
-        <translation>请放回原来的内容{a}。</translation>
     </message>
     <message>
         <source>Python files (*.py)</source>
@@ -4368,14 +3552,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>提高 beta（它把模型约束在参考模型附近），并降低学习率。</translation>
     </message>
     <message>
-        <source>Raise it, or set kl_control to fixed.</source>
-        <translation>请提高它，或把 kl_control 设为 fixed。</translation>
-    </message>
-    <message>
-        <source>Raise max_length, or mend the rows.</source>
-        <translation>请提高 max_length，或改正这些行。</translation>
-    </message>
-    <message>
         <source>Raise the KL penalty, and let it adapt to a target.</source>
         <translation>提高 KL 惩罚，并让它向目标自适应。</translation>
     </message>
@@ -4402,10 +3578,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Raise the value head&apos;s learning rate.</source>
         <translation>提高价值头的学习率。</translation>
-    </message>
-    <message>
-        <source>Raise this, or turn describe_tools off.</source>
-        <translation>请提高此项，或关闭 describe_tools。</translation>
     </message>
     <message>
         <source>Random steps before the first update.</source>
@@ -4456,14 +3628,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>重新计算激活值而不是保存它们：内存更少，时间多约三分之一。</translation>
     </message>
     <message>
-        <source>Record it again.</source>
-        <translation>请重新记录。</translation>
-    </message>
-    <message>
-        <source>Record some with `workbench record`.</source>
-        <translation>请用 `workbench record` 记录一些。</translation>
-    </message>
-    <message>
         <source>Recording limit</source>
         <translation>记录上限</translation>
     </message>
@@ -4486,26 +3650,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Remove it.</source>
         <translation>请移除它。</translation>
-    </message>
-    <message>
-        <source>Remove one.</source>
-        <translation>请移除其中一个。</translation>
-    </message>
-    <message>
-        <source>Remove the column of scores, or choose a kind such as numeric or qa.</source>
-        <translation>请移除分数列，或选择 numeric、qa 等类型。</translation>
-    </message>
-    <message>
-        <source>Remove the stage.</source>
-        <translation>请移除该阶段。</translation>
-    </message>
-    <message>
-        <source>Remove this stage.</source>
-        <translation>请移除此阶段。</translation>
-    </message>
-    <message>
-        <source>Rename one, or say which to use</source>
-        <translation>请重命名其中一个，或指明用哪一个</translation>
     </message>
     <message>
         <source>Repetition</source>
@@ -4560,10 +3704,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>回复总不结束</translation>
     </message>
     <message>
-        <source>Responses of {a} tokens leave no room for a prompt within the maximum length of {b}.</source>
-        <translation>回复长度为 {a} 个词元时，最大长度 {b} 内已容不下提示。</translation>
-    </message>
-    <message>
         <source>Responses sampled for each prompt, and compared with one another.</source>
         <translation>每条提示采样多少条回复，用于相互比较。</translation>
     </message>
@@ -4580,18 +3720,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>使用了工具的回复</translation>
     </message>
     <message>
-        <source>Restore it from a copy, or delete the run.</source>
-        <translation>请从副本恢复，或删除该运行。</translation>
-    </message>
-    <message>
-        <source>Restore it from a copy, or remove the folder {a} and resume, to train again from step 0.</source>
-        <translation>请从副本恢复；或删除文件夹 {a} 后恢复运行，从第 0 步重新训练。</translation>
-    </message>
-    <message>
-        <source>Restore the environment, or train again.</source>
-        <translation>请还原环境，或重新训练。</translation>
-    </message>
-    <message>
         <source>Restored. Undo again for the one before.</source>
         <translation>已恢复。再次撤销可恢复上一个。</translation>
     </message>
@@ -4604,20 +3732,12 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>恢复</translation>
     </message>
     <message>
-        <source>Resume with {a}, which keeps each update the same.</source>
-        <translation>请用 {a} 恢复，这样每次更新保持不变。</translation>
-    </message>
-    <message>
         <source>Resume…</source>
         <translation>恢复…</translation>
     </message>
     <message>
         <source>Return</source>
         <translation>回报</translation>
-    </message>
-    <message>
-        <source>Return a finite number, or a dictionary with one under &quot;score&quot;.</source>
-        <translation>请返回有限的数，或在 &quot;score&quot; 下含有这样一个数的字典。</translation>
     </message>
     <message>
         <source>Reward</source>
@@ -4760,16 +3880,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>行</translation>
     </message>
     <message>
+        <source>Row {row}: {problem}</source>
+        <translation>第 {row} 行：{problem}</translation>
+    </message>
+    <message>
         <source>Rows</source>
         <translation>行</translation>
     </message>
     <message>
         <source>Rows by length in tokens</source>
         <translation>各词元长度的行数</translation>
-    </message>
-    <message>
-        <source>Rows cut to {a} tokens: {b}.</source>
-        <translation>被截断到 {a} 个词元的行：{b}。</translation>
     </message>
     <message>
         <source>Rows hold</source>
@@ -4782,18 +3902,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Rows in each update.</source>
         <translation>每次更新的行数。</translation>
-    </message>
-    <message>
-        <source>Rows of {a} that have no step were left out: {b}.</source>
-        <translation>{a} 中没有步数的行已排除：{b}。</translation>
-    </message>
-    <message>
-        <source>Rows of {a} with more cells than its header were left out: {b}.</source>
-        <translation>{a} 中单元格多于表头的行已排除：{b}。</translation>
-    </message>
-    <message>
-        <source>Rows without a solution of two steps, which always start from the question: {a}.</source>
-        <translation>解答不足两步、总是从题目开始的行：{a}。</translation>
     </message>
     <message>
         <source>Run</source>
@@ -4816,54 +3924,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>并排显示的运行</translation>
     </message>
     <message>
-        <source>Run {a} has no checkpoint.</source>
-        <translation>运行 {a} 没有检查点。</translation>
-    </message>
-    <message>
-        <source>Run {a} has no reward for text.</source>
-        <translation>运行 {a} 没有针对文本的奖励。</translation>
-    </message>
-    <message>
-        <source>Run {a} has no whole checkpoint: in the one at step {b}, {c}.</source>
-        <translation>运行 {a} 没有完好的检查点：在第 {b} 步的检查点中，{c}。</translation>
-    </message>
-    <message>
-        <source>Run {a} is still training.</source>
-        <translation>运行 {a} 仍在训练。</translation>
-    </message>
-    <message>
-        <source>Run {a} is {b}, not a reward model.</source>
-        <translation>运行 {a} 是 {b}，不是奖励模型。</translation>
-    </message>
-    <message>
-        <source>Run {a} now names the code {b}.</source>
-        <translation>运行 {a} 现在指定了代码 {b}。</translation>
-    </message>
-    <message>
-        <source>Run {a} trained a language model.</source>
-        <translation>运行 {a} 训练的是语言模型。</translation>
-    </message>
-    <message>
-        <source>Run {a} trained all its weights, so it has no adapter.</source>
-        <translation>运行 {a} 训练了全部权重，因此没有适配器。</translation>
-    </message>
-    <message>
-        <source>Run {a} trained no language model.</source>
-        <translation>运行 {a} 没有训练语言模型。</translation>
-    </message>
-    <message>
-        <source>Run {a} trained on {b}, whose observations or actions differ from this task&apos;s.</source>
-        <translation>运行 {a} 是在 {b} 上训练的，其观测或动作与本任务不同。</translation>
-    </message>
-    <message>
-        <source>Run {a} was imported, so it has curves but no experiment or checkpoints.</source>
-        <translation>运行 {a} 是导入的，只有曲线，没有实验或检查点。</translation>
-    </message>
-    <message>
-        <source>Run {a} was not started here, and going on would execute code that it names: {b}.</source>
-        <translation>运行 {a} 不是在这里启动的，继续它会执行它所指定的代码：{b}。</translation>
-    </message>
-    <message>
         <source>Run {id} has already taken {steps} steps. To train it further, set more than that.</source>
         <translation>运行 {id} 已经走了 {steps} 步。要继续训练，请设置更多步数。</translation>
     </message>
@@ -4872,16 +3932,60 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>运行 {id} 刚刚已从另一个窗口或终端恢复。</translation>
     </message>
     <message>
+        <source>Run {id} has no reward for text. Pick a reward model, or a PPO or GRPO run.</source>
+        <translation>运行 {id} 没有针对文本的奖励。请选择奖励模型，或 PPO、GRPO 运行。</translation>
+    </message>
+    <message>
+        <source>Run {id} is still training. Stop it before you delete it.</source>
+        <translation>运行 {id} 仍在训练。请先停止再删除。</translation>
+    </message>
+    <message>
+        <source>Run {id} is {algorithm}, not a reward model. Pick a reward-model run.</source>
+        <translation>运行 {id} 是 {algorithm}，不是奖励模型。请选择一次奖励模型运行。</translation>
+    </message>
+    <message>
+        <source>Run {id} now names the code {env}. Open it again to be asked about it.</source>
+        <translation>运行 {id} 现在指定了代码 {env}。请重新打开它，届时会征求你的同意。</translation>
+    </message>
+    <message>
+        <source>Run {id} trained a language model. Choose one that trained on an environment.</source>
+        <translation>运行 {id} 训练的是语言模型。请选择在环境上训练的运行。</translation>
+    </message>
+    <message>
+        <source>Run {id} trained all its weights, so it has no adapter. Export the whole model.</source>
+        <translation>运行 {id} 训练了全部权重，因此没有适配器。请导出完整模型。</translation>
+    </message>
+    <message>
+        <source>Run {id} trained no language model. Choose a run that did.</source>
+        <translation>运行 {id} 没有训练语言模型。请选择训练过语言模型的运行。</translation>
+    </message>
+    <message>
+        <source>Run {id} trained on {title}, whose observations or actions differ from this task&apos;s. Choose a run on the same environment.</source>
+        <translation>运行 {id} 是在 {title} 上训练的，其观测或动作与本任务不同。请选择同一环境上的运行。</translation>
+    </message>
+    <message>
+        <source>Run {id} was imported, so it has curves but no experiment or checkpoints. Choose a run that was trained by RL Workbench.</source>
+        <translation>运行 {id} 是导入的，只有曲线，没有实验或检查点。请选择由 RL Workbench 训练的运行。</translation>
+    </message>
+    <message>
+        <source>Run {id} was not started here, and going on would execute code that it names: {code}. If you have read that code and trust it, add --trust-code.</source>
+        <translation>运行 {id} 不是在这里启动的，继续它会执行它所指定的代码：{code}。如果你已阅读并信任这些代码，请加上 --trust-code。</translation>
+    </message>
+    <message>
+        <source>Run {name} has no checkpoint. Use one that trained for longer.</source>
+        <translation>运行 {name} 没有检查点。请使用训练得更久的一个。</translation>
+    </message>
+    <message>
+        <source>Run {run} has no whole checkpoint: in the one at step {step:,}, {damage}. Restore it from a copy, or remove the folder {folder} and resume, to train again from step 0.</source>
+        <translation>运行 {run} 没有完好的检查点：在第 {step:,} 步的检查点中，{damage}。请从副本恢复；或删除文件夹 {folder} 后恢复运行，从第 0 步重新训练。</translation>
+    </message>
+    <message>
         <source>Running</source>
         <translation>运行中</translation>
     </message>
     <message>
         <source>Runs</source>
         <translation>运行</translation>
-    </message>
-    <message>
-        <source>Runs cannot be written to {a}: {b}.</source>
-        <translation>无法把运行写入 {a}：{b}。</translation>
     </message>
     <message>
         <source>Runtime error: {message}</source>
@@ -4960,52 +4064,12 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>最长保存间隔</translation>
     </message>
     <message>
-        <source>Save each as a file</source>
-        <translation>请分别保存为文件</translation>
-    </message>
-    <message>
-        <source>Save it again as CSV.</source>
-        <translation>请重新保存为 CSV。</translation>
-    </message>
-    <message>
-        <source>Save it as CSV</source>
-        <translation>请保存为 CSV</translation>
-    </message>
-    <message>
-        <source>Save it as JSON Lines, one row to a line</source>
-        <translation>请保存为 JSON Lines，每行一条</translation>
-    </message>
-    <message>
-        <source>Save it as a plain .xlsx or as CSV</source>
-        <translation>请保存为普通的 .xlsx 或 CSV</translation>
-    </message>
-    <message>
-        <source>Save it with decimal points and no thousands separators.</source>
-        <translation>保存时请使用小数点，且不要用千位分隔符。</translation>
-    </message>
-    <message>
-        <source>Save one into the model&apos;s folder.</source>
-        <translation>请把分词器保存到模型的文件夹中。</translation>
-    </message>
-    <message>
-        <source>Save or download it again.</source>
-        <translation>请重新保存或下载。</translation>
-    </message>
-    <message>
         <source>Save the episode</source>
         <translation>保存回合</translation>
     </message>
     <message>
         <source>Save the experiment</source>
         <translation>保存实验</translation>
-    </message>
-    <message>
-        <source>Save the file as UTF-8.</source>
-        <translation>请把文件保存为 UTF-8。</translation>
-    </message>
-    <message>
-        <source>Save the model again with save_pretrained.</source>
-        <translation>请用 save_pretrained 重新保存模型。</translation>
     </message>
     <message>
         <source>Save the pairs</source>
@@ -5034,10 +4098,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Saving the GIF…</source>
         <translation>正在保存 GIF…</translation>
-    </message>
-    <message>
-        <source>Say which column holds &apos;{a}&apos;, or rename it.</source>
-        <translation>请指明“{a}”在哪一列，或给该列改名。</translation>
     </message>
     <message>
         <source>Scale advantages</source>
@@ -5100,10 +4160,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>正在评分…</translation>
     </message>
     <message>
-        <source>Search fewer documents, or add a function tool that asks a search engine.</source>
-        <translation>请减少文档，或添加一个调用搜索引擎的函数工具。</translation>
-    </message>
-    <message>
         <source>Search or hub id</source>
         <translation>搜索或 Hub ID</translation>
     </message>
@@ -5126,10 +4182,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Seconds of processor time for each program.</source>
         <translation>每个程序可用的处理器时间（秒）。</translation>
-    </message>
-    <message>
-        <source>See the log, and resume it.</source>
-        <translation>请查看日志，然后恢复它。</translation>
     </message>
     <message>
         <source>See the result (R)</source>
@@ -5166,10 +4218,6 @@ Does: {action}
     <message>
         <source>Selected row</source>
         <translation>选中的行</translation>
-    </message>
-    <message>
-        <source>Set it to 0.</source>
-        <translation>请把它设为 0。</translation>
     </message>
     <message>
         <source>Set up</source>
@@ -5296,10 +4344,6 @@ Does: {action}
         <translation>把每批分成这么多遍计算。更新结果不变，内存更省。</translation>
     </message>
     <message>
-        <source>Split it into a Tuple.</source>
-        <translation>请把它拆成 Tuple。</translation>
-    </message>
-    <message>
         <source>Stages done</source>
         <translation>已完成的阶段</translation>
     </message>
@@ -5326,10 +4370,6 @@ Does: {action}
     <message>
         <source>Start from {name}</source>
         <translation>从 {name} 开始</translation>
-    </message>
-    <message>
-        <source>Start it with `ray start`, correct the address, or train on this machine.</source>
-        <translation>请用 `ray start` 启动它、改正地址，或在本机训练。</translation>
     </message>
     <message>
         <source>Start it with ray start, with the same RL Workbench on every node. Files go to the workers and curves come back, so no disk need be shared.</source>
@@ -5362,10 +4402,6 @@ Does: {action}
     <message>
         <source>Start the test</source>
         <translation>开始测试</translation>
-    </message>
-    <message>
-        <source>Start them in parts.</source>
-        <translation>请分批开始。</translation>
     </message>
     <message>
         <source>Start training (Ctrl+Enter)</source>
@@ -5500,10 +4536,6 @@ Does: {action}
         <translation>停止导入，或关闭此消息</translation>
     </message>
     <message>
-        <source>Stop it before you delete it.</source>
-        <translation>请先停止再删除。</translation>
-    </message>
-    <message>
         <source>Stop on a severe fault</source>
         <translation>遇到严重问题时停止</translation>
     </message>
@@ -5588,10 +4620,6 @@ Does: {action}
         <translation>把它移出队列。正在训练的会保存检查点后停止。</translation>
     </message>
     <message>
-        <source>Take it out, and give it through an environment variable or `hf auth login`.</source>
-        <translation>请去掉它，改用环境变量或 `hf auth login` 提供。</translation>
-    </message>
-    <message>
         <source>Taken from the score of a response that was cut off.</source>
         <translation>从被截断的回复的分数中扣除。</translation>
     </message>
@@ -5640,10 +4668,6 @@ Does: {action}
         <translation>文本编码</translation>
     </message>
     <message>
-        <source>Text needs straight quotes, numbers a decimal point, and a Windows path single quotes.</source>
-        <translation>文本要用直引号，数字要用小数点，Windows 路径要用单引号。</translation>
-    </message>
-    <message>
         <source>Text or chats to imitate</source>
         <translation>供模仿的文本或对话</translation>
     </message>
@@ -5658,10 +4682,6 @@ Does: {action}
     <message>
         <source>The Chinese translation is model-written</source>
         <translation>中文翻译由模型撰写</translation>
-    </message>
-    <message>
-        <source>The Data page shows why.</source>
-        <translation>“数据”页会显示原因。</translation>
     </message>
     <message>
         <source>The KL penalty on each token, and the score on the last.</source>
@@ -5680,10 +4700,6 @@ Does: {action}
         <translation>总是选较长（或较短）回答的准确率。</translation>
     </message>
     <message>
-        <source>The action space is {a}, but a policy here either picks one of several actions or gives real numbers.</source>
-        <translation>动作空间是 {a}，而这里的策略只能从若干动作中选一个，或给出实数。</translation>
-    </message>
-    <message>
         <source>The agent plays here from its first checkpoint.</source>
         <translation>从第一个检查点起，智能体会在这里演示。</translation>
     </message>
@@ -5694,10 +4710,6 @@ Does: {action}
     <message>
         <source>The answer part, over the rows whose scorer has one.</source>
         <translation>答案分，只统计评分器含此项的行。</translation>
-    </message>
-    <message>
-        <source>The arguments do not fit {a}.</source>
-        <translation>这些参数不适用于 {a}。</translation>
     </message>
     <message>
         <source>The best, typical and worst samples of each update appear here.</source>
@@ -5724,32 +4736,12 @@ Does: {action}
         <translation>一条回复中相邻的两个词元不出现在另一条回复中的概率。为 0 时，所有回复都相同。</translation>
     </message>
     <message>
-        <source>The checkpoint at step {a} holds only the agent.</source>
-        <translation>第 {a} 步的检查点只含智能体。</translation>
-    </message>
-    <message>
-        <source>The checkpoint at step {a} was set aside, because {b}.</source>
-        <translation>第 {a} 步的检查点已被搁置，因为{b}。</translation>
-    </message>
-    <message>
         <source>The checkpoint holds the weights but not the optimiser&apos;s state, so that starts afresh, and the numbers will differ from an unbroken run&apos;s.</source>
         <translation>该检查点含有权重但没有优化器状态，因此优化器会重新开始，数值会与未中断的运行不同。</translation>
     </message>
     <message>
         <source>The checkpoint is at step {step}. Set more steps than that.</source>
         <translation>该检查点在第 {step} 步。请设置更多步数。</translation>
-    </message>
-    <message>
-        <source>The checkpoint {a} does not fit the run&apos;s settings ({b}).</source>
-        <translation>检查点 {a} 与运行的设置不符（{b}）。</translation>
-    </message>
-    <message>
-        <source>The checkpoint {a} is missing or damaged.</source>
-        <translation>检查点 {a} 缺失或已损坏。</translation>
-    </message>
-    <message>
-        <source>The checkpoint {a} is missing or damaged: {b}.</source>
-        <translation>检查点 {a} 缺失或已损坏：{b}。</translation>
     </message>
     <message>
         <source>The chosen answer&apos;s score less the rejected one&apos;s.</source>
@@ -5772,24 +4764,12 @@ Does: {action}
         <translation>分类器对该标签给出的概率或对数几率。显示的是加权前的值。</translation>
     </message>
     <message>
-        <source>The cluster at {a} cannot be used: {b}.</source>
-        <translation>无法使用 {a} 的集群：{b}。</translation>
-    </message>
-    <message>
         <source>The cluster&apos;s address</source>
         <translation>集群地址</translation>
     </message>
     <message>
-        <source>The cluster&apos;s node could not take the job: {a}.</source>
-        <translation>集群节点无法接收该任务：{a}。</translation>
-    </message>
-    <message>
         <source>The column that names each row&apos;s data source, such as gsm8k or hotpotqa.</source>
         <translation>标明每行数据来源（如 gsm8k 或 hotpotqa）的列。</translation>
-    </message>
-    <message>
-        <source>The connection to the cluster broke.</source>
-        <translation>与集群的连接已断开。</translation>
     </message>
     <message>
         <source>The critic explains nothing</source>
@@ -5808,32 +4788,12 @@ Does: {action}
         <translation>在访问过的状态上，价值网络的值或最大的 Q。</translation>
     </message>
     <message>
-        <source>The dataset &apos;{a}&apos; could not be loaded: {b}{c}</source>
-        <translation>无法加载数据集“{a}”：{b}{c}</translation>
-    </message>
-    <message>
-        <source>The demonstrations hold {a} steps{b}.</source>
-        <translation>示范共有 {a} 步{b}。</translation>
-    </message>
-    <message>
         <source>The discriminator&apos;s reward for a step, which GAIL trains on in place of the true one.</source>
         <translation>判别器给一步的奖励，GAIL 用它代替真实奖励来训练。</translation>
     </message>
     <message>
-        <source>The disk is full.</source>
-        <translation>磁盘已满。</translation>
-    </message>
-    <message>
-        <source>The download of &apos;{a}&apos; failed.</source>
-        <translation>下载“{a}”失败。</translation>
-    </message>
-    <message>
         <source>The download was cancelled.</source>
         <translation>下载已取消。</translation>
-    </message>
-    <message>
-        <source>The environment of {a} draws no picture.</source>
-        <translation>{a} 的环境不绘制画面。</translation>
     </message>
     <message>
         <source>The expert&apos;s [algorithm] table. Left empty, it is PPO with its defaults.</source>
@@ -5844,20 +4804,12 @@ Does: {action}
         <translation>最终数字取 #### 之后、\boxed 之中或“the answer is”之后的数，否则取最后一个数。只要与标准答案相等就得 1 分，不论写法。</translation>
     </message>
     <message>
-        <source>The first is {a}.</source>
-        <translation>第一处是 {a}。</translation>
-    </message>
-    <message>
         <source>The first line of {file} is damaged. Restore it from a copy.</source>
         <translation>{file} 的第一行已损坏。请从副本恢复。</translation>
     </message>
     <message>
         <source>The first {shown:,}</source>
         <translation>前 {shown:,} 个</translation>
-    </message>
-    <message>
-        <source>The folder {a} has no data files {b}.</source>
-        <translation>文件夹 {a} 中没有数据文件 {b}。</translation>
     </message>
     <message>
         <source>The fork cannot be written to {folder}: {cause}. Make room there, or choose another folder.</source>
@@ -5874,10 +4826,6 @@ Does: {action}
     <message>
         <source>The function between the network&apos;s layers.</source>
         <translation>网络各层之间的函数。</translation>
-    </message>
-    <message>
-        <source>The gold answer {a} is not one number.</source>
-        <translation>标准答案 {a} 不是单个数字。</translation>
     </message>
     <message>
         <source>The gradient&apos;s length before clipping.</source>
@@ -5900,14 +4848,6 @@ Does: {action}
         <translation>文本分类器的 Hub ID 或文件夹。</translation>
     </message>
     <message>
-        <source>The jobs wait.</source>
-        <translation>任务正在等待。</translation>
-    </message>
-    <message>
-        <source>The judge is a part of the reward, so it would be trained on.</source>
-        <translation>该评判是奖励的一部分，因此会被用于训练。</translation>
-    </message>
-    <message>
         <source>The judge&apos;s mean score on held-out prompts.</source>
         <translation>评判在留出提示上的平均分。</translation>
     </message>
@@ -5918,10 +4858,6 @@ Does: {action}
     <message>
         <source>The labels were not saved: {strerror}. Check that the runs folder is writable.</source>
         <translation>标注未能保存：{strerror}。请确认运行文件夹可写。</translation>
-    </message>
-    <message>
-        <source>The later points were kept, and {a} earlier ones left out.</source>
-        <translation>已保留较晚的点，排除了 {a} 个较早的点。</translation>
     </message>
     <message>
         <source>The learning network picks the next action and the target network values it.</source>
@@ -5948,10 +4884,6 @@ Does: {action}
     <message>
         <source>The lists are too long to search. Use plain ranges in their place.</source>
         <translation>列表太长，无法搜索。请改用普通范围。</translation>
-    </message>
-    <message>
-        <source>The log has its last words.</source>
-        <translation>日志中有它最后的输出。</translation>
     </message>
     <message>
         <source>The longer answer won {count:,} of {total:,} times, so a model may learn length from these.</source>
@@ -5982,6 +4914,190 @@ Does: {action}
         <translation>两个模型都因使用 helpful、accurate 和 clear 这几个词而得到奖励，同时一个从不用于训练的评判会检查它们的句子是否真的回答了问题。没有 KL 惩罚时，“奖励”仍会上升，但“相对参考模型的 KL”超过 50 奈特，“评判分”一路下滑：模型只是把关键词串在一起。有惩罚时，两者一同上升。在“监控”中打开一次没有惩罚的运行：警报会标出评判分下降的位置，并指向最后一个良好的检查点。请对比它前后的样本。</translation>
     </message>
     <message>
+        <source> It may be {likely}.</source>
+        <translation>它可能是 {likely}。</translation>
+    </message>
+    <message>
+        <source> Name a config as in {name}#config/split.</source>
+        <translation>请指定配置，写法如 {name}#config/split。</translation>
+    </message>
+    <message>
+        <source> The other columns are {columns}.</source>
+        <translation>其他列为 {columns}。</translation>
+    </message>
+    <message>
+        <source>&quot;action&quot; must be a list of {size} finite numbers</source>
+        <translation>&quot;action&quot; 必须是由 {size} 个有限数组成的列表</translation>
+    </message>
+    <message>
+        <source>&quot;action&quot; must be a whole number from {first} to {last}</source>
+        <translation>&quot;action&quot; 必须是 {first} 到 {last} 之间的整数</translation>
+    </message>
+    <message>
+        <source>&quot;observation&quot; must fit this environment, with {columns} finite numbers in range</source>
+        <translation>&quot;observation&quot; 必须适合此环境，含 {columns} 个在范围内的有限数</translation>
+    </message>
+    <message>
+        <source>&apos;{chosen}&apos; is not an encoding. Try utf-8, cp1252 or gb18030.</source>
+        <translation>“{chosen}”不是编码名称。请试试 utf-8、cp1252 或 gb18030。</translation>
+    </message>
+    <message>
+        <source>&apos;{device}&apos; is not a device. Use auto, cpu, cuda, cuda:N or mps.</source>
+        <translation>“{device}”不是设备。请使用 auto、cpu、cuda、cuda:N 或 mps。</translation>
+    </message>
+    <message>
+        <source>&apos;{hub_id}&apos; has no weights in safetensors format, and other formats can run code as they load. Choose another model, or convert this one and give its folder.</source>
+        <translation>“{hub_id}”没有 safetensors 格式的权重，而其他格式在加载时可能运行代码。请另选模型，或转换此模型后给出其文件夹。</translation>
+    </message>
+    <message>
+        <source>&apos;{hub_id}&apos; is not a folder, a run or a hub id such as owner/name.</source>
+        <translation>“{hub_id}”不是文件夹、运行或形如 owner/name 的 Hub ID。</translation>
+    </message>
+    <message>
+        <source>&apos;{hub_id}&apos; lacks a config.json or a tokenizer, so transformers cannot load it.</source>
+        <translation>“{hub_id}”缺少 config.json 或分词器，transformers 无法加载。</translation>
+    </message>
+    <message>
+        <source>&apos;{key}…&apos; is nested more than {deepest} levels deep. Check the key.</source>
+        <translation>“{key}…”的嵌套超过了 {deepest} 层。请检查键名。</translation>
+    </message>
+    <message>
+        <source>&apos;{kind}&apos; is not a kind of task. {hint}</source>
+        <translation>“{kind}”不是任务类型。{hint}</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; cannot be loaded: {cause}</source>
+        <translation>无法加载“{model}”：{cause}</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; cannot be loaded: {cause}. Check its files, or choose another model.</source>
+        <translation>无法加载“{model}”：{cause}。请检查它的文件，或另选模型。</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; has no tokenizer. Save one into the model&apos;s folder.</source>
+        <translation>“{model}”没有分词器。请把分词器保存到模型的文件夹中。</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; is a run. Use the kind reward-model for it.</source>
+        <translation>“{model}”是一次运行。请对它使用 reward-model 类型。</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; is an adapter. Merge it into its model first.</source>
+        <translation>“{model}”是一个适配器。请先把它合并进模型。</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; is not a model that transformers can load: {cause}</source>
+        <translation>“{model}”不是 transformers 能加载的模型：{cause}</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; is not a text classifier. Choose one, such as distilbert/distilbert-base-uncased-finetuned-sst-2-english.</source>
+        <translation>“{model}”不是文本分类器。请选择一个，例如 distilbert/distilbert-base-uncased-finetuned-sst-2-english。</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; is not on this machine yet. Pick it under Tokenise for, to download it.</source>
+        <translation>“{model}”还不在本机上。请在“分词所用模型”中选择它，以便下载。</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; lacks weights that generating needs, such as {fresh}. Choose a causal language model.</source>
+        <translation>“{model}”缺少生成所需的权重，例如 {fresh}。请选择因果语言模型。</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; needs its own Python code. If you trust it, set task.trust_remote_code.</source>
+        <translation>“{model}”需要它自带的 Python 代码。如果你信任它，请设置 task.trust_remote_code。</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; scores text and cannot write any. Choose a language model.</source>
+        <translation>“{model}”只给文本打分，不能生成文本。请选择语言模型。</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; {cause}. {hint}</source>
+        <translation>&apos;{model}&apos; {cause}. {hint}</translation>
+    </message>
+    <message>
+        <source>&apos;{name}&apos; has no split &apos;{split}&apos;. {hint}</source>
+        <translation>“{name}”没有名为“{split}”的划分。{hint}</translation>
+    </message>
+    <message>
+        <source>&apos;{name}&apos; is neither a run in {folder} nor a file. Check the id or path.</source>
+        <translation>“{name}”既不是 {folder} 中的运行，也不是文件。请检查 ID 或路径。</translation>
+    </message>
+    <message>
+        <source>&apos;{name}&apos; is not a reward model. Choose a reward-model run.</source>
+        <translation>“{name}”不是奖励模型。请选择一次奖励模型运行。</translation>
+    </message>
+    <message>
+        <source>&apos;{name}&apos; is not a starter set, a file or a hub id such as owner/name.</source>
+        <translation>“{name}”不是入门数据集、文件或形如 owner/name 的 Hub ID。</translation>
+    </message>
+    <message>
+        <source>&apos;{part}&apos; must run upwards and end by {largest_seed}, as in 0-4.</source>
+        <translation>“{part}”必须从小到大且不超过 {largest_seed}，例如 0-4。</translation>
+    </message>
+    <message>
+        <source>&apos;{preset}&apos; is neither a file nor a preset. {hint}</source>
+        <translation>“{preset}”既不是文件，也不是预设。{hint}</translation>
+    </message>
+    <message>
+        <source>&apos;{text}&apos; is more than {most_seeds} seeds. Start them in parts.</source>
+        <translation>“{text}”超过了 {most_seeds} 个种子。请分批开始。</translation>
+    </message>
+    <message>
+        <source>&apos;{text}&apos; is not a list of seeds. Write 0, or 0-4, or 1,3,7.</source>
+        <translation>“{text}”不是种子列表。请写成 0、0-4 或 1,3,7。</translation>
+    </message>
+    <message>
+        <source>&apos;{text}&apos; is not an assignment. Write key=value, as in algorithm.gamma=0.98.</source>
+        <translation>“{text}”不是赋值。请写成 key=value，例如 algorithm.gamma=0.98。</translation>
+    </message>
+    <message>
+        <source>, with a mean return of {mean_return:.4g}</source>
+        <translation>，平均回报为 {mean_return:.4g}</translation>
+    </message>
+    <message>
+        <source>, {promptless:,} pairs without a prompt</source>
+        <translation>，{promptless:,} 对没有提示</translation>
+    </message>
+    <message>
+        <source>; and {others:,} more, which the Data page lists.</source>
+        <translation>；另有 {others:,} 处，列在“数据”页中。</translation>
+    </message>
+    <message>
+        <source>A Discrete observation can go up to {largest_exact:,}. Split it into a Tuple.</source>
+        <translation>Discrete 观测最大为 {largest_exact:,}。请把它拆成 Tuple。</translation>
+    </message>
+    <message>
+        <source>A batch of {size} cannot be split into {parts} equal parts, as gradient accumulation and processes ask. Use a multiple of {parts}.</source>
+        <translation>大小为 {size} 的批无法按梯度累积和进程数的要求等分成 {parts} 份。请使用 {parts} 的倍数。</translation>
+    </message>
+    <message>
+        <source>A reverse curriculum needs problems with worked solutions. Choose a reward that checks answers, such as numeric, or set task.rows.</source>
+        <translation>逆向课程需要带解题过程的题目。请选择会核对答案的奖励（如 numeric），或设置 task.rows。</translation>
+    </message>
+    <message>
+        <source>A reward model has no reference model, so there is no KL from one.</source>
+        <translation>奖励模型没有参考模型，因此没有相对于它的 KL。</translation>
+    </message>
+    <message>
+        <source>An adaptive beta never leaves 0. Raise it, or set kl_control to fixed.</source>
+        <translation>自适应的 beta 永远无法离开 0。请提高它，或把 kl_control 设为 fixed。</translation>
+    </message>
+    <message>
+        <source>Another module is already called &apos;{stem}&apos;. Rename {file}.</source>
+        <translation>已有另一个模块叫“{stem}”。请重命名 {file}。</translation>
+    </message>
+    <message>
+        <source>Cells of {name} that are not numbers were left out: {texts}.</source>
+        <translation>{name} 中不是数字的单元格已排除：{texts}。</translation>
+    </message>
+    <message>
+        <source>DQN compares the values of separate actions, and this environment&apos;s actions are continuous. Choose PPO, A2C, TRPO or REINFORCE.</source>
+        <translation>DQN 比较的是离散动作的价值，而此环境的动作是连续的。请选择 PPO、A2C、TRPO 或 REINFORCE。</translation>
+    </message>
+    <message>
+        <source>Damaged events in {file} were left out: {damaged:,}.</source>
+        <translation>{file} 中损坏的事件已排除：{damaged:,}。</translation>
+    </message>
+    <message>
         <source>Delete the test</source>
         <translation>删除该测试</translation>
     </message>
@@ -5994,16 +5110,72 @@ Does: {action}
         <translation>删除…</translation>
     </message>
     <message>
+        <source>Describing the tools takes {needed:,} tokens, and a prompt has room for {longest:,}. Raise this, or turn describe_tools off.</source>
+        <translation>说明工具需要 {needed:,} 个词元，而提示只容得下 {longest:,} 个。请提高此项，或关闭 describe_tools。</translation>
+    </message>
+    <message>
+        <source>Each process needs a GPU of its own, and this machine has {count}. Use at most {count}.</source>
+        <translation>每个进程都需要自己的 GPU，而本机有 {count} 个。最多使用 {count}。</translation>
+    </message>
+    <message>
         <source>Each seed trains one SFT model, and four variants go on from it for the same number of updates. The worked solutions often take two steps in one line, which so small a model copies and gets wrong. Look at Held-out accuracy, always from the bare question: more SFT hardly moves it, while all three kinds of PPO learn to take one step at a time. Staged R3 stays flat until its start nears the question. The R3 paper found mixed ahead of staged, and both ahead of plain PPO; here they end level. Look at success from the question: a quarter of the first attempts are right already, so reward is not scarce, and scarcity is what a curriculum is for.</source>
         <translation>每个种子先训练一个 SFT 模型，四个变体从它出发，更新次数相同。解题过程常常一行做两步，这么小的模型会照搬并算错。看“留出准确率”（总是只给题目）：继续 SFT 几乎没有作用，而三种 PPO 都学会了一次只做一步。分阶段的 R3 在起点接近题目之前一直没有起色。R3 论文发现混合式领先于分阶段式，两者都领先于普通 PPO；这里它们最终持平。再看从题目开始的成功率：最初的尝试已有四分之一正确，奖励并不稀缺，而课程正是为奖励稀缺而设的。</translation>
+    </message>
+    <message>
+        <source>Every prompt of {source} is held out too. Hold out other rows.</source>
+        <translation>{source} 的每条提示都同时在留出集中。请留出其他行。</translation>
+    </message>
+    <message>
+        <source>Every row already has a score, which no response can change, so nothing would be learnt. Remove the column of scores, or choose a kind such as numeric or qa.</source>
+        <translation>每一行都已有分数，任何回复都改变不了，因此学不到东西。请移除分数列，或选择 numeric、qa 等类型。</translation>
     </message>
     <message>
         <source>Every variant starts from a model with bad habits. Look at Passed: whole programs hardly ever pass, so plain PPO has little to learn from, while CCCS asks only for a program&apos;s ending. Held-out accuracy is pass@1 from the bare problem, and it rises as the starts move back. FGO changes little here. SFT on the solutions that CCCS cuts up does as well, and sooner.</source>
         <translation>每个变体都从一个有坏习惯的模型出发。看“通过”：完整的程序几乎从不通过，所以普通 PPO 无从学起，而 CCCS 只要求写出程序的结尾。“留出准确率”是只给题目时的 pass@1，它随起点前移而上升。FGO 在这里影响很小。直接用 CCCS 所切分的那些解答做 SFT，效果同样好，而且更快。</translation>
     </message>
     <message>
+        <source>For the prompt {prompt}: {cause}</source>
+        <translation>对于提示 {prompt}：{cause}</translation>
+    </message>
+    <message>
+        <source>Give max_episode_steps as task.max_episode_steps, not as an argument.</source>
+        <translation>请用 task.max_episode_steps 给出 max_episode_steps，而不是作为参数。</translation>
+    </message>
+    <message>
+        <source>Importing &apos;{name}&apos; failed with {kind}: {error}. Mend the module, install what it needs, or give the path of its .py file.</source>
+        <translation>导入“{name}”时出现 {kind}：{error}。请修复该模块、安装它的依赖，或给出其 .py 文件的路径。</translation>
+    </message>
+    <message>
+        <source>In {file} a step comes more than once, as after a restart. The later points were kept, and {count:,} earlier ones left out.</source>
+        <translation>{file} 中同一步出现了不止一次，像是重启过。已保留较晚的点，排除了 {count:,} 个较早的点。</translation>
+    </message>
+    <message>
+        <source>In {path}, {doubtful} could be {whole} or {decimal}. Save it with decimal points and no thousands separators.</source>
+        <translation>在 {path} 中，{doubtful} 可能是 {whole}，也可能是 {decimal}。保存时请使用小数点，且不要用千位分隔符。</translation>
+    </message>
+    <message>
+        <source>It favours {side} answers more than the labels do, and a policy will exploit that.</source>
+        <translation>它比标签更偏爱某种长度（{side}）的回答，策略会利用这一点。</translation>
+    </message>
+    <message>
         <source>It finished at step {step:,}. Give the new total, to which any schedule stretches.</source>
         <translation>它在第 {step:,} 步完成。请给出新的总步数，各项调度会相应拉长。</translation>
+    </message>
+    <message>
+        <source>It needed more than {megabytes:,} MB of memory.</source>
+        <translation>它需要超过 {megabytes:,} MB 的内存。</translation>
+    </message>
+    <message>
+        <source>It ran past the time limit of {seconds:g} s.</source>
+        <translation>它超过了 {seconds:g} 秒的时间上限。</translation>
+    </message>
+    <message>
+        <source>It stopped itself at step {step:,}. {title}. {evidence}</source>
+        <translation>它在第 {step:,} 步自行停止。{title}. {evidence}</translation>
+    </message>
+    <message>
+        <source>It wrote more than {most_output} MB.</source>
+        <translation>它写出了超过 {most_output} MB 的内容。</translation>
     </message>
     <message>
         <source>Its choices are lost for good. Runs that were trained on them keep their pairs.</source>
@@ -6022,28 +5194,704 @@ Does: {action}
         <translation>保留</translation>
     </message>
     <message>
+        <source>Left out: {named}</source>
+        <translation>已排除：{named}</translation>
+    </message>
+    <message>
         <source>Lines of the log of “{name}” are damaged, and were skipped: {count:,}.</source>
         <translation>“{name}”的日志中有损坏的行，已跳过：{count:,}。</translation>
+    </message>
+    <message>
+        <source>Lower {sizes}, or train fewer seeds at once.</source>
+        <translation>请降低 {sizes}，或一次少训练几个种子。</translation>
+    </message>
+    <message>
+        <source>Making {title} failed with {kind}: {error}. Check {detail}.</source>
+        <translation>创建 {title} 时出现 {kind}：{error}。请检查{detail}。</translation>
+    </message>
+    <message>
+        <source>Networks this small train faster on the CPU. Name the GPU as the device to use it anyway.</source>
+        <translation>这么小的网络在 CPU 上训练更快。若仍要使用 GPU，请把它指定为设备。</translation>
+    </message>
+    <message>
+        <source>No classifier is named. Give its hub id or folder.</source>
+        <translation>没有指定分类器。请给出它的 Hub ID 或文件夹。</translation>
+    </message>
+    <message>
+        <source>No reward model is named. Pick a reward-model run, or train one as a stage.</source>
+        <translation>没有指定奖励模型。请选择一次奖励模型运行，或用一个阶段来训练。</translation>
+    </message>
+    <message>
+        <source>No row has a solution with two conditional statements or more, so there is nowhere to start but the bare problem. Give the solutions&apos; column the role completion, or choose no curriculum.</source>
+        <translation>没有哪一行的解答含两个以上的条件语句，所以只能从题目本身开始。请把解答所在列的角色设为 completion，或不使用课程。</translation>
+    </message>
+    <message>
+        <source>No row has a worked solution of two steps or more, so there is nowhere to start but the question. Give the solutions&apos; column the role completion, or choose no curriculum.</source>
+        <translation>没有哪一行有两步以上的解题过程，所以只能从题目开始。请把解答所在列的角色设为 completion，或不使用课程。</translation>
+    </message>
+    <message>
+        <source>No scorer is known for the data source &apos;{source}&apos;. {hint} For any other source, name a function.</source>
+        <translation>数据来源“{source}”没有已知的评分器。{hint} 对于其他来源，请指定一个函数。</translation>
+    </message>
+    <message>
+        <source>No {purpose} row is left ({causes}). The first is {problems}. Raise max_length, or mend the rows.</source>
+        <translation>没有剩下任何 {purpose} 行（{causes}）。第一处是 {problems}。请提高 max_length，或改正这些行。</translation>
     </message>
     <message>
         <source>None</source>
         <translation>无</translation>
     </message>
     <message>
+        <source>On these pairs it cannot be told from chance. Train it for longer, or on more pairs.</source>
+        <translation>在这些数据对上，它与随机猜测无法区分。请训练更久，或使用更多数据对。</translation>
+    </message>
+    <message>
+        <source>Only a language model trained with LoRA has an adapter. Leave out --adapter.</source>
+        <translation>只有用 LoRA 训练的语言模型才有适配器。请去掉 --adapter。</translation>
+    </message>
+    <message>
+        <source>Only bc and gail learn from an expert. Remove this stage.</source>
+        <translation>只有 bc 和 gail 向专家学习。请移除此阶段。</translation>
+    </message>
+    <message>
+        <source>Only language models train on several processes. Use `workbench run`.</source>
+        <translation>只有语言模型能用多个进程训练。请使用 `workbench run`。</translation>
+    </message>
+    <message>
+        <source>Only ppo and grpo use a reward model, and this is {name}. Remove the stage.</source>
+        <translation>只有 ppo 和 grpo 使用奖励模型，而这里是 {name}。请移除该阶段。</translation>
+    </message>
+    <message>
+        <source>Out of memory. {memory_advice} ({text})</source>
+        <translation>内存不足。{memory_advice} ({text})</translation>
+    </message>
+    <message>
         <source>Press Generate, and its answer appears here.</source>
         <translation>按“生成”，它的回答就会显示在这里。</translation>
+    </message>
+    <message>
+        <source>Problems without a solution of two conditionals, which always start bare: {uncut:,}.</source>
+        <translation>解答不足两个条件语句、总是从题目开始的题目：{uncut:,}。</translation>
+    </message>
+    <message>
+        <source>Process {number} died with status {status}, perhaps for lack of memory.</source>
+        <translation>进程 {number} 以状态 {status} 退出，可能是内存不足。</translation>
+    </message>
+    <message>
+        <source>Remove render_mode: training draws nothing, and playback sets it by itself.</source>
+        <translation>请移除 render_mode：训练不绘制画面，回放会自行设置它。</translation>
     </message>
     <message>
         <source>Responses are not sampled from the distribution that is scored, as with a minimum length, top-k or dropout. The penalty then pays the model for straying.</source>
         <translation>回复不是从用于计分的分布中采样的，例如设置了最小长度、top-k 或 dropout。这时惩罚反而会奖励模型的偏离。</translation>
     </message>
     <message>
-        <source>Restore it from a copy.</source>
-        <translation>请从副本恢复。</translation>
+        <source>Responses of {tokens} tokens leave no room for a prompt within the maximum length of {max_length}. Lower this, or raise max_length.</source>
+        <translation>回复长度为 {tokens} 个词元时，最大长度 {max_length} 内已容不下提示。请降低此项，或提高 max_length。</translation>
+    </message>
+    <message>
+        <source>Resume with {same_numbers}, which keeps each update the same. </source>
+        <translation>请用 {same_numbers} 恢复，这样每次更新保持不变。</translation>
+    </message>
+    <message>
+        <source>Rows cut to {max_length:,} tokens: {truncated:,}.</source>
+        <translation>被截断到 {max_length:,} 个词元的行：{truncated:,}。</translation>
+    </message>
+    <message>
+        <source>Rows of {file} that have no step were left out: {stepless:,}.</source>
+        <translation>{file} 中没有步数的行已排除：{stepless:,}。</translation>
+    </message>
+    <message>
+        <source>Rows of {name} with more cells than its header were left out: {too_wide:,}.</source>
+        <translation>{name} 中单元格多于表头的行已排除：{too_wide:,}。</translation>
+    </message>
+    <message>
+        <source>Rows without a solution of two steps, which always start from the question: {uncut:,}.</source>
+        <translation>解答不足两步、总是从题目开始的行：{uncut:,}。</translation>
+    </message>
+    <message>
+        <source>Runs cannot be written to {folder}: {strerror}. Make room there, or choose another folder with --runs-dir.</source>
+        <translation>无法把运行写入 {folder}：{strerror}。请腾出空间，或用 --runs-dir 另选文件夹。</translation>
+    </message>
+    <message>
+        <source>The model &apos;{hub_id}&apos; is gated. {cure}</source>
+        <translation>模型“{hub_id}”需要授权。{cure}</translation>
+    </message>
+    <message>
+        <source>The model &apos;{hub_id}&apos; is not on this computer, and the hub cannot be reached. {cure}</source>
+        <translation>模型“{hub_id}”不在本机上，且无法连接 Hub。{cure}</translation>
+    </message>
+    <message>
+        <source>The model reads at most {longest:,} tokens, so that is the maximum length.</source>
+        <translation>模型最多读取 {longest:,} 个词元，因此以此为最大长度。</translation>
+    </message>
+    <message>
+        <source>The node {node} has RL Workbench {version}, and this is {own_version}.</source>
+        <translation>节点 {node} 的 RL Workbench 版本是 {version}，而这里是 {own_version}。</translation>
+    </message>
+    <message>
+        <source>The observation is empty. Give the agent at least one number.</source>
+        <translation>观测为空。请至少给智能体一个数。</translation>
+    </message>
+    <message>
+        <source>The observation&apos;s part {path}</source>
+        <translation>观测的 {path} 部分</translation>
+    </message>
+    <message>
+        <source>The observations or actions of {title} are not those that the checkpoint learnt from. Use an environment with the same spaces, or train a new run.</source>
+        <translation>{title} 的观测或动作与检查点训练时的不同。请使用空间相同的环境，或重新训练。</translation>
+    </message>
+    <message>
+        <source>The observations or actions of {title} have changed since run {id} trained. Restore the environment, or train again.</source>
+        <translation>自运行 {id} 训练以来，{title} 的观测或动作已发生变化。请还原环境，或重新训练。</translation>
+    </message>
+    <message>
+        <source>The optimiser&apos;s state in {folder} is another model&apos;s. Choose another checkpoint.</source>
+        <translation>{folder} 中的优化器状态属于另一个模型。请另选检查点。</translation>
+    </message>
+    <message>
+        <source>The response holds more than {most_tags} tags.</source>
+        <translation>回复中的标签超过了 {most_tags} 个。</translation>
+    </message>
+    <message>
+        <source>The response is a list or an object. Give a text, or a list of messages.</source>
+        <translation>回复是一个列表或对象。请给出一段文本或一个消息列表。</translation>
+    </message>
+    <message>
+        <source>The response is longer than {response:,} characters.</source>
+        <translation>回复超过了 {response:,} 个字符。</translation>
+    </message>
+    <message>
+        <source>The reward model cannot read a prompt, because {cause}.</source>
+        <translation>奖励模型无法读取某条提示，因为{cause}。</translation>
+    </message>
+    <message>
+        <source>The row cannot test a program: {cause}. Give assertions in a column called tests, or use the layout of MBPP, HumanEval or APPS.</source>
+        <translation>该行无法用来测试程序：{cause}。请在名为 tests 的列中给出断言，或使用 MBPP、HumanEval 或 APPS 的格式。</translation>
+    </message>
+    <message>
+        <source>The row has no &apos;{source_column}&apos; to choose a scorer by. Name the column that holds its source, or choose a kind such as numeric or qa.</source>
+        <translation>该行没有可用于选择评分器的“{source_column}”。请指明存放来源的列，或选择 numeric、qa 等类型。</translation>
+    </message>
+    <message>
+        <source>The row&apos;s score, {given}, is not a finite number. Mend it, or empty it.</source>
+        <translation>该行的分数 {given} 不是有限的数。请改正或清空它。</translation>
+    </message>
+    <message>
+        <source>The run could not be carried to or from the cluster: {words}</source>
+        <translation>无法把运行送到集群或从集群取回：{words}</translation>
+    </message>
+    <message>
+        <source>The run&apos;s folder cannot be written. Allow that again, then resume the run. ({text})</source>
+        <translation>无法写入运行的文件夹。请重新允许写入，再恢复运行。({text})</translation>
+    </message>
+    <message>
+        <source>The sandbox did not start: {error}. Check it with: workbench sandbox</source>
+        <translation>沙箱未能启动：{error}。检查命令：workbench sandbox</translation>
+    </message>
+    <message>
+        <source>The settings of &apos;{name}&apos; do not give its size in a known form.</source>
+        <translation>“{name}”的配置没有以已知的形式给出模型大小。</translation>
+    </message>
+    <message>
+        <source>The stage before it, &apos;{name}&apos;, failed: {error}</source>
+        <translation>它之前的阶段“{name}”失败了：{error}</translation>
+    </message>
+    <message>
+        <source>The state of {title} could not be restored, so the episode was restarted. All that was learnt is kept, but the numbers will differ from an unbroken run&apos;s.</source>
+        <translation>无法还原 {title} 的状态，因此该回合已重新开始。学到的内容都已保留，但数值会与未中断的运行不同。</translation>
+    </message>
+    <message>
+        <source>The training process could not be started: {error}</source>
+        <translation>无法启动训练进程：{error}</translation>
+    </message>
+    <message>
+        <source>The training process ended with status {exit_status}. The log has its last words.</source>
+        <translation>训练进程以状态 {exit_status} 结束。日志中有它最后的输出。</translation>
+    </message>
+    <message>
+        <source>The training process was killed. If you did not kill it, the system ran out of memory.</source>
+        <translation>训练进程被终止了。如果不是你终止的，那就是系统内存耗尽了。</translation>
+    </message>
+    <message>
+        <source>The trials log no &apos;{metric}&apos; to be ranked by. {advice}</source>
+        <translation>各试验没有记录可用于排名的“{metric}”。{advice}</translation>
+    </message>
+    <message>
+        <source>The warm-up lasts the whole run, so nothing is learnt. Lower algorithm.learning_starts.</source>
+        <translation>预热占满了整个运行，因此学不到任何东西。请降低 algorithm.learning_starts。</translation>
+    </message>
+    <message>
+        <source>The {loss} loss has no label smoothing. Set it to 0.</source>
+        <translation>{loss} 损失不支持标签平滑。请把它设为 0。</translation>
+    </message>
+    <message>
+        <source>The {side} answer wins {wins:.0%} of the pairs, so a model can score well by length alone.</source>
+        <translation>某种长度（{side}）的回答赢得了 {wins:.0%} 的数据对，因此模型只凭长度就能得高分。</translation>
+    </message>
+    <message>
+        <source>There are no keywords. Give at least one.</source>
+        <translation>没有关键词。请至少给出一个。</translation>
+    </message>
+    <message>
+        <source>There is no &apos;{part}&apos; to set there. Give the whole value a level up.</source>
+        <translation>那里没有可设置的“{part}”。请在上一级给出完整的值。</translation>
+    </message>
+    <message>
+        <source>There is no algorithm &apos;{name}&apos;. {hint}</source>
+        <translation>没有名为“{name}”的算法。{hint}</translation>
+    </message>
+    <message>
+        <source>There is no checkpoint &apos;{which}&apos;. Choose last, best or a step: {steps}.</source>
+        <translation>没有检查点“{which}”。请选择 last、best 或某一步：{steps}。</translation>
+    </message>
+    <message>
+        <source>There is no column &apos;{column}&apos;. Name the one to score. {advice}</source>
+        <translation>没有名为“{column}”的列。请指明要评分的那一个。{advice}</translation>
+    </message>
+    <message>
+        <source>There is no column &apos;{wanted}&apos;. {hint}</source>
+        <translation>没有名为“{wanted}”的列。{hint}</translation>
+    </message>
+    <message>
+        <source>There is no display for the window: neither DISPLAY nor WAYLAND_DISPLAY is set. Run this from a desktop, or connect with `ssh -X`. Training needs no display: try `workbench run cartpole-ppo`.</source>
+        <translation>没有可显示窗口的显示器：DISPLAY 和 WAYLAND_DISPLAY 都未设置。请在桌面环境中运行，或用 `ssh -X` 连接。训练不需要显示器：可以试试 `workbench run cartpole-ppo`。</translation>
+    </message>
+    <message>
+        <source>There is no environment &apos;{name}&apos;. {advice} For your own, write file.py:Id.</source>
+        <translation>没有名为“{name}”的环境。{advice} 自己的环境请写 file.py:Id。</translation>
+    </message>
+    <message>
+        <source>There is no file or folder &apos;{name}&apos;, and no such dataset could be fetched from the hub. Check the spelling and the connection. ({first_line})</source>
+        <translation>没有文件或文件夹“{name}”，也无法从 Hub 获取这个数据集。请检查拼写和网络连接。({first_line})</translation>
+    </message>
+    <message>
+        <source>There is no file or folder &apos;{name}&apos;. Check the path.</source>
+        <translation>没有文件或文件夹“{name}”。请检查路径。</translation>
+    </message>
+    <message>
+        <source>There is no file or folder {root}. Check the path.</source>
+        <translation>没有文件或文件夹 {root}。请检查路径。</translation>
+    </message>
+    <message>
+        <source>There is no file {file}. Check the path.</source>
+        <translation>没有文件 {file}。请检查路径。</translation>
+    </message>
+    <message>
+        <source>There is no gold answer to check against. Put it in a column called ground_truth or answer.</source>
+        <translation>没有可供核对的标准答案。请把它放在名为 ground_truth 或 answer 的列中。</translation>
+    </message>
+    <message>
+        <source>There is no model &apos;{hub_id}&apos; on this computer or on the Hugging Face hub. {cure}</source>
+        <translation>本机和 Hugging Face Hub 上都没有模型“{hub_id}”。{cure}</translation>
+    </message>
+    <message>
+        <source>There is no model folder or run &apos;{name}&apos;. Give starter, a hub id such as owner/name, a folder, or the id of a run in {folder}.</source>
+        <translation>没有模型文件夹或运行“{name}”。请给出 starter、形如 owner/name 的 Hub ID、文件夹，或 {folder} 中某次运行的 ID。</translation>
+    </message>
+    <message>
+        <source>There is no run &apos;{folder}&apos; in {runs_folder}. Give a run&apos;s folder or id, and --runs-dir if it is kept elsewhere. {advice}</source>
+        <translation>{runs_folder} 中没有运行“{folder}”。请给出运行的文件夹或 ID；若存放在别处，请加上 --runs-dir。{advice}</translation>
+    </message>
+    <message>
+        <source>There is no setting &apos;{name}&apos; here. Did you mean &apos;{section}.{name}&apos;?</source>
+        <translation>这里没有名为“{name}”的设置。你是不是想写“{section}.{name}”？</translation>
+    </message>
+    <message>
+        <source>There is no setting &apos;{name}&apos;. {hint}</source>
+        <translation>没有名为“{name}”的设置。{hint}</translation>
+    </message>
+    <message>
+        <source>There is no sweep &apos;{id}&apos; in {folder}. {advice}</source>
+        <translation>{folder} 中没有参数扫描“{id}”。{advice}</translation>
+    </message>
+    <message>
+        <source>There is no {name} device on this machine</source>
+        <translation>本机没有 {name} 设备</translation>
+    </message>
+    <message>
+        <source>There is nothing to imitate. Name a run or a recorded file, or train an expert first.</source>
+        <translation>没有可模仿的对象。请指定一次运行或记录文件，或先训练专家。</translation>
+    </message>
+    <message>
+        <source>There is nothing to search. Choose a file or a folder of documents.</source>
+        <translation>没有可搜索的内容。请选择一个文档文件或文件夹。</translation>
+    </message>
+    <message>
+        <source>These actions have no bounds to cut into bins. Bound them, or choose PPO.</source>
+        <translation>这些动作没有边界，无法分档。请给它们设定边界，或选择 PPO。</translation>
+    </message>
+    <message>
+        <source>These runs have no setting &apos;{group_by}&apos; to group by. {advice}</source>
+        <translation>这些运行没有可用于分组的设置“{group_by}”。{advice}</translation>
+    </message>
+    <message>
+        <source>This checkpoint gives scores that are not numbers. Choose an earlier one.</source>
+        <translation>此检查点给出的分数不是有效数字。请选择更早的一个。</translation>
+    </message>
+    <message>
+        <source>This holds an access token, which would be saved with the run. Take it out, and give it through an environment variable or `hf auth login`.</source>
+        <translation>这里含有访问令牌，它会随运行一起保存。请去掉它，改用环境变量或 `hf auth login` 提供。</translation>
+    </message>
+    <message>
+        <source>This model can use none of the first rows. The Data page shows why.</source>
+        <translation>开头的这些行，此模型一行也用不了。“数据”页会显示原因。</translation>
+    </message>
+    <message>
+        <source>This model cannot do it. Turn it off.</source>
+        <translation>此模型做不到这一点。请关闭它。</translation>
+    </message>
+    <message>
+        <source>This model reads at most {max_length} tokens, prompt included. Ask for fewer.</source>
+        <translation>此模型最多读取 {max_length} 个词元，包括提示。请减少数量。</translation>
+    </message>
+    <message>
+        <source>This model&apos;s tokenizer has no end token. Choose another model.</source>
+        <translation>此模型的分词器没有结束词元。请另选模型。</translation>
+    </message>
+    <message>
+        <source>This must be a table: write [{key}], and below it {example}.</source>
+        <translation>此项必须是表：请写 [{key}]，并在其下写 {example}。</translation>
+    </message>
+    <message>
+        <source>This needs a number, not true or false.</source>
+        <translation>此项需要数字，而不是 true 或 false。</translation>
+    </message>
+    <message>
+        <source>This needs at least {needed:,.0f} GB, and the machine has {present:,.0f} GB. Lower this setting{detail}.</source>
+        <translation>这至少需要 {needed:,.0f} GB，而本机有 {present:,.0f} GB。请降低此设置{detail}。</translation>
+    </message>
+    <message>
+        <source>This needs programs to be run against tests. Add the reward code.</source>
+        <translation>这需要用测试来运行程序。请添加 code 奖励。</translation>
+    </message>
+    <message>
+        <source>This run was not started here, and its model brings Python code of its own. If you trust that code, use `workbench export`.</source>
+        <translation>此运行不是在这里启动的，而它的模型自带 Python 代码。如果你信任这些代码，请使用 `workbench export`。</translation>
+    </message>
+    <message>
+        <source>This run was not started here, and recording it would execute {code}. If you trust that code, write its demonstrations to a file with `workbench record`.</source>
+        <translation>此运行不是在这里启动的，记录它会执行 {code}。如果你信任这些代码，请用 `workbench record` 把它的示范写入文件。</translation>
+    </message>
+    <message>
+        <source>This run&apos;s reward runs Python code: {names}. Allow it if you trust it.</source>
+        <translation>此运行的奖励会运行 Python 代码：{names}。如果你信任它，请允许。</translation>
+    </message>
+    <message>
+        <source>This run&apos;s tools are Python code: {functions}. Allow it (trust_remote_code) if you trust it.</source>
+        <translation>此运行的工具是 Python 代码：{functions}。如果你信任它，请允许（trust_remote_code）。</translation>
+    </message>
+    <message>
+        <source>Training on {processes} processes.</source>
+        <translation>正在用 {processes} 个进程训练。</translation>
+    </message>
+    <message>
+        <source>Training went on from step {step:,} with a change of {differing}, so rounding may differ from an unbroken run&apos;s.</source>
+        <translation>训练从第 {step:,} 步继续时 {differing} 有变化，因此舍入可能与未中断的运行不同。</translation>
+    </message>
+    <message>
+        <source>Two tools are called &apos;{name}&apos;. Remove one.</source>
+        <translation>有两个工具都叫“{name}”。请移除其中一个。</translation>
+    </message>
+    <message>
+        <source>What this names has changed since run {id} trained on it: it was {then}…, and is {now}…. Put the original back{cure}.</source>
+        <translation>自运行 {id} 用它训练以来，此项所指的内容已改变：原为 {then}…，现为 {now}…。请放回原来的内容{cure}。</translation>
+    </message>
+    <message>
+        <source>What {key} names had changed when training went on from step {step:,}.</source>
+        <translation>训练从第 {step:,} 步继续时，{key} 所指的内容已改变。</translation>
+    </message>
+    <message>
+        <source>With {columns:,} numbers in an observation, a table would never see the same state twice. Choose an algorithm with a network, such as PPO.</source>
+        <translation>观测中有 {columns:,} 个数时，表格永远不会两次遇到同一状态。请选择使用网络的算法，例如 PPO。</translation>
+    </message>
+    <message>
+        <source>a quotation mark on {lines} is not closed, or not doubled (&quot;&quot;) inside quoted text</source>
+        <translation>{lines} 上的引号没有闭合，或在带引号的文本中没有写成两个（&quot;&quot;）</translation>
+    </message>
+    <message>
+        <source>a sheet has more than Excel&apos;s {rows:,} rows. Save it as CSV</source>
+        <translation>有工作表超过了 Excel 的 {rows:,} 行上限。请保存为 CSV</translation>
+    </message>
+    <message>
+        <source>column &apos;{columns}&apos; is missing; it should hold {expected}</source>
+        <translation>缺少列“{columns}”；它应当包含{expected}</translation>
+    </message>
+    <message>
+        <source>column &apos;{name}&apos; {complaint}</source>
+        <translation>列“{name}”{complaint}</translation>
+    </message>
+    <message>
+        <source>for the response {response}</source>
+        <translation>针对回复 {response}</translation>
+    </message>
+    <message>
+        <source>fp16 needs a CUDA device. Choose auto, fp32 or bf16.</source>
+        <translation>fp16 需要 CUDA 设备。请选择 auto、fp32 或 bf16。</translation>
+    </message>
+    <message>
+        <source>has no label &apos;{label}&apos;</source>
+        <translation>没有标签“{label}”</translation>
+    </message>
+    <message>
+        <source>header in row {number}</source>
+        <translation>表头在第 {number} 行</translation>
+    </message>
+    <message>
+        <source>it has more than {most_columns:,} columns. Check its separator and line endings</source>
+        <translation>它的列超过了 {most_columns:,} 个。请检查它的分隔符和换行符</translation>
+    </message>
+    <message>
+        <source>it has no sheet &apos;{sheet_name}&apos;. {hint}</source>
+        <translation>它没有工作表“{sheet_name}”。{hint}</translation>
+    </message>
+    <message>
+        <source>it has {count} cells but the header has {expected}</source>
+        <translation>它有 {count} 个单元格，而表头有 {expected} 个</translation>
+    </message>
+    <message>
+        <source>it holds bytes that are not {encoding} text, as the rest of the file is</source>
+        <translation>它含有不是 {encoding} 文本的字节，与文件其余部分不同</translation>
+    </message>
+    <message>
+        <source>it holds rows under both &apos;{list_name}&apos; and &apos;{name}&apos;. Save each as a file</source>
+        <translation>它在“{list_name}”和“{name}”下都有数据行。请分别保存为文件</translation>
+    </message>
+    <message>
+        <source>it is a duplicate of {earlier}</source>
+        <translation>它与 {earlier} 重复</translation>
+    </message>
+    <message>
+        <source>it is damaged or cut short ({error})</source>
+        <translation>它已损坏或不完整（{error}）</translation>
+    </message>
+    <message>
+        <source>it is larger than {largest} MB</source>
+        <translation>它大于 {largest} MB</translation>
+    </message>
+    <message>
+        <source>it is nested more than {deepest_row} levels deep</source>
+        <translation>它的嵌套超过了 {deepest_row} 层</translation>
+    </message>
+    <message>
+        <source>it is nested more than {deepest_row} levels deep. Flatten its rows</source>
+        <translation>它的嵌套超过了 {deepest_row} 层。请把各行展平</translation>
+    </message>
+    <message>
+        <source>it is nested more than {deepest} levels deep</source>
+        <translation>它的嵌套超过了 {deepest} 层</translation>
+    </message>
+    <message>
+        <source>it is not a JSON object of at most {deepest} levels</source>
+        <translation>它不是嵌套不超过 {deepest} 层的 JSON 对象</translation>
+    </message>
+    <message>
+        <source>it is not valid JSON ({complaint} at character {pos})</source>
+        <translation>它不是合法的 JSON（第 {pos} 个字符处：{complaint}）</translation>
+    </message>
+    <message>
+        <source>it must be an Algorithm of a known kind whose settings are named &apos;{name}&apos;</source>
+        <translation>它必须是已知类型的 Algorithm，且其设置的名称为“{name}”</translation>
+    </message>
+    <message>
+        <source>its prompt is also in the held-out rows, at row {number}</source>
+        <translation>它的提示也出现在留出数据的第 {number} 行</translation>
+    </message>
+    <message>
+        <source>its tests have {inputs} inputs but {outputs} outputs</source>
+        <translation>它的测试有 {inputs} 个输入，却有 {outputs} 个输出</translation>
+    </message>
+    <message>
+        <source>lower the maximum length to {value}</source>
+        <translation>把最大长度降到 {value}</translation>
+    </message>
+    <message>
+        <source>named after &apos;{part}&apos;</source>
+        <translation>以“{part}”命名</translation>
+    </message>
+    <message>
+        <source>no usable rows ({causes}). {left_out}</source>
+        <translation>没有可用的行（{causes}）。{left_out}</translation>
+    </message>
+    <message>
+        <source>once cut to {max_length} tokens</source>
+        <translation>在截断到 {max_length} 个词元后</translation>
+    </message>
+    <message>
+        <source>one of {n:,} states</source>
+        <translation>{n:,} 个状态之一</translation>
+    </message>
+    <message>
+        <source>one of {size:,} actions{named}</source>
+        <translation>{size:,} 个动作之一{named}</translation>
+    </message>
+    <message>
+        <source>separated by {separator}</source>
+        <translation>分隔符为 {separator}</translation>
+    </message>
+    <message>
+        <source>set gradient accumulation to {value}</source>
+        <translation>把梯度累积设为 {value}</translation>
+    </message>
+    <message>
+        <source>should hold {expected}, but holds {found}</source>
+        <translation>应当是{expected}，实际是{found}</translation>
+    </message>
+    <message>
+        <source>should hold {expected}: {error}</source>
+        <translation>应当是{expected}：{error}</translation>
+    </message>
+    <message>
+        <source>the function to test, {entry_point}, is not a name</source>
+        <translation>要测试的函数 {entry_point} 不是合法的名称</translation>
+    </message>
+    <message>
+        <source>the model&apos;s chat template refuses it: {error}</source>
+        <translation>模型的对话模板拒绝了它：{error}</translation>
+    </message>
+    <message>
+        <source>the sheets {likely} each hold a table. Name one, as in {example}</source>
+        <translation>工作表 {likely} 各含一张表。请指定一个，写法如 {example}</translation>
+    </message>
+    <message>
+        <source>the test {text} is not valid Python</source>
+        <translation>测试 {text} 不是合法的 Python</translation>
+    </message>
+    <message>
+        <source>the text is not UTF-8, and its encoding is unclear.{advice} Name the encoding, or save the file as UTF-8.</source>
+        <translation>文本不是 UTF-8，且编码不明确。{advice} 请指定编码，或把文件保存为 UTF-8。</translation>
+    </message>
+    <message>
+        <source>the two answers are identical {how}</source>
+        <translation>两个回答{how}相同</translation>
+    </message>
+    <message>
+        <source>the workbook is damaged. Open it in a spreadsheet and save it again</source>
+        <translation>工作簿已损坏。请用电子表格软件打开并重新保存</translation>
+    </message>
+    <message>
+        <source>the {what} does not end with the assistant&apos;s turn</source>
+        <translation>{what}没有以助手的发言结束</translation>
+    </message>
+    <message>
+        <source>the {what} is empty</source>
+        <translation>{what}为空</translation>
+    </message>
+    <message>
+        <source>this is an archive but not an Excel workbook. Unpack it, or save it as .xlsx</source>
+        <translation>这是压缩包，不是 Excel 工作簿。请解压，或另存为 .xlsx</translation>
+    </message>
+    <message>
+        <source>this is an old or password-protected Excel file. Save it as a plain .xlsx or as CSV</source>
+        <translation>这是旧版或受密码保护的 Excel 文件。请保存为普通的 .xlsx 或 CSV</translation>
+    </message>
+    <message>
+        <source>this is not text. Use JSON Lines, JSON, CSV, TSV, Excel, Parquet or plain text</source>
+        <translation>这不是文本。请使用 JSON Lines、JSON、CSV、TSV、Excel、Parquet 或纯文本</translation>
+    </message>
+    <message>
+        <source>two columns are named &apos;{name}&apos;. Rename one, or say which to use</source>
+        <translation>有两列都叫“{name}”。请重命名其中一个，或指明用哪一个</translation>
+    </message>
+    <message>
+        <source>{batch_size} responses do not make whole groups of {group_size}. Use a multiple of {group_size}.</source>
+        <translation>{batch_size} 条回复无法分成每组 {group_size} 条的完整组。请使用 {group_size} 的倍数。</translation>
+    </message>
+    <message>
+        <source>{caption} This agent learns no values.</source>
+        <translation>{caption} 此智能体不学习价值。</translation>
+    </message>
+    <message>
+        <source>{cause} Install the same version on every node.</source>
+        <translation>{cause} 请在每个节点上安装相同的版本。</translation>
+    </message>
+    <message>
+        <source>{cause}. Choose from auto, {choices}.</source>
+        <translation>{cause}. 可选：auto、{choices}。</translation>
+    </message>
+    <message>
+        <source>{cause}; each line should hold one object</source>
+        <translation>{cause}；每行应当是一个对象</translation>
+    </message>
+    <message>
+        <source>{cause}; text that holds the separator needs quotes</source>
+        <translation>{cause}；含分隔符的文本需要加引号</translation>
     </message>
     <message>
         <source>Sample and score alike, with no such limits and no dropout.</source>
         <translation>让采样与计分一致，不加这类限制，也不用 dropout。</translation>
+    </message>
+    <message>
+        <source>The action space is {space}, but a policy here either picks one of several actions or gives real numbers. Wrap the environment so that it takes a Discrete or a Box of floats.</source>
+        <translation>动作空间是 {space}，而这里的策略只能从若干动作中选一个，或给出实数。请包装该环境，使它接受 Discrete 或浮点数的 Box。</translation>
+    </message>
+    <message>
+        <source>The background process ended unexpectedly, perhaps for lack of memory. Try again.</source>
+        <translation>后台进程意外结束，可能是内存不足。请重试。</translation>
+    </message>
+    <message>
+        <source>The checkpoint at step {step:,} holds only the agent. Episodes, and any optimiser, replay buffer or discriminator, start afresh, so the numbers will differ from an unbroken run&apos;s.</source>
+        <translation>第 {step:,} 步的检查点只含智能体。回合以及优化器、回放缓冲区或判别器都会重新开始，因此数值会与未中断的运行不同。</translation>
+    </message>
+    <message>
+        <source>The checkpoint at step {step:,} was set aside, because {why}.</source>
+        <translation>第 {step:,} 步的检查点已被搁置，因为{why}。</translation>
+    </message>
+    <message>
+        <source>The checkpoint {folder} is missing or damaged. Choose another one.</source>
+        <translation>检查点 {folder} 缺失或已损坏。请另选一个。</translation>
+    </message>
+    <message>
+        <source>The checkpoint {path} does not fit the run&apos;s settings ({error}). If experiment.toml was edited, put it back, and fork the run to change settings.</source>
+        <translation>检查点 {path} 与运行的设置不符（{error}）。如果修改过 experiment.toml，请改回去；要更改设置，请分叉该运行。</translation>
+    </message>
+    <message>
+        <source>The checkpoint {path} is missing or damaged: {damage}. Choose another one.</source>
+        <translation>检查点 {path} 缺失或已损坏：{damage}。请另选一个。</translation>
+    </message>
+    <message>
+        <source>The cluster at {address} cannot be used: {cause}. The jobs wait. Start it with `ray start`, correct the address, or train on this machine.</source>
+        <translation>无法使用 {address} 的集群：{cause}。任务正在等待。请用 `ray start` 启动它、改正地址，或在本机训练。</translation>
+    </message>
+    <message>
+        <source>The cluster&apos;s node could not take the job: {words}. {cure}</source>
+        <translation>集群节点无法接收该任务：{words}。{cure}</translation>
+    </message>
+    <message>
+        <source>The connection to the cluster broke. {log_file} may say why.</source>
+        <translation>与集群的连接已断开。{log_file} 中可能有原因。</translation>
+    </message>
+    <message>
+        <source>The dataset &apos;{name}&apos; could not be loaded: {first_line}{hint}</source>
+        <translation>无法加载数据集“{name}”：{first_line}{hint}</translation>
+    </message>
+    <message>
+        <source>The demonstrations hold {count:,} steps{earned}.</source>
+        <translation>示范共有 {count:,} 步{earned}。</translation>
+    </message>
+    <message>
+        <source>The disk is full. Make room, then resume the run from its last checkpoint. Lowering training.keep_checkpoints saves space. ({text})</source>
+        <translation>磁盘已满。请腾出空间，再从最后一个检查点恢复运行。降低 training.keep_checkpoints 可节省空间。({text})</translation>
+    </message>
+    <message>
+        <source>The download of &apos;{hub_id}&apos; failed. {last_words} Check the connection and the disk, then try again.</source>
+        <translation>下载“{hub_id}”失败。{last_words} 请检查网络连接和磁盘，然后重试。</translation>
+    </message>
+    <message>
+        <source>The environment of {title} draws no picture. Give it the render mode rgb_array.</source>
+        <translation>{title} 的环境不绘制画面。请让它支持渲染模式 rgb_array。</translation>
+    </message>
+    <message>
+        <source>The folder {folder} has no data files {what}.</source>
+        <translation>文件夹 {folder} 中没有数据文件 {what}。</translation>
+    </message>
+    <message>
+        <source>The gold answer {quote} is not one number. Mend the row, or use the kind qa.</source>
+        <translation>标准答案 {quote} 不是单个数字。请改正该行，或使用 qa 类型。</translation>
+    </message>
+    <message>
+        <source>The judge is a part of the reward, so it would be trained on. Choose another, or none.</source>
+        <translation>该评判是奖励的一部分，因此会被用于训练。请另选一个，或不选。</translation>
     </message>
     <message>
         <source>The mean Q-value reached {value}, where the rewards so far suggest {bound} at the very most.</source>
@@ -6068,14 +5916,6 @@ Does: {action}
     <message>
         <source>The minibatches that it trains on after each rollout.</source>
         <translation>每次采样后它训练的小批量个数。</translation>
-    </message>
-    <message>
-        <source>The model &apos;{a}&apos; is gated.</source>
-        <translation>模型“{a}”需要授权。</translation>
-    </message>
-    <message>
-        <source>The model &apos;{a}&apos; is not on this computer, and the hub cannot be reached.</source>
-        <translation>模型“{a}”不在本机上，且无法连接 Hub。</translation>
     </message>
     <message>
         <source>The model answers a batch of prompts, and a reward scores each answer. Every token pays for straying from the frozen starting model, and a value head works out which tokens did better than expected. Those become likelier, in small clipped steps.</source>
@@ -6110,10 +5950,6 @@ Does: {action}
         <translation>模型过拟合</translation>
     </message>
     <message>
-        <source>The model reads at most {a} tokens, so that is the maximum length.</source>
-        <translation>模型最多读取 {a} 个词元，因此以此为最大长度。</translation>
-    </message>
-    <message>
         <source>The most tokens in a prompt and its response. A longer row loses the start of its prompt, then the end of its response.</source>
         <translation>提示加回复的最大词元数。过长的行先去掉提示的开头，再去掉回复的结尾。</translation>
     </message>
@@ -6134,10 +5970,6 @@ Does: {action}
         <translation>最多同时训练多少次试验。留空时，网格会用满所有空位；搜索最多同时进行四分之一的试验，以便有结果可供参考。</translation>
     </message>
     <message>
-        <source>The node {a} has RL Workbench {b}, and this is {c}.</source>
-        <translation>节点 {a} 的 RL Workbench 版本是 {b}，而这里是 {c}。</translation>
-    </message>
-    <message>
         <source>The number format of matrix products; trained weights stay in fp32. Auto takes the fastest.</source>
         <translation>矩阵乘法的数值格式；训练的权重仍为 fp32。auto 取最快的。</translation>
     </message>
@@ -6148,34 +5980,6 @@ Does: {action}
     <message>
         <source>The observation</source>
         <translation>观测</translation>
-    </message>
-    <message>
-        <source>The observation is empty.</source>
-        <translation>观测为空。</translation>
-    </message>
-    <message>
-        <source>The observation&apos;s part {a}</source>
-        <translation>观测的 {a} 部分</translation>
-    </message>
-    <message>
-        <source>The observations or actions of {a} are not those that the checkpoint learnt from.</source>
-        <translation>{a} 的观测或动作与检查点训练时的不同。</translation>
-    </message>
-    <message>
-        <source>The observations or actions of {a} have changed since run {b} trained.</source>
-        <translation>自运行 {b} 训练以来，{a} 的观测或动作已发生变化。</translation>
-    </message>
-    <message>
-        <source>The one in {a} was read in its place.</source>
-        <translation>已改为读取 {a} 中的那一个。</translation>
-    </message>
-    <message>
-        <source>The optimiser&apos;s state in {a} is another model&apos;s.</source>
-        <translation>{a} 中的优化器状态属于另一个模型。</translation>
-    </message>
-    <message>
-        <source>The other columns are {a}.</source>
-        <translation>其他列为 {a}。</translation>
     </message>
     <message>
         <source>The other settings leave this one without effect. Change them, or do not vary it.</source>
@@ -6234,20 +6038,8 @@ Does: {action}
         <translation>回复没有给出答案。</translation>
     </message>
     <message>
-        <source>The response holds more than {a} tags.</source>
-        <translation>回复中的标签超过了 {a} 个。</translation>
-    </message>
-    <message>
         <source>The response holds no final number.</source>
         <translation>回复中没有最终数字。</translation>
-    </message>
-    <message>
-        <source>The response is a list or an object.</source>
-        <translation>回复是一个列表或对象。</translation>
-    </message>
-    <message>
-        <source>The response is longer than {a} characters.</source>
-        <translation>回复超过了 {a} 个字符。</translation>
     </message>
     <message>
         <source>The response&apos;s program is run against the row&apos;s tests.</source>
@@ -6268,10 +6060,6 @@ Does: {action}
     <message>
         <source>The reward may be hacked</source>
         <translation>奖励可能被钻了空子</translation>
-    </message>
-    <message>
-        <source>The reward model cannot read a prompt, because {a}.</source>
-        <translation>奖励模型无法读取某条提示，因为{a}。</translation>
     </message>
     <message>
         <source>The reward model is overfitted</source>
@@ -6318,22 +6106,6 @@ Does: {action}
         <translation>模型看到的这一行</translation>
     </message>
     <message>
-        <source>The row cannot test a program: {a}.</source>
-        <translation>该行无法用来测试程序：{a}。</translation>
-    </message>
-    <message>
-        <source>The row has no &apos;{a}&apos; to choose a scorer by.</source>
-        <translation>该行没有可用于选择评分器的“{a}”。</translation>
-    </message>
-    <message>
-        <source>The row&apos;s score, {a}, is not a finite number.</source>
-        <translation>该行的分数 {a} 不是有限的数。</translation>
-    </message>
-    <message>
-        <source>The run could not be carried to or from the cluster: {a}</source>
-        <translation>无法把运行送到集群或从集群取回：{a}</translation>
-    </message>
-    <message>
         <source>The run could not be reached: {error}</source>
         <translation>无法访问该运行：{error}</translation>
     </message>
@@ -6350,10 +6122,6 @@ Does: {action}
         <translation>该运行正在排队。“队列”页显示它的位次。</translation>
     </message>
     <message>
-        <source>The run&apos;s folder cannot be written.</source>
-        <translation>无法写入运行的文件夹。</translation>
-    </message>
-    <message>
         <source>The run&apos;s name</source>
         <translation>运行的名称</translation>
     </message>
@@ -6364,10 +6132,6 @@ Does: {action}
     <message>
         <source>The same help desk and reward as PPO&apos;s, learnt by comparing answers to one prompt, with no value head.</source>
         <translation>服务台和奖励与 PPO 的相同，但通过比较同一提示的多个回答来学习，不需要价值头。</translation>
-    </message>
-    <message>
-        <source>The sandbox did not start: {a}.</source>
-        <translation>沙箱未能启动：{a}。</translation>
     </message>
     <message>
         <source>The sandbox was ended while it ran.</source>
@@ -6384,10 +6148,6 @@ Does: {action}
     <message>
         <source>The score less the KL penalty, which is what PPO maximises.</source>
         <translation>分数减去 KL 惩罚，即 PPO 要最大化的量。</translation>
-    </message>
-    <message>
-        <source>The settings of &apos;{a}&apos; do not give its size in a known form.</source>
-        <translation>“{a}”的配置没有以已知的形式给出模型大小。</translation>
     </message>
     <message>
         <source>The share of TRPO&apos;s full step that the line search accepted; 0 if it accepted none.</source>
@@ -6542,10 +6302,6 @@ Does: {action}
         <translation>判别器梯度步骤的大小。</translation>
     </message>
     <message>
-        <source>The stage before it, &apos;{a}&apos;, failed: {b}</source>
-        <translation>它之前的阶段“{a}”失败了：{b}</translation>
-    </message>
-    <message>
         <source>The standard algorithm balances a pole in seconds.</source>
         <translation>标准算法几秒钟就学会平衡杆子。</translation>
     </message>
@@ -6556,10 +6312,6 @@ Does: {action}
     <message>
         <source>The standard error of the held-out reward.</source>
         <translation>留出奖励的标准误。</translation>
-    </message>
-    <message>
-        <source>The state of {a} could not be restored, so the episode was restarted.</source>
-        <translation>无法还原 {a} 的状态，因此该回合已重新开始。</translation>
     </message>
     <message>
         <source>The step size that the schedule gave.</source>
@@ -6590,26 +6342,6 @@ Does: {action}
         <translation>一条回复中由策略写出的词元数。</translation>
     </message>
     <message>
-        <source>The tools are {a}.</source>
-        <translation>可用的工具有 {a}。</translation>
-    </message>
-    <message>
-        <source>The training process could not be started: {a}</source>
-        <translation>无法启动训练进程：{a}</translation>
-    </message>
-    <message>
-        <source>The training process ended with status {a}.</source>
-        <translation>训练进程以状态 {a} 结束。</translation>
-    </message>
-    <message>
-        <source>The training process was killed.</source>
-        <translation>训练进程被终止了。</translation>
-    </message>
-    <message>
-        <source>The trials log no &apos;{a}&apos; to be ranked by.</source>
-        <translation>各试验没有记录可用于排名的“{a}”。</translation>
-    </message>
-    <message>
         <source>The two models keep giving equal answers. Try a higher temperature, or other models.</source>
         <translation>两个模型总是给出相同的回答。请试试更高的温度或其他模型。</translation>
     </message>
@@ -6624,10 +6356,6 @@ Does: {action}
     <message>
         <source>The value loss&apos;s weight in the total.</source>
         <translation>价值损失在总损失中的权重。</translation>
-    </message>
-    <message>
-        <source>The warm-up lasts the whole run, so nothing is learnt.</source>
-        <translation>预热占满了整个运行，因此学不到任何东西。</translation>
     </message>
     <message>
         <source>The weight of a reward one action later.</source>
@@ -6662,14 +6390,6 @@ Does: {action}
         <translation>每个隐藏层的宽度，例如 64, 64。</translation>
     </message>
     <message>
-        <source>The {a} answer wins {b} of the pairs, so a model can score well by length alone.</source>
-        <translation>某种长度（{a}）的回答赢得了 {b} 的数据对，因此模型只凭长度就能得高分。</translation>
-    </message>
-    <message>
-        <source>The {a} loss has no label smoothing.</source>
-        <translation>{a} 损失不支持标签平滑。</translation>
-    </message>
-    <message>
         <source>Their curves, scores and differing settings appear here.</source>
         <translation>它们的曲线、得分和不同的设置会显示在这里。</translation>
     </message>
@@ -6680,10 +6400,6 @@ Does: {action}
     <message>
         <source>Theme and language</source>
         <translation>主题和语言</translation>
-    </message>
-    <message>
-        <source>There are no keywords.</source>
-        <translation>没有关键词。</translation>
     </message>
     <message>
         <source>There are no values to try. Give a list, or for numbers a range such as 1..5.</source>
@@ -6698,20 +6414,8 @@ Does: {action}
         <translation>种子太少，无法区分“{first}”和“{second}”：它们分别有 {a} 个和 {b} 个，而下结论各需要 {fewest} 个。</translation>
     </message>
     <message>
-        <source>There is no &apos;{a}&apos; to set there.</source>
-        <translation>那里没有可设置的“{a}”。</translation>
-    </message>
-    <message>
         <source>There is no &apos;{name}&apos; in the queue. {advice}</source>
         <translation>队列中没有“{name}”。{advice}</translation>
-    </message>
-    <message>
-        <source>There is no algorithm &apos;{a}&apos;.</source>
-        <translation>没有名为“{a}”的算法。</translation>
-    </message>
-    <message>
-        <source>There is no checkpoint &apos;{a}&apos;.</source>
-        <translation>没有检查点“{a}”。</translation>
     </message>
     <message>
         <source>There is no checkpoint to fork yet. One is saved at each evaluation and stop.</source>
@@ -6722,84 +6426,12 @@ Does: {action}
         <translation>“{first}”与“{second}”没有明显差异：{metric}相差 {difference}（{centre}；95% 区间 {low} 至 {high}），改进概率为 {chance}。</translation>
     </message>
     <message>
-        <source>There is no column &apos;{a}&apos;.</source>
-        <translation>没有名为“{a}”的列。</translation>
-    </message>
-    <message>
-        <source>There is no environment &apos;{a}&apos;.</source>
-        <translation>没有名为“{a}”的环境。</translation>
-    </message>
-    <message>
-        <source>There is no file or folder &apos;{a}&apos;, and no such dataset could be fetched from the hub.</source>
-        <translation>没有文件或文件夹“{a}”，也无法从 Hub 获取这个数据集。</translation>
-    </message>
-    <message>
-        <source>There is no file or folder &apos;{a}&apos;.</source>
-        <translation>没有文件或文件夹“{a}”。</translation>
-    </message>
-    <message>
-        <source>There is no file or folder {a}.</source>
-        <translation>没有文件或文件夹 {a}。</translation>
-    </message>
-    <message>
-        <source>There is no file {a}.</source>
-        <translation>没有文件 {a}。</translation>
-    </message>
-    <message>
-        <source>There is no gold answer to check against.</source>
-        <translation>没有可供核对的标准答案。</translation>
-    </message>
-    <message>
-        <source>There is no model &apos;{a}&apos; on this computer or on the Hugging Face hub.</source>
-        <translation>本机和 Hugging Face Hub 上都没有模型“{a}”。</translation>
-    </message>
-    <message>
-        <source>There is no model folder or run &apos;{a}&apos;.</source>
-        <translation>没有模型文件夹或运行“{a}”。</translation>
-    </message>
-    <message>
         <source>There is no reward model yet</source>
         <translation>还没有奖励模型</translation>
     </message>
     <message>
         <source>There is no reward signal</source>
         <translation>没有奖励信号</translation>
-    </message>
-    <message>
-        <source>There is no run &apos;{a}&apos; in {b}.</source>
-        <translation>{b} 中没有运行“{a}”。</translation>
-    </message>
-    <message>
-        <source>There is no setting &apos;{a}&apos; here.</source>
-        <translation>这里没有名为“{a}”的设置。</translation>
-    </message>
-    <message>
-        <source>There is no setting &apos;{a}&apos;.</source>
-        <translation>没有名为“{a}”的设置。</translation>
-    </message>
-    <message>
-        <source>There is no such tool.</source>
-        <translation>没有这个工具。</translation>
-    </message>
-    <message>
-        <source>There is no sweep &apos;{a}&apos; in {b}.</source>
-        <translation>{b} 中没有参数扫描“{a}”。</translation>
-    </message>
-    <message>
-        <source>There is no {a} device on this machine</source>
-        <translation>本机没有 {a} 设备</translation>
-    </message>
-    <message>
-        <source>There is nothing to imitate.</source>
-        <translation>没有可模仿的对象。</translation>
-    </message>
-    <message>
-        <source>There is nothing to search.</source>
-        <translation>没有可搜索的内容。</translation>
-    </message>
-    <message>
-        <source>These actions have no bounds to cut into bins.</source>
-        <translation>这些动作没有边界，无法分档。</translation>
     </message>
     <message>
         <source>These choices cannot tell the two apart: the interval holds 50%.</source>
@@ -6826,10 +6458,6 @@ Does: {action}
         <translation>这些运行不可比：它们的奖励不同（{settings}）。</translation>
     </message>
     <message>
-        <source>These runs have no setting &apos;{a}&apos; to group by.</source>
-        <translation>这些运行没有可用于分组的设置“{a}”。</translation>
-    </message>
-    <message>
         <source>They trained for different lengths, from {least:,} to {most:,} steps.</source>
         <translation>它们的训练长度不同，从 {least:,} 步到 {most:,} 步。</translation>
     </message>
@@ -6838,20 +6466,12 @@ Does: {action}
         <translation>此智能体没有价值网络</translation>
     </message>
     <message>
-        <source>This agent learns no values.</source>
-        <translation>此智能体不学习价值。</translation>
-    </message>
-    <message>
         <source>This cannot be empty. Give it a value.</source>
         <translation>此项不能为空。请填写一个值。</translation>
     </message>
     <message>
         <source>This cannot be varied. For several seeds, set seeds.</source>
         <translation>此项不能变动。要使用多个种子，请设置 seeds。</translation>
-    </message>
-    <message>
-        <source>This checkpoint gives scores that are not numbers.</source>
-        <translation>此检查点给出的分数不是有效数字。</translation>
     </message>
     <message>
         <source>This environment draws no picture.</source>
@@ -6866,10 +6486,6 @@ It observes {numbers}</source>
     <message>
         <source>This environment is someone&apos;s own code.</source>
         <translation>此环境是他人自己写的代码。</translation>
-    </message>
-    <message>
-        <source>This holds an access token, which would be saved with the run.</source>
-        <translation>这里含有访问令牌，它会随运行一起保存。</translation>
     </message>
     <message>
         <source>This imports the module that it names.</source>
@@ -6908,36 +6524,8 @@ It observes {numbers}</source>
         <translation>此模型自带 Python 代码。只有信任它时才允许。</translation>
     </message>
     <message>
-        <source>This model can use none of the first rows.</source>
-        <translation>开头的这些行，此模型一行也用不了。</translation>
-    </message>
-    <message>
-        <source>This model cannot do it.</source>
-        <translation>此模型做不到这一点。</translation>
-    </message>
-    <message>
-        <source>This model reads at most {a} tokens, prompt included.</source>
-        <translation>此模型最多读取 {a} 个词元，包括提示。</translation>
-    </message>
-    <message>
-        <source>This model&apos;s tokenizer has no end token.</source>
-        <translation>此模型的分词器没有结束词元。</translation>
-    </message>
-    <message>
         <source>This must be a table: write [sweep.vary], and below it algorithm.gamma = [0.9, 0.99].</source>
         <translation>此项必须是表：请写 [sweep.vary]，并在其下写 algorithm.gamma = [0.9, 0.99]。</translation>
-    </message>
-    <message>
-        <source>This must be a table: write [{a}], and below it {b}.</source>
-        <translation>此项必须是表：请写 [{a}]，并在其下写 {b}。</translation>
-    </message>
-    <message>
-        <source>This needs at least {a} GB, and the machine has {b} GB.</source>
-        <translation>这至少需要 {a} GB，而本机有 {b} GB。</translation>
-    </message>
-    <message>
-        <source>This needs programs to be run against tests.</source>
-        <translation>这需要用测试来运行程序。</translation>
     </message>
     <message>
         <source>This pair is too long to be saved. Start a test with shorter prompts.</source>
@@ -6964,28 +6552,12 @@ It observes {numbers}</source>
         <translation>此运行是导入的、早于记录功能，或“记录上限”太低。请在“配置”的“训练”下调高后再训练。</translation>
     </message>
     <message>
-        <source>This run was not started here, and its model brings Python code of its own.</source>
-        <translation>此运行不是在这里启动的，而它的模型自带 Python 代码。</translation>
-    </message>
-    <message>
-        <source>This run was not started here, and recording it would execute {a}.</source>
-        <translation>此运行不是在这里启动的，记录它会执行 {a}。</translation>
-    </message>
-    <message>
         <source>This run was not started here. It names code that would run with your permissions:</source>
         <translation>此运行不是在这里启动的。它指定的代码将以你的权限运行：</translation>
     </message>
     <message>
         <source>This run&apos;s log has no times.</source>
         <translation>此运行的日志没有时间。</translation>
-    </message>
-    <message>
-        <source>This run&apos;s reward runs Python code: {a}.</source>
-        <translation>此运行的奖励会运行 Python 代码：{a}。</translation>
-    </message>
-    <message>
-        <source>This run&apos;s tools are Python code: {a}.</source>
-        <translation>此运行的工具是 Python 代码：{a}。</translation>
     </message>
     <message>
         <source>This setting takes whole numbers, so its range needs whole ends and steps.</source>
@@ -7046,10 +6618,6 @@ It observes {numbers}</source>
     <message>
         <source>Time to {value}</source>
         <translation>达到 {value} 的用时</translation>
-    </message>
-    <message>
-        <source>To run it all the same, tick the box under that notice in the window, or run: workbench sandbox --agree</source>
-        <translation>若仍要运行，请在窗口中勾选该提示下的复选框，或运行：workbench sandbox --agree</translation>
     </message>
     <message>
         <source>To the front</source>
@@ -7140,10 +6708,6 @@ It observes {numbers}</source>
         <translation>继续训练…</translation>
     </message>
     <message>
-        <source>Train it for longer, or on more pairs.</source>
-        <translation>请训练更久，或使用更多数据对。</translation>
-    </message>
-    <message>
         <source>Train it on this machine, however busy that is</source>
         <translation>不管本机多忙，都在本机训练它</translation>
     </message>
@@ -7176,10 +6740,6 @@ It observes {numbers}</source>
         <translation>训练需要至少两条提示的数据对，才能留出其中一条。</translation>
     </message>
     <message>
-        <source>Training on {a} processes.</source>
-        <translation>正在用 {a} 个进程训练。</translation>
-    </message>
-    <message>
         <source>Training the starter model, which happens only once</source>
         <translation>正在训练入门模型，只需这一次</translation>
     </message>
@@ -7190,10 +6750,6 @@ It observes {numbers}</source>
     <message>
         <source>Training time of all its runs</source>
         <translation>其所有运行的训练用时</translation>
-    </message>
-    <message>
-        <source>Training went on from step {a} with a change of {b}, so rounding may differ from an unbroken run&apos;s.</source>
-        <translation>训练从第 {a} 步继续时 {b} 有变化，因此舍入可能与未中断的运行不同。</translation>
     </message>
     <message>
         <source>Treat as seeds</source>
@@ -7232,20 +6788,8 @@ It observes {numbers}</source>
         <translation>尝试多个值</translation>
     </message>
     <message>
-        <source>Try utf-8, cp1252 or gb18030.</source>
-        <translation>请试试 utf-8、cp1252 或 gb18030。</translation>
-    </message>
-    <message>
-        <source>Turn it off.</source>
-        <translation>请关闭它。</translation>
-    </message>
-    <message>
         <source>Two agents play from the same start, and two models answer the same prompts.</source>
         <translation>两个智能体从同一起点行动，两个模型回答相同的提示。</translation>
-    </message>
-    <message>
-        <source>Two tools are called &apos;{a}&apos;.</source>
-        <translation>有两个工具都叫“{a}”。</translation>
     </message>
     <message>
         <source>Type a number, such as 475 or 0.9.</source>
@@ -7274,14 +6818,6 @@ It observes {numbers}</source>
     <message>
         <source>Undo (Z)</source>
         <translation>撤销 (Z)</translation>
-    </message>
-    <message>
-        <source>Unpack it, or save it as .xlsx</source>
-        <translation>请解压，或另存为 .xlsx</translation>
-    </message>
-    <message>
-        <source>Unpack it, or save it as CSV.</source>
-        <translation>请解压，或另存为 CSV。</translation>
     </message>
     <message>
         <source>Untick all</source>
@@ -7324,40 +6860,12 @@ It observes {numbers}</source>
         <translation>两次测量 KL 之间的更新次数，每次测量都会对样本提示采样回答。</translation>
     </message>
     <message>
-        <source>Upgrade to open it.</source>
-        <translation>请升级后再打开。</translation>
-    </message>
-    <message>
         <source>Usable</source>
         <translation>可用</translation>
     </message>
     <message>
         <source>Usable, with a warning</source>
         <translation>可用，但有警告</translation>
-    </message>
-    <message>
-        <source>Use JSON Lines, JSON, CSV, TSV, Excel, Parquet or plain text</source>
-        <translation>请使用 JSON Lines、JSON、CSV、TSV、Excel、Parquet 或纯文本</translation>
-    </message>
-    <message>
-        <source>Use `workbench sweep`, or remove that table.</source>
-        <translation>请使用 `workbench sweep`，或移除该表。</translation>
-    </message>
-    <message>
-        <source>Use a multiple of {a}.</source>
-        <translation>请使用 {a} 的倍数。</translation>
-    </message>
-    <message>
-        <source>Use an environment with the same spaces, or train a new run.</source>
-        <translation>请使用空间相同的环境，或重新训练。</translation>
-    </message>
-    <message>
-        <source>Use at most {a}.</source>
-        <translation>最多使用 {a}。</translation>
-    </message>
-    <message>
-        <source>Use auto, cpu, cuda, cuda:N or mps</source>
-        <translation>请使用 auto、cpu、cuda、cuda:N 或 mps</translation>
     </message>
     <message>
         <source>Use in Set up</source>
@@ -7372,20 +6880,12 @@ It observes {numbers}</source>
         <translation>请使用单个进程，或使用 cuda、cpu 设备。</translation>
     </message>
     <message>
-        <source>Use one that trained for longer.</source>
-        <translation>请使用训练得更久的一个。</translation>
-    </message>
-    <message>
         <source>Use the best</source>
         <translation>使用最佳设置</translation>
     </message>
     <message>
         <source>Use the chat template</source>
         <translation>使用对话模板</translation>
-    </message>
-    <message>
-        <source>Use the kind reward-model for it.</source>
-        <translation>请对它使用 reward-model 类型。</translation>
     </message>
     <message>
         <source>Use these settings</source>
@@ -7472,10 +6972,6 @@ It observes {numbers}</source>
         <translation>权重</translation>
     </message>
     <message>
-        <source>Well-formed turns: {a}.</source>
-        <translation>格式正确的轮次：{a}。</translation>
-    </message>
-    <message>
         <source>What Q-values are divided by before the softmax.</source>
         <translation>softmax 之前 Q 值要除以的数。</translation>
     </message>
@@ -7496,10 +6992,6 @@ It observes {numbers}</source>
         <translation>目标网络和回放缓冲区有什么用？</translation>
     </message>
     <message>
-        <source>What comes before was read.</source>
-        <translation>此前的内容已读取。</translation>
-    </message>
-    <message>
         <source>What each token pays for: its log-ratio to the reference (kl), the size of that (abs), or the exact KL over the vocabulary (full).</source>
         <translation>每个词元为什么付出代价：相对参考模型的对数比（kl）、其绝对值（abs），或整个词表上的精确 KL（full）。</translation>
     </message>
@@ -7518,10 +7010,6 @@ It observes {numbers}</source>
     <message>
         <source>What is training saves a checkpoint and stops. No run is deleted.</source>
         <translation>正在训练的会保存检查点后停止。不会删除任何运行。</translation>
-    </message>
-    <message>
-        <source>What it has so far was read.</source>
-        <translation>目前已有的内容已读取。</translation>
     </message>
     <message>
         <source>What keeps PPO from ruining its own policy?</source>
@@ -7556,10 +7044,6 @@ It observes {numbers}</source>
         <translation>表格的初始值。较高的值会使没试过的动作更有吸引力。</translation>
     </message>
     <message>
-        <source>What this names has changed since run {a} trained on it: it was {b}…, and is {c}….</source>
-        <translation>自运行 {a} 用它训练以来，此项所指的内容已改变：原为 {b}…，现为 {c}…。</translation>
-    </message>
-    <message>
         <source>What this part is multiplied by in the sum. A negative one is a penalty.</source>
         <translation>求和时此部分所乘的系数。负数即为惩罚。</translation>
     </message>
@@ -7574,10 +7058,6 @@ It observes {numbers}</source>
     <message>
         <source>What trials are ranked by: the interquartile mean, over seeds, of this metric&apos;s last value.</source>
         <translation>试验的排名依据：此指标最后一个值在各种子上的四分位均值。</translation>
-    </message>
-    <message>
-        <source>What {a} names had changed when training went on from step {b}.</source>
-        <translation>训练从第 {b} 步继续时，{a} 所指的内容已改变。</translation>
     </message>
     <message>
         <source>Whatever you start joins this queue, and trains as soon as there is room for it.</source>
@@ -7680,10 +7160,6 @@ It observes {numbers}</source>
         <translation>使用工具时策略最多可以写几次，每次不超过回复长度。最后一轮中的调用不会得到应答。</translation>
     </message>
     <message>
-        <source>With {a} numbers in an observation, a table would never see the same state twice.</source>
-        <translation>观测中有 {a} 个数时，表格永远不会两次遇到同一状态。</translation>
-    </message>
-    <message>
         <source>Work</source>
         <translation>任务</translation>
     </message>
@@ -7704,10 +7180,6 @@ It observes {numbers}</source>
         <translation>请包装该环境，使它给出固定个数的数。</translation>
     </message>
     <message>
-        <source>Wrap the environment so that it takes a Discrete or a Box of floats.</source>
-        <translation>请包装该环境，使它接受 Discrete 或浮点数的 Box。</translation>
-    </message>
-    <message>
         <source>Write a model that plain transformers loads</source>
         <translation>写出可由 transformers 直接加载的模型</translation>
     </message>
@@ -7718,10 +7190,6 @@ It observes {numbers}</source>
     <message>
         <source>Write a prompt first.</source>
         <translation>请先写一条提示。</translation>
-    </message>
-    <message>
-        <source>Write key=value, as in algorithm.gamma=0.98.</source>
-        <translation>请写成 key=value，例如 algorithm.gamma=0.98。</translation>
     </message>
     <message>
         <source>Writes text</source>
@@ -7748,10 +7216,6 @@ It observes {numbers}</source>
         <translation>你的函数可以接收 prompt、response、source、ground_truth 和 extra 中的任意几个。它返回一个数，或一个含 score 及其他部分的字典。</translation>
     </message>
     <message>
-        <source>[token hidden]</source>
-        <translation>[令牌已隐藏]</translation>
-    </message>
-    <message>
         <source>a finite number</source>
         <translation>有限的数</translation>
     </message>
@@ -7766,18 +7230,6 @@ It observes {numbers}</source>
     <message>
         <source>a number, such as 0.5 or 1e-6</source>
         <translation>数字（如 0.5 或 1e-6）</translation>
-    </message>
-    <message>
-        <source>a quotation mark on {a} is not closed, or not doubled (&quot;&quot;) inside quoted text</source>
-        <translation>{a} 上的引号没有闭合，或在带引号的文本中没有写成两个（&quot;&quot;）</translation>
-    </message>
-    <message>
-        <source>a row is longer than {a} million characters.</source>
-        <translation>有一行超过了 {a} 百万个字符。</translation>
-    </message>
-    <message>
-        <source>a sheet has more than Excel&apos;s {a} rows.</source>
-        <translation>有工作表超过了 Excel 的 {a} 行上限。</translation>
     </message>
     <message>
         <source>a smaller model</source>
@@ -7884,10 +7336,6 @@ It observes {numbers}</source>
         <translation>字节（解压后）</translation>
     </message>
     <message>
-        <source>can&apos;t allocate memory</source>
-        <translation>无法分配内存</translation>
-    </message>
-    <message>
         <source>characters in a line</source>
         <translation>个字符（单行）</translation>
     </message>
@@ -7910,10 +7358,6 @@ It observes {numbers}</source>
     <message>
         <source>cliff</source>
         <translation>悬崖</translation>
-    </message>
-    <message>
-        <source>column &apos;{a}&apos; is missing; it should hold {b}</source>
-        <translation>缺少列“{a}”；它应当包含{b}</translation>
     </message>
     <message>
         <source>correct</source>
@@ -7976,22 +7420,6 @@ It observes {numbers}</source>
         <translation>因未结束</translation>
     </message>
     <message>
-        <source>for the response {a}</source>
-        <translation>针对回复 {a}</translation>
-    </message>
-    <message>
-        <source>fork at {a}</source>
-        <translation>在 {a} 处分叉</translation>
-    </message>
-    <message>
-        <source>fp16 needs a CUDA device.</source>
-        <translation>fp16 需要 CUDA 设备。</translation>
-    </message>
-    <message>
-        <source>give max_episode_steps as task.max_episode_steps, not as an argument</source>
-        <translation>请用 task.max_episode_steps 给出 max_episode_steps，而不是作为参数</translation>
-    </message>
-    <message>
         <source>goal</source>
         <translation>终点</translation>
     </message>
@@ -8004,16 +7432,8 @@ It observes {numbers}</source>
         <translation>更新达 40 次时，在中途</translation>
     </message>
     <message>
-        <source>has no label &apos;{a}&apos;</source>
-        <translation>没有标签“{a}”</translation>
-    </message>
-    <message>
         <source>has several labels, so name the one to reward</source>
         <translation>有多个标签，请指明要奖励哪一个</translation>
-    </message>
-    <message>
-        <source>header in row {a}</source>
-        <translation>表头在第 {a} 行</translation>
     </message>
     <message>
         <source>hole</source>
@@ -8040,56 +7460,12 @@ It observes {numbers}</source>
         <translation>它立即退出了</translation>
     </message>
     <message>
-        <source>it has more than {a} columns.</source>
-        <translation>它的列超过了 {a} 个。</translation>
-    </message>
-    <message>
-        <source>it has no sheet &apos;{a}&apos;.</source>
-        <translation>它没有工作表“{a}”。</translation>
-    </message>
-    <message>
         <source>it has no solution</source>
         <translation>它没有解答</translation>
     </message>
     <message>
-        <source>it has {a} cells but the header has {b}</source>
-        <translation>它有 {a} 个单元格，而表头有 {b} 个</translation>
-    </message>
-    <message>
-        <source>it holds bytes that are not {a} text, as the rest of the file is</source>
-        <translation>它含有不是 {a} 文本的字节，与文件其余部分不同</translation>
-    </message>
-    <message>
         <source>it holds half of a character, as when text is cut inside an emoji</source>
         <translation>它含有半个字符，像是文本在表情符号中间被截断</translation>
-    </message>
-    <message>
-        <source>it holds rows under both &apos;{a}&apos; and &apos;{b}&apos;.</source>
-        <translation>它在“{a}”和“{b}”下都有数据行。</translation>
-    </message>
-    <message>
-        <source>it is a duplicate of {a}</source>
-        <translation>它与 {a} 重复</translation>
-    </message>
-    <message>
-        <source>it is damaged or cut short ({a})</source>
-        <translation>它已损坏或不完整（{a}）</translation>
-    </message>
-    <message>
-        <source>it is larger than {a} MB</source>
-        <translation>它大于 {a} MB</translation>
-    </message>
-    <message>
-        <source>it is nested more than {a} levels deep</source>
-        <translation>它的嵌套超过了 {a} 层</translation>
-    </message>
-    <message>
-        <source>it is nested more than {a} levels deep.</source>
-        <translation>它的嵌套超过了 {a} 层。</translation>
-    </message>
-    <message>
-        <source>it is not a JSON object of at most {a} levels</source>
-        <translation>它不是嵌套不超过 {a} 层的 JSON 对象</translation>
     </message>
     <message>
         <source>it is not an ordinary file</source>
@@ -8104,20 +7480,8 @@ It observes {numbers}</source>
         <translation>它不是合法的 JSON</translation>
     </message>
     <message>
-        <source>it is not valid JSON ({a} at character {b})</source>
-        <translation>它不是合法的 JSON（第 {b} 个字符处：{a}）</translation>
-    </message>
-    <message>
-        <source>it must be an Algorithm of a known kind whose settings are named &apos;{a}&apos;</source>
-        <translation>它必须是已知类型的 Algorithm，且其设置的名称为“{a}”</translation>
-    </message>
-    <message>
         <source>it should be an object with named columns</source>
         <translation>它应当是带有命名列的对象</translation>
-    </message>
-    <message>
-        <source>it unpacks to more than {a} times its size.</source>
-        <translation>它解压后超过自身大小的 {a} 倍。</translation>
     </message>
     <message>
         <source>its confidence</source>
@@ -8126,14 +7490,6 @@ It observes {numbers}</source>
     <message>
         <source>its constructor</source>
         <translation>它的构造函数</translation>
-    </message>
-    <message>
-        <source>its prompt is also in the held-out rows, at row {a}</source>
-        <translation>它的提示也出现在留出数据的第 {a} 行</translation>
-    </message>
-    <message>
-        <source>its tests have {a} inputs but {b} outputs</source>
-        <translation>它的测试有 {a} 个输入，却有 {b} 个输出</translation>
     </message>
     <message>
         <source>left engine</source>
@@ -8156,10 +7512,6 @@ It observes {numbers}</source>
         <translation>损失</translation>
     </message>
     <message>
-        <source>lower the maximum length to {a}</source>
-        <translation>把最大长度降到 {a}</translation>
-    </message>
-    <message>
         <source>main engine</source>
         <translation>主引擎</translation>
     </message>
@@ -8178,10 +7530,6 @@ It observes {numbers}</source>
     <message>
         <source>missing column</source>
         <translation>缺少列</translation>
-    </message>
-    <message>
-        <source>named after &apos;{a}&apos;</source>
-        <translation>以“{a}”命名</translation>
     </message>
     <message>
         <source>nats</source>
@@ -8216,14 +7564,6 @@ It observes {numbers}</source>
         <translation>不施力矩</translation>
     </message>
     <message>
-        <source>no usable rows ({a}).</source>
-        <translation>没有可用的行（{a}）。</translation>
-    </message>
-    <message>
-        <source>not enough space</source>
-        <translation>空间不足</translation>
-    </message>
-    <message>
         <source>not reached</source>
         <translation>未达到</translation>
     </message>
@@ -8234,22 +7574,6 @@ It observes {numbers}</source>
     <message>
         <source>on</source>
         <translation>开</translation>
-    </message>
-    <message>
-        <source>once cut to {a} tokens</source>
-        <translation>在截断到 {a} 个词元后</translation>
-    </message>
-    <message>
-        <source>one of {a} actions{b}</source>
-        <translation>{a} 个动作之一{b}</translation>
-    </message>
-    <message>
-        <source>one of {a} states</source>
-        <translation>{a} 个状态之一</translation>
-    </message>
-    <message>
-        <source>out of memory</source>
-        <translation>内存不足</translation>
     </message>
     <message>
         <source>pairs of texts</source>
@@ -8292,20 +7616,12 @@ It observes {numbers}</source>
         <translation>被拒对话</translation>
     </message>
     <message>
-        <source>remove render_mode: training draws nothing, and playback sets it by itself</source>
-        <translation>请移除 render_mode：训练不绘制画面，回放会自行设置它</translation>
-    </message>
-    <message>
         <source>reset must return (observation, info)</source>
         <translation>reset 必须返回 (observation, info)</translation>
     </message>
     <message>
         <source>reward</source>
         <translation>奖励</translation>
-    </message>
-    <message>
-        <source>reward model</source>
-        <translation>奖励模型</translation>
     </message>
     <message>
         <source>reward models</source>
@@ -8316,12 +7632,16 @@ It observes {numbers}</source>
         <translation>右引擎</translation>
     </message>
     <message>
-        <source>row {a}, on line {b}, is not valid JSON ({c}), so nothing after it can be read</source>
-        <translation>第 {a} 条数据（文件第 {b} 行）不是合法的 JSON（{c}），其后的内容都无法读取</translation>
-    </message>
-    <message>
         <source>row {row:,}</source>
         <translation>第 {row:,} 行</translation>
+    </message>
+    <message>
+        <source>row {rows}, on line {line}, is not valid JSON ({complaint}), so nothing after it can be read</source>
+        <translation>第 {rows} 条数据（文件第 {line} 行）不是合法的 JSON（{complaint}），其后的内容都无法读取</translation>
+    </message>
+    <message>
+        <source>row {row}: {cause}</source>
+        <translation>第 {row} 行：{cause}</translation>
     </message>
     <message>
         <source>seccomp: libseccomp is not installed, or the kernel has no filters</source>
@@ -8330,14 +7650,6 @@ It observes {numbers}</source>
     <message>
         <source>seed {seed}</source>
         <translation>种子 {seed}</translation>
-    </message>
-    <message>
-        <source>separated by {a}</source>
-        <translation>分隔符为 {a}</translation>
-    </message>
-    <message>
-        <source>set gradient accumulation to {a}</source>
-        <translation>把梯度累积设为 {a}</translation>
     </message>
     <message>
         <source>share right</source>
@@ -8358,14 +7670,6 @@ It observes {numbers}</source>
     <message>
         <source>should hold assertions, or the lists inputs and outputs</source>
         <translation>应当是断言，或 inputs 和 outputs 两个列表</translation>
-    </message>
-    <message>
-        <source>should hold {a}, but holds {b}</source>
-        <translation>应当是{a}，实际是{b}</translation>
-    </message>
-    <message>
-        <source>should hold {a}: {b}</source>
-        <translation>应当是{a}：{b}</translation>
     </message>
     <message>
         <source>side engines</source>
@@ -8400,14 +7704,6 @@ It observes {numbers}</source>
         <translation>已停止</translation>
     </message>
     <message>
-        <source>stray table</source>
-        <translation>多余的表</translation>
-    </message>
-    <message>
-        <source>task.max_episode_steps changes that.</source>
-        <translation>可用 task.max_episode_steps 更改。</translation>
-    </message>
-    <message>
         <source>text in quotes</source>
         <translation>加引号的文本</translation>
     </message>
@@ -8424,20 +7720,12 @@ It observes {numbers}</source>
         <translation>这些参数</translation>
     </message>
     <message>
-        <source>the batch size</source>
-        <translation>批大小</translation>
-    </message>
-    <message>
         <source>the chosen and rejected answers are identical</source>
         <translation>被选回答与被拒回答相同</translation>
     </message>
     <message>
         <source>the chosen and rejected answers are identical but for spaces</source>
         <translation>被选回答与被拒回答只有空格不同</translation>
-    </message>
-    <message>
-        <source>the code of the model {a}</source>
-        <translation>模型 {a} 的代码</translation>
     </message>
     <message>
         <source>the experiment&apos;s own</source>
@@ -8452,20 +7740,12 @@ It observes {numbers}</source>
         <translation>仅前 {count} 个</translation>
     </message>
     <message>
-        <source>the function to test, {a}, is not a name</source>
-        <translation>要测试的函数 {a} 不是合法的名称</translation>
-    </message>
-    <message>
         <source>the learning rate</source>
         <translation>同学习率</translation>
     </message>
     <message>
         <source>the metric log does not reach it</source>
         <translation>指标日志没有记录到那里</translation>
-    </message>
-    <message>
-        <source>the model&apos;s chat template refuses it: {a}</source>
-        <translation>模型的对话模板拒绝了它：{a}</translation>
     </message>
     <message>
         <source>the program is too long</source>
@@ -8484,26 +7764,6 @@ It observes {numbers}</source>
         <translation>沙箱的服务进程已退出</translation>
     </message>
     <message>
-        <source>the sheets {a} each hold a table.</source>
-        <translation>工作表 {a} 各含一张表。</translation>
-    </message>
-    <message>
-        <source>the test {a} is not valid Python</source>
-        <translation>测试 {a} 不是合法的 Python</translation>
-    </message>
-    <message>
-        <source>the tests in its dataset</source>
-        <translation>其数据集中的测试</translation>
-    </message>
-    <message>
-        <source>the text is not UTF-8, and its encoding is unclear.{a} Name the encoding, or save the file as UTF-8.</source>
-        <translation>文本不是 UTF-8，且编码不明确。{a} 请指定编码，或把文件保存为 UTF-8。</translation>
-    </message>
-    <message>
-        <source>the two answers are identical {a}</source>
-        <translation>两个回答{a}相同</translation>
-    </message>
-    <message>
         <source>the two conversations differ before the last turn</source>
         <translation>两段对话在最后一轮之前就不同</translation>
     </message>
@@ -8512,40 +7772,12 @@ It observes {numbers}</source>
         <translation>整批</translation>
     </message>
     <message>
-        <source>the workbook is damaged.</source>
-        <translation>工作簿已损坏。</translation>
-    </message>
-    <message>
-        <source>the {a} does not end with the assistant&apos;s turn</source>
-        <translation>{a}没有以助手的发言结束</translation>
-    </message>
-    <message>
-        <source>the {a} is empty</source>
-        <translation>{a}为空</translation>
-    </message>
-    <message>
         <source>there are no tests</source>
         <translation>没有测试</translation>
     </message>
     <message>
         <source>there is no program</source>
         <translation>没有程序</translation>
-    </message>
-    <message>
-        <source>this is an archive but not an Excel workbook.</source>
-        <translation>这是压缩包，不是 Excel 工作簿。</translation>
-    </message>
-    <message>
-        <source>this is an old or password-protected Excel file.</source>
-        <translation>这是旧版或受密码保护的 Excel 文件。</translation>
-    </message>
-    <message>
-        <source>this is not text.</source>
-        <translation>这不是文本。</translation>
-    </message>
-    <message>
-        <source>this needs a number, not true or false</source>
-        <translation>此项需要数字，而不是 true 或 false</translation>
     </message>
     <message>
         <source>tokens</source>
@@ -8572,10 +7804,6 @@ It observes {numbers}</source>
         <translation>开启梯度检查点</translation>
     </message>
     <message>
-        <source>two columns are named &apos;{a}&apos;.</source>
-        <translation>有两列都叫“{a}”。</translation>
-    </message>
-    <message>
         <source>under a minute</source>
         <translation>不到一分钟</translation>
     </message>
@@ -8596,10 +7824,6 @@ It observes {numbers}</source>
         <translation>价值 {value}</translation>
     </message>
     <message>
-        <source>whatever its earlier runs name</source>
-        <translation>其前置运行所指定的内容</translation>
-    </message>
-    <message>
         <source>with the KL penalty</source>
         <translation>含 KL 惩罚</translation>
     </message>
@@ -8616,8 +7840,16 @@ It observes {numbers}</source>
         <translation>{accuracy:.1%}（{low:.0%} 至 {high:.0%}）</translation>
     </message>
     <message>
+        <source>{action_bins} levels for each of {size} continuous actions are more than {actions:,} combinations. Lower algorithm.action_bins, or choose PPO.</source>
+        <translation>{size} 个连续动作各分 {action_bins} 档，组合数超过了 {actions:,}。请降低 algorithm.action_bins，或选择 PPO。</translation>
+    </message>
+    <message>
         <source>{advice} That needs about {memory}.</source>
         <translation>{advice} 这样约需 {memory}。</translation>
+    </message>
+    <message>
+        <source>{agreement} cannot be changed: {strerror}. Check its folder&apos;s permissions.</source>
+        <translation>无法更改 {agreement}：{strerror}。请检查其文件夹的权限。</translation>
     </message>
     <message>
         <source>{algorithm_title} on {task}</source>
@@ -8630,306 +7862,6 @@ It observes {numbers}</source>
     <message>
         <source>{a}  against  {b} · {count:,} judged · {created}</source>
         <translation>{a}  对比  {b} · 已评判 {count:,} · {created}</translation>
-    </message>
-    <message>
-        <source>{a} already holds something.</source>
-        <translation>{a} 中已有内容。</translation>
-    </message>
-    <message>
-        <source>{a} became {b} at step {c}.</source>
-        <translation>{a} 在第 {c} 步变成了 {b}。</translation>
-    </message>
-    <message>
-        <source>{a} cannot be changed: {b}.</source>
-        <translation>无法更改 {a}：{b}。</translation>
-    </message>
-    <message>
-        <source>{a} cannot be made: {b}.</source>
-        <translation>无法创建 {a}：{b}。</translation>
-    </message>
-    <message>
-        <source>{a} cannot be read.</source>
-        <translation>无法读取 {a}。</translation>
-    </message>
-    <message>
-        <source>{a} cannot be read: {b}.</source>
-        <translation>无法读取 {a}：{b}。</translation>
-    </message>
-    <message>
-        <source>{a} cannot be used.</source>
-        <translation>无法使用 {a}。</translation>
-    </message>
-    <message>
-        <source>{a} cannot be written: {b}.</source>
-        <translation>无法写入 {a}：{b}。</translation>
-    </message>
-    <message>
-        <source>{a} cannot go on from a checkpoint, because its trainer has no `restore`.</source>
-        <translation>{a} 无法从检查点继续，因为它的训练器没有 `restore`。</translation>
-    </message>
-    <message>
-        <source>{a} comes from another package, and saves checkpoints in a form of its own, so they cannot be evaluated, exported or played here.</source>
-        <translation>{a} 来自另一个包，其检查点采用自己的格式，因此无法在这里评估、导出或播放。</translation>
-    </message>
-    <message>
-        <source>{a} could not be imported into {b}: {c}.</source>
-        <translation>无法把 {a} 导入 {b}：{c}。</translation>
-    </message>
-    <message>
-        <source>{a} data has no role &apos;{b}&apos;.</source>
-        <translation>{a} 数据没有“{b}”这个角色。</translation>
-    </message>
-    <message>
-        <source>{a} declares no time limit, so episodes are cut after {b} steps.</source>
-        <translation>{a} 没有声明时间上限，因此回合会在 {b} 步后截断。</translation>
-    </message>
-    <message>
-        <source>{a} did not load ({b}: {c}).</source>
-        <translation>{a} 未能加载（{b}：{c}）。</translation>
-    </message>
-    <message>
-        <source>{a} ends without a line break, so its last value may be cut off.</source>
-        <translation>{a} 末尾没有换行，最后一个值可能不完整。</translation>
-    </message>
-    <message>
-        <source>{a} failed on a trial step with {b}: {c}. reset(seed=...) must return (observation, info), step(action) must return (observation, reward, terminated, truncated, info), and observations must fit observation_space.</source>
-        <translation>{a} 在试走一步时出现 {b}：{c}。reset(seed=...) 必须返回 (observation, info)，step(action) 必须返回 (observation, reward, terminated, truncated, info)，且观测必须符合 observation_space。</translation>
-    </message>
-    <message>
-        <source>{a} has more than {b} {c}, which is the limit.</source>
-        <translation>{a} 超过了上限：{b} {c}。</translation>
-    </message>
-    <message>
-        <source>{a} has no bf16.</source>
-        <translation>{a} 不支持 bf16。</translation>
-    </message>
-    <message>
-        <source>{a} has no column of steps.</source>
-        <translation>{a} 没有步数列。</translation>
-    </message>
-    <message>
-        <source>{a} has no column of whole steps, so its rows are numbered from 1.</source>
-        <translation>{a} 没有整数步数列，因此各行从 1 开始编号。</translation>
-    </message>
-    <message>
-        <source>{a} has no environment id or Env class &apos;{b}&apos;.</source>
-        <translation>{a} 中没有环境 ID 或 Env 类“{b}”。</translation>
-    </message>
-    <message>
-        <source>{a} has no episodes under r, l and t.</source>
-        <translation>{a} 在 r、l 和 t 下没有回合。</translation>
-    </message>
-    <message>
-        <source>{a} has no function &apos;{b}&apos;.</source>
-        <translation>{a} 中没有函数“{b}”。</translation>
-    </message>
-    <message>
-        <source>{a} has no log_history.</source>
-        <translation>{a} 没有 log_history。</translation>
-    </message>
-    <message>
-        <source>{a} has no row of names with numbers under it.</source>
-        <translation>{a} 中没有下面跟着数字的名称行。</translation>
-    </message>
-    <message>
-        <source>{a} has no timesteps.</source>
-        <translation>{a} 没有 timesteps。</translation>
-    </message>
-    <message>
-        <source>{a} has no usable rows.</source>
-        <translation>{a} 没有可用的行。</translation>
-    </message>
-    <message>
-        <source>{a} has no weights in safetensors format, and other formats can run code as they load.</source>
-        <translation>{a} 没有 safetensors 格式的权重，而其他格式在加载时可能运行代码。</translation>
-    </message>
-    <message>
-        <source>{a} has only one prompt, so none can be held out.</source>
-        <translation>{a} 只有一条提示，无法留出。</translation>
-    </message>
-    <message>
-        <source>{a} holds more than {b} characters.</source>
-        <translation>{a} 超过了 {b} 个字符。</translation>
-    </message>
-    <message>
-        <source>{a} holds no config.json, so it is not a model.</source>
-        <translation>{a} 中没有 config.json，所以不是模型。</translation>
-    </message>
-    <message>
-        <source>{a} holds no logs.</source>
-        <translation>{a} 中没有日志。</translation>
-    </message>
-    <message>
-        <source>{a} holds no points yet.</source>
-        <translation>{a} 中还没有数据点。</translation>
-    </message>
-    <message>
-        <source>{a} holds no scalars, so there is nothing to draw.</source>
-        <translation>{a} 中没有标量，无可绘制。</translation>
-    </message>
-    <message>
-        <source>{a} holds no settings.</source>
-        <translation>{a} 中没有设置。</translation>
-    </message>
-    <message>
-        <source>{a} holds no steps.</source>
-        <translation>{a} 中没有步骤。</translation>
-    </message>
-    <message>
-        <source>{a} holds no text to search.</source>
-        <translation>{a} 中没有可搜索的文本。</translation>
-    </message>
-    <message>
-        <source>{a} in {b} is damaged, and was left out.</source>
-        <translation>{b} 中的 {a} 已损坏，已排除。</translation>
-    </message>
-    <message>
-        <source>{a} in {b} is not an array of numbers, and was left out.</source>
-        <translation>{b} 中的 {a} 不是数字数组，已排除。</translation>
-    </message>
-    <message>
-        <source>{a} is a {b} space, and agents here read only Discrete and Box spaces, and Tuples and Dicts of them.</source>
-        <translation>{a} 是 {b} 空间，而这里的智能体只能读取 Discrete、Box 及由它们组成的 Tuple 和 Dict。</translation>
-    </message>
-    <message>
-        <source>{a} is an archive or a workbook.</source>
-        <translation>{a} 是压缩包或工作簿。</translation>
-    </message>
-    <message>
-        <source>{a} is cut off or still being written.</source>
-        <translation>{a} 不完整，或仍在写入。</translation>
-    </message>
-    <message>
-        <source>{a} is damaged</source>
-        <translation>{a} 已损坏</translation>
-    </message>
-    <message>
-        <source>{a} is damaged ({b}).</source>
-        <translation>{a} 已损坏（{b}）。</translation>
-    </message>
-    <message>
-        <source>{a} is damaged from byte {b} on.</source>
-        <translation>{a} 从第 {b} 字节起已损坏。</translation>
-    </message>
-    <message>
-        <source>{a} is damaged or cut short.</source>
-        <translation>{a} 已损坏或不完整。</translation>
-    </message>
-    <message>
-        <source>{a} is damaged, or is not a table.</source>
-        <translation>{a} 已损坏，或不是表格。</translation>
-    </message>
-    <message>
-        <source>{a} is damaged.</source>
-        <translation>{a} 已损坏。</translation>
-    </message>
-    <message>
-        <source>{a} is larger than {b} MB, which is the limit for an experiment.</source>
-        <translation>{a} 超过了实验文件 {b} MB 的上限。</translation>
-    </message>
-    <message>
-        <source>{a} is missing</source>
-        <translation>{a} 缺失</translation>
-    </message>
-    <message>
-        <source>{a} is nested more than 200 levels deep, so it is no trainer&apos;s state.</source>
-        <translation>{a} 的嵌套超过 200 层，不可能是训练器状态。</translation>
-    </message>
-    <message>
-        <source>{a} is not an ordinary file.</source>
-        <translation>{a} 不是普通文件。</translation>
-    </message>
-    <message>
-        <source>{a} is not valid JSON ({b}).</source>
-        <translation>{a} 不是合法的 JSON（{b}）。</translation>
-    </message>
-    <message>
-        <source>{a} is not valid TOML: {b}.</source>
-        <translation>{a} 不是合法的 TOML：{b}。</translation>
-    </message>
-    <message>
-        <source>{a} keeps no reference model, so there is no KL from one.</source>
-        <translation>{a}不保留参考模型，因此没有相对参考模型的 KL。</translation>
-    </message>
-    <message>
-        <source>{a} keeps state between episodes that could not be restored ({b}).</source>
-        <translation>{a} 在回合之间保存的状态无法还原（{b}）。</translation>
-    </message>
-    <message>
-        <source>{a} levels for each of {b} continuous actions are more than {c} combinations.</source>
-        <translation>{b} 个连续动作各分 {a} 档，组合数超过了 {c}。</translation>
-    </message>
-    <message>
-        <source>{a} may say why.</source>
-        <translation>{a} 中可能有原因。</translation>
-    </message>
-    <message>
-        <source>{a} needs a package that is not installed.</source>
-        <translation>{a} 需要一个尚未安装的包。</translation>
-    </message>
-    <message>
-        <source>{a} needs the model that it was trained from.</source>
-        <translation>{a} 需要它训练时所基于的模型。</translation>
-    </message>
-    <message>
-        <source>{a} pairs have no prompt.</source>
-        <translation>有 {a} 对没有提示。</translation>
-    </message>
-    <message>
-        <source>{a} processes cannot share the device {b}.</source>
-        <translation>{a} 个进程不能共用设备 {b}。</translation>
-    </message>
-    <message>
-        <source>{a} responses do not make whole groups of {b}.</source>
-        <translation>{a} 条回复无法分成每组 {b} 条的完整组。</translation>
-    </message>
-    <message>
-        <source>{a} rows to train on, {b} held out</source>
-        <translation>{a} 行用于训练，{b} 行留出</translation>
-    </message>
-    <message>
-        <source>{a} takes &apos;{b}&apos;, which is not a column of this row.</source>
-        <translation>{a} 需要“{b}”，而该行没有这一列。</translation>
-    </message>
-    <message>
-        <source>{a} takes no argument &apos;{b}&apos;.</source>
-        <translation>{a} 不接受参数“{b}”。</translation>
-    </message>
-    <message>
-        <source>{a} trains on {b} tasks, and this is a {c} task.</source>
-        <translation>{a} 用于 {b} 任务，而这是 {c} 任务。</translation>
-    </message>
-    <message>
-        <source>{a} varies settings in a [sweep] table.</source>
-        <translation>{a} 在 [sweep] 表中变动设置。</translation>
-    </message>
-    <message>
-        <source>{a} was logged without steps, so such points are numbered in order.</source>
-        <translation>{a} 记录时没有步数，因此这些点按顺序编号。</translation>
-    </message>
-    <message>
-        <source>{a} was written by a newer RL Workbench.</source>
-        <translation>{a} 由更新版本的 RL Workbench 写出。</translation>
-    </message>
-    <message>
-        <source>{a}, line {b}, is not UTF-8 text.</source>
-        <translation>{a} 的第 {b} 行不是 UTF-8 文本。</translation>
-    </message>
-    <message>
-        <source>{a}, row {b}: {c} data needs a column for {d}, but the columns are {e}.</source>
-        <translation>{a} 第 {b} 行：{c} 数据需要 {d} 列，而现有的列是 {e}。</translation>
-    </message>
-    <message>
-        <source>{a}, {b} left out ({c})</source>
-        <translation>{a}，排除 {b} 行（{c}）</translation>
-    </message>
-    <message>
-        <source>{a}; each line should hold one object</source>
-        <translation>{a}；每行应当是一个对象</translation>
-    </message>
-    <message>
-        <source>{a}; text that holds the separator needs quotes</source>
-        <translation>{a}；含分隔符的文本需要加引号</translation>
     </message>
     <message>
         <source>{count:,} fault</source>
@@ -8984,6 +7916,10 @@ It observes {numbers}</source>
         <translation>{count:,} 行</translation>
     </message>
     <message>
+        <source>{count:,} rows to train on, {held_out:,} held out</source>
+        <translation>{count:,} 行用于训练，{held_out:,} 行留出</translation>
+    </message>
+    <message>
         <source>{count:,} rows, with losses from {low} to {high} for each token.</source>
         <translation>{count:,} 行，每词元损失从 {low} 到 {high}。</translation>
     </message>
@@ -9032,6 +7968,10 @@ It observes {numbers}</source>
         <translation>{count:,} 个值：{values}</translation>
     </message>
     <message>
+        <source>{counts}, {count:,} left out ({causes})</source>
+        <translation>{counts}，排除 {count:,} 行（{causes}）</translation>
+    </message>
+    <message>
         <source>{count} GPUs</source>
         <translation>{count} 个 GPU</translation>
     </message>
@@ -9060,24 +8000,152 @@ It observes {numbers}</source>
         <translation>{ended:,} / {planned:,} 次试验</translation>
     </message>
     <message>
+        <source>{error} The one in {name} was read in its place.</source>
+        <translation>{error} 已改为读取 {name} 中的那一个。</translation>
+    </message>
+    <message>
+        <source>{files} holds no points yet.</source>
+        <translation>{files} 中还没有数据点。</translation>
+    </message>
+    <message>
+        <source>{files} holds no scalars, so there is nothing to draw.</source>
+        <translation>{files} 中没有标量，无可绘制。</translation>
+    </message>
+    <message>
         <source>{file} cannot be deleted: {cause}.</source>
         <translation>无法删除 {file}：{cause}。</translation>
+    </message>
+    <message>
+        <source>{file} cannot be read: {strerror}. Check its permissions.</source>
+        <translation>无法读取 {file}：{strerror}。请检查它的权限。</translation>
+    </message>
+    <message>
+        <source>{file} cannot be read: {strerror}. Check the file.</source>
+        <translation>无法读取 {file}：{strerror}。请检查该文件。</translation>
+    </message>
+    <message>
+        <source>{file} cannot be read: {strerror}. Check the folder.</source>
+        <translation>无法读取 {file}：{strerror}。请检查该文件夹。</translation>
     </message>
     <message>
         <source>{file} cannot be written: {cause}. Make room, or choose another place.</source>
         <translation>无法写入 {file}：{cause}。请腾出空间，或另选位置。</translation>
     </message>
     <message>
+        <source>{file} has no column of steps. If it is a log, import that file by itself.</source>
+        <translation>{file} 没有步数列。如果它是日志，请单独导入该文件。</translation>
+    </message>
+    <message>
+        <source>{file} has no column of whole steps, so its rows are numbered from 1.</source>
+        <translation>{file} 没有整数步数列，因此各行从 1 开始编号。</translation>
+    </message>
+    <message>
+        <source>{file} has no episodes under r, l and t.</source>
+        <translation>{file} 在 r、l 和 t 下没有回合。</translation>
+    </message>
+    <message>
+        <source>{file} has no log_history. Choose the trainer_state.json that transformers wrote.</source>
+        <translation>{file} 没有 log_history。请选择 transformers 写出的 trainer_state.json。</translation>
+    </message>
+    <message>
+        <source>{file} has no timesteps. Choose the evaluations.npz that Stable-Baselines3 wrote.</source>
+        <translation>{file} 没有 timesteps。请选择 Stable-Baselines3 写出的 evaluations.npz。</translation>
+    </message>
+    <message>
+        <source>{file} is an archive or a workbook. Unpack it, or save it as CSV.</source>
+        <translation>{file} 是压缩包或工作簿。请解压，或另存为 CSV。</translation>
+    </message>
+    <message>
+        <source>{file} is cut off or still being written. What it has so far was read.</source>
+        <translation>{file} 不完整，或仍在写入。目前已有的内容已读取。</translation>
+    </message>
+    <message>
+        <source>{file} is damaged</source>
+        <translation>{file} 已损坏</translation>
+    </message>
+    <message>
+        <source>{file} is damaged ({error}). What comes before was read.</source>
+        <translation>{file} 已损坏（{error}）。此前的内容已读取。</translation>
+    </message>
+    <message>
+        <source>{file} is damaged from byte {position:,} on. What comes before was read.</source>
+        <translation>{file} 从第 {position:,} 字节起已损坏。此前的内容已读取。</translation>
+    </message>
+    <message>
+        <source>{file} is damaged. Restore it from a copy, or delete the run.</source>
+        <translation>{file} 已损坏。请从副本恢复，或删除该运行。</translation>
+    </message>
+    <message>
         <source>{file} is missing, damaged or from a newer RL Workbench. Its runs are still in Compare.</source>
         <translation>{file} 缺失、已损坏或来自更新版本的 RL Workbench。它的运行仍在“比较”中。</translation>
+    </message>
+    <message>
+        <source>{file} is nested more than 200 levels deep, so it is no trainer&apos;s state.</source>
+        <translation>{file} 的嵌套超过 200 层，不可能是训练器状态。</translation>
+    </message>
+    <message>
+        <source>{file} is not an ordinary file. Restore it from a copy.</source>
+        <translation>{file} 不是普通文件。请从副本恢复。</translation>
+    </message>
+    <message>
+        <source>{file} is not valid JSON ({error}). Copy it again.</source>
+        <translation>{file} 不是合法的 JSON（{error}）。请重新复制。</translation>
     </message>
     <message>
         <source>{file} was written by a newer RL Workbench. Upgrade to open it.</source>
         <translation>{file} 由更新版本的 RL Workbench 写出。请升级后再打开。</translation>
     </message>
     <message>
+        <source>{file}, row {number}: {error}.</source>
+        <translation>{file}，第 {number} 行：{error}。</translation>
+    </message>
+    <message>
+        <source>{file}, row {number}: {error}. Mend it.</source>
+        <translation>{file}，第 {number} 行：{error}。请改正它。</translation>
+    </message>
+    <message>
+        <source>{file}, row {number}: {kind} data needs a column for {missing}, but the columns are {present}. Say which column holds &apos;{role}&apos;, or rename it.</source>
+        <translation>{file} 第 {number} 行：{kind} 数据需要 {missing} 列，而现有的列是 {present}。请指明“{role}”在哪一列，或给该列改名。</translation>
+    </message>
+    <message>
+        <source>{first}Lower algorithm.batch_size or algorithm.max_length, or use {model}.</source>
+        <translation>{first} 请降低 algorithm.batch_size 或 algorithm.max_length，或使用{model}。</translation>
+    </message>
+    <message>
+        <source>{folder} already holds something. Export into a new or empty folder.</source>
+        <translation>{folder} 中已有内容。请导出到新的或空的文件夹。</translation>
+    </message>
+    <message>
+        <source>{folder} cannot be made: {strerror}. Choose another folder.</source>
+        <translation>无法创建 {folder}：{strerror}。请另选文件夹。</translation>
+    </message>
+    <message>
+        <source>{folder} cannot be read. Check its permissions.</source>
+        <translation>无法读取 {folder}。请检查它的权限。</translation>
+    </message>
+    <message>
         <source>{folder} cannot be written: {cause}. Mend that, or copy the run to another folder and resume it there.</source>
         <translation>无法写入 {folder}：{cause}。请解决此问题，或把运行复制到其他文件夹再恢复。</translation>
+    </message>
+    <message>
+        <source>{folder} cannot be written: {strerror}. Choose another with --runs-dir.</source>
+        <translation>无法写入 {folder}：{strerror}。请用 --runs-dir 另选一个。</translation>
+    </message>
+    <message>
+        <source>{folder} has no weights in safetensors format, and other formats can run code as they load. Save the model again with save_pretrained.</source>
+        <translation>{folder} 没有 safetensors 格式的权重，而其他格式在加载时可能运行代码。请用 save_pretrained 重新保存模型。</translation>
+    </message>
+    <message>
+        <source>{folder} holds no config.json, so it is not a model. Choose the folder that has one.</source>
+        <translation>{folder} 中没有 config.json，所以不是模型。请选择含有该文件的文件夹。</translation>
+    </message>
+    <message>
+        <source>{folder} needs the model that it was trained from. {cause}</source>
+        <translation>{folder} 需要它训练时所基于的模型。{cause}</translation>
+    </message>
+    <message>
+        <source>{folder} was written by a newer RL Workbench. Upgrade to open it.</source>
+        <translation>{folder} 由更新版本的 RL Workbench 写出。请升级后再打开。</translation>
     </message>
     <message>
         <source>{held} on the cluster</source>
@@ -9092,8 +8160,24 @@ It observes {numbers}</source>
         <translation>{hours} 小时 {minutes} 分</translation>
     </message>
     <message>
+        <source>{kind} data has no role &apos;{role}&apos;. {hint}</source>
+        <translation>{kind} 数据没有“{role}”这个角色。{hint}</translation>
+    </message>
+    <message>
+        <source>{label} has no bf16. Choose auto, fp16 or fp32.</source>
+        <translation>{label} 不支持 bf16。请选择 auto、fp16 或 fp32。</translation>
+    </message>
+    <message>
         <source>{lost:,} left out</source>
         <translation>已排除 {lost:,}</translation>
+    </message>
+    <message>
+        <source>{lost} {most_retries} times. See the log, and resume it.</source>
+        <translation>{lost}，共 {most_retries} 次。请查看日志，然后恢复它。</translation>
+    </message>
+    <message>
+        <source>{lost}. It is queued again, to go on from its last checkpoint.</source>
+        <translation>{lost}. 它已重新排队，将从最后一个检查点继续。</translation>
     </message>
     <message>
         <source>{low} to {high}</source>
@@ -9128,16 +8212,76 @@ It observes {numbers}</source>
         <translation>{model_prefers_longer:.0%}（标签 {labels_prefer_longer:.0%}）</translation>
     </message>
     <message>
+        <source>{module_name} has no environment id or Env class &apos;{name}&apos;. {advice}</source>
+        <translation>{module_name} 中没有环境 ID 或 Env 类“{name}”。{advice}</translation>
+    </message>
+    <message>
+        <source>{module_name} has no function &apos;{function_name}&apos;. {advice}</source>
+        <translation>{module_name} 中没有函数“{function_name}”。{advice}</translation>
+    </message>
+    <message>
+        <source>{name} became {detail} at step {step:,}. Lower the learning rate, and check that rewards and inputs are finite and of moderate size.</source>
+        <translation>{name} 在第 {step:,} 步变成了 {detail}。请降低学习率，并确认奖励和输入是有限且大小适中的数。</translation>
+    </message>
+    <message>
+        <source>{name} cannot be read: {strerror}.</source>
+        <translation>无法读取 {name}：{strerror}。</translation>
+    </message>
+    <message>
         <source>{name} cannot be written: {strerror}. Choose another place.</source>
         <translation>无法写入 {name}：{strerror}。请另选位置。</translation>
+    </message>
+    <message>
+        <source>{name} ends without a line break, so its last value may be cut off.</source>
+        <translation>{name} 末尾没有换行，最后一个值可能不完整。</translation>
     </message>
     <message>
         <source>{name} exists already. Choose it by its whole name to replace it.</source>
         <translation>{name} 已存在。要替换它，请用完整名称选择。</translation>
     </message>
     <message>
+        <source>{name} holds more than {characters:,} characters. Search fewer documents, or add a function tool that asks a search engine.</source>
+        <translation>{name} 超过了 {characters:,} 个字符。请减少文档，或添加一个调用搜索引擎的函数工具。</translation>
+    </message>
+    <message>
+        <source>{name} holds no text to search. Choose a file or a folder of documents.</source>
+        <translation>{name} 中没有可搜索的文本。请选择一个文档文件或文件夹。</translation>
+    </message>
+    <message>
+        <source>{name} in {file} is damaged, and was left out.</source>
+        <translation>{file} 中的 {name} 已损坏，已排除。</translation>
+    </message>
+    <message>
+        <source>{name} in {file} is not an array of numbers, and was left out.</source>
+        <translation>{file} 中的 {name} 不是数字数组，已排除。</translation>
+    </message>
+    <message>
+        <source>{name} is damaged</source>
+        <translation>{name} 已损坏</translation>
+    </message>
+    <message>
+        <source>{name} is damaged or cut short. Save or download it again.</source>
+        <translation>{name} 已损坏或不完整。请重新保存或下载。</translation>
+    </message>
+    <message>
+        <source>{name} is missing</source>
+        <translation>{name} 缺失</translation>
+    </message>
+    <message>
         <source>{name} is preferred: the interval leaves out 50%.</source>
         <translation>{name} 更受偏好：区间不包含 50%。</translation>
+    </message>
+    <message>
+        <source>{name} raised {kind}: {error}, {about}. Make it return a number for any response, an empty one too.</source>
+        <translation>{name} 抛出了 {kind}：{error}（{about}）。请让它对任何回复（包括空回复）都返回一个数。</translation>
+    </message>
+    <message>
+        <source>{name} returned {result} {about}. Return a finite number, or a dictionary with one under &quot;score&quot;.</source>
+        <translation>{name} 返回了 {result}（{about}）。请返回有限的数，或在 &quot;score&quot; 下含有这样一个数的字典。</translation>
+    </message>
+    <message>
+        <source>{name} takes &apos;{parameter}&apos;, which is not a column of this row. Its parameters can be {offered}, and source or ground_truth where the row has one.</source>
+        <translation>{name} 需要“{parameter}”，而该行没有这一列。它的参数可以是 {offered}；若该行有，也可以是 source 或 ground_truth。</translation>
     </message>
     <message>
         <source>{name} was not opened.
@@ -9174,8 +8318,84 @@ It observes {numbers}</source>
         <translation>{needed} / {memory} · 每个种子{time}</translation>
     </message>
     <message>
+        <source>{note} Well-formed turns: {turns}.</source>
+        <translation>{note} 格式正确的轮次：{turns}。</translation>
+    </message>
+    <message>
+        <source>{path} cannot be read: {error}. Record it again.</source>
+        <translation>无法读取 {path}：{error}。请重新记录。</translation>
+    </message>
+    <message>
+        <source>{path} cannot be read: {strerror}. Check the folder.</source>
+        <translation>无法读取 {path}：{strerror}。请检查该文件夹。</translation>
+    </message>
+    <message>
+        <source>{path} cannot be read: {strerror}. Check the path.</source>
+        <translation>无法读取 {path}：{strerror}。请检查路径。</translation>
+    </message>
+    <message>
+        <source>{path} cannot be written: {strerror}. Choose another place.</source>
+        <translation>无法写入 {path}：{strerror}。请另选位置。</translation>
+    </message>
+    <message>
+        <source>{path} could not be imported into {folder}: {strerror}. Check the path, and that the folder of runs has room and can be written to.</source>
+        <translation>无法把 {path} 导入 {folder}：{strerror}。请检查路径，并确认运行文件夹有空间且可写。</translation>
+    </message>
+    <message>
+        <source>{path} has more than {most:,} {things}, which is the limit. Check that it is a metric log, or keep only a part of its lines.</source>
+        <translation>{path} 超过了上限：{most:,} {things}。请确认它是指标日志，或只保留其中一部分行。</translation>
+    </message>
+    <message>
+        <source>{path} has more than {most:,} {things}, which is the limit. Import a part of it.</source>
+        <translation>{path} 超过了上限：{most:,} {things}。请只导入其中一部分。</translation>
+    </message>
+    <message>
+        <source>{path} has no row of names with numbers under it. A log is a table such as &apos;step,reward&apos;, a TensorBoard event file, trainer_state.json or evaluations.npz.</source>
+        <translation>{path} 中没有下面跟着数字的名称行。日志可以是形如“step,reward”的表格、TensorBoard 事件文件、trainer_state.json 或 evaluations.npz。</translation>
+    </message>
+    <message>
+        <source>{path} holds no settings. Check that it was saved, or start from a preset.</source>
+        <translation>{path} 中没有设置。请确认它已保存，或从预设开始。</translation>
+    </message>
+    <message>
         <source>{path} is a link. Put the file itself there, then resume the run.</source>
         <translation>{path} 是一个链接。请把文件本身放到那里，再恢复运行。</translation>
+    </message>
+    <message>
+        <source>{path} is damaged, or is not a table. Save it again as CSV.</source>
+        <translation>{path} 已损坏，或不是表格。请重新保存为 CSV。</translation>
+    </message>
+    <message>
+        <source>{path} is larger than {largest_file} MB, which is the limit for an experiment. Check that it is the right file.</source>
+        <translation>{path} 超过了实验文件 {largest_file} MB 的上限。请确认文件没有选错。</translation>
+    </message>
+    <message>
+        <source>{path} is not valid TOML: {error}. Text needs straight quotes, numbers a decimal point, and a Windows path single quotes.</source>
+        <translation>{path} 不是合法的 TOML：{error}。文本要用直引号，数字要用小数点，Windows 路径要用单引号。</translation>
+    </message>
+    <message>
+        <source>{path} varies settings in a [sweep] table. Use `workbench sweep`, or remove that table.</source>
+        <translation>{path} 在 [sweep] 表中变动设置。请使用 `workbench sweep`，或移除该表。</translation>
+    </message>
+    <message>
+        <source>{path} was written by a newer RL Workbench. Upgrade to open it.</source>
+        <translation>{path} 由更新版本的 RL Workbench 写出。请升级后再打开。</translation>
+    </message>
+    <message>
+        <source>{path}, line {line}, is not UTF-8 text. Save the file as UTF-8.</source>
+        <translation>{path} 的第 {line} 行不是 UTF-8 文本。请把文件保存为 UTF-8。</translation>
+    </message>
+    <message>
+        <source>{problem}. Mend the row, or set skip_broken_rows to leave such rows out.</source>
+        <translation>{problem}. 请改正该行，或设置 skip_broken_rows 以排除这类行。</translation>
+    </message>
+    <message>
+        <source>{processes} processes cannot share the device {device}. {cure}</source>
+        <translation>{processes} 个进程不能共用设备 {device}。{cure}</translation>
+    </message>
+    <message>
+        <source>{promptless:,} pairs have no prompt. If a column holds it, say which.</source>
+        <translation>有 {promptless:,} 对没有提示。如果它在某一列中，请指明是哪一列。</translation>
     </message>
     <message>
         <source>{ran:,} of {lines:,} lines ran</source>
@@ -9188,6 +8408,10 @@ It observes {numbers}</source>
     <message>
         <source>{reached} of {count} reached it</source>
         <translation>{count} 个中有 {reached} 个达到</translation>
+    </message>
+    <message>
+        <source>{root} holds no logs. Choose a folder with TensorBoard event files, trainer_state.json, monitor.csv, progress.csv, evaluations.npz or a CSV table of steps and metrics.</source>
+        <translation>{root} 中没有日志。请选择含有 TensorBoard 事件文件、trainer_state.json、monitor.csv、progress.csv、evaluations.npz 或步数与指标 CSV 表的文件夹。</translation>
     </message>
     <message>
         <source>{rows} cannot be read. The first is {broken}.</source>
@@ -9210,20 +8434,88 @@ It observes {numbers}</source>
         <translation>{seconds} 秒</translation>
     </message>
     <message>
+        <source>{shown} cannot be used. {error}.</source>
+        <translation>无法使用 {shown}。{error}.</translation>
+    </message>
+    <message>
+        <source>{source} has no usable rows. The Data page shows why.</source>
+        <translation>{source} 没有可用的行。“数据”页会显示原因。</translation>
+    </message>
+    <message>
+        <source>{source} has only one prompt, so none can be held out. Add rows or a held-out set.</source>
+        <translation>{source} 只有一条提示，无法留出。请增加数据行，或提供留出集。</translation>
+    </message>
+    <message>
+        <source>{source} has {why}.</source>
+        <translation>{source}：{why}。</translation>
+    </message>
+    <message>
+        <source>{source} holds no steps. Record some with `workbench record`.</source>
+        <translation>{source} 中没有步骤。请用 `workbench record` 记录一些。</translation>
+    </message>
+    <message>
+        <source>{source}, line {number}: {error}.</source>
+        <translation>{source}，第 {number} 行：{error}。</translation>
+    </message>
+    <message>
         <source>{speed} {unit}/s</source>
         <translation>{speed} {unit}/秒</translation>
+    </message>
+    <message>
+        <source>{statement} To run it all the same, tick the box under that notice in the window, or run: workbench sandbox --agree</source>
+        <translation>{statement} 若仍要运行，请在窗口中勾选该提示下的复选框，或运行：workbench sandbox --agree</translation>
     </message>
     <message>
         <source>{step:,}, end</source>
         <translation>{step:,}，结束</translation>
     </message>
     <message>
+        <source>{stepless} was logged without steps, so such points are numbered in order.</source>
+        <translation>{stepless} 记录时没有步数，因此这些点按顺序编号。</translation>
+    </message>
+    <message>
         <source>{tab} rows</source>
         <translation>{tab}的行</translation>
     </message>
     <message>
+        <source>{target} did not load ({kind}: {error}). Mend or reinstall it.</source>
+        <translation>{target} 未能加载（{kind}：{error}）。请修复或重新安装它。</translation>
+    </message>
+    <message>
         <source>{task} with {title}</source>
         <translation>{task}（{title}）</translation>
+    </message>
+    <message>
+        <source>{title} cannot go on from a checkpoint, because its trainer has no `restore`. Ask its authors for one, or train a new run.</source>
+        <translation>{title} 无法从检查点继续，因为它的训练器没有 `restore`。请向作者索取，或重新训练。</translation>
+    </message>
+    <message>
+        <source>{title} comes from another package, and saves checkpoints in a form of its own, so they cannot be evaluated, exported or played here. Load {path} with that package.</source>
+        <translation>{title} 来自另一个包，其检查点采用自己的格式，因此无法在这里评估、导出或播放。请用那个包加载 {path}。</translation>
+    </message>
+    <message>
+        <source>{title} declares no time limit, so episodes are cut after {steps:,} steps. task.max_episode_steps changes that.</source>
+        <translation>{title} 没有声明时间上限，因此回合会在 {steps:,} 步后截断。可用 task.max_episode_steps 更改。</translation>
+    </message>
+    <message>
+        <source>{title} failed on a trial step with {kind}: {error}. reset(seed=...) must return (observation, info), step(action) must return (observation, reward, terminated, truncated, info), and observations must fit observation_space.</source>
+        <translation>{title} 在试走一步时出现 {kind}：{error}。reset(seed=...) 必须返回 (observation, info)，step(action) 必须返回 (observation, reward, terminated, truncated, info)，且观测必须符合 observation_space。</translation>
+    </message>
+    <message>
+        <source>{title} keeps state between episodes that could not be restored ({lost}). All that was learnt is kept, but the numbers may differ from an unbroken run&apos;s.</source>
+        <translation>{title} 在回合之间保存的状态无法还原（{lost}）。学到的内容都已保留，但数值可能与未中断的运行不同。</translation>
+    </message>
+    <message>
+        <source>{title} needs a package that is not installed. {error}</source>
+        <translation>{title} 需要一个尚未安装的包。{error}</translation>
+    </message>
+    <message>
+        <source>{title} takes no argument &apos;{name}&apos;. {advice}</source>
+        <translation>{title} 不接受参数“{name}”。{advice}</translation>
+    </message>
+    <message>
+        <source>{title} trains on {kind} tasks, and this is a {task_kind} task. Choose from {fitting}.</source>
+        <translation>{title} 用于 {kind} 任务，而这是 {task_kind} 任务。可选：{fitting}。</translation>
     </message>
     <message>
         <source>{tokens:.0f} a second</source>
@@ -9260,6 +8552,10 @@ It observes {numbers}</source>
     <message>
         <source>{value} is out of range: it must be below {bound}.</source>
         <translation>{value} 超出范围：必须小于 {bound}。</translation>
+    </message>
+    <message>
+        <source>{where} is a {kind} space, and agents here read only Discrete and Box spaces, and Tuples and Dicts of them. {cure}</source>
+        <translation>{where} 是 {kind} 空间，而这里的智能体只能读取 Discrete、Box 及由它们组成的 Tuple 和 Dict。{cure}</translation>
     </message>
     <message>
         <source>· built on</source>

@@ -107,11 +107,15 @@ class Agent:
         try:
             spec = orjson.loads((folder / "agent.json").read_bytes())
             if spec["format"] > FORMAT_VERSION:
-                raise InputError(f"{folder} was written by a newer RL Workbench. Upgrade to open it.")
+                raise InputError(
+                    "{folder} was written by a newer RL Workbench. Upgrade to open it.", folder=folder
+                )
             tensors = safetensors.load((folder / "agent.safetensors").read_bytes())
             return cls(AgentSpec.model_validate(spec), tensors)
         except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
-            raise InputError(f"The checkpoint {folder} is missing or damaged. Choose another one.") from error
+            raise InputError(
+                "The checkpoint {folder} is missing or damaged. Choose another one.", folder=folder
+            ) from error
 
     def _inputs(self, observations: Array) -> Array:
         features = self.spaces.observations.features(observations)

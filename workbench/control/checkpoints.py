@@ -23,8 +23,10 @@ def load_agent(experiment: Experiment, checkpoint: Checkpoint) -> Agent:
     algorithm = algorithm_of(experiment)
     if algorithm not in ALGORITHMS and not (checkpoint.path / "agent.json").exists():
         raise InputError(
-            f"{algorithm.title} comes from another package, and saves checkpoints in a form of its own, so "
-            f"they cannot be evaluated, exported or played here. Load {checkpoint.path} with that package."
+            "{title} comes from another package, and saves checkpoints in a form of its own, so they "
+            "cannot be evaluated, exported or played here. Load {path} with that package.",
+            title=algorithm.title,
+            path=checkpoint.path,
         )
     return Agent.load(checkpoint.path)
 
@@ -33,12 +35,16 @@ def open_saved(run: Run, checkpoint: str) -> Saved:
     """`checkpoint` is last, best or a step. This makes the environment, so it runs a user's own module."""
     experiment = run.experiment()
     if not isinstance(experiment, ControlExperiment):
-        raise InputError(f"Run {run.id} trained a language model. Choose one that trained on an environment.")
+        raise InputError(
+            "Run {id} trained a language model. Choose one that trained on an environment.", id=run.id
+        )
     found = run.checkpoints().find(checkpoint)
     agent = load_agent(experiment, found)
     if not agent.spaces.matches(probe(experiment.task)):
         raise InputError(
-            f"The observations or actions of {experiment.task.title()} have changed since run {run.id} "
-            "trained. Restore the environment, or train again."
+            "The observations or actions of {title} have changed since run {id} trained. Restore the "
+            "environment, or train again.",
+            title=experiment.task.title(),
+            id=run.id,
         )
     return Saved(experiment, agent, found.step)

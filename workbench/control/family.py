@@ -24,6 +24,7 @@ from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
 from workbench.runs.run import Run
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 from workbench.training.fingerprints import hash_files
 from workbench.training.protocol import Context
 
@@ -42,12 +43,16 @@ def check(context: Context) -> None:
         _check_expert(demonstrations.find_source(algorithm, context.store), task.env)
     if not task.max_episode_steps and not find_spec(task.env).max_episode_steps:
         context.notify(
-            f"{task.title()} declares no time limit, so episodes are cut after {FALLBACK_EPISODE_STEPS:,} "
-            "steps. task.max_episode_steps changes that."
+            tr(
+                "{title} declares no time limit, so episodes are cut after {steps:,} steps. "
+                "task.max_episode_steps changes that.",
+                title=task.title(),
+                steps=FALLBACK_EPISODE_STEPS,
+            )
         )
     if isinstance(algorithm, settings.DqnSettings) and algorithm.learning_starts >= experiment.training.steps:
         context.notify(
-            "The warm-up lasts the whole run, so nothing is learnt. Lower algorithm.learning_starts."
+            tr("The warm-up lasts the whole run, so nothing is learnt. Lower algorithm.learning_starts.")
         )
 
 
@@ -82,9 +87,10 @@ def _check_expert(source: Run | Path, own_environment: str) -> None:
     unasked = consent.needed_to_try(source) if isinstance(source, Run) else []
     if code := [each for each in unasked if each != own_environment]:
         raise InputError(
-            f"This run was not started here, and recording it would execute {code[0]!r}. If you trust that "
-            "code, write its demonstrations to a file with `workbench record`.",
+            "This run was not started here, and recording it would execute {code}. If you trust that code, "
+            "write its demonstrations to a file with `workbench record`.",
             demonstrations.SETTING,
+            code=repr(code[0]),
         )
 
 
@@ -108,7 +114,10 @@ def _check_memory(experiment: ControlExperiment, spaces: Spaces, members: int) -
     needed, present = 4 * members * sum(floats.values()), psutil.virtual_memory().total
     if needed > present:
         raise InputError(
-            f"This needs at least {needed / 2**30:,.0f} GB, and the machine has {present / 2**30:,.0f} GB. "
-            f"Lower this setting{', or train fewer seeds at once' if members > 1 else ''}.",
+            "This needs at least {needed:,.0f} GB, and the machine has {present:,.0f} GB. Lower this "
+            "setting{detail}.",
             f"algorithm.{max(floats, key=floats.__getitem__)}",
+            needed=needed / 2**30,
+            present=present / 2**30,
+            detail=", or train fewer seeds at once" if members > 1 else "",
         )

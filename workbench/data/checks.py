@@ -10,6 +10,7 @@ from workbench.data.reading import Reading
 from workbench.data.rows import PreferenceRow, Row, RowProblem
 from workbench.data.scan import scan
 from workbench.data.source import DataSource
+from workbench.system.translation import tr
 
 
 @dataclass
@@ -40,7 +41,11 @@ class LengthBias:
         if not clear or wins < 0.6:
             return ""
         side = "longer" if self.share > 0.5 else "shorter"
-        return f"The {side} answer wins {wins:.0%} of the pairs, so a model can score well by length alone."
+        return tr(
+            "The {side} answer wins {wins:.0%} of the pairs, so a model can score well by length alone.",
+            side=side,
+            wins=wins,
+        )
 
 
 @dataclass
@@ -67,7 +72,12 @@ class DataReport:
         """What is true of the set as a whole, and may spoil training."""
         found = [self.length_bias.warning] if self.length_bias and self.length_bias.warning else []
         if self.promptless:
-            found.append(f"{self.promptless:,} pairs have no prompt. If a column holds it, say which.")
+            found.append(
+                tr(
+                    "{promptless:,} pairs have no prompt. If a column holds it, say which.",
+                    promptless=self.promptless,
+                )
+            )
         return found
 
     @property

@@ -9,6 +9,7 @@ from workbench.data.rows import PreferenceRow, Row, RowProblem, prompt_text, res
 from workbench.data.scan import fingerprint, scan
 from workbench.data.source import DataSource
 from workbench.system.errors import InputError
+from workbench.system.translation import joined, tr
 
 R = TypeVar("R", bound=Row)
 
@@ -22,22 +23,33 @@ class Split(Generic[R]):
     left_out: list[RowProblem]
 
     def summary(self) -> str:
-        counts = f"{len(self.train):,} rows to train on, {len(self.held_out):,} held out"
+        counts = tr(
+            "{count:,} rows to train on, {held_out:,} held out",
+            count=len(self.train),
+            held_out=len(self.held_out),
+        )
         if promptless := sum(isinstance(row, PreferenceRow) and not row.prompt for row in self.train):
-            counts += f", {promptless:,} pairs without a prompt"
+            counts += tr(", {promptless:,} pairs without a prompt", promptless=promptless)
         if not self.left_out:
             return counts
-        return f"{counts}, {len(self.left_out):,} left out ({count_causes(self.left_out)})"
+        return tr(
+            "{counts}, {count:,} left out ({causes})",
+            counts=counts,
+            count=len(self.left_out),
+            causes=count_causes(self.left_out),
+        )
 
 
 def count_causes(problems: Iterable[RowProblem]) -> str:
     counts = Counter(problem.category for problem in problems)
-    return ", ".join(f"{category}: {count:,}" for category, count in counts.most_common())
+    return joined(", ", (category + f": {count:,}" for category, count in counts.most_common()))
 
 
 def refusal(problem: RowProblem, source: DataSource) -> InputError:
     return InputError(
-        f"{problem}. Mend the row, or set skip_broken_rows to leave such rows out.", source.setting
+        "{problem}. Mend the row, or set skip_broken_rows to leave such rows out.",
+        source.setting,
+        problem=problem,
     )
 
 
@@ -52,8 +64,16 @@ def load_rows(source: DataSource) -> tuple[list[Row], list[RowProblem]]:
         else:
             left_out.append(item)
     if not rows:
-        why = f"no usable rows ({count_causes(left_out)}). {left_out[0]}" if left_out else "no rows"
-        raise InputError(f"{source.name} has {why}.", source.setting)
+        why = (
+            tr(
+                "no usable rows ({causes}). {left_out}",
+                causes=count_causes(left_out),
+                left_out=left_out[0],
+            )
+            if left_out
+            else tr("no rows")
+        )
+        raise InputError("{source} has {why}.", source.setting, source=source.name, why=why)
     return rows, left_out
 
 
@@ -73,15 +93,17 @@ def load_split(source: DataSource, held_out: str = "", fraction: float = 0.1, at
         left_out += others_left_out
         if not train:
             raise InputError(
-                f"Every prompt of {source.name} is held out too. Hold out other rows.",
+                "Every prompt of {source} is held out too. Hold out other rows.",
                 source.setting,
+                source=source.name,
             )
     else:
         train, kept_apart = _hold_out(rows, min(at_most, max(1, round(fraction * len(rows)))))
         if not kept_apart:
             raise InputError(
-                f"{source.name} has only one prompt, so none can be held out. Add rows or a held-out set.",
+                "{source} has only one prompt, so none can be held out. Add rows or a held-out set.",
                 source.setting,
+                source=source.name,
             )
     return Split(cast(list[R], train), cast(list[R], kept_apart), left_out)
 
@@ -97,8 +119,8 @@ def prompt_key(row: Row) -> int:
 
 
 def overlap(row: Row, held_out_number: int) -> RowProblem:
-    cause = f"its prompt is also in the held-out rows, at row {held_out_number}"
-    return RowProblem(row.number, cause, "also held out", excerpt=prompt_text(row.prompt)[-240:])
+    cause = tr("its prompt is also in the held-out rows, at row {number}", number=held_out_number)
+    return RowProblem(row.number, cause, tr("also held out"), excerpt=prompt_text(row.prompt)[-240:])
 
 
 def _spread(rows: Sequence[Row]) -> list[Row]:

@@ -15,6 +15,7 @@ from workbench.data.formats.tables import find_dialect, read_delimited, read_wor
 from workbench.data.source import DataSource, Record
 from workbench.data.starter.sets import STARTER_SETS
 from workbench.system.errors import InputError, suggest
+from workbench.system.translation import tr
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx", ".parquet", ".arrow", ".txt")
 _NOT_DATA = re.compile(
@@ -40,7 +41,7 @@ class Reading:
     def records(self) -> Generator[Record, None, None]:
         name, part = split_part(self.source.name)
         if name in STARTER_SETS:
-            self._notes = ["starter set"]
+            self._notes = [tr("starter set")]
             yield from (Record(name, number, row) for number, row in enumerate(STARTER_SETS[name].rows(), 1))
         elif not _exists(name):
             if is_here(name):
@@ -59,13 +60,15 @@ class Reading:
                 "Choose a dataset: a starter set, a file, a folder or a hub id.", self.source.setting
             )
         if "/" in name or "\\" in name or "." in name:
-            return InputError(f"There is no file or folder '{name}'. Check the path.", self.source.setting)
-        message = f"'{name}' is not a starter set, a file or a hub id such as owner/name."
+            return InputError(
+                "There is no file or folder '{name}'. Check the path.", self.source.setting, name=name
+            )
+        message = tr("'{name}' is not a starter set, a file or a hub id such as owner/name.", name=name)
         return InputError(f"{message} {suggest(name, STARTER_SETS)}".strip(), self.source.setting)
 
     def _hub_records(self, name: str, part: str) -> Iterator[Record]:
         records, total, split = load_hub_dataset(self.source, name, part)
-        self._notes, done = ["Hugging Face dataset", f"split '{split}'"], 0
+        self._notes, done = [tr("Hugging Face dataset"), f"split '{split}'"], 0
         self.fraction = lambda: done / max(1, total)
         for record in records:
             done = record.number
@@ -84,8 +87,10 @@ class Reading:
         wanted = set(re.split(r"[\W_]+", part.lower() or "train"))
         files = [path for path in words if wanted <= words[path]] or ([] if part else list(words))
         if not files:
-            what = f"named after '{part}'" if part else f"({', '.join(SUFFIXES)})"
-            raise InputError(f"The folder {folder} has no data files {what}.", self.source.setting)
+            what = tr("named after '{part}'", part=part) if part else f"({', '.join(SUFFIXES)})"
+            raise InputError(
+                "The folder {folder} has no data files {what}.", self.source.setting, folder=folder, what=what
+            )
         return files
 
     def _file_records(self, folder: Path, paths: list[Path], sheet: str) -> Iterator[Record]:
@@ -100,11 +105,14 @@ class Reading:
                         file.notes.append(f"{len(paths)} files")
                     yield from _read(file, format_suffix(path), sheet)
             except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, UnicodeError, SyntaxError):
-                message = f"{name} is damaged or cut short. Save or download it again."
+                message = tr("{name} is damaged or cut short. Save or download it again.", name=name)
                 raise InputError(message, self.source.setting) from None
             except OSError as error:
                 raise InputError(
-                    f"{name} cannot be read: {error.strerror or error}.", self.source.setting
+                    "{name} cannot be read: {strerror}.",
+                    self.source.setting,
+                    name=name,
+                    strerror=error.strerror or error,
                 ) from None
 
     def _follow(self, raw: IO[bytes], size: int, done: int, files: int) -> None:
@@ -152,7 +160,7 @@ def _read(file: DataFile, suffix: str, sheet: str) -> Iterator[Record]:
         return as_format("Excel", read_workbook(file, sheet))
     if file.magic.startswith(b"\xd0\xcf\x11\xe0"):
         raise file.refuse(
-            "this is an old or password-protected Excel file. Save it as a plain .xlsx or as CSV"
+            tr("this is an old or password-protected Excel file. Save it as a plain .xlsx or as CSV")
         )
     text = file.decode()
     if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', file.head):
@@ -167,7 +175,7 @@ def _read(file: DataFile, suffix: str, sheet: str) -> Iterator[Record]:
         or (header.known and len(header.cells) > 1 == header.number)
     ):
         return as_format("Table", read_delimited(file, text, dialect))
-    return as_format("Plain text, one row a line", _read_lines(file, text))
+    return as_format(tr("Plain text, one row a line"), _read_lines(file, text))
 
 
 def _read_lines(file: DataFile, text: IO[str]) -> Iterator[Record]:

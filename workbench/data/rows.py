@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, get_args
 
+from workbench.system.translation import tr
+
 Kind = Literal["text", "prompt", "preference", "qa", "code"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
@@ -105,7 +107,7 @@ class RowProblem:
     file: str = ""
 
     def __str__(self) -> str:
-        return f"{self.file + ', ' if self.file else ''}row {self.row}: {self.cause}"
+        return (self.file and f"{self.file}, ") + tr("row {row}: {cause}", row=self.row, cause=self.cause)
 
 
 def prompt_text(prompt: Prompt) -> str:

@@ -13,6 +13,7 @@ from workbench.data.reading import Reading
 from workbench.data.rows import CodeRow, QaRow, Row, RowProblem, prompt_text, responses
 from workbench.data.source import DataSource, Record
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 _SAMPLE = 200  # records that the columns are guessed from
 _EXCERPT = 240
@@ -39,7 +40,7 @@ def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | 
                         raise LeftOut("unreadable", record.error, broken=True)
                     row = read_row(Cells(record, columns))
                     if earlier := seen.first_place(row, file):
-                        raise LeftOut("duplicate", f"it is a duplicate of {earlier}")
+                        raise LeftOut("duplicate", tr("it is a duplicate of {earlier}", earlier=earlier))
                 except LeftOut as why:
                     excerpt = _excerpt(record) if next(problems) < _MOST_EXCERPTS else ""
                     yield RowProblem(record.number, why.cause, why.category, why.broken, excerpt, file)
@@ -60,15 +61,26 @@ def _column_names(records: Iterable[Record]) -> tuple[str, ...]:
 def _columns(source: DataSource, sample: list[Record]) -> dict[str, str]:
     names, first = _column_names(sample), sample[0]
     if not names and first.error:
-        raise InputError(f"{first.file}, row {first.number}: {first.error}.", source.setting)
+        raise InputError(
+            "{file}, row {number}: {error}.",
+            source.setting,
+            file=first.file,
+            number=first.number,
+            error=first.error,
+        )
     columns = guess_columns(source.kind, names, source.columns)
     if missing := missing_roles(source.kind, columns):
         present = ", ".join(map(repr, names[:20])) or "none"
         raise InputError(
-            f"{first.file}, row {first.number}: {source.kind} data needs a column for "
-            f"{' and '.join(map(repr, missing))}, but the columns are {present}. "
-            f"Say which column holds '{missing[0]}', or rename it.",
+            "{file}, row {number}: {kind} data needs a column for {missing}, but the columns are "
+            "{present}. Say which column holds '{role}', or rename it.",
             source.setting,
+            file=first.file,
+            number=first.number,
+            kind=source.kind,
+            missing=" and ".join(map(repr, missing)),
+            present=present,
+            role=missing[0],
         )
     return columns
 

@@ -8,6 +8,7 @@ from pydantic import field_validator
 
 from workbench.experiment.seeds import LARGEST_SEED
 from workbench.experiment.settings import Document, Settings, setting
+from workbench.system.translation import tr
 
 
 class Task(Settings):
@@ -61,7 +62,9 @@ class Training(Settings):
     def _name_a_known_device(cls, device: str) -> str:
         kind, _, index = device.strip().lower().partition(":")
         if kind not in ("auto", "cpu", "cuda", "mps") or (index and not (kind == "cuda" and index.isdigit())):
-            raise ValueError(f"'{device}' is not a device. Use auto, cpu, cuda, cuda:N or mps")
+            raise ValueError(
+                tr("'{device}' is not a device. Use auto, cpu, cuda, cuda:N or mps.", device=device)
+            )
         return f"{kind}:{index}" if index else kind
 
     def evaluation_interval(self) -> int:

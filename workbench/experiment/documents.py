@@ -15,7 +15,11 @@ def with_values(document: Document, values: Mapping[str, Any]) -> Document:
         owner: Any = changed
         *path, last = key.split(".")
         if len(path) >= DEEPEST:
-            raise InputError(f"'{key[:40]}…' is nested more than {DEEPEST} levels deep. Check the key.")
+            raise InputError(
+                "'{key}…' is nested more than {deepest} levels deep. Check the key.",
+                key=key[:40],
+                deepest=DEEPEST,
+            )
         for part in path:
             place = _place(owner, part, key)
             owner = owner.setdefault(place, {}) if isinstance(owner, dict) else owner[place]
@@ -58,7 +62,7 @@ def _place(owner: object, part: str, key: str) -> str | int:
         return part
     if isinstance(owner, list) and part.isdecimal() and len(part) < 10 and int(part) < len(owner):
         return int(part)
-    raise InputError(f"There is no '{part}' to set there. Give the whole value a level up.", key)
+    raise InputError("There is no '{part}' to set there. Give the whole value a level up.", key, part=part)
 
 
 def flatten(document: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -82,7 +86,9 @@ def parse_assignment(text: str) -> tuple[str, Any]:
     """`key=value`, where the value is TOML if it reads as TOML and plain text otherwise."""
     key, equals, value = text.partition("=")
     if not equals or not key.strip():
-        raise InputError(f"'{text}' is not an assignment. Write key=value, as in algorithm.gamma=0.98.")
+        raise InputError(
+            "'{text}' is not an assignment. Write key=value, as in algorithm.gamma=0.98.", text=text
+        )
     try:
         return key.strip(), parse_toml(f"value = {value}")["value"]
     except TomlError:

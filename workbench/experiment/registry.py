@@ -14,6 +14,7 @@ from workbench.experiment.language import online as language_online
 from workbench.experiment.language.experiment import LanguageExperiment
 from workbench.system.errors import InputError, suggest
 from workbench.system.plugins import installed
+from workbench.system.translation import tr
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,17 @@ def _added() -> tuple[list[Algorithm], dict[str, str]]:
         try:
             algorithm = resolve_name(target)
             if not isinstance(algorithm, Algorithm) or algorithm.name != name or algorithm.kind not in KINDS:
-                raise TypeError(f"it must be an Algorithm of a known kind whose settings are named '{name}'")
+                raise TypeError(
+                    tr("it must be an Algorithm of a known kind whose settings are named '{name}'", name=name)
+                )
             algorithms.append(algorithm)
         except Exception as error:
-            failures[name] = f"{target} did not load ({type(error).__name__}: {error}). Mend or reinstall it."
+            failures[name] = tr(
+                "{target} did not load ({kind}: {error}). Mend or reinstall it.",
+                target=target,
+                kind=type(error).__name__,
+                error=error,
+            )
     return algorithms, failures
 
 
@@ -63,7 +71,9 @@ def algorithms_for(kind: str) -> dict[str, Algorithm]:
 
 def find_algorithm(kind: str, name: str) -> Algorithm:
     if kind not in KINDS:
-        raise InputError(f"'{kind}' is not a kind of task. {suggest(kind, KINDS)}", "task.kind")
+        raise InputError(
+            "'{kind}' is not a kind of task. {hint}", "task.kind", kind=kind, hint=suggest(kind, KINDS)
+        )
     fitting = algorithms_for(kind)
     if name in fitting:
         return fitting[name]
@@ -71,11 +81,16 @@ def find_algorithm(kind: str, name: str) -> Algorithm:
         raise InputError(failure, "algorithm.name")
     if other := next((algorithm for algorithm in ALGORITHMS if algorithm.name == name), None):
         raise InputError(
-            f"{other.title} trains on {other.kind} tasks, and this is a {kind} task. "
-            f"Choose from {', '.join(fitting)}.",
+            "{title} trains on {kind} tasks, and this is a {task_kind} task. Choose from {fitting}.",
             "algorithm.name",
+            title=other.title,
+            kind=other.kind,
+            task_kind=kind,
+            fitting=", ".join(fitting),
         )
-    raise InputError(f"There is no algorithm '{name}'. {suggest(name, fitting)}", "algorithm.name")
+    raise InputError(
+        "There is no algorithm '{name}'. {hint}", "algorithm.name", name=name, hint=suggest(name, fitting)
+    )
 
 
 def algorithm_of(experiment: Experiment) -> Algorithm:

@@ -15,13 +15,25 @@ def parse_seeds(text: str) -> list[int]:
     for part in re.split(r"[,\s]+", re.sub(r"\s*[-–]\s*", "-", text).strip(", \t")):
         match = re.fullmatch(r"([0-9]{1,10})(?:-([0-9]{1,10}))?", part)
         if not match:
-            raise InputError(f"'{text}' is not a list of seeds. Write 0, or 0-4, or 1,3,7.", "seeds")
+            raise InputError(
+                "'{text}' is not a list of seeds. Write 0, or 0-4, or 1,3,7.", "seeds", text=text
+            )
         first, last = int(match[1]), int(match[2] or match[1])
         if not first <= last <= LARGEST_SEED:
-            raise InputError(f"'{part}' must run upwards and end by {LARGEST_SEED}, as in 0-4.", "seeds")
+            raise InputError(
+                "'{part}' must run upwards and end by {largest_seed}, as in 0-4.",
+                "seeds",
+                part=part,
+                largest_seed=LARGEST_SEED,
+            )
         seeds.update(dict.fromkeys(range(first, min(last, first + MOST_SEEDS) + 1)))
         if len(seeds) > MOST_SEEDS:
-            raise InputError(f"'{text}' is more than {MOST_SEEDS} seeds. Start them in parts.", "seeds")
+            raise InputError(
+                "'{text}' is more than {most_seeds} seeds. Start them in parts.",
+                "seeds",
+                text=text,
+                most_seeds=MOST_SEEDS,
+            )
     return list(seeds)
 
 

@@ -9,6 +9,8 @@ from typing import Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 from pydantic_core import PydanticCustomError
 
+from workbench.system.translation import tr
+
 Document = dict[str, Any]
 """Settings as nested plain values: the shape of an experiment file."""
 
@@ -25,7 +27,7 @@ class Settings(BaseModel):
     @classmethod
     def _refuse_booleans_as_numbers(cls, value: Any, info: ValidationInfo) -> Any:
         if isinstance(value, bool) and describe(cls)[str(info.field_name)].type in (int, float):
-            raise ValueError("this needs a number, not true or false")
+            raise ValueError(tr("This needs a number, not true or false."))
         return value
 
 

@@ -41,7 +41,9 @@ def pairing(document: Document) -> tuple[str, str]:
         ("algorithm", algorithm, 'name = "ppo"'),
     ):
         if not isinstance(table, dict):
-            raise InputError(f"This must be a table: write [{key}], and below it {example}.", key)
+            raise InputError(
+                "This must be a table: write [{key}], and below it {example}.", key, key=key, example=example
+            )
     kind = str(task.get("kind", "language" if {"model", "dataset"} & task.keys() else "control"))
     return kind, str(algorithm.get("name", KINDS[kind].default_algorithm if kind in KINDS else ""))
 
@@ -75,8 +77,7 @@ def _explain(model: type[BaseModel], error: ErrorDetails) -> Problem:
             advice = suggest(str(value), map(str, choices.choices)) if choices else error["msg"] + "."
             return Problem(tr("{value} is not one of the choices. {advice}", value=shown, advice=advice), key)
         case "value_error":
-            message = str(context["error"]).rstrip(".")
-            return Problem(f"{message[0].upper()}{message[1:]}.", key)
+            return Problem(str(context["error"]), key)
         case "string_too_short" | "too_short" | "missing":
             return Problem(tr("This cannot be empty. Give it a value."), key)
         case kind if kind in _EXPECTED:
@@ -84,7 +85,7 @@ def _explain(model: type[BaseModel], error: ErrorDetails) -> Problem:
     for bound, words in _BOUNDS.items():
         if bound in context:
             return Problem(tr(words, value=shown, bound=context[bound]), key)
-    return Problem(f"{shown} cannot be used. {error['msg']}.", key)
+    return Problem(tr("{shown} cannot be used. {error}.", shown=shown, error=error["msg"]), key)
 
 
 def _group_at(model: type[BaseModel], location: Sequence[str | int]) -> type[BaseModel]:
@@ -98,5 +99,13 @@ def _unknown_key(model: type[BaseModel], location: Sequence[str | int]) -> str:
     name = str(location[-1])
     for section, description in describe(model).items():
         if description.group and name in description.group.model_fields:
-            return f"There is no setting '{name}' here. Did you mean '{section}.{name}'?"
-    return f"There is no setting '{name}'. {suggest(name, _group_at(model, location[:-1]).model_fields)}"
+            return tr(
+                "There is no setting '{name}' here. Did you mean '{section}.{name}'?",
+                name=name,
+                section=section,
+            )
+    return tr(
+        "There is no setting '{name}'. {hint}",
+        name=name,
+        hint=suggest(name, _group_at(model, location[:-1]).model_fields),
+    )

@@ -12,6 +12,7 @@ from workbench.runs.run import Run
 from workbench.runs.waiting import ProcessId, clear_waiting, is_waiting, mark_waiting
 from workbench.system.errors import InputError
 from workbench.system.processes import child_command, child_environment, detached
+from workbench.system.translation import tr
 
 Process = subprocess.Popen[bytes]
 
@@ -57,14 +58,17 @@ def settle(runs: Iterable[Run], exit_status: int) -> None:
 
 def end_with_status(runs: Iterable[Run], exit_status: int) -> None:
     if exit_status == -9 and sys.platform != "win32":
-        cause = "The training process was killed. If you did not kill it, the system ran out of memory."
+        cause = tr("The training process was killed. If you did not kill it, the system ran out of memory.")
         for run in runs:
             experiment = None
             with suppress(InputError):
                 experiment = run.experiment()
             end_runs([run], "interrupted", f"{cause} {memory_advice(experiment)}")
     else:
-        cause = f"The training process ended with status {exit_status}. The log has its last words."
+        cause = tr(
+            "The training process ended with status {exit_status}. The log has its last words.",
+            exit_status=exit_status,
+        )
         end_runs(runs, "failed", cause)
 
 

@@ -1,6 +1,7 @@
 """What to lower when a run has run out of memory."""
 
 from workbench.experiment.base import Experiment
+from workbench.system.translation import tr
 
 _SIZES = ("buffer_size", "rollout_steps", "envs", "episodes", "minibatch_size", "hidden_sizes", "bins")
 
@@ -8,18 +9,25 @@ _SIZES = ("buffer_size", "rollout_steps", "envs", "episodes", "minibatch_size", 
 def memory_advice(experiment: Experiment | None) -> str:
     """Names only settings that the experiment has, and has not yet turned to its advantage."""
     if experiment is None:
-        return "Lower the batch size, or use a smaller model."
+        return tr("Lower the batch size, or use a smaller model.")
     algorithm, training = experiment.algorithm.model_dump(), experiment.training.model_dump()
     if experiment.task.kind != "language":
         sizes = ", ".join(f"algorithm.{name}" for name in _SIZES if name in algorithm)
-        return f"Lower {sizes or 'the batch size'}, or train fewer seeds at once."
+        return tr("Lower {sizes}, or train fewer seeds at once.", sizes=sizes or "the batch size")
     passes, same_numbers = training["gradient_accumulation"], []
     if algorithm["batch_size"] % (2 * passes * training["processes"]) == 0:
         same_numbers.append(f"training.gradient_accumulation={2 * passes}")
     if not training["gradient_checkpointing"]:
         same_numbers.append("training.gradient_checkpointing=true")
     first = (
-        f"Resume with {' or '.join(same_numbers)}, which keeps each update the same. " if same_numbers else ""
+        tr(
+            "Resume with {same_numbers}, which keeps each update the same. ",
+            same_numbers=" or ".join(same_numbers),
+        )
+        if same_numbers
+        else ""
     )
-    model = "a smaller model" if training["lora"] else "LoRA or a smaller model"
-    return f"{first}Lower algorithm.batch_size or algorithm.max_length, or use {model}."
+    model = tr("a smaller model") if training["lora"] else tr("LoRA or a smaller model")
+    return tr(
+        "{first}Lower algorithm.batch_size or algorithm.max_length, or use {model}.", first=first, model=model
+    )

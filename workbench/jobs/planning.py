@@ -77,8 +77,10 @@ def create_runs(
         for run in runs:
             shutil.rmtree(run.path, ignore_errors=True)
         raise InputError(
-            f"Runs cannot be written to {store.folder}: {error.strerror}. "
-            "Make room there, or choose another folder with --runs-dir."
+            "Runs cannot be written to {folder}: {strerror}. Make room there, or choose another folder "
+            "with --runs-dir.",
+            folder=store.folder,
+            strerror=error.strerror,
         ) from None
     return runs
 

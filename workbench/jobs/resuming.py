@@ -128,7 +128,7 @@ def prepare_resume(runs: Sequence[Run], changes: Mapping[str, Any], trust_code: 
 def _request(run: Run, changes: Mapping[str, Any]) -> tuple[Record, Resumption]:
     record = run.record()
     if reason := why_not_resumable(record):
-        raise InputError(f"{run.id}: {reason}")
+        raise InputError("{id}: {reason}", id=run.id, reason=reason)
     if link := next((path for path in run.path.iterdir() if path.is_symlink() and not path.is_dir()), None):
         # Training would write through it, to wherever a stranger has pointed it.
         raise InputError(tr("{path} is a link. Put the file itself there, then resume the run.", path=link))

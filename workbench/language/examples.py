@@ -10,6 +10,7 @@ from workbench.experiment.language.experiment import LanguageTask
 from workbench.models.problems import render_as
 from workbench.models.rendering import Example, Renderer
 from workbench.system.errors import InputError
+from workbench.system.translation import joined, tr
 from workbench.training.protocol import Context
 
 _ROWS_NAMED = 5
@@ -39,11 +40,17 @@ def load_examples(
     held_out = _usable(rendered[: len(split.held_out)], "held-out")
     train = [] if held_out_only else _usable(rendered[len(split.held_out) :], "training")
     left_out = split.left_out + [example.problem for example in rendered if example.problem]
-    context.notify(f"{Split([e.row for e in train], [e.row for e in held_out], left_out).summary()}.")
+    context.notify(Split([e.row for e in train], [e.row for e in held_out], left_out).summary() + ".")
     if left_out:
         context.notify(_name_some(left_out))
     if truncated := sum(example.truncated for example in (*train, *held_out)):
-        context.notify(f"Rows cut to {max_length:,} tokens: {truncated:,}.")
+        context.notify(
+            tr(
+                "Rows cut to {max_length:,} tokens: {truncated:,}.",
+                max_length=max_length,
+                truncated=truncated,
+            )
+        )
     return Examples(train, held_out)
 
 
@@ -51,14 +58,19 @@ def _usable(examples: Sequence[Example], purpose: str) -> list[Example]:
     problems = [example.problem for example in examples if example.problem]
     if len(problems) == len(examples):
         raise InputError(
-            f"No {purpose} row is left ({count_causes(problems)}). The first is {problems[0]}. "
-            "Raise max_length, or mend the rows.",
+            "No {purpose} row is left ({causes}). The first is {problems}. Raise max_length, or mend "
+            "the rows.",
             "algorithm.max_length",
+            purpose=purpose,
+            causes=count_causes(problems),
+            problems=problems[0],
         )
     return [example for example in examples if not example.problem]
 
 
 def _name_some(problems: Sequence[RowProblem]) -> str:
-    named = "; ".join(map(str, problems[:_ROWS_NAMED]))
+    named = joined("; ", map(str, problems[:_ROWS_NAMED]))
     more = len(problems) - _ROWS_NAMED
-    return f"Left out: {named}" + (f"; and {more:,} more, which the Data page lists." if more > 0 else ".")
+    return tr("Left out: {named}", named=named) + (
+        tr("; and {others:,} more, which the Data page lists.", others=more) if more > 0 else "."
+    )

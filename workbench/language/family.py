@@ -52,7 +52,7 @@ def export(run: Run, checkpoint: Checkpoint, folder: Path, adapter: bool) -> Non
         export_adapter(files, locator.origin_of(checkpoint.path), folder, trusted)
     else:
         raise InputError(
-            f"Run {run.id} trained all its weights, so it has no adapter. Export the whole model."
+            "Run {id} trained all its weights, so it has no adapter. Export the whole model.", id=run.id
         )
 
 

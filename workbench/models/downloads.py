@@ -19,6 +19,7 @@ import psutil
 
 from workbench.system.errors import InputError
 from workbench.system.processes import LIBRARY_ENVIRONMENT, child_command
+from workbench.system.translation import tr
 
 _WANTED = (".json", ".txt", ".model", ".jinja", ".tiktoken", ".safetensors")
 _TOKENIZERS = ("tokenizer.json", "vocab.json", "vocab.txt", "tokenizer.model", "spiece.model", "spm.model")
@@ -73,9 +74,10 @@ def hub_files(hub_id: str, setting: str = "task.model") -> dict[str, int]:
     files = {n: size for n, size in sizes.items() if n.endswith(_WANTED) and not n.startswith("consolidated")}
     if not any(name.endswith(".safetensors") for name in files):
         raise InputError(
-            f"'{hub_id}' has no weights in safetensors format, and other formats can run code as they load. "
+            "'{hub_id}' has no weights in safetensors format, and other formats can run code as they load. "
             "Choose another model, or convert this one and give its folder.",
             setting,
+            hub_id=hub_id,
         )
     return files
 
@@ -87,19 +89,27 @@ def explained_hub_errors(hub_id: str, setting: str) -> Iterator[None]:
     try:
         yield
     except errors.GatedRepoError:
-        cure = "Accept its terms on its hub page, then run `hf auth login`."
-        raise InputError(f"The model '{hub_id}' is gated. {cure}", setting) from None
+        cure = tr("Accept its terms on its hub page, then run `hf auth login`.")
+        raise InputError("The model '{hub_id}' is gated. {cure}", setting, hub_id=hub_id, cure=cure) from None
     except errors.HFValidationError:
         raise InputError(
-            f"'{hub_id}' is not a folder, a run or a hub id such as owner/name.", setting
+            "'{hub_id}' is not a folder, a run or a hub id such as owner/name.", setting, hub_id=hub_id
         ) from None
     except (errors.HTTPError, OSError) as error:
         if getattr(getattr(error, "response", None), "status_code", None) in (401, 403, 404):
-            cure = "Check the spelling, or run `hf auth login` if it is private."
-            message = f"There is no model '{hub_id}' on this computer or on the Hugging Face hub. {cure}"
+            cure = tr("Check the spelling, or run `hf auth login` if it is private.")
+            message = tr(
+                "There is no model '{hub_id}' on this computer or on the Hugging Face hub. {cure}",
+                hub_id=hub_id,
+                cure=cure,
+            )
         else:
-            cure = "Check the connection, or choose a model that is already here."
-            message = f"The model '{hub_id}' is not on this computer, and the hub cannot be reached. {cure}"
+            cure = tr("Check the connection, or choose a model that is already here.")
+            message = tr(
+                "The model '{hub_id}' is not on this computer, and the hub cannot be reached. {cure}",
+                hub_id=hub_id,
+                cure=cure,
+            )
         raise InputError(message, setting) from error
 
 
@@ -136,14 +146,18 @@ def fetch_model(
         last_words = output.read().decode(errors="replace").strip().rpartition("\n")[2]
     if child.returncode:
         raise InputError(
-            f"The download of '{hub_id}' failed. {last_words} "
-            "Check the connection and the disk, then try again.",
+            "The download of '{hub_id}' failed. {last_words} Check the connection and the disk, then try "
+            "again.",
             setting,
+            hub_id=hub_id,
+            last_words=last_words,
         )
     if folder := cached_model(hub_id):
         return folder
     raise InputError(
-        f"'{hub_id}' lacks a config.json or a tokenizer, so transformers cannot load it.", setting
+        "'{hub_id}' lacks a config.json or a tokenizer, so transformers cannot load it.",
+        setting,
+        hub_id=hub_id,
     )
 
 

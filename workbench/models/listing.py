@@ -18,6 +18,7 @@ from workbench.runs.store import Entry, RunStore
 from workbench.system.atomic import replace_file
 from workbench.system.errors import InputError
 from workbench.system.locations import data_folder
+from workbench.system.translation import tr
 
 Place = Literal["starter", "run", "hub", "folder", "download"]
 Ability = Literal["writes", "scores", "encodes"]
@@ -113,10 +114,10 @@ def _choice(files: ModelFiles, title: str, place: Place, note: str = "") -> Mode
 
 def _starter(name: str) -> ModelChoice:
     blank, folder = BLANK_MODELS.get(name), starter_folder(name)
-    title, note = (blank.title, "needs SFT first") if blank else ("Starter model", "")
+    title, note = (blank.title, tr("needs SFT first")) if blank else (tr("Starter model"), "")
     if folder.exists() and (choice := _choice(ModelFiles(name, folder), title, "starter", note)):
         return choice
-    return ModelChoice(name, title, "starter", "writes", 0, 0, note or "trained on first use")
+    return ModelChoice(name, title, "starter", "writes", 0, 0, note or tr("trained on first use"))
 
 
 def _files_here(store: RunStore, name: str, folder: Path) -> ModelFiles:

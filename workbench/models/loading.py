@@ -24,6 +24,7 @@ from workbench.models.sources import (
 from workbench.models.starter import train_tokenizer
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 Head = Literal["causal", "score"]
 """What a network gives: the next token's logits, or one number for a whole text."""
@@ -55,7 +56,7 @@ def load_model(
     """A frozen model, to sample from or to score with."""
     files = Locator(store, announce, setting).find(name, checkpoint)
     if head == "score" and not files.is_scorer:
-        raise InputError(f"'{name}' is not a reward model. Choose a reward-model run.", setting)
+        raise InputError("'{name}' is not a reward model. Choose a reward-model run.", setting, name=name)
     network = load_network(files, head, trust_remote_code, setting=setting)
     return Model(network.to(device), load_renderer(files, trust_remote_code, setting=setting), files)
 
@@ -78,7 +79,9 @@ def load_renderer(
     folders = (*reversed(files.adapters), files.weights)
     folder = next((f for f in folders if any((f / name).exists() for name in _TOKENIZER_FILES)), None)
     if folder is None:
-        raise InputError(f"'{files.name}' has no tokenizer. Save one into the model's folder.", setting)
+        raise InputError(
+            "'{model}' has no tokenizer. Save one into the model's folder.", setting, model=files.name
+        )
     with _explained(files, setting):
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=trust_remote_code)
     if not chat_template:
@@ -111,9 +114,11 @@ def load_network(
         fresh = {*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])}
         if head == "causal" and fresh:
             raise InputError(
-                f"'{files.name}' lacks weights that generating needs, such as {min(fresh)}. "
-                "Choose a causal language model.",
+                "'{model}' lacks weights that generating needs, such as {fresh}. Choose a causal language "
+                "model.",
                 setting,
+                model=files.name,
+                fresh=min(fresh),
             )
         for name, parameter in network.named_parameters():
             if name in fresh and parameter.shape[0] == 1:
@@ -128,7 +133,7 @@ def load_network(
 def refuse_wrong_head(files: ModelFiles, head: Head, setting: str = "task.model") -> None:
     if head == "causal" and files.is_scorer:
         raise InputError(
-            f"'{files.name}' scores text and cannot write any. Choose a language model.", setting
+            "'{model}' scores text and cannot write any. Choose a language model.", setting, model=files.name
         )
 
 
@@ -177,12 +182,17 @@ def _explained(files: ModelFiles, setting: str) -> Iterator[None]:
         if "memory" in str(error):
             raise
         if "trust_remote_code" in str(error):
-            message = (
-                f"'{files.name}' needs its own Python code. If you trust it, set task.trust_remote_code."
+            message = tr(
+                "'{model}' needs its own Python code. If you trust it, set task.trust_remote_code.",
+                model=files.name,
             )
         else:
             cause = str(error).strip().partition("\n")[0].rstrip(".")
-            message = f"'{files.name}' cannot be loaded: {cause}. Check its files, or choose another model."
+            message = tr(
+                "'{model}' cannot be loaded: {cause}. Check its files, or choose another model.",
+                model=files.name,
+                cause=cause,
+            )
         raise InputError(message, setting) from error
     finally:
         transformers.logging.set_verbosity(verbosity)

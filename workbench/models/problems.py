@@ -6,6 +6,7 @@ from workbench.data.layouts.programs import posed
 from workbench.data.rows import CodeRow, Kind, PromptRow, QaRow, Row, RowProblem, TextRow, prompt_text
 from workbench.data.solutions.demonstrations import demonstration
 from workbench.models.rendering import Example, Renderer
+from workbench.system.translation import tr
 
 
 def render_as(kind: Kind, row: Row, renderer: Renderer, max_length: int) -> Example:
@@ -19,6 +20,8 @@ def render_as(kind: Kind, row: Row, renderer: Renderer, max_length: int) -> Exam
     if not text:
         excerpt = prompt_text(row.prompt)[-240:]
         return Example(
-            row, [], problem=RowProblem(row.number, "it has no solution", "no solution", False, excerpt)
+            row,
+            [],
+            problem=RowProblem(row.number, tr("it has no solution"), tr("no solution"), False, excerpt),
         )
     return replace(renderer.render(TextRow(row.prompt, text, number=row.number), max_length), row=row)

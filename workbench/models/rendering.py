@@ -20,6 +20,7 @@ from workbench.data.rows import (
 )
 from workbench.data.solutions.demonstrations import tool_outputs
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 _FIRST_UNSPACED_SCRIPT = "\u2e80"  # Chinese and Japanese put no spaces between words
 
@@ -132,8 +133,8 @@ class Renderer:
             written = [self._response(row.prompt, text) for text in responses(row).values()]
             earlier = self._earlier_answers(row, prompt)
         except TemplateError as error:
-            cause = f"the model's chat template refuses it: {error}"
-            return Example(row, [], problem=_problem(row, cause, "refused by the chat template"))
+            cause = tr("the model's chat template refuses it: {error}", error=error)
+            return Example(row, [], problem=_problem(row, cause, tr("refused by the chat template")))
         answers = [ids for ids, _ in written]
         longest = max(map(len, answers), default=0)
         kept = self._last(prompt, max(max_length - longest, max_length // 2))
@@ -142,8 +143,12 @@ class Renderer:
         trained = tuple(place - cut for place in earlier if place - cut > len(self._opening))
         problem = None
         if len(answers) == 2 and answers[0] == answers[1]:
-            how = f"once cut to {max_length} tokens" if longest > room else "as tokens"
-            problem = _problem(row, f"the two answers are identical {how}", f"identical {how}")
+            how = (
+                tr("once cut to {max_length} tokens", max_length=max_length)
+                if longest > room
+                else tr("as tokens")
+            )
+            problem = _problem(row, tr("the two answers are identical {how}", how=how), f"identical {how}")
         read = written[0][1] if written and not isinstance(row, PreferenceRow) else []
         tool_output = tuple(place for place in read if place < len(answers[0]) - 1)
         return Example(row, kept, tuple(answers), trained, len(prompt) + longest, problem, tool_output)

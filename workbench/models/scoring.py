@@ -44,6 +44,8 @@ def score_responses(
 def _tokens(renderer: Renderer, prompt: Prompt, response: str, max_length: int) -> list[int]:
     example = renderer.render(TextRow(prompt, response), max_length - (not response))
     if example.problem:
-        raise InputError(f"The reward model cannot read a prompt, because {example.problem.cause}.")
+        raise InputError(
+            "The reward model cannot read a prompt, because {cause}.", cause=example.problem.cause
+        )
     # An empty response is its end token alone.
     return example.tokens() if response else [*example.prompt, renderer.end_id]

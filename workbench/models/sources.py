@@ -103,9 +103,11 @@ class Locator:
             return self.in_folder(Path(name).resolve())
         if not _is_hub_id(name):
             raise InputError(
-                f"There is no model folder or run '{name}'. Give starter, a hub id such as owner/name, "
-                f"a folder, or the id of a run in {self.store.folder}.",
+                "There is no model folder or run '{name}'. Give starter, a hub id such as owner/name, a "
+                "folder, or the id of a run in {folder}.",
                 self.setting,
+                name=name,
+                folder=self.store.folder,
             )
         folder = fetch_model(
             name,
@@ -119,14 +121,16 @@ class Locator:
         is_adapter = (folder / ADAPTER_CONFIG).exists() and not (folder / "config.json").exists()
         if not is_adapter and not (folder / "config.json").exists():
             raise InputError(
-                f"{folder} holds no config.json, so it is not a model. Choose the folder that has one.",
+                "{folder} holds no config.json, so it is not a model. Choose the folder that has one.",
                 self.setting,
+                folder=folder,
             )
         if not any(folder.glob("adapter_model.safetensors" if is_adapter else "model*.safetensors")):
             raise InputError(
-                f"{folder} has no weights in safetensors format, and other formats can run code as they "
+                "{folder} has no weights in safetensors format, and other formats can run code as they "
                 "load. Save the model again with save_pretrained.",
                 self.setting,
+                folder=folder,
             )
         if not is_adapter:
             return ModelFiles(name, folder, step=step)
@@ -150,12 +154,17 @@ class Locator:
         except InputError as error:
             cause = error.problems[0].message
             raise InputError(
-                f"{folder} needs the model that it was trained from. {cause}", self.setting
+                "{folder} needs the model that it was trained from. {cause}",
+                self.setting,
+                folder=folder,
+                cause=cause,
             ) from None
 
     def _checkpoint(self, name: str, run: Run, which: str) -> ModelFiles:
         if run.record().kind != "language":
-            raise InputError(f"Run {run.id} trained no language model. Choose a run that did.", self.setting)
+            raise InputError(
+                "Run {id} trained no language model. Choose a run that did.", self.setting, id=run.id
+            )
         try:
             checkpoint = run.checkpoints().find(which)
         except InputError as error:

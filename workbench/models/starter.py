@@ -19,11 +19,12 @@ from workbench.data.starter.sets import BLANK_MODELS
 from workbench.data.starter.task import BlankModel
 from workbench.data.starter_world import answer, questions
 from workbench.models.sources import STARTER, Announce
+from workbench.system.translation import marked
 
 _END, _PAD = "<|end|>", "<|pad|>"
 _STEPS, _BATCH_SIZE, _LEARNING_RATE = 600, 24, 3e-3
 _SHARE_AS_CHAT = 0.1
-_ACTIVITY = "Training the starter model, which happens only once"
+_ACTIVITY = marked("Training the starter model, which happens only once")
 
 
 def build_starter(folder: Path, announce: Announce, name: str = STARTER) -> None:

@@ -27,7 +27,9 @@ _CONTEXT = 4  # tokens before one that decide whether it begins with a space
 def cached_renderer(runs: Path, model: str, chat_template: bool) -> Renderer:
     store = RunStore(runs)
     if model not in STARTERS and not Locator(store).check(model):  # finding it would download all its weights
-        raise InputError(f"'{model}' is not on this machine yet. Pick it under Tokenise for, to download it.")
+        raise InputError(
+            "'{model}' is not on this machine yet. Pick it under Tokenise for, to download it.", model=model
+        )
     return find_renderer(model, store, chat_template)
 
 

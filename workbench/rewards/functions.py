@@ -9,6 +9,7 @@ from workbench.data.rows import prompt_text
 from workbench.rewards.scores import Attempt, Score
 from workbench.rewards.verifiers.gold import cell, ground_truth
 from workbench.system.errors import InputError, suggest
+from workbench.system.translation import tr
 from workbench.system.user_code import import_user_module
 
 
@@ -18,7 +19,13 @@ def find_function(name: str, setting: str) -> Callable[..., Any]:
     members = vars(import_user_module(module_name, setting))
     if not callable(function := members.get(function_name)):
         advice = suggest(function_name, [key for key, each in members.items() if inspect.isfunction(each)])
-        raise InputError(f"{module_name} has no function '{function_name}'. {advice}".strip(), setting)
+        raise InputError(
+            "{module_name} has no function '{function_name}'. {advice}",
+            setting,
+            module_name=module_name,
+            function_name=function_name,
+            advice=advice,
+        )
     return function
 
 
@@ -43,22 +50,29 @@ class UserFunction:
 
     def _score(self, attempt: Attempt) -> Score:
         arguments = self._arguments(attempt)
-        about = f"for the response {attempt.response[:80]!r}"
+        about = tr("for the response {response}", response=repr(attempt.response[:80]))
         try:
             result = self._function(**arguments)
         except (Exception, SystemExit) as error:
             raise InputError(
-                f"{self._name} raised {type(error).__name__}: {error}, {about}. "
-                "Make it return a number for any response, an empty one too.",
+                "{name} raised {kind}: {error}, {about}. Make it return a number for any response, an "
+                "empty one too.",
                 self._setting,
+                name=self._name,
+                kind=type(error).__name__,
+                error=error,
+                about=about,
             ) from error
         given = result if isinstance(result, Mapping) else {"score": result}
         numbers = {str(key): number for key, value in given.items() if (number := _finite(value)) is not None}
         if "score" not in numbers:
             raise InputError(
-                f"{self._name} returned {repr(result)[:80]} {about}. "
-                'Return a finite number, or a dictionary with one under "score".',
+                "{name} returned {result} {about}. Return a finite number, or a dictionary with one under "
+                '"score".',
                 self._setting,
+                name=self._name,
+                result=repr(result)[:80],
+                about=about,
             )
         return Score(
             numbers.pop("score"), numbers, bool(numbers["correct"]) if "correct" in numbers else None
@@ -82,10 +96,12 @@ class UserFunction:
                 arguments[name] = value
             elif required and parameter.kind is not parameter.VAR_POSITIONAL:
                 raise InputError(
-                    f"{self._name} takes '{name}', which is not a column of this row. "
-                    f"Its parameters can be {', '.join(offered)}, and source or ground_truth where the row "
-                    "has one.",
+                    "{name} takes '{parameter}', which is not a column of this row. Its parameters can be "
+                    "{offered}, and source or ground_truth where the row has one.",
                     self._setting,
+                    name=self._name,
+                    parameter=name,
+                    offered=", ".join(offered),
                 )
         return arguments
 

@@ -41,7 +41,12 @@ def _check_rows(part: RewardPart, rows: Sequence[Attempt], setting: str) -> None
             scorer.check(row)
         except InputError as error:
             (problem, *_), prompt = error.problems, prompt_text(row.prompt)[-80:]
-            raise InputError(f"For the prompt {prompt!r}: {problem.message}", problem.setting) from None
+            raise InputError(
+                "For the prompt {prompt}: {cause}",
+                problem.setting,
+                prompt=repr(prompt),
+                cause=problem.message,
+            ) from None
     if (
         isinstance(scorer, RewardManager)
         and rows

@@ -16,6 +16,7 @@ from workbench.rewards.scores import Attempt, Score
 from workbench.rewards.verifiers.answers import Agent, NumberOrShortAnswer, Numeric, ShortAnswer
 from workbench.rewards.verifiers.gold import cell
 from workbench.system.errors import InputError, suggest
+from workbench.system.translation import tr
 
 _QA_SETS = ("hotpotqa", "musique", "2WikiMultihopQA", "nq", "triviaqa", "popqa", "bamboogle", "squad")
 KIND_OF_SOURCE = {
@@ -74,7 +75,7 @@ class RewardManager:
             if (total := self.precomputed(attempt)) is None:
                 places[self._kind(attempt)].append(place)
             else:
-                scores[place] = Score(total, note="The row already had a score.")
+                scores[place] = Score(total, note=tr("The row already had a score."))
         for kind, batch in places.items():
             scores |= zip(batch, self._scorer(kind)([attempts[place] for place in batch]), strict=True)
         return [_from_source(scores[place], self._source(attempt)) for place, attempt in enumerate(attempts)]
@@ -93,7 +94,10 @@ class RewardManager:
         except (TypeError, ValueError, OverflowError):
             total = math.nan
         if not math.isfinite(total):
-            message = f"The row's score, {str(given)[:60]!r}, is not a finite number. Mend it, or empty it."
+            message = tr(
+                "The row's score, {given}, is not a finite number. Mend it, or empty it.",
+                given=repr(str(given)[:60]),
+            )
             raise InputError(message, self._setting)
         return total
 
@@ -110,14 +114,17 @@ class RewardManager:
             return "function"
         if source:
             raise InputError(
-                f"No scorer is known for the data source '{source}'. {suggest(source, KIND_OF_SOURCE)} "
-                "For any other source, name a function.",
+                "No scorer is known for the data source '{source}'. {hint} For any other source, name a "
+                "function.",
                 f"{self._setting}.function",
+                source=source,
+                hint=suggest(source, KIND_OF_SOURCE),
             )
         raise InputError(
-            f"The row has no '{self._part.source_column}' to choose a scorer by. "
-            "Name the column that holds its source, or choose a kind such as numeric or qa.",
+            "The row has no '{source_column}' to choose a scorer by. Name the column that holds its "
+            "source, or choose a kind such as numeric or qa.",
             f"{self._setting}.source_column",
+            source_column=self._part.source_column,
         )
 
     def _build(self, kind: str) -> RowScorer:

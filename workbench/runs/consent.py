@@ -17,6 +17,7 @@ from workbench.runs.run import Run
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
 from workbench.system.locations import data_folder
+from workbench.system.translation import tr
 from workbench.system.user_code import names_code
 
 _SECONDS_TO_CREATE_A_RUN = 2
@@ -52,8 +53,12 @@ class ConsentNeeded(InputError):
 
     def __init__(self, run: Run, code: list[str]) -> None:
         super().__init__(
-            f"Run {run.id} was not started here, and going on would execute code that it names: "
-            f"{'; '.join(map(repr, code))}. If you have read that code and trust it, add --trust-code."
+            tr(
+                "Run {id} was not started here, and going on would execute code that it names: {code}. If "
+                "you have read that code and trust it, add --trust-code.",
+                id=run.id,
+                code="; ".join(map(repr, code)),
+            )
         )
         self.code = code
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from workbench.runs import stored_names
 from workbench.runs.owner import Owner
 from workbench.system.errors import Problem
+from workbench.system.stored_text import Worded
 
 FORMAT_VERSION = 1
 _NOT_IN_A_NAME = frozenset("/\\:\0")
@@ -37,7 +38,7 @@ class Resumption(BaseModel):
     error: str = ""
 
 
-class Record(BaseModel):
+class Record(Worded, BaseModel):
     """Enough to list a run without reading its experiment or its metric log."""
 
     model_config = stored_names.MODEL_CONFIG | ConfigDict(allow_inf_nan=False)

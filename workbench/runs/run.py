@@ -71,14 +71,17 @@ class Run:
         if self._is_imported():
             return {}
         if self.experiment_file.exists() and not self.experiment_file.is_file():  # Reading a pipe never ends.
-            raise InputError(f"{self.experiment_file} is not an ordinary file. Restore it from a copy.")
+            raise InputError(
+                "{file} is not an ordinary file. Restore it from a copy.", file=self.experiment_file
+            )
         return read_document(self.experiment_file)
 
     def experiment(self) -> Experiment:
         if self._is_imported():
             raise InputError(
-                f"Run {self.id} was imported, so it has curves but no experiment or checkpoints. "
-                "Choose a run that was trained by RL Workbench."
+                "Run {id} was imported, so it has curves but no experiment or checkpoints. Choose a run "
+                "that was trained by RL Workbench.",
+                id=self.id,
             )
         return validate(self.document())
 
@@ -134,12 +137,18 @@ class Run:
         try:
             content = read_table(file)
             if content["format"] > FORMAT_VERSION:
-                raise InputError(f"{self.path} was written by a newer RL Workbench. Upgrade to open it.")
+                raise InputError(
+                    "{path} was written by a newer RL Workbench. Upgrade to open it.", path=self.path
+                )
             return Record.model_validate(content)
         except OSError as error:
-            raise InputError(f"{file} cannot be read: {error.strerror}. Check the folder.") from None
+            raise InputError(
+                "{file} cannot be read: {strerror}. Check the folder.", file=file, strerror=error.strerror
+            ) from None
         except (ValueError, KeyError, TypeError):
-            raise InputError(f"{file} is damaged. Restore it from a copy, or delete the run.") from None
+            raise InputError(
+                "{file} is damaged. Restore it from a copy, or delete the run.", file=file
+            ) from None
 
     def write_record(self, record: Record, durable: bool = True) -> None:
         replace_file(self.path / RECORD_FILE, record.model_dump_json(indent=1).encode(), durable)

@@ -15,6 +15,7 @@ from workbench.runs.record import ACTIVE, Labels, Record
 from workbench.runs.run import LABELS_FILE, RECORD_FILE, Run
 from workbench.system.errors import InputError, suggest
 from workbench.system.locations import runs_folder
+from workbench.system.translation import tr
 
 TRASH_DAYS = 30
 
@@ -70,7 +71,9 @@ class RunStore:
                 self._links.add(folder, [run.id for run in runs])
             except OSError as error:
                 raise InputError(
-                    f"{self.folder} cannot be written: {error.strerror}. Choose another with --runs-dir."
+                    "{folder} cannot be written: {strerror}. Choose another with --runs-dir.",
+                    folder=self.folder,
+                    strerror=error.strerror,
                 ) from None
         return runs
 
@@ -89,7 +92,9 @@ class RunStore:
             try:
                 if now[0] is None:
                     if not os.access(folder, os.X_OK) and Path(folder).is_dir():
-                        unreadable.append(f"{folder} cannot be read. Check its permissions.")
+                        unreadable.append(
+                            tr("{folder} cannot be read. Check its permissions.", folder=folder)
+                        )
                     continue
                 # A folder that is still being copied may have its record before its experiment.
                 is_settled = entry and (entry.config_hash or entry.record.imported_from)
@@ -117,8 +122,11 @@ class RunStore:
             return run
         advice = suggest(id_or_folder, [run.id for run in self.runs()][:5000])
         raise InputError(
-            f"There is no run '{id_or_folder}' in {self.folder}. Give a run's folder or id, and "
-            f"--runs-dir if it is kept elsewhere. {advice}".strip()
+            "There is no run '{folder}' in {runs_folder}. Give a run's folder or id, and --runs-dir if it "
+            "is kept elsewhere. {advice}",
+            folder=id_or_folder,
+            runs_folder=self.folder,
+            advice=advice,
         )
 
     def delete(self, run: Run) -> None:
@@ -127,7 +135,7 @@ class RunStore:
             self._links.hide(run.id)
             return
         if run.record().status in ACTIVE:
-            raise InputError(f"Run {run.id} is still training. Stop it before you delete it.")
+            raise InputError("Run {id} is still training. Stop it before you delete it.", id=run.id)
         self._trash.mkdir(exist_ok=True)
         shutil.rmtree(self._trash / run.id, ignore_errors=True)
         run.path.rename(self._trash / run.id).touch()

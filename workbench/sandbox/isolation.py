@@ -78,7 +78,11 @@ def withdraw_agreement() -> None:
 
 
 def _unwritable(error: OSError) -> InputError:
-    return InputError(f"{_agreement()} cannot be changed: {error.strerror}. Check its folder's permissions.")
+    return InputError(
+        "{agreement} cannot be changed: {strerror}. Check its folder's permissions.",
+        agreement=_agreement(),
+        strerror=error.strerror,
+    )
 
 
 def detect_isolation(mechanisms: tuple[Mechanism, ...] = ("bubblewrap", "landlock", "none")) -> Isolation:
@@ -102,7 +106,7 @@ def _detect(mechanisms: tuple[Mechanism, ...]) -> Isolation:
             failures.append(f"{mechanism}: {error}")
             continue
         if not worker.filters_calls:
-            failures.append("seccomp: libseccomp is not installed, or the kernel has no filters")
+            failures.append(tr("seccomp: libseccomp is not installed, or the kernel has no filters"))
         protected = {
             "files": mechanism == "bubblewrap" or (mechanism == "landlock" and worker.filters_calls),
             "network": mechanism == "bubblewrap" or worker.filters_calls,
@@ -121,9 +125,10 @@ def require_isolation(setting: str = "") -> Mechanism:
         raise InputError(" ".join((isolation.statement(), *isolation.failures)), setting)
     if not isolation.is_allowed:
         raise InputError(
-            f"{isolation.statement()} To run it all the same, tick the box under that notice in the window, "
-            "or run: workbench sandbox --agree",
+            "{statement} To run it all the same, tick the box under that notice in the window, or run: "
+            "workbench sandbox --agree",
             setting,
+            statement=isolation.statement(),
         )
     return isolation.mechanism
 

@@ -10,6 +10,7 @@ from workbench.sandbox.inside.records import Limits, Program
 from workbench.sandbox.isolation import require_isolation
 from workbench.sandbox.worker import Result, Unavailable, Worker
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 __all__ = ["Limits", "Program", "Result", "Sandbox"]
 
@@ -34,7 +35,7 @@ class Sandbox:
         try:
             result = worker.run(program)
         except Unavailable:
-            return Result("runtime-error", "The sandbox was ended while it ran.")
+            return Result("runtime-error", tr("The sandbox was ended while it ran."))
         self._idle.append(worker)
         return result
 
@@ -47,7 +48,7 @@ class Sandbox:
             return Worker(self._mechanism, self._limits)
         except Unavailable as error:
             raise InputError(
-                f"The sandbox did not start: {error}. Check it with: workbench sandbox"
+                "The sandbox did not start: {error}. Check it with: workbench sandbox", error=error
             ) from None
 
     @staticmethod

@@ -25,6 +25,7 @@ from workbench.sandbox.inside.records import (
     Program,
     Verdict,
 )
+from workbench.system.translation import tr
 
 _INSIDE = Path(__file__).resolve().with_name("inside")
 _START = "import sys; sys.path.insert(0, sys.argv.pop(1)); from {}.server import main; main()"
@@ -81,7 +82,7 @@ class Worker:
         except EOFError:
             complaint = cast(BinaryIO, process.stderr).read().decode(errors="replace").strip()
             self.close()
-            raise Unavailable(complaint.rpartition("\n")[2] or "it ended at once") from None
+            raise Unavailable(complaint.rpartition("\n")[2] or tr("it ended at once")) from None
 
     @property
     def is_usable(self) -> bool:
@@ -94,27 +95,30 @@ class Worker:
             ending, verdict, output = (read_frame(self._results) for _ in range(3))
         except (OSError, EOFError):
             self.close()
-            raise Unavailable("the sandbox's server ended") from None
+            raise Unavailable(tr("the sandbox's server ended")) from None
         if (ended := Ending(*json.loads(ending))).left_files:
             self.close()
         try:
             return self._result(program, ended, Verdict(*json.loads(verdict)), output)
         except (ValueError, TypeError):
-            return Result("runtime-error", "The tests did not finish within the limits.")
+            return Result("runtime-error", tr("The tests did not finish within the limits."))
 
     def _result(self, program: Program, ending: Ending, verdict: Verdict, output: bytes) -> Result:
         outcome, message = verdict.outcome, verdict.message
         if len(output) >= MOST_OUTPUT or ending.status == -signal.SIGXFSZ:
-            outcome, message = "runtime-error", f"It wrote more than {MOST_OUTPUT // MEGABYTE} MB."
+            outcome, message = (
+                "runtime-error",
+                tr("It wrote more than {most_output} MB.", most_output=MOST_OUTPUT // MEGABYTE),
+            )
         elif verdict.left_early:
             if ending.out_of_time:
-                message = f"It ran past the time limit of {self._limits.seconds:g} s."
+                message = tr("It ran past the time limit of {seconds:g} s.", seconds=self._limits.seconds)
             elif ending.status == 0 and not program.tests and not program.expression:
                 outcome = "passed"  # a script may call exit
             else:
-                message = "It crashed." if ending.status < 0 else "It exited early."
+                message = tr("It crashed.") if ending.status < 0 else tr("It exited early.")
         elif message == "MemoryError":
-            message = f"It needed more than {self._limits.megabytes:,} MB of memory."
+            message = tr("It needed more than {megabytes:,} MB of memory.", megabytes=self._limits.megabytes)
         lines = tuple(verdict.executed), tuple(verdict.unexecuted)
         value = verdict.value and _encodable(verdict.value)
         return Result(outcome, _encodable(message), output.decode(errors="replace"), value, *lines)
@@ -153,7 +157,7 @@ def _command(mechanism: Mechanism, limits: Limits, lifeline: int) -> list[str]:
     if mechanism != "bubblewrap":
         return [*start, str(_INSIDE.parents[_PACKAGE.count(".")]), settings]
     if not (bubblewrap := shutil.which("bwrap")):
-        raise Unavailable("it is not installed")
+        raise Unavailable(tr("it is not installed"))
     return [
         *(bubblewrap, "--unshare-all", "--cap-drop", "ALL", "--new-session", "--as-pid-1"),
         *(word for path in readable if path != "/dev/urandom" for word in ("--ro-bind-try", path, path)),

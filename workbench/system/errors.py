@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from workbench.system.translation import tr
+from workbench.system.translation import joined, tr
 
 
 @dataclass(frozen=True)
@@ -15,13 +15,19 @@ class Problem:
     setting: str = ""
 
     def __str__(self) -> str:
-        return f"{self.setting}: {self.message}" if self.setting else self.message
+        return f"{self.setting}: " + self.message if self.setting else self.message
 
 
 class InputError(Exception):
-    """Input that cannot be used. Each message names the cause and the cure."""
+    """Input that cannot be used. Each message names the cause and the cure.
 
-    def __init__(self, message: str, setting: str = "", more: Iterable[Problem] = ()) -> None:
+    The message is a template for `values`, as with `tr`, so that the window can translate it.
+    """
+
+    def __init__(
+        self, message: str, setting: str = "", more: Iterable[Problem] = (), **values: object
+    ) -> None:
+        message = tr(message, **values)
         self.problems = (Problem(message, setting), *more)
         super().__init__(message, setting, self.problems[1:])
 
@@ -31,7 +37,7 @@ class InputError(Exception):
         return cls(first.message, first.setting, more)
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.problems))
+        return joined("\n", map(str, self.problems))
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -26,7 +26,8 @@ _SHAPES = (
 def hide_tokens(text: str) -> str:
     """The text without anything shaped like a token, and without the secrets in this process's variables."""
     secrets = [value for name, value in os.environ.items() if _SECRET_VARIABLE.search(name)]
-    return _pattern(tuple(value for value in secrets if len(value) >= _SHORTEST)).sub(_HIDDEN, text)
+    hidden = _pattern(tuple(value for value in secrets if len(value) >= _SHORTEST)).sub(_HIDDEN, text)
+    return text if hidden == text else hidden  # Text with nothing to hide keeps its template.
 
 
 @lru_cache(1)

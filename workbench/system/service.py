@@ -37,7 +37,7 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
             streams.pop(number, None)
             if not isinstance(error, InputError):
                 traceback.print_exc()
-                error = InputError(f"{type(error).__name__}: {error}")
+                error = InputError("{kind}: {error}", kind=type(error).__name__, error=error)
             reply = encode((number, "failed", error.problems))
         replies.write(reply)
         replies.flush()

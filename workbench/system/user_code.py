@@ -12,7 +12,7 @@ def import_user_module(name: str, setting: str) -> ModuleType:
     """Import `package.module`, also looking in the working folder, or `path/to/file.py`."""
     file = Path(name).expanduser().resolve() if name.endswith(".py") else None
     if file and not file.is_file():
-        raise InputError(f"There is no file {file}. Check the path.", setting)
+        raise InputError("There is no file {file}. Check the path.", setting, file=file)
     # Last on the path, so that a stray `random.py` beside it shadows nothing.
     if (folder := str(file.parent if file else Path.cwd())) not in sys.path:
         sys.path.append(folder)
@@ -21,12 +21,20 @@ def import_user_module(name: str, setting: str) -> ModuleType:
         module = importlib.import_module(file.stem if file else name)
     except Exception as error:
         raise InputError(
-            f"Importing '{name}' failed with {type(error).__name__}: {error}. "
-            "Mend the module, install what it needs, or give the path of its .py file.",
+            "Importing '{name}' failed with {kind}: {error}. Mend the module, install what it needs, or "
+            "give the path of its .py file.",
             setting,
+            name=name,
+            kind=type(error).__name__,
+            error=error,
         ) from error
     if file and Path(module.__file__ or "").resolve() != file:
-        raise InputError(f"Another module is already called '{file.stem}'. Rename {file.name}.", setting)
+        raise InputError(
+            "Another module is already called '{stem}'. Rename {file}.",
+            setting,
+            stem=file.stem,
+            file=file.name,
+        )
     return module
 
 

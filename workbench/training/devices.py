@@ -7,6 +7,7 @@ import psutil
 import torch
 
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,11 @@ def choose_device(name: str, cpu_is_faster: str = "") -> Device:
         )
     if device := next((device for device in devices if name in (device.torch.type, str(device.torch))), None):
         return device
-    cause = f"There is no {name} device on this machine"
+    cause = tr("There is no {name} device on this machine", name=name)
     if name.startswith("cuda") and not torch.backends.cuda.is_built():
-        cause += ", or none that this CPU-only build of torch can use"
+        cause += tr(", or none that this CPU-only build of torch can use")
     choices = ", ".join(str(device.torch) for device in devices)
-    raise InputError(f"{cause}. Choose from auto, {choices}.", "training.device")
+    raise InputError("{cause}. Choose from auto, {choices}.", "training.device", cause=cause, choices=choices)
 
 
 def describe_devices() -> dict[str, str]:

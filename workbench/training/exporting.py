@@ -26,11 +26,17 @@ def export_run(
     checkpoint = run.checkpoints().find(which)
     existed = folder.exists()
     if existed and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder} already holds something. Export into a new or empty folder.")
+        raise InputError(
+            "{folder} already holds something. Export into a new or empty folder.", folder=folder
+        )
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"{folder} cannot be made: {error.strerror}. Choose another folder.") from None
+        raise InputError(
+            "{folder} cannot be made: {strerror}. Choose another folder.",
+            folder=folder,
+            strerror=error.strerror,
+        ) from None
     try:
         load_family(run.record().kind).export(run, checkpoint, folder, adapter)
     except BaseException:

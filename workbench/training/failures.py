@@ -8,6 +8,7 @@ from workbench.experiment.base import Experiment
 from workbench.jobs.memory_advice import memory_advice
 from workbench.runs.run import Run
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 _OUT_OF_MEMORY = ("out of memory", "can't allocate memory", "bad_alloc", "MemoryError")
 _NO_ROOM = ("No space left", "Disk quota exceeded", "not enough space")
@@ -22,19 +23,24 @@ def cause_of(error: BaseException, run: Run, experiment: Experiment | None) -> s
         or number == errno.ENOMEM
         or any(sign in text for sign in _OUT_OF_MEMORY)
     ):
-        return f"Out of memory. {memory_advice(experiment)} ({text})"
+        return tr(
+            "Out of memory. {memory_advice} ({text})", memory_advice=memory_advice(experiment), text=text
+        )
     # Libraries that write from Rust or C++ give the cause in words, or not at all.
     if (
         number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         or any(sign in text for sign in _NO_ROOM)
         or _is_full(run)
     ):
-        return (
+        return tr(
             "The disk is full. Make room, then resume the run from its last checkpoint. Lowering "
-            f"training.keep_checkpoints saves space. ({text})"
+            "training.keep_checkpoints saves space. ({text})",
+            text=text,
         )
     if number in (errno.EROFS, errno.EACCES, errno.EPERM) and str(run.path) in text:
-        return f"The run's folder cannot be written. Allow that again, then resume the run. ({text})"
+        return tr(
+            "The run's folder cannot be written. Allow that again, then resume the run. ({text})", text=text
+        )
     return text
 
 

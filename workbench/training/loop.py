@@ -12,6 +12,7 @@ from workbench.experiment.registry import algorithm_of
 from workbench.runs.checkpoints.manifest import Manifest, Occasion
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 from workbench.training import reproducibility
 from workbench.training.checkpointing import Saver
 from workbench.training.protocol import Context, Evaluation, Trainer, Update
@@ -95,8 +96,9 @@ class Loop:
         trainer = resolve_name(algorithm.trainer)
         if context.checkpoints and trainer.restore is Trainer.restore:
             raise InputError(
-                f"{algorithm.title} cannot go on from a checkpoint, because its trainer has no `restore`. "
-                "Ask its authors for one, or train a new run."
+                "{title} cannot go on from a checkpoint, because its trainer has no `restore`. Ask its "
+                "authors for one, or train a new run.",
+                title=algorithm.title,
             )
         self._trainer = trainer(context)
         inputs, device = reproducibility.fingerprints(context), self._trainer.device
@@ -254,8 +256,11 @@ def _unless_deleted(writer: RunWriter) -> Iterator[None]:
 def _divergence(update: Update) -> str:
     for name, value in update.metrics.items():
         if name.startswith("loss/") and not math.isfinite(value):
-            return (
-                f"{name} became {'NaN' if math.isnan(value) else 'infinite'} at step {update.step:,}. "
-                "Lower the learning rate, and check that rewards and inputs are finite and of moderate size."
+            return tr(
+                "{name} became {detail} at step {step:,}. Lower the learning rate, and check that rewards "
+                "and inputs are finite and of moderate size.",
+                name=name,
+                detail="NaN" if math.isnan(value) else "infinite",
+                step=update.step,
             )
     return ""

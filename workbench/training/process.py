@@ -15,6 +15,7 @@ from workbench.runs.run import Run
 from workbench.system.errors import InputError
 from workbench.system.processes import kill_descendants
 from workbench.system.secrets import HidingStream
+from workbench.system.translation import tr
 from workbench.training.failures import cause_of
 from workbench.training.loop import Loop, Stopped, Tell, tell_nobody
 from workbench.training.protocol import Context, load_family
@@ -82,7 +83,13 @@ def _checked_loops(writers: Sequence[RunWriter]) -> list[Loop]:
 def _require_parents(writer: RunWriter, job: Sequence[RunWriter]) -> None:
     for other in job:
         if other.run.id in writer.record.parents.values() and other.record.status == "failed":
-            raise RuntimeError(f"The stage before it, '{other.record.name}', failed: {other.record.error}")
+            raise RuntimeError(
+                tr(
+                    "The stage before it, '{name}', failed: {error}",
+                    name=other.record.name,
+                    error=other.record.error,
+                )
+            )
 
 
 def _is_refusal(error: BaseException, writer: RunWriter) -> bool:

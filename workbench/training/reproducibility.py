@@ -10,6 +10,7 @@ import numpy as np
 
 from workbench import __version__
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 from workbench.training.fingerprints import file_fingerprints, is_code
 from workbench.training.protocol import Context, load_family
 from workbench.training.start_point import Start
@@ -48,19 +49,29 @@ def compare_inputs(start: Start, inputs: dict[str, str]) -> list[str]:
     if not start.checkpoint:
         return []
     if inputs and not record.machine:
-        notices.append("The run had recorded no hashes, so its data and model are taken to be unchanged.")
+        notices.append(tr("The run had recorded no hashes, so its data and model are taken to be unchanged."))
     is_new_fork = record.fork is not None and record.fork.step == start.step
     for key, now in inputs.items():
         if (then := record.inputs.get(key, now)) == now or key in start.changed:
             continue
         if key == "task.model" or not (is_new_fork or is_code(key)):
-            cure = "" if key == "task.model" else ", or fork the run to go on with it as it is now"
+            cure = "" if key == "task.model" else tr(", or fork the run to go on with it as it is now")
             raise InputError(
-                f"What this names has changed since run {start.writer.run.id} trained on it: it was "
-                f"{then[:28]}…, and is {now[:28]}…. Put the original back{cure}.",
+                "What this names has changed since run {id} trained on it: it was {then}…, and is {now}…. "
+                "Put the original back{cure}.",
                 key,
+                id=start.writer.run.id,
+                then=then[:28],
+                now=now[:28],
+                cure=cure,
             )
-        notices.append(f"What {key} names had changed when training went on from step {start.step:,}.")
+        notices.append(
+            tr(
+                "What {key} names had changed when training went on from step {step:,}.",
+                key=key,
+                step=start.step,
+            )
+        )
     return notices
 
 
@@ -77,8 +88,12 @@ def record_circumstances(start: Start, inputs: dict[str, str], device: str) -> N
     differing = [name for name, value in now.items() if (getattr(before, name) or value) != value]
     if start.checkpoint and differing:
         writer.notify(
-            f"Training went on from step {start.step:,} with a change of {' and '.join(differing)}, "
-            "so rounding may differ from an unbroken run's."
+            tr(
+                "Training went on from step {step:,} with a change of {differing}, so rounding may differ "
+                "from an unbroken run's.",
+                step=start.step,
+                differing=" and ".join(differing),
+            )
         )
         writer.say("Until then: " + ", ".join(f"{name} {getattr(before, name)}" for name in differing))
     writer.publish(inputs=inputs, **now)

@@ -17,6 +17,7 @@ from workbench.runs.waiting import clear_waiting
 from workbench.system.atomic import replace_file
 from workbench.system.errors import InputError
 from workbench.system.secrets import hide_tokens
+from workbench.system.translation import tr
 
 _ROOM_FOR_LAST_WORDS = 8192
 _LONGEST_ERROR = 2000
@@ -105,7 +106,7 @@ class RunWriter:
             if self.run.experiment_file.exists():
                 return False
             if self.is_open:
-                self.record = self.record.ended("failed", "Its folder was removed.")
+                self.record = self.record.ended("failed", tr("Its folder was removed."))
                 self._close()
             return True
 
@@ -113,7 +114,8 @@ class RunWriter:
         with self._turn:
             if not self.is_open or self.notice_deletion():
                 return
-            error = hide_tokens(error)[:_LONGEST_ERROR]
+            error = hide_tokens(error)
+            error = error if len(error) <= _LONGEST_ERROR else error[:_LONGEST_ERROR]
             self._change(changes)
             self.say(f"{status.capitalize()} at step {self.record.step:,}. {error}".strip())
             self.record = self.record.ended(status, error)

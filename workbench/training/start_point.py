@@ -10,6 +10,7 @@ from workbench.jobs.resuming import changed_experiment
 from workbench.runs.checkpoints.manifest import SCORES, TRAINING_STATE, Manifest
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 from workbench.training.run_writer import RunWriter
 
 
@@ -88,8 +89,10 @@ class Start:
             for result in filter(None, (self.checkpoint, checkpoints.best())):
                 result.pin()
         for later in [each for each in checkpoints.all() if each.step > self.step]:
-            why = later.damage(with_training_state=True) or "the metric log does not reach it"
-            writer.notify(f"The checkpoint at step {later.step:,} was set aside, because {why}.")
+            why = later.damage(with_training_state=True) or tr("the metric log does not reach it")
+            writer.notify(
+                tr("The checkpoint at step {step:,} was set aside, because {why}.", step=later.step, why=why)
+            )
             checkpoints.set_aside(later)
         checkpoints.discard_draft()
         if not self.keeps_evaluation:
@@ -118,7 +121,10 @@ def _newest_usable(saved: list[Checkpoint], logged: float) -> Checkpoint:
             return checkpoint
     run = saved[-1].path.parents[1]
     raise InputError(
-        f"Run {run.name} has no whole checkpoint: in the one at step {saved[-1].step:,}, "
-        f"{saved[-1].damage(with_training_state=True)}. Restore it from a copy, or remove the folder "
-        f"{run / 'checkpoints'} and resume, to train again from step 0."
+        "Run {run} has no whole checkpoint: in the one at step {step:,}, {damage}. Restore it from a copy, "
+        "or remove the folder {folder} and resume, to train again from step 0.",
+        run=run.name,
+        step=saved[-1].step,
+        damage=saved[-1].damage(with_training_state=True),
+        folder=run / "checkpoints",
     )

@@ -6,6 +6,7 @@ from workbench.analysis.diagnosis.diagnoser import Diagnoser
 from workbench.analysis.diagnosis.finding import Finding
 from workbench.runs.metrics.log import MetricReader
 from workbench.runs.run import Run
+from workbench.system.translation import tr
 
 # It looks whenever the step has grown by this factor: often at first, and a few hundred times in all.
 _GROWTH = 1.02
@@ -30,7 +31,12 @@ class Watchdog:
         self._looked_at = look
         for key, finding in severe.items():
             if key not in self._forgiven:
-                return f"It stopped itself at step {step:,}. {finding.title}. {finding.evidence}"
+                return tr(
+                    "It stopped itself at step {step:,}. {title}. {evidence}",
+                    step=step,
+                    title=finding.title,
+                    evidence=finding.evidence,
+                )
         return ""
 
     def steps_to_keep(self) -> set[int]:

@@ -88,7 +88,9 @@ def check_grouping(group_by: str, documents: Sequence[Document]) -> None:
         advice = suggest(
             whole_keys[0] if whole_keys else group_by, [*ways, *whole_keys, *differing_settings(documents)]
         )
-        raise InputError(f"These runs have no setting '{group_by}' to group by. {advice}")
+        raise InputError(
+            "These runs have no setting '{group_by}' to group by. {advice}", group_by=group_by, advice=advice
+        )
 
 
 def settings_that_differ(cohorts: Sequence[Cohort]) -> dict[str, list[str]]:

@@ -21,6 +21,7 @@ from workbench.control.trainers.state import State as SavedArrays
 from workbench.experiment.control.settings import QLearningSettings
 from workbench.runs import stored_names
 from workbench.runs.metrics.log import Metrics
+from workbench.system.translation import tr
 from workbench.training.devices import Device
 from workbench.training.protocol import Context, Update
 
@@ -133,7 +134,7 @@ class QLearning(ControlTrainer):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.settings = cast(QLearningSettings, context.experiment.algorithm)
-        self.device = Device(torch.device("cpu"), "A table has no matrix products for a GPU to speed up.")
+        self.device = Device(torch.device("cpu"), tr("A table has no matrix products for a GPU to speed up."))
         with make_environment(self.task) as environment:
             self.bins = Bins.survey(environment, self.spaces.observations, self.settings.bins)
         if (

@@ -5,19 +5,20 @@ from typing import Any
 import gymnasium as gym
 
 from workbench.control.envs.spaces import Actions
+from workbench.system.translation import marked, tr
 
 _ACTION_NAMES = {
-    "AcrobotEnv": ("torque −1", "no torque", "torque +1"),
+    "AcrobotEnv": ("torque −1", marked("no torque"), "torque +1"),
     "BipedalWalker": ("hip 1", "knee 1", "hip 2", "knee 2"),
     "BlackjackEnv": ("stick", "hit"),
-    "CartPoleEnv": ("push left", "push right"),
+    "CartPoleEnv": (marked("push left"), marked("push right")),
     "CliffWalkingEnv": ("up", "right", "down", "left"),
     "Continuous_MountainCarEnv": ("force",),
     "FrozenLakeEnv": ("left", "down", "right", "up"),
-    "LunarLander": ("nothing", "left engine", "main engine", "right engine"),
-    "MountainCarEnv": ("push left", "coast", "push right"),
+    "LunarLander": ("nothing", marked("left engine"), marked("main engine"), marked("right engine")),
+    "MountainCarEnv": (marked("push left"), "coast", marked("push right")),
     "PendulumEnv": ("torque",),
-    "TaxiEnv": ("down", "up", "right", "left", "pick up", "drop off"),
+    "TaxiEnv": ("down", "up", "right", "left", marked("pick up"), marked("drop off")),
 }
 _END_ONLY_AT_THE_GOAL = {
     "AcrobotEnv",
@@ -37,7 +38,7 @@ def built_in_name(environment: gym.Env) -> str:
 def action_names(environment: gym.Env, actions: Actions) -> tuple[str, ...]:
     name = built_in_name(environment)
     known = (
-        ("main engine", "side engines")
+        (tr("main engine"), tr("side engines"))
         if name == "LunarLander" and not actions.discrete
         else _ACTION_NAMES.get(name, ())
     )

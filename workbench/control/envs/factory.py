@@ -18,6 +18,7 @@ from workbench.control.envs.plugins import register_added_environments
 from workbench.control.envs.spaces import Spaces
 from workbench.experiment.control.experiment import FALLBACK_EPISODE_STEPS, ControlTask
 from workbench.system.errors import InputError, suggest
+from workbench.system.translation import tr
 from workbench.system.user_code import import_user_module
 
 
@@ -33,7 +34,10 @@ def make_environment(task: ControlTask, draws: bool = False) -> gym.Env:
         return gym.make(spec, episode_limit(task), disable_env_checker=True, **arguments)
     except (gym.error.DependencyNotInstalled, ImportError) as error:
         raise InputError(
-            f"{task.title()} needs a package that is not installed. {error}", "task.env"
+            "{title} needs a package that is not installed. {error}",
+            "task.env",
+            title=task.title(),
+            error=error,
         ) from error
     except Exception as error:
         raise _refusal(task, spec, error.__cause__ or error) from error
@@ -57,9 +61,18 @@ def find_spec(name: str) -> EnvSpec:
     classes = [key for key, value in members if isinstance(value, type) and issubclass(value, gym.Env)]
     advice = suggest(name, [*classes, *gym.registry])
     if module:
-        raise InputError(f"{module_name} has no environment id or Env class '{name}'. {advice}", "task.env")
+        raise InputError(
+            "{module_name} has no environment id or Env class '{name}'. {advice}",
+            "task.env",
+            module_name=module_name,
+            name=name,
+            advice=advice,
+        )
     raise InputError(
-        f"There is no environment '{name}'. {advice} For your own, write file.py:Id.", "task.env"
+        "There is no environment '{name}'. {advice} For your own, write file.py:Id.",
+        "task.env",
+        name=name,
+        advice=advice,
     )
 
 
@@ -71,7 +84,7 @@ def probe(task: ControlTask) -> Spaces:
             spaces = Spaces.of(environment)
             started = checked.reset(seed=0)
             if not (isinstance(started, tuple) and len(started) == 2 and isinstance(started[1], dict)):
-                raise TypeError("reset must return (observation, info)")
+                raise TypeError(tr("reset must return (observation, info)"))
             environment.action_space.seed(0)
             observation, reward, *_ = checked.step(environment.action_space.sample())
             spaces.observations.pack([started[0], observation])
@@ -80,10 +93,13 @@ def probe(task: ControlTask) -> Spaces:
             raise
         except Exception as error:
             raise InputError(
-                f"{task.title()} failed on a trial step with {type(error).__name__}: {error}. "
-                "reset(seed=...) must return (observation, info), step(action) must return (observation, "
-                "reward, terminated, truncated, info), and observations must fit observation_space.",
+                "{title} failed on a trial step with {kind}: {error}. reset(seed=...) must return "
+                "(observation, info), step(action) must return (observation, reward, terminated, "
+                "truncated, info), and observations must fit observation_space.",
                 "task.env",
+                title=task.title(),
+                kind=type(error).__name__,
+                error=error,
             ) from error
     return spaces
 
@@ -109,10 +125,19 @@ def _refusal(task: ControlTask, spec: EnvSpec, error: BaseException) -> InputErr
         for name in task.env_args:
             if f"unexpected keyword argument '{name}'" in str(error):
                 known = [parameter for parameter in _parameters(spec) if parameter != "render_mode"]
-                advice = suggest(name, known) or "Remove it."
-                return InputError(f"{task.title()} takes no argument '{name}'. {advice}", "task.env_args")
+                advice = suggest(name, known) or tr("Remove it.")
+                return InputError(
+                    "{title} takes no argument '{name}'. {advice}",
+                    "task.env_args",
+                    title=task.title(),
+                    name=name,
+                    advice=advice,
+                )
     return InputError(
-        f"Making {task.title()} failed with {type(error).__name__}: {error}. "
-        f"Check {'the arguments' if task.env_args else 'its constructor'}.",
+        "Making {title} failed with {kind}: {error}. Check {detail}.",
         "task.env_args" if task.env_args else "task.env",
+        title=task.title(),
+        kind=type(error).__name__,
+        error=error,
+        detail=tr("the arguments") if task.env_args else tr("its constructor"),
     )

@@ -10,6 +10,7 @@ from workbench.control.agent import Agent
 from workbench.control.envs.conventions import action_names, built_in_name
 from workbench.control.envs.spaces import Actions
 from workbench.runs.behaviour.samples import GridCell, GridMap
+from workbench.system.translation import tr
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class GridWorld:
                 walls = [
                     row * 5 + at for row, at in cells if at < 4 and world.desc[row + 1, 2 * at + 2] == b"|"
                 ]
-                caption = "With the passenger aboard, bound for the green stop."
+                caption = tr("With the passenger aboard, bound for the green stop.")
                 return cls(5, marks, list(states), names, caption, frozenset(walls))
             case _:
                 return None
@@ -70,6 +71,8 @@ class GridWorld:
                 cell.value = None if values is None else float(values[at])
             cells.append(cell)
         caption = (
-            self.caption if values is not None else f"{self.caption} This agent learns no values.".strip()
+            self.caption
+            if values is not None
+            else tr("{caption} This agent learns no values.", caption=self.caption).strip()
         )
         return GridMap(rows=len(cells) // self.columns, columns=self.columns, cells=cells, caption=caption)

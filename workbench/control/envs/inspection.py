@@ -15,6 +15,7 @@ from workbench.control.playback.records import EnvironmentInfo
 from workbench.experiment.control.experiment import ControlTask
 from workbench.experiment.settings import Document
 from workbench.experiment.validation import validate
+from workbench.system.translation import tr
 
 _NEEDS = {"box2d": "Box2D", "mujoco": "mujoco", "phys2d": "jax", "tabular": "jax"}
 """The package that each family of Gymnasium's environments needs."""
@@ -51,7 +52,7 @@ def describe_environment(document: Document) -> EnvironmentInfo:
 
 def _in_words(space: gym.Space) -> str:
     if isinstance(space, gym.spaces.Discrete):
-        return f"one of {space.n:,} states"
+        return tr("one of {n:,} states", n=space.n)
     if isinstance(space, gym.spaces.Tuple):
         return f"({', '.join(map(_in_words, space.spaces))})"
     if isinstance(space, gym.spaces.Dict):
@@ -63,7 +64,7 @@ def _in_words(space: gym.Space) -> str:
 def _actions_in_words(actions: Actions, names: tuple[str, ...]) -> str:
     named = "" if names[0].startswith("action ") else f": {', '.join(names)}"
     if actions.discrete:
-        return f"one of {actions.size:,} actions{named}"
+        return tr("one of {size:,} actions{named}", size=actions.size, named=named)
     bounds = f" from {min(actions.low):g} to {max(actions.high):g}" if actions.is_bounded else ""
     return f"{_numbers(actions.size)}{bounds}{named}"
 

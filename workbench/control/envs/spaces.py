@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 Array = NDArray[Any]
 _LARGEST = float(np.finfo(np.float32).max)
@@ -48,8 +49,9 @@ class Observations(BaseModel):
             raise InputError("The observation is empty. Give the agent at least one number.", "task.env")
         if any(abs(part.start) + part.categories > _LARGEST_EXACT for part in parts):
             raise InputError(
-                f"A Discrete observation can go up to {_LARGEST_EXACT:,}. Split it into a Tuple.",
+                "A Discrete observation can go up to {largest_exact:,}. Split it into a Tuple.",
                 "task.env",
+                largest_exact=_LARGEST_EXACT,
             )
         return cls(parts=tuple(parts))
 
@@ -117,9 +119,10 @@ class Actions(BaseModel):
             low, high = _rounded_inwards(space.low, 1), _rounded_inwards(space.high, -1)
             return cls(discrete=False, size=len(low), shape=space.shape, low=low, high=high)
         raise InputError(
-            f"The action space is {space}, but a policy here either picks one of several actions or gives "
+            "The action space is {space}, but a policy here either picks one of several actions or gives "
             "real numbers. Wrap the environment so that it takes a Discrete or a Box of floats.",
             "task.env",
+            space=space,
         )
 
     @property
@@ -174,14 +177,17 @@ def leaves(
         for key, child in inner:
             yield from leaves(child, (*path, key))
     else:
-        where = f"The observation's part {list(path)}" if path else "The observation"
+        where = tr("The observation's part {path}", path=list(path)) if path else tr("The observation")
         cure = (
-            "Wrap the environment in gymnasium.wrappers.FlattenObservation."
+            tr("Wrap the environment in gymnasium.wrappers.FlattenObservation.")
             if isinstance(space, gym.spaces.MultiDiscrete | gym.spaces.MultiBinary)
-            else "Wrap the environment so that it gives a fixed number of numbers."
+            else tr("Wrap the environment so that it gives a fixed number of numbers.")
         )
         raise InputError(
-            f"{where} is a {type(space).__name__} space, and agents here read only Discrete and Box spaces, "
-            f"and Tuples and Dicts of them. {cure}",
+            "{where} is a {kind} space, and agents here read only Discrete and Box spaces, and Tuples and "
+            "Dicts of them. {cure}",
             "task.env",
+            where=where,
+            kind=type(space).__name__,
+            cure=cure,
         )

@@ -43,7 +43,9 @@ def save_gif(runs: Sequence[Run], checkpoints: Sequence[str], seed: int, path: P
     try:
         replace_file(path, content.getvalue())
     except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}. Choose another place.") from None
+        raise InputError(
+            "{path} cannot be written: {strerror}. Choose another place.", path=path, strerror=error.strerror
+        ) from None
     return len(images)
 
 
@@ -57,7 +59,9 @@ def _side_by_side(frames: Sequence[Frame], titles: Sequence[str]) -> Image.Image
 
 def _panel(frame: Frame, title: str) -> Image.Image:
     if frame.picture is None:
-        raise InputError(f"The environment of {title} draws no picture. Give it the render mode rgb_array.")
+        raise InputError(
+            "The environment of {title} draws no picture. Give it the render mode rgb_array.", title=title
+        )
     picture = Image.fromarray(frame.picture)
     scale = min(_GIF_PANEL[0] / picture.width, _GIF_PANEL[1] / picture.height)
     size = (max(1, round(picture.width * scale)), max(1, round(picture.height * scale)))

@@ -39,7 +39,11 @@ def watch(run: Run, checkpoint: str, seed: int, start: int, allowed: str) -> Ite
     """
     task = run.experiment().task
     if isinstance(task, ControlTask) and names_code(task.env) and task.env.strip() != allowed.strip():
-        raise InputError(f"Run {run.id} now names the code {task.env!r}. Open it again to be asked about it.")
+        raise InputError(
+            "Run {id} now names the code {env}. Open it again to be asked about it.",
+            id=run.id,
+            env=repr(task.env),
+        )
     saved = open_saved(run, checkpoint)
     trace, deadline = EpisodeTrace(saved.step), time.monotonic() + _SECONDS_LOOKING_AHEAD
     with closing(_episode(saved, seed, drawn_from=math.inf)) as frames:

@@ -27,6 +27,7 @@ from workbench.experiment.control.settings import ImitationSettings
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 SETTING = "algorithm.demonstrations"
 
@@ -39,8 +40,12 @@ class Demonstrations:
     mean_return: float | None
 
     def summary(self) -> str:
-        earned = "" if self.mean_return is None else f", with a mean return of {self.mean_return:.4g}"
-        return f"The demonstrations hold {len(self.actions):,} steps{earned}."
+        earned = (
+            ""
+            if self.mean_return is None
+            else tr(", with a mean return of {mean_return:.4g}", mean_return=self.mean_return)
+        )
+        return tr("The demonstrations hold {count:,} steps{earned}.", count=len(self.actions), earned=earned)
 
     def measures(self, members: int) -> dict[str, Array]:
         return (
@@ -81,7 +86,10 @@ def find_source(settings: ImitationSettings, store: RunStore) -> Run | Path:
     if os.path.isfile(name):  # noqa: PTH113 - pathlib raises on odd text
         return Path(name)
     raise InputError(
-        f"'{name}' is neither a run in {store.folder} nor a file. Check the id or path.", SETTING
+        "'{name}' is neither a run in {folder} nor a file. Check the id or path.",
+        SETTING,
+        name=name,
+        folder=store.folder,
     )
 
 
@@ -97,9 +105,11 @@ def load(settings: ImitationSettings, store: RunStore, spaces: Spaces) -> Demons
     task = expert.experiment.task
     if not expert.agent.spaces.matches(spaces):
         raise InputError(
-            f"Run {source.id} trained on {task.title()}, whose observations or actions differ from this "
-            "task's. Choose a run on the same environment.",
+            "Run {id} trained on {title}, whose observations or actions differ from this task's. Choose a "
+            "run on the same environment.",
             SETTING,
+            id=source.id,
+            title=task.title(),
         )
     return parse(record(expert.agent, task, settings.demonstration_episodes), spaces, f"Run {source.id}")
 
@@ -109,13 +119,15 @@ def read_file(path: Path, spaces: Spaces) -> Demonstrations:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
             return parse(file, spaces, str(path))
     except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{path} cannot be read: {error}. Record it again.", SETTING) from None
+        raise InputError(
+            "{path} cannot be read: {error}. Record it again.", SETTING, path=path, error=error
+        ) from None
 
 
 def parse(lines: Iterable[bytes], spaces: Spaces, source: str) -> Demonstrations:
     observations, actions = [], []
     returns: dict[str, float] = defaultdict(float)
-    for number, line in enumerate(lines, start=1):
+    for number, line in enumerate(lines, first=1):
         if not line.strip():
             continue
         try:
@@ -123,11 +135,15 @@ def parse(lines: Iterable[bytes], spaces: Spaces, source: str) -> Demonstrations
             observations.append(_observation(step["observation"], spaces))
             actions.append(_action(step["action"], spaces))
         except ValueError as error:
-            raise InputError(f"{source}, line {number}: {error}.", SETTING) from None
+            raise InputError(
+                "{source}, line {number}: {error}.", SETTING, source=source, number=number, error=error
+            ) from None
         if "episode" in step and isinstance(step.get("reward"), int | float):
             returns[str(step["episode"])] += step["reward"]
     if not actions:
-        raise InputError(f"{source} holds no steps. Record some with `workbench record`.", SETTING)
+        raise InputError(
+            "{source} holds no steps. Record some with `workbench record`.", SETTING, source=source
+        )
     mean_return = sum(returns.values()) / len(returns) if returns else None
     return Demonstrations(np.stack(observations), np.stack(actions), mean_return)
 
@@ -138,7 +154,7 @@ def _step(line: bytes) -> dict[str, Any]:
     except ValueError:
         step = None
     if not isinstance(step, dict) or not {"observation", "action"} <= step.keys():
-        raise ValueError('each line must be a JSON object with an "observation" and an "action"')
+        raise ValueError(tr('each line must be a JSON object with an "observation" and an "action"'))
     return step
 
 
@@ -153,7 +169,10 @@ def _observation(value: Any, spaces: Spaces) -> Array:
     except (ValueError, TypeError, LookupError):
         pass
     raise ValueError(
-        f'"observation" must fit this environment, with {observations.columns} finite numbers in range'
+        tr(
+            '"observation" must fit this environment, with {columns} finite numbers in range',
+            columns=observations.columns,
+        )
     )
 
 
@@ -162,7 +181,11 @@ def _action(value: Any, spaces: Spaces) -> Array:
     if actions.discrete:
         if value not in range(actions.start, actions.start + actions.size):
             raise ValueError(
-                f'"action" must be a whole number from {actions.start} to {actions.start + actions.size - 1}'
+                tr(
+                    '"action" must be a whole number from {first} to {last}',
+                    first=actions.start,
+                    last=actions.start + actions.size - 1,
+                )
             )
         return np.array(value - actions.start, np.int64)
     try:
@@ -170,7 +193,7 @@ def _action(value: Any, spaces: Spaces) -> Array:
             return action
     except (ValueError, TypeError):
         pass
-    raise ValueError(f'"action" must be a list of {actions.size} finite numbers')
+    raise ValueError(tr('"action" must be a list of {size} finite numbers', size=actions.size))
 
 
 def _plain(value: Any) -> Any:

@@ -14,6 +14,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from workbench.control.envs.spaces import Array, Observations
+from workbench.system.translation import tr
 
 RandomState = dict[str, Any]
 
@@ -63,17 +64,23 @@ class Replayer:
         now = EpisodeState.of(environment, None, self._observations.pack([observation])[0], earned)
         if ended or (now.observation, now.earned) != (episode_state.observation, episode_state.earned):
             self._notify(
-                f"The state of {self._title} could not be restored, so the episode was restarted. "
-                "All that was learnt is kept, but the numbers will differ from an unbroken run's."
+                tr(
+                    "The state of {title} could not be restored, so the episode was restarted. All that was "
+                    "learnt is kept, but the numbers will differ from an unbroken run's.",
+                    title=self._title,
+                )
             )
             return None
         if lost := [
             name for name, value in episode_state.attributes.items() if now.attributes.get(name) != value
         ]:
             self._notify(
-                f"{self._title} keeps state between episodes that could not be restored "
-                f"({', '.join(lost[:5])}). All that was learnt is kept, but the numbers may differ from an "
-                "unbroken run's."
+                tr(
+                    "{title} keeps state between episodes that could not be restored ({lost}). All that was "
+                    "learnt is kept, but the numbers may differ from an unbroken run's.",
+                    title=self._title,
+                    lost=", ".join(lost[:5]),
+                )
             )
         return observation
 

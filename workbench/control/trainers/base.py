@@ -22,6 +22,7 @@ from workbench.runs.behaviour.samples import GridMap
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 from workbench.training.protocol import Context, Evaluation, Report, Trainer, Update
 
 _LONGEST_SILENCE = 0.1
@@ -143,23 +144,29 @@ class ControlTrainer(Trainer):
             self.load_state(member, agent, saved)
         except (KeyError, ValueError, RuntimeError) as error:
             raise InputError(
-                f"The checkpoint {checkpoint.path} does not fit the run's settings ({error!r}). "
-                "If experiment.toml was edited, put it back, and fork the run to change settings."
+                "The checkpoint {path} does not fit the run's settings ({error}). If experiment.toml was "
+                "edited, put it back, and fork the run to change settings.",
+                path=checkpoint.path,
+                error=repr(error),
             ) from error
         if saved is None:
             self._notify(
-                f"The checkpoint at step {checkpoint.step:,} holds only the agent. Episodes, and any "
-                "optimiser, replay buffer or discriminator, start afresh, so the numbers will differ from an "
-                "unbroken run's."
+                tr(
+                    "The checkpoint at step {step:,} holds only the agent. Episodes, and any optimiser, "
+                    "replay buffer or discriminator, start afresh, so the numbers will differ from an "
+                    "unbroken run's.",
+                    step=checkpoint.step,
+                )
             )
 
     def saved_agent(self, checkpoint: Checkpoint) -> Agent:
         agent = Agent.load(checkpoint.path)
         if not agent.spaces.matches(self.spaces):
             raise InputError(
-                f"The observations or actions of {self.task.title()} are not those that the checkpoint "
-                "learnt from. Use an environment with the same spaces, or train a new run.",
+                "The observations or actions of {title} are not those that the checkpoint learnt from. Use "
+                "an environment with the same spaces, or train a new run.",
                 "task.env",
+                title=self.task.title(),
             )
         return agent
 

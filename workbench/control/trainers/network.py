@@ -22,6 +22,7 @@ from workbench.control.trainers.base import ControlTrainer
 from workbench.control.trainers.state import SavedState, State, Stateful, as_array, within
 from workbench.experiment.control.settings import NetworkSettings
 from workbench.runs import stored_names
+from workbench.system.translation import tr
 from workbench.training.devices import choose_device
 from workbench.training.protocol import Context, Report, Update
 
@@ -39,7 +40,9 @@ class NetworkTrainer(ControlTrainer):
         self._sizes = (self.spaces.observations.feature_count, *settings.hidden_sizes)
         self._work = batch_size * sum(inputs * outputs for inputs, outputs in pairwise(self._sizes))
         small = self._work * len(self.seeds) < _WORTH_SPREADING
-        reason = "Networks this small train faster on the CPU. Name the GPU as the device to use it anyway."
+        reason = tr(
+            "Networks this small train faster on the CPU. Name the GPU as the device to use it anyway."
+        )
         self.device = choose_device(self.training.device, reason if small else "")
         self.collector = Collector(self.task, self.spaces, self.seeds, envs, self.heartbeat)
         self.inputs = Inputs(self.spaces.observations, len(self.seeds), settings.normalise_observations)

@@ -8,6 +8,7 @@ from workbench.data.formats.file import DataFile
 from workbench.data.source import DataSource, Record
 from workbench.system.errors import InputError, suggest
 from workbench.system.processes import LIBRARY_ENVIRONMENT
+from workbench.system.translation import tr
 
 _BATCH = 1000
 
@@ -26,7 +27,7 @@ def read_columnar(file: DataFile) -> Iterator[Record]:
             batches = pyarrow.ipc.open_stream(file.binary)
         yield from batch_records(file.name, batches)
     except pyarrow.ArrowException as error:
-        raise file.refuse(f"it is damaged or cut short ({str(error).rstrip('.')})") from None
+        raise file.refuse(tr("it is damaged or cut short ({error})", error=str(error).rstrip("."))) from None
 
 
 def batch_records(name: str, batches: Iterable[Any]) -> Iterator[Record]:
@@ -50,18 +51,34 @@ def load_hub_dataset(source: DataSource, name: str, part: str) -> tuple[Iterator
         splits = datasets.load_dataset(name, config or None)
     except (OSError, datasets.exceptions.DatasetsError) as error:
         raise InputError(
-            f"There is no file or folder '{name}', and no such dataset could be fetched from the hub. "
-            f"Check the spelling and the connection. ({_first_line(error)})",
+            "There is no file or folder '{name}', and no such dataset could be fetched from the hub. Check "
+            "the spelling and the connection. ({first_line})",
             source.setting,
+            name=name,
+            first_line=_first_line(error),
         ) from None
     except Exception as error:  # the library and its HTTP client have no common base for their errors
-        hint = f" Name a config as in {name}#config/split." if "config" in str(error).lower() else ""
+        hint = (
+            tr(" Name a config as in {name}#config/split.", name=name)
+            if "config" in str(error).lower()
+            else ""
+        )
         raise InputError(
-            f"The dataset '{name}' could not be loaded: {_first_line(error)}{hint}", source.setting
+            "The dataset '{name}' could not be loaded: {first_line}{hint}",
+            source.setting,
+            name=name,
+            first_line=_first_line(error),
+            hint=hint,
         ) from None
     split = split or ("train" if "train" in splits else next(iter(splits)))
     if split not in splits:
-        raise InputError(f"'{name}' has no split '{split}'. {suggest(split, splits)}", source.setting)
+        raise InputError(
+            "'{name}' has no split '{split}'. {hint}",
+            source.setting,
+            name=name,
+            split=split,
+            hint=suggest(split, splits),
+        )
     rows = splits[split]
     return batch_records(f"{name}#{split}", rows.with_format("arrow").iter(_BATCH)), len(rows), split
 

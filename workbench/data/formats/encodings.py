@@ -8,6 +8,8 @@ import codecs
 import re
 from typing import IO
 
+from workbench.system.translation import tr
+
 UNDECODED = re.compile("[\ud800-\udfff]")  # what `surrogateescape` leaves of a byte that did not decode
 
 _MARKS = (
@@ -37,7 +39,9 @@ def detect_encoding(stream: IO[bytes], chosen: str = "") -> tuple[str, bool]:
             "".encode(chosen)
             return codecs.lookup(chosen).name, True
         except LookupError:
-            raise AmbiguousEncoding(f"'{chosen}' is not an encoding. Try utf-8, cp1252 or gb18030.") from None
+            raise AmbiguousEncoding(
+                tr("'{chosen}' is not an encoding. Try utf-8, cp1252 or gb18030.", chosen=chosen)
+            ) from None
     head = stream.read(4096)
     if marked := next((name for mark, name in _MARKS if head.startswith(mark)), None) or _wide(head):
         return marked, True
@@ -94,10 +98,13 @@ def _legacy(sample: bytes) -> str:
     from charset_normalizer import from_bytes
 
     likely = [match.encoding for match in from_bytes(sample)][:3]
-    advice = f" It may be {' or '.join(likely)}." if likely else ""
+    advice = tr(" It may be {likely}.", likely=" or ".join(likely)) if likely else ""
     raise AmbiguousEncoding(
-        f"the text is not UTF-8, and its encoding is unclear.{advice} "
-        "Name the encoding, or save the file as UTF-8."
+        tr(
+            "the text is not UTF-8, and its encoding is unclear.{advice} Name the encoding, or save "
+            "the file as UTF-8.",
+            advice=advice,
+        )
     )
 
 

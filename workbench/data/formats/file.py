@@ -13,6 +13,7 @@ from workbench.data.formats.encodings import UNDECODED, AmbiguousEncoding, detec
 from workbench.data.formats.limits import LONGEST_ROW, TOO_LONG, TOO_PACKED, Capped, largest_unpacked
 from workbench.data.source import DataSource, Record
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -55,7 +56,7 @@ class DataFile:
         try:
             self.encoding, self._damaged = detect_encoding(self.binary, self.source.encoding)
         except AmbiguousEncoding as error:
-            raise InputError(f"{self.name}: {error}", "task.encoding") from None
+            raise InputError("{name}: {error}", "task.encoding", name=self.name, error=error) from None
         self.binary.seek(0)
         text = io.TextIOWrapper(self.binary, self.encoding, errors="surrogateescape")
         marked = text.read(1) == "\ufeff"
@@ -65,7 +66,7 @@ class DataFile:
         text.read(marked)
         if len(_BINARY.findall(self.head.rstrip("\0"))) > max(2, len(self.head) // 50):
             raise self.refuse(
-                "this is not text. Use JSON Lines, JSON, CSV, TSV, Excel, Parquet or plain text"
+                tr("this is not text. Use JSON Lines, JSON, CSV, TSV, Excel, Parquet or plain text")
             )
         self.notes.append(self.encoding.upper())
         return text
@@ -82,7 +83,7 @@ class DataFile:
         return lines[:-1] if len(self.head) >= _HEAD - 1 and len(lines) > 1 else lines
 
     def refuse(self, complaint: str) -> InputError:
-        return InputError(f"{self.name}: {complaint}.", self.source.setting)
+        return InputError("{name}: {complaint}.", self.source.setting, name=self.name, complaint=complaint)
 
     def broken(self, number: int, cause: str, raw: str) -> Record:
         return Record(self.name, number, {}, cause, UNDECODED.sub("\ufffd", raw[:1000]))
@@ -90,6 +91,9 @@ class DataFile:
     def undecodable(self, number: int, raw: str) -> Record | None:
         """A broken record if this row holds bytes that the file's encoding does not have."""
         if self._damaged and UNDECODED.search(raw):
-            cause = f"it holds bytes that are not {self.encoding.upper()} text, as the rest of the file is"
+            cause = tr(
+                "it holds bytes that are not {encoding} text, as the rest of the file is",
+                encoding=self.encoding.upper(),
+            )
             return self.broken(number, cause, raw)
         return None

@@ -13,6 +13,7 @@ from workbench.data.formats.limits import DEEPEST_ROW, LONGEST_ROW, TOO_LONG
 from workbench.data.layouts.columns import is_known_name
 from workbench.data.source import Record
 from workbench.system.nesting import is_deeper_than
+from workbench.system.translation import tr
 
 # Unlike orjson, this takes NaN and raw tabs in strings, which Python and hand edits leave behind.
 _LENIENT = json.JSONDecoder(strict=False)
@@ -49,10 +50,14 @@ def _second_try(file: DataFile, number: int, line: str) -> Record:
     try:
         return _checked(file, number, _LENIENT.decode(line.removesuffix(",")), line)
     except json.JSONDecodeError as error:
-        cause = f"it is not valid JSON ({_complaint(error)} at character {error.pos + 1})"
+        cause = tr(
+            "it is not valid JSON ({complaint} at character {pos})",
+            complaint=_complaint(error),
+            pos=error.pos + 1,
+        )
     except (ValueError, RecursionError):
-        cause = "it is not valid JSON"
-    return file.broken(number, f"{cause}; each line should hold one object", line)
+        cause = tr("it is not valid JSON")
+    return file.broken(number, tr("{cause}; each line should hold one object", cause=cause), line)
 
 
 def _complaint(error: json.JSONDecodeError) -> str:
@@ -64,13 +69,17 @@ def _checked(file: DataFile, number: int, value: Any, raw: str) -> Record:
     if refused := _too_deep(file, number, value, raw):
         return refused
     if ("\\ud" in raw or "\\uD" in raw) and UNDECODED.search(json.dumps(value, ensure_ascii=False)):
-        return file.broken(number, "it holds half of a character, as when text is cut inside an emoji", raw)
+        return file.broken(
+            number, tr("it holds half of a character, as when text is cut inside an emoji"), raw
+        )
     return _record(file, number, value)
 
 
 def _too_deep(file: DataFile, number: int, value: Any, raw: str) -> Record | None:
     if raw.count("[") + raw.count("{") > DEEPEST_ROW and is_deeper_than(DEEPEST_ROW, value):
-        return file.broken(number, f"it is nested more than {DEEPEST_ROW} levels deep", raw)
+        return file.broken(
+            number, tr("it is nested more than {deepest_row} levels deep", deepest_row=DEEPEST_ROW), raw
+        )
     return None
 
 
@@ -81,7 +90,7 @@ def _record(file: DataFile, number: int, value: Any) -> Record:
         return Record(file.name, number, {"text": value})
     if isinstance(value, list) and value and isinstance(value[0], dict):
         return Record(file.name, number, {"messages": value})
-    return file.broken(number, "it should be an object with named columns", json.dumps(value))
+    return file.broken(number, tr("it should be an object with named columns"), json.dumps(value))
 
 
 def read_json(file: DataFile, text: IO[str]) -> Iterator[Record]:
@@ -111,7 +120,11 @@ def _rows_of_object(document: "_Document") -> Iterator[tuple[Any, str]]:
         if not is_known_name(name) and document.holds_rows() and not any(map(is_known_name, fields)):
             if list_name:
                 raise document.file.refuse(
-                    f"it holds rows under both '{list_name}' and '{name}'. Save each as a file"
+                    tr(
+                        "it holds rows under both '{list_name}' and '{name}'. Save each as a file",
+                        list_name=list_name,
+                        name=name,
+                    )
                 )
             list_name = name
             yield from document.items()
@@ -120,7 +133,12 @@ def _rows_of_object(document: "_Document") -> Iterator[tuple[Any, str]]:
         document.skip(",")
     if not list_name:
         if is_deeper_than(DEEPEST_ROW + 1, fields):
-            raise document.file.refuse(f"it is nested more than {DEEPEST_ROW} levels deep. Flatten its rows")
+            raise document.file.refuse(
+                tr(
+                    "it is nested more than {deepest_row} levels deep. Flatten its rows",
+                    deepest_row=DEEPEST_ROW,
+                )
+            )
         yield from ((row, json.dumps(row)) for row in _transposed(fields))
 
 
@@ -183,7 +201,7 @@ class _Document:
                 if not (cut_short and self._read_more()):
                     raise self._refuse(_complaint(error), error.pos) from None
             except (ValueError, RecursionError):
-                raise self._refuse("a value too large or too deeply nested to read", self._at) from None
+                raise self._refuse(tr("a value too large or too deeply nested to read"), self._at) from None
             else:
                 if end < len(self._window) - 16 or not self._read_more():  # a number may go on
                     raw, self._at = self._window[self._at : end], end
@@ -232,6 +250,11 @@ class _Document:
     def _refuse(self, complaint: str, position: int) -> Exception:
         line = self._lines_before + self._window.count("\n", 0, position) + 1
         return self.file.refuse(
-            f"row {self._rows + 1}, on line {line}, is not valid JSON ({complaint}), "
-            "so nothing after it can be read"
+            tr(
+                "row {rows}, on line {line}, is not valid JSON ({complaint}), so nothing after it can be "
+                "read",
+                rows=self._rows + 1,
+                line=line,
+                complaint=complaint,
+            )
         )

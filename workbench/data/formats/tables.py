@@ -17,6 +17,7 @@ from workbench.data.layouts.columns import is_known_name, plain_name
 from workbench.data.layouts.proposals import hinted_roles
 from workbench.data.source import Record
 from workbench.system.errors import suggest
+from workbench.system.translation import tr
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _SAMPLE = 40  # rows in which the header is looked for
@@ -68,19 +69,28 @@ def _reads_as_data(cells: list[str], wanted: set[str]) -> bool:
 
 def _column_names(file: DataFile, header: Header) -> list[str]:
     if len(header.cells) > MOST_COLUMNS:
-        raise file.refuse(f"it has more than {MOST_COLUMNS:,} columns. Check its separator and line endings")
+        raise file.refuse(
+            tr(
+                "it has more than {most_columns:,} columns. Check its separator and line endings",
+                most_columns=MOST_COLUMNS,
+            )
+        )
     names: list[str] = []
     taken: set[str] = set()
     for place, cell in enumerate(header.cells, 1):
         name = cell.strip().strip("\ufeff")
         if name and plain_name(name) in taken:
             if is_known_name(name) and not file.source.columns:
-                raise file.refuse(f"two columns are named '{name}'. Rename one, or say which to use")
+                raise file.refuse(
+                    tr("two columns are named '{name}'. Rename one, or say which to use", name=name)
+                )
             name = ""
         names.append(name or f"column {place}")
         taken.add(plain_name(names[-1]))
     if header.number != 1:
-        file.notes.append(f"header in row {header.number}" if header.number else "no header")
+        file.notes.append(
+            tr("header in row {number}", number=header.number) if header.number else tr("no header")
+        )
     return names
 
 
@@ -98,8 +108,12 @@ def _records(file: DataFile, header: Header, rows: Iterable[list[str] | Record])
         if not text.strip().strip("\x1a") or cells == header.cells:
             continue
         if len(cells) > len(names) and _filled(cells[len(names) :]):
-            cause = f"it has {len(cells)} cells but the header has {len(names)}"
-            yield file.broken(number, f"{cause}; text that holds the separator needs quotes", text)
+            cause = tr(
+                "it has {count} cells but the header has {expected}", count=len(cells), expected=len(names)
+            )
+            yield file.broken(
+                number, tr("{cause}; text that holds the separator needs quotes", cause=cause), text
+            )
             continue
         fields = dict(zip(names, cells, strict=False))
         for name in unnamed:
@@ -147,7 +161,9 @@ def _has_literal_quotes(lines: list[str]) -> bool:
 def read_delimited(file: DataFile, text: IO[str], dialect: Dialect) -> Iterator[Record]:
     separator = dialect.options["delimiter"]
     if len(dialect.header.cells) > 1:
-        file.notes.append(f"separated by {_SEPARATORS.get(separator, repr(separator))}")
+        file.notes.append(
+            tr("separated by {separator}", separator=_SEPARATORS.get(separator, repr(separator)))
+        )
     reader = csv.reader(file.lines(text), strict=True, **dialect.options)
 
     def rows() -> Iterator[list[str] | Record]:
@@ -159,7 +175,10 @@ def read_delimited(file: DataFile, text: IO[str], dialect: Dialect) -> Iterator[
                 return
             except csv.Error:
                 lines = f"line {first}" if first == reader.line_num else f"lines {first} to {reader.line_num}"
-                cause = f'a quotation mark on {lines} is not closed, or not doubled ("") inside quoted text'
+                cause = tr(
+                    'a quotation mark on {lines} is not closed, or not doubled ("") inside quoted text',
+                    lines=lines,
+                )
                 yield file.broken(0, cause, "")
 
     return _records(file, dialect.header, rows())
@@ -170,7 +189,7 @@ def read_workbook(file: DataFile, sheet_name: str) -> Iterator[Record]:
         yield from _workbook_records(file, sheet_name)
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, NotImplementedError):
         # openpyxl has no error of its own for a damaged part, and lets any of these through.
-        raise file.refuse("the workbook is damaged. Open it in a spreadsheet and save it again") from None
+        raise file.refuse(tr("the workbook is damaged. Open it in a spreadsheet and save it again")) from None
 
 
 def _workbook_records(file: DataFile, sheet_name: str) -> Iterator[Record]:
@@ -183,14 +202,18 @@ def _workbook_records(file: DataFile, sheet_name: str) -> Iterator[Record]:
             book = openpyxl.load_workbook(file.binary, read_only=True, data_only=True)
         except (KeyError, OSError):
             raise file.refuse(
-                "this is an archive but not an Excel workbook. Unpack it, or save it as .xlsx"
+                tr("this is an archive but not an Excel workbook. Unpack it, or save it as .xlsx")
             ) from None
     with closing(book):
         sheets = {sheet.title: sheet for sheet in book.worksheets}
         file.sheets += [title for title, sheet in sheets.items() if sheet.sheet_state == "visible"]
         if sheet_name and sheet_name not in sheets:
             raise file.refuse(
-                f"it has no sheet '{sheet_name}'. {suggest(sheet_name, sheets)}".removesuffix(".")
+                tr(
+                    "it has no sheet '{sheet_name}'. {hint}",
+                    sheet_name=sheet_name,
+                    hint=suggest(sheet_name, sheets),
+                ).removesuffix(".")
             )
         titles = [sheet_name] if sheet_name else file.sheets
         headers = {
@@ -203,7 +226,11 @@ def _workbook_records(file: DataFile, sheet_name: str) -> Iterator[Record]:
         if len(likely) > 1:
             example = f"{file.name}#{likely[0]}"
             raise file.refuse(
-                f"the sheets {' and '.join(map(repr, likely))} each hold a table. Name one, as in {example}"
+                tr(
+                    "the sheets {likely} each hold a table. Name one, as in {example}",
+                    likely=" and ".join(map(repr, likely)),
+                    example=example,
+                )
             )
         for title in likely:
             file.notes.append(f"sheet '{title}'")
@@ -215,7 +242,9 @@ def _sheet_rows(file: DataFile, sheet: Any, width: int) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # some programs write wrong ones, and rows beyond them would be lost
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
         if number > MOST_SHEET_ROWS:
-            raise file.refuse(f"a sheet has more than Excel's {MOST_SHEET_ROWS:,} rows. Save it as CSV")
+            raise file.refuse(
+                tr("a sheet has more than Excel's {rows:,} rows. Save it as CSV", rows=MOST_SHEET_ROWS)
+            )
         cells = [_cell_text(value) for value in values] + [""] * (width - len(values))
         yield cells[:width] if width else cells  # a note beside the table is not part of it
 

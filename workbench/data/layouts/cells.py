@@ -13,9 +13,16 @@ from workbench.data.layouts.chats import read_messages, read_transcript
 from workbench.data.layouts.columns import plain_name
 from workbench.data.rows import Message, Prompt
 from workbench.data.source import Record
+from workbench.system.translation import marked, tr
 
 _ABSENT = object()
-_TYPE_NAMES = {bool: "true or false", int: "a number", float: "a number", list: "a list", dict: "an object"}
+_TYPE_NAMES = {
+    bool: marked("true or false"),
+    int: "a number",
+    float: "a number",
+    list: "a list",
+    dict: marked("an object"),
+}
 
 
 class LeftOut(Exception):
@@ -41,7 +48,11 @@ class Cells:
         return role not in self._columns or self._value(role) in (_ABSENT, None, "")
 
     def wrong(self, role: str, complaint: str) -> LeftOut:
-        return LeftOut("wrong type", f"column '{self._columns[role]}' {complaint}", broken=True)
+        return LeftOut(
+            tr("wrong type"),
+            tr("column '{name}' {complaint}", name=self._columns[role], complaint=complaint),
+            broken=True,
+        )
 
     def value(self, role: str, expected: str) -> Any:
         """As the row has it, but for a table's list of objects or of texts, which is parsed."""
@@ -60,7 +71,7 @@ class Cells:
         """One text or a list of them, without the blank ones. An answer may well be a number."""
         if not required and self.lacks(role):
             return ()
-        expected = "text or a list of texts"
+        expected = tr("text or a list of texts")
         value = self._unpacked(self._required(role, expected), ('["', "['", "[]"))
         items = value if isinstance(value, list) else [value]
         numbers = (int, float) if role == "answer" else ()
@@ -70,14 +81,16 @@ class Cells:
         return tuple(text for text in texts if text.strip())
 
     def text_or_chat(self, role: str) -> Prompt:
-        expected = "text or a list of messages"
+        expected = tr("text or a list of messages")
         value = self._unpacked(self._required(role, expected), ("[{",))
         if not isinstance(value, list | dict):
             return self._as_text(role, value, expected)
         try:
             return read_messages(value if isinstance(value, list) else [value])
         except ValueError as error:
-            raise self.wrong(role, f"should hold {expected}: {error}") from None
+            raise self.wrong(
+                role, tr("should hold {expected}: {error}", expected=expected, error=error)
+            ) from None
 
     def chat(self, role: str) -> tuple[Message, ...]:
         value = self.text_or_chat(role)
@@ -85,7 +98,7 @@ class Cells:
             return value
         turns = read_transcript(value) if value.strip() else ()
         if turns is None:
-            raise self.wrong(role, "should hold a list of messages, but holds text")
+            raise self.wrong(role, tr("should hold a list of messages, but holds text"))
         return turns
 
     def history(self) -> tuple[Message, ...]:
@@ -96,7 +109,7 @@ class Cells:
         if not isinstance(pairs, list) or not all(isinstance(p, list) and len(p) == 2 for p in pairs):
             return self.chat("history")
         return tuple(
-            Message(chat_model, self._as_text("history", text, "pairs of texts"))
+            Message(chat_model, self._as_text("history", text, tr("pairs of texts")))
             for pair in pairs
             for chat_model, text in zip(("user", "assistant"), pair, strict=True)
         )
@@ -117,8 +130,12 @@ class Cells:
     def _required(self, role: str, expected: str) -> Any:
         value = self._value(role)
         if value is _ABSENT:
-            cause = f"column '{self._columns[role]}' is missing; it should hold {expected}"
-            raise LeftOut("missing column", cause, broken=True)
+            cause = tr(
+                "column '{columns}' is missing; it should hold {expected}",
+                columns=self._columns[role],
+                expected=expected,
+            )
+            raise LeftOut(tr("missing column"), cause, broken=True)
         return value
 
     def _as_text(self, role: str, value: Any, expected: str) -> str:
@@ -127,7 +144,9 @@ class Cells:
         if value is None:  # what an empty cell becomes in JSON and Parquet
             return ""
         found = _TYPE_NAMES.get(type(value), type(value).__name__)
-        raise self.wrong(role, f"should hold {expected}, but holds {found}")
+        raise self.wrong(
+            role, tr("should hold {expected}, but holds {found}", expected=expected, found=found)
+        )
 
     def _unpacked(self, value: Any, openings: tuple[str, ...]) -> Any:
         """A table's cell holds a list as JSON, or as Python prints it."""

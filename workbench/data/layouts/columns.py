@@ -96,11 +96,22 @@ def guess_columns(kind: Kind, columns: Sequence[str], corrections: Mapping[str, 
     for role, wanted in corrections.items():
         setting = f"task.columns.{role}"
         if role not in ROLES[kind]:
-            raise InputError(f"{kind} data has no role '{role}'. {suggest(role, ROLES[kind])}", setting)
+            raise InputError(
+                "{kind} data has no role '{role}'. {hint}",
+                setting,
+                kind=kind,
+                role=role,
+                hint=suggest(role, ROLES[kind]),
+            )
         if wanted:
             column = wanted if wanted in columns else by_name.get(plain_name(wanted))
             if column is None:
-                raise InputError(f"There is no column '{wanted}'. {suggest(wanted, columns)}", setting)
+                raise InputError(
+                    "There is no column '{wanted}'. {hint}",
+                    setting,
+                    wanted=wanted,
+                    hint=suggest(wanted, columns),
+                )
             found[role] = column
     for role, names in ROLES[kind].items():
         free = (by_name[name] for name in names if name in by_name and by_name[name] not in found.values())

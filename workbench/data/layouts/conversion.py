@@ -8,6 +8,7 @@ from workbench.data.layouts.cells import Cells, LeftOut
 from workbench.data.layouts.chats import read_transcript, write_transcript
 from workbench.data.layouts.programs import read_solution, read_suite
 from workbench.data.rows import CodeRow, Kind, Message, PreferenceRow, Prompt, PromptRow, QaRow, Row, TextRow
+from workbench.system.translation import tr
 
 
 def _prompt(cells: Cells) -> Prompt:
@@ -43,7 +44,7 @@ def _is_blank(prompt: Prompt) -> bool:
 
 def _require(text: Prompt, what: str) -> None:
     if _is_blank(text):
-        raise LeftOut(f"empty {what}", f"the {what} is empty")
+        raise LeftOut(f"empty {what}", tr("the {what} is empty", what=what))
 
 
 def _last_answer(chat: tuple[Message, ...], what: str) -> tuple[tuple[Message, ...], str]:
@@ -51,7 +52,9 @@ def _last_answer(chat: tuple[Message, ...], what: str) -> tuple[tuple[Message, .
     if not chat:
         return (), ""
     if chat[-1].role != "assistant":
-        raise LeftOut("no final answer", f"the {what} does not end with the assistant's turn")
+        raise LeftOut(
+            tr("no final answer"), tr("the {what} does not end with the assistant's turn", what=what)
+        )
     return chat[:-1], chat[-1].content
 
 
@@ -119,11 +122,11 @@ def _code_row(cells: Cells) -> CodeRow:
 def _preference_row(cells: Cells) -> PreferenceRow:
     chosen, rejected = cells.text_or_chat("chosen"), cells.text_or_chat("rejected")
     if isinstance(chosen, str) != isinstance(rejected, str):
-        raise cells.wrong("rejected", "should be of the same form as the chosen answer: text or messages")
+        raise cells.wrong("rejected", tr("should be of the same form as the chosen answer: text or messages"))
     explicit = cells.has("prompt") and not (cells.lacks("prompt") and _stand_alone(chosen, rejected))
     prompt = _prompt(cells) if explicit else ""
     if chosen == rejected and not _is_blank(chosen):
-        raise LeftOut("identical pair", "the chosen and rejected answers are identical")
+        raise LeftOut(tr("identical pair"), tr("the chosen and rejected answers are identical"))
     transcript = False
     if isinstance(chosen, str) and isinstance(rejected, str):
         if (first := read_transcript(chosen)) and (second := read_transcript(rejected)):
@@ -139,12 +142,14 @@ def _preference_row(cells: Cells) -> PreferenceRow:
         prompt, chosen, rejected = _split_chats(
             _after(prompt, _as_chat(chosen)), _after(prompt, _as_chat(rejected))
         )
-    _require(chosen, "chosen answer")
-    _require(rejected, "rejected answer")
+    _require(chosen, tr("chosen answer"))
+    _require(rejected, tr("rejected answer"))
     if explicit or not isinstance(prompt, str):
         _require(prompt, "prompt")
     if chosen.strip() == rejected.strip():
-        raise LeftOut("identical pair", "the chosen and rejected answers are identical but for spaces")
+        raise LeftOut(
+            tr("identical pair"), tr("the chosen and rejected answers are identical but for spaces")
+        )
     return PreferenceRow(prompt, chosen, rejected, transcript, cells.number)
 
 
@@ -154,10 +159,10 @@ def _stand_alone(*answers: Prompt) -> bool:
 
 
 def _split_chats(chosen: tuple[Message, ...], rejected: tuple[Message, ...]) -> tuple[Prompt, str, str]:
-    prompt, better = _last_answer(chosen, "chosen conversation")
-    other_prompt, worse = _last_answer(rejected, "rejected conversation")
+    prompt, better = _last_answer(chosen, tr("chosen conversation"))
+    other_prompt, worse = _last_answer(rejected, tr("rejected conversation"))
     if prompt != other_prompt and better and worse:
-        raise LeftOut("different prompts", "the two conversations differ before the last turn")
+        raise LeftOut(tr("different prompts"), tr("the two conversations differ before the last turn"))
     return prompt, better, worse
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from workbench.data.layouts.cells import Cells, LeftOut
 from workbench.data.rows import Case, CodeRow, Message, prompt_text
+from workbench.system.translation import tr
 
 _CASES = re.compile(r'\s*(\{\s*"(inputs|outputs|fn_name)"|\[\s*\{\s*"(input|output)"|\{\s*\}\s*$)')
 _CALLED = re.compile(r"(?<![\w.])([^\W\d]\w*) *\(")
@@ -32,9 +33,11 @@ def read_suite(cells: Cells) -> Suite:
         try:
             value = json.loads(value)
         except (json.JSONDecodeError, RecursionError):
-            raise cells.wrong("tests", "begins like JSON with inputs and outputs, but is not valid") from None
+            raise cells.wrong(
+                "tests", tr("begins like JSON with inputs and outputs, but is not valid")
+            ) from None
         except ValueError:
-            raise LeftOut("huge number", "a test holds a number of more than 4,300 digits") from None
+            raise LeftOut(tr("huge number"), tr("a test holds a number of more than 4,300 digits")) from None
     tests: tuple[str, ...] = ()
     if isinstance(value, Mapping):
         entry_point = str(value.get("fn_name") or entry_point)
@@ -44,9 +47,12 @@ def read_suite(cells: Cells) -> Suite:
     else:
         tests, cases = cells.texts("tests"), ()
     if not tests and not cases:
-        raise LeftOut("no tests", "there are no tests")
+        raise LeftOut(tr("no tests"), tr("there are no tests"))
     if entry_point and not entry_point.isidentifier():
-        raise LeftOut("bad function name", f"the function to test, {entry_point[:60]!r}, is not a name")
+        raise LeftOut(
+            tr("bad function name"),
+            tr("the function to test, {entry_point}, is not a name", entry_point=repr(entry_point[:60])),
+        )
     return Suite(tests, cases, "\n".join(cells.texts("setup", required=False)), entry_point)
 
 
@@ -55,9 +61,16 @@ def _from_two_lists(cells: Cells, value: Mapping[str, Any], is_call: bool) -> tu
     if not value:
         return ()
     if not isinstance(inputs, list) or not isinstance(outputs, list):
-        raise cells.wrong("tests", "should hold assertions, or the lists inputs and outputs")
+        raise cells.wrong("tests", tr("should hold assertions, or the lists inputs and outputs"))
     if len(inputs) != len(outputs):
-        raise LeftOut("unpaired tests", f"its tests have {len(inputs)} inputs but {len(outputs)} outputs")
+        raise LeftOut(
+            tr("unpaired tests"),
+            tr(
+                "its tests have {inputs} inputs but {outputs} outputs",
+                inputs=len(inputs),
+                outputs=len(outputs),
+            ),
+        )
     pairs = zip(inputs, outputs, strict=True)
     return tuple(_call(*pair) if is_call else Case(*map(_stream, pair)) for pair in pairs)
 
@@ -65,7 +78,7 @@ def _from_two_lists(cells: Cells, value: Mapping[str, Any], is_call: bool) -> tu
 def _from_pairs(cells: Cells, items: list[Mapping[str, Any]], is_call: bool) -> tuple[Case, ...]:
     """How `data convert` writes cases. Those of a call are JSON already."""
     if not all({"input", "output"} <= item.keys() for item in items):
-        raise cells.wrong("tests", "should hold assertions, or objects with an input and an output")
+        raise cells.wrong("tests", tr("should hold assertions, or objects with an input and an output"))
     if not is_call:
         return tuple(Case(_stream(item["input"]), _stream(item["output"])) for item in items)
     return tuple(_call(_parsed(item["input"]), _parsed(item["output"])) for item in items)

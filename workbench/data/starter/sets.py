@@ -9,6 +9,7 @@ from workbench.data.rows import Kind
 from workbench.data.starter import tasks
 from workbench.data.starter.task import BlankModel, StarterSet, StarterTask
 from workbench.data.starter_world import answer, questions
+from workbench.system.translation import marked
 
 _CLEAR_PREFERENCE = 0.6
 
@@ -38,10 +39,14 @@ _TASKS: list[StarterTask] = [
 ]
 BLANK_MODELS: dict[str, BlankModel] = {task.model.name: task.model for task in _TASKS}
 STARTER_SETS: dict[str, StarterSet] = {
-    "starter-prompts": StarterSet("prompt", "Generated questions to a help desk.", _prompts),
-    "starter-answers": StarterSet("text", "Generated help-desk questions with polite answers.", _answers),
+    "starter-prompts": StarterSet("prompt", marked("Generated questions to a help desk."), _prompts),
+    "starter-answers": StarterSet(
+        "text", marked("Generated help-desk questions with polite answers."), _answers
+    ),
     "starter-preferences": StarterSet(
-        "preference", "Generated pairs of help-desk answers; the more helpful one is chosen.", _preferences
+        "preference",
+        marked("Generated pairs of help-desk answers; the more helpful one is chosen."),
+        _preferences,
     ),
 } | {name: starter for task in _TASKS for name, starter in task.sets.items()}
 

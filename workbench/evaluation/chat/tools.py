@@ -25,8 +25,8 @@ def tools_of(runs: Path, chat_model: ChatModel, model: Model, trust_remote_code:
     functions = [tool.function for tool in settings.tools if tool.kind == "function"]
     if functions and not trust_remote_code:
         raise InputError(
-            f"This run's tools are Python code: {', '.join(functions)}. "
-            "Allow it (trust_remote_code) if you trust it."
+            "This run's tools are Python code: {functions}. Allow it (trust_remote_code) if you trust it.",
+            functions=", ".join(functions),
         )
     return ToolTurns(_toolbox(settings.tools), model.renderer, settings)
 

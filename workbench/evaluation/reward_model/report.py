@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.data.rows import PreferenceRow
 from workbench.language.preferences import accuracy, length_gaps, preference_metrics
+from workbench.system.translation import tr
 
 _BINS = 5
 
@@ -69,19 +70,22 @@ class RewardReport:
         low = self.interval[0]
         if low <= 0.5:
             return (
-                "On these pairs it cannot be told from chance. Train it for longer, or on more pairs.",
+                tr("On these pairs it cannot be told from chance. Train it for longer, or on more pairs."),
                 False,
             )
         if low <= self.length_baseline:
-            return "It beats chance, but not clearly a rule that picks by length alone.", False
+            return tr("It beats chance, but not clearly a rule that picks by length alone."), False
         bias = self.model_prefers_longer - self.labels_prefer_longer
         if abs(bias) >= 0.15:
             side = "longer" if bias > 0 else "shorter"
             return (
-                f"It favours {side} answers more than the labels do, and a policy will exploit that.",
+                tr(
+                    "It favours {side} answers more than the labels do, and a policy will exploit that.",
+                    side=side,
+                ),
                 False,
             )
-        return "It clearly beats both chance and a rule that picks by length alone.", True
+        return tr("It clearly beats both chance and a rule that picks by length alone."), True
 
 
 def calibrate(margins: np.ndarray) -> list[CalibrationBin]:

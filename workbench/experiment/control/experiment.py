@@ -7,6 +7,7 @@ from pydantic import ValidationInfo, field_validator, model_validator
 from workbench.experiment.base import Experiment, Stage, Stages, Task, Training
 from workbench.experiment.documents import with_values
 from workbench.experiment.settings import Document, conflict, setting
+from workbench.system.translation import tr
 
 FALLBACK_EPISODE_STEPS = 1000
 FEWEST_FINAL_EPISODES = 20
@@ -37,9 +38,11 @@ class ControlTask(Task):
     @classmethod
     def _leave_drawing_to_playback(cls, arguments: dict[str, Any]) -> dict[str, Any]:
         if "render_mode" in arguments:
-            raise ValueError("remove render_mode: training draws nothing, and playback sets it by itself")
+            raise ValueError(
+                tr("Remove render_mode: training draws nothing, and playback sets it by itself.")
+            )
         if "max_episode_steps" in arguments:
-            raise ValueError("give max_episode_steps as task.max_episode_steps, not as an argument")
+            raise ValueError(tr("Give max_episode_steps as task.max_episode_steps, not as an argument."))
         return arguments
 
     def title(self) -> str:
@@ -111,5 +114,5 @@ class ControlExperiment(Experiment):
     @model_validator(mode="after")
     def _train_an_expert_only_to_imitate_it(self) -> Self:
         if self.stages.expert and not hasattr(self.algorithm, "demonstrations"):
-            raise conflict("stages.expert", "Only bc and gail learn from an expert. Remove this stage.")
+            raise conflict("stages.expert", tr("Only bc and gail learn from an expert. Remove this stage."))
         return self

@@ -10,13 +10,16 @@ from workbench.data.starter.sets import STARTER_SETS
 from workbench.experiment.language.experiment import LanguageExperiment
 from workbench.experiment.settings import Document
 from workbench.experiment.validation import validate
+from workbench.system.translation import tr
 
 
 def first_row(document: Document) -> str:
     experiment = cast(LanguageExperiment, validate({key: document[key] for key in ("task", "algorithm")}))
     source = experiment.task.data_source(experiment.algorithm.data_kind)
     if source.name not in STARTER_SETS and not is_here(source.name):
-        return "This is not a file on this machine, so it will be looked for on the hub when training starts."
+        return tr(
+            "This is not a file on this machine, so it will be looked for on the hub when training starts."
+        )
     for item in scan(source):
         if not isinstance(item, RowProblem):
             texts = {"prompt": prompt_text(item.prompt)} | responses(item)
@@ -25,7 +28,7 @@ def first_row(document: Document) -> str:
             )
         if item.broken and not source.skip_broken_rows:
             raise refusal(item, source)
-    return "It has no usable rows."
+    return tr("It has no usable rows.")
 
 
 def _start_of(text: str, length: int = 64) -> str:

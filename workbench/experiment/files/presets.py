@@ -39,4 +39,8 @@ def locate_experiment(file_or_preset: str) -> Path:
     presets = {preset.name: preset.path for preset in list_presets()}
     if file_or_preset in presets:
         return presets[file_or_preset]
-    raise InputError(f"'{file_or_preset}' is neither a file nor a preset. {suggest(file_or_preset, presets)}")
+    raise InputError(
+        "'{preset}' is neither a file nor a preset. {hint}",
+        preset=file_or_preset,
+        hint=suggest(file_or_preset, presets),
+    )

@@ -31,22 +31,30 @@ def read_document(path: Path) -> Document:
         with path.open("rb") as file:
             content = file.read(LARGEST_FILE + 1)
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+        raise InputError(
+            "{path} cannot be read: {strerror}. Check the path.", path=path, strerror=error.strerror
+        ) from None
     if len(content) > LARGEST_FILE:
         raise InputError(
-            f"{path} is larger than {LARGEST_FILE >> 20} MB, which is the limit for an experiment. "
-            "Check that it is the right file."
+            "{path} is larger than {largest_file} MB, which is the limit for an experiment. Check that it "
+            "is the right file.",
+            path=path,
+            largest_file=LARGEST_FILE >> 20,
         )
     wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         return parse_toml(content.decode("utf-16" if wide else "utf-8-sig"))
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}, is not UTF-8 text. Save the file as UTF-8.") from None
+        raise InputError(
+            "{path}, line {line}, is not UTF-8 text. Save the file as UTF-8.", path=path, line=line
+        ) from None
     except TomlError as error:
         raise InputError(
-            f"{path} is not valid TOML: {error}. Text needs straight quotes, numbers a decimal point, "
-            "and a Windows path single quotes."
+            "{path} is not valid TOML: {error}. Text needs straight quotes, numbers a decimal point, and a "
+            "Windows path single quotes.",
+            path=path,
+            error=error,
         ) from None
 
 
@@ -54,7 +62,8 @@ def read_experiment(path: Path, overrides: Mapping[str, Any] | None = None) -> E
     file, sweep = read_with_sweep(path, overrides or {})
     if sweep is not None:
         raise InputError(
-            f"{path} varies settings in a [sweep] table. Use `workbench sweep`, or remove that table."
+            "{path} varies settings in a [sweep] table. Use `workbench sweep`, or remove that table.",
+            path=path,
         )
     return file
 
@@ -63,7 +72,9 @@ def read_with_sweep(path: Path, overrides: Mapping[str, Any]) -> tuple[Experimen
     """The experiment, and its `[sweep]` table as written, or None."""
     document = read_document(path)
     if not document and not overrides:
-        raise InputError(f"{path} holds no settings. Check that it was saved, or start from a preset.")
+        raise InputError(
+            "{path} holds no settings. Check that it was saved, or start from a preset.", path=path
+        )
     document.pop("preset", None)
     if "seed" in overrides:
         document.pop("seeds", None)

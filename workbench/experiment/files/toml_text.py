@@ -5,6 +5,7 @@ import tomllib
 from typing import Any
 
 from workbench.system.nesting import is_deeper_than
+from workbench.system.translation import tr
 
 LARGEST_FILE = 4 << 20
 DEEPEST = 32
@@ -21,7 +22,7 @@ class TomlError(ValueError):
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    too_deep = TomlError(f"it is nested more than {DEEPEST} levels deep")
+    too_deep = TomlError(tr("it is nested more than {deepest} levels deep", deepest=DEEPEST))
     if _LONG_KEY.search(text):
         raise too_deep
     try:
@@ -31,7 +32,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         raise TomlError(str(error)) from None
     except ValueError:
-        raise TomlError("a number has thousands of digits") from None
+        raise TomlError(tr("a number has thousands of digits")) from None
     if is_deeper_than(DEEPEST, document):
         raise too_deep
     return document

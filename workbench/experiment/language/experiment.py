@@ -12,6 +12,7 @@ from workbench.experiment.base import AlgorithmSettings, Experiment, Task, Train
 from workbench.experiment.language.rewards import RewardPart, as_parts, reward_setting
 from workbench.experiment.language.stages import ROWS_FOR_REWARD, LanguageStages
 from workbench.experiment.settings import conflict, setting
+from workbench.system.translation import tr
 
 _WITH_LORA = {"lora": (True,)}
 
@@ -230,8 +231,12 @@ class LanguageExperiment(Experiment):
             if size % parts:
                 raise conflict(
                     f"{table}.batch_size",
-                    f"A batch of {size} cannot be split into {parts} equal parts, as gradient accumulation "
-                    f"and processes ask. Use a multiple of {parts}.",
+                    tr(
+                        "A batch of {size} cannot be split into {parts} equal parts, as gradient "
+                        "accumulation and processes ask. Use a multiple of {parts}.",
+                        size=size,
+                        parts=parts,
+                    ),
                 )
         return self
 
@@ -241,8 +246,10 @@ class LanguageExperiment(Experiment):
         if curriculum in ("staged", "mixed") and rows is None:
             raise conflict(
                 "algorithm.curriculum",
-                "A reverse curriculum needs problems with worked solutions. Choose a reward that checks "
-                "answers, such as numeric, or set task.rows.",
+                tr(
+                    "A reverse curriculum needs problems with worked solutions. Choose a reward that "
+                    "checks answers, such as numeric, or set task.rows."
+                ),
             )
         for name, used in (
             ("curriculum", curriculum == "cccs"),
@@ -250,7 +257,8 @@ class LanguageExperiment(Experiment):
         ):
             if used and not any(part.kind == "code" for part in self.task.reward):
                 raise conflict(
-                    f"algorithm.{name}", "This needs programs to be run against tests. Add the reward code."
+                    f"algorithm.{name}",
+                    tr("This needs programs to be run against tests. Add the reward code."),
                 )
         return self
 
@@ -259,6 +267,9 @@ class LanguageExperiment(Experiment):
         if self.stages.reward_model and self.algorithm.name not in ("ppo", "grpo"):
             raise conflict(
                 "stages.reward_model",
-                f"Only ppo and grpo use a reward model, and this is {self.algorithm.name}. Remove the stage.",
+                tr(
+                    "Only ppo and grpo use a reward model, and this is {name}. Remove the stage.",
+                    name=self.algorithm.name,
+                ),
             )
         return self

@@ -12,6 +12,7 @@ from workbench.experiment.language.experiment import (
     learning_rate_setting,
 )
 from workbench.experiment.settings import conflict, setting
+from workbench.system.translation import tr
 
 
 class OfflineSettings(LanguageAlgorithm):
@@ -81,11 +82,11 @@ class DpoSettings(_WritingSettings):
     @model_validator(mode="after")
     def _smooth_only_the_sigmoid(self) -> Self:
         if self.label_smoothing and self.loss != "sigmoid":
-            raise conflict("label_smoothing", f"The {self.loss} loss has no label smoothing. Set it to 0.")
+            raise conflict(
+                "label_smoothing", tr("The {loss} loss has no label smoothing. Set it to 0.", loss=self.loss)
+            )
         return self
 
-
-_NO_REFERENCE = "{} keeps no reference model, so there is no KL from one."
 
 ALGORITHMS = (
     Algorithm(
@@ -100,7 +101,7 @@ ALGORITHMS = (
         score="eval/loss",
         absent={
             "reward/mean": "SFT imitates examples, so it has no reward.",
-            "kl/reference": _NO_REFERENCE.format("SFT"),
+            "kl/reference": "SFT keeps no reference model, so there is no KL from one.",
         },
     ),
     Algorithm(
@@ -114,7 +115,7 @@ ALGORITHMS = (
         "PPO and GRPO can then use it as their reward.",
         score="eval/accuracy",
         absent={
-            "kl/reference": _NO_REFERENCE.format("A reward model scores text and"),
+            "kl/reference": "A reward model has no reference model, so there is no KL from one.",
             "entropy": "A reward model gives a score, not a distribution, so it has no entropy.",
         },
     ),

@@ -13,6 +13,7 @@ from workbench.experiment.language.experiment import (
 )
 from workbench.experiment.language.tools import Tool, as_tools, tools_setting
 from workbench.experiment.settings import conflict, setting
+from workbench.system.translation import tr
 
 _ADAPTIVE = {"kl_control": ("adaptive",)}
 _REVERSE = {"curriculum": ("staged", "mixed")}
@@ -84,8 +85,12 @@ class OnlineAlgorithm(LanguageAlgorithm):
         if self.max_new_tokens >= self.max_length:
             raise conflict(
                 "max_new_tokens",
-                f"Responses of {self.max_new_tokens} tokens leave no room for a prompt within the maximum "
-                f"length of {self.max_length}. Lower this, or raise max_length.",
+                tr(
+                    "Responses of {tokens} tokens leave no room for a prompt within the maximum length of "
+                    "{max_length}. Lower this, or raise max_length.",
+                    tokens=self.max_new_tokens,
+                    max_length=self.max_length,
+                ),
             )
         return self
 
@@ -192,7 +197,7 @@ class PpoSettings(OnlineAlgorithm):
     def _let_beta_adapt(self) -> Self:
         if self.kl_control == "adaptive" and self.kl_coefficient == 0:
             raise conflict(
-                "kl_coefficient", "An adaptive beta never leaves 0. Raise it, or set kl_control to fixed."
+                "kl_coefficient", tr("An adaptive beta never leaves 0. Raise it, or set kl_control to fixed.")
             )
         return self
 
@@ -219,8 +224,12 @@ class GrpoSettings(OnlineAlgorithm):
         if self.batch_size % self.group_size:
             raise conflict(
                 "batch_size",
-                f"{self.batch_size} responses do not make whole groups of {self.group_size}. "
-                f"Use a multiple of {self.group_size}.",
+                tr(
+                    "{batch_size} responses do not make whole groups of {group_size}. Use a multiple of "
+                    "{group_size}.",
+                    batch_size=self.batch_size,
+                    group_size=self.group_size,
+                ),
             )
         return self
 

@@ -7,6 +7,7 @@ from pydantic import field_validator, model_validator
 
 from workbench.experiment.settings import Settings, conflict, setting
 from workbench.system.plugins import installed
+from workbench.system.translation import tr
 
 RewardKind = Literal[
     "keywords",
@@ -217,11 +218,11 @@ class RewardPart(Settings):
     @model_validator(mode="after")
     def _name_what_the_kind_needs(self) -> Self:
         if self.kind == "keywords" and not any(word.strip() for word in self.keywords):
-            raise conflict("keywords", "There are no keywords. Give at least one.")
+            raise conflict("keywords", tr("There are no keywords. Give at least one."))
         if self.kind == "classifier" and not self.model.strip():
-            raise conflict("model", "No classifier is named. Give its hub id or folder.")
+            raise conflict("model", tr("No classifier is named. Give its hub id or folder."))
         if (self.kind == "function" or self.runs_function) and not FUNCTION_NAME.fullmatch(self.function):
-            raise conflict("function", "Name the function as file.py:name or module:name.")
+            raise conflict("function", tr("Name the function as file.py:name or module:name."))
         return self
 
 

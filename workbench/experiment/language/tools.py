@@ -7,6 +7,7 @@ from pydantic import model_validator
 
 from workbench.experiment.language.rewards import FUNCTION_NAME
 from workbench.experiment.settings import Settings, conflict, setting
+from workbench.system.translation import tr
 
 
 class Tool(Settings):
@@ -50,9 +51,11 @@ class Tool(Settings):
     @model_validator(mode="after")
     def _name_what_the_kind_needs(self) -> Self:
         if self.kind == "search" and not self.documents.strip():
-            raise conflict("documents", "There is nothing to search. Choose a file or a folder of documents.")
+            raise conflict(
+                "documents", tr("There is nothing to search. Choose a file or a folder of documents.")
+            )
         if self.kind == "function" and not FUNCTION_NAME.fullmatch(self.function):
-            raise conflict("function", "Name the function as file.py:name or module:name.")
+            raise conflict("function", tr("Name the function as file.py:name or module:name."))
         return self
 
 

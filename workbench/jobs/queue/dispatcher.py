@@ -11,6 +11,7 @@ from workbench.jobs.sweeps.folder import SweepFolder
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
 from workbench.runs.waiting import ProcessId
+from workbench.system.translation import tr
 
 MOST_RETRIES = 3
 _POLL_SECONDS = 0.25
@@ -77,16 +78,26 @@ class Dispatcher:
                 continue
             runs = self._queue.runs_of(queue_entry)
             lost = (
-                "Its worker on the cluster was lost"
+                tr("Its worker on the cluster was lost")
                 if queue_entry.share.on_cluster
-                else "Its process was lost"
+                else tr("Its process was lost")
             )
             if queue_entry.retries < MOST_RETRIES:
-                again = requeue(runs, f"{lost}. It is queued again, to go on from its last checkpoint.")
+                again = requeue(
+                    runs, tr("{lost}. It is queued again, to go on from its last checkpoint.", lost=lost)
+                )
                 queue_entry.runs, queue_entry.retries = [run.id for run in again], queue_entry.retries + 1
                 queue_entry.started, queue_entry.process, queue_entry.share = 0.0, None, Share()
             else:
-                end_runs(runs, "interrupted", f"{lost} {MOST_RETRIES + 1} times. See the log, and resume it.")
+                end_runs(
+                    runs,
+                    "interrupted",
+                    tr(
+                        "{lost} {most_retries} times. See the log, and resume it.",
+                        lost=lost,
+                        most_retries=MOST_RETRIES + 1,
+                    ),
+                )
 
     def _start_client(self, state: QueueState) -> None:
         is_wanted = state.cluster and any(not queue_entry.started for queue_entry in state.entries)
@@ -96,7 +107,10 @@ class Dispatcher:
         if state.cluster != address or not state.trouble or time.monotonic() > earliest:
             self._next_connection = state.cluster, time.monotonic() + _SECONDS_BETWEEN_CONNECTIONS
             if state.client and not state.trouble:
-                state.trouble = f"The connection to the cluster broke. {self._queue.log_file} may say why."
+                state.trouble = tr(
+                    "The connection to the cluster broke. {log_file} may say why.",
+                    log_file=self._queue.log_file,
+                )
             self._client = spawn("workbench.jobs.remote", self._queue.runs_folder, self._queue.log_file)
             state.client, state.cluster_size = ProcessId.of(self._client.pid), None
 

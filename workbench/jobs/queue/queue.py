@@ -230,7 +230,7 @@ class Queue(QueueStore):
                 runs, variables_for(queue_entry, state.cores), queue_entry.origin.folder
             )
         except (OSError, ValueError) as error:
-            end_runs(runs, "failed", f"The training process could not be started: {error}")
+            end_runs(runs, "failed", tr("The training process could not be started: {error}", error=error))
             return None
         queue_entry.process = ProcessId.of(process.pid)
         return process

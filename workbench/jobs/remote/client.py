@@ -18,6 +18,7 @@ from workbench.jobs.remote.host import Host
 from workbench.jobs.remote.remote_job import POLL_SECONDS, is_called_off, train_on
 from workbench.runs.run import Run
 from workbench.runs.waiting import clear_waiting
+from workbench.system.translation import tr
 
 _SECONDS_TO_CONNECT = 120
 _SECONDS_BETWEEN_COUNTS = 3
@@ -72,7 +73,7 @@ class RemoteClient:
         deadline = time.monotonic() + _SECONDS_TO_CONNECT
         while not self._connected.wait(1):
             if time.monotonic() > deadline:
-                self._complain(TimeoutError("it does not answer"))
+                self._complain(TimeoutError(tr("it does not answer")))
             elif self._is_wanted(self._queue.read()):
                 continue
             os._exit(0)
@@ -81,9 +82,11 @@ class RemoteClient:
         cause = (getattr(error, "strerror", None) or str(error) or type(error).__name__).strip()[:400]
         with self._queue.editing() as state:
             if state.cluster == self._address:
-                state.trouble = (
-                    f"The cluster at {self._address} cannot be used: {cause.rstrip('.')}. The jobs wait. "
-                    "Start it with `ray start`, correct the address, or train on this machine."
+                state.trouble = tr(
+                    "The cluster at {address} cannot be used: {cause}. The jobs wait. Start it with `ray "
+                    "start`, correct the address, or train on this machine.",
+                    address=self._address,
+                    cause=cause.rstrip("."),
                 )
 
     def _serve(self, queue_entry: QueueEntry) -> None:
@@ -147,10 +150,18 @@ def _account_for(error: Exception, runs: Sequence[Run]) -> None:
 
     words = str(error).strip().splitlines() or [type(error).__name__]
     if getattr(error, "actor_init_failed", False) or "No module named" in str(error):
-        cure = "Install the same RL Workbench, with the same Python, on every node."
-        end_runs(runs, "failed", f"The cluster's node could not take the job: {words[-1]}. {cure}")
+        cure = tr("Install the same RL Workbench, with the same Python, on every node.")
+        end_runs(
+            runs,
+            "failed",
+            tr("The cluster's node could not take the job: {words}. {cure}", words=words[-1], cure=cure),
+        )
     elif isinstance(error, RayTaskError) or not isinstance(error, RayError | ConnectionError):
-        end_runs(runs, "failed", f"The run could not be carried to or from the cluster: {words[-1]}")
+        end_runs(
+            runs,
+            "failed",
+            tr("The run could not be carried to or from the cluster: {words}", words=words[-1]),
+        )
     elif is_called_off(runs):
         end_runs(runs, "stopped")
 

@@ -10,6 +10,7 @@ from workbench.jobs.remote.sync import Sync
 from workbench.jobs.remote.upload import Upload
 from workbench.runs.record import ACTIVE
 from workbench.runs.run import Run
+from workbench.system.translation import tr
 
 POLL_SECONDS = 0.4
 _KILLED = (-9, -15)
@@ -19,8 +20,13 @@ def train_on(host: Host, runs: Sequence[Run], threads: int, on_end: Callable[[Ru
     """Runs that are still active afterwards have lost their process, and may go on elsewhere."""
     place = host.place()
     if place.version != __version__:
-        cause = f"The node {place.node} has RL Workbench {place.version}, and this is {__version__}."
-        end_runs(runs, "failed", f"{cause} Install the same version on every node.")
+        cause = tr(
+            "The node {node} has RL Workbench {version}, and this is {own_version}.",
+            node=place.node,
+            version=place.version,
+            own_version=__version__,
+        )
+        end_runs(runs, "failed", tr("{cause} Install the same version on every node.", cause=cause))
         return
     for run in runs:
         run.log(f"Sent to the cluster's node {place.node}.")

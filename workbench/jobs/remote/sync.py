@@ -16,6 +16,7 @@ from workbench.runs.owner import Owner
 from workbench.runs.record import ACTIVE, Record
 from workbench.runs.run import Command, Run
 from workbench.system.atomic import sync
+from workbench.system.translation import tr
 
 _INCOMING = ".incoming"
 _LOGS = (".jsonl", ".txt")
@@ -47,7 +48,7 @@ class Sync:
             return report.exit_status
         self._misses += report.exit_status is not None
         if self._misses > _MOST_MISSES_AFTER_THE_END:
-            raise OSError("some of its files cannot be read on the node")
+            raise OSError(tr("some of its files cannot be read on the node"))
         return None
 
     def let_go(self, run: Run) -> None:

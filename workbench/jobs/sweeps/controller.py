@@ -108,7 +108,10 @@ class SweepController:
         if logged and not self._has_metric:
             advice = suggest(self._log.metric, sorted(logged))
             raise InputError(
-                f"The trials log no '{self._log.metric}' to be ranked by. {advice}", "sweep.metric"
+                "The trials log no '{metric}' to be ranked by. {advice}",
+                "sweep.metric",
+                metric=self._log.metric,
+                advice=advice,
             )
 
     def _reports(self, index: int) -> list[float]:

@@ -100,4 +100,6 @@ def find_sweep(store: RunStore, id: str) -> SweepFolder:
     if found := next((sweep for sweep in sweeps if id in (sweep.id, "last")), None):
         return found
     advice = suggest(id, [sweep.id for sweep in sweeps])
-    raise InputError(f"There is no sweep '{id}' in {store.folder}. {advice}".strip())
+    raise InputError(
+        "There is no sweep '{id}' in {folder}. {advice}", id=id, folder=store.folder, advice=advice
+    )

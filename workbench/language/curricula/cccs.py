@@ -19,6 +19,7 @@ from workbench.language.episodes import Episode, ShuffledPrompts, Start
 from workbench.models.rendering import Renderer
 from workbench.runs.metrics.log import Metrics
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 
 def check_solutions(rows: Sequence[Row], notify: Callable[[str], None]) -> None:
@@ -30,7 +31,12 @@ def check_solutions(rows: Sequence[Row], notify: Callable[[str], None]) -> None:
             "algorithm.curriculum",
         )
     if uncut:
-        notify(f"Problems without a solution of two conditionals, which always start bare: {uncut:,}.")
+        notify(
+            tr(
+                "Problems without a solution of two conditionals, which always start bare: {uncut:,}.",
+                uncut=uncut,
+            )
+        )
 
 
 @dataclass

@@ -14,6 +14,7 @@ from workbench.language.episodes import Episode, ShuffledPrompts, Start
 from workbench.models.rendering import Renderer
 from workbench.runs.metrics.log import Metrics
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 _DISCOUNT = 0.9
 
@@ -34,7 +35,12 @@ def check_demonstrations(rows: Sequence[Row], notify: Callable[[str], None]) -> 
             "algorithm.curriculum",
         )
     if uncut:
-        notify(f"Rows without a solution of two steps, which always start from the question: {uncut:,}.")
+        notify(
+            tr(
+                "Rows without a solution of two steps, which always start from the question: {uncut:,}.",
+                uncut=uncut,
+            )
+        )
 
 
 class ReverseCurriculum:

@@ -11,6 +11,7 @@ from workbench.experiment.language.experiment import LanguageExperiment
 from workbench.rewards.loading import check_reward, load_reward
 from workbench.rewards.scores import Attempt, Score, Scorer
 from workbench.system.errors import InputError, Problem
+from workbench.system.translation import tr
 from workbench.training.protocol import Context
 
 
@@ -45,7 +46,7 @@ def check_judge(context: Context, example: Attempt | None = None) -> None:
     if task.judge is None:
         return
     if any(part.model_copy(update={"weight": task.judge.weight}) == task.judge for part in task.reward):
-        message = "The judge is a part of the reward, so it would be trained on. Choose another, or none."
+        message = tr("The judge is a part of the reward, so it would be trained on. Choose another, or none.")
         raise InputError(message, "task.judge.kind")
     with _blaming_the_judge():
         check_reward([task.judge], context.store, example)

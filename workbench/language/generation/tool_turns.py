@@ -45,9 +45,11 @@ class ToolTurns:
         ids = self._renderer.prompt_ids
         if (needed := len(ids(self.described("?")))) > longest:
             raise InputError(
-                f"Describing the tools takes {needed:,} tokens, and a prompt has room for {longest:,}. "
+                "Describing the tools takes {needed:,} tokens, and a prompt has room for {longest:,}. "
                 "Raise this, or turn describe_tools off.",
                 "algorithm.max_length",
+                needed=needed,
+                longest=longest,
             )
         return [replace(start, prompt=ids(self.described(start.row.prompt), longest)) for start in starts]
 

@@ -19,6 +19,7 @@ from workbench.rewards.loading import check_reward, load_reward
 from workbench.rewards.tools.toolbox import load_tools
 from workbench.runs.metrics.log import Metrics
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 from workbench.training.protocol import Context, Evaluation
 
 # Tags that keep a seed's random streams apart.
@@ -63,7 +64,10 @@ def _load_prompts(
     """Those to train on and those held out, each short enough to leave room for a whole response."""
     settings, policy = cast(OnlineAlgorithm, context.experiment.algorithm), collector.policy
     if (longest := policy.max_length - settings.max_new_tokens) < 1:
-        message = f"This model reads at most {policy.max_length} tokens, prompt included. Ask for fewer."
+        message = tr(
+            "This model reads at most {max_length} tokens, prompt included. Ask for fewer.",
+            max_length=policy.max_length,
+        )
         raise InputError(message, "algorithm.max_new_tokens")
     examples = load_examples(context, "prompt", policy.renderer, longest, held_out_only)
     train, held_out = (

@@ -12,8 +12,9 @@ from safetensors.torch import save_file
 from workbench.runs import stored_names
 from workbench.runs.checkpoints.manifest import STATE
 from workbench.system.errors import InputError
+from workbench.system.translation import marked
 
-FRESH_OPTIMIZER = (
+FRESH_OPTIMIZER = marked(
     "The checkpoint holds the weights but not the optimiser's state, so that starts afresh, and the numbers "
     "will differ from an unbroken run's."
 )
@@ -42,7 +43,8 @@ def restore_optimizer(folder: Path, optimizer: Any, scaler: Any = None) -> bool:
     for place, own in averages.items():
         if place >= len(parameters) or own["exp_avg"].shape != parameters[place].shape:
             raise InputError(
-                f"The optimiser's state in {folder} is another model's. Choose another checkpoint."
+                "The optimiser's state in {folder} is another model's. Choose another checkpoint.",
+                folder=folder,
             )
     optimizer.load_state_dict(optimizer.state_dict() | {"state": averages})
     if scaler and scale:  # empty where the checkpoint was not trained in fp16

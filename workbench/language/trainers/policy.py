@@ -25,6 +25,7 @@ from workbench.models.loading import (
 from workbench.models.rendering import Renderer
 from workbench.models.sources import Locator, ModelFiles
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 from workbench.training.devices import Device, choose_device
 from workbench.training.protocol import Context
 
@@ -108,7 +109,9 @@ def restore_policy(policy: Policy, folder: Path, trust_remote_code: bool) -> Non
 def _fitting_length(context: Context, files: ModelFiles, asked: int) -> int:
     longest = min(asked, context_length(files) or asked)
     if longest < asked:
-        context.notify(f"The model reads at most {longest:,} tokens, so that is the maximum length.")
+        context.notify(
+            tr("The model reads at most {longest:,} tokens, so that is the maximum length.", longest=longest)
+        )
     return longest
 
 
@@ -116,7 +119,9 @@ def choose_precision(asked: str, device: Device) -> str:
     if asked == "fp16" and device.torch.type != "cuda":
         raise InputError("fp16 needs a CUDA device. Choose auto, fp32 or bf16.", "training.precision")
     if asked == "bf16" and device.fast_precision == "fp16":
-        raise InputError(f"{device.label} has no bf16. Choose auto, fp16 or fp32.", "training.precision")
+        raise InputError(
+            "{label} has no bf16. Choose auto, fp16 or fp32.", "training.precision", label=device.label
+        )
     return device.fast_precision if asked == "auto" else asked
 
 

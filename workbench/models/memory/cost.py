@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from workbench.experiment.language.experiment import LanguageExperiment
+from workbench.system.translation import tr
 
 _MB = 2**20
 # Python, torch, transformers and TRL on a CPU; the driver's context and workspaces on a GPU.
@@ -155,8 +156,8 @@ def memory_parts(work: Workload, machine: Machine) -> dict[str, int]:
     parts = {
         "libraries": _IDLE[machine.kind],
         "weights": weights,
-        "reward models": sum(4 * reward.parameters for reward in work.rewards),
-        "gradients and optimiser": work.trainable * (4 + 8),
+        tr("reward models"): sum(4 * reward.parameters for reward in work.rewards),
+        tr("gradients and optimiser"): work.trainable * (4 + 8),
         "activations": _SLACK * activations,
         "logits": logits,
     }

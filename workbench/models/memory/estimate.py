@@ -13,6 +13,7 @@ from workbench.experiment.settings import Document
 from workbench.experiment.validation import validate
 from workbench.models.memory.cost import Machine, Workload, memory_parts, seconds
 from workbench.runs.store import RunStore
+from workbench.system.translation import marked, tr
 
 _HEADROOM = 0.85  # a remedy has to fit with room to spare, since the estimate can be low
 _SHORTEST = 64  # tokens; advice to cut rows shorter than this would spoil them
@@ -67,7 +68,9 @@ def _remedy(stages: Sequence[Workload], machine: Machine) -> Remedy:
         memory = max(sum(memory_parts(work, machine).values()) for work in altered)
         if memory <= _HEADROOM * machine.memory:
             return Remedy(_in_words(changes), changes, memory)
-    return Remedy("Choose a smaller model or a device with more memory: no setting saves enough.", {}, memory)
+    return Remedy(
+        tr("Choose a smaller model or a device with more memory: no setting saves enough."), {}, memory
+    )
 
 
 def _changed(experiment: LanguageExperiment, changes: dict[str, Any]) -> LanguageExperiment:
@@ -97,11 +100,11 @@ def _economies(stages: Sequence[Workload]) -> Iterator[dict[str, Any]]:
 
 def _in_words(changes: dict[str, Any]) -> str:
     words = {
-        "training.lora": "turn on LoRA",
-        "training.gradient_accumulation": "set gradient accumulation to {}",
-        "training.gradient_checkpointing": "turn on gradient checkpointing",
-        "algorithm.max_length": "lower the maximum length to {}",
+        "training.lora": marked("turn on LoRA"),
+        "training.gradient_accumulation": marked("set gradient accumulation to {value}"),
+        "training.gradient_checkpointing": marked("turn on gradient checkpointing"),
+        "algorithm.max_length": marked("lower the maximum length to {value}"),
     }
-    *most, last = (words[key].format(value) for key, value in changes.items())
+    *most, last = (tr(words[key], value=value) for key, value in changes.items())
     sentence = f"{', '.join(most)} and {last}" if most else last
     return f"{sentence[0].upper()}{sentence[1:]}."

@@ -24,6 +24,7 @@ from workbench.models.sources import STARTER, STARTERS, Locator, read_json
 from workbench.models.token_view import cached_renderer, readable_length
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 from workbench.training.devices import choose_device
 
 _ROWS_SAMPLED = 400
@@ -63,9 +64,9 @@ def measure_workload(experiment: LanguageExperiment, store: RunStore) -> tuple[W
     model, is_cached = _shape(task.model, store)
     if not is_cached:
         notes.append(
-            "The model has first to be trained."
+            tr("The model has first to be trained.")
             if task.model in STARTERS
-            else "The model has first to be downloaded."
+            else tr("The model has first to be downloaded.")
         )
     rewards = []
     if experiment.algorithm.name in ("ppo", "grpo"):
@@ -78,7 +79,7 @@ def measure_workload(experiment: LanguageExperiment, store: RunStore) -> tuple[W
     else:
         half = experiment.algorithm.max_length // 2
         lengths, rows = [[half] * {"prompt": 1, "preference": 3}.get(source.kind, 2)], 10 * task.held_out_rows
-        notes.append("Every row of the hub dataset is taken to be of the maximum length.")
+        notes.append(tr("Every row of the hub dataset is taken to be of the maximum length."))
     held_out = (
         task.held_out_rows if task.held_out else min(task.held_out_rows, round(rows * task.held_out_fraction))
     )
@@ -111,7 +112,9 @@ def _shape(name: str, store: RunStore) -> tuple[Shape, bool]:
             config = read_json(Path(hf_hub_download(name, "config.json")))
     if shape := Shape.of(config, count_parameters(files.weights) if files else 0):
         return shape, files is not None
-    raise InputError(f"The settings of '{name}' do not give its size in a known form.", "task.model")
+    raise InputError(
+        "The settings of '{name}' do not give its size in a known form.", "task.model", name=name
+    )
 
 
 def _lengths(
@@ -125,7 +128,9 @@ def _lengths(
         wanted = max(_ROWS_SAMPLED, min(10_000, round(task.held_out_rows / task.held_out_fraction)))
         rows = list(islice(usable, wanted))
     if not rows:
-        raise InputError(f"{source.name} has no usable rows. The Data page shows why.", "task.dataset")
+        raise InputError(
+            "{source} has no usable rows. The Data page shows why.", "task.dataset", source=source.name
+        )
     sample = rows[:: max(1, len(rows) // _ROWS_SAMPLED)]
     if not has_tokenizer:
         texts = ([prompt_text(row.prompt), *responses(row).values()] for row in sample)

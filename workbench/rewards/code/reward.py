@@ -68,16 +68,21 @@ class CodeReward:
             return _suite(attempt.extra)
         except LeftOut as why:
             raise InputError(
-                f"The row cannot test a program: {why.cause}. Give assertions in a column called tests, "
-                "or use the layout of MBPP, HumanEval or APPS.",
+                "The row cannot test a program: {cause}. Give assertions in a column called tests, or use "
+                "the layout of MBPP, HumanEval or APPS.",
                 self._setting,
+                cause=why.cause,
             ) from None
 
     def _score(self, attempt: Attempt, suite: Suite) -> Score:
         stub = _stub(attempt.prompt, suite.entry_point)
         code = find_code(attempt.response, indented=bool(stub))
         if len(code.text) > LONGEST_PROGRAM or not code.text.strip():
-            cause = "there is no program" if len(code.text) <= LONGEST_PROGRAM else "the program is too long"
+            cause = (
+                tr("there is no program")
+                if len(code.text) <= LONGEST_PROGRAM
+                else tr("the program is too long")
+            )
             source, result = "", Result("compile-error", cause)
         else:
             # The tests take the stub's other functions from the stub, whatever the response redefines.
@@ -121,7 +126,9 @@ def _require_python(text: str) -> None:
         with warnings.catch_warnings(action="ignore"):
             ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise LeftOut("not Python", f"the test {text.strip()[:60]!r} is not valid Python") from None
+        raise LeftOut(
+            "not Python", tr("the test {text} is not valid Python", text=repr(text.strip()[:60]))
+        ) from None
 
 
 def _stub(prompt: Prompt, entry_point: str) -> str:

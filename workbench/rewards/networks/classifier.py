@@ -12,6 +12,7 @@ from workbench.data.rows import prompt_text
 from workbench.experiment.language.rewards import RewardPart
 from workbench.rewards.scores import Attempt, Score
 from workbench.system.errors import InputError, suggest
+from workbench.system.translation import tr
 
 _TOKENS_AT_ONCE = 4096
 _LONGEST = 8192
@@ -22,13 +23,18 @@ def find_label(folder: Path, part: RewardPart, setting: str) -> int:
     try:
         config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
     except (OSError, ValueError) as error:
-        message = f"'{part.model}' is not a model that transformers can load: {str(error).splitlines()[0]}"
+        message = tr(
+            "'{model}' is not a model that transformers can load: {cause}",
+            model=part.model,
+            cause=str(error).splitlines()[0],
+        )
         raise InputError(message, f"{setting}.model") from error
     if not any(name.endswith("ForSequenceClassification") for name in config.architectures or ()):
         raise InputError(
-            f"'{part.model}' is not a text classifier. Choose one, such as "
+            "'{model}' is not a text classifier. Choose one, such as "
             "distilbert/distilbert-base-uncased-finetuned-sst-2-english.",
             f"{setting}.model",
+            model=part.model,
         )
     labels = {str(name): index for index, name in config.id2label.items()}
     if len(labels) == 1 and not part.label:
@@ -37,8 +43,18 @@ def find_label(folder: Path, part: RewardPart, setting: str) -> int:
     for name, index in labels.items():
         if wanted in (name.casefold(), str(index)):
             return index
-    cause = f"has no label '{part.label}'" if part.label else "has several labels, so name the one to reward"
-    raise InputError(f"'{part.model}' {cause}. {suggest(part.label, labels)}", f"{setting}.label")
+    cause = (
+        tr("has no label '{label}'", label=part.label)
+        if part.label
+        else tr("has several labels, so name the one to reward")
+    )
+    raise InputError(
+        "'{model}' {cause}. {hint}",
+        f"{setting}.label",
+        model=part.model,
+        cause=cause,
+        hint=suggest(part.label, labels),
+    )
 
 
 class Classifier:
@@ -56,7 +72,11 @@ class Classifier:
                 folder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
             )
         except (OSError, ValueError) as error:
-            message = f"'{part.model}' cannot be loaded: {str(error).splitlines()[0]}"
+            message = tr(
+                "'{model}' cannot be loaded: {cause}",
+                model=part.model,
+                cause=str(error).splitlines()[0],
+            )
             raise InputError(message, f"{setting}.model") from error
         self._network = network.to(device).eval().requires_grad_(False)
         # RoBERTa's first two positions are reserved.

@@ -68,14 +68,21 @@ def _check_reward_model(name: str, store: RunStore, setting: str) -> None:
         )
     if (run := store.lookup(name)) and (algorithm := run.record().algorithm) != "reward-model":
         raise InputError(
-            f"Run {run.id} is {algorithm}, not a reward model. Pick a reward-model run.", setting
+            "Run {id} is {algorithm}, not a reward model. Pick a reward-model run.",
+            setting,
+            id=run.id,
+            algorithm=algorithm,
         )
     Locator(store, setting=setting).check(name)
 
 
 def _classifier_folder(files: ModelFiles, setting: str) -> Path:
     if files.step is not None:
-        raise InputError(f"'{files.name}' is a run. Use the kind reward-model for it.", f"{setting}.model")
+        raise InputError(
+            "'{model}' is a run. Use the kind reward-model for it.", f"{setting}.model", model=files.name
+        )
     if files.adapters:
-        raise InputError(f"'{files.name}' is an adapter. Merge it into its model first.", f"{setting}.model")
+        raise InputError(
+            "'{model}' is an adapter. Merge it into its model first.", f"{setting}.model", model=files.name
+        )
     return files.weights

@@ -24,7 +24,9 @@ def score_responses(reward: Scorer, responses: Iterable[Response]) -> Iterator[l
     for number, batch in enumerate(_batches(responses)):
         scored = _score_batch(reward, batch)
         if not number and all(each.score is None for each in scored):
-            raise InputError(f"Row {scored[0].response.row}: {scored[0].response.problem}")
+            raise InputError(
+                "Row {row}: {problem}", row=scored[0].response.row, problem=scored[0].response.problem
+            )
         yield scored
 
 

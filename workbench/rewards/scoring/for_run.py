@@ -12,6 +12,7 @@ from workbench.rewards.scores import Attempt, Score, Scorer
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 from workbench.training.devices import choose_device
 
 
@@ -32,10 +33,14 @@ def _reward_of(folder: Path, run_functions: bool, saved_steps: tuple[int, ...]) 
     if record.algorithm == "reward-model":
         return RewardModel(str(folder), store, device, run_functions)
     if record.kind != "language" or record.algorithm not in ("ppo", "grpo"):
-        raise InputError(f"Run {run.id} has no reward for text. Pick a reward model, or a PPO or GRPO run.")
+        raise InputError(
+            "Run {id} has no reward for text. Pick a reward model, or a PPO or GRPO run.", id=run.id
+        )
     parts = cast(LanguageTask, run.experiment().task).reward
     names = [part.function for part in parts if part.runs_function]
-    names += ["the responses, in the sandbox"] * any(part.runs_programs for part in parts)
+    names += [tr("the responses, in the sandbox")] * any(part.runs_programs for part in parts)
     if names and not run_functions:
-        raise InputError(f"This run's reward runs Python code: {', '.join(names)}. Allow it if you trust it.")
+        raise InputError(
+            "This run's reward runs Python code: {names}. Allow it if you trust it.", names=", ".join(names)
+        )
     return load_reward(parts, store, device, trust_remote_code=run_functions)

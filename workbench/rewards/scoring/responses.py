@@ -12,6 +12,7 @@ from workbench.data.source import DataSource, Record
 from workbench.rewards.scores import Attempt, Score
 from workbench.rewards.verifiers.gold import gold_answers
 from workbench.system.errors import InputError, suggest
+from workbench.system.translation import tr
 
 _RESPONSE_COLUMNS = ("response", "completion", "prediction", "generation", "solutionstr", "output", "回答")
 _MOST_COLUMNS_OFFERED = 200
@@ -86,7 +87,11 @@ def _attempt(fields: Mapping[str, Any], column: str) -> Attempt:
     else:
         advice = suggest(column or "response", list(_texts_in(fields))[:_MOST_COLUMNS_OFFERED])
         raise InputError(
-            f"There is no column '{column or 'response'}'. Name the one to score. {advice}".strip()
+            tr(
+                "There is no column '{column}'. Name the one to score. {advice}",
+                column=column or "response",
+                advice=advice,
+            ).strip()
         )
     prompt = _first(extra, (*ROLES["qa"]["prompt"], "description"))
     return Attempt(_prompt(extra.pop(prompt)) if prompt else "", _text(response), extra)

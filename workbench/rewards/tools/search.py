@@ -15,6 +15,7 @@ from workbench.data.reading import SUFFIXES, Reading
 from workbench.data.source import DataSource, Record
 from workbench.rewards.verifiers.gold import cell
 from workbench.system.errors import InputError
+from workbench.system.translation import english
 
 MOST_CHARACTERS = 100_000_000
 """Of all the documents together. The index is held in memory."""
@@ -63,14 +64,18 @@ def read_passages(name: str, setting: str) -> list[str]:
     for title, text in _documents(DataSource(name, "text", setting=setting)):
         if (size := size + len(text)) > MOST_CHARACTERS:
             raise InputError(
-                f"{name} holds more than {MOST_CHARACTERS:,} characters. Search fewer documents, "
-                "or add a function tool that asks a search engine.",
+                "{name} holds more than {characters:,} characters. Search fewer documents, or add a "
+                "function tool that asks a search engine.",
                 setting,
+                name=name,
+                characters=MOST_CHARACTERS,
             )
         pieces = _PASSAGE.findall(re.sub(r"\s+", " ", text).strip())
         passages += [f"{title}: {piece}" if title else piece for piece in pieces if _WORD.search(piece)]
     if not passages:
-        raise InputError(f"{name} holds no text to search. Choose a file or a folder of documents.", setting)
+        raise InputError(
+            "{name} holds no text to search. Choose a file or a folder of documents.", setting, name=name
+        )
     return passages
 
 
@@ -92,8 +97,14 @@ def _documents_in(source: DataSource) -> Iterator[tuple[str, str]]:
     last = size = 0
     for record in reading.records():
         if record.error:
-            raise InputError(f"{record.file}, row {record.number}: {record.error}. Mend it.", source.setting)
-        if not reading.format.startswith("Plain text"):
+            raise InputError(
+                "{file}, row {number}: {error}. Mend it.",
+                source.setting,
+                file=record.file,
+                number=record.number,
+                error=record.error,
+            )
+        if not english(reading.format).startswith("Plain text"):
             yield _title_and_text(record)
             continue
         if not paragraphs or record.number > last + 1:

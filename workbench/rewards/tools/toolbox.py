@@ -95,7 +95,9 @@ def load_tools(tools: Sequence[Tool], setting: str = "algorithm.tools") -> Toolb
             function = find_function(tool.function, f"{setting}.{index}.function")
             name = tool.function.rpartition(":")[2]
         if name in functions:
-            raise InputError(f"Two tools are called '{name}'. Remove one.", f"{setting}.{index}.kind")
+            raise InputError(
+                "Two tools are called '{name}'. Remove one.", f"{setting}.{index}.kind", name=name
+            )
         functions[name] = function
     return Toolbox(functions)
 

@@ -11,6 +11,7 @@ from workbench.rewards.verifiers.gold import gold_answers
 from workbench.rewards.verifiers.matching import Match, agreement
 from workbench.rewards.verifiers.tags import Unreadable, final_words, read_blocks, well_formed_turns
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 RunPrograms = Callable[[Sequence[str]], Sequence[str | None]]
 """What each response gave when it was run as a program, or None where it did not run to its end."""
@@ -41,8 +42,8 @@ class Verifier:
             return golds
         columns = ", ".join(map(str, attempt.extra))
         raise InputError(
-            "There is no gold answer to check against. Put it in a column called ground_truth or answer."
-            + (f" The other columns are {columns[:300]}." if columns else ""),
+            tr("There is no gold answer to check against. Put it in a column called ground_truth or answer.")
+            + (tr(" The other columns are {columns}.", columns=columns[:300]) if columns else ""),
             self.setting,
         )
 
@@ -62,7 +63,7 @@ class Numeric(Verifier):
             return super().__call__(attempts)
         outputs = self._run([attempt.response for attempt in attempts])
         return [
-            _no_answer("The program did not run to its end.")
+            _no_answer(tr("The program did not run to its end."))
             if output is None
             else self.score(replace(attempt, response=output, given=0))
             for attempt, output in zip(attempts, outputs, strict=True)
@@ -72,14 +73,15 @@ class Numeric(Verifier):
         golds = super().check(attempt)
         if not _numbers(golds):
             raise InputError(
-                f"The gold answer {_quote(golds[0])} is not one number. Mend the row, or use the kind qa.",
+                "The gold answer {quote} is not one number. Mend the row, or use the kind qa.",
                 self.setting,
+                quote=_quote(golds[0]),
             )
         return golds
 
     def judge(self, words: str, golds: Sequence[str]) -> Score:
         if (given := final_number(words)) is None:
-            raise Unreadable("The response holds no final number.")
+            raise Unreadable(tr("The response holds no final number."))
         expected = _numbers(golds)
         right = any(same_number(given, number) for number in expected)
         note = f"Read {number_text(given)}; expected {' or '.join(map(number_text, expected[:3]))}."
@@ -127,7 +129,7 @@ class Agent(Verifier):
             blocks = read_blocks(attempt.response)
             turns = well_formed_turns(blocks)
             if (last := final_words(blocks)).tag != "answer":
-                raise Unreadable("The response gives no <answer>.")
+                raise Unreadable(tr("The response gives no <answer>."))
             answer = self._answers.judge(last.text, golds)
         except Unreadable as cause:
             answer = _no_answer(str(cause))
@@ -136,7 +138,7 @@ class Agent(Verifier):
             -1 + form + (answer.total if turns else 0.0),
             {"format": form, "answer": answer.parts["answer"]},
             answer.correct,
-            f"{answer.note} Well-formed turns: {turns}.",
+            tr("{note} Well-formed turns: {turns}.", note=answer.note, turns=turns),
         )
 
 

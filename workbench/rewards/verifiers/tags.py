@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from workbench.system.translation import tr
+
 LONGEST_RESPONSE = 100_000
 """In characters. A longer response has no answer."""
 MOST_TAGS = 400
@@ -27,11 +29,13 @@ class Block(NamedTuple):
 def read_blocks(response: str) -> list[Block]:
     """A block ends at its own closing tag, and any other tag within it is part of its text."""
     if len(response) > LONGEST_RESPONSE:
-        raise Unreadable(f"The response is longer than {LONGEST_RESPONSE:,} characters.")
+        raise Unreadable(
+            tr("The response is longer than {response:,} characters.", response=LONGEST_RESPONSE)
+        )
     response = _CHAT_MARK.sub("", response)
     tags = list(TAG.finditer(response))
     if len(tags) > MOST_TAGS:
-        raise Unreadable(f"The response holds more than {MOST_TAGS} tags.")
+        raise Unreadable(tr("The response holds more than {most_tags} tags.", most_tags=MOST_TAGS))
     blocks, inside, position = [], "", 0
     for tag in tags:
         closes, name = bool(tag[1]), tag[2]
@@ -53,12 +57,12 @@ def final_words(blocks: Sequence[Block]) -> Block:
     """The one <answer>, or else the text that follows the last block."""
     answers = [block for block in blocks if block.tag == "answer"]
     if len(answers) > 1:
-        raise Unreadable("The response gives more than one <answer>.")
+        raise Unreadable(tr("The response gives more than one <answer>."))
     if any(block.tag == "broken" for block in blocks) or any(TAG.search(each.text) for each in answers):
-        raise Unreadable("The response's tags are not in pairs.")
+        raise Unreadable(tr("The response's tags are not in pairs."))
     last = answers[0] if answers else blocks[-1] if blocks else Block("", "")
     if last.tag not in ("", "answer") or not last.text.strip():
-        raise Unreadable("The response gives no answer.")
+        raise Unreadable(tr("The response gives no answer."))
     return last
 
 

@@ -2,8 +2,10 @@
 
 from pydantic import BaseModel
 
+from workbench.system.stored_text import Worded
 
-class Sample(BaseModel):
+
+class Sample(Worded, BaseModel):
     step: int = 0
     prompt: str
     response: str
@@ -26,7 +28,7 @@ class GridCell(BaseModel):
     wall_on_right: bool = False
 
 
-class GridMap(BaseModel):
+class GridMap(Worded):
     step: int = 0
     rows: int
     columns: int

@@ -15,6 +15,7 @@ from workbench.runs.files.small_files import read_small, read_table
 from workbench.runs.record import FORMAT_VERSION
 from workbench.system.atomic import replace_file
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 FILE = "checkpoint.json"
 STATE = "state.safetensors"
@@ -47,7 +48,9 @@ class Manifest(BaseModel):
         except FileNotFoundError:
             return None
         if isinstance(version := content.get("format"), int) and version > FORMAT_VERSION:
-            raise InputError(f"{folder} was written by a newer RL Workbench. Upgrade to open it.")
+            raise InputError(
+                "{folder} was written by a newer RL Workbench. Upgrade to open it.", folder=folder
+            )
         return cls.model_validate(content)
 
     def listing(self, folder: Path) -> "Manifest":
@@ -67,7 +70,7 @@ def find_damage(folder: Path, with_training_state: bool) -> str:
         manifest = Manifest.read(folder)
     except (OSError, ValueError):
         if with_training_state:
-            return f"{FILE} is damaged"
+            return tr("{file} is damaged", file=FILE)
         manifest = None
     present = {file.relative_to(folder).as_posix(): file for file in _files(folder)}
     listed = manifest.files if manifest else dict.fromkeys(present)
@@ -75,9 +78,9 @@ def find_damage(folder: Path, with_training_state: bool) -> str:
         if name in (SCORES, FILE) or (name in TRAINING_STATE and not with_training_state):
             continue
         if name not in present:
-            return f"{name[:80]} is missing"
+            return tr("{name} is missing", name=name[:80])
         if not _is_whole(present[name], checksum):
-            return f"{name} is damaged"
+            return tr("{name} is damaged", name=name)
     return ""
 
 

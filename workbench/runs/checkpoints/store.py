@@ -65,14 +65,19 @@ class Checkpoints:
         saved = self.all()
         if not saved:
             raise InputError(
-                f"Run {self._folder.parent.name} has no checkpoint. Use one that trained for longer."
+                "Run {name} has no checkpoint. Use one that trained for longer.",
+                name=self._folder.parent.name,
             )
         if which in ("last", "best"):
             return _first_whole([*(self._best_first(saved) if which == "best" else ()), *reversed(saved)])
         if match := next((checkpoint for checkpoint in saved if str(checkpoint.step) == which), None):
             return _first_whole([match])
         steps = ", ".join(str(checkpoint.step) for checkpoint in saved)
-        raise InputError(f"There is no checkpoint '{which}'. Choose last, best or a step: {steps}.")
+        raise InputError(
+            "There is no checkpoint '{which}'. Choose last, best or a step: {steps}.",
+            which=which,
+            steps=steps,
+        )
 
     def save(
         self, step: int, write: Callable[[Path], None], manifest: Manifest | None = None, durable: bool = True
@@ -162,7 +167,11 @@ def _first_whole(candidates: list[Checkpoint]) -> Checkpoint:
                 f"In the checkpoint at step {first.step:,}, {damage}. Using the one at step {other.step:,}."
             )
             return other
-    raise InputError(f"The checkpoint {first.path} is missing or damaged: {damage}. Choose another one.")
+    raise InputError(
+        "The checkpoint {path} is missing or damaged: {damage}. Choose another one.",
+        path=first.path,
+        damage=damage,
+    )
 
 
 def _read_scores(checkpoint: Path) -> Metrics:

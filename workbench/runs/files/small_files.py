@@ -9,6 +9,7 @@ from typing import Any
 import orjson
 
 from workbench.system.nesting import is_deeper_than
+from workbench.system.translation import tr
 
 LARGEST = 8 * 2**20
 DEEPEST = 32
@@ -18,9 +19,9 @@ def read_small(path: Path, largest: int = LARGEST) -> bytes:
     """Raises OSError for a larger file, and for a pipe or device, whose reading might never end."""
     status = os.stat(path)  # noqa: PTH116 - listing calls this thousands of times
     if not stat.S_ISREG(status.st_mode):
-        raise OSError(errno.EINVAL, "it is not an ordinary file")
+        raise OSError(errno.EINVAL, tr("it is not an ordinary file"))
     if status.st_size > largest:
-        raise OSError(errno.EFBIG, f"it is larger than {largest // 2**20} MB")
+        raise OSError(errno.EFBIG, tr("it is larger than {largest} MB", largest=largest // 2**20))
     return path.read_bytes()
 
 
@@ -28,5 +29,5 @@ def read_table(path: Path) -> dict[str, Any]:
     """A JSON object. Raises OSError or ValueError."""
     content = orjson.loads(read_small(path))
     if not isinstance(content, dict) or is_deeper_than(DEEPEST, content):
-        raise ValueError(f"it is not a JSON object of at most {DEEPEST} levels")
+        raise ValueError(tr("it is not a JSON object of at most {deepest} levels", deepest=DEEPEST))
     return content

@@ -14,6 +14,7 @@ from workbench.data.formats.file import DataFile
 from workbench.data.source import DataSource
 from workbench.runs.importers import limits
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 _SEPARATORS = ",;\t|"
 _SAMPLE = 200
@@ -43,8 +44,9 @@ class Table:
         headers = [header for separator in _SEPARATORS for header in _headers(lines, separator)]
         if not headers:
             raise InputError(
-                f"{path} has no row of names with numbers under it. A log is a table such as "
-                "'step,reward', a TensorBoard event file, trainer_state.json or evaluations.npz."
+                "{path} has no row of names with numbers under it. A log is a table such as 'step,reward', "
+                "a TensorBoard event file, trainer_state.json or evaluations.npz.",
+                path=path,
             )
         _, self._separator, self._place, sample = max(headers, key=lambda header: header.merit)
         self._header = sample[self._place]
@@ -66,7 +68,7 @@ class Table:
         self._text.seek(0)
         while line := self._text.readline(limits.LONGEST_LINE + 1):
             if len(line) > limits.LONGEST_LINE and line.strip("\0"):
-                limits.check(self.path, len(line), limits.LONGEST_LINE, "characters in a line")
+                limits.check(self.path, len(line), limits.LONGEST_LINE, tr("characters in a line"))
             self.is_unended = line[-1] != "\n"
             yield line.strip("\0\x1a\ufeff")
 
@@ -94,8 +96,12 @@ class Table:
         )
         if doubtful and not points and self._separator != ",":
             raise InputError(
-                f"In {self.path}, {doubtful} could be {doubtful.replace(',', '')} or "
-                f"{doubtful.replace(',', '.')}. Save it with decimal points and no thousands separators."
+                "In {path}, {doubtful} could be {whole} or {decimal}. Save it with decimal points "
+                "and no thousands separators.",
+                path=self.path,
+                doubtful=doubtful,
+                whole=doubtful.replace(",", ""),
+                decimal=doubtful.replace(",", "."),
             )
         return _with_decimal_point
 
@@ -112,7 +118,7 @@ def open_table(path: Path) -> Iterator[Table]:
                 raise InputError(cause.replace("Name the encoding, or save", "Save")) from None
             yield table
     except (csv.Error, EOFError, zlib.error, lzma.LZMAError, UnicodeError):
-        raise InputError(f"{path} is damaged, or is not a table. Save it again as CSV.") from None
+        raise InputError("{path} is damaged, or is not a table. Save it again as CSV.", path=path) from None
 
 
 def _headers(lines: list[str], separator: str) -> Iterator[_Header]:

@@ -19,6 +19,7 @@ from workbench.runs.importers import limits
 from workbench.runs.importers.log import Log
 from workbench.runs.metrics.log import Array
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 MEMBER_MARK = b"PK\x03\x04"
 # Flags, compression, checksum, packed size, and the lengths of the name and of the extra field.
@@ -41,12 +42,20 @@ def read_evaluations(files: Sequence[Path]) -> list[Log]:
     arrays: dict[str, Array] = {}
     for name, content in _members(file, log):
         if (numbers := _rows(content)) is None:
-            log.notes.append(f"{name[:80]!r} in {file.name} is not an array of numbers, and was left out.")
+            log.notes.append(
+                tr(
+                    "{name} in {file} is not an array of numbers, and was left out.",
+                    name=repr(name[:80]),
+                    file=file.name,
+                )
+            )
         else:
             limits.check(file, count := count + numbers.size, _MOST_NUMBERS, "values")
             arrays[name.removesuffix(".npy")] = numbers.astype(float)
     if (timesteps := arrays.pop("timesteps", None)) is None:
-        message = f"{file} has no timesteps. Choose the evaluations.npz that Stable-Baselines3 wrote."
+        message = tr(
+            "{file} has no timesteps. Choose the evaluations.npz that Stable-Baselines3 wrote.", file=file
+        )
         raise InputError(" ".join([message, *log.notes]))
     for name, episodes in arrays.items():
         rows = min(len(timesteps), len(episodes))
@@ -75,13 +84,15 @@ def _members(file: Path, log: Log) -> Iterator[tuple[str, bytes]]:
                 content = zlib.decompressobj(-15).decompress(content, limits.LARGEST_ARCHIVE + 1 - unpacked)
             except zlib.error:
                 content = b""
-        limits.check(file, unpacked := unpacked + len(content), limits.LARGEST_ARCHIVE, "bytes unpacked")
+        limits.check(file, unpacked := unpacked + len(content), limits.LARGEST_ARCHIVE, tr("bytes unpacked"))
         if position > len(archive):
             log.note_cut(file)
             yield from [(name, content)] if _rows(content) is not None else []
             return
         if flags & _SIZES_FOLLOW or zlib.crc32(content) != checksum:
-            log.notes.append(f"{name[:80]!r} in {file.name} is damaged, and was left out.")
+            log.notes.append(
+                tr("{name} in {file} is damaged, and was left out.", name=repr(name[:80]), file=file.name)
+            )
         else:
             yield name, content
     if not archive[-22:].startswith(b"PK\x05\x06"):

@@ -15,6 +15,7 @@ from tensorboard.compat.proto.event_pb2 import Event
 from workbench.runs.importers import limits
 from workbench.runs.importers.log import Log, Points
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 # A record is its length, that length's checksum, an event, and the event's checksum.
 _HEADER, _FOOTER = struct.Struct("<QI"), struct.Struct("<I")
@@ -50,9 +51,13 @@ def read_events(files: Sequence[Path]) -> list[Log]:
                     found[value.tag].append(step, number, moment or math.nan)
             if count > limits.MOST_VALUES or len(found) > limits.MOST_METRICS:
                 limits.check(file, count, limits.MOST_VALUES, "values")
-                limits.check(file, len(found), limits.MOST_METRICS, "different metrics")
+                limits.check(file, len(found), limits.MOST_METRICS, tr("different metrics"))
     if not found:
-        raise InputError(" ".join([f"{files[0]} holds no scalars, so there is nothing to draw.", *log.notes]))
+        raise InputError(
+            " ".join(
+                [tr("{files} holds no scalars, so there is nothing to draw.", files=files[0]), *log.notes]
+            )
+        )
     superseded, stepless = 0, []
     for name, points in found.items():
         steps, values, moments = points.arrays()
@@ -63,7 +68,10 @@ def read_events(files: Sequence[Path]) -> list[Log]:
     log.note_superseded(files[-1], superseded)
     if stepless:
         log.notes.append(
-            f"{stepless[0][:80]!r} was logged without steps, so such points are numbered in order."
+            tr(
+                "{stepless} was logged without steps, so such points are numbered in order.",
+                stepless=repr(stepless[0][:80]),
+            )
         )
     return [log]
 
@@ -75,7 +83,11 @@ def _events(file: Path, log: Log) -> Iterator[Any]:
             header = stream.read(_HEADER.size)
             if len(header) == _HEADER.size and not begins_with_event(header):
                 log.notes.append(
-                    f"{file.name} is damaged from byte {position:,} on. What comes before was read."
+                    tr(
+                        "{file} is damaged from byte {position:,} on. What comes before was read.",
+                        file=file.name,
+                        position=position,
+                    )
                 )
                 break
             length = _HEADER.unpack(header)[0] if len(header) == _HEADER.size else size
@@ -87,9 +99,11 @@ def _events(file: Path, log: Log) -> Iterator[Any]:
             elif (event := _parsed(stream.read(length), stream.read(_FOOTER.size))) is not None:
                 yield event
             else:
-                limits.check(file, damaged := damaged + 1, _MOST_DAMAGED, "damaged events")
+                limits.check(file, damaged := damaged + 1, _MOST_DAMAGED, tr("damaged events"))
     if damaged:
-        log.notes.append(f"Damaged events in {file.name} were left out: {damaged:,}.")
+        log.notes.append(
+            tr("Damaged events in {file} were left out: {damaged:,}.", file=file.name, damaged=damaged)
+        )
 
 
 def _parsed(content: bytes, footer: bytes) -> Any:

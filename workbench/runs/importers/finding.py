@@ -13,6 +13,7 @@ from workbench.runs.importers.evaluations import MEMBER_MARK
 from workbench.runs.importers.events import begins_with_event
 from workbench.runs.run import RECORD_FILE, Run
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 Format = Literal["state", "progress", "events", "evaluations", "monitor", "table", "stray table"]
 """Of two files in one training that hold the same curve, the earlier format is the more exact."""
@@ -38,7 +39,7 @@ def find_logs(root: Path) -> list[Training | Run]:
             return [Training(root, {_format_by_content(root): [root]})]
         return [Training(_home(root, named), {named: [root]})]
     if not root.is_dir():
-        raise InputError(f"There is no file or folder {root}. Check the path.")
+        raise InputError("There is no file or folder {root}. Check the path.", root=root)
     runs: list[Run] = []
     found: dict[Path, Training] = {}
     for folder, names in _folders(root):
@@ -60,7 +61,9 @@ def _folders(root: Path) -> Iterator[tuple[Path, list[str]]]:
     for path, folders, files in os.walk(root):
         folder, seen = Path(path), seen + len(folders) + len(files)
         limits.check(root, seen, limits.MOST_FILES, "files")
-        limits.check(root, len(folder.parts) - len(root.parts), limits.DEEPEST_FOLDER, "levels of folders")
+        limits.check(
+            root, len(folder.parts) - len(root.parts), limits.DEEPEST_FOLDER, tr("levels of folders")
+        )
         visible = [name for name in sorted(folders) if name[0] != "." and name not in _NOT_LOGS]
         folders[:] = [] if RECORD_FILE in files and _is_run(folder) else visible
         yield folder, sorted(name for name in files if name[0] != ".")
@@ -99,12 +102,14 @@ def _format_by_content(file: Path) -> Format:
         with file.open("rb") as stream:
             start = stream.read(64)
     except OSError as error:
-        raise InputError(f"{file} cannot be read: {error.strerror}. Check its permissions.") from None
+        raise InputError(
+            "{file} cannot be read: {strerror}. Check its permissions.", file=file, strerror=error.strerror
+        ) from None
     if begins_with_event(start):
         return "events"
     if start.startswith(MEMBER_MARK):
         if file.suffix.lower() != ".npz":
-            raise InputError(f"{file} is an archive or a workbook. Unpack it, or save it as CSV.")
+            raise InputError("{file} is an archive or a workbook. Unpack it, or save it as CSV.", file=file)
         return "evaluations"
     return "state" if start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{") else "table"
 

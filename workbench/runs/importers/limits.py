@@ -21,7 +21,12 @@ DEEPEST_FOLDER = 32
 
 def check(path: Path, count: int, most: int, things: str) -> None:
     if count > most:
-        raise InputError(f"{path} has more than {most:,} {things}, which is the limit. Import a part of it.")
+        raise InputError(
+            "{path} has more than {most:,} {things}, which is the limit. Import a part of it.",
+            path=path,
+            most=most,
+            things=things,
+        )
 
 
 def check_size(path: Path, largest: int) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.runs.importers import limits
 from workbench.runs.metrics.log import Array, Curve
+from workbench.system.translation import tr
 
 LARGEST_STEP = 2**53
 
@@ -40,12 +41,18 @@ class Log:
     def note_superseded(self, file: Path, count: int) -> None:
         if count:
             self.notes.append(
-                f"In {file.name} a step comes more than once, as after a restart. "
-                f"The later points were kept, and {count:,} earlier ones left out."
+                tr(
+                    "In {file} a step comes more than once, as after a restart. The later points were kept, "
+                    "and {count:,} earlier ones left out.",
+                    file=file.name,
+                    count=count,
+                )
             )
 
     def note_cut(self, file: Path) -> None:
-        self.notes.append(f"{file.name} is cut off or still being written. What it has so far was read.")
+        self.notes.append(
+            tr("{file} is cut off or still being written. What it has so far was read.", file=file.name)
+        )
 
     def _free_name(self, name: str) -> str:
         free = name = printable(name).strip()[: limits.LONGEST_NAME] or "value"

@@ -12,6 +12,7 @@ from workbench.runs.importers.saving import Imported, ImportIndex
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 
 def import_paths(folder: Path, paths: Sequence[Path], group: str = "") -> Iterator[Imported | str]:
@@ -27,16 +28,22 @@ def import_paths(folder: Path, paths: Sequence[Path], group: str = "") -> Iterat
             yield str(error)
         except OSError as error:
             yield (
-                f"{path} could not be imported into {store.folder}: {error.strerror or error}. "
-                "Check the path, and that the folder of runs has room and can be written to."
+                tr(
+                    "{path} could not be imported into {folder}: {strerror}. Check the path, and that the "
+                    "folder of runs has room and can be written to.",
+                    path=path,
+                    folder=store.folder,
+                    strerror=error.strerror or error,
+                )
             )
 
 
 def _import(store: RunStore, root: Path, group: str) -> Iterator[Imported | str]:
     if not (found := find_logs(root)):
         raise InputError(
-            f"{root} holds no logs. Choose a folder with TensorBoard event files, trainer_state.json, "
-            "monitor.csv, progress.csv, evaluations.npz or a CSV table of steps and metrics."
+            "{root} holds no logs. Choose a folder with TensorBoard event files, trainer_state.json, "
+            "monitor.csv, progress.csv, evaluations.npz or a CSV table of steps and metrics.",
+            root=root,
         )
     # Runs of our own stay where they are, so that they go on updating and are joined by new ones.
     ours = [each.path for each in found if isinstance(each, Run)]

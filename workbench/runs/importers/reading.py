@@ -16,6 +16,7 @@ from workbench.runs.importers.tables import read_monitors, read_table
 from workbench.runs.importers.trainer_state import read_trainer_state
 from workbench.runs.metrics.log import Curve
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 _READERS: Mapping[Format, Callable[[Sequence[Path]], list[Log]]] = {
     "state": read_trainer_state,
@@ -61,9 +62,11 @@ def _read(reader: Callable[[Sequence[Path]], list[Log]], files: Sequence[Path]) 
         logs = reader(files)
     except OSError as error:
         file = error.filename or files[0]
-        raise InputError(f"{file} cannot be read: {error.strerror or error}. Check the file.") from None
+        raise InputError(
+            "{file} cannot be read: {strerror}. Check the file.", file=file, strerror=error.strerror or error
+        ) from None
     if not any(log.curves for log in logs):
-        raise InputError(" ".join([f"{files[0]} holds no points yet.", *logs[0].notes]))
+        raise InputError(" ".join([tr("{files} holds no points yet.", files=files[0]), *logs[0].notes]))
     return [log for log in logs if log.curves]
 
 
@@ -86,7 +89,7 @@ def _merged(logs: Sequence[Log]) -> Log:
 def _finished(log: Log, home: Path, failures: list[str]) -> Reading:
     kind, algorithm = names.guess_training(log.curves)
     curves, notes = names.catalogued(_timed(log.curves), kind)
-    limits.check(home, len(curves), limits.MOST_METRICS, "different metrics")
+    limits.check(home, len(curves), limits.MOST_METRICS, tr("different metrics"))
     seconds = max(float(curve.seconds.max()) for curve in curves.values())
     seconds = log.seconds if seconds < log.seconds < _LONGEST_TIME else seconds
     notes = [note[:1000] for note in (*log.notes, *failures, *notes)][:_MOST_NOTES]

@@ -24,6 +24,7 @@ from workbench.runs.run import Run
 from workbench.runs.store import RunStore, new_run_id
 from workbench.system.atomic import sync
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 Change = Literal["new", "updated", "unchanged", "linked"]
 
@@ -72,7 +73,7 @@ class ImportIndex:
         run, holds_more = self._earlier(place, log.curves, seed)
         if run and holds_more:
             return self._keep(
-                run, [*log.notes, "An earlier import of it holds more points, and was kept."], {}
+                run, [*log.notes, tr("An earlier import of it holds more points, and was kept.")], {}
             )
         step = int(max(curve.steps[-1] for curve in log.curves.values()))
         contents = {

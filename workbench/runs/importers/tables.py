@@ -17,6 +17,7 @@ from workbench.runs.importers.cells import Table, open_table
 from workbench.runs.importers.log import LARGEST_STEP, Log, printable
 from workbench.runs.metrics.log import Array
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 # Names without case or punctuation, likeliest first.
 _STEPS = (
@@ -64,7 +65,9 @@ def read_table(files: Sequence[Path], needs_steps: bool = False) -> list[Log]:
         if _is_monitor(table):
             return read_monitors(files)
         if needs_steps and not set(map(plain_name, table.names)) & set(_STEPS):
-            raise InputError(f"{file} has no column of steps. If it is a log, import that file by itself.")
+            raise InputError(
+                "{file} has no column of steps. If it is a log, import that file by itself.", file=file
+            )
         is_written_by_sb3 = "time/total_timesteps" in table.names
         parts = _read_columns(table, notes, is_written_by_sb3)
     logs = []
@@ -89,7 +92,9 @@ def read_monitors(files: Sequence[Path]) -> list[Log]:
                 table.names = [name.lower() if len(name) == 1 else name for name in table.names]
                 columns = _read_columns(table, log, ends_every_line=True).get((), {})
             if not {"r", "l", "t"} <= columns.keys():
-                raise InputError(" ".join([f"{file} has no episodes under r, l and t.", *log.notes]))
+                raise InputError(
+                    " ".join([tr("{file} has no episodes under r, l and t.", file=file), *log.notes])
+                )
         except InputError as error:
             if len(files) == 1:
                 raise
@@ -164,7 +169,7 @@ def _read_columns(
                 name = f"{phase}/{name.lstrip(chr(0))}" if phase in _PHASES else name
             if (column := columns.get(name)) is None:
                 column = columns[name] = _Column()
-                limits.check(table.path, len(columns), limits.MOST_METRICS, "different metrics")
+                limits.check(table.path, len(columns), limits.MOST_METRICS, tr("different metrics"))
                 limits.check(table.path, curves := curves + 1, _MOST_CURVES, "curves")
             column.rows.append(row)
             column.values.append(value)
@@ -172,7 +177,11 @@ def _read_columns(
             limits.check(table.path, len(parts), limits.MOST_LOGS, "runs")
     if texts := [f"{count:,} under {name[:40]!r}" for name, count in (+not_numbers).most_common(5)]:
         log.notes.append(
-            f"Cells of {table.path.name} that are not numbers were left out: {', '.join(texts)}."
+            tr(
+                "Cells of {name} that are not numbers were left out: {texts}.",
+                name=table.path.name,
+                texts=", ".join(texts),
+            )
         )
     return parts
 
@@ -197,10 +206,18 @@ def _whole_rows(table: Table, log: Log, ends_every_line: bool) -> Iterator[list[
             too_wide += 1
         else:
             if table.is_unended:
-                log.notes.append(f"{name} ends without a line break, so its last value may be cut off.")
+                log.notes.append(
+                    tr("{name} ends without a line break, so its last value may be cut off.", name=name)
+                )
             yield cells + [""] * (width - len(cells)) if len(cells) < width else cells
     if too_wide:
-        log.notes.append(f"Rows of {name} with more cells than its header were left out: {too_wide:,}.")
+        log.notes.append(
+            tr(
+                "Rows of {name} with more cells than its header were left out: {too_wide:,}.",
+                name=name,
+                too_wide=too_wide,
+            )
+        )
 
 
 def _add_curves(log: Log, file: Path, columns: _Columns) -> None:
@@ -210,7 +227,9 @@ def _add_curves(log: Log, file: Path, columns: _Columns) -> None:
     rising = [name for name in counters if _is_ordered(columns[name])]
     steps = columns.pop((rising or counters)[0]) if counters else None
     if steps is None:
-        log.notes.append(f"{file.name} has no column of whole steps, so its rows are numbered from 1.")
+        log.notes.append(
+            tr("{file} has no column of whole steps, so its rows are numbered from 1.", file=file.name)
+        )
     # "Time" or "seconds" may be how long each step took.
     clocks = [
         axes[name]
@@ -231,7 +250,13 @@ def _add_curves(log: Log, file: Path, columns: _Columns) -> None:
         superseded += log.add(name, at[order], np.asarray(column.values)[order], seconds)
     log.note_superseded(file, superseded)
     if stepless:
-        log.notes.append(f"Rows of {file.name} that have no step were left out: {stepless:,}.")
+        log.notes.append(
+            tr(
+                "Rows of {file} that have no step were left out: {stepless:,}.",
+                file=file.name,
+                stepless=stepless,
+            )
+        )
 
 
 def _holds_steps(column: _Column) -> bool:

@@ -13,6 +13,7 @@ from pydantic_core import from_json
 from workbench.runs.importers import limits
 from workbench.runs.importers.log import Log, Points
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 # Parsed, each takes far more memory than the byte that begins it.
 _MOST_TABLES, _MOST_ITEMS = 1_000_000, 4_000_000
@@ -27,7 +28,13 @@ def read_trainer_state(files: Sequence[Path]) -> list[Log]:
         for other in files[1:]:
             with suppress(InputError):
                 (log,) = read_trainer_state([other])
-                log.notes.append(f"{error} The one in {other.parent.name} was read in its place.")
+                log.notes.append(
+                    tr(
+                        "{error} The one in {name} was read in its place.",
+                        error=error,
+                        name=other.parent.name,
+                    )
+                )
                 return [log]
         raise
     found: dict[str, Points] = defaultdict(Points)
@@ -36,7 +43,7 @@ def read_trainer_state(files: Sequence[Path]) -> list[Log]:
             for name, given in entry.items():
                 if name != "step" and (value := _number(given)) is not None:
                     found[name].append(step, value)
-            limits.check(files[0], len(found), limits.MOST_METRICS, "different metrics")
+            limits.check(files[0], len(found), limits.MOST_METRICS, tr("different metrics"))
     log.note_superseded(files[0], sum(log.add(name, *points.arrays()) for name, points in found.items()))
     if runtime := log.curves.get("train_runtime"):
         log.seconds = float(runtime.values[-1])
@@ -46,7 +53,7 @@ def read_trainer_state(files: Sequence[Path]) -> list[Log]:
 def _parse(file: Path, log: Log) -> dict[str, Any]:
     limits.check_size(file, limits.LARGEST_STATE)
     content = file.read_bytes()
-    limits.check(file, content.count(b"{") + content.count(b"["), _MOST_TABLES, "lists and objects")
+    limits.check(file, content.count(b"{") + content.count(b"["), _MOST_TABLES, tr("lists and objects"))
     limits.check(file, content.count(b","), _MOST_ITEMS, "values")
     if (encoding := detect_encoding(content)) != "utf-8":
         content = content.decode(encoding, errors="replace").encode()
@@ -55,19 +62,25 @@ def _parse(file: Path, log: Log) -> dict[str, Any]:
     except ValueError as error:
         if "recursion" in str(error):
             raise InputError(
-                f"{file} is nested more than 200 levels deep, so it is no trainer's state."
+                "{file} is nested more than 200 levels deep, so it is no trainer's state.", file=file
             ) from None
         try:
             # Up to the last whole entry, so that no number is read with digits missing.
             state = from_json(content[: content.rfind(b"}") + 1], allow_partial=True)
         except ValueError:
-            raise InputError(f"{file} is not valid JSON ({error}). Copy it again.") from None
+            raise InputError(
+                "{file} is not valid JSON ({error}). Copy it again.", file=file, error=error
+            ) from None
         if content.rstrip().endswith(b"\n}"):
-            log.notes.append(f"{file.name} is damaged ({error}). What comes before was read.")
+            log.notes.append(
+                tr("{file} is damaged ({error}). What comes before was read.", file=file.name, error=error)
+            )
         else:
             log.note_cut(file)
     if not isinstance(state, dict) or not isinstance(state.get("log_history"), list):
-        raise InputError(f"{file} has no log_history. Choose the trainer_state.json that transformers wrote.")
+        raise InputError(
+            "{file} has no log_history. Choose the trainer_state.json that transformers wrote.", file=file
+        )
     return state
 
 

@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 from workbench.runs.files.tail import Tail
 from workbench.runs.metrics import cache as metric_cache
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 
 Metrics = dict[str, float]
 Array = NDArray[np.float64]
@@ -138,7 +139,11 @@ class MetricReader:
                 self._take(lines)
                 self._check_totals()
         except OSError as error:
-            raise InputError(f"{self._path} cannot be read: {error.strerror}. Check the folder.") from None
+            raise InputError(
+                "{path} cannot be read: {strerror}. Check the folder.",
+                path=self._path,
+                strerror=error.strerror,
+            ) from None
         # Saving only once the log has grown by a share keeps the cost for each new line constant.
         if self._tail.offset - self._cached >= max(_FEWEST_BYTES_TO_CACHE, self._cached // 4):
             self._save_cache()
@@ -205,15 +210,18 @@ class MetricReader:
         metric_cache.save(self._path, parsed)
 
     def _check_totals(self) -> None:
-        self._check(len(self._growing), MOST_METRICS, "different metrics")
+        self._check(len(self._growing), MOST_METRICS, tr("different metrics"))
         self._check(sum(growing.count for growing in self._growing.values()), MOST_POINTS, "points")
-        self._check(self.damaged, MOST_DAMAGED_LINES, "damaged lines")
+        self._check(self.damaged, MOST_DAMAGED_LINES, tr("damaged lines"))
 
     def _check(self, count: int, most: int, things: str) -> None:
         if count > most:
             raise InputError(
-                f"{self._path} has more than {most:,} {things}, which is the limit. "
-                "Check that it is a metric log, or keep only a part of its lines."
+                "{path} has more than {most:,} {things}, which is the limit. Check that it is a metric "
+                "log, or keep only a part of its lines.",
+                path=self._path,
+                most=most,
+                things=things,
             )
 
 

@@ -25,6 +25,7 @@ from workbench.experiment.settings import Document
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.system.errors import InputError
 from workbench.system.processes import child_command, child_environment, kill_descendants
+from workbench.system.translation import tr
 from workbench.training.devices import choose_device
 from workbench.training.loop import Tell
 from workbench.training.protocol import Context
@@ -94,10 +95,19 @@ def shared_device_type(device_setting: str, processes: int) -> str:
     """cuda or cpu, if that many processes on this machine can each have one."""
     device = choose_device(device_setting).torch
     if device.type == "mps" or (device.type == "cuda" and device.index):
-        cure = "Use one process, or the device cuda or cpu."
-        raise InputError(f"{processes} processes cannot share the device {device}. {cure}", "training.device")
+        cure = tr("Use one process, or the device cuda or cpu.")
+        raise InputError(
+            "{processes} processes cannot share the device {device}. {cure}",
+            "training.device",
+            processes=processes,
+            device=device,
+            cure=cure,
+        )
     if device.type == "cuda" and processes > (count := torch.cuda.device_count()):
-        message = f"Each process needs a GPU of its own, and this machine has {count}. Use at most {count}."
+        message = tr(
+            "Each process needs a GPU of its own, and this machine has {count}. Use at most {count}.",
+            count=count,
+        )
         raise InputError(message, "training.processes")
     return device.type
 
@@ -123,7 +133,7 @@ def local_followers(context: Context, processes: int, give_up: Callable[[Excepti
             threading.Thread(target=_watch, args=(followers, folder, over, give_up), daemon=True).start()
             group = Group(device_type, folder / "meeting")
             group.tell(Order.of(context))
-            context.notify(f"Training on {processes} processes.")
+            context.notify(tr("Training on {processes} processes.", processes=processes))
             yield group.tell
             over.set()
             group.tell(None)
@@ -186,7 +196,13 @@ def _loss(followers: Sequence[subprocess.Popen[bytes]], folder: Path) -> Runtime
         return RuntimeError(f"Process {int(report.stem) + 1} failed. {report.read_text('utf-8')}")
     for number, follower in enumerate(followers, 2):
         if status := follower.poll():
-            return RuntimeError(f"Process {number} died with status {status}, perhaps for lack of memory.")
+            return RuntimeError(
+                tr(
+                    "Process {number} died with status {status}, perhaps for lack of memory.",
+                    number=number,
+                    status=status,
+                )
+            )
     return None
 
 

@@ -9,7 +9,6 @@ from workbench.analysis.inspection.fixed_prompts import Answers, shared_first
 from workbench.runs.behaviour.samples import Sample
 from workbench.system.translation import tr
 from workbench.ui.behaviour.step_slider import StepSlider
-from workbench.ui.locales import reworded
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import ComboBox, named
 from workbench.ui.widgets.layouts import column, row
@@ -121,11 +120,7 @@ def _response(sample: Sample, is_past: bool = False) -> str:
         + _paragraph(
             sample.response.strip() or tr("(empty)"), f"color: {colours.muted if is_past else colours.text}"
         )
-        + (
-            _paragraph(reworded(sample.note), f"{small} {colours.muted}")
-            if sample.note and not is_past
-            else ""
-        )
+        + (_paragraph(tr(sample.note), f"{small} {colours.muted}") if sample.note and not is_past else "")
     )
 
 

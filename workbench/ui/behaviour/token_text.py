@@ -20,7 +20,6 @@ from workbench.analysis.inspection.token_quantities import extent, strength
 from workbench.runs.behaviour.batches import Batch, Number, Pick, Program, Role, Span, Text
 from workbench.system.translation import marked, tr
 from workbench.ui.behaviour.heat import heat
-from workbench.ui.locales import reworded
 from workbench.ui.widgets.basic import named
 from workbench.ui.widgets.formatting import number
 from workbench.ui.widgets.theme import theme
@@ -152,7 +151,7 @@ class _Writer:
             self._text(text)
         if pick.note:
             self._paragraph(3)
-            write(reworded(pick.note[:_MOST_CHARACTERS]).replace("\n", "\u2028"), self._caption)
+            write(tr(pick.note[:_MOST_CHARACTERS]).replace("\n", "\u2028"), self._caption)
         if pick.program:
             self._program(pick.program)
 

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.runs.behaviour.samples import GridCell, GridMap
 from workbench.system.translation import marked, tr
-from workbench.ui.locales import reworded
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import tooltip
 from workbench.ui.widgets.colours import faded
@@ -69,7 +68,7 @@ class ValueMap(QWidget):
                     "{scale}, at step {step:,}. {caption} Point at a cell for its value.",
                     scale=scale,
                     step=grid.step,
-                    caption=reworded(grid.caption),
+                    caption=tr(grid.caption),
                 ),
             )
 

@@ -15,7 +15,6 @@ from workbench.runs.store import Entry
 from workbench.system.errors import InputError
 from workbench.system.translation import marked, tr
 from workbench.ui.background.runs_model import RunsModel
-from workbench.ui.locales import reworded
 from workbench.ui.monitor.diagnosis_worker import DiagnosisWorker
 from workbench.ui.monitor.faults import FaultCard
 from workbench.ui.monitor.header import Header
@@ -140,7 +139,7 @@ class MonitorPage(QWidget):
         if not self.isVisible() or entry is None or group is None:
             return
         contents = {each.record.seed: self._runs_model.contents(each.run) for each in group.entries}
-        self.unread.say("\n".join(map(reworded, contents[entry.record.seed].problems.values())), "warning")
+        self.unread.say("\n".join(map(tr, contents[entry.record.seed].problems.values())), "warning")
         known = self._diagnosis_worker.findings
         findings = {each.record.seed: known[each.run] for each in group.entries if each.run in known}
         self.faults.show_faults(faults_of(findings, entry.record.seed) if findings else None, contents)
@@ -219,4 +218,4 @@ def _trouble(group: Group) -> str:
         if len(group.entries) > 1
         else ""
     )
-    return seeds + (reworded(troubled[0].error or "") or tr(_INTERRUPTED))
+    return seeds + (tr(troubled[0].error or "") or tr(_INTERRUPTED))

@@ -11,7 +11,6 @@ from workbench.runs.metrics.catalogue import label_of
 from workbench.runs.store import Entry
 from workbench.system.translation import tr
 from workbench.ui.background.calls import in_thread
-from workbench.ui.locales import reworded
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import ElidedLabel, named, tooltip
 from workbench.ui.widgets.layouts import column, row
@@ -76,17 +75,13 @@ class ProgressStrip(QFrame):
             tr("Memory on {device}", device=record.device) if record.device else tr("Device"),
             memory if record.memory_used else "–",
         )
-        self.captions["device"].setToolTip(
-            tooltip(f"{record.device}\n{reworded(record.device_note)}".strip())
-        )
+        self.captions["device"].setToolTip(tooltip(f"{record.device}\n{tr(record.device_note)}".strip()))
         score = label_of(record.score) + (tr(", median") if several else "")
         self._show("score", score, formatting.number(group.median(record.score)))
         self._weigh(group)
         wait = describe_wait(focus.run) if group.status == "queued" else ""
         notices = [
-            reworded(text)
-            for text in (wait, *reversed(focus.record.notices), focus.record.device_note)
-            if text
+            tr(text) for text in (wait, *reversed(focus.record.notices), focus.record.device_note) if text
         ]
         self.notices.setText(" · ".join(notices))
         self.notices.setToolTip(tooltip("\n\n".join(notices)))

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QCheckBox
 
-from workbench.system.translation import tr
+from workbench.system.translation import english, tr
 
 # Errors come from the service process as English text.
 _SIGNS = ("trust_remote_code", "runs Python code")
@@ -16,4 +16,4 @@ class CodeConsent(QCheckBox):
 
     @staticmethod
     def would_lift(refusal: str) -> bool:
-        return any(sign in refusal for sign in _SIGNS)
+        return any(sign in english(refusal) for sign in _SIGNS)

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.rewards.scores import Score
 from workbench.system.translation import tr
-from workbench.ui.locales import reworded
 from workbench.ui.widgets.basic import label, set_tone, show_text
 from workbench.ui.widgets.formatting import number
 from workbench.ui.widgets.layouts import column, row
@@ -56,4 +55,4 @@ class Verdict(QWidget):
         self.total.setText(total)
         show_text(self.verdict, verdict)
         self.parts.setText(parts)
-        self.reason.setText(reworded(reason[:600]))
+        self.reason.setText(tr(reason[:600]))

@@ -11,7 +11,6 @@ from workbench.experiment.search.axes import value_text
 from workbench.jobs.sweeps.folder import SweepLog
 from workbench.jobs.sweeps.results import Outcome
 from workbench.system.translation import tr
-from workbench.ui.locales import reworded
 from workbench.ui.sweeps.wording import metric_name, spread, trial_status
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import tooltip
@@ -34,7 +33,7 @@ class _Row(QTreeWidgetItem):
             return
         self.look = look
         values = [outcome.values.get(dimension.key, "–") for dimension in log.dimensions]
-        status = " ".join([trial_status(outcome), *(["·", reworded(outcome.error)] if outcome.error else [])])
+        status = " ".join([trial_status(outcome), *(["·", tr(outcome.error)] if outcome.error else [])])
         # The best trial has the highest score's place, whichever way the metric runs.
         self.order = [
             outcome.number,

@@ -8,7 +8,6 @@ from workbench.jobs.sweeps.results import Outcome
 from workbench.runs.metrics.catalogue import label_of
 from workbench.runs.record import Status
 from workbench.system.translation import tr
-from workbench.ui.locales import reworded
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.status import status_name
 
@@ -43,4 +42,4 @@ def spread(outcome: Outcome) -> str:
 def describe_trial(log: SweepLog, outcome: Outcome) -> str:
     heading = tr("Trial {number}: {status}", number=outcome.number, status=trial_status(outcome))
     score = f"{metric_name(log)} {formatting.number(outcome.score)}"
-    return "\n".join([heading, *settings_of(log, outcome), score, reworded(outcome.error)]).strip()
+    return "\n".join([heading, *settings_of(log, outcome), score, tr(outcome.error)]).strip()

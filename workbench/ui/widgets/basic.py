@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.ui.locales import reworded
+from workbench.system.translation import tr
 from workbench.ui.widgets.icons import icon
 from workbench.ui.widgets.layouts import column, row
 from workbench.ui.widgets.theme import theme
@@ -71,7 +71,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 def show_text(widget: QLabel, text: str) -> None:
     """Set a label's text, and hide the label while it has none."""
-    widget.setText(reworded(text) if widget.property("role") == "error" else text)
+    widget.setText(tr(text) if widget.property("role") == "error" else text)
     widget.setVisible(bool(text))
 
 
@@ -216,7 +216,7 @@ class Banner(QFrame):
         return self._message.text()
 
     def say(self, message: str, tone: Tone = "accent") -> None:
-        message = reworded(message)
+        message = tr(message)
         self._message.setText(message if len(message) <= 900 else message[:900] + "…")
         set_tone(self, tone)
         self.setVisible(bool(message))
