@@ -8,7 +8,7 @@ import tomlkit
 from pydantic import BaseModel
 
 from workbench.experiment.base import Algorithm, Experiment
-from workbench.experiment.registry import ALGORITHMS, KINDS
+from workbench.experiment.registry import ALGORITHMS, KINDS, conditions
 from workbench.experiment.search.settings import SweepSettings
 from workbench.experiment.settings import Description, describe
 from workbench.runs.metrics.catalogue import CATALOGUE
@@ -24,14 +24,16 @@ def reference() -> str:
     blocks = [
         "# Settings and metrics",
         "`python -m docs.make_reference` writes this page from the code. A key is the same in an "
-        "[experiment file](formats.md), after `--set` and in a [sweep](sweeps.md). `N` stands for a place "
+        "[experiment file](formats.md), after `--set` and in a [sweep](jobs.md). `N` stands for a place "
         "in a list of tables, from 0.",
         "## Every experiment",
         _table(_COLUMNS, _rows(Experiment, only=("name", "seed"))),
     ]
     for name, kind in KINDS.items():
         blocks.append(f'## {kind.title} (`task.kind = "{name}"`)')
-        blocks.append(_table(_COLUMNS, _rows(kind.experiment, only=("task", "training", "stages"))))
+        blocks.append(
+            _table(_COLUMNS, _rows(kind.experiment, kind=name, only=("task", "training", "stages")))
+        )
         blocks.extend(_algorithms([each for each in ALGORITHMS if each.kind == name]))
     blocks += ["## Sweeps", _table(_COLUMNS, _rows(SweepSettings, "sweep."))]
     return "\n\n".join([*blocks, "## Metrics", _metrics()]) + "\n"
@@ -52,15 +54,17 @@ def _algorithms(algorithms: Sequence[Algorithm]) -> Iterator[str]:
     yield _table(("Key", "For", *_COLUMNS[1:]), rows)
 
 
-def _rows(model: type[BaseModel], prefix: str = "", only: Sequence[str] = ()) -> Iterator[Row]:
+def _rows(
+    model: type[BaseModel], prefix: str = "", kind: str = "", only: Sequence[str] = ()
+) -> Iterator[Row]:
     for name, setting in describe(model).items():
         if only and name not in only:
             continue
         if setting.help:
             values = _values(setting, model.model_fields[name].metadata)
-            yield f"`{prefix}{name}`", _default(setting), values, setting.help + _condition(setting)
+            yield f"`{prefix}{name}`", _default(setting), values, setting.help + _condition(setting, kind)
         if setting.group:
-            yield from _rows(setting.group, f"{prefix}{name}.{'N.' * setting.many}")
+            yield from _rows(setting.group, f"{prefix}{name}.{'N.' * setting.many}", kind)
 
 
 def _default(setting: Description) -> str:
@@ -85,10 +89,10 @@ def _values(setting: Description, constraints: Sequence[object]) -> str:
     return "list: " * setting.many + " ".join([kind, *[", ".join(bounds)] * bool(bounds)])
 
 
-def _condition(setting: Description) -> str:
+def _condition(setting: Description, kind: str) -> str:
     clauses = [
         f"`{key}` is " + " or ".join(f"`{str(value).lower()}`" for value in values)
-        for key, values in setting.when.items()
+        for key, values in conditions(setting, kind).items()
     ]
     return f" It applies where {' and '.join(clauses)}." if clauses else ""
 

@@ -48,9 +48,9 @@ def test_weights_counted_from_a_config_match_transformers_and_peft(architecture,
 
 def test_full_dpo_holds_two_copies_and_adams_state_and_lora_neither():
     full, lora = (memory_parts(workload({"training.lora": lora}), MACHINE) for lora in (False, True))
-    assert (full["weights"], full["gradients and optimiser"]) == (8 * GPT2.parameters, 12 * GPT2.parameters)
+    assert (full["weights"], full["gradients and optimizer"]) == (8 * GPT2.parameters, 12 * GPT2.parameters)
     assert lora["weights"] == 4 * GPT2.parameters
-    assert lora["gradients and optimiser"] < 0.03 * full["gradients and optimiser"]
+    assert lora["gradients and optimizer"] < 0.03 * full["gradients and optimiser"]
 
 
 def test_a_pair_shares_its_prompt_and_is_cut_as_the_renderer_cuts_it():

@@ -125,7 +125,7 @@ def _describe(report: "DataReport", write: Callable[[str], None]) -> None:
     left_out = f"; left out: {count_causes(report.problems)}" if report.problems else ""
     write(f"{report.usable:,} of {report.rows:,} rows are usable{left_out}.")
     if report.broken:
-        write("Training refuses a file with broken rows until they are mended or skip_broken_rows is set.")
+        write("Training refuses a file with broken rows until they are fixed or skip_broken_rows is set.")
     if (bias := report.length_bias) and report.usable and not bias.warning:
         write(f"The longer answer wins {bias.share:.0%} of the pairs.")
     for warning in report.warnings:

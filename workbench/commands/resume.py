@@ -1,4 +1,4 @@
-"""Go on with a run from its last checkpoint, or train a finished one further."""
+"""Resume a run from its last checkpoint, or train a finished one further."""
 
 from argparse import ArgumentParser, Namespace
 

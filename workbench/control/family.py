@@ -8,7 +8,7 @@ from typing import cast
 import psutil
 
 from workbench.control.checkpoints import open_saved
-from workbench.control.envs.compatibility import unfit_algorithms
+from workbench.control.envs.compatibility import why_unfit
 from workbench.control.envs.factory import find_spec, probe
 from workbench.control.envs.spaces import Spaces
 from workbench.control.rollouts import demonstrations
@@ -19,6 +19,7 @@ from workbench.experiment.control.experiment import (
     FEWEST_FINAL_EPISODES,
     ControlExperiment,
 )
+from workbench.experiment.registry import algorithm_of
 from workbench.runs import consent
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
@@ -36,7 +37,7 @@ def check(context: Context) -> None:
     task, algorithm = experiment.task, experiment.algorithm
     choose_device(experiment.training.device)
     spaces = probe(task)
-    if reason := unfit_algorithms(spaces, algorithm).get(algorithm.name):
+    if reason := why_unfit(algorithm_of(experiment), algorithm, spaces):
         raise InputError(reason, "algorithm.name")
     _check_memory(experiment, spaces, len(context.seeds))
     if isinstance(algorithm, settings.ImitationSettings):

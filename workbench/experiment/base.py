@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import field_validator
 
+from workbench.experiment.capabilities import Capabilities
 from workbench.experiment.seeds import LARGEST_SEED
 from workbench.experiment.settings import Document, Settings, setting
 from workbench.system.translation import tr
@@ -133,6 +134,9 @@ class Algorithm:
     """Why it has no curve for one of the main metrics."""
     starting_point: Document = field(default_factory=dict)
     """Task and training settings that suit it, which the form applies when it is picked."""
+    for_the_starter: Mapping[str, float] = field(default_factory=dict)
+    """Its settings for the starter model. The defaults suit a hub model, and hardly move one so small."""
+    capabilities: Capabilities = field(default_factory=Capabilities)
 
     @property
     def name(self) -> str:

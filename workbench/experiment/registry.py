@@ -1,5 +1,6 @@
 """The kinds of task and the algorithms that exist, and the settings model of each pairing."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pkgutil import resolve_name
@@ -7,11 +8,13 @@ from pkgutil import resolve_name
 from pydantic import create_model
 
 from workbench.experiment.base import Algorithm, Experiment
+from workbench.experiment.capabilities import Capabilities
 from workbench.experiment.control import algorithms as control_algorithms
 from workbench.experiment.control.experiment import ControlExperiment
 from workbench.experiment.language import offline as language_offline
 from workbench.experiment.language import online as language_online
 from workbench.experiment.language.experiment import LanguageExperiment
+from workbench.experiment.settings import Description
 from workbench.system.errors import InputError, suggest
 from workbench.system.plugins import installed
 from workbench.system.translation import tr
@@ -52,7 +55,7 @@ def _added() -> tuple[list[Algorithm], dict[str, str]]:
             algorithms.append(algorithm)
         except Exception as error:
             failures[name] = tr(
-                "{target} did not load ({kind}: {error}). Mend or reinstall it.",
+                "{target} did not load ({kind}: {error}). Fix or reinstall it.",
                 target=target,
                 kind=type(error).__name__,
                 error=error,
@@ -95,6 +98,20 @@ def find_algorithm(kind: str, name: str) -> Algorithm:
 
 def algorithm_of(experiment: Experiment) -> Algorithm:
     return find_algorithm(experiment.task.kind, experiment.algorithm.name)
+
+
+def capabilities_of(kind: str, name: str) -> Capabilities:
+    """For a stored run too, whose algorithm may be unknown here."""
+    algorithm = algorithms_for(kind).get(name)
+    return algorithm.capabilities if algorithm else Capabilities()
+
+
+def conditions(setting: Description, kind: str) -> Mapping[str, Sequence[object]]:
+    """The values that other settings must have for this one to apply."""
+    if setting.only_for is None:
+        return setting.when
+    names = [name for name, each in algorithms_for(kind).items() if setting.only_for(each.capabilities)]
+    return {**setting.when, "algorithm.name": names}
 
 
 @cache

@@ -1,6 +1,6 @@
 """How a setting is declared, once, for files, forms, `--set` and the settings diff."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from types import NoneType, UnionType
@@ -9,6 +9,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 from pydantic_core import PydanticCustomError
 
+from workbench.experiment.capabilities import Capabilities
 from workbench.system.translation import tr
 
 Document = dict[str, Any]
@@ -36,6 +37,7 @@ class _Presentation:
     basic: bool
     picker: Picker | None
     when: Mapping[str, Sequence[object]]
+    only_for: Callable[[Capabilities], bool] | None
     unset: str
 
 
@@ -47,16 +49,18 @@ def setting(
     basic: bool = False,
     picker: Picker | None = None,
     when: Mapping[str, Sequence[object]] | None = None,
+    only_for: Callable[[Capabilities], bool] | None = None,
     unset: str = "automatic",
     **limits: Any,
 ) -> Any:
     """Declare a setting. `limits` are pydantic's: ge, gt, le, lt, min_length and so on.
 
     `when` shows it only while other settings have one of the given values; a key is a sibling's name
-    or a dotted key such as `algorithm.name`. `unset` says what leaving an optional one empty means.
+    or a dotted key. `only_for` shows it only for the algorithms whose capabilities pass that test.
+    `unset` says what leaving an optional one empty means.
     """
     field = Field(default, title=label, description=help, **limits)
-    field.metadata.append(_Presentation(basic, picker, when or {}, unset))
+    field.metadata.append(_Presentation(basic, picker, when or {}, only_for, unset))
     return field
 
 
@@ -81,6 +85,7 @@ class Description:
     basic: bool
     picker: Picker | None
     when: Mapping[str, Sequence[object]]
+    only_for: Callable[[Capabilities], bool] | None
     unset: str
 
     @property
@@ -100,7 +105,7 @@ def describe(model: type[BaseModel]) -> Mapping[str, Description]:
         choices = get_args(annotation) if get_origin(annotation) is Literal else ()
         shown = next(
             (item for item in field.metadata if isinstance(item, _Presentation)),
-            _Presentation(False, None, {}, ""),
+            _Presentation(False, None, {}, None, ""),
         )
         descriptions[name] = Description(
             name=name,

@@ -95,7 +95,7 @@ class RewardManager:
             total = math.nan
         if not math.isfinite(total):
             message = tr(
-                "The row's score, {given}, is not a finite number. Mend it, or empty it.",
+                "The row's score, {given}, is not a finite number. Fix it, or empty it.",
                 given=repr(str(given)[:60]),
             )
             raise InputError(message, self._setting)

@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from workbench.experiment.capabilities import Capabilities
+from workbench.experiment.registry import capabilities_of
 from workbench.runs import stored_names
 from workbench.runs.owner import Owner
 from workbench.system.errors import Problem
@@ -96,6 +98,10 @@ class Record(Worded, BaseModel):
     error: str = ""
     refusal: list[Problem] = []
     """The input that kept it from starting."""
+
+    @property
+    def capabilities(self) -> Capabilities:
+        return capabilities_of(self.kind, self.algorithm)
 
     @property
     def is_disposable(self) -> bool:

@@ -12,7 +12,6 @@ from workbench.system.translation import tr
 _TASK = ("task.kind", "task.env", "task.dataset")
 _CONDITIONS = ("task.env_args.", "task.max_episode_steps", "task.held_out", "task.columns.")
 _REWARD = ("task.reward.", "algorithm.unfinished_penalty")
-_PREFERENCE_ALGORITHMS = ("dpo", "reward-model")
 _MOST_NAMED = 3
 _UNEQUAL_LENGTHS = 1.1
 
@@ -64,7 +63,7 @@ def _of_tasks(cohorts: Sequence[Cohort], records: Sequence[Record], metric: str)
         )
     elif not _disagreed(settings, _CONDITIONS) and _disagreed([each.inputs for each in records], _TASK, True):
         yield tr("These runs are not comparable: their task's data or code changed between them.")
-    kinds = {record.algorithm in _PREFERENCE_ALGORITHMS for record in records if record.algorithm}
+    kinds = {record.capabilities.learns_from_pairs for record in records if record.algorithm}
     algorithms = {record.algorithm for record in records if record.algorithm}
     if (metric in ("reward/mean", "eval/accuracy") and len(kinds) > 1) or (
         metric.startswith("loss/") and len(algorithms) > 1

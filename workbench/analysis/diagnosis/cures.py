@@ -32,7 +32,7 @@ def firmer_reference(history: History) -> Cure:
             {"algorithm.beta": max(beta, min(1.0, 10 * beta))} | scaled(history, RATE, 0.3),
         )
     beta = history.number("algorithm.kl_coefficient")
-    if history.algorithm == "grpo":
+    if history.capabilities.kl_in_loss:
         return Cure(
             tr("Raise the KL penalty, and lower the learning rate."),
             {"algorithm.kl_coefficient": max(0.2, 4 * beta)} | scaled(history, RATE, 0.3),

@@ -53,7 +53,7 @@ class Finding:
 
 
 def find_step_range(series: Series, holds: Mask, is_over: Mask | None = None) -> StepRange | None:
-    """The latest spell that began where `holds` and lasted until `is_over`."""
+    """The latest range of steps that began where `holds` and lasted until `is_over`."""
     step_range, searched = None, 0
     while holds[searched:].any():
         place = searched + int(holds[searched:].argmax())

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from workbench.analysis.diagnosis.series import Series
+from workbench.experiment.capabilities import Capabilities
+from workbench.experiment.registry import capabilities_of
 
 
 @dataclass(frozen=True)
@@ -26,16 +28,20 @@ class History:
         return float(value) if isinstance(value, int | float) else otherwise
 
     @property
+    def capabilities(self) -> Capabilities:
+        return capabilities_of(self.kind, self.algorithm)
+
+    @property
     def learns_q_values(self) -> bool:
-        return self.algorithm in ("q-learning", "dqn") or "exploration/epsilon" in self.series
+        return self.capabilities.learns_q_values or "exploration/epsilon" in self.series
 
     @property
     def learns_from_pairs(self) -> bool:
-        return self.algorithm in ("dpo", "reward-model") or "reward/chosen" in self.series
+        return self.capabilities.learns_from_pairs or "reward/chosen" in self.series
 
     @property
     def learns_from_rewards(self) -> bool:
-        return not self.learns_from_pairs and self.algorithm not in ("sft", "bc")
+        return not self.learns_from_pairs and not self.capabilities.imitates
 
     @property
     def moves_its_start(self) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from workbench.experiment.registry import capabilities_of
 from workbench.runs.behaviour.batches import Batch, Number
 from workbench.system.translation import marked, tr
 
@@ -34,33 +35,17 @@ QUANTITIES = {
     "entropy": Quantity(marked("Entropy"), marked("How unsure the policy was here, in nats.")),
 }
 
-_NO_CRITIC = marked("Only PPO has a critic, so only PPO has values.")
-_NOT_SAMPLED = marked("It trains on given text and samples none, so there is no advantage.")
-_WHY_ABSENT = {
-    ("grpo", "value"): marked("GRPO has no critic. A response is measured against its group instead."),
-    ("grpo", "reward"): marked("GRPO scores a response as a whole, and its KL penalty is in the loss."),
-    ("dpo", "advantage"): _NOT_SAMPLED,
-    ("dpo", "value"): _NO_CRITIC,
-    ("dpo", "kl"): marked(
-        "DPO reads the reference only at the given tokens. Token reward shows that log-ratio."
-    ),
-    ("sft", "advantage"): _NOT_SAMPLED,
-    ("sft", "value"): _NO_CRITIC,
-    ("sft", "kl"): marked("SFT has no reference model to be far from."),
-    ("sft", "reward"): marked("SFT has no reward. Its loss is minus the log-probability."),
-}
-
 
 def meaning(algorithm: str, quantity: str) -> str:
-    if (algorithm, quantity) == ("dpo", "reward"):
-        return tr("β times the log-ratio of policy to reference.")
-    return tr(QUANTITIES[quantity].meaning)
+    own = capabilities_of("language", algorithm).token_meanings
+    return tr(own.get(quantity, QUANTITIES[quantity].meaning))
 
 
 def why_absent(algorithm: str, quantity: str) -> str:
-    if algorithm == "reward-model":
+    capabilities = capabilities_of("language", algorithm)
+    if capabilities.trains_reward_model:
         return tr("A reward model gives one score to a whole text, and none to its tokens.")
-    return tr(_WHY_ABSENT.get((algorithm, quantity), marked("This update did not record it.")))
+    return tr(capabilities.token_notes.get(quantity, marked("This update did not record it.")))
 
 
 def recorded(batch: Batch) -> list[str]:

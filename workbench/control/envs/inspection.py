@@ -27,8 +27,8 @@ def list_environments() -> list[str]:
     for spec in sorted(gym.registry.values(), key=lambda spec: spec.version or 0):
         # Gymnasium's retired ids stay registered, with a function that only raises.
         if isinstance(spec.entry_point, str) and spec.entry_point.startswith("gymnasium.envs."):
-            resources = _NEEDS.get(spec.entry_point.replace(":", ".").split(".")[2])
-            if resources is None or find_module(resources):
+            package = _NEEDS.get(spec.entry_point.replace(":", ".").split(".")[2])
+            if package is None or find_module(package):
                 newest[spec.namespace, spec.name] = spec.id
     return sorted({*newest.values(), *register_added_environments()}, key=str.lower)
 

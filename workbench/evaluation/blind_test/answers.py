@@ -1,4 +1,4 @@
-"""Writing a blind test's pairs: each contestant's answer to a prompt, and the side that it is shown on."""
+"""Writing a blind test's pairs: each candidate's answer to a prompt, and the side that it is shown on."""
 
 from collections.abc import Sequence
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Setting a blind test up, and finding the runs and prompts that stand behind its contestants."""
+"""Setting a blind test up, and finding the runs and prompts that stand behind its candidates."""
 
 import time
 from pathlib import PureWindowsPath

@@ -35,7 +35,7 @@ class Setup(_Record):
     a: Candidate
     b: Candidate
     prompts: str = ""
-    """A dataset. Left empty, they are those that a contestant's run held out."""
+    """A dataset. Left empty, they are those that a candidate's run held out."""
     temperature: Annotated[float, Field(ge=0)] = 1.0
     max_new_tokens: Annotated[int, Field(ge=1)] = 80
     seed: Count

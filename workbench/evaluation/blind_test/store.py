@@ -107,7 +107,7 @@ def _line(record: BaseModel) -> bytes:
 
 def _unwritable(file: Path, error: OSError) -> InputError:
     message = tr(
-        "Nothing was saved, because {file} cannot be written: {cause}. Mend that, and try again.",
+        "Nothing was saved, because {file} cannot be written: {cause}. Fix that, and try again.",
         file=file,
         cause=error.strerror,
     )

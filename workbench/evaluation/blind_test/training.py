@@ -15,7 +15,6 @@ from workbench.evaluation.blind_test.records import Candidate, Choice
 from workbench.evaluation.blind_test.store import BlindTestStore
 from workbench.evaluation.chat.records import BEFORE_TRAINING
 from workbench.experiment.base import Experiment
-from workbench.experiment.language.starter_settings import FOR_THE_STARTER
 from workbench.experiment.registry import algorithm_of
 from workbench.experiment.validation import validate
 from workbench.models.sources import STARTERS
@@ -81,7 +80,7 @@ def experiment_on(
         document["training"] |= parent.training.model_dump(include=_INHERITED)
     plain = validate(document)
     if _descends_from_a_starter(store, start.model):
-        document["algorithm"] |= FOR_THE_STARTER[learner]
+        document["algorithm"] |= algorithm_of(plain).for_the_starter
     elif document["training"].get("lora"):
         document["algorithm"]["learning_rate"] = _LORA_FACTOR * plain.document()["algorithm"]["learning_rate"]
     name = tr(

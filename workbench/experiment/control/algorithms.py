@@ -3,6 +3,7 @@
 from functools import partial
 
 from workbench.experiment.base import Algorithm
+from workbench.experiment.capabilities import Capabilities
 from workbench.experiment.control import settings
 
 _control = partial(Algorithm, kind="control", score="eval/return")
@@ -17,6 +18,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "After every step, one entry moves towards the reward plus the best value of the next state. "
         "The agent explores while it learns, yet the table describes the greedy policy.",
         starting_point={"task": {"env": "FrozenLake-v1"}, "training": {"steps": 300_000}},
+        capabilities=Capabilities(learns_q_values=True, is_tabular=True),
     ),
     _control(
         title="DQN",
@@ -26,6 +28,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         explanation="A network takes the place of Q-learning's table. "
         "It learns from random minibatches of a replay buffer, so that neighbouring steps do not dominate. "
         "Its targets come from an older copy of itself, which holds them still while it catches up.",
+        capabilities=Capabilities(learns_q_values=True, continuous_actions=False),
     ),
     _control(
         title="REINFORCE",
@@ -54,6 +57,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         explanation="Each update takes the largest step that keeps the policy within a KL limit of the last. "
         "Conjugate gradient finds the direction that gains most for the KL that it spends. "
         "A line search then shortens the step until it truly gains and truly stays within the limit.",
+        capabilities=Capabilities(limits_kl=True),
     ),
     _control(
         title="PPO",
@@ -73,6 +77,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         explanation="The policy is fitted to an expert's recorded actions, as in supervised learning. "
         "It needs no reward, and plays the environment only to show how well it does. "
         "It has no guidance in states that the expert never visited, so its mistakes can compound.",
+        capabilities=Capabilities(imitates=True, uses_demonstrations=True),
     ),
     _control(
         title="GAIL",
@@ -83,5 +88,6 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         explanation="A discriminator learns to tell the expert's steps from the policy's. "
         "PPO rewards the policy for each step that passes as the expert's. "
         "The environment's own reward is shown, but never trained on.",
+        capabilities=Capabilities(uses_demonstrations=True),
     ),
 )

@@ -96,7 +96,7 @@ class ControlStages(Stages):
         "Train an expert first",
         "Train an agent on the true reward and imitate that, unless demonstrations are named.",
         basic=True,
-        when={"algorithm.name": ("bc", "gail")},
+        only_for=lambda algorithm: algorithm.uses_demonstrations,
     )
 
 

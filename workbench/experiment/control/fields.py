@@ -40,7 +40,10 @@ def activation(default: Activation) -> Any:
 
 def max_gradient_norm(default: float) -> Any:
     return setting(
-        default, "Gradient limit", "Longer gradients are scaled down to this length. 0 sets no limit.", ge=0
+        default,
+        "Max gradient norm",
+        "Longer gradients are scaled down to this length. 0 sets no limit.",
+        ge=0,
     )
 
 
@@ -73,7 +76,7 @@ def entropy_coef(basic: bool = False) -> Any:
 
 
 def value_coef() -> Any:
-    return setting(0.5, "Value weight", "The weight of the critic's error in the loss.", ge=0)
+    return setting(0.5, "Value loss weight", "The weight of the critic's error in the loss.", ge=0)
 
 
 def normalise_advantages(default: bool) -> Any:

@@ -16,7 +16,9 @@ _PENALTY = {"objective": ("penalty",)}
 class ControlSettings(AlgorithmSettings):
     learning_rate: float = fields.learning_rate(3e-4)
     learning_rate_schedule: Schedule = setting(
-        "constant", "Rate schedule", "Linear and cosine bring the learning rate down to 0 by the last step."
+        "constant",
+        "Learning-rate schedule",
+        "Linear and cosine bring the learning rate down to 0 by the last step.",
     )
 
 
@@ -28,11 +30,11 @@ class ExplorationSettings(Settings):
         basic=True,
     )
     epsilon_start: float = setting(
-        1.0, "First ε", "The chance of a random action at the start.", when=_EPSILON_GREEDY, ge=0, le=1
+        1.0, "Initial ε", "The chance of a random action at the start.", when=_EPSILON_GREEDY, ge=0, le=1
     )
     epsilon_end: float = setting(
         0.05,
-        "Last ε",
+        "Final ε",
         "The chance of a random action after the decay.",
         basic=True,
         when=_EPSILON_GREEDY,
@@ -40,10 +42,10 @@ class ExplorationSettings(Settings):
         le=1,
     )
     temperature_start: float = setting(
-        1.0, "First temperature", "In units of return: higher is more random.", when=_BOLTZMANN, gt=0
+        1.0, "Initial temperature", "In units of return: higher is more random.", when=_BOLTZMANN, gt=0
     )
     temperature_end: float = setting(
-        0.05, "Last temperature", "The temperature after the decay.", basic=True, when=_BOLTZMANN, gt=0
+        0.05, "Final temperature", "The temperature after the decay.", basic=True, when=_BOLTZMANN, gt=0
     )
     exploration_fraction: float = fields.exploration_fraction(0.5)
 
@@ -88,11 +90,15 @@ class DqnSettings(ExplorationSettings, RewardLearnerSettings):
     max_gradient_norm: float = fields.max_gradient_norm(10.0)
     exploration_fraction: float = fields.exploration_fraction(0.1)
     buffer_size: int = setting(
-        1_000_000, "Replay buffer", "How many of the latest steps are kept to learn from.", basic=True, ge=1
+        1_000_000,
+        "Replay buffer size",
+        "How many of the latest steps are kept to learn from.",
+        basic=True,
+        ge=1,
     )
     target_update_every: int = setting(
         10_000,
-        "Target refresh",
+        "Target update interval",
         "Environment steps between copies into the target network. 0 uses no target network.",
         basic=True,
         ge=0,
@@ -108,7 +114,7 @@ class DqnSettings(ExplorationSettings, RewardLearnerSettings):
 
 class PolicySettings(NetworkSettings):
     initial_spread: float = setting(
-        1.0, "Initial spread", "The standard deviation that continuous actions start with.", gt=0
+        1.0, "Initial std", "The standard deviation that continuous actions start with.", gt=0
     )
 
 
@@ -163,15 +169,19 @@ class A2cSettings(ActorCriticSettings):
 
 class TrpoSettings(ActorCriticSettings):
     name: Literal["trpo"] = "trpo"
-    learning_rate: float = setting(1e-3, "Critic's rate", "The size of the critic's steps.", basic=True, gt=0)
+    learning_rate: float = setting(
+        1e-3, "Critic learning rate", "The size of the critic's steps.", basic=True, gt=0
+    )
     max_gradient_norm: float = fields.max_gradient_norm(0.0)
     envs: int = fields.envs(basic=True)
     max_kl: float = setting(
         0.01, "KL limit", "No update moves the policy further than this.", basic=True, gt=0
     )
-    conjugate_steps: int = setting(15, "Conjugate steps", "Iterations that find the natural gradient.", ge=1)
+    conjugate_steps: int = setting(
+        15, "Conjugate gradient steps", "Iterations that find the natural gradient.", ge=1
+    )
     damping: float = setting(0.1, "Damping", "Added to the Fisher matrix, to keep its inverse tame.", ge=0)
-    epochs: int = setting(10, "Critic's epochs", "The critic's passes over each rollout.", ge=1)
+    epochs: int = setting(10, "Critic epochs", "The critic's passes over each rollout.", ge=1)
     minibatch_size: int = fields.minibatch_size(128)
 
 
@@ -201,7 +211,7 @@ class ProximalSettings(ActorCriticSettings):
         when=_PENALTY,
         gt=0,
     )
-    kl_coef: float = setting(1.0, "First β", "The KL penalty's weight at the start.", when=_PENALTY, gt=0)
+    kl_coef: float = setting(1.0, "Initial β", "The KL penalty's weight at the start.", when=_PENALTY, gt=0)
     epochs: int = setting(10, "Epochs", "Passes over each rollout.", ge=1)
     minibatch_size: int = fields.minibatch_size(64)
     entropy_coef: float = fields.entropy_coef()
@@ -222,7 +232,7 @@ class ImitationSettings(Settings):
     )
     demonstration_episodes: int = setting(
         20,
-        "Episodes shown",
+        "Demonstration episodes",
         "How many episodes to record from a run. A file is used whole.",
         basic=True,
         ge=1,
@@ -245,8 +255,8 @@ class GailSettings(ImitationSettings, ProximalSettings):
         "Signed is their sum.",
     )
     discriminator_learning_rate: float = setting(
-        1e-3, "Discriminator's rate", "The size of the discriminator's gradient steps.", gt=0
+        1e-3, "Discriminator learning rate", "The size of the discriminator's gradient steps.", gt=0
     )
     discriminator_steps: int = setting(
-        4, "Discriminator's steps", "The minibatches that it trains on after each rollout.", ge=1
+        4, "Discriminator steps", "The minibatches that it trains on after each rollout.", ge=1
     )

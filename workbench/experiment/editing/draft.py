@@ -13,7 +13,7 @@ from workbench.experiment.files.paths import anchor_paths
 from workbench.experiment.files.toml_files import ExperimentFile
 from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.language.starter_settings import suited_to_model
-from workbench.experiment.registry import algorithms_for, experiment_model, find_algorithm
+from workbench.experiment.registry import conditions, experiment_model, find_algorithm
 from workbench.experiment.search.axes import Axis, description_at, read_axis
 from workbench.experiment.search.settings import SweepSettings
 from workbench.experiment.search.sweep import Sweep
@@ -42,6 +42,9 @@ def _plain(value: Any) -> Any:
     if isinstance(value, BaseModel):
         return value.model_dump(mode="json", exclude_none=True)
     return [_plain(item) for item in value] if isinstance(value, tuple | list) else value
+
+
+_USUAL_ALGORITHM = {"text": "sft", "preference": "dpo", "prompt": "ppo", "qa": "ppo", "code": "ppo"}
 
 
 class Draft:
@@ -82,11 +85,8 @@ class Draft:
         `verifier` among the settings is a reward for the rows, taken unless the user has chosen one.
         """
         draft = current if current and current.algorithm.kind == "language" else cls.blank("language")
-        fitting = [name for name in algorithms_for("language") if _reads(name, data_kind)]
-        if draft.algorithm.name not in fitting:
-            draft.choose_algorithm(
-                next((name for name in ("dpo", "ppo", *fitting) if name in fitting), "ppo")
-            )
+        if not _reads(draft.algorithm, data_kind):
+            draft.choose_algorithm(_USUAL_ALGORITHM[data_kind])
         for key, value in settings.items():
             if key == "verifier":
                 if value and draft.value("task.reward") == [defaults_of(RewardPart)]:
@@ -156,7 +156,7 @@ class Draft:
     def applies(self, key: str, description: Description) -> bool:
         """Whether a setting has any effect, given the others."""
         table = key.rpartition(".")[0]
-        for name, wanted in description.when.items():
+        for name, wanted in conditions(description, self.algorithm.kind).items():
             other = name if "." in name else f"{table}.{name}"
             values = axis.values if (axis := self.axis(other)) else [self.value(other)]
             if not any(value in wanted for value in values):
@@ -241,7 +241,7 @@ class Draft:
             self.document = with_values(self.document, {"name": ""})
 
 
-def _reads(algorithm: str, rows: str) -> bool:
+def _reads(algorithm: Algorithm, rows: str) -> bool:
     """Whether a language algorithm trains on such rows. Problems serve as prompts and as text alike."""
-    own = getattr(find_algorithm("language", algorithm).settings, "data_kind", None)
+    own = getattr(algorithm.settings, "data_kind", None)
     return own == rows or (rows in ("qa", "code") and own in ("prompt", "text"))

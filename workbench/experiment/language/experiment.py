@@ -42,7 +42,7 @@ class LanguageTask(Task):
         "Scores every response too, and is never trained on. If it falls while the reward rises, "
         "the reward is being gamed.",
         basic=True,
-        when={"algorithm.name": ("ppo", "grpo")},
+        only_for=lambda algorithm: algorithm.samples_responses,
     )
     checkpoint: str = setting(
         "last",
@@ -58,21 +58,21 @@ class LanguageTask(Task):
     )
     held_out_fraction: float = setting(
         0.1,
-        "Share held out",
+        "Held-out fraction",
         "The share of rows kept out of training, to evaluate on. They are the same whatever the seed.",
         when={"held_out": ("",)},
         gt=0,
         lt=1,
     )
     held_out_rows: int = setting(
-        200, "Most rows held out", "More rows give a narrower interval and a slower evaluation.", ge=1
+        200, "Max held-out rows", "More rows give a narrower interval and a slower evaluation.", ge=1
     )
     rows: Literal["auto", "qa", "code"] = setting(
         "auto",
-        "Rows hold",
+        "Row type",
         "Questions with answers (qa), or programming tasks with tests (code). Auto goes by the reward. "
         "SFT imitates their worked solutions.",
-        when={"algorithm.name": ("sft", "ppo", "grpo")},
+        only_for=lambda algorithm: not algorithm.learns_from_pairs,
     )
     columns: dict[str, str] = setting(
         {}, "Columns", 'Which column plays which role, where the guess is wrong: prompt = "question".'
@@ -155,7 +155,7 @@ class LanguageAlgorithm(AlgorithmSettings):
         ge=8,
     )
     max_gradient_norm: float = setting(
-        1.0, "Gradient clipping", "A longer gradient is scaled down to this length.", gt=0
+        1.0, "Max gradient norm", "A longer gradient is scaled down to this length.", gt=0
     )
 
 
@@ -264,7 +264,7 @@ class LanguageExperiment(Experiment):
 
     @model_validator(mode="after")
     def _use_every_stage(self) -> Self:
-        if self.stages.reward_model and self.algorithm.name not in ("ppo", "grpo"):
+        if self.stages.reward_model and self.algorithm.data_kind != "prompt":
             raise conflict(
                 "stages.reward_model",
                 tr(

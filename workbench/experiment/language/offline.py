@@ -6,13 +6,14 @@ from pydantic import model_validator
 
 from workbench.data.rows import Kind
 from workbench.experiment.base import Algorithm
+from workbench.experiment.capabilities import Capabilities
 from workbench.experiment.language.experiment import (
     LanguageAlgorithm,
     batch_size_setting,
     learning_rate_setting,
 )
 from workbench.experiment.settings import conflict, setting
-from workbench.system.translation import tr
+from workbench.system.translation import marked, tr
 
 
 class OfflineSettings(LanguageAlgorithm):
@@ -88,6 +89,11 @@ class DpoSettings(_WritingSettings):
         return self
 
 
+_WITHOUT_SAMPLING = {
+    "advantage": marked("It trains on given text and samples none, so there is no advantage."),
+    "value": marked("Only PPO has a critic, so only PPO has values."),
+}
+
 ALGORITHMS = (
     Algorithm(
         kind="language",
@@ -103,6 +109,15 @@ ALGORITHMS = (
             "reward/mean": "SFT imitates examples, so it has no reward.",
             "kl/reference": "SFT keeps no reference model, so there is no KL from one.",
         },
+        for_the_starter={"learning_rate": 5e-4},
+        capabilities=Capabilities(
+            imitates=True,
+            token_notes={
+                **_WITHOUT_SAMPLING,
+                "kl": marked("SFT has no reference model to be far from."),
+                "reward": marked("SFT has no reward. Its loss is minus the log-probability."),
+            },
+        ),
     ),
     Algorithm(
         kind="language",
@@ -118,6 +133,8 @@ ALGORITHMS = (
             "kl/reference": "A reward model has no reference model, so there is no KL from one.",
             "entropy": "A reward model gives a score, not a distribution, so it has no entropy.",
         },
+        for_the_starter={"learning_rate": 1e-3},
+        capabilities=Capabilities(learns_from_pairs=True, trains_reward_model=True),
     ),
     Algorithm(
         kind="language",
@@ -130,5 +147,17 @@ ALGORITHMS = (
         "It makes the chosen answer likelier and the rejected one less so, relative to a frozen reference. "
         "The loss starts at ln 2, and the reward curve is the margin of chosen over rejected.",
         score="eval/accuracy",
+        for_the_starter={"learning_rate": 2.5e-4, "beta": 1.0},
+        capabilities=Capabilities(
+            learns_from_pairs=True,
+            has_reference=True,
+            token_notes={
+                **_WITHOUT_SAMPLING,
+                "kl": marked(
+                    "DPO reads the reference only at the given tokens. Token reward shows that log-ratio."
+                ),
+            },
+            token_meanings={"reward": marked("β times the log-ratio of policy to reference.")},
+        ),
     ),
 )

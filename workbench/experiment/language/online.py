@@ -6,6 +6,7 @@ from pydantic import field_validator, model_validator
 
 from workbench.data.rows import Kind
 from workbench.experiment.base import Algorithm
+from workbench.experiment.capabilities import Capabilities
 from workbench.experiment.language.experiment import (
     LanguageAlgorithm,
     batch_size_setting,
@@ -13,7 +14,7 @@ from workbench.experiment.language.experiment import (
 )
 from workbench.experiment.language.tools import Tool, as_tools, tools_setting
 from workbench.experiment.settings import conflict, setting
-from workbench.system.translation import tr
+from workbench.system.translation import marked, tr
 
 _ADAPTIVE = {"kl_control": ("adaptive",)}
 _REVERSE = {"curriculum": ("staged", "mixed")}
@@ -44,7 +45,7 @@ class OnlineAlgorithm(LanguageAlgorithm):
     tools: tuple[Tool, ...] = tools_setting()
     max_turns: int = setting(
         4,
-        "Most turns",
+        "Max turns",
         "With tools, how often the policy may write, each time up to the response length. "
         "A call in the last turn is not answered.",
         ge=2,
@@ -61,7 +62,7 @@ class OnlineAlgorithm(LanguageAlgorithm):
         1.0, "Temperature", "Logits are divided by this, alike for sampling and for scoring.", gt=0
     )
     unfinished_penalty: float = setting(
-        0.0, "Penalty for not ending", "Taken from the score of a response that was cut off.", ge=0
+        0.0, "Missing-EOS penalty", "Taken from the score of a response that was cut off.", ge=0
     )
     greedy_evaluation: bool = setting(
         False,
@@ -70,7 +71,7 @@ class OnlineAlgorithm(LanguageAlgorithm):
     )
     sampling_batch_size: int = setting(
         64,
-        "Sampled at once",
+        "Sampling batch size",
         "Responses that a process writes at a time. It changes only speed and memory.",
         ge=1,
     )
@@ -142,7 +143,7 @@ class PpoSettings(OnlineAlgorithm):
     )
     cccs_threshold: float = setting(
         0.7,
-        "Pass rate to move on",
+        "Pass rate threshold",
         "A program's start moves earlier when its moving pass rate is above this.",
         when={"curriculum": ("cccs",)},
         gt=0,
@@ -150,7 +151,7 @@ class PpoSettings(OnlineAlgorithm):
     )
     cccs_smoothing: float = setting(
         0.5,
-        "Pass rate's memory",
+        "Pass rate smoothing",
         "The weight of the past in a problem's moving pass rate. At 0 only its last attempt counts.",
         when={"curriculum": ("cccs",)},
         ge=0,
@@ -164,7 +165,7 @@ class PpoSettings(OnlineAlgorithm):
     )
     epochs: int = setting(2, "Epochs", "Passes over each batch of responses.", ge=1)
     minibatch_size: int | None = setting(
-        None, "Minibatch size", "Responses in each optimiser step.", unset="the whole batch", ge=1
+        None, "Minibatch size", "Responses in each optimizer step.", unset="the whole batch", ge=1
     )
     clip_range: float = setting(
         0.2, "Clip range", "How far a token's probability ratio may leave 1 and still gain.", gt=0
@@ -252,6 +253,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         score="eval/reward",
         # The default reward lies between 0 and 1, which the textbook beta would outweigh.
         starting_point={"algorithm": {"kl_coefficient": 0.05}},
+        capabilities=Capabilities(samples_responses=True, has_reference=True),
     ),
     Algorithm(
         kind="language",
@@ -267,5 +269,14 @@ ALGORITHMS: tuple[Algorithm, ...] = (
             "A KL term keeps the model near the frozen one that it started as."
         ),
         score="eval/reward",
+        capabilities=Capabilities(
+            samples_responses=True,
+            has_reference=True,
+            kl_in_loss=True,
+            token_notes={
+                "value": marked("GRPO has no critic. A response is measured against its group instead."),
+                "reward": marked("GRPO scores a response as a whole, and its KL penalty is in the loss."),
+            },
+        ),
     ),
 )

@@ -233,7 +233,7 @@ def reward_setting() -> Any:
         "Reward",
         "What a response is scored by. Several parts are summed with their weights, and each gets a curve.",
         basic=True,
-        when={"algorithm.name": ("ppo", "grpo")},
+        only_for=lambda algorithm: algorithm.samples_responses,
         min_length=1,
     )
 

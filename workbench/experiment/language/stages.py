@@ -82,14 +82,14 @@ class LanguageStages(Stages):
     sft: SftStage | None = setting(
         None,
         "Supervised fine-tuning first",
-        "Train the model to imitate good answers, and go on from the result.",
+        "Train the model to imitate good answers, and continue from the result.",
         basic=True,
-        when={"algorithm.name": ("reward-model", "dpo", "ppo", "grpo")},
+        only_for=lambda algorithm: not algorithm.imitates,
     )
     reward_model: RewardModelStage | None = setting(
         None,
         "Train a reward model first",
         "Learn a reward from preference pairs, and use it to score responses.",
         basic=True,
-        when={"algorithm.name": ("ppo", "grpo")},
+        only_for=lambda algorithm: algorithm.samples_responses,
     )

@@ -47,11 +47,11 @@ class SweepSettings(Settings):
     )
     at_once: int | None = setting(
         None,
-        "Trials at once",
+        "Parallel trials",
         "The most trials that train side by side. Left empty, a grid takes all the room there is, and a "
         "search at most a quarter of its trials, so that it has results to learn from.",
         ge=1,
     )
     seed: int = setting(
-        0, "Search's seed", "Fixes the search's own random choices.", when=_SEARCH, ge=0, le=2**31
+        0, "Search seed", "Fixes the search's own random choices.", when=_SEARCH, ge=0, le=2**31
     )

@@ -14,11 +14,11 @@ from workbench.experiment.base import Experiment
 from workbench.experiment.documents import value_at, with_settings
 from workbench.experiment.files.paths import anchored
 from workbench.experiment.files.toml_files import ExperimentFile
-from workbench.experiment.registry import KINDS, algorithm_of, algorithms_for, experiment_model
+from workbench.experiment.registry import KINDS, algorithm_of, algorithms_for, conditions, experiment_model
 from workbench.experiment.search.axes import Axis, description_at, read_axis, value_text
 from workbench.experiment.search.settings import MOST_RUNS, MOST_TRIALS, SweepSettings
 from workbench.experiment.settings import Description, Document
-from workbench.experiment.validation import explain, validate
+from workbench.experiment.validation import explain, pairing, validate
 from workbench.system.errors import InputError, Problem
 from workbench.system.translation import tr
 
@@ -177,11 +177,9 @@ def identity(values: Values) -> str:
 
 def applies(document: Document, key: str, description: Description) -> bool:
     """Whether a setting has any effect, given the others. One that is left out has its default."""
-    table = key.rpartition(".")[0]
-    found = {
-        other: value_at(document, other if "." in other else f"{table}.{other}") for other in description.when
-    }
-    return all(found[other] is None or found[other] in values for other, values in description.when.items())
+    table, wanted = key.rpartition(".")[0], conditions(description, pairing(document)[0])
+    found = {other: value_at(document, other if "." in other else f"{table}.{other}") for other in wanted}
+    return all(found[other] is None or found[other] in values for other, values in wanted.items())
 
 
 def _settings(table: Document) -> SweepSettings:

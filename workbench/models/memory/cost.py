@@ -11,7 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from workbench.experiment.capabilities import Capabilities
 from workbench.experiment.language.experiment import LanguageExperiment
+from workbench.experiment.registry import algorithm_of
 from workbench.system.translation import tr
 
 _MB = 2**20
@@ -96,12 +98,8 @@ class Workload:
     context: int | None = None  # the most tokens that the model reads
 
     @property
-    def is_online(self) -> bool:
-        return self.experiment.algorithm.name in ("ppo", "grpo")
-
-    @property
-    def has_reference(self) -> bool:
-        return self.experiment.algorithm.name not in ("sft", "reward-model")
+    def capabilities(self) -> Capabilities:
+        return algorithm_of(self.experiment).capabilities
 
     @property
     def trainable(self) -> int:
@@ -118,12 +116,13 @@ class Workload:
         """For each row, those that pass through the layers and those that pass through the output head."""
         algorithm: Any = self.experiment.algorithm
         limit = min(algorithm.max_length, self.context or algorithm.max_length)
-        if self.is_online:
+        if self.capabilities.samples_responses:
             new = algorithm.max_new_tokens
             return np.minimum(self.prompts, limit - new) + new, np.full(len(self.prompts), new)
         prompts = np.minimum(self.prompts, np.maximum(limit - self.responses.max(axis=1), limit // 2))
         answers = np.minimum(self.responses, (limit - prompts)[:, None]).sum(axis=1)
-        return prompts + answers, answers * (algorithm.name != "reward-model")  # a pair shares its prompt
+        # A pair shares its prompt.
+        return prompts + answers, answers * (not self.capabilities.trains_reward_model)
 
 
 def memory_parts(work: Workload, machine: Machine) -> dict[str, int]:
@@ -131,7 +130,7 @@ def memory_parts(work: Workload, machine: Machine) -> dict[str, int]:
     model, training = work.model, work.experiment.training
     number = 4 if machine.precision == "fp32" else 2
     stored = 2 if training.lora and machine.precision == "bf16" else 4
-    copies = 2 if work.has_reference and not training.lora else 1
+    copies = 2 if work.capabilities.has_reference and not training.lora else 1
     # Mixed precision keeps a half-size copy of the weights during a pass.
     weights = model.parameters * (stored * copies + (number if number < stored else 0))
 
@@ -144,7 +143,9 @@ def memory_parts(work: Workload, machine: Machine) -> dict[str, int]:
     if training.gradient_checkpointing:
         kept = model.layers * model.hidden + 2 * model.kept_per_layer
     activations = tokens * kept * (4 if number == 4 else 2.6)  # norms and residuals stay in fp32
-    if work.is_online:  # logits and their gradient; while sampling, the cache of keys and values instead
+    if (
+        work.capabilities.samples_responses
+    ):  # logits and their gradient; while sampling, the cache of keys and values instead
         logits = 2 * 4 * scored * model.vocabulary
         at_once = min(
             work.experiment.algorithm.batch_size, getattr(work.experiment.algorithm, "sampling_batch_size", 1)
@@ -157,7 +158,7 @@ def memory_parts(work: Workload, machine: Machine) -> dict[str, int]:
         "libraries": _IDLE[machine.kind],
         "weights": weights,
         tr("reward models"): sum(4 * reward.parameters for reward in work.rewards),
-        tr("gradients and optimiser"): work.trainable * (4 + 8),
+        tr("gradients and optimizer"): work.trainable * (4 + 8),
         "activations": _SLACK * activations,
         "logits": logits,
     }
@@ -189,7 +190,7 @@ def seconds(work: Workload, machine: Machine) -> float:
     rows = algorithm.batch_size // (training.processes if machine.kind != "cpu" else 1)
     learn = forward(rows) * (3 - training.lora + training.gradient_checkpointing)
     optimize = 40 * work.trainable / machine.bandwidth  # Adam reads and writes each weight's four numbers
-    if work.is_online:
+    if work.capabilities.samples_responses:
         epochs = getattr(algorithm, "epochs", 1)
         steps = math.ceil(
             algorithm.batch_size / (getattr(algorithm, "minibatch_size", None) or algorithm.batch_size)
@@ -200,7 +201,9 @@ def seconds(work: Workload, machine: Machine) -> float:
     else:
         fixed_prompts = write(getattr(algorithm, "sample_prompts", 0), getattr(algorithm, "sample_tokens", 0))
         update = learn + optimize
-        if work.has_reference:  # DPO also samples, about twenty times in a run, to measure its KL
+        if (
+            work.capabilities.has_reference
+        ):  # DPO also samples, about twenty times in a run, to measure its KL
             update += forward(rows) + fixed_prompts / max(5, training.steps / 20)
         evaluation = forward(work.held_out) + fixed_prompts
     interval = training.evaluation_interval()

@@ -17,6 +17,7 @@ from workbench.data.rows import RowProblem, prompt_text, responses
 from workbench.data.scan import scan
 from workbench.data.starter.sets import BLANK_MODELS
 from workbench.experiment.language.experiment import LanguageExperiment
+from workbench.experiment.registry import algorithm_of
 from workbench.models.downloads import explained_hub_errors
 from workbench.models.listing import count_parameters
 from workbench.models.memory.cost import Machine, Shape, Workload
@@ -69,7 +70,7 @@ def measure_workload(experiment: LanguageExperiment, store: RunStore) -> tuple[W
             else tr("The model has first to be downloaded.")
         )
     rewards = []
-    if experiment.algorithm.name in ("ppo", "grpo"):
+    if algorithm_of(experiment).capabilities.samples_responses:
         for part in task.reward:
             name = {"classifier": part.model, "reward-model": part.run or task.model}.get(part.kind)
             rewards += [_shape(name, store)[0]] if name else []

@@ -66,12 +66,12 @@ def _check_reward_model(name: str, store: RunStore, setting: str) -> None:
         raise InputError(
             "No reward model is named. Pick a reward-model run, or train one as a stage.", setting
         )
-    if (run := store.lookup(name)) and (algorithm := run.record().algorithm) != "reward-model":
+    if (run := store.lookup(name)) and not (record := run.record()).capabilities.trains_reward_model:
         raise InputError(
             "Run {id} is {algorithm}, not a reward model. Pick a reward-model run.",
             setting,
             id=run.id,
-            algorithm=algorithm,
+            algorithm=record.algorithm,
         )
     Locator(store, setting=setting).check(name)
 

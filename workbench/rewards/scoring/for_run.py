@@ -30,9 +30,9 @@ def _reward_of(folder: Path, run_functions: bool, saved_steps: tuple[int, ...]) 
     """The last one stays loaded until its run saves again."""
     run, store, device = Run(folder), RunStore(folder.parent), choose_device("auto").torch
     record = run.record()
-    if record.algorithm == "reward-model":
+    if record.capabilities.trains_reward_model:
         return RewardModel(str(folder), store, device, run_functions)
-    if record.kind != "language" or record.algorithm not in ("ppo", "grpo"):
+    if not record.capabilities.samples_responses:
         raise InputError(
             "Run {id} has no reward for text. Pick a reward model, or a PPO or GRPO run.", id=run.id
         )

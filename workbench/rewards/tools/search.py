@@ -98,7 +98,7 @@ def _documents_in(source: DataSource) -> Iterator[tuple[str, str]]:
     for record in reading.records():
         if record.error:
             raise InputError(
-                "{file}, row {number}: {error}. Mend it.",
+                "{file}, row {number}: {error}. Fix it.",
                 source.setting,
                 file=record.file,
                 number=record.number,

@@ -73,7 +73,7 @@ class Numeric(Verifier):
         golds = super().check(attempt)
         if not _numbers(golds):
             raise InputError(
-                "The gold answer {quote} is not one number. Mend the row, or use the kind qa.",
+                "The gold answer {quote} is not one number. Fix the row, or use the kind qa.",
                 self.setting,
                 quote=_quote(golds[0]),
             )

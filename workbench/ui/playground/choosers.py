@@ -1,11 +1,12 @@
 """Picking a model, a run or one of its checkpoints."""
 
-from collections.abc import Collection
+from collections.abc import Callable
 
 from PySide6.QtCore import QLocale, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
 from workbench.evaluation.chat.records import BEFORE_TRAINING, ChatModel
+from workbench.experiment.capabilities import Capabilities
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.run import Run
 from workbench.runs.store import Entry
@@ -18,11 +19,11 @@ from workbench.ui.widgets.choices import refill
 from workbench.ui.widgets.layouts import row
 
 
-def trained_runs(runs_model: RunsModel, algorithms: Collection[str]) -> list[Entry]:
+def trained_runs(runs_model: RunsModel, is_wanted: Callable[[Capabilities], bool]) -> list[Entry]:
     """Newest first."""
     runs = (entry for entry in runs_model.entries.values() if entry.record.kind == "language")
     runs = (entry for entry in runs if not entry.record.imported_from)
-    return [entry for entry in runs if entry.record.algorithm in algorithms and entry.record.step]
+    return [entry for entry in runs if entry.record.step and is_wanted(entry.record.capabilities)]
 
 
 def model_name(runs_model: RunsModel, run: Run) -> str:

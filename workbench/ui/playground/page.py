@@ -48,7 +48,7 @@ class PlaygroundPage(QWidget):
     def open_run(self, run: Run) -> None:
         self._has_opened = True
         entry = self._runs_model.entries.get(run.id)
-        is_reward_model = (entry.record if entry else run.record()).algorithm == "reward-model"
+        is_reward_model = (entry.record if entry else run.record()).capabilities.trains_reward_model
         panel = self.report if is_reward_model else self.side_by_side
         panel.open_run(run)
         if not is_reward_model:
@@ -59,7 +59,8 @@ class PlaygroundPage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._away.stop()
         untouched = not self._has_opened and not self.side_by_side.prompt.toPlainText()
-        if untouched and (runs := trained_runs(self._runs_model, ("sft", "dpo", "ppo", "grpo"))):
+        runs = trained_runs(self._runs_model, lambda algorithm: not algorithm.trains_reward_model)
+        if untouched and runs:
             self._has_opened = True
             self.side_by_side.open_run(runs[0].run)
             self.blind.open_run(runs[0].run)

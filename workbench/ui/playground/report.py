@@ -125,11 +125,8 @@ class ReportPanel(QWidget):
 
     def _offer_runs(self, wanted: str | None = None) -> None:
         before = self.run.currentData()
-        refill(
-            self.run,
-            {e.run.id: run_title(e) for e in trained_runs(self._runs_model, ["reward-model"])},
-            wanted,
-        )
+        runs = trained_runs(self._runs_model, lambda algorithm: algorithm.trains_reward_model)
+        refill(self.run, {entry.run.id: run_title(entry) for entry in runs}, wanted)
         changed = self.run.currentData() != before or wanted is not None
         if changed:
             self.allow_code.setChecked(False)

@@ -25,8 +25,6 @@ from workbench.ui.widgets.choices import refill
 from workbench.ui.widgets.layouts import column, row
 from workbench.ui.widgets.status import run_title
 
-_SCORERS = ("reward-model", "ppo", "grpo")
-
 
 class SideBySide(QWidget):
     def __init__(self, runs_model: RunsModel, service: Service) -> None:
@@ -106,13 +104,15 @@ class SideBySide(QWidget):
 
     def _offer_scorers(self, wanted: str | None = None) -> None:
         choices = {"": tr("No reward")}
-        for entry in trained_runs(self._runs_model, _SCORERS):
-            title, is_model = run_title(entry), entry.record.algorithm == "reward-model"
+        for entry in trained_runs(
+            self._runs_model, lambda each: each.trains_reward_model or each.samples_responses
+        ):
+            title, is_model = run_title(entry), entry.record.capabilities.trains_reward_model
             choices[entry.run.id] = title if is_model else tr("The reward of {run}", run=title)
         refill(self.scorer, choices, wanted)
 
     def _change_side(self) -> None:
-        self.allow_code.setChecked(False)  # leave to run code is for the models that it was given to
+        self.allow_code.setChecked(False)  # consent to run code is for the models that it was given to
         self._stop()
 
     def _change_scorer(self) -> None:

@@ -38,7 +38,7 @@ def reward_hacking(history: History) -> Finding | None:
     ]
     if not step_ranges:
         return None
-    # The judge, which comes first, is the better witness even if another sign showed sooner.
+    # The judge, which comes first, is the better evidence even if another sign showed sooner.
     judged = [each for each in step_ranges if each[1].metric == "reward/judge"]
     step_range, sign = min(judged or step_ranges, key=lambda each: each[0].place)
     evidence = tr(

@@ -59,7 +59,10 @@ def entropy_collapse(history: History) -> Finding | None:
         return None
     if history.kind == "language":
         cure = firmer_reference(history)
-    elif kl.values[kl.steps <= step_range.step].max(initial=0) > _LARGE_UPDATE or history.algorithm == "trpo":
+    elif (
+        kl.values[kl.steps <= step_range.step].max(initial=0) > _LARGE_UPDATE
+        or history.capabilities.limits_kl
+    ):
         cure = smaller_steps(history)
     else:
         bonus = max(0.02, 3 * history.number("algorithm.entropy_coef"))

@@ -99,7 +99,7 @@ def overfitting(history: History) -> Finding | None:
         step_range,
         ("eval/loss", "loss/total"),
         tr("The reward model is overfitted")
-        if history.algorithm == "reward-model"
+        if history.capabilities.trains_reward_model
         else tr("The model is overfitted"),
         tr(
             "Its loss was {trained} on training rows and {held_out} on held-out ones, "

@@ -75,7 +75,7 @@ def _cure_for_no_signal(history: History) -> Cure:
             tr("Allow longer episodes, so that exploring can reach a reward."),
             {"task.max_episode_steps": max(100, 10 * math.ceil(limit))},
         )
-    if history.algorithm == "q-learning" and history.number("algorithm.initial_value") <= 0:
+    if history.capabilities.is_tabular and history.number("algorithm.initial_value") <= 0:
         return Cure(
             tr("Start the table with high values, which draws the agent to what it has not tried."),
             {"algorithm.initial_value": 1.0},
@@ -106,7 +106,7 @@ def collapse_after_peak(history: History) -> Finding | None:
     cure = Cure(tr("Lower the learning rate, and let it fall over the run."), changes)
     if history.settings.get("algorithm.objective") == "plain":
         cure = Cure(tr("Clip the objective, which limits each update."), {"algorithm.objective": "clip"})
-    elif history.algorithm == "trpo":
+    elif history.capabilities.limits_kl:
         cure = Cure(tr("Lower the KL limit."), scaled(history, "algorithm.max_kl", 0.2))
     return Finding(
         "collapse-after-peak",
