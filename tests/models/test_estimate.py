@@ -50,7 +50,7 @@ def test_full_dpo_holds_two_copies_and_adams_state_and_lora_neither():
     full, lora = (memory_parts(workload({"training.lora": lora}), MACHINE) for lora in (False, True))
     assert (full["weights"], full["gradients and optimizer"]) == (8 * GPT2.parameters, 12 * GPT2.parameters)
     assert lora["weights"] == 4 * GPT2.parameters
-    assert lora["gradients and optimizer"] < 0.03 * full["gradients and optimiser"]
+    assert lora["gradients and optimizer"] < 0.03 * full["gradients and optimizer"]
 
 
 def test_a_pair_shares_its_prompt_and_is_cut_as_the_renderer_cuts_it():
