@@ -42,7 +42,7 @@ class Cluster:
         found = []
         for process in self.processes():
             with suppress(psutil.Error):
-                found += [process] * ("workbench.jobs.remote.hosted" in process.cmdline())
+                found += [process] * ("workbench.training.process:main_on_node" in process.cmdline())
         return found
 
 

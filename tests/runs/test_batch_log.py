@@ -77,7 +77,7 @@ def test_a_damaged_update_gives_way_to_its_neighbour(file):
     assert (found.steps, found.batch.step) == ([1, 4], 1)
 
 
-def test_going_on_from_a_checkpoint_drops_later_and_half_written_lines(file):
+def test_resuming_from_a_checkpoint_drops_later_and_half_written_lines(file):
     record(file, [1, 2, 3])
     file.write_bytes(file.read_bytes() + b'{"step":4,"ra')
     forget_after(file, 2, 10**6)

@@ -25,10 +25,10 @@ def sync(run, copy):
 
 
 def test_a_synced_folder_is_listed_where_it_lies_and_keeps_updating(store, tmp_path):
-    server, mirror = RunStore(tmp_path / "server"), tmp_path / "镜像 one"
+    server, synced = RunStore(tmp_path / "server"), tmp_path / "镜像 one"
     (run,) = make_runs(server)
-    shutil.copytree(server.folder, mirror)
-    (copy,) = store.link(mirror)
+    shutil.copytree(server.folder, synced)
+    (copy,) = store.link(synced)
     follower = Follower(store.find(run.id))
     before = follower.poll().curves["reward/mean"]
     add_point(run, 40)
@@ -36,8 +36,8 @@ def test_a_synced_folder_is_listed_where_it_lies_and_keeps_updating(store, tmp_p
     after = follower.poll().curves["reward/mean"]
     assert after.values.tolist() == [10, 20, 30, 7] and after.lineage is before.lineage
     (later,) = make_runs(server)
-    shutil.copytree(later.path, mirror / later.id)
-    assert [entry.run.path for entry in store.listing().entries] == [mirror / later.id, copy.path]
+    shutil.copytree(later.path, synced / later.id)
+    assert [entry.run.path for entry in store.listing().entries] == [synced / later.id, copy.path]
 
 
 def test_deleting_a_linked_run_leaves_its_folder_and_linking_twice_lists_it_once(store, tmp_path):

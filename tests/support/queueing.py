@@ -41,7 +41,7 @@ def empty_the_queue(store):
     queue = Queue(store.folder)
     queue.cancel_all()
     with queue.editing() as state:
-        state.entries = [queue_entry for queue_entry in state.entries if queue_entry.id != "busy"]
+        state.entries = [entry for entry in state.entries if entry.id != "busy"]
     for run in filter(lambda run: run.record().status in ("queued", "running", "paused"), store.runs()):
         run.write_command("abort")
     until(lambda: all(map(queue.has_ended, queue.read().entries)))
@@ -59,7 +59,7 @@ def occupy(queue):
 
     def vacate():
         with queue.editing() as state:
-            state.entries = [queue_entry for queue_entry in state.entries if queue_entry.id != "busy"]
+            state.entries = [entry for entry in state.entries if entry.id != "busy"]
 
     return vacate
 

@@ -1,4 +1,4 @@
-"""Laying out a new run that goes on from another's checkpoint, with changed settings."""
+"""Laying out a new run that continues from another's checkpoint, with changed settings."""
 
 import shutil
 import time
@@ -45,17 +45,17 @@ class Branching:
 
 def branchings(runs: Sequence[Run]) -> list[Branching]:
     """Latest first. Seeds whose checkpoints lie at different steps still each have a last and a best."""
-    score, shelves = runs[0].record().score, [run.checkpoints() for run in runs]
-    saved = [{checkpoint.step: checkpoint for checkpoint in shelf.all()} for shelf in shelves]
+    score, stores = runs[0].record().score, [run.checkpoints() for run in runs]
+    saved = [{checkpoint.step: checkpoint for checkpoint in store.all()} for store in stores]
     if not all(saved):
-        raise InputError(tr("There is no checkpoint to fork yet. One is saved at each evaluation and stop."))
+        raise InputError("There is no checkpoint to fork yet. One is saved at each evaluation and stop.")
     last, choices = [own[max(own)] for own in saved], {}
     if len({checkpoint.step for checkpoint in last}) > 1:
         choices["last"] = last
     for step in sorted(set(saved[0]).intersection(*saved), reverse=True):
         choices[str(step)] = [own[step] for own in saved]
     if len(runs) > 1:
-        choices["best"] = [shelf.best() or own for shelf, own in zip(shelves, last, strict=True)]
+        choices["best"] = [store.best() or own for store, own in zip(stores, last, strict=True)]
     return [
         Branching(
             which,
@@ -85,9 +85,7 @@ def prepare_fork(
 ) -> list[Run]:
     """A queued fork of each parent, together one job and one group. `checkpoint` is last, best or a step."""
     if "seed" in changes and len(parents) > 1:
-        raise InputError(
-            tr("Each fork keeps its parent's seed. To change it, fork one run at a time."), "seed"
-        )
+        raise InputError("Each fork keeps its parent's seed. To change it, fork one run at a time.", "seed")
     plans = [_plan(store, parent, checkpoint, changes) for parent in parents]
     consent.settle(parents, trust_code)
     runs = [Run(store.folder / new_run_id()) for _ in plans]
@@ -106,11 +104,9 @@ def prepare_fork(
         for run in runs:
             shutil.rmtree(run.path, ignore_errors=True)
         raise InputError(
-            tr(
-                "The fork cannot be written to {folder}: {cause}. Make room there, or choose another folder.",
-                folder=store.folder,
-                cause=error.strerror or error,
-            )
+            "The fork cannot be written to {folder}: {cause}. Make room there, or choose another folder.",
+            folder=store.folder,
+            cause=error.strerror or error,
         ) from None
     return runs
 
@@ -120,20 +116,19 @@ def _plan(store: RunStore, run: Run, which: str, changes: Mapping[str, Any]) -> 
     checkpoint, changes = run.checkpoints().find(which), dict(changes)
     changes.setdefault("training.steps", original.training.steps_past(checkpoint.step))
     for key in changes:  # Before validation, which would complain of the other algorithm's settings.
-        if key in ("task.kind", "algorithm.name") and changes[key] not in (
-            parent.record.kind,
-            parent.record.algorithm,
-        ):
+        is_unchanged = changes[key] in (parent.record.kind, parent.record.algorithm)
+        if key in ("task.kind", "algorithm.name") and not is_unchanged:
             raise _fixed(key)
     experiment, changed = checked_changes(run, changes)
     for key in changed:
         if not can_change(key):
             raise _fixed(key)
     if experiment.training.steps <= checkpoint.step:
-        message = tr(
-            "The checkpoint is at step {step}. Set more steps than that.", step=f"{checkpoint.step:,}"
+        raise InputError(
+            "The checkpoint is at step {step:,}. Set more steps than that.",
+            "training.steps",
+            step=checkpoint.step,
         )
-        raise InputError(message, "training.steps")
     if "name" not in changes:
         changes["name"] = tr("{name}, fork", name=parent.name)
     if store.folder != run.path.parent:
@@ -147,7 +142,7 @@ def _plan(store: RunStore, run: Run, which: str, changes: Mapping[str, Any]) -> 
 
 def _fixed(key: str) -> InputError:
     return InputError(
-        tr("A checkpoint's weights depend on this, so a fork cannot change it. Start a new run instead."), key
+        "A checkpoint's weights depend on this, so a fork cannot change it. Start a new run instead.", key
     )
 
 

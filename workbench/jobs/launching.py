@@ -1,45 +1,25 @@
-"""Starting a process that outlives its parent, and writing the end of runs whose process cannot."""
+"""Starting a training process, and writing the end of runs whose process cannot."""
 
-import subprocess
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from workbench.jobs.memory_advice import memory_advice
 from workbench.runs.record import ACTIVE, Status
 from workbench.runs.run import Run
 from workbench.runs.waiting import ProcessId, clear_waiting, is_waiting, mark_waiting
 from workbench.system.errors import InputError
-from workbench.system.processes import child_command, child_environment, detached
+from workbench.system.processes import Process, start_detached
 from workbench.system.translation import tr
-
-Process = subprocess.Popen[bytes]
-
-
-def spawn(
-    module: str, argument: Path, log: Path, variables: Mapping[str, str] | None = None, folder: str = ""
-) -> Process:
-    # A file, because a pipe that nobody drains would hang the process.
-    with log.open("ab") as output:
-        return subprocess.Popen(
-            [*child_command(module), str(argument)],
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=subprocess.STDOUT,
-            cwd=folder if folder and Path(folder).is_dir() else None,
-            env=child_environment() | dict(variables or {}),
-            **detached(),
-        )
 
 
 def launch_training(
     runs: Sequence[Run],
     variables: Mapping[str, str] | None = None,
     folder: str = "",
-    module: str = "workbench.training",
+    target: str = "workbench.training.process:main",
 ) -> Process:
-    process = spawn(module, runs[0].path, runs[0].log_file, variables, folder)
+    process = start_detached(target, runs[0].path, runs[0].log_file, variables, folder)
     mark_all(runs, ProcessId.of(process.pid))
     return process
 
@@ -51,7 +31,7 @@ def mark_all(runs: Iterable[Run], process: ProcessId | None = None) -> None:
 
 
 def settle(runs: Iterable[Run], exit_status: int) -> None:
-    """Once a process has ended, give the cause to each run that it left without a word."""
+    """Once a process has ended, give the cause to each run whose end it did not record."""
     # One that ended early may have been resumed since.
     end_with_status([run for run in runs if not (is_waiting(run.path) or run.is_alive())], exit_status)
 
@@ -66,7 +46,7 @@ def end_with_status(runs: Iterable[Run], exit_status: int) -> None:
             end_runs([run], "interrupted", f"{cause} {memory_advice(experiment)}")
     else:
         cause = tr(
-            "The training process ended with status {exit_status}. The log has its last words.",
+            "The training process ended with status {exit_status}. See the log for the cause.",
             exit_status=exit_status,
         )
         end_runs(runs, "failed", cause)
@@ -83,7 +63,7 @@ def end_runs(runs: Iterable[Run], status: Status, error: str = "") -> None:
 
 
 def requeue(runs: Iterable[Run], cause: str) -> list[Run]:
-    """Those of a lost process's runs that had not ended. The next process takes up their checkpoints."""
+    """Those of a lost process's runs that had not ended. The next process resumes from their checkpoints."""
     again = []
     for run in runs:
         with suppress(InputError, OSError):

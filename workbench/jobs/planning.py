@@ -77,10 +77,10 @@ def create_runs(
         for run in runs:
             shutil.rmtree(run.path, ignore_errors=True)
         raise InputError(
-            "Runs cannot be written to {folder}: {strerror}. Make room there, or choose another folder "
+            "Runs cannot be written to {folder}: {cause}. Make room there, or choose another folder "
             "with --runs-dir.",
             folder=store.folder,
-            strerror=error.strerror,
+            cause=error.strerror,
         ) from None
     return runs
 

@@ -1,4 +1,4 @@
-"""Asking runs that have ended to go on. The training process then finds the checkpoint to start from."""
+"""Asking runs that have ended to resume. The training process then finds the checkpoint to start from."""
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,7 +26,7 @@ _MOVABLE = (".dataset", ".held_out", ".documents", ".demonstrations")
 def why_not_resumable(record: Record) -> str:
     """Nothing, if it can be resumed, or extended where it has finished."""
     if record.imported_from:
-        return tr("An imported run has curves, but no checkpoints to go on from.")
+        return tr("An imported run has curves, but no checkpoints to resume from.")
     if record.status in ACTIVE:
         return tr("This run is already training, or waiting to.")
     return ""
@@ -102,7 +102,7 @@ def _started_with(run: Run, record: Record) -> Iterator[tuple[Run, Record]]:
 def prepare_resume(runs: Sequence[Run], changes: Mapping[str, Any], trust_code: bool = False) -> list[Run]:
     """Queue the runs again, as one job that is ready to start. The changes are not made to other stages."""
     if len({run.path.parent for run in runs}) > 1:
-        raise InputError(tr("These runs are in different folders. Resume those of one folder at a time."))
+        raise InputError("These runs are in different folders. Resume those of one folder at a time.")
     job = with_other_stages(runs)
     requests = {run: _request(run, changes if run in runs else {}) for run in job}
     consent.settle(job, trust_code)
@@ -111,17 +111,11 @@ def prepare_resume(runs: Sequence[Run], changes: Mapping[str, Any], trust_code: 
             locks.enter_context(_undisturbed(run, record))
         for run, (record, request) in requests.items():
             run.write_command("run")
-            queued = {"status": "queued", "resumption": request, "job": [each.id for each in job]}
-            cleared: dict[str, Any] = {
-                "error": "",
-                "refusal": [],
-                "owner": None,
-                "activity": "",
-                "activity_done": None,
-            }
-            run.write_record(
-                record.model_copy(update=queued | cleared | {"first_job": record.first_job or record.job})
-            )
+            record.status, record.resumption = "queued", request
+            record.first_job, record.job = record.first_job or record.job, [each.id for each in job]
+            record.error, record.refusal, record.owner = "", [], None
+            record.activity, record.activity_done = "", None
+            run.write_record(record)
     return job
 
 
@@ -131,25 +125,22 @@ def _request(run: Run, changes: Mapping[str, Any]) -> tuple[Record, Resumption]:
         raise InputError("{id}: {reason}", id=run.id, reason=reason)
     if link := next((path for path in run.path.iterdir() if path.is_symlink() and not path.is_dir()), None):
         # Training would write through it, to wherever a stranger has pointed it.
-        raise InputError(tr("{path} is a link. Put the file itself there, then resume the run.", path=link))
-    # A request whose process was killed before it took effect still stands.
-    standing = record.resumption.changes if record.resumption and not record.refusal else {}
-    experiment, keys = checked_changes(run, {**standing, **changes})
+        raise InputError("{path} is a link. Put the file itself there, then resume the run.", path=link)
+    # A request whose process was killed before it took effect still counts.
+    pending = record.resumption.changes if record.resumption and not record.refusal else {}
+    experiment, keys = checked_changes(run, {**pending, **changes})
     for key in keys:
         if not can_change(key):
             raise InputError(
-                tr("Changing this would make it another experiment. Fork the run instead of resuming it."),
-                key,
+                "Changing this would make it another experiment. Fork the run instead of resuming it.", key
             )
     steps = experiment.training.steps
     if steps <= record.step and (record.status == "finished" or steps < record.total_steps):
         raise InputError(
-            tr(
-                "Run {id} has already taken {steps} steps. To train it further, set more than that.",
-                id=run.id,
-                steps=f"{record.step:,}",
-            ),
+            "Run {id} has already taken {steps:,} steps. To train it further, set more than that.",
             "training.steps",
+            id=run.id,
+            steps=record.step,
         )
     values = flatten(experiment.document())
     asked = {key: values.get(key) for key in keys}
@@ -159,7 +150,7 @@ def _request(run: Run, changes: Mapping[str, Any]) -> tuple[Record, Resumption]:
 @contextmanager
 def _undisturbed(run: Run, seen: Record) -> Iterator[None]:
     """Holds the run's lock, so that of two windows that resume it at once, one is refused."""
-    busy = InputError(tr("Run {id} has just been resumed from another window or terminal.", id=run.id))
+    busy = InputError("Run {id} has just been resumed from another window or terminal.", id=run.id)
     try:
         with run.lock().acquire(timeout=2):
             now = run.stored_record()
@@ -170,10 +161,8 @@ def _undisturbed(run: Run, seen: Record) -> Iterator[None]:
         raise busy from None
     except OSError as error:
         raise InputError(
-            tr(
-                "{folder} cannot be written: {cause}. "
-                "Mend that, or copy the run to another folder and resume it there.",
-                folder=run.path,
-                cause=error.strerror,
-            )
+            "{folder} cannot be written: {cause}. "
+            "Fix that, or copy the run to another folder and resume it there.",
+            folder=run.path,
+            cause=error.strerror,
         ) from None

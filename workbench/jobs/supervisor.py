@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from workbench.experiment.base import Experiment
-from workbench.jobs.launching import Process, launch_training, settle
+from workbench.jobs.launching import launch_training, settle
 from workbench.jobs.planning import create_runs
 from workbench.jobs.queue.queue import Queue
 from workbench.jobs.queue.store import QueueUnusable
@@ -14,6 +14,7 @@ from workbench.runs.run import Command, Run
 from workbench.runs.store import RunStore
 from workbench.runs.waiting import is_waiting
 from workbench.system.errors import InputError
+from workbench.system.processes import Process
 
 
 class Job:

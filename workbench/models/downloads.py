@@ -5,11 +5,7 @@ the network. Only weights in safetensors, settings and tokenizer files are fetch
 """
 
 import json
-import os
 import subprocess
-import sys
-import tempfile
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -18,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from workbench.system.errors import InputError
-from workbench.system.processes import LIBRARY_ENVIRONMENT, child_command
+from workbench.system.processes import AttachedChild, exit_with_parent
 from workbench.system.translation import tr
 
 _WANTED = (".json", ".txt", ".model", ".jinja", ".tiktoken", ".safetensors")
@@ -89,26 +85,27 @@ def explained_hub_errors(hub_id: str, setting: str) -> Iterator[None]:
     try:
         yield
     except errors.GatedRepoError:
-        cure = tr("Accept its terms on its hub page, then run `hf auth login`.")
-        raise InputError("The model '{hub_id}' is gated. {cure}", setting, hub_id=hub_id, cure=cure) from None
+        raise InputError(
+            "The model '{hub_id}' is gated. Accept its terms on its hub page, then run `hf auth login`.",
+            setting,
+            hub_id=hub_id,
+        ) from None
     except errors.HFValidationError:
         raise InputError(
             "'{hub_id}' is not a folder, a run or a hub id such as owner/name.", setting, hub_id=hub_id
         ) from None
     except (errors.HTTPError, OSError) as error:
         if getattr(getattr(error, "response", None), "status_code", None) in (401, 403, 404):
-            cure = tr("Check the spelling, or run `hf auth login` if it is private.")
             message = tr(
-                "There is no model '{hub_id}' on this computer or on the Hugging Face hub. {cure}",
+                "There is no model '{hub_id}' on this computer or on the Hugging Face hub. "
+                "Check the spelling, or run `hf auth login` if it is private.",
                 hub_id=hub_id,
-                cure=cure,
             )
         else:
-            cure = tr("Check the connection, or choose a model that is already here.")
             message = tr(
-                "The model '{hub_id}' is not on this computer, and the hub cannot be reached. {cure}",
+                "The model '{hub_id}' is not on this computer, and the hub cannot be reached. "
+                "Check the connection, or choose a model that is already here.",
                 hub_id=hub_id,
-                cure=cure,
             )
         raise InputError(message, setting) from error
 
@@ -127,30 +124,24 @@ def fetch_model(
         return folder
     files = hub_files(hub_id, setting)
     total, abandoned = sum(files.values()), set(_partial_files(hub_id))
-    command = [*child_command(__name__), hub_id, *files]
-    with (
-        tempfile.TemporaryFile() as output,
-        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=output) as child,
-    ):
-        try:
-            while child.returncode is None:
-                if cancelled and cancelled():
-                    raise DownloadCancelled(hub_id)
-                with suppress(subprocess.TimeoutExpired):
-                    child.wait(_POLL_SECONDS)
-                if report:
-                    report(DownloadProgress(min(total, _bytes_here(hub_id, files, abandoned)), total))
-        finally:
-            _end(child)
-        output.seek(0)
-        last_words = output.read().decode(errors="replace").strip().rpartition("\n")[2]
-    if child.returncode:
+    child = AttachedChild(f"{__name__}:download", hub_id, *files, quiet=True)
+    try:
+        while child.process.returncode is None:
+            if cancelled and cancelled():
+                raise DownloadCancelled(hub_id)
+            with suppress(subprocess.TimeoutExpired):
+                child.process.wait(_POLL_SECONDS)
+            if report:
+                report(DownloadProgress(min(total, _bytes_here(hub_id, files, abandoned)), total))
+    finally:
+        if child.process.poll() is None:
+            _discard_partial_files(child.process.pid, child.kill)
+    if child.process.returncode:
         raise InputError(
-            "The download of '{hub_id}' failed. {last_words} Check the connection and the disk, then try "
-            "again.",
+            "The download of '{hub_id}' failed. {cause} Check the connection and the disk, then try again.",
             setting,
             hub_id=hub_id,
-            last_words=last_words,
+            cause=failure.cause if (failure := child.failure()) else "",
         )
     if folder := cached_model(hub_id):
         return folder
@@ -174,42 +165,25 @@ def _bytes_here(hub_id: str, files: dict[str, int], abandoned: set[Path]) -> int
     return done
 
 
-def _end(child: subprocess.Popen[bytes]) -> None:
-    """Stop the transfer if it still runs, and remove the half-written files, which cannot be resumed."""
-    if child.poll() is not None:
-        return
-    partial = []
+def _discard_partial_files(process_id: int | None = None, stop: Callable[[], None] = lambda: None) -> None:
+    """Those that a process is writing, which cannot be resumed. `stop` is called before they are removed."""
+    open_files = []
     with suppress(psutil.Error):
         # On Windows the child is a launcher, and its own child holds the files.
-        for process in (*psutil.Process(child.pid).children(recursive=True), psutil.Process(child.pid)):
-            partial += _being_written(process)
-            process.kill()
-    child.kill()
-    child.wait()
-    _remove(partial)
+        for process in (*psutil.Process(process_id).children(recursive=True), psutil.Process(process_id)):
+            open_files += process.open_files()
+    stop()
+    for file in open_files:
+        if file.path.endswith(".incomplete"):
+            with suppress(OSError):
+                Path(file.path).unlink()
 
 
-def _being_written(process: psutil.Process) -> list[Path]:
-    return [Path(file.path) for file in process.open_files() if file.path.endswith(".incomplete")]
-
-
-def _remove(partial: list[Path]) -> None:
-    for path in partial:
-        with suppress(OSError):
-            path.unlink()
-
-
-def _transfer(hub_id: str, files: list[str]) -> None:
-    def leave_with_parent() -> None:
-        os.read(0, 1)
-        with suppress(psutil.Error):
-            _remove(_being_written(psutil.Process()))
-        os._exit(1)
-
-    os.environ.update(LIBRARY_ENVIRONMENT)
+def download(hub_id: str, *files: str) -> None:
+    """What the child process runs."""
     from huggingface_hub import snapshot_download
 
-    threading.Thread(target=leave_with_parent, daemon=True).start()
+    exit_with_parent(_discard_partial_files)
     try:
         with explained_hub_errors(hub_id, ""):
             # The weights come last, so that a cancelled download never passes for a whole one.
@@ -218,9 +192,6 @@ def _transfer(hub_id: str, files: list[str]) -> None:
                     hub_id, allow_patterns=[f for f in files if f.endswith(".safetensors") == weights]
                 )
     except InputError as error:
-        cause = error.__cause__
-        sys.exit(f"{cause.strerror}." if isinstance(cause, OSError) and cause.strerror else str(error))
-
-
-if __name__ == "__main__":
-    _transfer(sys.argv[1], sys.argv[2:])
+        if isinstance(cause := error.__cause__, OSError) and cause.strerror:
+            raise InputError("{cause}.", cause=cause.strerror) from None
+        raise

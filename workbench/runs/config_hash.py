@@ -16,7 +16,7 @@ _MOST_PARENTS = 4
 
 
 def config_hash_of(run: Run, record: Record, generations: int = _GENERATIONS) -> str:
-    """An earlier run that it builds on counts by its own recipe, since each seed may have its own."""
+    """An earlier run that it builds on counts by its own config hash, since each seed may have its own."""
     try:
         settings = _HEAD.sub(b"", read_small(run.experiment_file))
     except OSError:

@@ -54,7 +54,7 @@ class ConsentNeeded(InputError):
     def __init__(self, run: Run, code: list[str]) -> None:
         super().__init__(
             tr(
-                "Run {id} was not started here, and going on would execute code that it names: {code}. If "
+                "Run {id} was not started here, and training it would execute code that it names: {code}. If "
                 "you have read that code and trust it, add --trust-code.",
                 id=run.id,
                 code="; ".join(map(repr, code)),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from statistics import median
+from statistics import fmean, median
 
 from workbench.experiment.registry import algorithms_for
 from workbench.runs.record import ACTIVE, Record, Status
@@ -42,10 +42,7 @@ class Group:
 
     @property
     def done(self) -> float:
-        """The share of its steps taken."""
-        return sum(min(1, entry.record.step / entry.record.total_steps) for entry in self.entries) / len(
-            self.entries
-        )
+        return fmean(entry.record.done for entry in self.entries)
 
     @property
     def seconds(self) -> float:
@@ -85,17 +82,15 @@ def group_entries(entries: Iterable[Entry]) -> list[Group]:
 
 
 def merge_seeds(groups: Sequence[Group]) -> list[Group]:
-    """Join groups that were started apart, but have one name and recipe. Newest first, as they are given.
+    """Join groups that were started apart, but have one name and config hash. They stay newest first.
 
     A seed that was trained again would count twice, so a group that repeats one stays apart.
     """
     merged: list[list[Group]] = []
     open_to: dict[tuple[str, str], tuple[list[Group], set[int]]] = {}
     for group in reversed(groups):
-        config_hashes, seeds = (
-            {entry.config_hash for entry in group.entries},
-            {entry.record.seed for entry in group.entries},
-        )
+        config_hashes = {entry.config_hash for entry in group.entries}
+        seeds = {entry.record.seed for entry in group.entries}
         key = group.name, config_hashes.pop()
         if config_hashes or not key[1]:
             merged.append([group])

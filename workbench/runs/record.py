@@ -31,7 +31,7 @@ class Fork(BaseModel):
 
 
 class Resumption(BaseModel):
-    """A request to go on, which stands until training does. If it is refused, the run is as it was."""
+    """A request to resume, which is kept until training begins. If it is refused, the run is as it was."""
 
     requested: Seconds
     changes: dict[str, Any] = {}
@@ -104,12 +104,17 @@ class Record(Worded, BaseModel):
         return capabilities_of(self.kind, self.algorithm)
 
     @property
+    def done(self) -> float:
+        """The share of its steps taken."""
+        return min(1.0, self.step / self.total_steps)
+
+    @property
     def is_disposable(self) -> bool:
         """Whether nothing is lost if a refusal removes its folder."""
         return self.resumption.status is None if self.resumption else self.step == 0
 
     def ended(self, status: Status, error: str = "") -> "Record":
-        """A run that is stopped before it has gone on is left as it was."""
+        """A run that is stopped before it has resumed is left as it was."""
         asked = self.resumption
         if asked and status == "stopped" and asked.status not in (None, *ACTIVE) and not self.refusal:
             status, error, asked = asked.status or status, asked.error, None

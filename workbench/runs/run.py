@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
@@ -97,13 +97,13 @@ class Run:
     def record(self) -> Record:
         """The record, with `interrupted` for a run that claims to be active but has no process."""
         record = self.stored_record()
-        if record.status not in ACTIVE or self._is_tended(record):
+        if record.status not in ACTIVE or self._has_process(record):
             return record
         # It may have ended between the two looks.
         record = self.stored_record()
         return record.model_copy(update={"status": "interrupted"}) if record.status in ACTIVE else record
 
-    def _is_tended(self, record: Record) -> bool:
+    def _has_process(self, record: Record) -> bool:
         # This comes first, because a process takes the lock before it removes the mark.
         if record.status == "queued" and is_waiting(self.path):
             return True
@@ -143,7 +143,7 @@ class Run:
             return Record.model_validate(content)
         except OSError as error:
             raise InputError(
-                "{file} cannot be read: {strerror}. Check the folder.", file=file, strerror=error.strerror
+                "{file} cannot be read: {cause}. Check the folder.", file=file, cause=error.strerror
             ) from None
         except (ValueError, KeyError, TypeError):
             raise InputError(
@@ -209,17 +209,19 @@ class Run:
         except OSError:
             return ""
 
-    def command(self) -> str:
+    def command(self) -> Command:
+        """An unknown one counts as stop."""
         try:
-            return read_small(self.path / "control").decode(errors="replace")
+            written = read_small(self.path / "control").decode(errors="replace")
         except OSError:
             return "run"
+        return next((each for each in get_args(Command) if each == written), "stop")
 
     def write_command(self, command: Command) -> None:
         replace_file(self.path / "control", command.encode(), durable=False)
 
     def lock(self) -> FileLock:
-        """Held by the training process; the system lets go of it however that process ends."""
+        """Held by the training process; the system releases it however that process ends."""
         return FileLock(self.path / "lock", thread_local=False)
 
     def is_alive(self) -> bool:

@@ -71,9 +71,9 @@ class RunStore:
                 self._links.add(folder, [run.id for run in runs])
             except OSError as error:
                 raise InputError(
-                    "{folder} cannot be written: {strerror}. Choose another with --runs-dir.",
+                    "{folder} cannot be written: {cause}. Choose another with --runs-dir.",
                     folder=self.folder,
-                    strerror=error.strerror,
+                    cause=error.strerror,
                 ) from None
         return runs
 
@@ -122,10 +122,10 @@ class RunStore:
             return run
         advice = suggest(id_or_folder, [run.id for run in self.runs()][:5000])
         raise InputError(
-            "There is no run '{folder}' in {runs_folder}. Give a run's folder or id, and --runs-dir if it "
+            "There is no run '{name}' in {folder}. Give a run's folder or id, and --runs-dir if it "
             "is kept elsewhere. {advice}",
-            folder=id_or_folder,
-            runs_folder=self.folder,
+            name=id_or_folder,
+            folder=self.folder,
             advice=advice,
         )
 

@@ -79,9 +79,9 @@ def withdraw_agreement() -> None:
 
 def _unwritable(error: OSError) -> InputError:
     return InputError(
-        "{agreement} cannot be changed: {strerror}. Check its folder's permissions.",
-        agreement=_agreement(),
-        strerror=error.strerror,
+        "{file} cannot be changed: {cause}. Check its folder's permissions.",
+        file=_agreement(),
+        cause=error.strerror,
     )
 
 

@@ -1,4 +1,7 @@
-"""Starting one sandbox server under the operating system's isolation, and passing it programs."""
+"""Starting one sandbox server under the operating system's isolation, and passing it programs.
+
+What comes back is untrusted, so it is bounded in size and read as JSON, never unpickled.
+"""
 
 import json
 import os
@@ -12,9 +15,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import BinaryIO, cast
 
-from workbench.sandbox.inside.link import read_frame, write_frame
 from workbench.sandbox.inside.records import (
     MEGABYTE,
     MOST_OUTPUT,
@@ -25,11 +26,15 @@ from workbench.sandbox.inside.records import (
     Program,
     Verdict,
 )
+from workbench.system.framing import read_frame, write_frame
 from workbench.system.translation import tr
 
-_INSIDE = Path(__file__).resolve().with_name("inside")
-_START = "import sys; sys.path.insert(0, sys.argv.pop(1)); from {}.server import main; main()"
-_PACKAGE = "workbench.sandbox.inside"
+_ROOT = Path(__file__).resolve().parents[2]
+_HARNESS = ("workbench/sandbox/inside", "workbench/system/framing.py")
+_START = (
+    "import sys; sys.path.insert(0, sys.argv.pop(1)); "
+    "from workbench.sandbox.inside.server import main; main()"
+)
 _SYSTEM = ("/usr/lib", "/usr/lib64", "/lib", "/lib64", "/nix/store", "/etc/ld.so.cache", "/dev/urandom")
 _FOLDER_SIZE = 16 * MEGABYTE
 # The server clears even this. A fixed hash seed keeps a set's order, and so a verdict, the same every time.
@@ -75,12 +80,13 @@ class Worker:
             raise Unavailable(str(error)) from None
         finally:
             os.close(watched)
-        self._jobs, self._results = cast(BinaryIO, process.stdin), cast(BinaryIO, process.stdout)
+        assert process.stdin and process.stdout and process.stderr
+        self._jobs, self._results = process.stdin, process.stdout
         self._process, self.close = process, weakref.finalize(self, _stop, process, lifeline)
         try:
-            self.filters_calls: bool = json.loads(read_frame(self._results))
+            self.filters_calls: bool = json.loads(read_frame(self._results, MOST_OUTPUT))
         except EOFError:
-            complaint = cast(BinaryIO, process.stderr).read().decode(errors="replace").strip()
+            complaint = process.stderr.read().decode(errors="replace").strip()
             self.close()
             raise Unavailable(complaint.rpartition("\n")[2] or tr("it ended at once")) from None
 
@@ -92,7 +98,7 @@ class Worker:
         """Raises Unavailable if the server has gone."""
         try:
             write_frame(self._jobs, json.dumps(program).encode())
-            ending, verdict, output = (read_frame(self._results) for _ in range(3))
+            ending, verdict, output = (read_frame(self._results, MOST_OUTPUT) for _ in range(3))
         except (OSError, EOFError):
             self.close()
             raise Unavailable(tr("the sandbox's server ended")) from None
@@ -106,10 +112,8 @@ class Worker:
     def _result(self, program: Program, ending: Ending, verdict: Verdict, output: bytes) -> Result:
         outcome, message = verdict.outcome, verdict.message
         if len(output) >= MOST_OUTPUT or ending.status == -signal.SIGXFSZ:
-            outcome, message = (
-                "runtime-error",
-                tr("It wrote more than {most_output} MB.", most_output=MOST_OUTPUT // MEGABYTE),
-            )
+            outcome = "runtime-error"
+            message = tr("It wrote more than {megabytes} MB.", megabytes=MOST_OUTPUT // MEGABYTE)
         elif verdict.left_early:
             if ending.out_of_time:
                 message = tr("It ran past the time limit of {seconds:g} s.", seconds=self._limits.seconds)
@@ -131,9 +135,9 @@ def _encodable(text: str) -> str:
 
 def _stop(process: subprocess.Popen[bytes], lifeline: int) -> None:
     os.close(lifeline)
-    for stream in (process.stdin, process.stdout, process.stderr):
+    for stream in filter(None, (process.stdin, process.stdout, process.stderr)):
         with suppress(OSError):
-            cast(BinaryIO, stream).close()
+            stream.close()
     try:
         process.wait(10)
     except subprocess.TimeoutExpired:
@@ -153,16 +157,16 @@ def _command(mechanism: Mechanism, limits: Limits, lifeline: int) -> list[str]:
     own = [f"{sys.base_prefix}/lib", sysconfig.get_path("stdlib"), python]
     readable = list(dict.fromkeys([*_SYSTEM, *own, *map(os.path.realpath, own)]))
     settings = json.dumps([mechanism, limits, lifeline, readable])
-    start = [python, "-S", "-P", "-B", "-X", "utf8", "-c", _START.format(_PACKAGE)]
+    start = [python, "-S", "-P", "-B", "-X", "utf8", "-c", _START]
     if mechanism != "bubblewrap":
-        return [*start, str(_INSIDE.parents[_PACKAGE.count(".")]), settings]
+        return [*start, str(_ROOT), settings]
     if not (bubblewrap := shutil.which("bwrap")):
         raise Unavailable(tr("it is not installed"))
     return [
         *(bubblewrap, "--unshare-all", "--cap-drop", "ALL", "--new-session", "--as-pid-1"),
         *(word for path in readable if path != "/dev/urandom" for word in ("--ro-bind-try", path, path)),
         *(word for path in (os.devnull, "/dev/urandom") for word in ("--dev-bind", path, path)),
-        *("--ro-bind", str(_INSIDE), "/harness/" + _PACKAGE.replace(".", "/")),
+        *(word for path in _HARNESS for word in ("--ro-bind", str(_ROOT / path), f"/harness/{path}")),
         *(("--size", str(_FOLDER_SIZE)) if _can_limit_size(bubblewrap) else ()),
         *("--tmpfs", "/sandbox", "--chdir", "/sandbox", "--remount-ro", "/"),
         *(*start, "/harness", settings),

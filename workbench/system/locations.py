@@ -7,7 +7,7 @@ import platformdirs
 
 APPLICATION = "rl-workbench"
 _PACKAGE = Path(__file__).parents[1]
-# A wheel carries these folders inside the package; a checkout has them beside it.
+# A wheel has these folders inside the package; a checkout has them beside it.
 _SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
 
 RESOURCES = _SHIPPED / "resources"

@@ -1,13 +1,29 @@
-"""How the application starts its own child processes."""
+"""Starting our own child processes, each of which calls one function that is named as `module:function`.
+
+A detached child outlives its parent and writes to a log. An attached child sends its parent messages.
+These are pickled, which is safe only because both processes run our own code.
+"""
 
 import os
+import pickle
 import subprocess
 import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from functools import cache
+from pathlib import Path
+from typing import IO, Any, Literal, NamedTuple
 
 import psutil
 
+from workbench.system.errors import InputError
+from workbench.system.framing import read_frame, write_frame
+
+Process = subprocess.Popen[bytes]
+
+_PARENT_VARIABLE = "WORKBENCH_PARENT"
 LIBRARY_ENVIRONMENT = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",
@@ -20,21 +36,122 @@ LIBRARY_ENVIRONMENT = {
 }
 
 
-def child_command(module: str) -> list[str]:
+class Message(NamedTuple):
+    kind: str
+    payload: Any = None
+    call: int = -1
+    """The number of the call that it belongs to, where a child serves several."""
+
+
+class Failure(NamedTuple):
+    """When and why an attached child's function raised."""
+
+    time: float
+    cause: str
+
+
+def child_command(mode: Literal["attached", "detached"], target: str, *arguments: object) -> list[str]:
     # -P keeps the working folder from shadowing installed packages.
-    return [sys.executable, "-P", "-u", "-X", "utf8", "-m", module]
+    python = [sys.executable, "-P", "-u", "-X", "utf8"]
+    return [*python, "-m", "workbench.system.child", mode, target, *map(str, arguments)]
 
 
-def child_environment() -> dict[str, str]:
-    return os.environ | LIBRARY_ENVIRONMENT
+def child_environment(variables: Mapping[str, str] | None = None) -> dict[str, str]:
+    return {**os.environ, **LIBRARY_ENVIRONMENT, **(variables or {}), _PARENT_VARIABLE: str(os.getpid())}
 
 
-def detached() -> dict[str, Any]:
-    """Popen's arguments for a child that Ctrl-C in the terminal does not reach."""
-    if sys.platform == "win32":
-        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+def start_detached(
+    target: str, argument: Path, log: Path, variables: Mapping[str, str] | None = None, folder: str = ""
+) -> Process:
+    """Ctrl-C in the terminal does not reach it."""
     # A group rather than a session, which on Linux would escape the `nice` that the user asked for.
-    return {"process_group": 0}
+    own_group: dict[str, Any] = {"process_group": 0}
+    if sys.platform == "win32":
+        own_group = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+    # A file, because a pipe that nobody drains would hang the process.
+    with log.open("ab") as output:
+        return subprocess.Popen(
+            child_command("detached", target, argument),
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            cwd=folder if folder and Path(folder).is_dir() else None,
+            env=child_environment(variables),
+            **own_group,
+        )
+
+
+class AttachedChild:
+    """What it prints goes to this process's standard error, unless it is `quiet`."""
+
+    def __init__(
+        self, target: str, *arguments: object, variables: Mapping[str, str] | None = None, quiet: bool = False
+    ) -> None:
+        self.process = subprocess.Popen(
+            child_command("attached", target, *arguments),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL if quiet else None,
+            env=child_environment(variables),
+        )
+        self.received: dict[str, Any] = {}
+        """The latest payload of each kind of message."""
+        self._reader = threading.Thread(target=self._read, args=(self.process.stdout,), daemon=True)
+        self._reader.start()
+
+    def failure(self) -> Failure | None:
+        if self.process.poll() is not None:
+            self._reader.join(1)  # Its last message may still be in the pipe.
+        return self.received.get("failed")
+
+    def kill(self) -> None:
+        if self.process.poll() is None:
+            kill_descendants(self.process.pid)
+            self.process.kill()
+            self.process.wait()
+
+    def _read(self, stream: IO[bytes]) -> None:
+        with stream:
+            for message in read_messages(stream):
+                self.received[message.kind] = message.payload
+
+
+def read_messages(stream: IO[bytes]) -> Iterator[Message]:
+    with suppress(EOFError):
+        while True:
+            yield pickle.loads(read_frame(stream))
+
+
+@cache
+def channel_to_parent() -> IO[bytes]:
+    """An attached child's standard output. From the first call on, what it prints goes to standard error."""
+    channel = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    return channel
+
+
+def send_to_parent(message: Message) -> None:
+    write_frame(channel_to_parent(), pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+
+
+def exit_with_parent(clean_up: Callable[[], None] = lambda: None) -> None:
+    """For a child to call, because a parent that is killed cannot end it."""
+
+    def watch() -> None:
+        with suppress(psutil.Error):
+            parent = psutil.Process(int(os.environ[_PARENT_VARIABLE]))
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.25)
+        try:
+            clean_up()
+        finally:
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def describe_error(error: BaseException) -> str:
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
 
 
 def kill_descendants(process: int | None = None) -> None:

@@ -1,72 +1,50 @@
-"""The process in which the window calls code that needs torch or Gymnasium, or that may hang.
+"""The process in which the window calls code that needs torch or Gymnasium, or that may hang."""
 
-Messages are pickled, length first, and pass only between the window and this child of its own.
-"""
-
-import os
-import pickle
-import struct
 import sys
 import traceback
 from collections.abc import Generator
 from contextlib import suppress
 from pkgutil import resolve_name
-from typing import Any, BinaryIO
+from typing import Any
 
 from workbench.system.errors import InputError
+from workbench.system.processes import Message, describe_error, read_messages, send_to_parent
 
-HEADER = struct.Struct("<Q")
-
-
-def encode(message: object) -> bytes:
-    body = pickle.dumps(message, protocol=pickle.HIGHEST_PROTOCOL)
-    return HEADER.pack(len(body)) + body
+_Streams = dict[int, Generator[Any, None, Any]]
 
 
-def serve(requests: BinaryIO, replies: BinaryIO) -> None:
-    """Answer `(number, verb, payload)` requests until the window goes.
+def serve() -> None:
+    """Answer `call`, `next` and `close` messages until the window ends.
 
-    A generator gives one item for each `next`, so several can take turns and none runs ahead.
+    A generator gives one item for each `next`, so several can be interleaved and none runs ahead.
     """
-    streams: dict[int, Generator[Any, None, Any]] = {}
-    while len(header := requests.read(HEADER.size)) == HEADER.size:
-        number, verb, payload = pickle.loads(requests.read(HEADER.unpack(header)[0]))
-        try:
-            reply = encode((number, *_answer(streams, number, verb, payload)))
-        except Exception as error:
-            streams.pop(number, None)
-            if not isinstance(error, InputError):
-                traceback.print_exc()
-                error = InputError("{kind}: {error}", kind=type(error).__name__, error=error)
-            reply = encode((number, "failed", error.problems))
-        replies.write(reply)
-        replies.flush()
+    streams: _Streams = {}
+    with suppress(BrokenPipeError):
+        for request in read_messages(sys.stdin.buffer):
+            try:
+                send_to_parent(Message(*_answer(streams, request), request.call))
+            except Exception as error:
+                streams.pop(request.call, None)
+                if not isinstance(error, InputError):
+                    traceback.print_exc()
+                    error = InputError(describe_error(error))
+                send_to_parent(Message("failed", error.problems, request.call))
 
 
-def _answer(
-    streams: dict[int, Generator[Any, None, Any]], number: int, verb: str, payload: Any
-) -> tuple[str, Any]:
-    if verb == "call":
-        target, arguments = payload
+def _answer(streams: _Streams, request: Message) -> tuple[str, Any]:
+    if request.kind == "call":
+        target, arguments = request.payload
         result = resolve_name(target)(*arguments)
         if not isinstance(result, Generator):
             return "done", result
-        streams[number] = result
-    if number not in streams:
+        streams[request.call] = result
+    if request.call not in streams:
         return "done", None
-    if verb == "close":
-        streams.pop(number).close()
+    if request.kind == "close":
+        streams.pop(request.call).close()
         return "done", None
     try:
-        return "item", next(streams[number])
+        return "item", next(streams[request.call])
     except StopIteration as end:
-        del streams[number]
+        del streams[request.call]
         return "done", end.value
-
-
-if __name__ == "__main__":
-    # Whatever a library prints goes to stderr, clear of the replies.
-    channel = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    with suppress(BrokenPipeError):
-        serve(sys.stdin.buffer, channel)

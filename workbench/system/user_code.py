@@ -21,7 +21,7 @@ def import_user_module(name: str, setting: str) -> ModuleType:
         module = importlib.import_module(file.stem if file else name)
     except Exception as error:
         raise InputError(
-            "Importing '{name}' failed with {kind}: {error}. Mend the module, install what it needs, or "
+            "Importing '{name}' failed with {kind}: {error}. Fix the module, install what it needs, or "
             "give the path of its .py file.",
             setting,
             name=name,
@@ -30,9 +30,9 @@ def import_user_module(name: str, setting: str) -> ModuleType:
         ) from error
     if file and Path(module.__file__ or "").resolve() != file:
         raise InputError(
-            "Another module is already called '{stem}'. Rename {file}.",
+            "Another module is already called '{name}'. Rename {file}.",
             setting,
-            stem=file.stem,
+            name=file.stem,
             file=file.name,
         )
     return module

@@ -12,7 +12,7 @@ from workbench.runs.metrics.log import Metrics
 from workbench.training.run_writer import RunWriter
 
 _SECONDS_BETWEEN_SYNCS = 10
-"""Checkpoints that follow one another faster do not all wait for the disk. Their checksums tell on them."""
+"""Checkpoints that follow one another faster do not all wait for the disk. Checksums show any damage."""
 
 
 class Saver:

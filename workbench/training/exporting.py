@@ -33,9 +33,7 @@ def export_run(
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(
-            "{folder} cannot be made: {strerror}. Choose another folder.",
-            folder=folder,
-            strerror=error.strerror,
+            "{folder} cannot be made: {cause}. Choose another folder.", folder=folder, cause=error.strerror
         ) from None
     try:
         load_family(run.record().kind).export(run, checkpoint, folder, adapter)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from workbench.experiment.base import Experiment
 from workbench.jobs.memory_advice import memory_advice
 from workbench.runs.run import Run
-from workbench.system.errors import InputError
+from workbench.system.processes import describe_error
 from workbench.system.translation import tr
 
 _OUT_OF_MEMORY = ("out of memory", "can't allocate memory", "bad_alloc", "MemoryError")
@@ -16,16 +16,14 @@ _FULL = 2**16
 
 
 def cause_of(error: BaseException, run: Run, experiment: Experiment | None) -> str:
-    text = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    text = describe_error(error)
     number = error.errno if isinstance(error, OSError) else None
     if (
         isinstance(error, MemoryError)
         or number == errno.ENOMEM
         or any(sign in text for sign in _OUT_OF_MEMORY)
     ):
-        return tr(
-            "Out of memory. {memory_advice} ({text})", memory_advice=memory_advice(experiment), text=text
-        )
+        return tr("Out of memory. {advice} ({text})", advice=memory_advice(experiment), text=text)
     # Libraries that write from Rust or C++ give the cause in words, or not at all.
     if (
         number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

@@ -29,7 +29,7 @@ def named(experiment: Experiment, pickers: Collection[str]) -> Iterator[tuple[st
 
 
 def is_code(key: str) -> bool:
-    """Code may change, since mending it is the usual cure for the crash that a run resumes from."""
+    """Code may change, since fixing it is the usual cure for the crash that a run resumes from."""
     return key.endswith((".env", ".function"))
 
 

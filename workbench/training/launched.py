@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,8 +18,8 @@ from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
 from workbench.system.processes import LIBRARY_ENVIRONMENT
 from workbench.training.distributed.follower import follow
-from workbench.training.distributed.group import Group, Order, shared_device_type
-from workbench.training.loop import Tell
+from workbench.training.distributed.group import Assignment, Group, shared_device_type
+from workbench.training.loop import Broadcast, GiveUp
 from workbench.training.process import train_job
 from workbench.training.protocol import Context
 
@@ -60,13 +60,13 @@ def _lead(job: Job, group: Group) -> int:
     in_step = True
 
     @contextmanager
-    def followers(context: Context, give_up: Callable[[Exception], None]) -> Iterator[Tell]:
+    def followers(context: Context, give_up: GiveUp) -> Iterator[Broadcast]:
         nonlocal in_step
         if not in_step:
             raise RuntimeError("An earlier run failed, and left the processes out of step.")
         in_step = False
-        group.tell(Order.of(context))
-        yield group.tell
+        group.broadcast(Assignment.of(context))
+        yield group.broadcast
         in_step = True
 
     signal.signal(signal.SIGINT, lambda *_: job.steer("stop"))
@@ -76,7 +76,7 @@ def _lead(job: Job, group: Group) -> int:
         errors = {record.error for record in job.records().values() if record.error}
         terminal.writelines(f"{error}\n" for error in errors)
     if in_step:
-        group.tell(None)
+        group.broadcast(None)
     return 1 if errors else 0
 
 

@@ -25,11 +25,13 @@ _STEERING_INTERVAL = 0.05
 _PUBLISHING_INTERVAL = 0.4
 
 
-Tell = Callable[[Sequence[int]], Sequence[int]]
-"""Passes the members that are to go on to any processes that follow this one, and returns them."""
+Broadcast = Callable[[Sequence[int]], Sequence[int]]
+"""Sends the members that continue to any processes that follow this one, and returns them."""
+GiveUp = Callable[[Exception], None]
+"""Ends a job that would wait for ever for a follower that has died."""
 
 
-def tell_nobody(members: Sequence[int]) -> Sequence[int]:
+def no_broadcast(members: Sequence[int]) -> Sequence[int]:
     return members
 
 
@@ -65,27 +67,27 @@ class Loop:
             first.changed,
         )
         self._training = first.experiment.training
-        self._going = [number for number, start in enumerate(starts) if start.step < self._training.steps]
+        self._active = [number for number, start in enumerate(starts) if start.step < self._training.steps]
         self._began = self._steered = self._published = 0.0
         self._stopping = False
         self._members: list[_Member]
         self._trainer: Trainer
 
-    def train(self, tell: Tell = tell_nobody) -> None:
+    def train(self, broadcast: Broadcast = no_broadcast) -> None:
         self._publish(status="running")
         self.announce("Preparing", None)
         self._prepare()
         if self._trainer.evaluates_first and not self.context.checkpoints:
             self.announce("Evaluating", None)
-            self._evaluate(self._going, occasion=None)
+            self._evaluate(self._active, occasion=None)
         elif owed := [number for number, start in enumerate(self._starts) if start.owes_evaluation]:
             self.announce("Evaluating", None)
             self._evaluate(owed, "evaluation")
         self._publish(activity="", activity_done=None, memory_used=self._trainer.device.memory_used())
         self._began = time.perf_counter()
-        if tell(self._going):
+        if broadcast(self._active):
             self._reseed()
-            self._trainer.train(lambda updates: tell(self._report(updates)))
+            self._trainer.train(lambda updates: broadcast(self._report(updates)))
         self._finish()
 
     def _prepare(self) -> None:
@@ -96,7 +98,7 @@ class Loop:
         trainer = resolve_name(algorithm.trainer)
         if context.checkpoints and trainer.restore is Trainer.restore:
             raise InputError(
-                "{title} cannot go on from a checkpoint, because its trainer has no `restore`. Ask its "
+                "{title} cannot resume from a checkpoint, because its trainer has no `restore`. Ask its "
                 "authors for one, or train a new run.",
                 title=algorithm.title,
             )
@@ -117,7 +119,7 @@ class Loop:
         self._publish(device_note=device.note, memory_total=device.memory_total())
 
     def release(self) -> None:
-        """Let go of the trainer's models before the next stack loads its own."""
+        """Free the trainer's models before the next stack loads its own."""
         vars(self).pop("_trainer", None)
         gc.collect()
 
@@ -134,14 +136,14 @@ class Loop:
 
     def _report(self, updates: Mapping[int, Update]) -> Sequence[int]:
         now = time.perf_counter()
-        for number in [number for number in self._going if number in updates]:
+        for number in [number for number in self._active if number in updates]:
             if not self._take(self._members[number], updates[number], now - self._began):
-                self._going.remove(number)
+                self._active.remove(number)
         if now - self._steered > _STEERING_INTERVAL:
-            self._obey()
+            self._apply_command()
         if self._stopping:
             return ()
-        updated, due = [number for number in self._going if number in updates], []
+        updated, due = [number for number in self._active if number in updates], []
         for number in updated:
             if self._training.is_evaluation_due(updates[number].step, self._members[number].evaluated_at):
                 due.append(number)
@@ -153,12 +155,12 @@ class Loop:
         if due or now - self._published > _PUBLISHING_INTERVAL:
             self._publish_progress()
         if updates:
-            self._going = [number for number in self._going if self.writers[number].is_open]
+            self._active = [number for number in self._active if self.writers[number].is_open]
             self._reseed()
-        return tuple(self._going)
+        return tuple(self._active)
 
     def _take(self, member: _Member, update: Update, seconds: float) -> bool:
-        """Log an update, and say whether its member goes on."""
+        """Log an update, and say whether its member continues."""
         writer, cause = member.writer, _divergence(update)
         member.iterations += 1
         writer.log(update.step, member.earlier_seconds + seconds, update.metrics)
@@ -179,7 +181,7 @@ class Loop:
     def _command(self) -> str:
         return next((writer.run.command() for writer in self.writers if writer.is_open), "run")
 
-    def _obey(self) -> None:
+    def _apply_command(self) -> None:
         if (command := self._command()) == "pause":
             paused = time.perf_counter()
             self._publish(status="paused")
@@ -257,10 +259,10 @@ def _divergence(update: Update) -> str:
     for name, value in update.metrics.items():
         if name.startswith("loss/") and not math.isfinite(value):
             return tr(
-                "{name} became {detail} at step {step:,}. Lower the learning rate, and check that rewards "
+                "{name} became {value} at step {step:,}. Lower the learning rate, and check that rewards "
                 "and inputs are finite and of moderate size.",
                 name=name,
-                detail="NaN" if math.isnan(value) else "infinite",
+                value="NaN" if math.isnan(value) else "infinite",
                 step=update.step,
             )
     return ""

@@ -1,5 +1,6 @@
 """The life of a training process: check every stack of a job, then train them in turn."""
 
+import faulthandler
 import os
 import sys
 import threading
@@ -8,28 +9,51 @@ import traceback
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from itertools import groupby
+from pathlib import Path
 
 from workbench.experiment.base import Experiment
+from workbench.jobs.supervisor import Job
 from workbench.runs.owner import HEARTBEAT_SECONDS
 from workbench.runs.run import Run
 from workbench.system.errors import InputError
-from workbench.system.processes import kill_descendants
+from workbench.system.processes import exit_with_parent, kill_descendants
 from workbench.system.secrets import HidingStream
 from workbench.system.translation import tr
 from workbench.training.failures import cause_of
-from workbench.training.loop import Loop, Stopped, Tell, tell_nobody
+from workbench.training.loop import Broadcast, GiveUp, Loop, Stopped, no_broadcast
 from workbench.training.protocol import Context, load_family
 from workbench.training.reproducibility import versions
 from workbench.training.run_writer import RunWriter
 from workbench.training.start_point import Start
 
-Followers = Callable[[Context, Callable[[Exception], None]], AbstractContextManager[Tell]]
-"""Has other processes train a stack beside this one. It calls its second argument to give up on them."""
+Followers = Callable[[Context, GiveUp], AbstractContextManager[Broadcast]]
+"""Has other processes train a stack beside this one."""
 
 
-def _local_followers(context: Context, give_up: Callable[[Exception], None]) -> AbstractContextManager[Tell]:
+def main(run_folder: str) -> None:
+    """Train the job to which the run belongs."""
+    faulthandler.enable()
+    train_job(Job.containing(Run(Path(run_folder))).runs, own_process=True)
+
+
+def main_on_node(run_folder: str) -> None:
+    """On a cluster, training ends with its host, because nobody would fetch its results."""
+
+    def remove_scratch_folder() -> None:
+        kill_descendants()
+        scratch = Path(run_folder).parents[1]
+        remove = "import shutil, sys; shutil.rmtree(sys.argv[1], ignore_errors=True)"
+        # Becoming another program ends the trainer's threads, which would keep adding files.
+        os.chdir(scratch.parent)
+        os.execv(sys.executable, [sys.executable, "-I", "-c", remove, str(scratch)])
+
+    exit_with_parent(remove_scratch_folder)
+    main(run_folder)
+
+
+def _local_followers(context: Context, give_up: GiveUp) -> AbstractContextManager[Broadcast]:
     if (processes := getattr(context.experiment.training, "processes", 1)) == 1:
-        return nullcontext(tell_nobody)
+        return nullcontext(no_broadcast)
     from workbench.training.distributed.group import local_followers  # It imports torch, which takes seconds.
 
     return local_followers(context, processes, give_up)
@@ -58,8 +82,8 @@ def train_job(
             _require_parents(loop.writers[0], everyone)
             with followers(
                 loop.context, lambda error: _exit(writers, error) if own_process else None
-            ) as tell:
-                loop.train(tell)
+            ) as broadcast:
+                loop.train(broadcast)
         except (Exception, Stopped) as error:
             ends_job = isinstance(error, Stopped) or _is_refusal(error, loop.writers[0])
             _end(writers if ends_job else loop.writers, error, loop.context.experiment)

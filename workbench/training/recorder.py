@@ -14,7 +14,7 @@ _ANSWER_POINTS = 20
 
 
 class BatchRecorder(Protocol):
-    """Holds on to what a trainer last computed. It does work only when asked, and changes nothing."""
+    """Keeps what a trainer last computed. It does work only when asked, and changes nothing."""
 
     answer_interval: int
     """The fewest updates between two calls of `answers` at which they cost little beside training."""
@@ -28,7 +28,7 @@ class BatchRecorder(Protocol):
 
 class Recorder:
     def __init__(self, run: Run, experiment: Experiment, from_step: int = 0) -> None:
-        """Training goes on after `from_step`, so what the run recorded past it is superseded."""
+        """Training continues after `from_step`, so what the run recorded past it is superseded."""
         self._run, self._training = run, experiment.training
         for file in (batches_file(run), run.samples_file):
             forget_after(file, from_step, LONGEST_LINE)

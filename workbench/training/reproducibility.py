@@ -1,4 +1,4 @@
-"""What repeating a run's numbers rests on: its inputs, its libraries, the processor and the random state."""
+"""What reproducing a run's numbers needs: its inputs, its libraries, the processor and the random state."""
 
 import os
 import platform
@@ -55,7 +55,7 @@ def compare_inputs(start: Start, inputs: dict[str, str]) -> list[str]:
         if (then := record.inputs.get(key, now)) == now or key in start.changed:
             continue
         if key == "task.model" or not (is_new_fork or is_code(key)):
-            cure = "" if key == "task.model" else tr(", or fork the run to go on with it as it is now")
+            cure = "" if key == "task.model" else tr(", or fork the run to continue with it as it is now")
             raise InputError(
                 "What this names has changed since run {id} trained on it: it was {then}…, and is {now}…. "
                 "Put the original back{cure}.",
@@ -67,7 +67,7 @@ def compare_inputs(start: Start, inputs: dict[str, str]) -> list[str]:
             )
         notices.append(
             tr(
-                "What {key} names had changed when training went on from step {step:,}.",
+                "What {key} names had changed when training resumed from step {step:,}.",
                 key=key,
                 step=start.step,
             )
@@ -89,10 +89,10 @@ def record_circumstances(start: Start, inputs: dict[str, str], device: str) -> N
     if start.checkpoint and differing:
         writer.notify(
             tr(
-                "Training went on from step {step:,} with a change of {differing}, so rounding may differ "
+                "Training resumed from step {step:,} with a change of {what}, so rounding may differ "
                 "from an unbroken run's.",
                 step=start.step,
-                differing=" and ".join(differing),
+                what=" and ".join(differing),
             )
         )
         writer.say("Until then: " + ", ".join(f"{name} {getattr(before, name)}" for name in differing))

@@ -19,7 +19,7 @@ from workbench.system.errors import InputError
 from workbench.system.secrets import hide_tokens
 from workbench.system.translation import tr
 
-_ROOM_FOR_LAST_WORDS = 8192
+_ROOM_FOR_THE_ERROR = 8192
 _LONGEST_ERROR = 2000
 
 
@@ -28,7 +28,7 @@ class RunWriter:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self._lock, self._turn = run.lock(), threading.RLock()
+        self._lock, self._mutex = run.lock(), threading.RLock()
         self._lock.acquire(timeout=30)
         self.record = run.stored_record()
         self._metrics = MetricWriter(run.metrics_file)
@@ -38,7 +38,7 @@ class RunWriter:
             return
         self.record.owner = Owner.of_this_process(run.path)
         # On a full disk, `end` writes over this file, which takes no new block.
-        spare = self.record.model_dump_json().encode() + b" " * _ROOM_FOR_LAST_WORDS
+        spare = self.record.model_dump_json().encode() + b" " * _ROOM_FOR_THE_ERROR
         with suppress(OSError):
             replace_file(run.spare_record_file, spare)
             # Before the mark goes, or a kill now would leave a run that seems about to be launched.
@@ -50,7 +50,7 @@ class RunWriter:
         return self.record.status in ACTIVE
 
     def log(self, step: int, seconds: float, metrics: Metrics) -> None:
-        with self._turn:
+        with self._mutex:
             if not self.is_open:
                 return
             self.record.step, self.record.seconds = int(step), seconds
@@ -90,7 +90,7 @@ class RunWriter:
 
     def publish(self, **changes: Any) -> None:
         """Write the record, with these fields changed."""
-        with self._turn:
+        with self._mutex:
             if not self.is_open or self.notice_deletion():
                 return
             self._change(changes)
@@ -101,8 +101,8 @@ class RunWriter:
                     raise
 
     def notice_deletion(self) -> bool:
-        """Close, if the run's folder has been removed or moved. The other seeds then go on without it."""
-        with self._turn:
+        """Close, if the run's folder has been removed or moved. The other seeds then continue without it."""
+        with self._mutex:
             if self.run.experiment_file.exists():
                 return False
             if self.is_open:
@@ -111,11 +111,12 @@ class RunWriter:
             return True
 
     def end(self, status: Status, error: str = "", **changes: Any) -> None:
-        with self._turn:
+        with self._mutex:
             if not self.is_open or self.notice_deletion():
                 return
             error = hide_tokens(error)
-            error = error if len(error) <= _LONGEST_ERROR else error[:_LONGEST_ERROR]
+            if len(error) > _LONGEST_ERROR:  # Slicing would lose the template of one that can be translated.
+                error = error[:_LONGEST_ERROR]
             self._change(changes)
             self.say(f"{status.capitalize()} at step {self.record.step:,}. {error}".strip())
             self.record = self.record.ended(status, error)

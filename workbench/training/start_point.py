@@ -98,7 +98,7 @@ class Start:
         if not self.keeps_evaluation:
             self._forget_evaluation()
         if self.checkpoint or writer.record.step:
-            writer.say(f"Going on from step {self.step:,}.")
+            writer.say(f"Resuming from step {self.step:,}.")
         writer.rewind(self.step, self.keeps_evaluation)
         writer.publish(resumption=None, total_steps=self.experiment.training.steps)
 
@@ -112,7 +112,7 @@ class Start:
 
 
 def _newest_usable(saved: list[Checkpoint], logged: float) -> Checkpoint:
-    """After a power cut a checkpoint can be ahead of the log, and going on from it would leave a gap."""
+    """After a power cut a checkpoint can be ahead of the log, and resuming from it would leave a gap."""
     for checkpoint in sorted(saved, key=lambda each: (each.step <= logged, each.step), reverse=True):
         if not checkpoint.damage(with_training_state=True):
             return checkpoint

@@ -10,7 +10,6 @@ import gc
 import json
 import os
 import random
-import runpy
 import signal
 import sys
 import time
@@ -31,7 +30,7 @@ from workbench.runs.record import ACTIVE
 from workbench.runs.store import RunStore
 from workbench.runs.waiting import ProcessId, mark_waiting
 from workbench.system.atomic import replace_file
-from workbench.training.process import train_job
+from workbench.training.process import main, train_job
 from workbench.ui.window import Window
 
 _PR_SET_CHILD_SUBREAPER = 36
@@ -166,12 +165,8 @@ class Harness:
         )
 
     def fork_trainer(self, job):
-        def train():
-            sys.argv = ["workbench.training", str(job[0].path)]
-            runpy.run_module("workbench.training", run_name="__main__")
-
         gate, opener = os.pipe()
-        process = fork(lambda: (os.read(gate, 1), train()))
+        process = fork(lambda: (os.read(gate, 1), main(str(job[0].path))))
         for run in job:
             mark_waiting(run.path, ProcessId.of(process.pid))
         os.write(opener, b".")

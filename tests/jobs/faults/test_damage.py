@@ -57,7 +57,7 @@ def test_a_model_that_keeps_one_checkpoint_still_has_one_to_fall_back_on(train, 
         (run,) = train(document, may_fail=True)
     flip_a_bit(run.checkpoints().find().path / "model.safetensors")
     assert_same(*resume([run]), *train(document))
-    assert "Going on from step 2." in run.log_tail()
+    assert "Resuming from step 2." in run.log_tail()
 
 
 def test_with_no_whole_checkpoint_resuming_is_refused_and_nothing_is_lost(stopped):

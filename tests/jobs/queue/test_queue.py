@@ -36,14 +36,16 @@ def command(workbench):
 def test_a_job_on_an_idle_machine_starts_at_once_with_no_other_process(queue, store):
     job = Job.launch(store, [tiny()], [0])
     (trainer,) = until(lambda: processes_of(store.folder))
-    assert "workbench.training" in trainer.cmdline() and not job.is_left_to_the_queue
+    assert "workbench.training.process:main" in trainer.cmdline() and not job.is_left_to_the_queue
     assert list(store.folder.iterdir()) == [job.runs[0].path]
     trainer.kill()
     until(lambda: job.runs[0].record().status == "interrupted", seconds=30)
     assert until(job.is_over) and queue.read().dispatcher is None
 
 
-def test_the_queue_is_reordered_and_cancelled_and_goes_on_past_a_failure_and_a_restart(queue, store, command):
+def test_the_queue_is_reordered_and_cancelled_and_continues_past_a_failure_and_a_restart(
+    queue, store, command
+):
     vacate = occupy(queue)
     broken = validate(troubled("exit") | {"name": "broken"})
     jobs = [Job.launch(store, [each], [0]) for each in (tiny("last"), tiny("cancelled"), broken)]
@@ -73,7 +75,7 @@ def test_many_hands_at_once_lose_no_job_and_start_one_dispatcher(queue, store):
     with ThreadPoolExecutor(12) as hands:
         entries = [job.queue_entry for job in hands.map(Job.enqueue, jobs)]
         list(hands.map(lambda id: Queue(store.folder).move(id, 1), entries))
-    assert sorted(queue_entry.id for queue_entry in queue.read().waiting_items()) == sorted(entries)
+    assert sorted(entry.id for entry in queue.read().waiting_items()) == sorted(entries)
     assert len(until(lambda: processes_of(store.folder))) == 1
 
 
@@ -116,7 +118,7 @@ def test_a_sweep_from_the_command_line_counts_trains_ranks_and_leaves_no_process
 
 
 @pytest.mark.slow
-def test_a_sweep_whose_every_process_is_killed_goes_on_where_it_was(queue, store, command):
+def test_a_sweep_whose_every_process_is_killed_resumes_where_it_was(queue, store, command):
     queue.limit(1, None)
     sweep = ["sweep", "frozenlake-q-learning", "--set", "training.steps=20000", "--detach"]
     command(*sweep, "--vary", "algorithm.gamma=0.9,0.99")

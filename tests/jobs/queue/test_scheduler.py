@@ -7,7 +7,7 @@ from workbench.jobs.queue import machine
 from workbench.jobs.queue.entries import QueueEntry, Share
 from workbench.jobs.queue.machine import Capacity, visible_gpus
 from workbench.jobs.queue.resources import Resources, resources_of
-from workbench.jobs.queue.scheduler import turns, variables_for
+from workbench.jobs.queue.scheduler import schedule, variables_for
 
 SMALL, LARGE, PAIR = (
     Resources(),
@@ -28,10 +28,10 @@ def line(*resources):
 
 
 def start(entries, capacity, paused=()):
-    due = list(turns(entries, capacity, paused))
-    for queue_entry, share in due:
-        queue_entry.started, queue_entry.share = 1, share
-    return {queue_entry.id: share.gpus for queue_entry, share in due}
+    due = list(schedule(entries, capacity, paused))
+    for entry, share in due:
+        entry.started, entry.share = 1, share
+    return {entry.id: share.gpus for entry, share in due}
 
 
 def test_small_jobs_take_a_core_each_and_a_paused_one_lends_its_own():
@@ -88,9 +88,9 @@ def test_whatever_is_queued_nothing_is_overbooked_and_everything_gets_its_turn(r
     entries = line(*resources)
     while entries:
         start(entries, capacity)
-        running = [queue_entry for queue_entry in entries if queue_entry.started]
-        gpus = [gpu for queue_entry in running for gpu in queue_entry.share.gpus]
-        assert 0 < sum(queue_entry.share.cores for queue_entry in running) <= capacity.cores
+        running = [entry for entry in entries if entry.started]
+        gpus = [gpu for entry in running for gpu in entry.share.gpus]
+        assert 0 < sum(entry.share.cores for entry in running) <= capacity.cores
         assert len(gpus) == len(set(gpus)) and set(gpus) <= set(capacity.gpus)
         entries.remove(random.choice(running))
 

@@ -147,7 +147,7 @@ def test_an_adapter_trained_on_the_cluster_from_local_files_loads_here(cluster, 
 
 
 @pytest.mark.slow
-def test_a_run_whose_whole_cluster_dies_waits_and_can_go_on_here(queue, store, tmp_path):
+def test_a_run_whose_whole_cluster_dies_waits_and_can_resume_here(queue, store, tmp_path):
     (tmp_path / "gate").touch()
     with local_cluster() as doomed:
         queue.use_cluster(doomed.address)
@@ -158,5 +158,5 @@ def test_a_run_whose_whole_cluster_dies_waits_and_can_go_on_here(queue, store, t
     (tmp_path / "gate").unlink()
     queue.use_cluster("")
     until(job.is_over)
-    assert (run.record().status, "Going on from step" in run.log_tail()) == ("finished", True)
+    assert (run.record().status, "Resuming from step" in run.log_tail()) == ("finished", True)
     until(lambda: not processes_of(store.folder))

@@ -1,4 +1,4 @@
-"""Sending runs to a host and mirroring them back, with the host in this process and nothing training."""
+"""Sending runs to a host and syncing them back, with the host in this process and nothing training."""
 
 import shutil
 from pathlib import Path
@@ -30,8 +30,8 @@ def send(monkeypatch):
 
     def send(runs):
         upload = Upload(runs, host.place().folder)
-        for load in upload.loads():
-            host.write(load)
+        for batch in upload.batches():
+            host.write(batch)
         sync = Sync(host, runs, host.start([run.id for run in runs], 1), upload.renaming.reversed())
         return host, sync, Run(Path(host.place().folder) / "runs" / runs[-1].id)
 

@@ -1,4 +1,4 @@
-"""Breaking a run off at a chosen step, going on with it, and comparing it with an unbroken one."""
+"""Breaking a run off at a chosen step, resuming it, and comparing it with an unbroken one."""
 
 from contextlib import contextmanager
 
@@ -57,7 +57,7 @@ def points(run, without=()):
 
 
 def weights(run):
-    """The bytes of every file of tensors, the optimiser's and the replay buffer's among them."""
+    """The bytes of every file of tensors, the optimizer's and the replay buffer's among them."""
     return {file.name: file.read_bytes() for file in run.checkpoints().find().path.glob("*.safetensors")}
 
 

@@ -108,7 +108,7 @@ def test_an_environment_that_cannot_be_restored_is_named_and_the_learning_is_kep
     assert all(points(run)[metric][: len(own)] == own for metric, own in before.items())
 
 
-def test_a_pipeline_that_was_stopped_in_its_first_stage_goes_on_to_its_end(train):
+def test_a_pipeline_that_was_stopped_in_its_first_stage_resumes_to_its_end(train):
     document = experiment("bc") | {"stages": {"expert": {"steps": 256, "algorithm": QUICK["ppo"]}}}
     unbroken = train(document)
     for named in (0, 1):

@@ -39,7 +39,7 @@ def gift(train, tmp_path):
     return run
 
 
-def test_reading_a_strangers_run_executes_nothing_and_going_on_asks(gift, tmp_path, capsys):
+def test_reading_a_strangers_run_executes_nothing_and_resuming_asks(gift, tmp_path, capsys):
     place = str(gift.path)
     for command in (["metrics"], ["diagnose"], ["compare", "--metric", "eval/return"]):
         assert main([*command, place]) == 0

@@ -1,4 +1,4 @@
-"""The conductor and the results, on curves that are written rather than trained."""
+"""The controller and the results, on curves that are written rather than trained."""
 
 import math
 

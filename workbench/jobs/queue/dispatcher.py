@@ -1,9 +1,10 @@
-"""The process that works through a queue while anything in it waits, and then leaves."""
+"""The process that works through a queue while anything in it waits, and then exits."""
 
 import time
 import traceback
+from pathlib import Path
 
-from workbench.jobs.launching import Process, end_runs, mark_all, requeue, settle, spawn
+from workbench.jobs.launching import end_runs, mark_all, requeue, settle
 from workbench.jobs.queue.entries import QueueEntry, QueueState, Share
 from workbench.jobs.queue.queue import Queue
 from workbench.jobs.sweeps.controller import SweepController
@@ -11,12 +12,17 @@ from workbench.jobs.sweeps.folder import SweepFolder
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
 from workbench.runs.waiting import ProcessId
+from workbench.system.processes import Process, start_detached
 from workbench.system.translation import tr
 
 MOST_RETRIES = 3
 _POLL_SECONDS = 0.25
 _SECONDS_LEFT_TO_THE_OWNER = 1.0
 _SECONDS_BETWEEN_CONNECTIONS = 10
+
+
+def main(runs_folder: str) -> None:
+    Dispatcher(Queue(Path(runs_folder))).run()
 
 
 class Dispatcher:
@@ -35,16 +41,16 @@ class Dispatcher:
         while True:
             self._reap()
             with self._queue.editing() as state:
-                self._revive(state)
+                self._requeue_lost(state)
                 self._start_client(state)
                 if not (self._queue.needs_dispatcher(state) or self._children or self._client):
                     state.departed, state.dispatcher, state.client = state.dispatcher, None, None
                     lock.release()
                     return
-            due = {queue_entry.id for queue_entry, _ in self._queue.due(state)}
-            sweeps = [queue_entry for queue_entry in state.entries if queue_entry.is_sweep]
+            due = {entry.id for entry, _ in self._queue.due(state)}
+            sweeps = [entry for entry in state.entries if entry.is_sweep]
             self._controllers = {id: each for id, each in self._controllers.items() if state.find(id)}
-            changes = [self._tend(sweep, state.trials(sweep.id), sweep.id in due) for sweep in sweeps]
+            changes = [self._advance_sweep(sweep, state, sweep.id in due) for sweep in sweeps]
             if due:
                 self._launch()
             if not any(changes):
@@ -60,47 +66,39 @@ class Dispatcher:
 
     def _launch(self) -> None:
         launched = self._queue.advance(self._may_start)
-        for queue_entry in self._queue.read().entries:
-            if queue_entry.id in launched:
-                self._children[queue_entry.id] = launched[queue_entry.id], self._queue.runs_of(queue_entry)
+        for entry in self._queue.read().entries:
+            if entry.id in launched:
+                self._children[entry.id] = launched[entry.id], self._queue.runs_of(entry)
 
-    def _may_start(self, queue_entry: QueueEntry) -> bool:
+    def _may_start(self, entry: QueueEntry) -> bool:
         """Whoever still waits for a job gets the first chance to launch it, with their own environment."""
-        since = self._due_since.setdefault(queue_entry.id, time.monotonic())
-        return (
-            bool(queue_entry.sweep or queue_entry.retries)
-            or time.monotonic() - since > _SECONDS_LEFT_TO_THE_OWNER
-        )
+        since = self._due_since.setdefault(entry.id, time.monotonic())
+        return bool(entry.sweep or entry.retries) or time.monotonic() - since > _SECONDS_LEFT_TO_THE_OWNER
 
-    def _revive(self, state: QueueState) -> None:
-        for queue_entry in state.entries:
-            if queue_entry.id in self._children or not self._queue.is_cut_off(queue_entry):
+    def _requeue_lost(self, state: QueueState) -> None:
+        for entry in state.entries:
+            if entry.id in self._children or not self._queue.is_cut_off(entry):
                 continue
-            runs = self._queue.runs_of(queue_entry)
+            runs = self._queue.runs_of(entry)
             lost = (
                 tr("Its worker on the cluster was lost")
-                if queue_entry.share.on_cluster
+                if entry.share.on_cluster
                 else tr("Its process was lost")
             )
-            if queue_entry.retries < MOST_RETRIES:
+            if entry.retries < MOST_RETRIES:
                 again = requeue(
-                    runs, tr("{lost}. It is queued again, to go on from its last checkpoint.", lost=lost)
+                    runs, tr("{lost}. It is queued again, to resume from its last checkpoint.", lost=lost)
                 )
-                queue_entry.runs, queue_entry.retries = [run.id for run in again], queue_entry.retries + 1
-                queue_entry.started, queue_entry.process, queue_entry.share = 0.0, None, Share()
+                entry.runs, entry.retries = [run.id for run in again], entry.retries + 1
+                entry.started, entry.process, entry.share = 0.0, None, Share()
             else:
-                end_runs(
-                    runs,
-                    "interrupted",
-                    tr(
-                        "{lost} {most_retries} times. See the log, and resume it.",
-                        lost=lost,
-                        most_retries=MOST_RETRIES + 1,
-                    ),
+                cause = tr(
+                    "{lost} {count} times. See the log, and resume it.", lost=lost, count=MOST_RETRIES + 1
                 )
+                end_runs(runs, "interrupted", cause)
 
     def _start_client(self, state: QueueState) -> None:
-        is_wanted = state.cluster and any(not queue_entry.started for queue_entry in state.entries)
+        is_wanted = state.cluster and any(not entry.started for entry in state.entries)
         if not is_wanted or self._client or (state.client and state.client.is_alive()):
             return
         address, earliest = self._next_connection
@@ -111,12 +109,14 @@ class Dispatcher:
                     "The connection to the cluster broke. {log_file} may say why.",
                     log_file=self._queue.log_file,
                 )
-            self._client = spawn("workbench.jobs.remote", self._queue.runs_folder, self._queue.log_file)
+            self._client = start_detached(
+                "workbench.jobs.remote.client:main", self._queue.runs_folder, self._queue.log_file
+            )
             state.client, state.cluster_size = ProcessId.of(self._client.pid), None
 
-    def _tend(self, sweep: QueueEntry, trials: list[QueueEntry], is_due: bool) -> bool:
+    def _advance_sweep(self, sweep: QueueEntry, state: QueueState, is_due: bool) -> bool:
         """Prune, lay out the next trial or close the sweep. Returns whether the queue has changed."""
-        folder = SweepFolder(self._store, sweep.id)
+        folder, trials = SweepFolder(self._store, sweep.id), state.trials(sweep.id)
         try:
             if sweep.id not in self._controllers:
                 self._controllers[sweep.id] = SweepController(folder)
@@ -129,7 +129,7 @@ class Dispatcher:
                 self._add_trial(sweep, controller.next_trial(), controller.has_more)
             return is_due
         except Exception as error:
-            # Whatever is wrong with one sweep, the rest of the queue goes on.
+            # Whatever is wrong with one sweep, the rest of the queue continues.
             traceback.print_exc()
             folder.note_failure(error)
             self._remove(sweep)
@@ -137,17 +137,16 @@ class Dispatcher:
 
     def _add_trial(self, sweep: QueueEntry, runs: list[Run], has_more: bool) -> None:
         with self._queue.editing() as state:
-            if not (standing := state.find(sweep.id)):
+            if not (current := state.find(sweep.id)):
                 end_runs(runs, "stopped")
                 return
             if runs:
                 mark_all(runs)
-                state.entries.insert(
-                    state.entries.index(standing), QueueEntry.for_job(runs, sweep.origin, sweep.id)
-                )
+                trial = QueueEntry.for_job(runs, sweep.origin, sweep.id)
+                state.entries.insert(state.entries.index(current), trial)
             if not has_more:
-                standing.started = time.time()
+                current.started = time.time()
 
     def _remove(self, sweep: QueueEntry) -> None:
         with self._queue.editing() as state:
-            state.entries = [queue_entry for queue_entry in state.entries if queue_entry.id != sweep.id]
+            state.entries = [entry for entry in state.entries if entry.id != sweep.id]

@@ -1,4 +1,4 @@
-"""What the queue's file holds: a ticket for each job and sweep, in order, and the user's limits."""
+"""What the queue's file holds: an entry for each job and sweep, in order, and the user's limits."""
 
 import os
 import secrets
@@ -113,7 +113,7 @@ class QueueState(BaseModel, validate_assignment=True):
     """Why the cluster takes none at present, or that the file was damaged."""
     dispatcher: ProcessId | None = None
     departed: ProcessId | None = None
-    """The last dispatcher to have decided to leave."""
+    """The last dispatcher to have decided to exit."""
     client: ProcessId | None = None
 
     @property
@@ -121,15 +121,15 @@ class QueueState(BaseModel, validate_assignment=True):
         return Capacity(self.cores, self.gpus)
 
     def find(self, id: str) -> QueueEntry | None:
-        return next((queue_entry for queue_entry in self.entries if queue_entry.id == id), None)
+        return next((entry for entry in self.entries if entry.id == id), None)
 
     def trials(self, sweep: str) -> list[QueueEntry]:
         return trials_among(self.entries, sweep)
 
     def waiting_items(self) -> list[QueueEntry]:
         """The line as the user sees and orders it: a sweep stands for its trials."""
-        by_id = {queue_entry.id: queue_entry for queue_entry in self.entries}
-        items = dict.fromkeys(queue_entry.item for queue_entry in self.entries if not queue_entry.started)
+        by_id = {entry.id: entry for entry in self.entries}
+        items = dict.fromkeys(entry.item for entry in self.entries if not entry.started)
         return [by_id[item] for item in items if item in by_id]
 
 
@@ -145,4 +145,4 @@ def _title(last: Record, groups: int) -> str:
 
 
 def trials_among(entries: Sequence[QueueEntry], sweep: str) -> list[QueueEntry]:
-    return [queue_entry for queue_entry in entries if queue_entry.sweep == sweep and not queue_entry.is_sweep]
+    return [entry for entry in entries if entry.sweep == sweep and not entry.is_sweep]

@@ -1,7 +1,7 @@
 """The queue of a runs folder: adding, starting, reordering and cancelling work.
 
 A job with room to spare is started at once by whoever adds it. Only when something has to wait is there
-a dispatcher process, which starts the rest in turn and leaves when nothing is left.
+a dispatcher process, which starts the rest in turn and exits when nothing is left.
 """
 
 import re
@@ -13,13 +13,14 @@ from importlib.util import find_spec
 
 from filelock import FileLock, Timeout
 
-from workbench.jobs.launching import Process, end_runs, launch_training, mark_all, settle, spawn
+from workbench.jobs.launching import end_runs, launch_training, mark_all, settle
 from workbench.jobs.queue.entries import MOST_CORES, MOST_GPUS, Origin, QueueEntry, QueueState, Share
-from workbench.jobs.queue.scheduler import share_for, turns, variables_for
+from workbench.jobs.queue.scheduler import schedule, share_for, variables_for
 from workbench.jobs.queue.store import QueueStore, QueueUnusable
 from workbench.runs.run import Run
 from workbench.runs.waiting import ProcessId, is_waiting
 from workbench.system.errors import InputError, suggest
+from workbench.system.processes import Process, start_detached
 from workbench.system.translation import tr
 
 _ADDRESS = re.compile(r"auto|(ray://)?([\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}")
@@ -29,31 +30,31 @@ _SECONDS_BETWEEN_DISPATCHERS = 5
 class Queue(QueueStore):
     def add(self, runs: Sequence[Run], now: bool = False) -> tuple[str, Process | None]:
         """Put queued runs at the end of the line as one job. Gives its id, and its process if it began."""
-        queue_entry = QueueEntry.for_job(runs, Origin.here())
+        entry = QueueEntry.for_job(runs, Origin.here())
         with self.editing() as state:
             for earlier in state.entries:
-                earlier.runs = [id for id in earlier.runs if id not in queue_entry.runs]
-            state.entries.append(queue_entry)
+                earlier.runs = [id for id in earlier.runs if id not in entry.runs]
+            state.entries.append(entry)
             if now:
-                process = self._force(state, queue_entry)
+                process = self._force(state, entry)
             else:
-                process = self._advance(state, lambda each: each is queue_entry).get(queue_entry.id)
-            if not queue_entry.started:
+                process = self._advance(state, lambda each: each is entry).get(entry.id)
+            if not entry.started:
                 mark_all(runs)
             self._ensure_dispatcher(state)
-        return queue_entry.id, process
+        return entry.id, process
 
-    def add_sweep(self, queue_entry: QueueEntry) -> None:
+    def add_sweep(self, entry: QueueEntry) -> None:
         with self.editing() as state:
-            state.entries.append(queue_entry)
+            state.entries.append(entry)
             self._ensure_dispatcher(state)
 
     def attend(self, id: str) -> tuple[bool, Process | None]:
         """Whether a job or sweep is still in the queue, and its process if this call has launched it."""
         with self.editing() as state:
-            process = self._advance(state, lambda queue_entry: queue_entry.id == id).get(id)
+            process = self._advance(state, lambda entry: entry.id == id).get(id)
             self._ensure_dispatcher(state)
-            return any(id in (queue_entry.id, queue_entry.sweep) for queue_entry in state.entries), process
+            return any(id in (entry.id, entry.sweep) for entry in state.entries), process
 
     def advance(self, may_start: Callable[[QueueEntry], bool]) -> dict[str, Process]:
         """Launch the jobs whose turn it is, of those that the caller answers for."""
@@ -64,51 +65,39 @@ class Queue(QueueStore):
         is_connected = state.client and state.client.is_alive()
         capacity = (state.cluster_size if is_connected else None) if state.cluster else state.machine
         paused = [
-            queue_entry.id
-            for queue_entry in state.entries
-            if queue_entry.started
-            and not queue_entry.share.on_cluster
-            and any(run.command() == "pause" for run in self.runs_of(queue_entry)[-1:])
+            entry.id
+            for entry in state.entries
+            if entry.started
+            and not entry.share.on_cluster
+            and any(run.command() == "pause" for run in self.runs_of(entry)[-1:])
         ]
-        return list(turns(state.entries, capacity, paused)) if capacity else []
+        return list(schedule(state.entries, capacity, paused)) if capacity else []
 
     def start_now(self, name: str) -> None:
         """Launch a waiting job on this machine, however busy it is."""
         with self.editing() as state:
-            queue_entry = self._named(state, name)
-            if queue_entry.is_sweep:
-                raise InputError(
-                    tr("A sweep starts its trials as there is room. Move it to the front instead.")
-                )
-            process = None if queue_entry.started else self._force(state, queue_entry)
+            entry = self._named(state, name)
+            if entry.is_sweep:
+                raise InputError("A sweep starts its trials as there is room. Move it to the front instead.")
+            process = None if entry.started else self._force(state, entry)
         if process:
-            threading.Thread(
-                target=lambda: settle(self.runs_of(queue_entry), process.wait()), daemon=True
-            ).start()
+            threading.Thread(target=lambda: settle(self.runs_of(entry), process.wait()), daemon=True).start()
 
     def move(self, name: str, place: int) -> None:
         """Give a waiting job or sweep this place in the line, of which 1 is the front."""
         with self.editing() as state:
-            item, line = (
-                self._named(state, name).item,
-                [queue_entry.id for queue_entry in state.waiting_items()],
-            )
+            item, line = self._named(state, name).item, [entry.id for entry in state.waiting_items()]
             if item not in line:
-                raise InputError(tr("'{name}' has started, so it has no place in the line.", name=name))
+                raise InputError("'{name}' has started, so it has no place in the line.", name=name)
             line.remove(item)
             line.insert(min(max(0, place - 1), len(line)), item)
-            state.entries.sort(
-                key=lambda queue_entry: line.index(queue_entry.item) if queue_entry.item in line else -1
-            )
+            state.entries.sort(key=lambda entry: line.index(entry.item) if entry.item in line else -1)
 
     def cancel(self, *names: str) -> None:
         """Take out what waits and stop what trains: a job, or a sweep with all its trials."""
         with self.editing() as state:
             ids = {self._named(state, name).id for name in names}
-            self._cancel(
-                state,
-                [queue_entry for queue_entry in state.entries if ids & {queue_entry.id, queue_entry.sweep}],
-            )
+            self._cancel(state, [entry for entry in state.entries if ids & {entry.id, entry.sweep}])
 
     def cancel_all(self) -> None:
         if self.read().entries:
@@ -119,8 +108,8 @@ class Queue(QueueStore):
         """Stop runs that have no process yet, even if the queue in which they waited is gone."""
         ids = {run.id for run in runs}
         with self.editing() as state:
-            entries = [queue_entry for queue_entry in state.entries if not ids.isdisjoint(queue_entry.runs)]
-            self._cancel(state, [queue_entry for queue_entry in entries if not queue_entry.started])
+            entries = [entry for entry in state.entries if not ids.isdisjoint(entry.runs)]
+            self._cancel(state, [entry for entry in entries if not entry.started])
             if not entries:
                 end_runs([run for run in runs if is_waiting(run.path)], "stopped")
 
@@ -128,7 +117,7 @@ class Queue(QueueStore):
         """None is all that the machine has."""
         for key, count, most in (("cores", cores, MOST_CORES), ("gpus", gpus, MOST_GPUS)):
             if count is not None and not 1 <= count <= most:
-                raise InputError(tr("Give a number from 1 to {most}.", most=most), key)
+                raise InputError("Give a number from 1 to {most}.", key, most=most)
         with self.editing() as state:
             state.cores, state.gpus = cores, gpus
 
@@ -136,14 +125,12 @@ class Queue(QueueStore):
         """Send what starts from now on to this Ray cluster or, with no address, train it here."""
         if address and not _ADDRESS.fullmatch(address):
             raise InputError(
-                tr(
-                    "'{address}' is not a cluster's address. Write ray://host:10001, or host:6379 or auto "
-                    "on a machine that is one of its nodes.",
-                    address=address,
-                )
+                "'{address}' is not a cluster's address. Write ray://host:10001, or host:6379 or auto "
+                "on a machine that is one of its nodes.",
+                address=address,
             )
         if address and find_spec("ray") is None:
-            raise InputError(tr("Ray is not installed. Install it with: pip install 'rl-workbench[cluster]'"))
+            raise InputError("Ray is not installed. Install it with: pip install 'rl-workbench[cluster]'")
         with self.editing() as state:
             if address != state.cluster:
                 state.cluster, state.cluster_size = address, None
@@ -167,70 +154,63 @@ class Queue(QueueStore):
 
     def needs_dispatcher(self, state: QueueState) -> bool:
         return any(
-            not queue_entry.started
-            or queue_entry.sweep
-            or queue_entry.share.on_cluster
-            or self.is_cut_off(queue_entry)
-            for queue_entry in state.entries
+            not entry.started or entry.sweep or entry.share.on_cluster or self.is_cut_off(entry)
+            for entry in state.entries
         )
 
     def dispatcher_lock(self) -> FileLock:
         return FileLock(self.folder / "dispatcher", thread_local=False)
 
     def _ensure_dispatcher(self, state: QueueState) -> None:
-        """A dispatcher decides to leave while it edits, so it is either gone or will see the work."""
+        """A dispatcher decides to exit while it edits, so it is either gone or will see the work."""
         last = state.dispatcher
         if last and (last.is_alive() or 0 < time.time() - last.started < _SECONDS_BETWEEN_DISPATCHERS):
             return
         if self.needs_dispatcher(state):
             with suppress(Timeout), self.dispatcher_lock().acquire(timeout=0):
-                process = spawn("workbench.jobs.queue", self.runs_folder, self.log_file)
+                process = start_detached(
+                    "workbench.jobs.queue.dispatcher:main", self.runs_folder, self.log_file
+                )
                 state.dispatcher = ProcessId.of(process.pid)
                 threading.Thread(target=process.wait, daemon=True).start()
 
     def _named(self, state: QueueState, name: str) -> QueueEntry:
-        if queue_entry := next((each for each in state.entries if name in (each.id, *each.runs)), None):
-            return queue_entry
-        advice = suggest(name, [queue_entry.id for queue_entry in state.entries]) or tr("It is empty.")
-        raise InputError(tr("There is no '{name}' in the queue. {advice}", name=name, advice=advice))
+        if entry := next((each for each in state.entries if name in (each.id, *each.runs)), None):
+            return entry
+        advice = suggest(name, [entry.id for entry in state.entries]) or tr("It is empty.")
+        raise InputError("There is no '{name}' in the queue. {advice}", name=name, advice=advice)
 
     def _cancel(self, state: QueueState, entries: Sequence[QueueEntry]) -> None:
-        for queue_entry in entries:
-            if self.has_process(queue_entry):
-                for run in self.runs_of(queue_entry):
+        for entry in entries:
+            if self.has_process(entry):
+                for run in self.runs_of(entry):
                     if run.command() != "abort":
                         run.write_command("stop")
             else:
-                state.entries.remove(queue_entry)
-                end_runs(self.runs_of(queue_entry), "stopped")
+                state.entries.remove(entry)
+                end_runs(self.runs_of(entry), "stopped")
 
     def _advance(self, state: QueueState, may_start: Callable[[QueueEntry], bool]) -> dict[str, Process]:
-        due = [(queue_entry, share) for queue_entry, share in self.due(state) if not queue_entry.is_sweep]
-        launched = {
-            queue_entry.id: self._launch(state, queue_entry, share)
-            for queue_entry, share in due
-            if may_start(queue_entry)
-        }
+        due = [(entry, share) for entry, share in self.due(state) if not entry.is_sweep]
+        launched = {entry.id: self._launch(state, entry, share) for entry, share in due if may_start(entry)}
         return {id: process for id, process in launched.items() if process}
 
-    def _force(self, state: QueueState, queue_entry: QueueEntry) -> Process | None:
+    def _force(self, state: QueueState, entry: QueueEntry) -> Process | None:
         busy = {gpu for each in state.entries if not each.share.on_cluster for gpu in each.share.gpus}
-        return self._launch(state, queue_entry, share_for(queue_entry.resources, state.machine, busy))
+        return self._launch(state, entry, share_for(entry.resources, state.machine, busy))
 
-    def _launch(self, state: QueueState, queue_entry: QueueEntry, share: Share) -> Process | None:
-        queue_entry.started, queue_entry.share = time.time(), share
-        if not (runs := self.runs_of(queue_entry)):
+    def _launch(self, state: QueueState, entry: QueueEntry, share: Share) -> Process | None:
+        entry.started, entry.share = time.time(), share
+        if not (runs := self.runs_of(entry)):
             return None
         if share.on_cluster:
-            queue_entry.process = state.client
+            entry.process = state.client
             mark_all(runs, state.client)
             return None
         try:
-            process = launch_training(
-                runs, variables_for(queue_entry, state.cores), queue_entry.origin.folder
-            )
+            process = launch_training(runs, variables_for(entry, state.cores), entry.origin.folder)
         except (OSError, ValueError) as error:
             end_runs(runs, "failed", tr("The training process could not be started: {error}", error=error))
             return None
-        queue_entry.process = ProcessId.of(process.pid)
+        entry.process = ProcessId.of(process.pid)
         return process

@@ -1,4 +1,4 @@
-"""Whose turn it is, and which cores and GPUs they get."""
+"""Which jobs start next, and which cores and GPUs they get."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -9,7 +9,7 @@ from workbench.jobs.queue.resources import Resources
 _MOST_CORES_ON_A_NODE = 8
 
 
-def turns(
+def schedule(
     entries: Sequence[QueueEntry], capacity: Capacity, paused: Collection[str] = ()
 ) -> Iterator[tuple[QueueEntry, Share]]:
     """The waiting jobs that may start now, and last any sweep that may lay out a trial.
@@ -18,29 +18,29 @@ def turns(
     A paused job lends its cores, but not its GPUs, whose memory it still fills.
     """
     held = [
-        Share(gpus=queue_entry.share.gpus) if queue_entry.id in paused else queue_entry.share
-        for queue_entry in entries
-        if queue_entry.started and queue_entry.share.on_cluster == bool(capacity.node_cores)
+        Share(gpus=entry.share.gpus) if entry.id in paused else entry.share
+        for entry in entries
+        if entry.started and entry.share.on_cluster == bool(capacity.node_cores)
     ]
     passed: dict[str, Share] = {}
-    for queue_entry in [queue_entry for queue_entry in entries if not queue_entry.started]:
-        if queue_entry.is_sweep:
-            trials = trials_among(entries, queue_entry.id)
-            if queue_entry.id in passed or (queue_entry.at_once and len(trials) >= queue_entry.at_once):
+    for entry in [entry for entry in entries if not entry.started]:
+        if entry.is_sweep:
+            trials = trials_among(entries, entry.id)
+            if entry.id in passed or (entry.at_once and len(trials) >= entry.at_once):
                 continue
             if not all(trial.started for trial in trials):
                 return
         busy = {gpu for share in held for gpu in share.gpus}
-        share = share_for(queue_entry.resources, capacity, busy)
+        share = share_for(entry.resources, capacity, busy)
         lacks_gpu = share.gpus and (busy & set(share.gpus) or any(each.gpus for each in passed.values()))
         if lacks_gpu or (share.whole_cpu and any(each.whole_cpu for each in held)):
-            passed[queue_entry.item] = share
+            passed[entry.item] = share
         elif sum(each.cores for each in held) + share.cores > capacity.cores:
             return
         else:
             held.append(share)
-            yield queue_entry, share
-            if queue_entry.is_sweep:
+            yield entry, share
+            if entry.is_sweep:
                 return  # What is left for the others depends on the trial.
 
 
@@ -65,19 +65,15 @@ def _gpus_for(resources: Resources, capacity: Capacity, busy: Collection[str]) -
     return tuple(chosen[: resources.processes]) if len(chosen) >= resources.processes else ()
 
 
-def variables_for(queue_entry: QueueEntry, core_limit: int | None) -> dict[str, str]:
+def variables_for(entry: QueueEntry, core_limit: int | None) -> dict[str, str]:
     """The environment of a job's process.
 
     Threads change a CPU's rounding, so their number never depends on what else is training.
     """
-    variables = dict(queue_entry.origin.variables)
+    variables = dict(entry.origin.variables)
     if core_limit:
         asked = variables.get("OMP_NUM_THREADS", "")
         variables["OMP_NUM_THREADS"] = str(min(core_limit, int(asked) if asked.isdecimal() else core_limit))
-    if (
-        queue_entry.share.gpus
-        and APPLE_GPU not in queue_entry.share.gpus
-        and ":" not in queue_entry.resources.device
-    ):
-        variables["CUDA_VISIBLE_DEVICES"] = ",".join(queue_entry.share.gpus)
+    if (gpus := entry.share.gpus) and APPLE_GPU not in gpus and ":" not in entry.resources.device:
+        variables["CUDA_VISIBLE_DEVICES"] = ",".join(gpus)
     return variables

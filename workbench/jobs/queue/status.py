@@ -33,54 +33,53 @@ class Item:
 
 def read_items(queue: Queue, state: QueueState) -> list[Item]:
     """What trains and has no place in the line, then the line."""
-    live = [queue_entry for queue_entry in state.entries if not queue.has_ended(queue_entry)]
-    line, ids = state.waiting_items(), {queue_entry.id for queue_entry in live}
+    live = [entry for entry in state.entries if not queue.has_ended(entry)]
+    line, ids = state.waiting_items(), {entry.id for entry in live}
     tops = [each for each in live if each not in line and (each.item == each.id or each.item not in ids)]
-    return [_item(queue, state, live, queue_entry, None) for queue_entry in tops] + [
-        _item(queue, state, live, queue_entry, place) for place, queue_entry in enumerate(line, 1)
-    ]
+    places = [*((None, entry) for entry in tops), *enumerate(line, 1)]
+    return [_item(queue, state, live, entry, place) for place, entry in places]
 
 
 def describe_wait(run: Run) -> str:
     """A sentence on what a queued run waits for, or nothing if it is not in the line."""
     state = Queue(run.path.parent).read()
     item = next((each.item for each in state.entries if run.id in each.runs and not each.started), None)
-    line = [queue_entry.id for queue_entry in state.waiting_items()]
-    return _wait(state, state.waiting_items()[line.index(item)], line.index(item) + 1) if item in line else ""
+    line = enumerate(state.waiting_items(), 1)
+    return next((_wait(state, entry, place) for place, entry in line if entry.id == item), "")
 
 
 def _item(
-    queue: Queue, state: QueueState, live: list[QueueEntry], queue_entry: QueueEntry, place: int | None
+    queue: Queue, state: QueueState, live: list[QueueEntry], entry: QueueEntry, place: int | None
 ) -> Item:
-    jobs = [each for each in live if queue_entry.id in (each.id, each.sweep) and not each.is_sweep]
+    jobs = [each for each in live if entry.id in (each.id, each.sweep) and not each.is_sweep]
     shares = [job.share for job in jobs if job.started]
     records = [record for job in jobs if job.started for record in _records(queue, job)]
-    steps_done = sum(min(1.0, record.step / record.total_steps) for record in records)
-    count = len(queue_entry.runs)
-    if queue_entry.is_sweep:
+    steps_done = sum(record.done for record in records)
+    count = len(entry.runs)
+    if entry.is_sweep:
         with suppress(InputError):
-            log = SweepFolder(RunStore(queue.runs_folder), queue_entry.id).read()
+            log = SweepFolder(RunStore(queue.runs_folder), entry.id).read()
             count = log.planned * log.runs_per_trial
             steps_done += max(0, len(log.trials) - len(jobs)) * log.runs_per_trial
     is_paused = any(record.status == "paused" for record in records)
     return Item(
-        id=queue_entry.id,
-        title=queue_entry.title,
-        is_sweep=queue_entry.is_sweep,
-        status="paused" if is_paused else "running" if shares or queue_entry.started else "queued",
+        id=entry.id,
+        title=entry.title,
+        is_sweep=entry.is_sweep,
+        status="paused" if is_paused else "running" if shares or entry.started else "queued",
         place=place,
         runs=tuple(id for job in jobs for id in job.runs),
         run_count=count,
         done=min(1.0, steps_done / max(1, count)),
         cores=sum(share.cores for share in shares),
         gpus=sum(len(share.gpus) for share in shares),
-        note=_holding(shares) if shares or place is None else _wait(state, queue_entry, place),
+        note=_holding(shares) if shares or place is None else _wait(state, entry, place),
     )
 
 
-def _records(queue: Queue, queue_entry: QueueEntry) -> list[Record]:
+def _records(queue: Queue, entry: QueueEntry) -> list[Record]:
     records = []
-    for run in queue.runs_of(queue_entry):
+    for run in queue.runs_of(entry):
         with suppress(InputError):
             records.append(run.stored_record())
     return records
@@ -97,13 +96,13 @@ def _holding(shares: list[Share]) -> str:
     return tr("{held} on the cluster", held=held) if any(share.on_cluster for share in shares) else held
 
 
-def _wait(state: QueueState, queue_entry: QueueEntry, place: int) -> str:
+def _wait(state: QueueState, entry: QueueEntry, place: int) -> str:
     if place > 1:
         return tr("Number {place} in the queue", place=place)
     if state.cluster:
         return tr("Next in the queue, waiting for the cluster")
     # Not by looking for GPUs, which can take seconds: the window asks this on its event loop.
-    if queue_entry.resources.device != "cpu" and any(each.share.gpus for each in state.entries):
+    if entry.resources.device != "cpu" and any(each.share.gpus for each in state.entries):
         return tr("Next in the queue, waiting for a GPU")
     return tr("Next in the queue, waiting for free cores")
 

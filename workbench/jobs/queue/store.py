@@ -44,7 +44,7 @@ class QueueStore:
         try:
             return self._load()
         except OSError as error:
-            return QueueState(trouble=self._complaint(error))
+            return QueueState(trouble=self._describe_failure(error))
 
     def _load(self) -> QueueState:
         """Raises OSError for a file that may be whole, and so must not be written over."""
@@ -66,9 +66,9 @@ class QueueStore:
                 holding.enter_context(FileLock(self.folder / "lock", timeout=_SECONDS_FOR_THE_LOCK))
                 state = self._load()
             except OSError as error:
-                raise QueueUnusable(self._complaint(error)) from None
+                raise QueueUnusable(self._describe_failure(error)) from None
             before = state.model_dump_json(indent=1)
-            live = [queue_entry for queue_entry in state.entries if not self.has_ended(queue_entry)]
+            live = [entry for entry in state.entries if not self.has_ended(entry)]
             if len(live) < len(state.entries) and not state.cluster:
                 state.trouble = ""  # A job has been through the queue since its file was damaged.
             state.entries = live
@@ -77,39 +77,37 @@ class QueueStore:
                 if (after := state.model_dump_json(indent=1)) != before:
                     replace_file(self.file, after.encode())
             except OSError as error:
-                raise InputError(self._complaint(error)) from None
+                raise InputError(self._describe_failure(error)) from None
 
-    def runs_of(self, queue_entry: QueueEntry) -> list[Run]:
-        return [Run(path) for id in queue_entry.runs if (path := self.runs_folder / id).is_dir()]
+    def runs_of(self, entry: QueueEntry) -> list[Run]:
+        return [Run(path) for id in entry.runs if (path := self.runs_folder / id).is_dir()]
 
-    def has_process(self, queue_entry: QueueEntry) -> bool:
-        if queue_entry.process is None:
+    def has_process(self, entry: QueueEntry) -> bool:
+        if entry.process is None:
             return False
         # Setting the clock can make a process unrecognisable, but not its locks.
-        return queue_entry.process.is_alive() or any(run.is_alive() for run in self.runs_of(queue_entry))
+        return entry.process.is_alive() or any(run.is_alive() for run in self.runs_of(entry))
 
-    def has_ended(self, queue_entry: QueueEntry) -> bool:
+    def has_ended(self, entry: QueueEntry) -> bool:
         """A sweep's end is the dispatcher's to say."""
-        if queue_entry.is_sweep or not queue_entry.started:
+        if entry.is_sweep or not entry.started:
             return False
-        return not self.has_process(queue_entry) and not self.is_cut_off(queue_entry)
+        return not self.has_process(entry) and not self.is_cut_off(entry)
 
-    def is_cut_off(self, queue_entry: QueueEntry) -> bool:
-        """Whether it should go on, having lost its process to a restart or with a cluster's worker."""
-        is_unattended = (
-            queue_entry.sweep or queue_entry.share.on_cluster or queue_entry.started < psutil.boot_time()
-        )
-        if not queue_entry.started or not is_unattended or self.has_process(queue_entry):
+    def is_cut_off(self, entry: QueueEntry) -> bool:
+        """Whether it should resume, having lost its process to a restart or with a cluster's worker."""
+        is_unattended = entry.sweep or entry.share.on_cluster or entry.started < psutil.boot_time()
+        if not entry.started or not is_unattended or self.has_process(entry):
             return False
-        for run in self.runs_of(queue_entry):
+        for run in self.runs_of(entry):
             with suppress(InputError):
                 if run.stored_record().status in ACTIVE and run.command() == "run":
                     return True
         return False
 
-    def _complaint(self, error: OSError) -> str:
+    def _describe_failure(self, error: OSError) -> str:
         return tr(
             "The queue in {folder} cannot be changed: {cause}. Check that folder, and try again.",
             folder=self.folder,
-            cause=error.strerror or tr("another process does not let go of it"),
+            cause=error.strerror or tr("another process holds its lock"),
         )

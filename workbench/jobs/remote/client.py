@@ -1,4 +1,4 @@
-"""The one process that speaks to Ray. It has a thread for each job, and leaves when none is left."""
+"""The one process that speaks to Ray. It has a thread for each job, and exits when none is left."""
 
 import logging
 import os
@@ -8,14 +8,15 @@ import time
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, cast
+from pathlib import Path
+from typing import Any
 
 from workbench.jobs.launching import end_runs
 from workbench.jobs.queue.entries import QueueEntry, QueueState
 from workbench.jobs.queue.machine import Capacity
 from workbench.jobs.queue.queue import Queue
 from workbench.jobs.remote.host import Host
-from workbench.jobs.remote.remote_job import POLL_SECONDS, is_called_off, train_on
+from workbench.jobs.remote.remote_job import POLL_SECONDS, is_cancelled, train_on
 from workbench.runs.run import Run
 from workbench.runs.waiting import clear_waiting
 from workbench.system.translation import tr
@@ -24,11 +25,16 @@ _SECONDS_TO_CONNECT = 120
 _SECONDS_BETWEEN_COUNTS = 3
 
 
+def main(runs_folder: str) -> None:
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    RemoteClient(Queue(Path(runs_folder))).run()
+
+
 class RemoteClient:
     def __init__(self, queue: Queue) -> None:
         self._queue = queue
         self._address = queue.read().cluster
-        self._remote_jobs: dict[tuple[str, int], threading.Thread] = {}
+        self._taken: set[tuple[str, int]] = set()
         self._connected = threading.Event()
 
     def run(self) -> None:
@@ -36,12 +42,12 @@ class RemoteClient:
         try:
             if not self._address:
                 return
-            _knock(self._address)
+            _check_port(self._address)
             import ray
 
             ray.init(self._address, log_to_driver=False, logging_level=logging.ERROR)
         except Exception as error:
-            self._complain(error)
+            self._report_trouble(error)
             return
         self._connected.set()
         size, counted = None, 0.0
@@ -55,30 +61,28 @@ class RemoteClient:
                 if not mine and not self._is_wanted(state):
                     state.client = None
                     break
-            for queue_entry in mine:
-                if (key := (queue_entry.id, queue_entry.retries)) not in self._remote_jobs:
-                    self._remote_jobs[key] = threading.Thread(
-                        target=self._serve, args=(queue_entry,), daemon=True
-                    )
-                    self._remote_jobs[key].start()
+            for entry in mine:
+                if (key := (entry.id, entry.retries)) not in self._taken:
+                    self._taken.add(key)
+                    threading.Thread(target=self._serve, args=(entry,), daemon=True).start()
             time.sleep(POLL_SECONDS)
         ray.shutdown()
 
     def _is_wanted(self, state: QueueState) -> bool:
         return state.cluster == self._address and any(
-            not queue_entry.started or queue_entry.share.on_cluster for queue_entry in state.entries
+            not entry.started or entry.share.on_cluster for entry in state.entries
         )
 
     def _give_up_connecting(self) -> None:
         deadline = time.monotonic() + _SECONDS_TO_CONNECT
         while not self._connected.wait(1):
             if time.monotonic() > deadline:
-                self._complain(TimeoutError(tr("it does not answer")))
+                self._report_trouble(TimeoutError(tr("it does not answer")))
             elif self._is_wanted(self._queue.read()):
                 continue
             os._exit(0)
 
-    def _complain(self, error: Exception) -> None:
+    def _report_trouble(self, error: Exception) -> None:
         cause = (getattr(error, "strerror", None) or str(error) or type(error).__name__).strip()[:400]
         with self._queue.editing() as state:
             if state.cluster == self._address:
@@ -89,24 +93,24 @@ class RemoteClient:
                     cause=cause.rstrip("."),
                 )
 
-    def _serve(self, queue_entry: QueueEntry) -> None:
-        runs = self._queue.runs_of(queue_entry)
+    def _serve(self, entry: QueueEntry) -> None:
+        runs = self._queue.runs_of(entry)
         locks = {run: run.lock() for run in runs}
         try:
             # Held on the trainer's behalf: it is how anyone here tells that the run is alive.
             for run, lock in locks.items():
                 lock.acquire(timeout=30)
                 clear_waiting(run.path)
-            _train(queue_entry, runs, lambda run: locks[run].release())
+            _train(entry, runs, lambda run: locks[run].release())
         except Exception as error:
             traceback.print_exc()
-            _account_for(error, [run for run in runs if locks[run].is_locked])
+            _record_failure(error, [run for run in runs if locks[run].is_locked])
         finally:
             for lock in locks.values():
                 lock.release()
             with self._queue.editing() as state:
-                if standing := state.find(queue_entry.id):
-                    standing.process = None
+                if current := state.find(entry.id):
+                    current.process = None
 
 
 class _Remote:
@@ -121,52 +125,46 @@ class _Remote:
         return lambda *arguments: ray.get(getattr(self._actor, method).remote(*arguments))
 
 
-def _train(queue_entry: QueueEntry, runs: Sequence[Run], on_end: Callable[[Run], None]) -> None:
+def _train(entry: QueueEntry, runs: Sequence[Run], on_end: Callable[[Run], None]) -> None:
     import ray
 
-    actor: Any = (
-        ray.remote(Host)
-        .options(num_cpus=queue_entry.share.cores, num_gpus=len(queue_entry.share.gpus))
-        .remote()
-    )
-    host = cast(Host, _Remote(actor))
+    actor: Any = ray.remote(Host).options(num_cpus=entry.share.cores, num_gpus=len(entry.share.gpus)).remote()
+    host: Any = _Remote(actor)
     try:
         # Others may be using the cluster, so it can be long before Ray finds the actor a place.
         ready = actor.place.remote()
         while not ray.wait([ready], timeout=POLL_SECONDS)[0]:
-            if is_called_off(runs):
+            if is_cancelled(runs):
                 end_runs(runs, "stopped")
                 return
-        train_on(host, runs, queue_entry.share.cores, on_end)
+        train_on(host, runs, entry.share.cores, on_end)
         host.close()
     finally:
         with suppress(Exception):
             ray.kill(actor)
 
 
-def _account_for(error: Exception, runs: Sequence[Run]) -> None:
+def _record_failure(error: Exception, runs: Sequence[Run]) -> None:
     """A lost worker leaves its runs active, for the queue to send again. Anything else would only recur."""
     from ray.exceptions import RayError, RayTaskError
 
-    words = str(error).strip().splitlines() or [type(error).__name__]
+    cause = (str(error).strip().splitlines() or [type(error).__name__])[-1]
     if getattr(error, "actor_init_failed", False) or "No module named" in str(error):
-        cure = tr("Install the same RL Workbench, with the same Python, on every node.")
-        end_runs(
-            runs,
-            "failed",
-            tr("The cluster's node could not take the job: {words}. {cure}", words=words[-1], cure=cure),
+        message = tr(
+            "The cluster's node could not take the job: {cause}. "
+            "Install the same RL Workbench, with the same Python, on every node.",
+            cause=cause,
         )
+        end_runs(runs, "failed", message)
     elif isinstance(error, RayTaskError) or not isinstance(error, RayError | ConnectionError):
         end_runs(
-            runs,
-            "failed",
-            tr("The run could not be carried to or from the cluster: {words}", words=words[-1]),
+            runs, "failed", tr("The run could not be copied to or from the cluster: {cause}", cause=cause)
         )
-    elif is_called_off(runs):
+    elif is_cancelled(runs):
         end_runs(runs, "stopped")
 
 
-def _knock(address: str) -> None:
+def _check_port(address: str) -> None:
     """Ray itself tries a closed port for minutes before it says so."""
     host, colon, port = address.removeprefix("ray://").rpartition(":")
     if colon:

@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench import __version__
-from workbench.jobs.launching import Process, launch_training
+from workbench.jobs.launching import launch_training
 from workbench.runs.run import RECORD_FILE, Command, Run
-from workbench.runs.waiting import ProcessId
+from workbench.system.processes import Process
 
 RUNS = "runs"
-HOST_VARIABLE = "WORKBENCH_HOST"
 KEPT_APART = frozenset({RECORD_FILE, "lock", "control", "waiting", "labels.json"})
 """The files of a run that each side has its own of."""
 
@@ -61,7 +60,7 @@ class Host:
         return Place(platform.node(), self._folder.as_posix(), __version__)
 
     def write(self, pieces: Sequence[tuple[str, bytes]]) -> None:
-        """Each piece goes on the end of its file."""
+        """Each piece is appended to its file."""
         for name, content in pieces:
             (path := self._folder / name).parent.mkdir(parents=True, exist_ok=True)
             with path.open("ab") as file:
@@ -71,16 +70,11 @@ class Host:
         """Returns the runs' files as they were before."""
         self._runs = [Run(self._folder / RUNS / id) for id in ids]
         before = self._files()
-        variables = {
-            "OMP_NUM_THREADS": str(threads),
-            HOST_VARIABLE: ProcessId.of(os.getpid()).model_dump_json(),
-        }
-        self._process = launch_training(
-            self._runs, variables, str(self._folder), "workbench.jobs.remote.hosted"
-        )
+        variables, target = {"OMP_NUM_THREADS": str(threads)}, "workbench.training.process:main_on_node"
+        self._process = launch_training(self._runs, variables, str(self._folder), target)
         return before
 
-    def look(self, commands: Mapping[str, Command]) -> Report:
+    def poll(self, commands: Mapping[str, Command]) -> Report:
         for run in self._runs:
             if run.id in commands and run.command() != commands[run.id]:
                 run.write_command(commands[run.id])

@@ -1,4 +1,4 @@
-"""One job's trip to a node: sending it, mirroring it while it trains, and clearing up."""
+"""One job on a node: uploading it, syncing its runs while it trains, and cleaning up."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -17,41 +17,41 @@ _KILLED = (-9, -15)
 
 
 def train_on(host: Host, runs: Sequence[Run], threads: int, on_end: Callable[[Run], None]) -> None:
-    """Runs that are still active afterwards have lost their process, and may go on elsewhere."""
+    """Runs that are still active afterwards have lost their process, and may resume elsewhere."""
     place = host.place()
     if place.version != __version__:
         cause = tr(
-            "The node {node} has RL Workbench {version}, and this is {own_version}.",
+            "The node {node} has RL Workbench {version}, and this is {own_version}. "
+            "Install the same version on every node.",
             node=place.node,
             version=place.version,
             own_version=__version__,
         )
-        end_runs(runs, "failed", tr("{cause} Install the same version on every node.", cause=cause))
+        end_runs(runs, "failed", cause)
         return
     for run in runs:
         run.log(f"Sent to the cluster's node {place.node}.")
     upload = Upload(runs, place.folder)
-    for load in upload.loads():
-        if is_called_off(runs):
+    for batch in upload.batches():
+        if is_cancelled(runs):
             end_runs(runs, "stopped")
             return
-        host.write(load)
+        host.write(batch)
     sync = Sync(host, runs, host.start([run.id for run in runs], threads), upload.renaming.reversed())
-    going = list(runs)
+    active = list(runs)
     try:
         while (exit_status := sync.update()) is None:
-            for run in [
-                run for run in going if run.path.is_dir() and run.stored_record().status not in ACTIVE
-            ]:
-                going.remove(run)
-                sync.let_go(run)
+            ended = [run for run in active if run.path.is_dir() and run.stored_record().status not in ACTIVE]
+            for run in ended:
+                active.remove(run)
+                sync.release(run)
                 on_end(run)
             time.sleep(POLL_SECONDS)
     finally:
-        sync.tidy()
+        sync.clean_up()
     if exit_status not in _KILLED:
-        end_with_status(going, exit_status)
+        end_with_status(active, exit_status)
 
 
-def is_called_off(runs: Sequence[Run]) -> bool:
+def is_cancelled(runs: Sequence[Run]) -> bool:
     return any(run.command() in ("stop", "abort") for run in runs)

@@ -6,15 +6,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import cast, get_args
 
 from workbench.jobs.remote.host import Host, Part, Report, Stamp
-from workbench.jobs.remote.upload import PIECE, Renaming
+from workbench.jobs.remote.upload import PIECE, Renaming, in_batches
 from workbench.runs.checkpoints.manifest import SCORES
 from workbench.runs.checkpoints.store import PIN
 from workbench.runs.owner import Owner
 from workbench.runs.record import ACTIVE, Record
-from workbench.runs.run import Command, Run
+from workbench.runs.run import Run
 from workbench.system.atomic import sync
 from workbench.system.translation import tr
 
@@ -38,7 +37,7 @@ class Sync:
         self._known = dict(before)
         self._ends = {name: _end_of(self._folder / name) for name in before if name.endswith(_LOGS)}
         self._records: dict[str, bytes] = {}
-        self._looked, self._misses = 0.0, 0
+        self._polled, self._misses = 0.0, 0
 
     def update(self) -> int | None:
         """Returns the process's exit status once it has ended and everything has arrived."""
@@ -51,20 +50,21 @@ class Sync:
             raise OSError(tr("some of its files cannot be read on the node"))
         return None
 
-    def let_go(self, run: Run) -> None:
+    def release(self, run: Run) -> None:
         """Write no more to a run that has ended, which the user may now resume."""
         shutil.rmtree(self._runs.pop(run.id).path / _INCOMING, ignore_errors=True)
         self._known = {
             name: stamp for name, stamp in self._known.items() if not name.startswith(f"{run.id}/")
         }
 
-    def tidy(self) -> None:
+    def clean_up(self) -> None:
         for run in self._runs.values():
             shutil.rmtree(run.path / _INCOMING, ignore_errors=True)
 
     def _follow_curves(self) -> tuple[Report, bool]:
-        commands = {id: _command(run) for id, run in self._runs.items()}
-        report = self._host.look(commands)
+        report = self._host.poll(
+            {id: run.command() if run.path.is_dir() else "abort" for id, run in self._runs.items()}
+        )
         report = report._replace(
             files={name: stamp for name, stamp in report.files.items() if self._is_wanted(name)}
         )
@@ -77,7 +77,7 @@ class Sync:
         arrived = self._download(changed, offsets)
         placed = [self._place(name, changed[name], offsets[name]) for name in arrived]
         self._write_records(report, ended=False)
-        self._looked = time.monotonic()
+        self._polled = time.monotonic()
         return report, sum(placed) == len(changed)
 
     def _is_wanted(self, name: str) -> bool:
@@ -130,9 +130,8 @@ class Sync:
     def _fetch_checkpoint(self, checkpoint: str, files: Mapping[str, Stamp]) -> bool:
         changed = {name: stamp for name, stamp in files.items() if stamp != self._known.get(name)}
         if all(name.endswith(_ADDED_LATER) for name in changed) and (self._folder / checkpoint).is_dir():
-            return sum(self._place(name, changed[name], 0) for name in self._download(changed)) == len(
-                changed
-            )
+            placed = [self._place(name, changed[name], 0) for name in self._download(changed)]
+            return sum(placed) == len(changed)
         if not changed:
             return True  # The user has deleted it here.
         shutil.rmtree(staged := self._staged(checkpoint), ignore_errors=True)
@@ -147,7 +146,7 @@ class Sync:
         return True
 
     def _keep_curves_coming(self) -> None:
-        if time.monotonic() - self._looked > _SECONDS_BETWEEN_CURVES:
+        if time.monotonic() - self._polled > _SECONDS_BETWEEN_CURVES:
             self._follow_curves()
 
     def _remove(self, checkpoint: str) -> None:
@@ -166,7 +165,7 @@ class Sync:
     ) -> list[str]:
         """Stage the files, and name those that came whole."""
         lost, begun = set(), set()
-        for parts in _loads(files, offsets or {}):
+        for parts in in_batches(_parts(files, offsets or {}), lambda part: part.length):
             for part, content in zip(parts, self._host.read(parts), strict=True):
                 if content is None or len(content) < part.length:
                     lost.add(part.name)
@@ -197,11 +196,6 @@ class Sync:
                 self._records[id] = content
 
 
-def _command(run: Run) -> Command:
-    command = run.command() if run.path.is_dir() else "abort"
-    return cast(Command, command) if command in get_args(Command) else "stop"
-
-
 def _checkpoint_of(name: str) -> str:
     parts = name.split("/")
     return "/".join(parts[:3]) if len(parts) > 3 and parts[1] == "checkpoints" else ""
@@ -213,14 +207,7 @@ def _end_of(log: Path) -> bytes:
         return file.read()
 
 
-def _loads(files: Mapping[str, Stamp], offsets: Mapping[str, int]) -> Iterator[list[Part]]:
-    load: list[Part] = []
-    size = 0
+def _parts(files: Mapping[str, Stamp], offsets: Mapping[str, int]) -> Iterator[Part]:
     for name, stamp in files.items():
         for offset in range(offsets.get(name, 0), max(1, stamp.size), PIECE):
-            load.append(Part(name, stamp.inode, offset, min(PIECE, stamp.size - offset)))
-            if (size := size + load[-1].length) >= PIECE:
-                yield load
-                load, size = [], 0
-    if load:
-        yield load
+            yield Part(name, stamp.inode, offset, min(PIECE, stamp.size - offset))

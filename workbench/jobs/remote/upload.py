@@ -1,12 +1,13 @@
-"""What a job takes to a node: its runs, the earlier runs that it builds on, and the files that it names."""
+"""What a job uploads to a node: its runs, the earlier runs that it builds on, and the files that it names."""
 
 import ast
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from workbench.experiment.settings import walk
 from workbench.jobs.remote.host import KEPT_APART, RUNS, files_of
@@ -16,8 +17,22 @@ from workbench.runs.run import RECORD_FILE, Run
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
 
+T = TypeVar("T")
+
 PIECE = 4 << 20
 _NEWEST_CHECKPOINTS = 3
+
+
+def in_batches(pieces: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+    """Pieces of files, a few megabytes at a time."""
+    batch, size = [], 0
+    for piece in pieces:
+        batch.append(piece)
+        if (size := size + size_of(piece)) >= PIECE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 class Renaming:
@@ -48,21 +63,13 @@ class Upload:
         self._files: dict[str, Path] = {}
         self._steps: set[str] = set()
         for run in self._runs:  # It grows as the runs that they build on are found.
-            self._pack_run(run, is_to_train=run in runs)
+            self._add_run(run, is_to_train=run in runs)
             with suppress(InputError):
-                self._pack_what_it_names(run, is_to_train=run in runs)
+                self._add_inputs(run, is_to_train=run in runs)
         self.renaming = Renaming({old: f"{scratch}/{new}" for old, new in self._places.items()})
 
-    def loads(self) -> Iterator[list[tuple[str, bytes]]]:
-        """The files in pieces, a few megabytes at a time."""
-        load: list[tuple[str, bytes]] = []
-        size = 0
-        for piece in self._pieces():
-            load.append(piece)
-            if (size := size + len(piece[1])) >= PIECE:
-                yield load
-                load, size = [], 0
-        yield load
+    def batches(self) -> Iterator[list[tuple[str, bytes]]]:
+        return in_batches(self._pieces(), lambda piece: len(piece[1]))
 
     def _pieces(self) -> Iterator[tuple[str, bytes]]:
         for run in self._runs:
@@ -77,13 +84,13 @@ class Upload:
                 while content := file.read(PIECE):
                     yield name, content
 
-    def _pack_run(self, run: Run, is_to_train: bool) -> None:
+    def _add_run(self, run: Run, is_to_train: bool) -> None:
         checkpoints = run.checkpoints()
         saved, best = checkpoints.all(), checkpoints.best()
         newest = saved[-_NEWEST_CHECKPOINTS if is_to_train else -1 :]
-        files = [path for path in run.path.iterdir() if path.is_file() and not path.name.startswith(".")]
+        own = [path for path in run.path.iterdir() if path.is_file() and not path.name.startswith(".")]
         files = (
-            [path for path in files if path.name not in KEPT_APART] if is_to_train else [run.experiment_file]
+            [path for path in own if path.name not in KEPT_APART] if is_to_train else [run.experiment_file]
         )
         for checkpoint in saved:
             if checkpoint in newest or checkpoint == best or str(checkpoint.step) in self._steps:
@@ -100,7 +107,7 @@ class Upload:
             if path.exists()
         }
 
-    def _pack_what_it_names(self, run: Run, is_to_train: bool) -> None:
+    def _add_inputs(self, run: Run, is_to_train: bool) -> None:
         """Of an earlier run, only the models and code that loading it needs."""
         experiment = run.experiment()
         for _, description, table in walk(type(experiment), experiment.document()):
@@ -110,17 +117,17 @@ class Upload:
             if not value or not isinstance(value, str) or picker in (None, "device"):
                 continue
             if picker in ("environment", "function"):
-                self._pack_path(value.rpartition(":")[0])
+                self._add_path(value.rpartition(":")[0])
             elif earlier := self._store.lookup(value):
                 if value != earlier.id:
                     self._places[value] = f"{RUNS}/{earlier.id}"
                 if earlier not in self._runs:
                     self._runs.append(earlier)
             elif is_to_train or picker == "model":
-                self._pack_path(value)
-                self._pack_path(value.partition("#")[0])  # A dataset may name a sheet or a split.
+                self._add_path(value)
+                self._add_path(value.partition("#")[0])  # A dataset may name a sheet or a split.
 
-    def _pack_path(self, name: str) -> None:
+    def _add_path(self, name: str) -> None:
         if name in self._places or not (os.path.isabs(name) and os.path.exists(name)):  # noqa: PTH110, PTH117
             return
         path = Path(name)

@@ -12,7 +12,7 @@ from workbench.runs.record import Count, Seconds
 from workbench.runs.store import RunStore
 from workbench.system.atomic import replace_file
 from workbench.system.errors import InputError, suggest
-from workbench.system.translation import tr
+from workbench.system.processes import describe_error
 
 _FOLDER = ".sweeps"
 _LARGEST_FORMAT = 1
@@ -73,19 +73,16 @@ class SweepFolder:
             return SweepLog.model_validate(read_table(self.log_file))
         except (OSError, ValueError):
             raise InputError(
-                tr(
-                    "{file} is missing, damaged or from a newer RL Workbench. Its runs are still in Compare.",
-                    file=self.log_file,
-                )
+                "{file} is missing, damaged or from a newer RL Workbench. Its runs are still in Compare.",
+                file=self.log_file,
             ) from None
 
     def write(self, log: SweepLog) -> None:
         replace_file(self.log_file, log.model_dump_json().encode())
 
     def note_failure(self, error: Exception) -> None:
-        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         with suppress(InputError, OSError):
-            self.write(self.read().model_copy(update={"error": cause}))
+            self.write(self.read().model_copy(update={"error": describe_error(error)}))
 
 
 def list_sweeps(store: RunStore) -> list[SweepFolder]:

@@ -25,9 +25,7 @@ class SweepIndex:
     def read(self) -> IndexedSweep:
         self._queue.keep_moving()
         # Before the logs, because a sweep's log is closed before it leaves the queue.
-        in_queue = frozenset(
-            queue_entry.id for queue_entry in self._queue.read().entries if queue_entry.is_sweep
-        )
+        in_queue = frozenset(entry.id for entry in self._queue.read().entries if entry.is_sweep)
         known: dict[str, tuple[object, SweepLog]] = {}
         unreadable = []
         for folder in list_sweeps(self._store):

@@ -53,7 +53,7 @@ def outcome_of(number: int, trial: Trial, metric: str, find: Records) -> Outcome
         status="pruned" if is_pruned else status,
         score=score if math.isfinite(score) else None,
         scores=tuple(scores),
-        done=sum(min(1.0, record.step / record.total_steps) for record in records) / max(1, len(records)),
+        done=sum(record.done for record in records) / max(1, len(records)),
         seconds=sum({record.stack: record.seconds for record in records}.values()),
         error=next((record.error for record in records if record.error), ""),
     )

@@ -83,11 +83,8 @@ class Search:
         return IntDistribution(0, last) if axis.is_numeric else CategoricalDistribution(range(last + 1))
 
     def _value(self, axis: Axis, parameter: Any) -> Any:
-        return (
-            axis.range.tidy(parameter)
-            if axis.range and axis.range.is_continuous
-            else axis.ordered()[parameter]
-        )
+        span = axis.range
+        return span.tidy(parameter) if span and span.is_continuous else axis.ordered()[parameter]
 
     def _parameter(self, axis: Axis, value: Any) -> Any:
         return value if self._sweep.is_continuous(axis) else axis.ordered().index(value)

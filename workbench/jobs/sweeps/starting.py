@@ -15,7 +15,6 @@ from workbench.jobs.sweeps.folder import Dimension, SweepFolder, SweepLog
 from workbench.runs.metrics.catalogue import CATALOGUE, look_up
 from workbench.runs.store import RunStore, new_run_id
 from workbench.system.errors import InputError, suggest
-from workbench.system.translation import tr
 
 
 def start_sweep(store: RunStore, sweep: Sweep) -> SweepFolder:
@@ -34,7 +33,7 @@ def start_sweep(store: RunStore, sweep: Sweep) -> SweepFolder:
         planned=sweep.trial_count,
         runs_per_trial=sweep.runs_per_trial,
     )
-    queue_entry = QueueEntry(
+    entry = QueueEntry(
         id=folder.id,
         title=sweep.title,
         sweep=folder.id,
@@ -48,17 +47,15 @@ def start_sweep(store: RunStore, sweep: Sweep) -> SweepFolder:
         folder.path.mkdir(parents=True)
         write_sweep(folder.experiment_file, sweep)
         folder.write(log)
-        Queue(store.folder).add_sweep(queue_entry)
+        Queue(store.folder).add_sweep(entry)
     except (OSError, InputError) as error:
         shutil.rmtree(folder.path, ignore_errors=True)
         if isinstance(error, InputError):
             raise
         raise InputError(
-            tr(
-                "The sweep cannot be written to {folder}: {cause}. Make room there, or use another folder.",
-                folder=store.folder,
-                cause=error.strerror,
-            )
+            "The sweep cannot be written to {folder}: {cause}. Make room there, or use another folder.",
+            folder=store.folder,
+            cause=error.strerror,
         ) from None
     return folder
 
@@ -71,14 +68,12 @@ def objective(sweep: Sweep) -> tuple[str, bool]:
     if (better := look_up(metric).better) or not sweep.settings.metric:
         return metric, better != "lower"
     if metric in CATALOGUE:
-        raise InputError(tr("This metric has no better end of its own. Choose a goal."), "sweep.goal")
+        raise InputError("This metric has no better end of its own. Choose a goal.", "sweep.goal")
     raise InputError(
-        tr(
-            "'{metric}' is not a known metric. {advice} For one of your own, choose a goal.",
-            metric=metric,
-            advice=suggest(metric, [name for name, each in CATALOGUE.items() if each.better]),
-        ),
+        "'{metric}' is not a known metric. {advice} For one of your own, choose a goal.",
         "sweep.metric",
+        metric=metric,
+        advice=suggest(metric, [name for name, each in CATALOGUE.items() if each.better]),
     )
 
 

@@ -18,11 +18,6 @@ def describe_size(sweep: Sweep) -> list[str]:
     if runs > trials * seeds:
         sentences.append(tr("With their earlier stages, that is {count:,} runs.", count=runs))
     if sweep.left_out:
-        sentences.append(
-            tr(
-                "Combinations left out: {count:,}. {cause}",
-                count=len(sweep.left_out),
-                cause=sweep.left_out[0].message,
-            )
-        )
+        count, cause = len(sweep.left_out), sweep.left_out[0].message
+        sentences.append(tr("Combinations left out: {count:,}. {cause}", count=count, cause=cause))
     return sentences

@@ -65,8 +65,7 @@ class Checkpoints:
         saved = self.all()
         if not saved:
             raise InputError(
-                "Run {name} has no checkpoint. Use one that trained for longer.",
-                name=self._folder.parent.name,
+                "Run {id} has no checkpoint. Use one that trained for longer.", id=self._folder.parent.name
             )
         if which in ("last", "best"):
             return _first_whole([*(self._best_first(saved) if which == "best" else ()), *reversed(saved)])
@@ -74,9 +73,7 @@ class Checkpoints:
             return _first_whole([match])
         steps = ", ".join(str(checkpoint.step) for checkpoint in saved)
         raise InputError(
-            "There is no checkpoint '{which}'. Choose last, best or a step: {steps}.",
-            which=which,
-            steps=steps,
+            "There is no checkpoint '{name}'. Choose last, best or a step: {steps}.", name=which, steps=steps
         )
 
     def save(

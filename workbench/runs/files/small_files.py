@@ -21,7 +21,7 @@ def read_small(path: Path, largest: int = LARGEST) -> bytes:
     if not stat.S_ISREG(status.st_mode):
         raise OSError(errno.EINVAL, tr("it is not an ordinary file"))
     if status.st_size > largest:
-        raise OSError(errno.EFBIG, tr("it is larger than {largest} MB", largest=largest // 2**20))
+        raise OSError(errno.EFBIG, tr("it is larger than {megabytes} MB", megabytes=largest // 2**20))
     return path.read_bytes()
 
 
@@ -29,5 +29,5 @@ def read_table(path: Path) -> dict[str, Any]:
     """A JSON object. Raises OSError or ValueError."""
     content = orjson.loads(read_small(path))
     if not isinstance(content, dict) or is_deeper_than(DEEPEST, content):
-        raise ValueError(tr("it is not a JSON object of at most {deepest} levels", deepest=DEEPEST))
+        raise ValueError(tr("it is not a JSON object of at most {count} levels", count=DEEPEST))
     return content

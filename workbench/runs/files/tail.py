@@ -10,7 +10,7 @@ import orjson
 
 # Small enough that parsing one never holds the interpreter, and so the window, for more than a few ms.
 _CHUNK = 2**17
-_BATCH_RECORDER = 2**10
+_COMPARED_BYTES = 2**10  # at each end of what was read
 _MOST_HOLES = 64
 
 
@@ -24,8 +24,7 @@ class Tail:
         self._path = path
         self._forget = forget
         self._longest_line = longest_line
-        self._is_skipping = False
-        self._start_again()
+        self._reset()
 
     def batches(self) -> Iterator[list[bytes]]:
         """The new whole lines. One that is too long comes as a question mark; a half-written one waits."""
@@ -33,7 +32,7 @@ class Tail:
             return
         with suppress(FileNotFoundError), self._path.open("rb") as file:
             if not self._is_as_read(file):
-                self._start_again()
+                self._reset()
                 self._forget()
             file.seek(self.offset)
             while chunk := file.read(_CHUNK):
@@ -58,27 +57,27 @@ class Tail:
                 self._note(chunk)
         if (self.offset, self.checksum) == (offset, checksum):
             return True
-        self._start_again()
+        self._reset()
         return False
 
-    def _start_again(self) -> None:
+    def _reset(self) -> None:
         self.offset = self.checksum = 0
         self._first = self._last = b""
         self._holes: list[int] = []
-        self._is_skipping = False
+        self._is_skipping: bool = False
 
     def _note(self, chunk: bytes) -> None:
         # A download in several parts leaves zeros where a part has yet to arrive.
         if len(self._holes) < _MOST_HOLES:
             self._holes += {self.offset + at for at in (chunk.find(0), chunk.rfind(0)) if at >= 0}
-        self._first += chunk[: _BATCH_RECORDER - len(self._first)]
-        self._last = (self._last + chunk[-_BATCH_RECORDER:])[-_BATCH_RECORDER:]
+        self._first += chunk[: _COMPARED_BYTES - len(self._first)]
+        self._last = (self._last + chunk[-_COMPARED_BYTES:])[-_COMPARED_BYTES:]
         self.offset += len(chunk)
         self.checksum = zlib.crc32(chunk, self.checksum)
 
     def _is_as_read(self, file: BinaryIO) -> bool:
-        batch_recorders = [(0, self._first), (self.offset - len(self._last), self._last)]
-        for offset, content in [*batch_recorders, *((hole, b"\0") for hole in self._holes)]:
+        ends = [(0, self._first), (self.offset - len(self._last), self._last)]
+        for offset, content in [*ends, *((hole, b"\0") for hole in self._holes)]:
             file.seek(offset)
             if file.read(len(content)) != content:
                 return False

@@ -140,9 +140,7 @@ class MetricReader:
                 self._check_totals()
         except OSError as error:
             raise InputError(
-                "{path} cannot be read: {strerror}. Check the folder.",
-                path=self._path,
-                strerror=error.strerror,
+                "{path} cannot be read: {cause}. Check the folder.", path=self._path, cause=error.strerror
             ) from None
         # Saving only once the log has grown by a share keeps the cost for each new line constant.
         if self._tail.offset - self._cached >= max(_FEWEST_BYTES_TO_CACHE, self._cached // 4):

@@ -9,6 +9,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, BinaryIO
 
+from workbench.system.framing import read_frame, write_frame
+
 Serve = Callable[..., Any]
 """Given an operation's name, the object and any arguments, it does what the other side asked for."""
 
@@ -50,19 +52,6 @@ _TYPES = (bool, float, str, type(None), *(kind for kind, _, _ in _COPIED))
 
 class Broken(BaseException):
     """The other side has gone, or sent nonsense. A test's `except Exception` does not catch it."""
-
-
-def write_frame(stream: BinaryIO, content: bytes) -> None:
-    stream.write(len(content).to_bytes(4, "big") + content)
-    stream.flush()
-
-
-def read_frame(stream: BinaryIO) -> bytes:
-    head = stream.read(4)
-    size = int.from_bytes(head, "big")
-    if len(head) < 4 or len(content := stream.read(size)) < size:
-        raise EOFError
-    return content
 
 
 class Link:

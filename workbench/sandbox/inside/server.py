@@ -22,9 +22,9 @@ from typing import BinaryIO
 from workbench.sandbox.inside.confinement import Confinement
 from workbench.sandbox.inside.coverage import LONGEST_PROGRAM
 from workbench.sandbox.inside.judge import judge
-from workbench.sandbox.inside.link import read_frame, write_frame
 from workbench.sandbox.inside.program import run_program
 from workbench.sandbox.inside.records import Ending, Limits, Mechanism, Program
+from workbench.system.framing import HEADER, read_frame, write_frame
 
 _OFTEN_IMPORTED = ("bisect", "collections", "copy", "functools", "heapq", "itertools", "math", "string")
 _JUDGES_GRACE = 2.0
@@ -146,7 +146,7 @@ class _Server:
     def _pass_on(self, file: BinaryIO) -> None:
         """As a frame, straight from the file's pages."""
         size = os.fstat(file.fileno()).st_size
-        self._results.write(size.to_bytes(4, "big"))
+        self._results.write(HEADER.pack(size))
         if size:
             with mmap.mmap(file.fileno(), size) as content:
                 self._results.write(content)

@@ -10,8 +10,8 @@ from PySide6.QtCore import QCoreApplication, QObject, QProcess, QProcessEnvironm
 from shiboken6 import isValid
 
 from workbench.system.errors import InputError
-from workbench.system.processes import child_command, child_environment
-from workbench.system.service import HEADER, encode
+from workbench.system.framing import frame, pop_frame
+from workbench.system.processes import Message, child_command, child_environment, describe_error
 
 
 class Call(QObject):
@@ -20,10 +20,10 @@ class Call(QObject):
     item = Signal(object)
     done = Signal(object)
     failed = Signal(object)
-    """Carries an InputError."""
+    """With an InputError."""
     _arrived = Signal(str, object)
 
-    def __init__(self, send: Callable[[str], None] = lambda verb: None, paced: bool = False) -> None:
+    def __init__(self, send: Callable[[str], None] = lambda kind: None, paced: bool = False) -> None:
         super().__init__()
         self.is_active = True
         self._send = send
@@ -76,7 +76,7 @@ def in_thread(work: Callable[[], object]) -> Call:
         except InputError as error:
             outcome = ("failed", error.problems)
         except Exception as error:
-            outcome = ("failed", InputError(f"{type(error).__name__}: {error}").problems)
+            outcome = ("failed", InputError(describe_error(error)).problems)
         with suppress(RuntimeError):  # The application ended meanwhile.
             call._arrived.emit(*outcome)
 
@@ -102,10 +102,10 @@ class Service(QObject):
     def call(self, target: str, *arguments: object, paced: bool = False) -> Call:
         """Call `module:function`. A generator's items arrive as `item`; `paced`, one per request."""
         number = next(self._numbers)
-        call = self._calls[number] = Call(lambda verb: self._write(number, verb, None), paced)
+        call = self._calls[number] = Call(lambda kind: self._write(Message(kind, None, number)), paced)
         if self._process is None:
             self._start()
-        self._write(number, "call", (target, arguments))
+        self._write(Message("call", (target, arguments), number))
         return call
 
     def stop(self) -> None:
@@ -120,29 +120,26 @@ class Service(QObject):
     def _start(self) -> None:
         environment = QProcessEnvironment()
         threads = {"OMP_NUM_THREADS": str(self._threads)} if self._threads else {}
-        for name, value in (child_environment() | threads).items():
+        for name, value in child_environment(threads).items():
             environment.insert(name, value)
+        # Not an AttachedChild, because Qt's pipes never block the event loop.
         process = self._process = QProcess(self)
         process.setProcessEnvironment(environment)
         process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
         process.readyReadStandardOutput.connect(self._read)
         process.finished.connect(self._lose_process)
-        program, *arguments = child_command("workbench.system.service")
+        program, *arguments = child_command("attached", "workbench.system.service:serve")
         process.start(program, arguments)
 
-    def _write(self, number: int, verb: str, payload: object) -> None:
+    def _write(self, message: Message) -> None:
         if self._process is not None:
-            self._process.write(encode((number, verb, payload)))
+            self._process.write(frame(pickle.dumps(message, pickle.HIGHEST_PROTOCOL)))
 
     def _read(self) -> None:
         if self._process is not None:
             self._received += self._process.readAllStandardOutput().data()
-        while len(self._received) >= HEADER.size:
-            end = HEADER.size + HEADER.unpack_from(self._received)[0]
-            if len(self._received) < end:
-                return
-            number, kind, payload = pickle.loads(self._received[HEADER.size : end])
-            del self._received[:end]
+        while content := pop_frame(self._received):
+            kind, payload, number = pickle.loads(content)
             if call := self._calls.get(number) if kind == "item" else self._calls.pop(number, None):
                 call._deliver(kind, payload)
 
