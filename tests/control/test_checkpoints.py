@@ -109,7 +109,7 @@ def test_two_runs_play_from_the_same_start_and_save_as_one_gif(train, tmp_path):
         save_gif(runs[:1], ["last"], 3, tmp_path / "absent" / "one.gif")
 
 
-def test_a_continuous_policy_shows_its_mean_and_spread(train):
+def test_a_continuous_policy_shows_its_mean_and_std(train):
     (run,) = train(
         quick("reinforce", "Pendulum-v1", 1, {"max_episode_steps": 5}, baseline="mean", initial_spread=0.5)
     )

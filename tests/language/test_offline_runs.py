@@ -10,8 +10,8 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from transformers.models.gpt2.modeling_gpt2 import GPT2MLP
 
 from workbench.language import family
+from workbench.language.episodes import RowOrder
 from workbench.language.examples import split_rows
-from workbench.language.trainers.offline import RowOrder
 from workbench.runs.metrics.catalogue import CATALOGUE, main_metrics
 
 ALGORITHMS = ["sft", "reward-model", "dpo"]

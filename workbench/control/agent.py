@@ -1,6 +1,6 @@
 """One seed's trained agent in plain numpy: what is evaluated, saved, played and exported.
 
-A checkpoint is `agent.json`, which holds a `AgentSpec`, and `agent.safetensors`, which holds:
+A checkpoint is `agent.json`, which holds an `AgentSpec`, and `agent.safetensors`, which holds:
 
     network.N.weight, network.N.bias   the layers of the policy or Q-network, as torch.nn.Linear has them
     log_spread                         the log standard deviation of a continuous policy

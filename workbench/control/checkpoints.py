@@ -13,7 +13,7 @@ from workbench.system.errors import InputError
 
 
 @dataclass(frozen=True)
-class Saved:
+class SavedAgent:
     experiment: ControlExperiment
     agent: Agent
     step: int
@@ -31,7 +31,7 @@ def load_agent(experiment: Experiment, checkpoint: Checkpoint) -> Agent:
     return Agent.load(checkpoint.path)
 
 
-def open_saved(run: Run, checkpoint: str) -> Saved:
+def open_saved(run: Run, checkpoint: str) -> SavedAgent:
     """`checkpoint` is last, best or a step. This makes the environment, so it runs a user's own module."""
     experiment = run.experiment()
     if not isinstance(experiment, ControlExperiment):
@@ -47,4 +47,4 @@ def open_saved(run: Run, checkpoint: str) -> Saved:
             title=experiment.task.title(),
             id=run.id,
         )
-    return Saved(experiment, agent, found.step)
+    return SavedAgent(experiment, agent, found.step)

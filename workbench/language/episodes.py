@@ -1,7 +1,8 @@
-"""What a policy was given and what it wrote, and the seams through which a method changes either."""
+"""What a policy was given and what it wrote, and the interfaces through which a method changes either."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count, islice
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -87,6 +88,24 @@ LossMask = Callable[[Episode], Sequence[bool]]
 """Which tokens of a scored episode's response to train on. Only actions among them count."""
 
 
+@dataclass(frozen=True)
+class RowOrder:
+    """Shuffled epochs end to end, so that every batch is full and is the same however it is split."""
+
+    rows: int
+    drawn: int
+    seed: int
+    skipped: int = 0
+
+    def __len__(self) -> int:
+        return self.drawn
+
+    def __iter__(self) -> Iterator[int]:
+        first, offset = divmod(self.skipped, self.rows)
+        epochs = (np.random.default_rng((self.seed, epoch)).permutation(self.rows) for epoch in count(first))
+        return islice((int(row) for epoch in epochs for row in epoch), offset, offset + self.drawn)
+
+
 class ShuffledPrompts:
     """The plain curriculum: every prompt once, in an order that the seed fixes, and then again."""
 
@@ -94,12 +113,8 @@ class ShuffledPrompts:
         self._starts, self._seed = starts, seed
 
     def starts(self, update: int, count: int) -> Sequence[Start]:
-        places = [divmod(index, len(self._starts)) for index in range(update * count, (update + 1) * count)]
-        orders = {
-            epoch: np.random.default_rng((self._seed, epoch)).permutation(len(self._starts))
-            for epoch in {epoch for epoch, _ in places}
-        }
-        return [self._starts[orders[epoch][place]] for epoch, place in places]
+        order = RowOrder(len(self._starts), count, self._seed, skipped=update * count)
+        return [self._starts[row] for row in order]
 
     def observe(self, episodes: Sequence[Episode]) -> Metrics:
         return {}

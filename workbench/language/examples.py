@@ -1,25 +1,19 @@
 """A run's dataset as tokens, with every row that is cut or left out counted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import cast
 
 from workbench.data.loading import Split, count_causes, load_split
 from workbench.data.rows import Kind, Row, RowProblem
 from workbench.experiment.language.experiment import LanguageTask
+from workbench.language.context import LanguageContext
+from workbench.language.episodes import Problem, Start
 from workbench.models.problems import render_as
 from workbench.models.rendering import Example, Renderer
 from workbench.system.errors import InputError
 from workbench.system.translation import joined, tr
-from workbench.training.protocol import Context
 
 _ROWS_NAMED = 5
-
-
-@dataclass(frozen=True)
-class Examples:
-    train: list[Example]
-    held_out: list[Example]
 
 
 def split_rows(task: LanguageTask, kind: Kind) -> Split[Row]:
@@ -27,11 +21,12 @@ def split_rows(task: LanguageTask, kind: Kind) -> Split[Row]:
 
 
 def load_examples(
-    context: Context, kind: Kind, renderer: Renderer, max_length: int, held_out_only: bool = False
-) -> Examples:
-    """For rows without a response, `max_length` is the longest prompt."""
+    context: LanguageContext, renderer: Renderer, max_length: int, held_out_only: bool = False
+) -> tuple[list[Example], list[Example]]:
+    """The training and held-out examples. Without a response, `max_length` limits the prompt."""
     context.announce("Reading the dataset", None)
-    split = split_rows(cast(LanguageTask, context.experiment.task), kind)
+    kind = context.settings.data_kind
+    split = split_rows(context.experiment.task, kind)
     rows = [*split.held_out, *([] if held_out_only else split.train)]
     rendered: list[Example] = []
     for row in rows:
@@ -44,26 +39,24 @@ def load_examples(
     if left_out:
         context.notify(_name_some(left_out))
     if truncated := sum(example.truncated for example in (*train, *held_out)):
-        context.notify(
-            tr(
-                "Rows cut to {max_length:,} tokens: {truncated:,}.",
-                max_length=max_length,
-                truncated=truncated,
-            )
-        )
-    return Examples(train, held_out)
+        context.notify(tr("Rows cut to {length:,} tokens: {count:,}.", length=max_length, count=truncated))
+    return train, held_out
 
 
-def _usable(examples: Sequence[Example], purpose: str) -> list[Example]:
+def bare_starts(examples: Sequence[Example]) -> list[Start]:
+    """Each example's prompt, with none of the response given. The rows must be problems."""
+    return [Start(cast(Problem, example.row), example.prompt) for example in examples]
+
+
+def _usable(examples: Sequence[Example], split: str) -> list[Example]:
     problems = [example.problem for example in examples if example.problem]
     if len(problems) == len(examples):
         raise InputError(
-            "No {purpose} row is left ({causes}). The first is {problems}. Raise max_length, or mend "
-            "the rows.",
+            "No {split} row is left ({causes}). The first is {problem}. Raise max_length, or fix the rows.",
             "algorithm.max_length",
-            purpose=purpose,
+            split=split,
             causes=count_causes(problems),
-            problems=problems[0],
+            problem=problems[0],
         )
     return [example for example in examples if not example.problem]
 

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import cast
+from typing import Any
 
 from workbench.experiment.base import Experiment
 from workbench.experiment.language.experiment import LanguageExperiment
 from workbench.experiment.registry import algorithm_of
+from workbench.language.context import LanguageContext
 from workbench.language.examples import split_rows
 from workbench.language.exporting import export_adapter, export_merged
 from workbench.language.fingerprints import model_fingerprints, row_fingerprints
@@ -23,8 +24,8 @@ from workbench.training.devices import choose_device
 from workbench.training.protocol import Context
 
 
-def check(context: Context) -> None:
-    experiment = cast(LanguageExperiment, context.experiment)
+def check(context: LanguageContext) -> None:
+    experiment = context.experiment
     task, training, trainer = experiment.task, experiment.training, _trainer(experiment)
     choose_precision(training.precision, choose_device(training.device))
     if files := Locator(context.store, context.announce).check(task.model, task.checkpoint):
@@ -33,7 +34,7 @@ def check(context: Context) -> None:
     trainer.check(context)
 
 
-def fingerprints(context: Context) -> dict[str, str]:
+def fingerprints(context: LanguageContext) -> dict[str, str]:
     return model_fingerprints(context) | row_fingerprints(context)
 
 
@@ -43,7 +44,7 @@ def evaluate(run: Run, checkpoint: Checkpoint, episodes: int | None) -> Metrics:
 
 
 def export(run: Run, checkpoint: Checkpoint, folder: Path, adapter: bool) -> None:
-    trusted = cast(LanguageExperiment, run.experiment()).task.trust_remote_code
+    trusted = _experiment(run).task.trust_remote_code
     locator = Locator(RunStore(run.path.parent), setting="")
     files = locator.in_folder(checkpoint.path)
     if not adapter:
@@ -56,9 +57,9 @@ def export(run: Run, checkpoint: Checkpoint, folder: Path, adapter: bool) -> Non
         )
 
 
-def saved_context(run: Run) -> Context:
+def saved_context(run: Run) -> LanguageContext[Any]:
     """For work on a run's checkpoints, in one process, and on whatever device this machine has."""
-    experiment = cast(LanguageExperiment, run.experiment())
+    experiment = _experiment(run)
     changes: dict[str, object] = {"processes": 1}
     try:
         choose_precision(experiment.training.precision, choose_device(experiment.training.device))
@@ -66,6 +67,12 @@ def saved_context(run: Run) -> Context:
         changes |= {"device": "auto", "precision": "auto"}
     experiment = experiment.model_copy(update={"training": experiment.training.model_copy(update=changes)})
     return Context(experiment, (experiment.seed,), RunStore(run.path.parent))
+
+
+def _experiment(run: Run) -> LanguageExperiment:
+    if not isinstance(experiment := run.experiment(), LanguageExperiment):
+        raise InputError("Run {id} trained on an environment. Choose one that trained a model.", id=run.id)
+    return experiment
 
 
 def _trainer(experiment: Experiment) -> type[LanguageTrainer]:

@@ -1,29 +1,24 @@
-"""The models and rows that a language run rests on: finding them again, and telling them apart."""
+"""The models and rows that a language run depends on: finding them again, and telling them apart."""
 
 import hashlib
 import os
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
-from typing import cast
 
 from workbench.data.rows import Row
-from workbench.experiment.language.experiment import LanguageExperiment
+from workbench.language.context import LanguageContext
 from workbench.language.examples import split_rows
 from workbench.models.downloads import hub_cache
 from workbench.models.sources import STARTERS, Locator, ModelFiles, read_json, starter_folder
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.system.errors import InputError
 from workbench.training.fingerprints import hash_files, named
-from workbench.training.protocol import Context
 
 
-def find_origin(context: Context) -> ModelFiles:
+def find_origin(context: LanguageContext) -> ModelFiles:
     """The model that training begins from, or for a resumed run the one that it began from."""
-    task, locator = (
-        cast(LanguageExperiment, context.experiment).task,
-        Locator(context.store, context.announce),
-    )
+    task, locator = context.experiment.task, Locator(context.store, context.announce)
     if not context.checkpoints:
         return _pinned(locator.find(task.model, task.checkpoint))
     checkpoint = context.checkpoints[0]
@@ -44,7 +39,7 @@ def _pinned(files: ModelFiles) -> ModelFiles:
     return files
 
 
-def model_fingerprints(context: Context) -> dict[str, str]:
+def model_fingerprints(context: LanguageContext) -> dict[str, str]:
     found = {"task.model": _fingerprint(find_origin(context))}
     for key, name in named(context.experiment, ("model", "run")):
         with suppress(InputError):  # An algorithm that has no use for a reward has not looked for its model.
@@ -60,9 +55,9 @@ def _fingerprint(files: ModelFiles) -> str:
     return hash_files(weights + [adapter / "adapter_model.safetensors" for adapter in files.adapters])
 
 
-def row_fingerprints(context: Context) -> dict[str, str]:
+def row_fingerprints(context: LanguageContext) -> dict[str, str]:
     """For starter sets, folders and hub datasets, a hash of the rows as they were read."""
-    experiment = cast(LanguageExperiment, context.experiment)
+    experiment = context.experiment
     keys = [
         key
         for key, name in named(experiment, ("dataset",))

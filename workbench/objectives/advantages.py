@@ -37,5 +37,5 @@ def standardised(advantages: Tensor) -> Tensor:
 
 def explained_variance(values: Tensor, targets: Tensor) -> Tensor:
     """1 - Var(targets - values) / Var(targets) along the last axis; NaN where the targets are constant."""
-    spread = targets.var(-1, correction=0)
-    return (1 - (targets - values).var(-1, correction=0) / spread).masked_fill(spread == 0, torch.nan)
+    variance = targets.var(-1, correction=0)
+    return (1 - (targets - values).var(-1, correction=0) / variance).masked_fill(variance == 0, torch.nan)

@@ -18,7 +18,7 @@ def clipped_surrogate(ratios: Tensor, advantages: Tensor, clip_range: float) -> 
 def adapted_kl_coefficient(beta: Tensor, kl: Tensor, target: float) -> Tensor:
     """Doubled above 1.5 times the target and halved below two thirds of it.
 
-    It is bounded because a long calm spell would halve it to zero, from where it could never double.
+    It is bounded because many small updates would halve it to zero, from where it could never double.
     """
     adapted = torch.where(kl > 1.5 * target, beta * 2, torch.where(kl < target / 1.5, beta / 2, beta))
     return adapted.clamp(*_BETA_RANGE)

@@ -5,9 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import TYPE_CHECKING, Generic, Protocol, cast
 
-from workbench.experiment.base import Experiment
+from typing_extensions import TypeVar
+
+from workbench.experiment.base import AlgorithmSettings, Experiment
 from workbench.experiment.registry import KINDS
 from workbench.runs.behaviour.samples import GridMap, Sample
 from workbench.runs.checkpoints.store import Checkpoint
@@ -19,12 +21,15 @@ if TYPE_CHECKING:
     from workbench.training.devices import Device
     from workbench.training.recorder import BatchRecorder
 
+E = TypeVar("E", bound=Experiment, default=Experiment, covariant=True)
+S = TypeVar("S", bound=AlgorithmSettings, default=AlgorithmSettings, covariant=True)
+
 
 @dataclass(frozen=True)
-class Context:
+class Context(Generic[E, S]):
     """What a trainer is built from. A *member* is an index into `seeds`, and has a run of its own."""
 
-    experiment: Experiment
+    experiment: E
     seeds: tuple[int, ...]
     store: RunStore
     announce: Callable[[str, float | None], None] = lambda activity, done: None
@@ -35,6 +40,11 @@ class Context:
     """Each member's, where the run is resumed or forked."""
     changed: frozenset[str] = frozenset()
     """In a fork, the dotted keys of the settings that differ from those of its checkpoint."""
+
+    @property
+    def settings(self) -> S:
+        """The algorithm's settings. Its registration pairs their class with the trainer that gets them."""
+        return cast(S, self.experiment.algorithm)
 
 
 @dataclass(frozen=True)
@@ -52,7 +62,7 @@ class Evaluation:
 
 
 Report = Callable[[Mapping[int, Update]], Sequence[int]]
-"""Hands the loop each member's update, and returns the members that are to go on.
+"""Hands the loop each member's update, and returns the members that are to continue.
 
 The call logs, pauses, evaluates and saves as it is due. A member leaves when it reaches
 `training.steps`, or when a `loss/` metric of its own is not finite; it must not change after that.
@@ -81,7 +91,7 @@ class Trainer(ABC):
         """Write a member's checkpoint into an empty folder."""
 
     def restore(self, member: int, checkpoint: Checkpoint) -> None:
-        """Go on from what `save` wrote as though training had never stopped, under the present settings.
+        """Resume from what `save` wrote as though training had never stopped, under the present settings.
 
         It is called for each member before `train`. Without it, runs cannot be resumed or forked.
         """
@@ -112,4 +122,4 @@ class Family(Protocol):
 
 
 def load_family(kind: str) -> Family:
-    return cast(Family, import_module(KINDS[kind].family))
+    return import_module(KINDS[kind].family)

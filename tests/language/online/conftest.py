@@ -58,7 +58,9 @@ def online(awkward_model):
 def ppo(online, store):
     from workbench.language.algorithms.ppo import Ppo
 
-    return lambda changes=None, **seams: Ppo(Context(validate(online("ppo", changes)), (0,), store), **seams)
+    return lambda changes=None, **plugins: Ppo(
+        Context(validate(online("ppo", changes)), (0,), store), **plugins
+    )
 
 
 @pytest.fixture

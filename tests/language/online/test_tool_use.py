@@ -26,7 +26,7 @@ def chosen(trainer, episode, wanted=True):
     return trainer.policy.renderer.decode(list(compress(episode.response, mask)))
 
 
-def test_a_rollout_stops_at_a_call_runs_it_and_goes_on(solver, script):
+def test_a_rollout_stops_at_a_call_runs_it_and_continues(solver, script):
     script(calls_once(CALL + "<tool_response>made up</tool_response>"))
     trainer = solver(ROW, AGENT)
     episode = trainer.collect().episodes[0]
@@ -65,7 +65,7 @@ def test_advantages_step_from_action_to_action_over_tool_output(solver, script):
         "<tool_call>calculator: 1",
     ],
 )
-def test_a_malformed_call_becomes_an_observation_and_the_episode_goes_on(solver, script, call):
+def test_a_malformed_call_becomes_an_observation_and_the_episode_continues(solver, script, call):
     script(calls_once(call))
     trainer = solver(ROW, AGENT)
     episode = trainer.collect().episodes[0]

@@ -1,21 +1,18 @@
 """Advantage actor-critic (the synchronous form of Mnih et al., 2016)."""
 
-from typing import cast
-
 from torch import Tensor
 
 from workbench.control.networks.optimizers import RmsProp
+from workbench.control.trainers.base import ControlContext
 from workbench.control.trainers.network import Measures, averaged
 from workbench.control.trainers.policy import ActorCritic, Batch
 from workbench.experiment.control.settings import A2cSettings
 from workbench.objectives.advantages import standardised
-from workbench.training.protocol import Context
 
 
-class A2c(ActorCritic):
-    def __init__(self, context: Context) -> None:
-        self.settings = cast(A2cSettings, context.experiment.algorithm)
-        self._rollout_size = self.settings.envs * self.settings.rollout_steps
+class A2c(ActorCritic[A2cSettings]):
+    def __init__(self, context: ControlContext[A2cSettings]) -> None:
+        self._rollout_size = context.settings.envs * context.settings.rollout_steps
         super().__init__(context, self._rollout_size)
         self.optimizer = RmsProp([self.actor, self.critic], self.settings.max_gradient_norm)
 

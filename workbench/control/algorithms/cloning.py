@@ -1,29 +1,24 @@
 """Behaviour cloning: fitting a policy to an expert's actions by maximum likelihood."""
 
-from typing import cast
-
 import numpy as np
 import torch
 
 from workbench.control.networks.optimizers import Adam
 from workbench.control.rollouts import demonstrations
+from workbench.control.trainers.base import ControlContext
 from workbench.control.trainers.network import Measures, averaged
 from workbench.control.trainers.policy import PolicyTrainer
 from workbench.experiment.control.settings import CloningSettings
-from workbench.training.protocol import Context
 
 _DISPLAY_STEPS = 200
 
 
-class Cloning(PolicyTrainer):
+class Cloning(PolicyTrainer[CloningSettings]):
     """A step here is one demonstrated step fitted, since learning takes none in the environment."""
 
-    def __init__(self, context: Context) -> None:
-        self.settings = cast(CloningSettings, context.experiment.algorithm)
-        super().__init__(context, envs=1, batch_size=self.settings.minibatch_size)
-        context.announce("Reading the demonstrations", None)
-        self.expert = demonstrations.load(self.settings, context.store, self.spaces)
-        context.notify(self.expert.summary())
+    def __init__(self, context: ControlContext[CloningSettings]) -> None:
+        super().__init__(context, envs=1, batch_size=context.settings.minibatch_size)
+        self.expert = demonstrations.load(context, self.spaces)
         shown = np.broadcast_to(self.expert.observations, (len(self.seeds), *self.expert.observations.shape))
         self.inputs.observe(shown, np.ones(shown.shape[:2], bool))
         self.optimizer = Adam([self.actor], self.settings.max_gradient_norm, epsilon=1e-8)

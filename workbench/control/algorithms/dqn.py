@@ -1,7 +1,5 @@
 """Deep Q-networks (Mnih et al., 2015), with Double DQN (van Hasselt et al., 2016) as an option."""
 
-from typing import cast
-
 import numpy as np
 import torch
 from torch import Tensor
@@ -13,16 +11,16 @@ from workbench.control.networks.optimizers import Adam
 from workbench.control.rollouts.collector import Behaviour
 from workbench.control.rollouts.exploration import Explorer, entropy, kl_divergence
 from workbench.control.rollouts.replay_buffer import ReplayBuffer, Transitions
+from workbench.control.trainers.base import ControlContext
 from workbench.control.trainers.network import Measures, NetworkTrainer, averaged
 from workbench.experiment.control.settings import DqnSettings
-from workbench.training.protocol import Context
 
 _AT_RANDOM = Explorer(kind="epsilon-greedy", amount=1.0)
 
 
-class Dqn(NetworkTrainer):
-    def __init__(self, context: Context) -> None:
-        self.settings = settings = cast(DqnSettings, context.experiment.algorithm)
+class Dqn(NetworkTrainer[DqnSettings]):
+    def __init__(self, context: ControlContext[DqnSettings]) -> None:
+        settings = context.settings
         super().__init__(context, envs=1, batch_size=settings.minibatch_size)
         self.online = self.network("actor", self.spaces.actions.size, head_gain=None)
         # Drawn from the same stream, it starts as a copy.
@@ -69,8 +67,8 @@ class Dqn(NetworkTrainer):
             part = (slice(None), slice(start, start + settings.minibatch_size))
             with torch.no_grad():
                 next_values = self.online(next_features[part]) if frozen is None else frozen[part]
-                judge = self.online(next_features[part]) if settings.double else next_values
-                next_value = next_values.gather(-1, judge.argmax(-1, keepdim=True)).squeeze(-1)
+                selector = self.online(next_features[part]) if settings.double else next_values
+                next_value = next_values.gather(-1, selector.argmax(-1, keepdim=True)).squeeze(-1)
                 targets = rewards[part] + discounts[part] * next_value
             values = self.online(features[part]).gather(-1, actions[part]).squeeze(-1)
             loss = smooth_l1_loss(values, targets, reduction="none").mean(1)
@@ -112,4 +110,4 @@ class Dqn(NetworkTrainer):
         spec = AgentSpec(
             kind="q-network", spaces=self.spaces, activation=self.online.activation, explorer=explorer
         )
-        return Agent(spec, self.online.tensors(member, "network", unit) | self.normaliser_tensors(member))
+        return Agent(spec, self.online.tensors(member, "network", unit) | self.inputs.tensors(member))

@@ -1,7 +1,6 @@
 """Generative adversarial imitation learning (Ho and Ermon, 2016): PPO on a discriminator's reward."""
 
 from dataclasses import replace
-from typing import cast
 
 import numpy as np
 import torch
@@ -13,21 +12,15 @@ from workbench.control.envs.spaces import Array
 from workbench.control.networks.optimizers import Adam
 from workbench.control.rollouts import demonstrations
 from workbench.control.rollouts.collector import Rollout
+from workbench.control.trainers.base import ControlContext
 from workbench.control.trainers.network import Measures, averaged
 from workbench.experiment.control.settings import GailSettings
-from workbench.training.protocol import Context
 
 
-class Gail(Ppo):
-    settings: GailSettings
-
-    def __init__(self, context: Context) -> None:
+class Gail(Ppo[GailSettings]):
+    def __init__(self, context: ControlContext[GailSettings]) -> None:
         super().__init__(context)
-        context.announce("Reading the demonstrations", None)
-        self.expert = demonstrations.load(
-            cast(GailSettings, context.experiment.algorithm), context.store, self.spaces
-        )
-        context.notify(self.expert.summary())
+        self.expert = demonstrations.load(context, self.spaces)
         self.discriminator = self.network(
             "discriminator", 1, head_gain=1.0, extra_inputs=self.spaces.actions.size
         )
@@ -45,13 +38,10 @@ class Gail(Ppo):
 
     def fit_discriminator(self, rollout: Rollout) -> Measures:
         settings, members = self.settings, np.arange(len(self.seeds))[:, None]
-        steps = []
+        played, steps = rollout.rewards[0].size, []
         for _ in range(settings.discriminator_steps):
             drawn = np.stack(
-                [
-                    random.integers(rollout.rewards[0].size, size=settings.minibatch_size)
-                    for random in self.random
-                ]
+                [random.integers(played, size=settings.minibatch_size) for random in self.random]
             )
             samples = (members, *np.divmod(drawn, settings.rollout_steps))
             own = self.logits(rollout.observations[samples], rollout.actions[samples])
@@ -78,6 +68,5 @@ class Gail(Ppo):
             else actions.clip(space.low, space.high)
         )
         action_features = self.tensor(taken.astype(np.float32).reshape(len(actions), -1, space.size))
-        return self.discriminator(torch.cat([self.features(observations), action_features], dim=-1)).squeeze(
-            -1
-        )
+        inputs = torch.cat([self.features(observations), action_features], dim=-1)
+        return self.discriminator(inputs).squeeze(-1)

@@ -1,6 +1,6 @@
 """Proximal policy optimisation (Schulman et al., 2017), with the paper's three objectives."""
 
-from typing import cast
+from typing import TypeVar
 
 import torch
 from torch import Tensor
@@ -9,19 +9,20 @@ from torch.nn.functional import mse_loss
 from workbench.control.agent import Agent
 from workbench.control.networks.optimizers import Adam
 from workbench.control.networks.schedules import scheduled
+from workbench.control.trainers.base import ControlContext
 from workbench.control.trainers.network import Measures, averaged
 from workbench.control.trainers.policy import ActorCritic, Batch
 from workbench.control.trainers.state import SavedState, State, copies
 from workbench.experiment.control.settings import ProximalSettings
 from workbench.objectives.advantages import standardised
 from workbench.objectives.policy import adapted_kl_coefficient, clipped_surrogate
-from workbench.training.protocol import Context
+
+S = TypeVar("S", bound=ProximalSettings, covariant=True)
 
 
-class Ppo(ActorCritic):
-    def __init__(self, context: Context) -> None:
-        self.settings = cast(ProximalSettings, context.experiment.algorithm)
-        super().__init__(context, self.settings.minibatch_size)
+class Ppo(ActorCritic[S]):
+    def __init__(self, context: ControlContext[S]) -> None:
+        super().__init__(context, context.settings.minibatch_size)
         self.optimizer = Adam([self.actor, self.critic], self.settings.max_gradient_norm)
         self.beta = torch.full((len(self.seeds),), self.settings.kl_coef, device=self.device.torch)
 
@@ -56,7 +57,7 @@ class Ppo(ActorCritic):
 
     def load_state(self, member: int, agent: Agent, saved: SavedState | None) -> None:
         super().load_state(member, agent, saved)
-        if saved and "algorithm.kl_coef" not in self.changed:
+        if saved and "algorithm.kl_coef" not in self.context.changed:
             saved.copy_into({"beta": self.beta[member]})
 
     def losses(self, batch: Batch, clip_range: float) -> dict[str, Tensor]:

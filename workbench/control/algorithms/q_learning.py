@@ -2,28 +2,26 @@
 
 from collections import Counter, defaultdict
 from random import Random
-from typing import Any, cast
+from typing import Any
 
 import gymnasium as gym
 import numpy as np
 import torch
 
 from workbench.control.agent import Agent, AgentSpec
-from workbench.control.envs.bins import Bins, State, action_choices
+from workbench.control.envs.bins import Bins, TableState, action_choices
 from workbench.control.envs.factory import make_environment
 from workbench.control.networks.schedules import scheduled
 from workbench.control.rollouts.episode_state import EpisodeState, random_state
 from workbench.control.rollouts.exploration import Explorer, entropy, kl_divergence
 from workbench.control.rollouts.random_streams import reset_seeds
-from workbench.control.trainers.base import ControlTrainer
-from workbench.control.trainers.state import SavedState, as_array
-from workbench.control.trainers.state import State as SavedArrays
+from workbench.control.trainers.base import ControlContext, ControlTrainer
+from workbench.control.trainers.state import SavedState, State, as_array
 from workbench.experiment.control.settings import QLearningSettings
-from workbench.runs import stored_names
 from workbench.runs.metrics.log import Metrics
 from workbench.system.translation import tr
 from workbench.training.devices import Device
-from workbench.training.protocol import Context, Update
+from workbench.training.protocol import Update
 
 
 class Learner:
@@ -31,18 +29,21 @@ class Learner:
 
     def __init__(self, trainer: "QLearning", seed: int) -> None:
         self._trainer, settings = trainer, trainer.settings
-        self.table: dict[State, list[float]] = defaultdict(
+        self.table: dict[TableState, list[float]] = defaultdict(
             lambda: [settings.initial_value] * len(trainer.choices)
         )
         self.explorer = Explorer.at(settings, 0.0)
         self.environment: gym.Env = make_environment(trainer.task)
         self._random = Random(reset_seeds(1, seed, "actions")[0])
         (self._first_seed,) = reset_seeds(1, seed, "environments")
-        self._state: State
-        self._return: float
-        self._taken: list[int]
-        """The actions of the episode so far."""
         self._begin(self._first_seed)
+
+    def _begin(self, seed: int | None = None) -> None:
+        self._beginning = random_state(self.environment) if seed is None else None
+        self._observation = self.environment.reset(seed=seed)[0]
+        self._state, self._return = self._state_of(self._observation), 0.0
+        self._taken: list[int] = []
+        """The actions of the episode so far."""
 
     def learn(self, steps: int, rate: float, explorer: Explorer) -> Metrics:
         table, gamma = self.table, self._trainer.settings.gamma
@@ -78,39 +79,29 @@ class Learner:
         self.explorer = explorer
         return metrics
 
-    def save_episode(self) -> SavedArrays:
+    def save_episode(self) -> State:
         packed = self._trainer.spaces.observations.pack([self._observation])[0]
-        return {
-            "random": as_array(self._random.getstate()),
-            stored_names.EPISODE_STATE: as_array(
-                EpisodeState.of(self.environment, self._beginning, packed, self._return).model_dump()
-            ),
-            "actions": np.array(self._taken, np.int64),
-        }
+        episode = EpisodeState.of(self.environment, self._beginning, packed, self._return)
+        own = {"random": as_array(self._random.getstate()), "actions": np.array(self._taken, np.int64)}
+        return own | episode.arrays()
 
     def restore_episode(self, saved: SavedState) -> None:
         trainer, taken = self._trainer, saved["actions"].tolist()
         version, numbers, gauss = saved.plain("random")
         self._random.setstate((version, tuple(numbers), gauss))
-        episode_state = EpisodeState.model_validate(saved.plain(stored_names.EPISODE_STATE))
+        episode = EpisodeState.read(saved)
         actions = trainer.spaces.actions.for_environment(trainer.choices)
         seen = trainer.replayer.replay(
-            self.environment, self._first_seed, episode_state, [actions[each] for each in taken]
+            self.environment, self._first_seed, episode, [actions[each] for each in taken]
         )
         if seen is None:
             self._begin()
         else:
             self._observation, self._state = seen, self._state_of(seen)
-            self._beginning, self._return, self._taken = episode_state.beginning, episode_state.earned, taken
-
-    def _begin(self, seed: int | None = None) -> None:
-        self._beginning = random_state(self.environment) if seed is None else None
-        self._observation = self.environment.reset(seed=seed)[0]
-        self._state, self._return = self._state_of(self._observation), 0.0
-        self._taken = []
+            self._beginning, self._return, self._taken = episode.beginning, episode.earned, taken
 
     def _policy_metrics(
-        self, visits: Counter[State], before: dict[State, list[float]], explorer: Explorer
+        self, visits: Counter[TableState], before: dict[TableState, list[float]], explorer: Explorer
     ) -> Metrics:
         """Means over the visits, with KL from the exploring policy of the last point to this one's."""
         values = np.array([self.table[state] for state in visits])
@@ -124,25 +115,22 @@ class Learner:
             explorer.metric: explorer.amount,
         }
 
-    def _state_of(self, observation: Any) -> State:
+    def _state_of(self, observation: Any) -> TableState:
         if isinstance(observation, int) and self._trainer.spaces.observations.parts[0].categories:
             return (observation,)
         return self._trainer.bins.state(self._trainer.spaces.observations.pack([observation])[0].tolist())
 
 
-class QLearning(ControlTrainer):
-    def __init__(self, context: Context) -> None:
+class QLearning(ControlTrainer[QLearningSettings]):
+    def __init__(self, context: ControlContext[QLearningSettings]) -> None:
         super().__init__(context)
-        self.settings = cast(QLearningSettings, context.experiment.algorithm)
         self.device = Device(torch.device("cpu"), tr("A table has no matrix products for a GPU to speed up."))
-        with make_environment(self.task) as environment:
-            self.bins = Bins.survey(environment, self.spaces.observations, self.settings.bins)
-        if (
-            context.checkpoints
-        ):  # A fork's environment may have other bounds, and the table's rows have these.
-            self.bins = Bins(
-                self.spaces.observations, self.saved_agent(context.checkpoints[0]).tensors["edges"]
-            )
+        observations = self.spaces.observations
+        if context.checkpoints:  # A fork's environment may have other bounds than the table's rows.
+            self.bins = Bins(observations, self.saved_agent(context.checkpoints[0]).tensors["edges"])
+        else:
+            with make_environment(self.task) as environment:
+                self.bins = Bins.survey(environment, observations, self.settings.bins)
         self.choices = action_choices(self.spaces.actions, self.settings.action_bins)
         self.learners = [Learner(self, seed) for seed in self.seeds]
 
@@ -172,7 +160,7 @@ class QLearning(ControlTrainer):
         }
         return Agent(spec, tensors)
 
-    def state(self, member: int) -> SavedArrays:
+    def state(self, member: int) -> State:
         return self.learners[member].save_episode()
 
     def load_state(self, member: int, agent: Agent, saved: SavedState | None) -> None:

@@ -1,7 +1,6 @@
 """REINFORCE (Williams, 1992): one policy-gradient step on each batch of whole episodes."""
 
 from collections.abc import Callable
-from typing import cast
 
 import numpy as np
 import torch
@@ -11,25 +10,25 @@ from workbench.control.envs.spaces import Array
 from workbench.control.networks.normalisation import RewardScale
 from workbench.control.networks.optimizers import Adam
 from workbench.control.rollouts.collector import BLOCK, Rollout
+from workbench.control.trainers.base import ControlContext
 from workbench.control.trainers.network import Measures, averaged
 from workbench.control.trainers.policy import PolicyTrainer
 from workbench.experiment.control.settings import ReinforceSettings
 from workbench.objectives.advantages import generalized_advantages, standardised
-from workbench.training.protocol import Context
 
 _CRITIC_STEPS = 8
 _CRITIC_MINIBATCH = 64
 
 
-class Reinforce(PolicyTrainer):
+class Reinforce(PolicyTrainer[ReinforceSettings]):
     """Tensors are [members, episodes, steps], padded to the stack's longest episode.
 
     Networks read them one block of steps at a time. Whole blocks of padding then add exact zeros, and
     the length of one member's episodes cannot change even the rounding of another's gradient.
     """
 
-    def __init__(self, context: Context) -> None:
-        self.settings = settings = cast(ReinforceSettings, context.experiment.algorithm)
+    def __init__(self, context: ControlContext[ReinforceSettings]) -> None:
+        settings = context.settings
         super().__init__(context, settings.episodes, settings.episodes * BLOCK)
         self.optimizer = Adam([self.actor], settings.max_gradient_norm)
         self.reward_scale = RewardScale(len(self.seeds), settings.gamma, settings.normalise_rewards)

@@ -1,26 +1,23 @@
 """Trust region policy optimisation (Schulman et al., 2015)."""
 
-from typing import cast
-
 import torch
 from torch import Tensor
 
 from workbench.control.networks.optimizers import Adam
+from workbench.control.trainers.base import ControlContext
 from workbench.control.trainers.network import Measures, averaged
 from workbench.control.trainers.policy import ActorCritic, Batch
 from workbench.experiment.control.settings import TrpoSettings
 from workbench.objectives.advantages import standardised
 from workbench.objectives.policy import conjugate_gradient
-from workbench.training.protocol import Context
 
 _SHRINK = 0.8
 _TRIES = 10
 
 
-class Trpo(ActorCritic):
-    def __init__(self, context: Context) -> None:
-        self.settings = cast(TrpoSettings, context.experiment.algorithm)
-        super().__init__(context, self.settings.envs * self.settings.rollout_steps)
+class Trpo(ActorCritic[TrpoSettings]):
+    def __init__(self, context: ControlContext[TrpoSettings]) -> None:
+        super().__init__(context, context.settings.envs * context.settings.rollout_steps)
         self.optimizer = Adam([self.critic], self.settings.max_gradient_norm)
 
     def iterate(self) -> Measures:

@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.control.envs.spaces import Actions, Array, Observations, leaves
 
-State = tuple[int, ...]
+TableState = tuple[int, ...]
 
 _SURVEY_STEPS = 2000
 _UNBOUNDED = 1e6
@@ -33,13 +33,11 @@ class Bins:
         low, high = (np.concatenate(side, dtype=np.float64) for side in zip(*sides, strict=True))
         if max(-low.min(), high.max()) > _UNBOUNDED:
             seen_low, seen_high = np.percentile(_random_play(environment, observations), [1, 99], axis=0)
-            low, high = (
-                np.where(low < -_UNBOUNDED, seen_low, low),
-                np.where(high > _UNBOUNDED, seen_high, high),
-            )
+            low = np.where(low < -_UNBOUNDED, seen_low, low)
+            high = np.where(high > _UNBOUNDED, seen_high, high)
         return cls(observations, np.linspace(low, high, bins + 1, axis=1)[:, 1:-1].astype(np.float32))
 
-    def state(self, packed: list[float]) -> State:
+    def state(self, packed: list[float]) -> TableState:
         return tuple(
             [
                 int(value) if cuts is None else bisect_right(cuts, value)

@@ -40,7 +40,7 @@ def make_environment(task: ControlTask, draws: bool = False) -> gym.Env:
             error=error,
         ) from error
     except Exception as error:
-        raise _refusal(task, spec, error.__cause__ or error) from error
+        raise _creation_error(task, spec, error.__cause__ or error) from error
 
 
 def episode_limit(task: ControlTask) -> int:
@@ -120,7 +120,7 @@ def _can_draw(spec: EnvSpec) -> bool:
     return bool({"render_mode", "kwargs"} & set(_parameters(spec)))
 
 
-def _refusal(task: ControlTask, spec: EnvSpec, error: BaseException) -> InputError:
+def _creation_error(task: ControlTask, spec: EnvSpec, error: BaseException) -> InputError:
     if isinstance(error, TypeError):
         for name in task.env_args:
             if f"unexpected keyword argument '{name}'" in str(error):
@@ -134,10 +134,10 @@ def _refusal(task: ControlTask, spec: EnvSpec, error: BaseException) -> InputErr
                     advice=advice,
                 )
     return InputError(
-        "Making {title} failed with {kind}: {error}. Check {detail}.",
+        "Making {title} failed with {kind}: {error}. Check {suspect}.",
         "task.env_args" if task.env_args else "task.env",
         title=task.title(),
         kind=type(error).__name__,
         error=error,
-        detail=tr("the arguments") if task.env_args else tr("its constructor"),
+        suspect=tr("the arguments") if task.env_args else tr("its constructor"),
     )

@@ -70,9 +70,7 @@ class GridWorld:
                 cell.arrows = greedy if len(greedy) < len(self.actions) else []
                 cell.value = None if values is None else float(values[at])
             cells.append(cell)
-        caption = (
-            self.caption
-            if values is not None
-            else tr("{caption} This agent learns no values.", caption=self.caption).strip()
-        )
+        caption = self.caption
+        if values is None:
+            caption = tr("{caption} This agent learns no values.", caption=caption).strip()
         return GridMap(rows=len(cells) // self.columns, columns=self.columns, cells=cells, caption=caption)

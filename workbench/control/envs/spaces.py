@@ -49,9 +49,9 @@ class Observations(BaseModel):
             raise InputError("The observation is empty. Give the agent at least one number.", "task.env")
         if any(abs(part.start) + part.categories > _LARGEST_EXACT for part in parts):
             raise InputError(
-                "A Discrete observation can go up to {largest_exact:,}. Split it into a Tuple.",
+                "A Discrete observation can go up to {limit:,}. Split it into a Tuple.",
                 "task.env",
-                largest_exact=_LARGEST_EXACT,
+                limit=_LARGEST_EXACT,
             )
         return cls(parts=tuple(parts))
 
@@ -178,16 +178,16 @@ def leaves(
             yield from leaves(child, (*path, key))
     else:
         where = tr("The observation's part {path}", path=list(path)) if path else tr("The observation")
-        cure = (
+        advice = (
             tr("Wrap the environment in gymnasium.wrappers.FlattenObservation.")
             if isinstance(space, gym.spaces.MultiDiscrete | gym.spaces.MultiBinary)
             else tr("Wrap the environment so that it gives a fixed number of numbers.")
         )
         raise InputError(
             "{where} is a {kind} space, and agents here read only Discrete and Box spaces, and Tuples and "
-            "Dicts of them. {cure}",
+            "Dicts of them. {advice}",
             "task.env",
             where=where,
             kind=type(space).__name__,
-            cure=cure,
+            advice=advice,
         )

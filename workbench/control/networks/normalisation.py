@@ -31,9 +31,8 @@ class RunningMoments:
         share = len(samples) / (self._count[member] + len(samples))
         shift = samples.mean(0) - self.mean[member]
         self.mean[member] += share * shift
-        self._variance[member] = (1 - share) * (
-            self._variance[member] + share * shift**2
-        ) + share * samples.var(0)
+        earlier = self._variance[member] + share * shift**2
+        self._variance[member] = (1 - share) * earlier + share * samples.var(0)
         self._count[member] += len(samples)
 
     def rows(self, member: int) -> dict[str, Array]:
@@ -56,7 +55,7 @@ class Inputs:
         self._observations, self.normalises = observations, normalise
         self._moments = RunningMoments(members, observations.feature_count)
         self._one_hot = np.array(observations.one_hot)
-        self._put_off: dict[int, Array] = {}
+        self._pending: dict[int, Array] = {}
         self._refresh()
 
     def __call__(self, packed: Array) -> Array:
@@ -65,31 +64,34 @@ class Inputs:
         return standardise(features, self.mean, self.deviation) if self.normalises else features
 
     def observe(self, packed: Array, played: Array) -> None:
-        if self.normalises:
-            for member, (observations, mask) in enumerate(zip(packed, played, strict=True)):
-                self._moments.add(member, self._observations.features(observations[mask]))
-            self._refresh()
+        self.observe_later(packed, played)
+        self.observe_pending()
 
     def observe_later(self, packed: Array, played: Array) -> None:
         if self.normalises:
-            self._put_off = {member: own[played[member]] for member, own in enumerate(packed)}
+            self._pending = {member: own[played[member]] for member, own in enumerate(packed)}
 
-    def catch_up(self) -> None:
-        if self._put_off:
-            for member, observations in self._put_off.items():
+    def observe_pending(self) -> None:
+        if self._pending:
+            for member, observations in self._pending.items():
                 self._moments.add(member, self._observations.features(observations))
-            self._put_off = {}
+            self._pending = {}
             self._refresh()
 
     def state(self, member: int) -> State:
-        put_off = {"put_off": self._put_off[member]} if member in self._put_off else {}
-        return copies(self._moments.rows(member) | put_off)
+        pending = {"put_off": self._pending[member]} if member in self._pending else {}
+        return copies(self._moments.rows(member) | pending)
 
     def restore(self, member: int, saved: SavedState) -> None:
         saved.copy_into(self._moments.rows(member))
         if "put_off" in saved.arrays:
-            self._put_off[member] = saved["put_off"]
+            self._pending[member] = saved["put_off"]
         self._refresh()
+
+    def tensors(self, member: int) -> dict[str, Array]:
+        """A member's normaliser as a checkpoint names it."""
+        tensors = {"input_mean": self.mean[member, 0], "input_deviation": self.deviation[member, 0]}
+        return tensors if self.normalises else {}
 
     def load_weights(self, member: int, tensors: Mapping[str, Array], count: int) -> None:
         """Take an agent's normaliser, as though it had seen `count` observations."""

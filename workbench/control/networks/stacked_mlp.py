@@ -49,7 +49,7 @@ class Network:
             [np.append(_initial_weights(sizes, head_gain, random), free) for random in streams], np.float32
         )
         self.free = slice(rows.shape[1] - len(free), rows.shape[1])
-        """The columns of parameters that belong to no layer, such as a policy's log spread."""
+        """The columns of parameters that belong to no layer, such as a policy's log std."""
         # Whole SIMD vectors in every row: a member's rounding then does not depend on its place.
         rows = np.pad(rows, ((0, 0), (0, -rows.shape[1] % _ROW_ALIGNMENT)))
         self.weights = torch.tensor(rows, device=device)

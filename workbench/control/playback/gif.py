@@ -44,7 +44,7 @@ def save_gif(runs: Sequence[Run], checkpoints: Sequence[str], seed: int, path: P
         replace_file(path, content.getvalue())
     except OSError as error:
         raise InputError(
-            "{path} cannot be written: {strerror}. Choose another place.", path=path, strerror=error.strerror
+            "{path} cannot be written: {reason}. Choose another place.", path=path, reason=error.strerror
         ) from None
     return len(images)
 

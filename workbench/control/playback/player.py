@@ -8,8 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.control.agent import Agent
-from workbench.control.checkpoints import Saved, open_saved
+from workbench.control.checkpoints import SavedAgent, open_saved
 from workbench.control.envs.conventions import action_names
 from workbench.control.envs.rendering import drawing_environment, take_picture
 from workbench.control.envs.spaces import Array
@@ -33,7 +32,7 @@ def play(run: Run, checkpoint: str, seed: int) -> Iterator[Frame]:
 
 
 def watch(run: Run, checkpoint: str, seed: int, start: int, allowed: str) -> Iterator[EpisodeTrace | Frame]:
-    """The episode's course, and then its frames from `start` on, or its last if it ends before.
+    """The episode's trace, and then its frames from `start` on, or its last if it ends before.
 
     `allowed` is the environment whose code the user has agreed to run.
     """
@@ -55,8 +54,9 @@ def watch(run: Run, checkpoint: str, seed: int, start: int, allowed: str) -> Ite
     yield from (frame for frame in _episode(saved, seed, start) if frame.step >= start or frame.ending)
 
 
-def _episode(saved: Saved, seed: int, drawn_from: float = 0) -> Generator[Frame, None, None]:
+def _episode(saved: SavedAgent, seed: int, drawn_from: float = 0) -> Generator[Frame, None, None]:
     agent, spaces = saved.agent, saved.agent.spaces
+    log_std = agent.tensors.get(stored_names.LOG_STD)
     with drawing_environment(saved.experiment.task) as environment:
         names = action_names(environment, spaces.actions)
         if agent.chooses and not spaces.actions.discrete:
@@ -78,7 +78,7 @@ def _episode(saved: Saved, seed: int, drawn_from: float = 0) -> Generator[Frame,
                 probabilities=_numbers(agent.probabilities(packed)) if agent.chooses else None,
                 action_values=None if agent.spec.kind == "policy" else _numbers(outputs),
                 mean=None if agent.chooses else _numbers(outputs),
-                spread=_spread(agent),
+                spread=None if log_std is None else _numbers(np.exp(log_std)),
                 value=None if values is None else float(values[0]),
                 reward=reward,
                 episode_return=total,
@@ -93,14 +93,6 @@ def _episode(saved: Saved, seed: int, drawn_from: float = 0) -> Generator[Frame,
             observation, earned, terminated, truncated, _ = environment.step(action)
             reward, total = float(earned), total + float(earned)
             ending = "terminated" if terminated else "truncated" if truncated else ""
-
-
-def _spread(agent: Agent) -> tuple[float, ...] | None:
-    return (
-        _numbers(np.exp(agent.tensors[stored_names.LOG_STD]))
-        if stored_names.LOG_STD in agent.tensors
-        else None
-    )
 
 
 def _numbers(array: Array) -> tuple[float, ...]:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from workbench.control.rollouts.episode_state import EpisodeState, RandomState, 
 from workbench.control.rollouts.random_streams import reset_seeds, stream
 from workbench.control.trainers.state import SavedState, State, as_array, copies, within
 from workbench.experiment.control.experiment import ControlTask
-from workbench.runs import stored_names
 from workbench.runs.metrics.log import Metrics
 
 Behaviour = Callable[[Array, Array], Array]
@@ -56,11 +55,9 @@ class Collector:
         self._random = [stream(seed, "actions") for seed in seeds]
         self._environments = [make_environment(task) for _ in range(len(seeds) * envs)]
         self._starts = starts = [start for seed in seeds for start in reset_seeds(envs, seed, "environments")]
+        resets = zip(self._environments, starts, strict=True)
         self._observations = np.concatenate(
-            [
-                spaces.observations.pack([environment.reset(seed=start)[0]])
-                for environment, start in zip(self._environments, starts, strict=True)
-            ]
+            [spaces.observations.pack([environment.reset(seed=start)[0]]) for environment, start in resets]
         )
         self._returns = [0.0] * len(starts)
         self._lengths = [0] * len(starts)
@@ -74,7 +71,7 @@ class Collector:
         self.steps = np.zeros(len(seeds), np.int64)
 
     def collect(self, behaviour: Behaviour, steps: int) -> Rollout:
-        """`steps` steps in each environment, going on from where the last call left off."""
+        """`steps` steps in each environment, continuing from where the last call left off."""
         return self._play(behaviour, steps, self._active_environments(), once=False)
 
     def collect_episodes(self, behaviour: Behaviour) -> Rollout:
@@ -82,10 +79,8 @@ class Collector:
         playing, blocks = self._active_environments(), []
         while playing:
             blocks.append(self._play(behaviour, BLOCK, playing, once=True))
-        names = [field.name for field in fields(Rollout)]
-        return Rollout(
-            *(np.concatenate([getattr(block, name) for block in blocks], axis=2) for name in names)
-        )
+        arrays = zip(*(vars(block).values() for block in blocks), strict=True)
+        return Rollout(*(np.concatenate(pieces, axis=2) for pieces in arrays))
 
     def episode_metrics(self, member: int) -> Metrics:
         """Means over the episodes that the member has finished since the last call."""
@@ -100,14 +95,10 @@ class Collector:
         envs, state = self._shape[1], {"random": as_array(self._random[member].bit_generator.state)}
         for place, index in enumerate(range(member * envs, (member + 1) * envs)):
             environment, observation = self._environments[index], self._observations[index]
-            episode_state = EpisodeState.of(
-                environment, self._beginnings[index], observation, self._returns[index]
-            )
+            episode = EpisodeState.of(environment, self._beginnings[index], observation, self._returns[index])
             actions = np.concatenate([block[:, index] for block in self._recent_actions])
             own = {"actions": actions[len(actions) - self._lengths[index] :], "observation": observation}
-            state |= within(
-                str(place), copies(own) | {stored_names.EPISODE_STATE: as_array(episode_state.model_dump())}
-            )
+            state |= within(str(place), copies(own) | episode.arrays())
         return state
 
     def restore_episodes(self, member: int, saved: SavedState, replayer: Replayer) -> None:
@@ -115,18 +106,12 @@ class Collector:
         random.bit_generator.state = saved.plain("random")
         for place, index in enumerate(range(member * envs, (member + 1) * envs)):
             own, environment = saved.part(str(place)), self._environments[index]
-            episode_state, actions = (
-                EpisodeState.model_validate(own.plain(stored_names.EPISODE_STATE)),
-                own["actions"],
-            )
+            episode, actions = EpisodeState.read(own), own["actions"]
             taken = self._spaces.actions.for_environment(actions) if len(actions) else []
-            if replayer.replay(environment, self._starts[index], episode_state, taken) is not None:
-                self._observations[index], self._beginnings[index] = (
-                    own["observation"],
-                    episode_state.beginning,
-                )
-                self._returns[index], self._lengths[index] = episode_state.earned, len(actions)
-                self._recall(index, actions)
+            if replayer.replay(environment, self._starts[index], episode, taken) is not None:
+                self._observations[index], self._beginnings[index] = own["observation"], episode.beginning
+                self._returns[index], self._lengths[index] = episode.earned, len(actions)
+                self._restore_actions(index, actions)
             else:
                 self._reset(index)
 
@@ -135,7 +120,7 @@ class Collector:
             environment.close()
 
     def _active_environments(self) -> list[int]:
-        return list(np.flatnonzero(self.active.repeat(self._shape[1])).tolist())
+        return np.flatnonzero(self.active.repeat(self._shape[1])).tolist()
 
     def _play(self, behaviour: Behaviour, steps: int, playing: list[int], once: bool) -> Rollout:
         """With `once`, an environment leaves `playing` when its episode ends."""
@@ -163,7 +148,7 @@ class Collector:
             if step % BLOCK == BLOCK - 1:
                 self._heartbeat()
         self.steps += record.played.reshape(steps, members, envs).sum((0, 2))
-        self._remember(record.actions)
+        self._keep_actions(record.actions)
         by_member = (
             array.swapaxes(0, 1).reshape(members, envs, steps, *array.shape[2:])
             for array in vars(record).values()
@@ -201,19 +186,18 @@ class Collector:
         size, actions = (steps, len(self._environments)), self._spaces.actions
         return np.zeros(size, np.int64) if actions.discrete else np.zeros((*size, actions.size), np.float32)
 
-    def _remember(self, actions: Array) -> None:
+    def _keep_actions(self, actions: Array) -> None:
         recent, needed = self._recent_actions, max(self._lengths)
         recent.append(actions)
         self._recent_steps += len(actions)
         while len(recent) > 1 and self._recent_steps - len(recent[0]) >= needed:
             self._recent_steps -= len(recent.popleft())
 
-    def _recall(self, index: int, actions: Array) -> None:
+    def _restore_actions(self, index: int, actions: Array) -> None:
         """Put a restored episode's actions among the recent ones, for the next checkpoint."""
         if (missing := len(actions) - self._recent_steps) > 0:
-            self._recent_actions = deque(
-                [np.concatenate([self._blank_actions(missing), *self._recent_actions])]
-            )
+            padded = np.concatenate([self._blank_actions(missing), *self._recent_actions])
+            self._recent_actions = deque([padded])
             self._recent_steps = len(actions)
         if len(actions):
             self._recent_actions[0][-len(actions) :, index] = actions

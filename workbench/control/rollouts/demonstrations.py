@@ -22,12 +22,13 @@ from workbench.control.checkpoints import open_saved
 from workbench.control.envs.factory import make_environment
 from workbench.control.envs.spaces import Array, Spaces
 from workbench.control.rollouts.random_streams import reset_seeds
-from workbench.experiment.control.experiment import ControlTask
-from workbench.experiment.control.settings import ImitationSettings
+from workbench.experiment.control.experiment import ControlExperiment, ControlTask
+from workbench.experiment.control.settings import CloningSettings, GailSettings, ImitationSettings
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
+from workbench.training.protocol import Context
 
 SETTING = "algorithm.demonstrations"
 
@@ -40,19 +41,18 @@ class Demonstrations:
     mean_return: float | None
 
     def summary(self) -> str:
-        earned = (
-            ""
-            if self.mean_return is None
-            else tr(", with a mean return of {mean_return:.4g}", mean_return=self.mean_return)
+        if self.mean_return is None:
+            return tr("The demonstrations hold {count:,} steps.", count=len(self.actions))
+        return tr(
+            "The demonstrations hold {count:,} steps, with a mean return of {mean_return:.4g}.",
+            count=len(self.actions),
+            mean_return=self.mean_return,
         )
-        return tr("The demonstrations hold {count:,} steps{earned}.", count=len(self.actions), earned=earned)
 
     def measures(self, members: int) -> dict[str, Array]:
-        return (
-            {}
-            if self.mean_return is None
-            else {"imitation/expert_return": np.full(members, self.mean_return)}
-        )
+        if self.mean_return is None:
+            return {}
+        return {"imitation/expert_return": np.full(members, self.mean_return)}
 
     def sample(self, size: int, streams: Iterable[np.random.Generator]) -> tuple[Array, Array]:
         """Observations and actions, [members, size, ...]."""
@@ -93,11 +93,18 @@ def find_source(settings: ImitationSettings, store: RunStore) -> Run | Path:
     )
 
 
-def load(settings: ImitationSettings, store: RunStore, spaces: Spaces) -> Demonstrations:
+def load(
+    context: Context[ControlExperiment, CloningSettings | GailSettings], spaces: Spaces
+) -> Demonstrations:
+    context.announce("Reading the demonstrations", None)
+    source, episodes = find_source(context.settings, context.store), context.settings.demonstration_episodes
+    expert = read_file(source, spaces) if isinstance(source, Path) else _record_run(source, episodes, spaces)
+    context.notify(expert.summary())
+    return expert
+
+
+def _record_run(source: Run, episodes: int, spaces: Spaces) -> Demonstrations:
     """A run's best checkpoint is recorded in its own environment, which must have the same spaces."""
-    source = find_source(settings, store)
-    if isinstance(source, Path):
-        return read_file(source, spaces)
     try:
         expert = open_saved(source, "best")
     except InputError as error:
@@ -111,7 +118,7 @@ def load(settings: ImitationSettings, store: RunStore, spaces: Spaces) -> Demons
             id=source.id,
             title=task.title(),
         )
-    return parse(record(expert.agent, task, settings.demonstration_episodes), spaces, f"Run {source.id}")
+    return parse(record(expert.agent, task, episodes), spaces, f"Run {source.id}")
 
 
 def read_file(path: Path, spaces: Spaces) -> Demonstrations:
@@ -127,7 +134,7 @@ def read_file(path: Path, spaces: Spaces) -> Demonstrations:
 def parse(lines: Iterable[bytes], spaces: Spaces, source: str) -> Demonstrations:
     observations, actions = [], []
     returns: dict[str, float] = defaultdict(float)
-    for number, line in enumerate(lines, first=1):
+    for number, line in enumerate(lines, start=1):
         if not line.strip():
             continue
         try:

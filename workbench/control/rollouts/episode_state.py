@@ -14,6 +14,8 @@ import numpy as np
 from pydantic import BaseModel
 
 from workbench.control.envs.spaces import Array, Observations
+from workbench.control.trainers.state import SavedState, State, as_array
+from workbench.runs import stored_names
 from workbench.system.translation import tr
 
 RandomState = dict[str, Any]
@@ -32,13 +34,15 @@ class EpisodeState(BaseModel):
     def of(
         cls, environment: gym.Env, beginning: RandomState | None, packed: Array, earned: float
     ) -> "EpisodeState":
-        attributes = dict(_checksums(environment))
-        return cls(
-            beginning=beginning,
-            observation=zlib.crc32(packed.tobytes()),
-            earned=earned,
-            attributes=attributes,
-        )
+        observation, attributes = zlib.crc32(packed.tobytes()), dict(_checksums(environment))
+        return cls(beginning=beginning, observation=observation, earned=earned, attributes=attributes)
+
+    @classmethod
+    def read(cls, saved: SavedState) -> "EpisodeState":
+        return cls.model_validate(saved.plain(stored_names.EPISODE_STATE))
+
+    def arrays(self) -> State:
+        return {stored_names.EPISODE_STATE: as_array(self.model_dump())}
 
 
 class Replayer:
@@ -47,14 +51,12 @@ class Replayer:
     def __init__(self, observations: Observations, title: str, notify: Callable[[str], None]) -> None:
         self._observations, self._title, self._notify = observations, title, notify
 
-    def replay(
-        self, environment: gym.Env, seed: int, episode_state: EpisodeState, actions: Iterable[Any]
-    ) -> Any:
+    def replay(self, environment: gym.Env, seed: int, episode: EpisodeState, actions: Iterable[Any]) -> Any:
         """`seed` began its first episode. Returns the last observation, or None if it now needs a reset."""
         observation, earned, ended = environment.reset(seed=seed)[0], 0.0, False
-        if episode_state.beginning is not None:
+        if episode.beginning is not None:
             with suppress(ValueError, TypeError, KeyError):  # It has another kind of generator now.
-                environment.unwrapped.np_random.bit_generator.state = episode_state.beginning
+                environment.unwrapped.np_random.bit_generator.state = episode.beginning
             observation = environment.reset()[0]
         for action in actions:
             observation, reward, terminated, truncated, _ = environment.step(action)
@@ -62,7 +64,7 @@ class Replayer:
             if ended := terminated or truncated:
                 break
         now = EpisodeState.of(environment, None, self._observations.pack([observation])[0], earned)
-        if ended or (now.observation, now.earned) != (episode_state.observation, episode_state.earned):
+        if ended or (now.observation, now.earned) != (episode.observation, episode.earned):
             self._notify(
                 tr(
                     "The state of {title} could not be restored, so the episode was restarted. All that was "
@@ -71,9 +73,7 @@ class Replayer:
                 )
             )
             return None
-        if lost := [
-            name for name, value in episode_state.attributes.items() if now.attributes.get(name) != value
-        ]:
+        if lost := [name for name, value in episode.attributes.items() if now.attributes.get(name) != value]:
             self._notify(
                 tr(
                     "{title} keeps state between episodes that could not be restored ({lost}). All that was "

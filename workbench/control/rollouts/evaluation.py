@@ -23,12 +23,9 @@ class Evaluator:
         starts = reset_seeds(episodes, seed, "evaluation", step)
         while len(self._environments) < min(episodes, FEWEST_FINAL_EPISODES):
             self._environments.append(make_environment(self._task))
-        size = len(self._environments)
-        played = [
-            episode
-            for at in range(0, episodes, size)
-            for episode in self._play(agent, starts[at : at + size])
-        ]
+        size, played = len(self._environments), []
+        for at in range(0, episodes, size):
+            played += self._play(agent, starts[at : at + size])
         returns, lengths, successes = zip(*played, strict=True)
         metrics = {
             "eval/return": float(np.mean(returns)),
@@ -45,14 +42,12 @@ class Evaluator:
 
     def _play(self, agent: Agent, starts: list[int]) -> list[tuple[float, int, bool | None]]:
         """Each episode's return, length and success."""
-        environments = self._environments
+        environments, spaces = self._environments, agent.spaces
         observations = [environments[index].reset(seed=start)[0] for index, start in enumerate(starts)]
         returns, playing, length = [0.0] * len(starts), list(range(len(starts))), 0
         played = []
         while playing:
-            actions = agent.spaces.actions.for_environment(
-                agent.act(agent.spaces.observations.pack(observations))
-            )
+            actions = spaces.actions.for_environment(agent.act(spaces.observations.pack(observations)))
             stepping, playing, observations, length = playing, [], [], length + 1
             for index, action in zip(stepping, actions, strict=True):
                 observation, reward, terminated, truncated, info = environments[index].step(action)

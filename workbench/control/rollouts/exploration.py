@@ -35,20 +35,16 @@ class Explorer(BaseModel):
         gaps = values - values.max(-1, keepdims=True)
         if self.kind == "boltzmann":
             logits = gaps / self.amount
-            return np.asarray(logits - np.log(np.exp(logits).sum(-1, keepdims=True)))
+            return logits - np.log(np.exp(logits).sum(-1, keepdims=True))
         greedy = gaps == 0
-        return np.asarray(
-            np.log(
-                greedy * ((1 - self.amount) / greedy.sum(-1, keepdims=True)) + self.amount / values.shape[-1]
-            )
-        )
+        exploiting = greedy * ((1 - self.amount) / greedy.sum(-1, keepdims=True))
+        return np.log(exploiting + self.amount / values.shape[-1])
 
     def choose(self, values: list[float], random: Random) -> int:
         """One sample of `log_probabilities`, without numpy's cost per call."""
         best = max(values)
-        if not math.isfinite(sum(values)) or (
-            self.kind == "epsilon-greedy" and random.random() < self.amount
-        ):
+        is_diverged = not math.isfinite(sum(values))
+        if is_diverged or (self.kind == "epsilon-greedy" and random.random() < self.amount):
             return random.randrange(len(values))
         if self.kind == "boltzmann":
             weights = [math.exp((value - best) / self.amount) for value in values]

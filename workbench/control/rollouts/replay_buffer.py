@@ -26,32 +26,27 @@ class Transitions:
 class ReplayBuffer:
     def __init__(self, members: int, capacity: int, columns: int) -> None:
         size = (members, capacity)
-        self._stored = Transitions(
-            observations=np.zeros((*size, columns), np.float32),
-            actions=np.zeros(size, np.int64),
-            rewards=np.zeros(size, np.float32),
-            next_observations=np.zeros((*size, columns), np.float32),
-            terminated=np.zeros(size, bool),
-            places=np.zeros(size, np.int64),
-        )
+        self._stored: dict[str, Array] = {
+            "observations": np.zeros((*size, columns), np.float32),
+            "actions": np.zeros(size, np.int64),
+            "rewards": np.zeros(size, np.float32),
+            "next_observations": np.zeros((*size, columns), np.float32),
+            "terminated": np.zeros(size, bool),
+        }
         self._capacity, self.added = capacity, 0
 
     def add(self, rollout: Rollout) -> None:
         """The rollout is of one environment for each member."""
         steps = rollout.rewards.shape[2]
         places = np.arange(self.added, self.added + steps)[-self._capacity :] % self._capacity
-        for name, stored in vars(self._stored).items():
-            stored[:, places] = (
-                places if name == "places" else getattr(rollout, name)[:, 0, -self._capacity :]
-            )
+        for name, stored in self._stored.items():
+            stored[:, places] = getattr(rollout, name)[:, 0, -self._capacity :]
         self.added += steps
 
     def state(self, member: int) -> State:
         """Oldest first, so that a buffer of another size can take them."""
         places = np.arange(max(0, self.added - self._capacity), self.added) % self._capacity
-        steps = {
-            name: stored[member, places] for name, stored in vars(self._stored).items() if name != "places"
-        }
+        steps = {name: stored[member, places] for name, stored in self._stored.items()}
         return steps | {"added": np.array(self.added)}
 
     def restore(self, member: int, saved: SavedState) -> None:
@@ -59,20 +54,15 @@ class ReplayBuffer:
         # A larger ring has not been round yet.
         self.added = int(saved["added"]) if held == self._capacity else held
         places = np.arange(self.added - held, self.added) % self._capacity
-        for name, stored in vars(self._stored).items():
-            stored[member, places] = places if name == "places" else saved[name][len(saved[name]) - held :]
+        for name, stored in self._stored.items():
+            stored[member, places] = saved[name][len(saved[name]) - held :]
 
     def sample(self, size: int, streams: Sequence[np.random.Generator]) -> Transitions:
         held = min(self.added, self._capacity)
-        rows = np.stack(
-            [
-                member * self._capacity + random.integers(held, size=size)
-                for member, random in enumerate(streams)
-            ]
-        )
-        return Transitions(
-            *(
-                stored.reshape(-1, *stored.shape[2:]).take(rows, axis=0)
-                for stored in vars(self._stored).values()
-            )
-        )
+        places = np.stack([random.integers(held, size=size) for random in streams])
+        rows = places + self._capacity * np.arange(len(streams))[:, None]
+        drawn = {
+            name: stored.reshape(-1, *stored.shape[2:]).take(rows, axis=0)
+            for name, stored in self._stored.items()
+        }
+        return Transitions(**drawn, places=places)

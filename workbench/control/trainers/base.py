@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,34 +18,37 @@ from workbench.control.rollouts.episode_state import Replayer
 from workbench.control.rollouts.evaluation import Evaluator
 from workbench.control.trainers.state import SavedState, State, write_state
 from workbench.experiment.control.experiment import FEWEST_FINAL_EPISODES, ControlExperiment
+from workbench.experiment.control.settings import ControlSettings
 from workbench.runs.behaviour.samples import GridMap
 from workbench.runs.checkpoints.store import Checkpoint
-from workbench.runs.metrics.log import Metrics
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.training.protocol import Context, Evaluation, Report, Trainer, Update
 
-_LONGEST_SILENCE = 0.1
+S = TypeVar("S", bound=ControlSettings, covariant=True)
+ControlContext = Context[ControlExperiment, S]
+
+_HEARTBEAT_SECONDS = 0.1
 _LONG_ITERATION = 0.5
 _COPIES_IN_A_LONG_ITERATION = 50
-_EPISODES_REST_ON = ("seed", "task.", "algorithm.envs", "algorithm.episodes")
+_EPISODES_DEPEND_ON = ("seed", "task.", "algorithm.envs", "algorithm.episodes")
 
 
 class _Stopped(Exception):
     """The user stopped the run in the middle of a long rollout."""
 
 
-class _Copy(NamedTuple):
+class _MemberCopy(NamedTuple):
     agent: Agent
     state: State
 
 
-class ControlTrainer(Trainer):
+class ControlTrainer(Trainer, Generic[S]):
     """Trains a stack of seeds, its *members*, at once. A single seed is a stack of one."""
 
-    def __init__(self, context: Context) -> None:
-        experiment = cast(ControlExperiment, context.experiment)
-        self.task, self.training, self.seeds = experiment.task, experiment.training, context.seeds
+    def __init__(self, context: ControlContext[S]) -> None:
+        self.context, self.settings, self.seeds = context, context.settings, context.seeds
+        self.task, self.training = context.experiment.task, context.experiment.training
         with make_environment(self.task) as environment:
             self.spaces = Spaces.of(environment)
             self._world = GridWorld.of(environment)
@@ -55,13 +58,12 @@ class ControlTrainer(Trainer):
         self.point_steps = min(max(self.training.steps // 200, 1), 1000)
         """How many steps an algorithm with very short updates puts into one point of its curves."""
         self._evaluator = Evaluator(self.task)
-        self.changed, self._notify = context.changed, context.notify
-        self.keeps_episodes = not any(key.startswith(_EPISODES_REST_ON) for key in context.changed)
+        self.keeps_episodes = not any(key.startswith(_EPISODES_DEPEND_ON) for key in context.changed)
         """False in a fork whose environments are not its parent's."""
         self.replayer = Replayer(self.spaces.observations, self.task.title(), context.notify)
-        self._at_rest: dict[int, _Copy] = {}
-        """Batched updates go on touching every row of the stack, so a member that leaves is copied."""
-        self._before_iteration: dict[int, _Copy] = {}
+        self._finished: dict[int, _MemberCopy] = {}
+        """Batched updates keep changing every row of the stack, so a member that leaves is copied."""
+        self._before_iteration: dict[int, _MemberCopy] = {}
         self._report: Report = lambda updates: self.members
         self._reported = time.perf_counter()
 
@@ -75,7 +77,7 @@ class ControlTrainer(Trainer):
 
     @abstractmethod
     def state(self, member: int) -> State:
-        """A copy of all else that its training rests on, between two iterations."""
+        """A copy of all else that its training depends on, between two iterations."""
 
     @abstractmethod
     def load_state(self, member: int, agent: Agent, saved: SavedState | None) -> None:
@@ -105,26 +107,28 @@ class ControlTrainer(Trainer):
                     self.steps[member] = update.step
                 continuing = report(updates)
                 self._reported = time.perf_counter()
-                self._at_rest |= self._copies([member for member in self.members if member not in continuing])
+                self._finished |= self._copies(
+                    [member for member in self.members if member not in continuing]
+                )
                 self.members = continuing
 
-    def _copies(self, members: Sequence[int]) -> dict[int, _Copy]:
-        return {member: _Copy(self.snapshot(member), self.state(member)) for member in members}
+    def _copies(self, members: Sequence[int]) -> dict[int, _MemberCopy]:
+        return {member: _MemberCopy(self.snapshot(member), self.state(member)) for member in members}
 
     def heartbeat(self) -> None:
         """Lets the user pause or stop without waiting for a long rollout to end."""
-        if time.perf_counter() - self._reported > _LONGEST_SILENCE:
+        if time.perf_counter() - self._reported > _HEARTBEAT_SECONDS:
             if not self._report({}) and self._before_iteration:
-                self._at_rest |= self._before_iteration
+                self._finished |= self._before_iteration
                 raise _Stopped
             self._reported = time.perf_counter()
 
     def agent(self, member: int) -> Agent:
-        return self._at_rest[member].agent if member in self._at_rest else self.snapshot(member)
+        return self._finished[member].agent if member in self._finished else self.snapshot(member)
 
     def evaluate(self, members: Sequence[int], final: bool) -> list[Evaluation]:
         episodes = max(self.training.eval_episodes, FEWEST_FINAL_EPISODES if final else 1)
-        scores: list[Metrics] = [
+        scores = [
             self._evaluator.evaluate(self.agent(member), episodes, self.seeds[member], self.steps[member])
             for member in members
         ]
@@ -133,7 +137,7 @@ class ControlTrainer(Trainer):
         return [Evaluation(metrics) for metrics in scores]
 
     def save(self, member: int, folder: Path) -> None:
-        agent, state = self._at_rest.get(member) or self._copies([member])[member]
+        agent, state = self._finished.get(member) or self._copies([member])[member]
         agent.save(folder)
         write_state(folder, state)
 
@@ -150,9 +154,9 @@ class ControlTrainer(Trainer):
                 error=repr(error),
             ) from error
         if saved is None:
-            self._notify(
+            self.context.notify(
                 tr(
-                    "The checkpoint at step {step:,} holds only the agent. Episodes, and any optimiser, "
+                    "The checkpoint at step {step:,} holds only the agent. Episodes, and any optimizer, "
                     "replay buffer or discriminator, start afresh, so the numbers will differ from an "
                     "unbroken run's.",
                     step=checkpoint.step,

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import cast
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -18,34 +18,34 @@ from workbench.control.networks.schedules import scheduled
 from workbench.control.networks.stacked_mlp import Network
 from workbench.control.rollouts.collector import Behaviour, Collector, Rollout
 from workbench.control.rollouts.random_streams import Purpose, stream
-from workbench.control.trainers.base import ControlTrainer
+from workbench.control.trainers.base import ControlContext, ControlTrainer
 from workbench.control.trainers.state import SavedState, State, Stateful, as_array, within
 from workbench.experiment.control.settings import NetworkSettings
 from workbench.runs import stored_names
 from workbench.system.translation import tr
 from workbench.training.devices import choose_device
-from workbench.training.protocol import Context, Report, Update
+from workbench.training.protocol import Report, Update
 
+S = TypeVar("S", bound=NetworkSettings, covariant=True)
 Measures = dict[str, Tensor | Array]
 """Metrics for the whole stack: each is [members]."""
 
-_WORTH_SPREADING = 3e7
+_PARALLEL_THRESHOLD = 3e7
 """Multiply-adds in a forward pass. Below it, launching GPU kernels or threads costs more than it saves."""
 
 
-class NetworkTrainer(ControlTrainer):
-    def __init__(self, context: Context, envs: int, batch_size: int) -> None:
+class NetworkTrainer(ControlTrainer[S]):
+    def __init__(self, context: ControlContext[S], envs: int, batch_size: int) -> None:
         super().__init__(context)
-        self._shared = settings = cast(NetworkSettings, context.experiment.algorithm)
-        self._sizes = (self.spaces.observations.feature_count, *settings.hidden_sizes)
+        self._sizes = (self.spaces.observations.feature_count, *self.settings.hidden_sizes)
         self._work = batch_size * sum(inputs * outputs for inputs, outputs in pairwise(self._sizes))
-        small = self._work * len(self.seeds) < _WORTH_SPREADING
+        small = self._work * len(self.seeds) < _PARALLEL_THRESHOLD
         reason = tr(
             "Networks this small train faster on the CPU. Name the GPU as the device to use it anyway."
         )
         self.device = choose_device(self.training.device, reason if small else "")
         self.collector = Collector(self.task, self.spaces, self.seeds, envs, self.heartbeat)
-        self.inputs = Inputs(self.spaces.observations, len(self.seeds), settings.normalise_observations)
+        self.inputs = Inputs(self.spaces.observations, len(self.seeds), self.settings.normalise_observations)
         self.random = [stream(seed, "minibatches") for seed in self.seeds]
         self.networks: list[Network] = []
         self._has_collected = False
@@ -55,27 +55,27 @@ class NetworkTrainer(ControlTrainer):
         """Collect and learn, for one point of the curves."""
 
     def steps_taken(self) -> Sequence[int]:
-        return list(self.collector.steps.tolist())
+        return self.collector.steps.tolist()
 
     def advance(self) -> dict[int, Update]:
         self.collector.active = np.isin(range(len(self.seeds)), self.members)
         rates = self.rates()
         measures = {name: values.tolist() for name, values in self.iterate().items()}
-        sound = torch.stack([network.weights.sum(1) for network in self.networks]).isfinite().all(0).tolist()
+        finite = torch.stack([network.weights.sum(1) for network in self.networks]).isfinite().all(0).tolist()
         steps, updates = self.steps_taken(), {}
         for member in self.members:
             metrics = self.collector.episode_metrics(member) | {
                 name: values[member] for name, values in measures.items()
             }
             metrics["optimiser/learning_rate"] = rates[member]
-            if not sound[member]:
+            if not finite[member]:
                 # The loss was measured before the step that broke the weights.
                 metrics["loss/total"] = math.nan
             updates[member] = Update(steps[member], metrics)
         return updates
 
     def train(self, report: Report) -> None:
-        with _tuned_for_small_networks(one_thread=self._work < _WORTH_SPREADING):
+        with _tuned_for_small_networks(one_thread=self._work < _PARALLEL_THRESHOLD):
             super().train(report)
 
     def close(self) -> None:
@@ -91,10 +91,9 @@ class NetworkTrainer(ControlTrainer):
     ) -> Network:
         sizes = (self._sizes[0] + extra_inputs, *self._sizes[1:], outputs)
         streams = [stream(seed, purpose) for seed in self.seeds]
-        self.networks.append(
-            Network(sizes, self._shared.activation, streams, self.device.torch, head_gain, free)
-        )
-        return self.networks[-1]
+        network = Network(sizes, self.settings.activation, streams, self.device.torch, head_gain, free)
+        self.networks.append(network)
+        return network
 
     def collect(self, behaviour: Behaviour, steps: int | None) -> Rollout:
         """`steps` steps in each environment, or with None a whole episode in each.
@@ -102,7 +101,7 @@ class NetworkTrainer(ControlTrainer):
         The normaliser takes a rollout in only when the next begins, so a policy learns from the very inputs
         that it acted on. The first cannot wait, and need not: an untrained policy ignores its inputs.
         """
-        self.inputs.catch_up()
+        self.inputs.observe_pending()
         rollout = (
             self.collector.collect(behaviour, steps) if steps else self.collector.collect_episodes(behaviour)
         )
@@ -125,9 +124,9 @@ class NetworkTrainer(ControlTrainer):
             self.load_weights(member, agent)
             return
         for name, part in self._parts().items():
-            if (own := saved.part(name)).arrays or not self.changed:  # A fork may have added the part.
+            if (own := saved.part(name)).arrays or not self.context.changed:  # A fork may add a part.
                 part.restore(member, own)
-        if "seed" not in self.changed:
+        if "seed" not in self.context.changed:
             self.random[member].bit_generator.state = saved.plain("random")
         if self.keeps_episodes:
             self.collector.restore_episodes(member, saved.part("episodes"), self.replayer)
@@ -142,7 +141,7 @@ class NetworkTrainer(ControlTrainer):
 
     def rates(self) -> list[float]:
         """Each member's learning rate. One that has left borrows another's, so that they stay alike."""
-        settings = self._shared
+        settings = self.settings
         sources = [member if member in self.members else self.members[0] for member in range(len(self.seeds))]
         return [
             scheduled(settings.learning_rate, settings.learning_rate_schedule, self.progress(member))
@@ -155,14 +154,6 @@ class NetworkTrainer(ControlTrainer):
     def features(self, packed: Array) -> Tensor:
         """[members, ..., columns] to the networks' input, [members, samples, features]."""
         return self.tensor(np.ascontiguousarray(self.inputs(packed)))
-
-    def normaliser_tensors(self, member: int) -> dict[str, Array]:
-        if not self.inputs.normalises:
-            return {}
-        return {
-            "input_mean": self.inputs.mean[member, 0],
-            "input_deviation": self.inputs.deviation[member, 0],
-        }
 
 
 def averaged(measures: Sequence[dict[str, Tensor]]) -> Measures:

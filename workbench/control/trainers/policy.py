@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from operator import itemgetter
-from typing import cast
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -15,22 +15,25 @@ from workbench.control.envs.spaces import Array
 from workbench.control.networks.normalisation import RewardScale
 from workbench.control.networks.stacked_mlp import Network
 from workbench.control.rollouts.collector import Behaviour, Rollout
+from workbench.control.trainers.base import ControlContext
 from workbench.control.trainers.network import Measures, NetworkTrainer
 from workbench.control.trainers.state import SavedState
 from workbench.experiment.control.settings import ActorCriticSettings, PolicySettings
 from workbench.objectives.advantages import explained_variance, generalized_advantages
 from workbench.objectives.distributions import Categorical, Distribution, Gaussian
 from workbench.runs import stored_names
-from workbench.training.protocol import Context
+
+S = TypeVar("S", bound=PolicySettings, covariant=True)
+A = TypeVar("A", bound=ActorCriticSettings, covariant=True)
 
 
-class PolicyTrainer(NetworkTrainer):
+class PolicyTrainer(NetworkTrainer[S]):
     """An actor that is categorical over discrete actions and Gaussian over continuous ones."""
 
-    def __init__(self, context: Context, envs: int, batch_size: int) -> None:
+    def __init__(self, context: ControlContext[S], envs: int, batch_size: int) -> None:
         super().__init__(context, envs, batch_size)
-        actions, settings = self.spaces.actions, cast(PolicySettings, context.experiment.algorithm)
-        log_std = [] if actions.discrete else [math.log(settings.initial_spread)] * actions.size
+        actions = self.spaces.actions
+        log_std = [] if actions.discrete else [math.log(self.settings.initial_spread)] * actions.size
         self.actor = self.network("actor", actions.size, head_gain=0.01, free=log_std)
 
     def policy(self, features: Tensor, weights: Tensor | None = None) -> Distribution:
@@ -46,15 +49,12 @@ class PolicyTrainer(NetworkTrainer):
         actor, inputs = self.actor.for_acting(), self.inputs
         if self.spaces.actions.discrete:
             return lambda observations, noise: (actor(inputs(observations)) + noise).argmax(-1)
-        spread = np.exp(self._log_std())[:, None]
-        return lambda observations, noise: actor(inputs(observations)) + spread * noise
+        std = np.exp(self._log_std())[:, None]
+        return lambda observations, noise: actor(inputs(observations)) + std * noise
 
     def snapshot(self, member: int) -> Agent:
-        tensors = (
-            self.actor.tensors(member, "network")
-            | self.normaliser_tensors(member)
-            | self.critic_tensors(member)
-        )
+        tensors = self.actor.tensors(member, "network") | self.inputs.tensors(member)
+        tensors |= self.critic_tensors(member)
         if not self.spaces.actions.discrete:
             tensors[stored_names.LOG_STD] = self._log_std()[member]
         return Agent(AgentSpec(kind="policy", spaces=self.spaces, activation=self.actor.activation), tensors)
@@ -67,9 +67,8 @@ class PolicyTrainer(NetworkTrainer):
         if critic := getattr(self, "critic", None):
             critic.load_weights(member, agent, "critic")
         if stored_names.LOG_STD in agent.tensors:
-            SavedState(agent.tensors).copy_into(
-                {stored_names.LOG_STD: self.actor.weights[member, self.actor.free]}
-            )
+            log_std = self.actor.weights[member, self.actor.free]
+            SavedState(agent.tensors).copy_into({stored_names.LOG_STD: log_std})
 
     def _log_std(self) -> Array:
         return self.actor.free_weights.detach().cpu().numpy()
@@ -104,9 +103,9 @@ class Batch:
         )
 
 
-class ActorCritic(PolicyTrainer):
-    def __init__(self, context: Context, batch_size: int) -> None:
-        self._critic_settings = settings = cast(ActorCriticSettings, context.experiment.algorithm)
+class ActorCritic(PolicyTrainer[A]):
+    def __init__(self, context: ControlContext[A], batch_size: int) -> None:
+        settings = context.settings
         super().__init__(context, settings.envs, min(batch_size, settings.envs * settings.rollout_steps))
         self.critic: Network = self.network("critic", 1, head_gain=1.0)
         self.reward_scale = RewardScale(len(self.seeds), settings.gamma, settings.normalise_rewards)
@@ -115,11 +114,11 @@ class ActorCritic(PolicyTrainer):
         return self.critic(features).squeeze(-1)
 
     def collect_rollout(self) -> Rollout:
-        return self.collect(self.behaviour(), self._critic_settings.rollout_steps)
+        return self.collect(self.behaviour(), self.settings.rollout_steps)
 
     @torch.no_grad()
     def prepare(self, rollout: Rollout) -> Batch:
-        settings = self._critic_settings
+        settings = self.settings
         self.reward_scale.observe(rollout)
         features, actions = self.features(rollout.observations), self.tensor(rollout.actions).flatten(1, 2)
         rewards = self.tensor(self.reward_scale(rollout.rewards))
@@ -129,10 +128,9 @@ class ActorCritic(PolicyTrainer):
 
         advantages = generalized_advantages(*steps, settings.gamma, settings.gae_lambda)
         target_lambda = {"gae": settings.gae_lambda, "monte-carlo": 1.0, "td": 0.0}[settings.critic_target]
-        same = target_lambda == settings.gae_lambda
-        targets = values + (
-            advantages if same else generalized_advantages(*steps, settings.gamma, target_lambda)
-        )
+        targets = values + advantages
+        if target_lambda != settings.gae_lambda:
+            targets = values + generalized_advantages(*steps, settings.gamma, target_lambda)
         policy = self.policy(features)
         return Batch(
             features,

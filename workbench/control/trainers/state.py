@@ -1,4 +1,4 @@
-"""`state.safetensors`: all that one seed needs, beside its agent, to go on exactly where it stopped."""
+"""`state.safetensors`: all that one seed needs, beside its agent, to resume exactly where it stopped."""
 
 import json
 from collections.abc import Mapping

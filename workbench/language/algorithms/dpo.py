@@ -13,16 +13,18 @@ from torch import Tensor
 from trl import DPOConfig, DPOTrainer
 
 from workbench.experiment.language.offline import DpoSettings
+from workbench.language.context import LanguageContext
+from workbench.language.episodes import RowOrder
 from workbench.language.preferences import preference_metrics
 from workbench.language.recording.fixed_prompts import FixedPrompts
 from workbench.language.recording.offline import DpoRecorder
-from workbench.language.trainers.offline import Batch, OfflineTrainer, RowOrder, use_lean_forward
+from workbench.language.trainers.offline import Batch, OfflineTrainer, use_lean_forward
 from workbench.models.forward import token_scores
 from workbench.models.loading import Network
 from workbench.models.rendering import Example
 from workbench.runs.behaviour.samples import Sample
 from workbench.runs.metrics.log import Metrics
-from workbench.training.protocol import Context, Evaluation, Report
+from workbench.training.protocol import Evaluation, Report
 
 _METRICS = {
     "rewards/margins": "reward/mean",
@@ -38,21 +40,15 @@ class Dpo(OfflineTrainer[DpoSettings]):
     keeps_reference = True
     batch_recorder: DpoRecorder
 
-    def __init__(self, context: Context, saved: Path | None = None) -> None:
+    def __init__(self, context: LanguageContext[DpoSettings], saved: Path | None = None) -> None:
         super().__init__(context, saved)
-        settings = self.settings
-        self.fixed_prompts = FixedPrompts.of(
-            self.policy, self.held_out, settings.sample_prompts, settings.sample_tokens
-        )
-        self._samples: list[Sample] = []  # of the policy as it is now, or none
+        self.fixed_prompts = FixedPrompts(self.policy, self.held_out, self.settings)
+        self.samples: list[Sample] = []  # of the policy as it is now, or none
         self._reference_logprobs: dict[int, Tensor] = {}
         self._first_passes = self._passes_of_the_first_epoch()
-        self._kl_interval = settings.kl_every or max(
-            _LEAST_KL_INTERVAL, context.experiment.training.steps // _KL_POINTS
-        )
-        self.batch_recorder = DpoRecorder(
-            self, self.reference_logprobs, lambda: self._samples, self._kl_interval
-        )
+        steps = self.experiment.training.steps
+        self.kl_interval = self.settings.kl_every or max(_LEAST_KL_INTERVAL, steps // _KL_POINTS)
+        self.batch_recorder = DpoRecorder(self)
 
     def train(self, report: Report) -> None:
         settings, network = self.settings, self.policy.network
@@ -102,9 +98,9 @@ class Dpo(OfflineTrainer[DpoSettings]):
         return torch.stack([known[id(example)] for example in examples])
 
     def _passes_of_the_first_epoch(self) -> dict[int, Sequence[Example]]:
-        """Padding decides rounding, so a resumed run gives the reference each pair in the same company."""
+        """Padding decides rounding, so a resumed run gives the reference each pair in the same batch."""
         count, size = len(self.examples), self.pass_size
-        order = [self.examples[row] for row in RowOrder(count, count, self.context.seeds[0])] if count else []
+        order = [self.examples[row] for row in RowOrder(count, count, self.seed)] if count else []
         passes = (order[start : start + size] for start in range(0, count, size))
         return {id(example): together for together in passes for example in together}
 
@@ -119,20 +115,19 @@ class Dpo(OfflineTrainer[DpoSettings]):
     def _held_out_margins(self) -> list[float]:
         margins = []
         for examples in self.held_out_batches():
-            log_ratios = _pair_sums(self.logprobs(self.policy.network, examples)) - self.reference_logprobs(
-                examples
-            )
+            logprobs = _pair_sums(self.logprobs(self.policy.network, examples))
+            log_ratios = logprobs - self.reference_logprobs(examples)
             margins += (self.settings.beta * (log_ratios[:, 0] - log_ratios[:, 1])).tolist()
         return margins
 
     def _current_samples(self) -> list[Sample]:
-        self._samples = self._samples or self.fixed_prompts.draw(self.context.seeds[0], with_kl=True)
-        return self._samples
+        self.samples = self.samples or self.fixed_prompts.draw(self.seed, with_kl=True)
+        return self.samples
 
     def _measure_kl(self, step: int) -> Metrics:
         """DPO samples nothing as it trains, so its KL has to be measured apart. Called after each update."""
-        self._samples = []
-        if step % self._kl_interval and step not in (1, self.context.experiment.training.steps):
+        self.samples = []
+        if step % self.kl_interval and step not in (1, self.experiment.training.steps):
             return {}
         return {"kl/reference": fmean(sample.scores["kl"] for sample in self._current_samples())}
 

@@ -9,7 +9,7 @@ from functools import wraps
 from pathlib import Path
 from statistics import fmean
 from types import MethodType
-from typing import Any, cast
+from typing import Any
 
 import torch
 from accelerate.utils import gather_object
@@ -19,6 +19,7 @@ from torch.nn.utils.rnn import pad_sequence
 from trl import GRPOConfig, GRPOTrainer
 
 from workbench.experiment.language.online import GrpoSettings
+from workbench.language.context import LanguageContext
 from workbench.language.episodes import Episode, ShuffledPrompts
 from workbench.language.generation.rollouts import episode_metrics
 from workbench.language.recording.online import GrpoRecorder
@@ -26,48 +27,44 @@ from workbench.language.trainers.online import SAMPLING, OnlineTrainer
 from workbench.language.trainers.trl_bridge import TrlSession, trl_arguments
 from workbench.models.forward import unwrapped
 from workbench.models.loading import Network
-from workbench.models.logprobs import TokenBatch, action_logits, measure_drift
+from workbench.models.logprobs import TokenBatch, action_logits
 from workbench.models.sampling import row_seeds
 from workbench.objectives.token_distributions import chosen_logprobs, entropies
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
-from workbench.training.protocol import Context, Report
+from workbench.training.protocol import Report
 
 _METRICS = {"frac_reward_zero_std": "reward/tied_groups"}
 
 
-class Grpo(OnlineTrainer):
+class Grpo(OnlineTrainer[GrpoSettings]):
     batch_recorder: GrpoRecorder
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: LanguageContext[GrpoSettings]) -> None:
         super().__init__(context)
-        self.context, self.settings = context, cast(GrpoSettings, context.experiment.algorithm)
         self._order = ShuffledPrompts(self.prompts, self.seed)
         self._metrics: Metrics = {}
-        self._session, self.batch_recorder = TrlSession(context, self.policy), GrpoRecorder(self)
+        self._session, self.batch_recorder = TrlSession(), GrpoRecorder(self)
 
     def train(self, report: Report) -> None:
         self._session.run(_TrlGrpo(self), report, _METRICS, lambda step: self._metrics)
 
     def save(self, member: int, folder: Path) -> None:
+        super().save(member, folder)
         self._session.save(folder)
 
     def restore(self, member: int, checkpoint: Checkpoint) -> None:
-        self._session.restore(checkpoint)
+        super().restore(member, checkpoint)
+        self._session.checkpoint = checkpoint
 
     def collect(self, update: int, share: slice, pass_size: int) -> tuple[list[Episode], list[Tensor]]:
         """This process's share of an update's responses, and their log-probabilities under the reference."""
-        settings, policy = self.settings, self.policy
+        settings = self.settings
         prompts = self._order.starts(update, settings.batch_size // settings.group_size)
         starts = [start for start in prompts for _ in range(settings.group_size)]
         seeds = row_seeds((self.seed, SAMPLING, update), len(starts))
         mine = self.collector.collect(starts[share], seeds[share])
-        texts = [episode.start.prompt for episode in mine], [episode.response for episode in mine]
-        masks = [episode.action_mask for episode in mine]
-        with policy.autocast():
-            drift = measure_drift(
-                policy.network, policy.reference, *texts, settings.temperature, pass_size, masks
-            )
+        drift = self.collector.drift(mine, pass_size)
         self.batch_recorder.see(mine, drift)
         episodes = gather_object(mine)
         self._metrics = episode_metrics(episodes) | {
@@ -75,6 +72,7 @@ class Grpo(OnlineTrainer):
             "entropy": sum(gather_object(drift.entropy)) / sum(sum(each.action_mask) for each in episodes),
         }
         # TRL wants a number for a tool's tokens too, though it leaves them out of the loss.
+        masks = [episode.action_mask for episode in mine]
         return mine, [
             own.new_zeros(len(mask)).masked_scatter(torch.tensor(mask, device=own.device), own)
             for own, mask in zip(drift.reference_logprobs, masks, strict=True)

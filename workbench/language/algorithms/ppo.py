@@ -6,22 +6,23 @@ from functools import partial
 from itertools import compress
 from pathlib import Path
 from statistics import fmean
-from typing import cast
 
 import numpy as np
 import orjson
 import torch
+from accelerate.utils import gather_object
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from workbench.experiment.language.online import PpoSettings
-from workbench.language.curricula.selection import check_curriculum, choose_curriculum, choose_loss_mask
+from workbench.language.context import LanguageContext
+from workbench.language.curricula.fgo import ExecutedLines
+from workbench.language.curricula.selection import check_curriculum, choose_curriculum
 from workbench.language.episodes import Curriculum, Episode, LossMask, Tools
 from workbench.language.generation.rollouts import episode_metrics
 from workbench.language.recording.online import PpoRecorder
 from workbench.language.trainers.online import MINIBATCHES, SAMPLING, OnlineTrainer
-from workbench.language.trainers.optimizer_state import FRESH_OPTIMIZER
-from workbench.language.trainers.policy import restore_policy
+from workbench.language.trainers.optimizer_state import restore_optimizer, save_optimizer
 from workbench.language.trainers.ppo_optimizer import SharedOptimizer
 from workbench.language.trainers.value_head import ActorCritic
 from workbench.models.forward import pad_right
@@ -40,9 +41,9 @@ from workbench.objectives.token_rewards import (
 )
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
-from workbench.training.protocol import Context, Report, Update
+from workbench.training.protocol import Report, Update
 
-_CURRICULUM_RESTS_ON = ("algorithm.curriculum", "task.dataset", "task.held_out", "task.columns", "task.rows")
+_CURRICULUM_KEYS = ("algorithm.curriculum", "task.dataset", "task.held_out", "task.columns", "task.rows")
 
 
 @dataclass(frozen=True)
@@ -66,34 +67,31 @@ class Targets:
     returns: Tensor
 
 
-class Ppo(OnlineTrainer):
+class Ppo(OnlineTrainer[PpoSettings]):
     """A method plugs in through `curriculum`, `tools` and `loss_mask`, and needs no trainer of its own."""
 
     def __init__(
         self,
-        context: Context,
+        context: LanguageContext[PpoSettings],
         curriculum: Curriculum | None = None,
         tools: Tools | None = None,
         loss_mask: LossMask | None = None,
     ) -> None:
         super().__init__(context)
-        self.settings = cast(PpoSettings, context.experiment.algorithm)
-        self.curriculum = curriculum or choose_curriculum(
-            self.prompts, self.policy, self.settings, self.seed, self.experiment.training.steps
-        )
+        self.curriculum = curriculum or choose_curriculum(context, self.prompts, self.policy)
         self.collector = replace(
             self.collector,
             tools=tools or self.collector.tools,
-            loss_mask=loss_mask or choose_loss_mask(self.policy, self.settings),
+            loss_mask=loss_mask or (ExecutedLines(self.policy.renderer) if self.settings.fgo else None),
         )
         self.model = ActorCritic(self.policy, self.settings.temperature).eval()
         self.optimizer = SharedOptimizer(self.model, self.policy, self.settings, self.experiment.training)
         self.beta = self.settings.kl_coefficient
-        self.updates, self._changed, self._notify = 0, context.changed, context.notify
+        self.updates = 0
         self.batch_recorder: PpoRecorder = PpoRecorder(self)
 
     @classmethod
-    def check(cls, context: Context) -> None:
+    def check(cls, context: LanguageContext[PpoSettings]) -> None:
         super().check(context)
         check_curriculum(context)
 
@@ -123,8 +121,8 @@ class Ppo(OnlineTrainer):
         starts = self.curriculum.starts(self.updates, count)
         seeds = row_seeds((self.seed, SAMPLING, self.updates), count)
         mine = self.collector.collect(shared.my_share(starts), shared.my_share(seeds))
-        measured = torch.cat(shared.gather([self._measure(some) for some in shared.passes(mine)]), dim=1)
-        episodes, device = shared.gather(mine), self.device.torch
+        measured = torch.cat(gather_object([self._measure(some) for some in shared.passes(mine)]), dim=1)
+        episodes, device = gather_object(mine), self.device.torch
         action_mask = pad_right([[True] * sum(each.action_mask) for each in episodes], device)
         loss_mask = pad_right([list(compress(each.loss_mask, each.action_mask)) for each in episodes], device)
         blank = torch.zeros(action_mask.shape, device=device)
@@ -235,7 +233,7 @@ class Ppo(OnlineTrainer):
         """Every random stream derives from the seed and the count of updates, so none needs saving."""
         super().save(member, folder)
         save_file(self.model.value_head.state_dict(), folder / "value_head.safetensors")
-        self.optimizer.save(folder)
+        save_optimizer(folder, self.optimizer.adam, self.optimizer.scaler)
         progress = {
             "updates": self.updates,
             "kl_coefficient": self.beta,
@@ -245,14 +243,13 @@ class Ppo(OnlineTrainer):
 
     def restore(self, member: int, checkpoint: Checkpoint) -> None:
         """A fork that changes beta, the curriculum or the data starts that afresh."""
+        super().restore(member, checkpoint)
         folder = checkpoint.path
-        restore_policy(self.policy, folder, self.experiment.task.trust_remote_code)
         self.model.value_head.load_state_dict(load_file(folder / "value_head.safetensors"))
-        if not self.optimizer.restore(folder):
-            self._notify(FRESH_OPTIMIZER)
+        restore_optimizer(folder, self.optimizer.adam, self.optimizer.scaler)
         progress = orjson.loads((folder / "ppo.json").read_bytes())
         self.updates = progress["updates"]
-        if not self._changed & {"algorithm.kl_coefficient", "algorithm.kl_control"}:
+        if not self.context.changed & {"algorithm.kl_coefficient", "algorithm.kl_control"}:
             self.beta = progress["kl_coefficient"]
-        if not any(key.startswith(_CURRICULUM_RESTS_ON) for key in self._changed):
+        if not any(key.startswith(_CURRICULUM_KEYS) for key in self.context.changed):
             self.curriculum.restore(progress["curriculum"])

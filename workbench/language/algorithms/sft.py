@@ -11,6 +11,7 @@ from workbench.language.recording.fixed_prompts import FixedPrompts
 from workbench.language.recording.offline import SftRecorder
 from workbench.language.trainers.offline import Batch, OfflineTrainer, use_lean_forward
 from workbench.models.forward import token_scores
+from workbench.runs.behaviour.samples import Sample
 from workbench.runs.metrics.log import Metrics
 from workbench.training.protocol import Evaluation, Report
 
@@ -42,8 +43,7 @@ class Sft(OfflineTrainer[SftSettings]):
         return imitation | solving_metrics(self.policy, self.held_out, self.context)
 
     def evaluate(self, members: Sequence[int], final: bool) -> Sequence[Evaluation]:
-        settings = self.settings
-        fixed_prompts = FixedPrompts.of(
-            self.policy, self.held_out, settings.sample_prompts, settings.sample_tokens
-        )
-        return [Evaluation(self.held_out_metrics(), fixed_prompts.draw(self.context.seeds[0], with_kl=False))]
+        return [Evaluation(self.held_out_metrics(), self.sample_answers())]
+
+    def sample_answers(self) -> list[Sample]:
+        return FixedPrompts(self.policy, self.held_out, self.settings).draw(self.seed, with_kl=False)

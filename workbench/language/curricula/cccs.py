@@ -4,7 +4,6 @@ The policy finishes a reference solution. Each problem has a start of its own, w
 whenever the problem's moving pass rate rises above a threshold.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
@@ -15,6 +14,7 @@ from workbench.data.scan import fingerprint
 from workbench.data.solutions.conditionals import stage_starts
 from workbench.data.solutions.demonstrations import demonstration
 from workbench.experiment.language.online import PpoSettings
+from workbench.language.curricula.reverse_curriculum import stage_metrics
 from workbench.language.episodes import Episode, ShuffledPrompts, Start
 from workbench.models.rendering import Renderer
 from workbench.runs.metrics.log import Metrics
@@ -33,8 +33,8 @@ def check_solutions(rows: Sequence[Row], notify: Callable[[str], None]) -> None:
     if uncut:
         notify(
             tr(
-                "Problems without a solution of two conditionals, which always start bare: {uncut:,}.",
-                uncut=uncut,
+                "Problems without a solution of two conditionals, which always start bare: {count:,}.",
+                count=uncut,
             )
         )
 
@@ -55,17 +55,17 @@ class Cccs:
     ) -> None:
         self._order = ShuffledPrompts(prompts, seed)
         self._renderer, self._settings, self._max_length = renderer, settings, max_length
-        self._progress_by_row = {}
+        self._progress = {}
         for start in prompts:
             cuts = stage_starts(demonstration(start.row))
-            self._progress_by_row[_key(start.row)] = _Progress(cuts, len(cuts) - 1)
+            self._progress[_key(start.row)] = _Progress(cuts, len(cuts) - 1)
 
     def starts(self, update: int, count: int) -> Sequence[Start]:
         return [self._cut(start) for start in self._order.starts(update, count)]
 
     def _cut(self, start: Start) -> Start:
         """A stage that would leave the policy no room for the rest is passed over."""
-        progress, solution = self._progress_by_row[_key(start.row)], demonstration(start.row)
+        progress, solution = self._progress[_key(start.row)], demonstration(start.row)
         while progress.stage:
             cut = progress.cuts[progress.stage]
             given = self._renderer.opening_ids(start.row.prompt, solution[:cut], solution[cut:])
@@ -76,34 +76,28 @@ class Cccs:
         return start
 
     def observe(self, episodes: Sequence[Episode]) -> Metrics:
-        memory, passes = self._settings.cccs_smoothing, defaultdict(list)
+        memory = self._settings.cccs_smoothing
         for episode in episodes:
-            progress, passed = self._progress_by_row[_key(episode.start.row)], bool(episode.score.correct)
-            passes[episode.start.stage].append(passed)
+            progress, passed = self._progress[_key(episode.start.row)], bool(episode.score.correct)
             # A batch may hold a problem twice, and the first of them may have moved it on.
             if progress.stage and episode.start.stage == progress.stage:
                 progress.pass_rate = memory * progress.pass_rate + (1 - memory) * passed
                 if progress.pass_rate > self._settings.cccs_threshold:
                     progress.stage, progress.pass_rate = progress.stage - 1, 0.0
-        progress_by_row = self._progress_by_row.values()
-        left, every = (
-            sum(each.stage for each in progress_by_row),
-            sum(len(each.cuts) - 1 for each in progress_by_row),
-        )
+        problems = self._progress.values()
+        left, every = sum(each.stage for each in problems), sum(len(each.cuts) - 1 for each in problems)
         return {
             "cccs/progress": 1 - left / max(1, every),
-            "cccs/bare": fmean(each.stage == 0 for each in progress_by_row),
-            "curriculum/start": fmean(episode.start.stage for episode in episodes),
-            "curriculum/given_tokens": fmean(len(episode.start.given) for episode in episodes),
-        } | {f"curriculum/success/{stage}": fmean(passes[stage]) for stage in sorted(passes)}
+            "cccs/bare": fmean(each.stage == 0 for each in problems),
+        } | stage_metrics(episodes, [bool(episode.score.correct) for episode in episodes])
 
     def state(self) -> dict[str, Any]:
-        return {"cccs": {key: [each.stage, each.pass_rate] for key, each in self._progress_by_row.items()}}
+        return {"cccs": {key: [each.stage, each.pass_rate] for key, each in self._progress.items()}}
 
     def restore(self, state: dict[str, Any]) -> None:
         """A fork may have other problems, or come from a run without this curriculum. Those start afresh."""
         for key, (stage, pass_rate) in state.get("cccs", {}).items():
-            if progress := self._progress_by_row.get(key):
+            if progress := self._progress.get(key):
                 progress.stage, progress.pass_rate = stage, pass_rate
 
 

@@ -37,10 +37,21 @@ def check_demonstrations(rows: Sequence[Row], notify: Callable[[str], None]) -> 
     if uncut:
         notify(
             tr(
-                "Rows without a solution of two steps, which always start from the question: {uncut:,}.",
-                uncut=uncut,
+                "Rows without a solution of two steps, which always start from the question: {count:,}.",
+                count=uncut,
             )
         )
+
+
+def stage_metrics(episodes: Sequence[Episode], successes: Sequence[float]) -> Metrics:
+    """Where the episodes started, and the mean success from each start."""
+    by_stage = defaultdict(list)
+    for episode, success in zip(episodes, successes, strict=True):
+        by_stage[episode.start.stage].append(success)
+    return {
+        "curriculum/start": fmean(episode.start.stage for episode in episodes),
+        "curriculum/given_tokens": fmean(len(episode.start.given) for episode in episodes),
+    } | {f"curriculum/success/{stage}": fmean(by_stage[stage]) for stage in sorted(by_stage)}
 
 
 class ReverseCurriculum:
@@ -87,14 +98,10 @@ class ReverseCurriculum:
 
     def observe(self, episodes: Sequence[Episode]) -> Metrics:
         """Success is the reward's verdict where it gives one, and otherwise the score before scaling."""
-        successes = defaultdict(list)
-        for episode in episodes:
-            score = episode.score
-            successes[episode.start.stage].append(score.total if score.correct is None else score.correct)
-        return {
-            "curriculum/start": fmean(episode.start.stage for episode in episodes),
-            "curriculum/given_tokens": fmean(len(episode.start.given) for episode in episodes),
-        } | {f"curriculum/success/{stage}": fmean(successes[stage]) for stage in sorted(successes)}
+        scores = [episode.score for episode in episodes]
+        return stage_metrics(
+            episodes, [each.total if each.correct is None else each.correct for each in scores]
+        )
 
     def state(self) -> dict[str, Any]:
         return {"stage": self._stage}

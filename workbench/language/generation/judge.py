@@ -3,16 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import cast
 
 import torch
 
-from workbench.experiment.language.experiment import LanguageExperiment
+from workbench.language.context import LanguageContext
 from workbench.rewards.loading import check_reward, load_reward
 from workbench.rewards.scores import Attempt, Score, Scorer
 from workbench.system.errors import InputError, Problem
-from workbench.system.translation import tr
-from workbench.training.protocol import Context
 
 
 @dataclass(frozen=True)
@@ -23,7 +20,7 @@ class Judged:
     judge: Scorer
 
     def __call__(self, attempts: Sequence[Attempt]) -> list[Score]:
-        with _blaming_the_judge():
+        with _errors_as_the_judges():
             opinions = self.judge(attempts)
         return [
             replace(score, parts={**score.parts, "judge": opinion.total})
@@ -31,29 +28,31 @@ class Judged:
         ]
 
 
-def with_judge(reward: Scorer, context: Context, device: torch.device) -> Scorer:
-    task = cast(LanguageExperiment, context.experiment).task
+def with_judge(reward: Scorer, context: LanguageContext, device: torch.device) -> Scorer:
+    task = context.experiment.task
     if task.judge is None:
         return reward
     # Loading a model draws random numbers, and a run must train the same with a judge as without.
-    with _blaming_the_judge(), torch.random.fork_rng(devices=[]):
+    with _errors_as_the_judges(), torch.random.fork_rng(devices=[]):
         judge = load_reward([task.judge], context.store, device, context.announce, task.trust_remote_code)
     return Judged(reward, judge)
 
 
-def check_judge(context: Context, example: Attempt | None = None) -> None:
-    task = cast(LanguageExperiment, context.experiment).task
+def check_judge(context: LanguageContext, example: Attempt | None = None) -> None:
+    task = context.experiment.task
     if task.judge is None:
         return
     if any(part.model_copy(update={"weight": task.judge.weight}) == task.judge for part in task.reward):
-        message = tr("The judge is a part of the reward, so it would be trained on. Choose another, or none.")
-        raise InputError(message, "task.judge.kind")
-    with _blaming_the_judge():
+        raise InputError(
+            "The judge is a part of the reward, so it would be trained on. Choose another, or none.",
+            "task.judge.kind",
+        )
+    with _errors_as_the_judges():
         check_reward([task.judge], context.store, example)
 
 
 @contextmanager
-def _blaming_the_judge() -> Iterator[None]:
+def _errors_as_the_judges() -> Iterator[None]:
     """It is built as a reward of one part, so its problems come addressed to that part."""
     try:
         yield

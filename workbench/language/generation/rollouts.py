@@ -7,6 +7,7 @@ from statistics import fmean
 from workbench.language.episodes import Episode, LossMask, Start, Tools, attempt_at
 from workbench.language.generation.diversity import diversity_metrics
 from workbench.language.trainers.policy import Policy
+from workbench.models.logprobs import Drift, measure_drift
 from workbench.models.sampling import Decoding, row_seeds, sample
 from workbench.rewards.scores import Score, Scorer, accuracy, mean_parts
 from workbench.runs.metrics.log import Metrics
@@ -55,6 +56,19 @@ class Collector:
             self._finish(draft, attempt.response, score)
             for draft, attempt, score in zip(drafts, attempts, self.reward(attempts), strict=True)
         ]
+
+    def for_evaluation(self, greedy: bool) -> "Collector":
+        decoding = replace(self.decoding, temperature=0) if greedy else self.decoding
+        return replace(self, decoding=decoding, loss_mask=None)
+
+    def drift(self, episodes: Sequence[Episode], pass_size: int = 8) -> Drift:
+        """How far the policy is from its reference along these episodes."""
+        policy, masks = self.policy, [episode.action_mask for episode in episodes]
+        texts = [episode.start.prompt for episode in episodes], [episode.response for episode in episodes]
+        with policy.autocast():
+            return measure_drift(
+                policy.network, policy.reference, *texts, self.decoding.temperature, pass_size, masks
+            )
 
     def _take_turn(self, drafts: list[_Draft], calls: int) -> list[_Draft]:
         """Let the policy write up to its end or a tool call. Returns the drafts that a tool answered."""

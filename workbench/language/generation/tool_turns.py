@@ -18,13 +18,13 @@ class ToolTurns:
     def __init__(self, toolbox: Toolbox, renderer: Renderer, settings: OnlineAlgorithm) -> None:
         self._toolbox, self._renderer, self._settings = toolbox, renderer, settings
         self._instructions = toolbox.instructions() if settings.describe_tools else ""
-        self._may_close = cache(lambda token: CLOSING[-1] in self._text([token]))
+        self._may_close = cache(lambda token: CLOSING[-1] in self._renderer.decode([token]))
 
     def is_call(self, turn: Sequence[int]) -> bool:
         """It is asked after every token, so it decodes only after one that could end a call."""
         if turn[-1] in self._renderer.stop_ids:
-            return OPENING in self._text(turn)  # it was never closed, which the policy is told
-        return self._may_close(turn[-1]) and ends_with_call(self._text(turn[-len(CLOSING) :]))
+            return OPENING in self._renderer.decode(turn)  # it was never closed, which the policy is told
+        return self._may_close(turn[-1]) and ends_with_call(self._renderer.decode(turn[-len(CLOSING) :]))
 
     def answer(self, start: Start, turn: Sequence[int], calls_so_far: int) -> Reply | None:
         return self.reply(turn, calls_so_far)
@@ -32,13 +32,13 @@ class ToolTurns:
     def reply(self, turn: Sequence[int], calls_so_far: int) -> Reply | None:
         if calls_so_far + 1 >= self._settings.max_turns:
             return None
-        observation, renderer = self._toolbox.respond(self._text(turn)), self._renderer
+        observation, renderer = self._toolbox.respond(self._renderer.decode(turn)), self._renderer
         output, most = observation.output, self._settings.max_tool_tokens
         if len(tokens := renderer.tool_output_ids(output)) > most:
             output = renderer.decode(tokens[:most]).rstrip("\ufffd") + "…"
         return Reply(renderer.tool_output_ids(f"{OUTPUT_START}{output}{OUTPUT_END}"), observation.ok)
 
-    def introduce(self, starts: list[Start], longest: int) -> list[Start]:
+    def with_instructions(self, starts: list[Start], longest: int) -> list[Start]:
         """With the tools described ahead of each prompt, where the settings ask for that."""
         if not self._instructions:
             return starts
@@ -62,6 +62,3 @@ class ToolTurns:
         if turns[0].role == "system":
             return (Message("system", f"{turns[0].content}\n\n{instructions}"), *turns[1:])
         return (Message("system", instructions), *turns)
-
-    def _text(self, tokens: Sequence[int]) -> str:
-        return self._renderer.decode(tokens)

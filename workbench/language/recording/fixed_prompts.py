@@ -1,9 +1,9 @@
 """A policy's answers to a few fixed prompts: text to read, and the exact KL from the reference along it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from workbench.data.rows import prompt_text
+from workbench.experiment.language.offline import DpoSettings, SftSettings
 from workbench.language.trainers.policy import Policy
 from workbench.models.logprobs import measure_drift
 from workbench.models.rendering import Example
@@ -14,28 +14,24 @@ _CANDIDATES_FOR_EACH = 4
 _OPENING_TOKENS = 8
 
 
-@dataclass(frozen=True)
 class FixedPrompts:
     """Every draw uses the same random numbers, so an answer changes only because the policy has."""
 
-    policy: Policy
-    shown: list[str]
-    prompts: list[list[int]]
-    decoding: Decoding
-
-    @classmethod
-    def of(cls, policy: Policy, held_out: Sequence[Example], count: int, tokens: int) -> "FixedPrompts":
+    def __init__(
+        self, policy: Policy, held_out: Sequence[Example], settings: SftSettings | DpoSettings
+    ) -> None:
         """Of the first held-out rows it takes the shortest prompts, which are quick to run and to read."""
-        renderer, candidates = policy.renderer, held_out[: _CANDIDATES_FOR_EACH * count]
+        renderer, count = policy.renderer, settings.sample_prompts
+        candidates = held_out[: _CANDIDATES_FOR_EACH * count]
         chosen = sorted(candidates, key=lambda example: len(example.prompt))[:count]
-        shown, prompts = [], []
+        self.policy, self.shown, self.prompts = policy, [], []
         for example in chosen:
-            # A plain text has no prompt, so the model goes on from its first words.
+            # A plain text has no prompt, so the model continues from its first words.
             text = example.responses[0]
             opening = [] if example.row.prompt else text[: min(_OPENING_TOKENS, len(text) // 2)]
-            shown.append(prompt_text(example.row.prompt) or renderer.decode(opening))
-            prompts.append(example.prompt + opening)
-        return cls(policy, shown, prompts, Decoding(tokens, renderer.stop_ids, max_length=policy.max_length))
+            self.shown.append(prompt_text(example.row.prompt) or renderer.decode(opening))
+            self.prompts.append(example.prompt + opening)
+        self.decoding = Decoding(settings.sample_tokens, renderer.stop_ids, max_length=policy.max_length)
 
     def draw(self, seed: int, with_kl: bool) -> list[Sample]:
         policy = self.policy

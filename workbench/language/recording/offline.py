@@ -2,25 +2,27 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from workbench.experiment.language.experiment import LanguageTraining
-from workbench.language.recording.fixed_prompts import FixedPrompts
 from workbench.language.recording.spans import Columns, SpanBuilder, ranked
 from workbench.models.rendering import Example
 from workbench.runs.behaviour.batches import Batch, Pick, Rank, Role, Span, Text
 from workbench.runs.behaviour.samples import Sample
 
 if TYPE_CHECKING:
+    from workbench.experiment.language.offline import OfflineSettings
+    from workbench.language.algorithms.dpo import Dpo
+    from workbench.language.algorithms.sft import Sft
     from workbench.language.trainers.offline import OfflineTrainer
 
+T = TypeVar("T", bound="OfflineTrainer[OfflineSettings]", covariant=True)
 _PAIR: tuple[Literal["chosen", "rejected"], ...] = ("chosen", "rejected")
 
 
@@ -37,17 +39,17 @@ class _Seen:
         return dict(zip(("logprob", "entropy"), self.outputs[response][:, trained], strict=True))
 
 
-class OfflineRecorder(ABC):
+class OfflineRecorder(ABC, Generic[T]):
     """With several processes, it sees the first one's share of each batch."""
 
     answer_interval = 1
     ranked_by: ClassVar[Literal["margin", "loss"]] = "margin"
 
-    def __init__(self, trainer: "OfflineTrainer[Any]") -> None:
+    def __init__(self, trainer: T) -> None:
         self._trainer = trainer
         self._span_builder = SpanBuilder(trainer.policy.renderer)
         self._expected: deque[Sequence[int]] = deque()
-        passes = cast(LanguageTraining, trainer.context.experiment.training).gradient_accumulation
+        passes = trainer.experiment.training.gradient_accumulation
         self._passes: deque[tuple[Sequence[int], Sequence[Tensor]]] = deque(maxlen=passes)
         self._hook: object = None
 
@@ -105,22 +107,17 @@ def _first_trained(example: Example) -> int:
     return min(example.trained_in_prompt, default=len(example.prompt))
 
 
-class SftRecorder(OfflineRecorder):
+class SftRecorder(OfflineRecorder["Sft"]):
     ranked_by = "loss"
 
-    def __init__(self, trainer: "OfflineTrainer[Any]") -> None:
+    def __init__(self, trainer: "Sft") -> None:
         super().__init__(trainer)
-        # Sampling takes a pass for each token, and an update's one pass is only several times as dear.
-        self.answer_interval = (
-            4 if trainer.device.torch.type == "cpu" else 8
-        ) * trainer.settings.sample_tokens
+        # Sampling takes a pass for each token, and an update's one pass is only several times as costly.
+        updates_per_token = 4 if trainer.device.torch.type == "cpu" else 8
+        self.answer_interval = updates_per_token * trainer.settings.sample_tokens
 
     def answers(self) -> Sequence[Sample]:
-        trainer, settings = self._trainer, self._trainer.settings
-        fixed_prompts = FixedPrompts.of(
-            trainer.policy, trainer.held_out, settings.sample_prompts, settings.sample_tokens
-        )
-        return fixed_prompts.draw(trainer.context.seeds[0], with_kl=False)
+        return self._trainer.sample_answers()
 
     def _scores(self, seen: Sequence[_Seen]) -> list[float]:
         # Untrained tokens have the log-probability 0.
@@ -131,7 +128,7 @@ class SftRecorder(OfflineRecorder):
         return [Text(self._spans(seen.example, 0, seen.columns(0)))]
 
 
-class RewardModelRecorder(OfflineRecorder):
+class RewardModelRecorder(OfflineRecorder["OfflineTrainer[OfflineSettings]"]):
     def _scores(self, seen: Sequence[_Seen]) -> list[float]:
         return [(each.outputs[0] - each.outputs[1]).item() for each in seen]
 
@@ -142,17 +139,10 @@ class RewardModelRecorder(OfflineRecorder):
         ]
 
 
-class DpoRecorder(OfflineRecorder):
-    def __init__(
-        self,
-        trainer: "OfflineTrainer[Any]",
-        reference_sums: Callable[[Sequence[Example]], Tensor],
-        drawn: Callable[[], Sequence[Sample]],
-        interval: int,
-    ) -> None:
-        """`drawn` gives the answers that DPO samples every `interval` updates for its KL, at no cost."""
+class DpoRecorder(OfflineRecorder["Dpo"]):
+    def __init__(self, trainer: "Dpo") -> None:
         super().__init__(trainer)
-        self._reference_sums, self._drawn, self.answer_interval = reference_sums, drawn, interval
+        self.answer_interval = trainer.kl_interval  # DPO then samples for its KL, so answers cost nothing.
         self._reference: dict[int, list[NDArray[np.float32]]] = {}
 
     def see_reference(self, examples: Sequence[Example], logprobs: Tensor) -> None:
@@ -164,11 +154,11 @@ class DpoRecorder(OfflineRecorder):
             self._reference[id(example)] = [row[first : first + len(tokens)].copy() for row, tokens in pair]
 
     def answers(self) -> Sequence[Sample]:
-        return self._drawn()
+        return self._trainer.samples
 
     def _rewards(self, seen: Sequence[_Seen]) -> NDArray[np.float32]:
         """(pairs, 2): the implicit rewards."""
-        reference = self._reference_sums([each.example for each in seen]).float().cpu().numpy()
+        reference = self._trainer.reference_logprobs([each.example for each in seen]).float().cpu().numpy()
         policy = np.array([each.outputs[:, 0].sum(axis=1) for each in seen])
         return np.asarray(self._trainer.settings.beta * (policy - reference))
 

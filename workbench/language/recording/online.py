@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
@@ -26,14 +26,14 @@ from workbench.system.secrets import hide_tokens
 if TYPE_CHECKING:
     from workbench.language.algorithms.ppo import Rollout, Targets
 
-_PROMPTS_FOLLOWED = 4
+_FIXED_PROMPTS = 4
 _LONGEST_NOTE = 2000
 
 
 class _OnlineRecorder(ABC):
-    def __init__(self, trainer: OnlineTrainer) -> None:
+    def __init__(self, trainer: OnlineTrainer[OnlineAlgorithm]) -> None:
         # A few answers can take almost as long as an update, unless its batch is far larger and on a CPU.
-        is_cheap = trainer.device.torch.type == "cpu" and trainer.experiment.algorithm.batch_size >= 32
+        is_cheap = trainer.device.torch.type == "cpu" and trainer.settings.batch_size >= 32
         self.answer_interval = 10 if is_cheap else 25
         self._trainer = trainer
         self._span_builder = SpanBuilder(trainer.policy.renderer)
@@ -55,13 +55,10 @@ class _OnlineRecorder(ABC):
 
     def answers(self) -> list[Sample]:
         """A user's function may keep state or draw random numbers, so recording never calls one."""
-        trainer, starts = self._trainer, self._trainer.held_out[:_PROMPTS_FOLLOWED]
-        settings = cast(OnlineAlgorithm, trainer.experiment.algorithm)
-        if any(tool.kind == "function" for tool in getattr(settings, "tools", ())):
+        trainer, starts = self._trainer, self._trainer.held_out[:_FIXED_PROMPTS]
+        if any(tool.kind == "function" for tool in trainer.settings.tools):
             return []
-        collector = replace(trainer.collector, loss_mask=None)
-        if settings.greedy_evaluation:
-            collector = replace(collector, decoding=replace(collector.decoding, temperature=0))
+        collector = trainer.collector.for_evaluation(trainer.settings.greedy_evaluation)
         task = trainer.experiment.task
         is_scored = not any(part and part.runs_function for part in (*task.reward, task.judge))
         if not is_scored:

@@ -2,53 +2,46 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import wraps
-from itertools import count, islice
 from pathlib import Path
 from types import MethodType
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, TypeVar
 
-import numpy as np
 import torch
 from datasets import Dataset
 from torch import Tensor
 from trl.trainer.utils import FusedCausalLMOutput
 
 from workbench.experiment.language.offline import OfflineSettings
+from workbench.language.context import LanguageContext
+from workbench.language.episodes import RowOrder
 from workbench.language.examples import load_examples
 from workbench.language.recording.offline import OfflineRecorder
 from workbench.language.trainers.base import LanguageTrainer
-from workbench.language.trainers.policy import load_policy
 from workbench.language.trainers.trl_bridge import TrlSession, trl_arguments
 from workbench.models.forward import pad_right, token_scores, unwrapped
 from workbench.models.loading import Network
 from workbench.models.rendering import Example
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
-from workbench.training.protocol import Context, Evaluation
 
-S = TypeVar("S", bound=OfflineSettings)
+S = TypeVar("S", bound=OfflineSettings, covariant=True)
 Batch = dict[str, Tensor]
 
 _SCHEDULES = {"linear": "linear", "cosine": "cosine", "constant": "constant_with_warmup"}
 
 
-class OfflineTrainer(LanguageTrainer, Generic[S]):
-    keeps_reference: ClassVar[bool] = False
-    batch_recorder: OfflineRecorder
+class OfflineTrainer(LanguageTrainer[S]):
+    keeps_reference = False
+    batch_recorder: "OfflineRecorder[OfflineTrainer[OfflineSettings]]"
 
-    def __init__(self, context: Context, saved: Path | None = None) -> None:
-        """With `saved`, it is built only to evaluate that checkpoint."""
-        self.context, self.settings = context, cast(S, context.experiment.algorithm)
-        self.policy = load_policy(context, self.head, self.keeps_reference, saved)
-        self.device = self.policy.device
-        examples = load_examples(
-            context, self.settings.data_kind, self.policy.renderer, self.policy.max_length, saved is not None
+    def __init__(self, context: LanguageContext[S], saved: Path | None = None) -> None:
+        super().__init__(context, saved)
+        self.examples, self.held_out = load_examples(
+            context, self.policy.renderer, self.policy.max_length, held_out_only=saved is not None
         )
-        self.examples, self.held_out = examples.train, examples.held_out
         self.is_untrained = saved is None
-        self.session = TrlSession(context, self.policy)
+        self.session = TrlSession()
 
     @abstractmethod
     def collate(self, rows: Sequence[int]) -> Batch:
@@ -57,21 +50,19 @@ class OfflineTrainer(LanguageTrainer, Generic[S]):
     @abstractmethod
     def held_out_metrics(self) -> Metrics: ...
 
-    @abstractmethod
-    def evaluate(self, members: Sequence[int], final: bool) -> Sequence[Evaluation]: ...
-
     @classmethod
-    def evaluate_saved(cls, context: Context, folder: Path, rows: int | None) -> Metrics:
+    def evaluate_saved(cls, context: LanguageContext[S], folder: Path, rows: int | None) -> Metrics:
         trainer = cls(context, folder)
         trainer.held_out = trainer.held_out[:rows]
         return trainer.held_out_metrics()
 
     def save(self, member: int, folder: Path) -> None:
+        super().save(member, folder)
         self.session.save(folder)
 
     def restore(self, member: int, checkpoint: Checkpoint) -> None:
-        self.session.restore(checkpoint)
-        self.is_untrained = False
+        super().restore(member, checkpoint)
+        self.session.checkpoint, self.is_untrained = checkpoint, False
 
     def arguments(self, config: Callable[..., Any], **own: Any) -> Any:
         return trl_arguments(
@@ -79,7 +70,7 @@ class OfflineTrainer(LanguageTrainer, Generic[S]):
             self.context,
             self.policy,
             lr_scheduler_type=_SCHEDULES[self.settings.schedule],
-            warmup_steps=int(self.settings.warmup * self.context.experiment.training.steps),
+            warmup_steps=int(self.settings.warmup * self.experiment.training.steps),
             max_length=None,  # the renderer has cut the rows, and counted them
             remove_unused_columns=False,
             **own,
@@ -87,9 +78,9 @@ class OfflineTrainer(LanguageTrainer, Generic[S]):
 
     def build(self, trl_trainer: type, arguments: Any, **own: Any) -> Any:
         """TRL's trainer, whose dataset is only the examples' numbers: `collate` looks their tokens up."""
-        size, first = self.settings.batch_size, self.session.first_step
-        drawn = (self.context.experiment.training.steps - first) * size
-        order = RowOrder(len(self.examples), drawn, self.context.seeds[0], skipped=first * size)
+        size, first = self.settings.batch_size, self.session.checkpoint.step if self.session.checkpoint else 0
+        drawn = (self.experiment.training.steps - first) * size
+        order = RowOrder(len(self.examples), drawn, self.seed, skipped=first * size)
         overrides = {
             "_prepare_dataset": lambda _, dataset, *others: dataset,
             "_get_train_sampler": lambda *_: order,
@@ -106,8 +97,8 @@ class OfflineTrainer(LanguageTrainer, Generic[S]):
 
     @property
     def pass_size(self) -> int:
-        training: Any = self.context.experiment.training
-        return int(self.settings.batch_size // (training.gradient_accumulation * training.processes))
+        training = self.experiment.training
+        return self.settings.batch_size // (training.gradient_accumulation * training.processes)
 
     def held_out_batches(self) -> Iterator[list[Example]]:
         """No larger than one training pass, so that whatever trains can also be evaluated."""
@@ -125,24 +116,6 @@ class OfflineTrainer(LanguageTrainer, Generic[S]):
             pad_right([[1] * len(row) for row in tokens], device),
             pad_right([example.trained(which) for example, which in rows], device),
         )
-
-
-@dataclass(frozen=True)
-class RowOrder:
-    """Shuffled epochs end to end, so that every batch is full and is the same however it is split."""
-
-    rows: int
-    drawn: int
-    seed: int
-    skipped: int = 0
-
-    def __len__(self) -> int:
-        return self.drawn
-
-    def __iter__(self) -> Iterator[int]:
-        first, offset = divmod(self.skipped, self.rows)
-        epochs = (np.random.default_rng((self.seed, epoch)).permutation(self.rows) for epoch in count(first))
-        return islice((int(row) for epoch in epochs for row in epoch), offset, offset + self.drawn)
 
 
 def use_lean_forward(trainer: Any, network: Network, paired: bool) -> None:

@@ -1,4 +1,4 @@
-"""An optimiser's running averages as safetensors, so that resuming loads no pickle."""
+"""An optimizer's running averages as safetensors, so that resuming loads no pickle."""
 
 import json
 from collections import defaultdict
@@ -34,22 +34,21 @@ def has_optimizer(folder: Path) -> bool:
     return (folder / STATE).exists() or (folder / stored_names.OPTIMIZER_FILE).exists()
 
 
-def restore_optimizer(folder: Path, optimizer: Any, scaler: Any = None) -> bool:
-    """False if the checkpoint has none. Learning rates stay those of the present settings."""
+def restore_optimizer(folder: Path, optimizer: Any, scaler: Any = None) -> None:
+    """Does nothing if the checkpoint has none. Learning rates stay those of the present settings."""
     if not has_optimizer(folder):
-        return False
+        return
     averages, scale = _read(folder)
     parameters = [parameter for group in optimizer.param_groups for parameter in group["params"]]
     for place, own in averages.items():
         if place >= len(parameters) or own["exp_avg"].shape != parameters[place].shape:
             raise InputError(
-                "The optimiser's state in {folder} is another model's. Choose another checkpoint.",
+                "The optimizer's state in {folder} is another model's. Choose another checkpoint.",
                 folder=folder,
             )
     optimizer.load_state_dict(optimizer.state_dict() | {"state": averages})
     if scaler and scale:  # empty where the checkpoint was not trained in fp16
         scaler.load_state_dict(scale)
-    return True
 
 
 def _read(folder: Path) -> tuple[dict[int, dict[str, torch.Tensor]], dict[str, Any]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import torch
 from peft import LoraConfig, PeftModel, get_peft_model, set_peft_model_state_dict
@@ -13,21 +13,15 @@ from safetensors.torch import load_file
 from transformers import GenerationConfig
 from transformers.pytorch_utils import Conv1D
 
-from workbench.experiment.language.experiment import LanguageExperiment, LanguageTraining
+from workbench.experiment.language.experiment import LanguageTraining
+from workbench.language.context import LanguageContext
 from workbench.language.fingerprints import find_origin
-from workbench.models.loading import (
-    Head,
-    Network,
-    context_length,
-    load_network,
-    load_renderer,
-)
+from workbench.models.loading import Head, Network, context_length, load_network, load_renderer
 from workbench.models.rendering import Renderer
 from workbench.models.sources import Locator, ModelFiles
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.training.devices import Device, choose_device
-from workbench.training.protocol import Context
 
 _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
@@ -69,16 +63,15 @@ class Policy:
 
 
 def load_policy(
-    context: Context, head: Head = "causal", reference: bool = True, saved: Path | None = None
+    context: LanguageContext, head: Head = "causal", reference: bool = True, saved: Path | None = None
 ) -> Policy:
     """The task's model, ready to train; or with `saved`, the frozen policy of that checkpoint folder."""
-    experiment = cast(LanguageExperiment, context.experiment)
-    task, training = experiment.task, experiment.training
+    task, training = context.experiment.task, context.experiment.training
     device = choose_device(training.device)
     precision = choose_precision(training.precision, device)
     locator = Locator(context.store, context.announce)
     files = locator.in_folder(saved) if saved else find_origin(context)
-    max_length = _fitting_length(context, files, experiment.algorithm.max_length)
+    max_length = _fitting_length(context, files)
     origin = locator.origin_of(saved) if saved and reference else files
     context.announce("Loading the model", None)
     torch.manual_seed(context.seeds[0])
@@ -106,7 +99,8 @@ def restore_policy(policy: Policy, folder: Path, trust_remote_code: bool) -> Non
         network.load_state_dict(saved.state_dict())
 
 
-def _fitting_length(context: Context, files: ModelFiles, asked: int) -> int:
+def _fitting_length(context: LanguageContext, files: ModelFiles) -> int:
+    asked = context.settings.max_length
     longest = min(asked, context_length(files) or asked)
     if longest < asked:
         context.notify(
@@ -120,7 +114,7 @@ def choose_precision(asked: str, device: Device) -> str:
         raise InputError("fp16 needs a CUDA device. Choose auto, fp32 or bf16.", "training.precision")
     if asked == "bf16" and device.fast_precision == "fp16":
         raise InputError(
-            "{label} has no bf16. Choose auto, fp16 or fp32.", "training.precision", label=device.label
+            "{device} has no bf16. Choose auto, fp16 or fp32.", "training.precision", device=device.label
         )
     return device.fast_precision if asked == "auto" else asked
 

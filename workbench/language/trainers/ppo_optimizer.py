@@ -1,19 +1,16 @@
-"""Turning PPO's losses into one optimiser step, however many passes and processes share a minibatch."""
+"""Turning PPO's losses into one optimizer step, however many passes and processes share a minibatch."""
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from math import ceil
-from pathlib import Path
 from typing import TypeVar
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
-from accelerate.utils import gather_object
 from torch import Tensor, nn
 
 from workbench.experiment.language.experiment import LanguageTraining
 from workbench.experiment.language.online import PpoSettings
-from workbench.language.trainers.optimizer_state import restore_optimizer, save_optimizer
 from workbench.language.trainers.policy import Policy
 from workbench.language.trainers.value_head import ActorCritic
 from workbench.training.distributed.group import forget_accelerate_state
@@ -37,9 +34,9 @@ class SharedOptimizer:
         )
         self._model = self._accelerator.prepare_model(model)
         head_rate = settings.value_learning_rate or settings.learning_rate
-        self._adam = torch.optim.Adam(policy.trainable(), settings.learning_rate, fused=True)
-        self._adam.add_param_group({"params": model.value_head.parameters(), "lr": head_rate})
-        self._scaler = torch.amp.GradScaler(policy.device.torch.type, enabled=policy.precision == "fp16")
+        self.adam = torch.optim.Adam(policy.trainable(), settings.learning_rate, fused=True)
+        self.adam.add_param_group({"params": model.value_head.parameters(), "lr": head_rate})
+        self.scaler = torch.amp.GradScaler(policy.device.torch.type, enabled=policy.precision == "fp16")
         self._max_gradient_norm = settings.max_gradient_norm
         minibatch_size = min(settings.minibatch_size or settings.batch_size, settings.batch_size)
         self._pass_size = ceil(minibatch_size / (training.gradient_accumulation * training.processes))
@@ -47,10 +44,6 @@ class SharedOptimizer:
     def my_share(self, items: Sequence[T]) -> Sequence[T]:
         index, count = self._accelerator.process_index, self._accelerator.num_processes
         return items[len(items) * index // count : len(items) * (index + 1) // count]
-
-    def gather(self, share: list[T]) -> list[T]:
-        """Every process's share, in order."""
-        return gather_object(share)
 
     def passes(self, items: Sequence[T]) -> list[Sequence[T]]:
         """In pieces small enough for one forward pass."""
@@ -67,23 +60,16 @@ class SharedOptimizer:
             with nullcontext() if number == len(passes) else self._accelerator.no_sync(self._model):
                 result = weight * losses(self._model, piece)
                 # Gradients are averaged over the processes, and these shares are to be added.
-                self._scaler.scale(result[0] * self._accelerator.num_processes).backward()
+                self.scaler.scale(result[0] * self._accelerator.num_processes).backward()
             sums.append(result.detach())
         self._model.eval()
-        self._scaler.unscale_(self._adam)
+        self.scaler.unscale_(self.adam)
         # Apart, so that a wild value head does not shrink the policy's step.
         norm, _ = (
             nn.utils.clip_grad_norm_(group["params"], self._max_gradient_norm)
-            for group in self._adam.param_groups
+            for group in self.adam.param_groups
         )
-        self._scaler.step(self._adam)
-        self._scaler.update()
-        self._adam.zero_grad()
+        self.scaler.step(self.adam)
+        self.scaler.update()
+        self.adam.zero_grad()
         return self._accelerator.reduce(torch.stack(sums).sum(0), "sum"), norm.item()
-
-    def save(self, folder: Path) -> None:
-        save_optimizer(folder, self._adam, self._scaler)
-
-    def restore(self, folder: Path) -> bool:
-        """False if the checkpoint has no state. The learning rates stay those of the present settings."""
-        return restore_optimizer(folder, self._adam, self._scaler)

@@ -5,24 +5,19 @@ import tempfile
 import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import torch
 from huggingface_hub import constants as hub_settings
 from transformers import PrinterCallback, TrainerCallback
 
-from workbench.experiment.language.experiment import LanguageExperiment
-from workbench.language.trainers.optimizer_state import (
-    FRESH_OPTIMIZER,
-    has_optimizer,
-    restore_optimizer,
-    save_optimizer,
-)
-from workbench.language.trainers.policy import Policy, restore_policy
+from workbench.language.context import LanguageContext
+from workbench.language.trainers.optimizer_state import restore_optimizer, save_optimizer
+from workbench.language.trainers.policy import Policy
 from workbench.models.sampling import row_seeds
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
-from workbench.training.protocol import Context, Report, Update
+from workbench.training.protocol import Report, Update
 
 _EVERY_TRAINERS_METRICS = {
     "loss": "loss/total",
@@ -31,12 +26,11 @@ _EVERY_TRAINERS_METRICS = {
 }
 
 
-def trl_arguments(config: Callable[..., Any], context: Context, policy: Policy, **own: Any) -> Any:
+def trl_arguments(config: Callable[..., Any], context: LanguageContext, policy: Policy, **own: Any) -> Any:
     """A TRL config, such as `DPOConfig`, from the settings that all algorithms share, and its `own`."""
     # The environment variable comes too late for a script that has imported the library itself.
     hub_settings.HF_HUB_DISABLE_TELEMETRY = True
-    experiment = cast(LanguageExperiment, context.experiment)
-    algorithm, training, device = experiment.algorithm, experiment.training, policy.device.torch
+    algorithm, training, device = context.settings, context.experiment.training, policy.device.torch
     processes = torch.distributed.get_world_size() if torch.distributed.is_initialized() else 1
     shared = {
         "output_dir": tempfile.gettempdir(),  # it has to exist, and nothing is written to it
@@ -68,26 +62,14 @@ def trl_arguments(config: Callable[..., Any], context: Context, policy: Policy, 
 
 
 class TrlSession:
-    """Takes a TRL trainer from step 0 or a checkpoint to its end, and saves its state on the way."""
+    """Takes a TRL trainer from step 0 or a checkpoint to its end, and saves its optimizer on the way."""
 
-    def __init__(self, context: Context, policy: Policy) -> None:
-        self._context, self._policy = context, policy
-        self._checkpoint: Checkpoint | None = None
+    def __init__(self) -> None:
+        self.checkpoint: Checkpoint | None = None
+        """The one to resume from."""
         self._trainer: Any = None
 
-    @property
-    def first_step(self) -> int:
-        return self._checkpoint.step if self._checkpoint else 0
-
-    def restore(self, checkpoint: Checkpoint) -> None:
-        task = cast(LanguageExperiment, self._context.experiment).task
-        restore_policy(self._policy, checkpoint.path, task.trust_remote_code)
-        self._checkpoint = checkpoint
-        if not has_optimizer(checkpoint.path):
-            self._context.notify(FRESH_OPTIMIZER)
-
     def save(self, folder: Path) -> None:
-        self._policy.save(folder)
         if self._trainer:
             save_optimizer(folder, self._trainer.optimizer, self._trainer.accelerator.scaler)
 
@@ -128,11 +110,11 @@ class TrlSession:
 
     def _skip_to_checkpoint(self) -> None:
         """The trainer's own resuming reads pickles, and collates every batch that it skips."""
-        if not self._checkpoint:
+        if not self.checkpoint:
             return
-        trainer, step = self._trainer, self._checkpoint.step
-        restore_optimizer(self._checkpoint.path, trainer.optimizer, trainer.accelerator.scaler)
+        trainer, step = self._trainer, self.checkpoint.step
+        restore_optimizer(self.checkpoint.path, trainer.optimizer, trainer.accelerator.scaler)
         trainer.state.global_step = trainer._globalstep_last_logged = trainer._initial_global_step = step
         trainer.lr_scheduler.last_epoch = step - 1
-        with warnings.catch_warnings(action="ignore"):  # that the optimiser has not stepped yet
+        with warnings.catch_warnings(action="ignore"):  # that the optimizer has not stepped yet
             trainer.lr_scheduler.step()
