@@ -56,7 +56,7 @@ def main() -> None:
     start(window)
     player = window.monitor.inspector.player
     until(lambda: window.monitor.group.done > 0.85, 1800)
-    press(player, "New start")
+    press(player, "New episode")
     until(lambda: (frame := player.screens[0].frame) and 90 <= frame.step < 110)
     save(window, "monitor")
     finish(window)

@@ -49,7 +49,7 @@ def test_ticked_runs_are_overlaid_with_their_scores_and_only_the_settings_that_d
     reward, kl, *_ = page.view.grid.plots
     assert [len(trace.curves) for trace in reward.traces] == [3, 1]
     assert kl.message.text() == "This run logged no KL per update."
-    choose(page.view.choices.group_by, "Each run alone")
+    choose(page.view.choices.group_by, "No grouping")
     assert len(reward.traces) == 4
 
 
@@ -182,7 +182,7 @@ def test_one_seed_is_unticked_under_its_group(page):
     assert group.checkState(0) == Qt.CheckState.PartiallyChecked
 
 
-def test_disk_use_and_ways_to_go_on_are_shown(page):
+def test_disk_use_and_ways_to_resume_are_shown(page):
     page.list.setCurrentItem(page.list.topLevelItem(1))
     until(lambda: "4 runs, " in words(page) and page.list.topLevelItem(1).text(4).endswith(" kB"))
     press(page, "Train further…")

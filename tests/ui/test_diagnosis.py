@@ -29,13 +29,13 @@ def steady(kl):
     return {step: {"reward/mean": step, "kl/update": kl, "entropy": 0.6} for step in range(1, 21)}
 
 
-def test_a_fault_is_marked_explained_and_cloned_with_its_cure(store, window):
+def test_a_fault_is_marked_explained_and_cloned_with_its_fix(store, window):
     runs = make_runs(store, {"algorithm.name": "ppo", "algorithm.learning_rate": 0.03}, (4, 5), steady(0.4))
     monitor = watch(window, runs[0])
     assert marked(monitor) == {"kl/update": [7]}
     for said in ("Updates are too large", "0.4 nats", "also in seed 5", "Learning rate 0.03 → 0.003"):
         assert said in words(monitor.faults)
-    press(monitor, "Clone with this cure")
+    press(monitor, "Clone with this fix")
     assert window.current_page() is window.setup
     assert field(window.setup, "algorithm.learning_rate").text() == "0.003"
     assert window.setup.draft.resolve().seeds == (4, 5)

@@ -158,7 +158,7 @@ def test_a_click_on_a_control_curve_plays_the_nearest_checkpoint_along_a_timelin
     assert np.array_equal(screen.frame.picture, frames[-2].picture)
 
 
-def test_a_strangers_environment_is_imported_only_after_play_is_pressed(window, store, train, tmp_path):
+def test_an_untrusted_environment_is_imported_only_after_play_is_pressed(window, store, train, tmp_path):
     (own,) = train("frozenlake-q-learning", {"training.steps": 500})
     script, ran = tmp_path / "strangers_world.py", tmp_path / "ran"
     script.write_text(f"open({str(ran)!r}, 'w').close()\n")
@@ -171,7 +171,7 @@ def test_a_strangers_environment_is_imported_only_after_play_is_pressed(window, 
     click_curve(window, "reward/mean", 200)
     (screen,) = inspector.player.screens
     until(lambda: "strangers_world.py" in screen.picture.message)
-    press(inspector, "New start")
+    press(inspector, "New episode")
     wait(0.3)
     assert (screen.frame, ran.exists()) == (None, False)
     press(inspector, "Play")

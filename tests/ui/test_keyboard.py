@@ -102,7 +102,7 @@ def test_monitor_and_its_dialogs(runs, window, name):
     for button in (window.monitor.header.resume, window.monitor.header.fork):
         button.click()
         dialog = until(QApplication.activeModalWidget)
-        until(lambda dialog=dialog: dialog.change_set and dialog.isActiveWindow())
+        until(lambda dialog=dialog: dialog.draft and dialog.isActiveWindow())
         assert obstacles(dialog, dialog) == []
         hit(Key.Key_Escape)
         assert QApplication.activeModalWidget() is None

@@ -79,7 +79,7 @@ def test_a_messy_table_is_corrected_checked_tokenised_and_sent_to_set_up(
     type_into(page.settings.max_length, "32")
     until(
         lambda: (
-            page.findings.lengths.status.text() == "1 row cut"
+            page.findings.lengths.status.text() == "1 row truncated"
             and page.findings.row.heading.text() == "As the model sees it"
         )
     )
@@ -102,7 +102,7 @@ def test_a_messy_table_is_corrected_checked_tokenised_and_sent_to_set_up(
     assert sent[0] == sent[0] | expected | {"algorithm.max_length": 32}
 
 
-def test_a_source_that_cannot_be_read_is_explained_in_place_and_can_be_mended(runs_model, show, write_rows):
+def test_a_source_that_cannot_be_read_is_explained_in_place_and_can_be_fixed(runs_model, show, write_rows):
     page = show(DataPage(runs_model))
     type_into(page.source, "absent.jsonl")
     until(lambda: "no file or folder 'absent.jsonl'" in page.banner.text())
@@ -210,7 +210,7 @@ def test_a_download_shows_progress_can_be_cancelled_and_tried_again(runs_model, 
     assert cached_model("owner/model")
 
 
-def test_the_estimate_says_whether_a_run_fits_and_offers_the_cure(runs_model, show, tiny_gpt2):
+def test_the_estimate_says_whether_a_run_fits_and_offers_a_fix(runs_model, show, tiny_gpt2):
     strip = show(EstimateStrip(runs_model))
     document = {"task": {"kind": "language", "model": str(tiny_gpt2)}, "algorithm": {"name": "sft"}}
     strip.show_for(document)

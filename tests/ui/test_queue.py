@@ -18,12 +18,12 @@ def busy(open_window, store):
 
 
 def titles(page):
-    return [item.title for item in page.line.work]
+    return [item.title for item in page.list.jobs]
 
 
 def click_row(page, row):
-    place = page.line.visualItemRect(page.line.topLevelItem(row)).center()
-    QTest.mouseClick(page.line.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    place = page.list.visualItemRect(page.list.topLevelItem(row)).center()
+    QTest.mouseClick(page.list.viewport(), Qt.MouseButton.LeftButton, pos=place)
 
 
 def test_two_windows_reorder_and_cancel_one_queue(busy, open_window, store):
@@ -35,13 +35,13 @@ def test_two_windows_reorder_and_cancel_one_queue(busy, open_window, store):
     one, other = (window.queue for window in windows)
     until(lambda: titles(one) == titles(other) == ["Busy", "a", "b", "<b>c</b>"])
     click_row(one, 3)
-    press(one, "Earlier")
+    press(one, "Move up")
     until(lambda: titles(one) == titles(other) == ["Busy", "a", "<b>c</b>", "b"])
-    assert one.line.chosen().title == "<b>c</b>"
+    assert one.list.chosen().title == "<b>c</b>"
     click_row(other, 1)
     buttons, keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     dragged = QMimeData()
-    other.line.dropEvent(QDropEvent(QPointF(50, 300), Qt.DropAction.MoveAction, dragged, buttons, keys))
+    other.list.dropEvent(QDropEvent(QPointF(50, 300), Qt.DropAction.MoveAction, dragged, buttons, keys))
     until(lambda: titles(one) == titles(other) == ["Busy", "<b>c</b>", "b", "a"])
     press(other, "Cancel")
     until(lambda: titles(one) == ["Busy", "<b>c</b>", "b"])

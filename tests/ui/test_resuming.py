@@ -78,7 +78,7 @@ def test_a_length_that_is_already_reached_is_refused_beside_its_field(window, tr
 
 
 @pytest.mark.parametrize("button", ["Train further…", "Fork…"])
-def test_a_strangers_code_is_named_and_waits_for_a_tick(window, train, store, button):
+def test_untrusted_code_is_named_and_waits_for_consent(window, train, store, button):
     (own,) = train(quick("q-learning", world("Counter"), 20))
     run = Run(shutil.move(own.path, store.folder / "from a stranger"))
     before = (run.path / "run.json").read_bytes()

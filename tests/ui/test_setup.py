@@ -178,10 +178,10 @@ def test_an_edited_environment_is_loaded_anew(window, tmp_path):
     source = Path(troubled_environments.__file__).read_text()
     (path := tmp_path / "mine.py").write_text(source.replace("(1,", "(3,"))
     open_preset(window, "cartpole-ppo", {"task.env": f"{path}:Corridor"})
-    until(lambda: "Sees: 3 numbers" in words(window))
+    until(lambda: "Observation: 3 numbers" in words(window))
     path.write_text(source.replace("(1,", "(77,"))
     press(window.setup, "Load it again")
-    until(lambda: "Sees: 77 numbers" in words(window))
+    until(lambda: "Observation: 77 numbers" in words(window))
 
 
 def test_a_refusal_from_the_training_process_appears_beside_its_field(window, store, tmp_path):

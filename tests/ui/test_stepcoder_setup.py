@@ -3,7 +3,7 @@ from tests.support.sandboxed import PARTIAL, pretend_isolation
 from workbench.sandbox.isolation import Isolation
 from workbench.ui.setup.form import Form
 
-AGREE = "Run generated code all the same"
+AGREE = "Run generated code anyway"
 
 
 def test_set_up_states_the_sandbox_only_while_the_reward_runs_programs(window, monkeypatch, tmp_path):

@@ -90,7 +90,7 @@ def test_two_runs_are_trained_compared_and_played_from_one_start(window, tmp_pat
     press(page, "Behaviour")
     player = page.view.behaviours.player
     press(player, "Pause")
-    press(player, "New start")
+    press(player, "New episode")
     left, right = until(lambda: all(frames := [screen.frame for screen in player.screens]) and frames)
     assert (left.step, left.observation) == (0, right.observation)
     assert sum(left.probabilities) == pytest.approx(1)

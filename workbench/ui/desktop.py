@@ -59,9 +59,9 @@ def advice(libraries: Iterable[str]) -> str:
     return "Install the packages that hold them; on Arch Linux, `pacman -F NAME` finds each."
 
 
-def debian_package(runs_model: str) -> str:
-    name, _, version = runs_model.lower().partition(".so.")
-    return _DEBIAN_NAMES.get(runs_model) or f"{name}{'-' if name[-1].isdigit() else ''}{version}"
+def debian_package(library: str) -> str:
+    name, _, version = library.lower().partition(".so.")
+    return _DEBIAN_NAMES.get(library) or f"{name}{'-' if name[-1].isdigit() else ''}{version}"
 
 
 if __name__ == "__main__":

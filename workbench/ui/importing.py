@@ -31,19 +31,16 @@ class Importer(Banner):
     """Hidden until it has something to say. Logs are read in a process of their own, one drop at a time."""
 
     imported = Signal(list)
-    """The runs' ids, once the library lists them."""
+    """The runs' ids, once they are listed."""
 
     def __init__(self, runs_model: RunsModel) -> None:
-        as_seeds = Button(
-            tr("Treat as seeds"),
-            role="quiet",
-            tip=tr("Make them one group, as runs that differ only in seed"),
+        tip = tr("Make them one group, as runs that differ only in seed")
+        as_seeds = Button(tr("Treat as seeds"), self._group, role="quiet", tip=tip)
+        close = Button(
+            "", self._dismiss, icon="close", role="quiet", tip=tr("Stop importing, or dismiss this")
         )
-        close = Button(icon="close", role="quiet", tip=tr("Stop importing, or dismiss this"))
         super().__init__(as_seeds, close)
         self._as_seeds, self._runs_model, self._service = as_seeds, runs_model, Service(self, threads=1)
-        as_seeds.clicked.connect(self._group)
-        close.clicked.connect(self._dismiss)
         self._waiting: deque[tuple[list[Path], str]] = deque()
         self._paths: list[Path] = []
         self._runs: list[Imported] = []

@@ -1,8 +1,8 @@
 """The rail of pages down the window's left side."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import get_args
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QActionGroup, QKeySequence
@@ -12,7 +12,7 @@ from workbench.system.translation import marked, tr
 from workbench.ui.locales import LANGUAGES
 from workbench.ui.widgets.icons import icon
 from workbench.ui.widgets.layouts import column
-from workbench.ui.widgets.theme import Scheme, theme
+from workbench.ui.widgets.theme import theme
 
 _SCHEMES = {"system": marked("System"), "light": marked("Light"), "dark": marked("Dark")}
 
@@ -37,16 +37,11 @@ class Sidebar(QFrame):
         self._scheme.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         menu = self.menu = QMenu(self)
         self._scheme.setMenu(menu)
-        self._schemes = {
-            scheme: menu.addAction(tr(_SCHEMES[scheme]), partial(self._choose, scheme))
-            for scheme in get_args(Scheme)
-        }
+        _add_choices(
+            menu, {name: tr(title) for name, title in _SCHEMES.items()}, theme().scheme, theme().choose
+        )
         menu.addSeparator()
-        languages = QActionGroup(self)
-        for code, name in LANGUAGES.items():
-            action = languages.addAction(menu.addAction(name, partial(self.language_chosen.emit, code)))
-            action.setCheckable(True)
-            action.setChecked(code == language)
+        _add_choices(menu, LANGUAGES, language, self.language_chosen.emit)
         note = menu.addAction(tr("The Chinese translation is model-written"))
         note.setEnabled(False)
         logo = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
@@ -63,17 +58,18 @@ class Sidebar(QFrame):
             button.setChecked(name == current)
         self._restyle()
 
-    def _choose(self, scheme: Scheme) -> None:
-        theme().choose(scheme)
-        self._restyle()
-
     def _restyle(self) -> None:
         colours = theme().colours
         for name, button in (*self.buttons.items(), ("theme", self._scheme)):
             button.setIcon(icon(name, colours.accent_text if button.isChecked() else colours.muted))
-        for scheme, action in self._schemes.items():
-            action.setCheckable(True)
-            action.setChecked(scheme == theme().scheme)
+
+
+def _add_choices(menu: QMenu, titles: Mapping[str, str], current: str, choose: Callable[[Any], None]) -> None:
+    group = QActionGroup(menu)
+    for value, title in titles.items():
+        action = group.addAction(menu.addAction(title, partial(choose, value)))
+        action.setCheckable(True)
+        action.setChecked(value == current)
 
 
 def _rail_button(title: str) -> QToolButton:

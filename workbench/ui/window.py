@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -23,6 +23,7 @@ from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.locales import LANGUAGES, speak, system_language
 from workbench.ui.setup.page import SetupPage
 from workbench.ui.sidebar import Sidebar
+from workbench.ui.widgets.basic import message_box
 from workbench.ui.widgets.icons import icon
 from workbench.ui.widgets.layouts import holding, row
 from workbench.ui.widgets.tab_order import move_focus
@@ -56,14 +57,14 @@ class Window(QMainWindow):
     def __init__(self, store: RunStore) -> None:
         super().__init__()
         self.setWindowTitle("RL Workbench")
-        self._memory = QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
-        remembered = str(self._memory.value("language"))
+        self._preferences = QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
+        remembered = str(self._preferences.value("language"))
         self.language = remembered if remembered in LANGUAGES else system_language()
         speak(self.language)
         self.successor: Window | None = None
         """The window that took this one's place when the language was changed."""
-        scheme = self._memory.value("scheme")
-        theme().choose(cast(Scheme, scheme) if scheme in get_args(Scheme) else "system")
+        scheme = self._preferences.value("scheme")
+        theme().choose(next((each for each in get_args(Scheme) if each == scheme), "system"))
         self.setWindowIcon(icon("workbench"))
         self.runs_model = RunsModel(store, self)
         self.sidebar = Sidebar({name: tr(title) for name, title in PAGES.items()}, self.language)
@@ -73,12 +74,13 @@ class Window(QMainWindow):
         self.setCentralWidget(holding(row(self.sidebar, (self._pages, 1), spacing=0)))
         self.setMinimumSize(1024, 600)
         self.resize(QSize(1280, 720))
-        self.restoreGeometry(cast(QByteArray, self._memory.value("geometry", QByteArray())))
+        if isinstance(geometry := self._preferences.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
         self.turn_to("setup")
         self._pages.setFocus()
         self.setAcceptDrops(True)
         self.runs_model.listed.connect(self._find_training)
-        # Work that was left waiting, as by a restart, goes on.
+        # Work that was left waiting, as by a restart, continues.
         in_thread(Queue(store.folder).keep_moving)
 
     @cached_property
@@ -87,7 +89,7 @@ class Window(QMainWindow):
         # Monitor is built while the training process starts, so that it is ready for the first points.
         page.launching.connect(lambda: self.monitor)
         page.started.connect(self._watch_job)
-        page.lesson_started.connect(lambda job: self._compare_only([run.id for run in job.runs]))
+        page.lesson_started.connect(lambda job: self._compare([run.id for run in job.runs]))
         page.attention_needed.connect(lambda: self.turn_to("setup"))
         page.data_requested.connect(self._check_data)
         page.reward_requested.connect(self._try_reward)
@@ -101,7 +103,7 @@ class Window(QMainWindow):
 
         page = MonitorPage(self.runs_model)
         page.setup_requested.connect(lambda: self.turn_to("setup"))
-        page.compare_requested.connect(self._compare)
+        page.compare_requested.connect(lambda run_ids: self._compare(run_ids, keep_others=True))
         page.playground_requested.connect(self._try)
         page.clone_requested.connect(self._edit)
         return self._add(page)
@@ -149,7 +151,7 @@ class Window(QMainWindow):
         page = SweepsPage(self.runs_model)
         page.setup_requested.connect(lambda: self.turn_to("setup"))
         page.edit_requested.connect(self._edit)
-        page.compare_requested.connect(self._compare_only)
+        page.compare_requested.connect(self._compare)
         page.monitor_requested.connect(self._watch)
         return self._add(page)
 
@@ -196,15 +198,15 @@ class Window(QMainWindow):
             self.compare.importer.import_paths(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.successor and self.runs_model.active_groups() and not self._settle_training():
+        if not self.successor and self.runs_model.active_groups() and not self._confirm_close():
             event.ignore()
             return
-        self._memory.setValue("geometry", self.saveGeometry())
-        self._memory.setValue("scheme", theme().scheme)
+        self._preferences.setValue("geometry", self.saveGeometry())
+        self._preferences.setValue("scheme", theme().scheme)
         for splitter in self.findChildren(QSplitter):
             if splitter.objectName() and splitter.testAttribute(Qt.WidgetAttribute.WA_Resized):
-                self._memory.setValue(f"splitters/{splitter.objectName()}", splitter.saveState())
-        self._memory.sync()
+                self._preferences.setValue(f"splitters/{splitter.objectName()}", splitter.saveState())
+        self._preferences.sync()
         self.runs_model.shut_down()
         for service in self.findChildren(Service):
             service.stop()
@@ -214,10 +216,10 @@ class Window(QMainWindow):
         """Pages take their words as they are built, so a new window opens where this one stands."""
         if language == self.language:
             return
-        self._memory.setValue("language", language)
-        self._memory.setValue("geometry", self.saveGeometry())
-        self._memory.setValue("scheme", theme().scheme)
-        self._memory.sync()
+        self._preferences.setValue("language", language)
+        self._preferences.setValue("geometry", self.saveGeometry())
+        self._preferences.setValue("scheme", theme().scheme)
+        self._preferences.sync()
         window = self.successor = Window(self.runs_model.store)
         window.runs_model.listed.disconnect(window._find_training)
         if self.setup.draft is not None:
@@ -226,17 +228,12 @@ class Window(QMainWindow):
         window.show()
         self.close()
 
-    def _settle_training(self) -> bool:
+    def _confirm_close(self) -> bool:
         """Ask what is to become of the runs in training. Returns whether to close."""
         groups = self.runs_model.active_groups()
         names = "".join(f"\n• {group.name[:60]}" for group in groups[:8]) + "\n…" * (len(groups) > 8)
-        box = QMessageBox(
-            self, text=tr("Still training:{names}", names=names), textFormat=Qt.TextFormat.PlainText
-        )
-        box.setWindowTitle("RL Workbench")
-        box.setInformativeText(
-            tr("Left running, it will be here when you come back. Stopping saves a checkpoint first.")
-        )
+        advice = tr("Training can continue after the window closes. Stopping saves a checkpoint first.")
+        box = message_box(self, tr("Still training:{names}", names=names), advice)
         leave = box.addButton(tr("Leave running"), QMessageBox.ButtonRole.AcceptRole)
         stop = box.addButton(tr("Stop training"), QMessageBox.ButtonRole.DestructiveRole)
         box.addButton(QMessageBox.StandardButton.Cancel)
@@ -252,7 +249,7 @@ class Window(QMainWindow):
     def _add(self, page: Page) -> Page:
         self._pages.addWidget(page)
         for splitter in page.findChildren(QSplitter):
-            if isinstance(state := self._memory.value(f"splitters/{splitter.objectName()}"), QByteArray):
+            if isinstance(state := self._preferences.value(f"splitters/{splitter.objectName()}"), QByteArray):
                 splitter.restoreState(state)
         return page
 
@@ -273,12 +270,8 @@ class Window(QMainWindow):
         self.sweeps.show_sweep(sweep_id)
         self.turn_to("sweeps")
 
-    def _compare_only(self, run_ids: list[str]) -> None:
-        self.compare.show_runs(run_ids)
-        self.turn_to("compare")
-
-    def _compare(self, run_ids: list[str]) -> None:
-        self.compare.show_runs(run_ids, keep_others=True)
+    def _compare(self, run_ids: list[str], keep_others: bool = False) -> None:
+        self.compare.show_runs(run_ids, keep_others)
         self.turn_to("compare")
 
     def _edit(self, draft: Draft) -> None:

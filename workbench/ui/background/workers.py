@@ -13,7 +13,7 @@ from workbench.runs.run import Run
 from workbench.runs.store import Entry, Listing, RunStore
 from workbench.system.errors import InputError
 
-# Each look may redraw every plot. Any more often, and the window would take cores from training.
+# Each poll may redraw every plot. Any more often, and the window would take cores from training.
 _POLL_SECONDS = 0.3
 _BUSY_LISTING_SECONDS = 0.8
 _IDLE_LISTING_SECONDS = 1.5

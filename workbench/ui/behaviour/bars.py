@@ -1,11 +1,12 @@
-"""What the agent makes of a state: a bar for each action's probability, or for a continuous action."""
+"""The policy in one state: a bar for each action's probability, or for a continuous action."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.control.playback.records import Frame
 from workbench.ui.widgets import formatting
+from workbench.ui.widgets.painting import LEFT, RIGHT, painting, write
 from workbench.ui.widgets.theme import theme
 
 _ROW = 20
@@ -33,8 +34,7 @@ class ActionBars(QWidget):
         shown = list(range(len(frame.action_names)))
         if probabilities := frame.probabilities:
             shown = sorted(sorted(shown, key=lambda index: -probabilities[index])[:_MOST_ROWS])
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with painting(self) as painter:
             metrics = painter.fontMetrics()
             left = min(110, max(metrics.horizontalAdvance(name) for name in frame.action_names) + 10)
             right = 104 if frame.action_values or frame.mean else 44
@@ -42,10 +42,9 @@ class ActionBars(QWidget):
                 start, end, text = _bar(frame, index)
                 is_taken = frame.action == index or frame.mean is not None
                 line = QRectF(0, place * _ROW, self.width(), _ROW)
-                painter.setPen(QColor(colours.text if is_taken else colours.muted))
-                name = metrics.elidedText(frame.action_names[index], Qt.TextElideMode.ElideRight, left - 6)
-                painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, name)
-                painter.drawText(line, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, text)
+                ink = colours.text if is_taken else colours.muted
+                write(painter, QRectF(0, line.top(), left - 6, _ROW), frame.action_names[index], ink, LEFT)
+                write(painter, line, text, ink, RIGHT)
                 track = line.adjusted(left, 6, -right, -6)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(colours.sunken))
@@ -62,8 +61,8 @@ def _bar(frame: Frame, index: int) -> tuple[float, float, str]:
         value = f"Q {formatting.number(frame.action_values[index])} · " if frame.action_values else ""
         return 0.0, frame.probabilities[index], f"{value}{frame.probabilities[index]:.0%}"
     if frame.mean and frame.spread:
-        mean, spread = frame.mean[index], frame.spread[index]
-        # One deviation either way, on a scale that has 0 in the middle and room for any number.
-        start, end = (0.5 + 0.5 * edge / (1 + abs(edge)) for edge in (mean - spread, mean + spread))
-        return start, max(end, start + 0.02), f"{mean:+.2f} ± {spread:.2f}"
+        mean, std = frame.mean[index], frame.spread[index]
+        # One standard deviation either way, on a scale that has 0 in the middle and room for any number.
+        start, end = (0.5 + 0.5 * edge / (1 + abs(edge)) for edge in (mean - std, mean + std))
+        return start, max(end, start + 0.02), f"{mean:+.2f} ± {std:.2f}"
     return 0.0, 0.0, ""

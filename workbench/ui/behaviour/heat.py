@@ -1,12 +1,13 @@
 """The colour of a token's number, and the scale that explains it."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QLinearGradient, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.analysis.inspection.token_quantities import QUANTITIES
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.colours import faded
+from workbench.ui.widgets.painting import LEFT, RIGHT, painting, write
 from workbench.ui.widgets.theme import theme
 
 _STRONGEST = 0.62
@@ -39,11 +40,9 @@ class HeatScale(QWidget):
         if self._quantity == "logprob":
             low, high = -1, 0
         left, right = (formatting.number(end * self._extent + 0.0) for end in (low, high))
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(theme().colours.muted))
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, left)
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, right)
+        with painting(self) as painter:
+            write(painter, self.rect(), left, theme().colours.muted, LEFT)
+            write(painter, self.rect(), right, theme().colours.muted, RIGHT)
             before, after = (painter.fontMetrics().horizontalAdvance(text) + 6 for text in (left, right))
             bar = QRectF(before, self.height() / 2 - 5, self.width() - before - after, 10)
             gradient = QLinearGradient(bar.topLeft(), bar.topRight())

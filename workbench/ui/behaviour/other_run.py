@@ -19,7 +19,7 @@ class OtherRunBox(ComboBox):
     changed = Signal()
 
     def __init__(self, runs_model: RunsModel) -> None:
-        super().__init__(tr("Run to show beside it"))
+        super().__init__(tr("Run to compare with"))
         self._runs_model = runs_model
         self._offered: object = None
         self.activated.connect(self._follow)
@@ -36,7 +36,7 @@ class OtherRunBox(ComboBox):
         ]
         others.sort(key=lambda each: each.record.task != shown.record.task)
         titles = {each.run.id: run_title(each) for each in others[:_MOST_RUNS]}
-        refill(self, {"": tr("Beside another run…"), **titles})
+        refill(self, {"": tr("Compare with a run…"), **titles})
         self.setEnabled(bool(titles))
         self._follow()
 
@@ -48,5 +48,5 @@ class OtherRunBox(ComboBox):
     def _follow(self) -> None:
         entry = self._runs_model.entries.get(self.currentData())
         self._runs_model.follow(self, [entry.run] if entry else [])
-        self.setItemText(0, tr("No other run") if entry else tr("Beside another run…"))
+        self.setItemText(0, tr("No other run") if entry else tr("Compare with a run…"))
         self.changed.emit()

@@ -51,7 +51,7 @@ class Player(QWidget):
         self._gif = Button(
             "GIF", self._ask_for_gif, icon="save", role="quiet", tip=tr("Save this episode as a GIF")
         )
-        another = Button(tr("New start"), self._next_episode, icon="shuffle", role="quiet")
+        another = Button(tr("New episode"), self._next_episode, icon="shuffle", role="quiet")
         self.banner = Banner()
         self._row = row(spacing=18)
         self.setLayout(
@@ -90,7 +90,7 @@ class Player(QWidget):
             self.screens = [Screen(run) for run, _, _ in runs]
             for screen in self.screens:
                 screen.checkpoint_chosen.connect(self._change_checkpoint)
-                screen.timeline.sought.connect(self._seek)
+                screen.timeline.step_chosen.connect(self._seek)
                 self._row.addWidget(screen, 1)
         environments = {run: str(flatten(contents.document).get("task.env")) for run, _, contents in runs}
         self._code = {run: name for run, name in environments.items() if names_code(name)}
@@ -103,30 +103,27 @@ class Player(QWidget):
             if was_empty:
                 screen.choose_nearest(self._wanted_step)
             if screen.frame is None:
-                screen.picture.show_message(self._why_still(screen))
+                screen.picture.show_message(self._why_not_playing(screen))
         self._resume()
 
     def save_gif(self, path: Path) -> Call:
-        runs, checkpoints = (
-            [screen.run for screen in self.screens],
-            [screen.checkpoint for screen in self.screens],
-        )
+        runs = [screen.run for screen in self.screens]
+        checkpoints = [screen.checkpoint for screen in self.screens]
         self.banner.say(tr("Saving the GIF…"))
         call = self._service.call(
             "workbench.control.playback.gif:save_gif", runs, checkpoints, self._seed, path
         )
         call.done.connect(lambda _: self.banner.say(tr("Saved as {path}", path=path), "success"))
-        call.failed.connect(lambda error: self.banner.say(str(error), "danger"))
+        call.failed.connect(self.banner.show_error)
         return call
 
     def showEvent(self, event: QShowEvent) -> None:
         self._resume()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._clock.stop()
-        self._rest.stop()
+        self._stop_timers()
 
-    def _why_still(self, screen: Screen) -> str:
+    def _why_not_playing(self, screen: Screen) -> str:
         if self._has_failed:
             return tr("It could not be played.")
         if not screen.saved:
@@ -145,8 +142,7 @@ class Player(QWidget):
         self.toggle.set_icon("pause" if playing else "play")
         self._gif.setEnabled(self._is_ready())
         if not (playing and self._is_ready() and self.isVisible()):
-            self._clock.stop()
-            self._rest.stop()
+            self._stop_timers()
             # Paused, it still shows the first frame.
             is_blank = not self._streams and not any(screen.frame for screen in self.screens)
             if is_blank and self.isVisible() and not self._has_failed:
@@ -228,6 +224,9 @@ class Player(QWidget):
             call.cancel()
         self._streams.clear()
         self._awaited.clear()
+        self._stop_timers()
+
+    def _stop_timers(self) -> None:
         self._clock.stop()
         self._rest.stop()
 

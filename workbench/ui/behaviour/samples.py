@@ -11,6 +11,7 @@ from workbench.system.translation import tr
 from workbench.ui.behaviour.step_slider import StepSlider
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import ComboBox, named
+from workbench.ui.widgets.choices import refill
 from workbench.ui.widgets.layouts import column, row
 from workbench.ui.widgets.theme import theme
 
@@ -39,23 +40,15 @@ class SampleView(QWidget):
         self._offer_steps()
         theme().changed.connect(self._render)
 
-    @property
-    def chosen_step(self) -> int | None:
-        return None if self.steps.wanted is None else self.steps.step
-
     def show_runs(self, runs: Sequence[tuple[str, Sequence[Sample]]]) -> None:
         """Each run's title and samples."""
         if [(title, id(samples)) for title, samples in runs] == [(a, id(b)) for a, b in self._given]:
             return
         self._given, self._runs = runs, [(title, Answers(samples)) for title, samples in runs]
         prompts = shared_first([answers for _, answers in self._runs])[:_MOST_PROMPTS]
-        if prompts != self._prompts or not self.prompt.count():
-            self._prompts, chosen = prompts, self.prompt.currentData()
-            self.prompt.clear()
-            self.prompt.addItem(tr("All prompts"), None)
-            for prompt in prompts:
-                self.prompt.addItem(_ending(" ".join(prompt.split()), 90), prompt)
-            self.prompt.setCurrentIndex(max(0, self.prompt.findData(chosen)))
+        self._prompts = prompts
+        titles = {prompt: _ending(" ".join(prompt.split()), 90) for prompt in prompts}
+        refill(self.prompt, {None: tr("All prompts"), **titles})
         self._offer_steps()
 
     def show_step(self, step: float | None) -> None:
@@ -90,7 +83,7 @@ class SampleView(QWidget):
             now = run.at(prompt, step)
             before = run.at(prompt, 0) if now and now[0].step else []
             return "".join([*(_response(each, is_past=True) for each in before), *map(_response, now)])
-        missing = _paragraph(tr("It has no answer to this prompt by then."), _faint())
+        missing = _paragraph(tr("It has no answer to this prompt at this step."), _faint())
         return _columns(["".join(map(_response, run.at(prompt, step))) or missing for _, run in self._runs])
 
 
@@ -111,16 +104,14 @@ def _response(sample: Sample, is_past: bool = False) -> str:
         shown.pop()  # A reward of one part would be said twice.
     when = tr("After {updates}", updates=formatting.plural(sample.step, "update"))
     figures = [f"{name} {formatting.number(value)}" for name, value in shown]
-    title = " · ".join(
-        filter(None, [when if sample.step else tr("Before training"), *figures, sample.source])
-    )
-    small = "font-size: 11px; color:"
+    when = when if sample.step else tr("Before training")
+    title = " · ".join(filter(None, [when, *figures, sample.source]))
+    heading, body = (colours.muted,) * 2 if is_past else (colours.accent_text, colours.text)
+    note = "" if is_past else tr(sample.note)
     return (
-        _paragraph(title, f"margin-top: 5px; {small} {colours.muted if is_past else colours.accent_text}")
-        + _paragraph(
-            sample.response.strip() or tr("(empty)"), f"color: {colours.muted if is_past else colours.text}"
-        )
-        + (_paragraph(tr(sample.note), f"{small} {colours.muted}") if sample.note and not is_past else "")
+        _paragraph(title, f"margin-top: 5px; font-size: 11px; color: {heading}")
+        + _paragraph(sample.response.strip() or tr("(empty)"), f"color: {body}")
+        + (_paragraph(note, f"font-size: 11px; color: {colours.muted}") if note else "")
     )
 
 

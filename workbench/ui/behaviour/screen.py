@@ -14,6 +14,7 @@ from workbench.ui.behaviour.bars import ActionBars
 from workbench.ui.behaviour.timeline import Timeline
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import ComboBox, ElidedLabel, label
+from workbench.ui.widgets.choices import refill
 from workbench.ui.widgets.layouts import column, row
 from workbench.ui.widgets.picture import Picture
 
@@ -28,8 +29,7 @@ class Screen(QWidget):
         self.saved: Sequence[Checkpoint] = ()
         self.title = ElidedLabel(role="strong")
         self.checkpoints = ComboBox(tr("Checkpoint"))
-        self.checkpoints.addItem(tr("Latest checkpoint"), "last")
-        self.checkpoints.addItem(tr("Best checkpoint"), "best")
+        self._fill_checkpoints()
         self.checkpoints.activated.connect(self.checkpoint_chosen)
         self.picture = Picture()
         self._bars = ActionBars()
@@ -47,18 +47,17 @@ class Screen(QWidget):
         return str(self.checkpoints.currentData())
 
     def offer(self, saved: Sequence[Checkpoint]) -> None:
-        if saved == self.saved or self.checkpoints.view().isVisible():
-            return
-        self.saved, chosen = saved, self.checkpoint
-        while self.checkpoints.count() > 2:
-            self.checkpoints.removeItem(2)
-        for checkpoint in reversed(saved):
-            score = checkpoint.scores.get("eval/return")
+        if saved != self.saved and not self.checkpoints.view().isVisible():
+            self.saved = saved
+            self._fill_checkpoints()
+
+    def _fill_checkpoints(self) -> None:
+        titles = {"last": tr("Latest checkpoint"), "best": tr("Best checkpoint")}
+        for each in reversed(self.saved):
+            score = each.scores.get("eval/return")
             scored = "" if score is None else tr(", return {score}", score=formatting.number(score))
-            self.checkpoints.addItem(
-                tr("Step {step:,}{scored}", step=checkpoint.step, scored=scored), str(checkpoint.step)
-            )
-        self.checkpoints.setCurrentIndex(max(0, self.checkpoints.findData(chosen)))
+            titles[str(each.step)] = tr("Step {step:,}{scored}", step=each.step, scored=scored)
+        refill(self.checkpoints, titles)
 
     def choose_nearest(self, step: float | None) -> bool:
         """None is the latest checkpoint. Returns whether that is another than before."""

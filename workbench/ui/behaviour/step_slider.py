@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
 from workbench.runs.behaviour.batch_log import nearest
@@ -31,12 +31,11 @@ class StepSlider(QWidget):
 
     def offer(self, steps: Sequence[int]) -> None:
         self._steps = steps
-        self.slider.blockSignals(True)
-        self.slider.setRange(0, max(0, len(steps) - 1))
-        self.slider.setPageStep(max(1, len(steps) // 10))
         is_latest = self.wanted is None or not steps
-        self.slider.setValue(len(steps) - 1 if is_latest else nearest(steps, self.wanted or 0))
-        self.slider.blockSignals(False)
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(0, max(0, len(steps) - 1))
+            self.slider.setPageStep(max(1, len(steps) // 10))
+            self.slider.setValue(len(steps) - 1 if is_latest else nearest(steps, self.wanted or 0))
         self._name_step()
 
     def go_to(self, step: float | None) -> None:

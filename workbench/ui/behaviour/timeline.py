@@ -4,21 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from workbench.control.playback.records import Frame
 from workbench.control.playback.timeline import EpisodeTrace
 from workbench.system.translation import tr
-from workbench.ui.widgets.basic import outline_focus, tooltip
+from workbench.ui.widgets.basic import tooltip
 from workbench.ui.widgets.formatting import number
+from workbench.ui.widgets.painting import outline_focus, painting
 from workbench.ui.widgets.theme import theme
 
 _LANE, _GAP, _NAMES, _RANGES = 32, 4, 50, 44
 
 
 class Timeline(QWidget):
-    sought = Signal(int)
+    step_chosen = Signal(int)
     """Carries the step of the episode that the user wants to see."""
 
     def __init__(self) -> None:
@@ -73,7 +74,7 @@ class Timeline(QWidget):
         if self.trace.rewards:
             self.step = max(0, min(step, self._last))
             self.update()
-            self.sought.emit(self.step)
+            self.step_chosen.emit(self.step)
 
     def _lane(self, place: int) -> QRectF:
         return QRectF(_NAMES, place * (_LANE + _GAP), max(1, self.width() - _NAMES - _RANGES), _LANE)
@@ -86,11 +87,7 @@ class Timeline(QWidget):
         pixmap = QPixmap(self.size() * ratio)
         pixmap.setDevicePixelRatio(ratio)
         pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            font = self.font()
-            font.setPixelSize(11)
-            painter.setFont(font)
+        with painting(pixmap, font_size=11) as painter:
             # No step leads into the first state, so it has no reward.
             self._draw_lane(painter, 0, tr("Reward"), [None, *self.trace.rewards[1:]])
             self._draw_lane(painter, 1, tr("Value"), self.trace.values)
@@ -113,10 +110,8 @@ class Timeline(QWidget):
         painter.drawText(whole, align.AlignRight | align.AlignBottom, number(low))
         heights = lane.bottom() - 3 - (_LANE - 6) * (values[steps] - low) / (high - low or 1)
         painter.setPen(QPen(QColor(colours.runs[2 * place]), 1.4 if len(steps) < 1000 else 1))
-        points = QPolygonF(
-            [QPointF(self._x(step), y) for step, y in zip(steps.tolist(), heights, strict=True)]
-        )
+        points = [QPointF(self._x(step), y) for step, y in zip(steps.tolist(), heights, strict=True)]
         painter.drawPolyline(points)
         if len(steps) < 40:
-            for point in points.toList():
+            for point in points:
                 painter.drawEllipse(point, 1.2, 1.2)

@@ -5,15 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QFontDatabase,
-    QMouseEvent,
-    QTextBlockFormat,
-    QTextCharFormat,
-    QTextCursor,
-)
+from PySide6.QtGui import QColor, QMouseEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
 from workbench.analysis.inspection.token_quantities import extent, strength
@@ -22,6 +14,7 @@ from workbench.system.translation import marked, tr
 from workbench.ui.behaviour.heat import heat
 from workbench.ui.widgets.basic import named
 from workbench.ui.widgets.formatting import number
+from workbench.ui.widgets.painting import text_style
 from workbench.ui.widgets.theme import theme
 
 SHORT_PROMPT = 280
@@ -44,7 +37,7 @@ _FIGURES = {
     "kl": marked("KL"),
     "advantage": marked("advantage"),
     "penalised_reward": marked("with the KL penalty"),
-    "unfinished_penalty": marked("for not ending"),
+    "unfinished_penalty": marked("penalty for not ending"),
 }
 _ROLES: dict[Role, str] = {
     "prompt": marked("prompt"),
@@ -83,7 +76,7 @@ class TokenText(QTextEdit):
         self.viewport().setMouseTracking(True)
         self.document().setDocumentMargin(1)
         self.tokens: list[Token] = []
-        self.cursorPositionChanged.connect(self._point_at_cursor)
+        self.cursorPositionChanged.connect(lambda: self._point_at(self.textCursor().position()))
 
     def show_batch(self, batch: Batch, quantity: str, whole_prompts: bool) -> None:
         position = self.verticalScrollBar().value()
@@ -93,7 +86,7 @@ class TokenText(QTextEdit):
         writer.cursor.beginEditBlock()
         for pick in batch.picks[:_MOST_PICKS]:
             writer.pick(pick, batch.ranked_by, whole_prompts)
-        writer.key()
+        writer.legend()
         writer.cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)
         self.tokens = writer.tokens
@@ -108,9 +101,6 @@ class TokenText(QTextEdit):
     def leaveEvent(self, event: QEvent) -> None:
         self._point_at(-1)
 
-    def _point_at_cursor(self) -> None:
-        self._point_at(self.textCursor().position())
-
     def _point_at(self, position: int) -> None:
         place = bisect_right(self.tokens, position, key=lambda token: token.start) - 1
         self.pointed.emit(self.tokens[place] if place >= 0 and position < self.tokens[place].end else None)
@@ -121,26 +111,21 @@ class _Writer:
         self.cursor, self._quantity, self._extent = cursor, quantity, extent
         self.tokens: list[Token] = []
         self._colours = theme().colours
-        self._caption = _style(self._colours.muted, size=12)
+        self._caption = text_style(self._colours.muted, size=12)
         self._roles: set[Role] = {"prompt"}
 
     def pick(self, pick: Pick, ranked_by: str, whole_prompt: bool) -> None:
         colours, write = self._colours, self.cursor.insertText
         self._paragraph(16)
         tone = {"best": colours.success, "worst": colours.danger}.get(pick.rank, colours.accent_text)
-        write(f"{tr(_RANKS[pick.rank])}  ", _style(tone, bold=True))
-        write(_figures({ranked_by: pick.score}), _style(colours.text, bold=True))
+        write(f"{tr(_RANKS[pick.rank])}  ", text_style(tone, 13, bold=True))
+        write(_figures({ranked_by: pick.score}), text_style(colours.text, 13, bold=True))
         verdict = "" if pick.correct is None else tr("correct") if pick.correct else tr("wrong")
         # A reward of one part would be said twice.
         parts = {} if list(pick.parts.values()) == [pick.score] else pick.parts
         own = [_figures(text.figures) for text in pick.texts[:1] if text.label == "response"]
-        details = [
-            _figures(parts),
-            verdict,
-            *own,
-            pick.source[:80],
-            _unbroken(tr("row {row:,}", row=pick.row)),
-        ]
+        row = tr("row {row:,}", row=pick.row).replace(" ", "\xa0")
+        details = [_figures(parts), verdict, *own, pick.source[:80], row]
         write("".join(f" · {each}" for each in details if each), self._caption)
         if pick.prompt:
             self._paragraph(3)
@@ -155,7 +140,7 @@ class _Writer:
         if pick.program:
             self._program(pick.program)
 
-    def key(self) -> None:
+    def legend(self) -> None:
         """What the styles of the text above it mean."""
         self._paragraph(16)
         self.cursor.insertText(tr("Not trained on:"), self._caption)
@@ -198,18 +183,18 @@ class _Writer:
         self.cursor.insertText(title, self._caption)
         for place, line in enumerate(program.source.rstrip().split("\n")[:_MOST_LINES], 1):
             mark, tone = ("✓", colours.success) if place in ran else ("✗", colours.danger)
-            style = _style(colours.text if place in ran else colours.muted, size=12, fixed=True)
+            style = text_style(colours.text if place in ran else colours.muted, size=12, fixed=True)
             if place in missed:
                 style.setBackground(QColor(colours.danger_wash))
             self._paragraph(0)
             mark = mark if place in ran or place in missed else " "
-            self.cursor.insertText(f"{mark} ", _style(tone, size=12, fixed=True))
+            self.cursor.insertText(f"{mark} ", text_style(tone, size=12, fixed=True))
             self.cursor.insertText(line[:SHORT_PROMPT], style)
 
     def _role_style(self, role: Role) -> QTextCharFormat:
         colours = self._colours
         is_own = role in ("trained", "tool")
-        style = _style(
+        style = text_style(
             colours.text if is_own else colours.muted, 12 if role == "tool" else 14, role == "tool"
         )
         style.setFontItalic(role == "demonstration")
@@ -223,20 +208,6 @@ class _Writer:
         block.setTopMargin(gap)
         if self.cursor.position():
             self.cursor.insertBlock(block, QTextCharFormat())
-
-
-def _style(colour: str, size: int = 13, fixed: bool = False, bold: bool = False) -> QTextCharFormat:
-    style = QTextCharFormat()
-    if fixed:
-        style.setFontFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])
-    style.setForeground(QColor(colour))
-    style.setProperty(QTextCharFormat.Property.FontPixelSize, size)
-    style.setFontWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-    return style
-
-
-def _unbroken(text: str) -> str:
-    return text.replace(" ", "\xa0")
 
 
 def _figures(figures: Mapping[str, Number]) -> str:

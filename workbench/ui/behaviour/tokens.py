@@ -18,6 +18,7 @@ from workbench.ui.behaviour.heat import HeatScale
 from workbench.ui.behaviour.step_slider import StepSlider
 from workbench.ui.behaviour.token_text import SHORT_PROMPT, Token, TokenText
 from workbench.ui.widgets.basic import ComboBox, EmptyState, label, tooltip
+from workbench.ui.widgets.choices import refill
 from workbench.ui.widgets.formatting import number
 from workbench.ui.widgets.layouts import column, holding, row
 from workbench.ui.widgets.theme import theme
@@ -50,11 +51,10 @@ class TokenInspector(QWidget):
         self.steps.moved.connect(self._read)
         self.quantity = ComboBox(tr("Colour the tokens by"))
         self.quantity.setMinimumContentsLength(12)
-        for name, quantity in QUANTITIES.items():
-            self.quantity.addItem(tr(quantity.label), name)
+        refill(self.quantity, {name: tr(quantity.label) for name, quantity in QUANTITIES.items()})
         self.quantity.activated.connect(self._choose_quantity)
         self._scale = HeatScale()
-        self.whole_prompts = QCheckBox(tr("Whole prompts"))
+        self.whole_prompts = QCheckBox(tr("Full prompts"))
         self.whole_prompts.toggled.connect(self._draw)
         self.meaning, self.readout = label(role="caption", wrap=True), label(role="excerpt", wrap=True)
         self.text = TokenText()
@@ -70,10 +70,6 @@ class TokenInspector(QWidget):
         self._pace = QTimer(self, singleShot=True, interval=_LIVE_INTERVAL_MS)
         self._pace.timeout.connect(self._read)
         theme().changed.connect(self._draw)
-
-    @property
-    def chosen_step(self) -> int | None:
-        return None if self.steps.wanted is None else self.steps.step
 
     def show_run(self, entry: Entry) -> None:
         before, self._entry = self._entry, entry

@@ -9,6 +9,7 @@ from workbench.system.translation import marked, tr
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import tooltip
 from workbench.ui.widgets.colours import faded
+from workbench.ui.widgets.painting import painting
 from workbench.ui.widgets.theme import theme
 
 _DIRECTIONS = {"up": QPointF(0, -1), "down": QPointF(0, 1), "left": QPointF(-1, 0), "right": QPointF(1, 0)}
@@ -42,11 +43,7 @@ class ValueMap(QWidget):
         low, high = min(values), max(values)
         side = min(self.width() / grid.columns, (self.height() - _CAPTION_HEIGHT) / grid.rows, 96)
         left = (self.width() - side * grid.columns) / 2
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            font = painter.font()
-            font.setPixelSize(12)
-            painter.setFont(font)
+        with painting(self, font_size=12) as painter:
             self._boxes = []
             for cell in grid.cells:
                 box = QRectF(left + cell.column * side, cell.row * side, side, side).adjusted(1, 1, -1, -1)
@@ -56,21 +53,16 @@ class ValueMap(QWidget):
             for box in (box.adjusted(0, 0, 1, 0) for box, cell in self._boxes if cell.wall_on_right):
                 painter.drawLine(box.topRight(), box.bottomRight())
             painter.setPen(QColor(theme().colours.muted))
-            scale = tr(
-                "Stronger colour is higher value, from {low} to {high}",
-                low=formatting.number(low),
-                high=formatting.number(high),
+            lowest, highest = formatting.number(low), formatting.number(high)
+            scale = tr("Stronger colour is higher value, from {low} to {high}", low=lowest, high=highest)
+            caption = tr(
+                "{scale}, at step {step:,}. {caption} Point at a cell for its value.",
+                scale=scale,
+                step=grid.step,
+                caption=tr(grid.caption),
             )
-            painter.drawText(
-                QRectF(0, side * grid.rows + 6, self.width(), _CAPTION_HEIGHT),
-                Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap,
-                tr(
-                    "{scale}, at step {step:,}. {caption} Point at a cell for its value.",
-                    scale=scale,
-                    step=grid.step,
-                    caption=tr(grid.caption),
-                ),
-            )
+            below = QRectF(0, side * grid.rows + 6, self.width(), _CAPTION_HEIGHT)
+            painter.drawText(below, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap, caption)
 
 
 def _mark(cell: GridCell) -> str:
@@ -87,10 +79,8 @@ def _paint_cell(painter: QPainter, box: QRectF, cell: GridCell, height: float) -
     roomy = box.width() >= _ROOM_FOR_TEXT
     if cell.value is None:
         is_goal = cell.mark == "goal"
-        fill, ink = (
-            QColor(colours.success_wash if is_goal else colours.sunken),
-            colours.success if is_goal else colours.muted,
-        )
+        fill = QColor(colours.success_wash if is_goal else colours.sunken)
+        ink = colours.success if is_goal else colours.muted
     else:
         fill, ink = faded(colours.accent, 0.1 + 0.9 * height), "#ffffff" if height > 0.65 else colours.text
     painter.setPen(Qt.PenStyle.NoPen)

@@ -2,30 +2,21 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QFrame, QStackedWidget
-
 from workbench.analysis.comparison.cohorts import Cohort
 from workbench.system.translation import tr
 from workbench.ui.behaviour.player import Player
 from workbench.ui.behaviour.samples import SampleView
-from workbench.ui.widgets.basic import EmptyState
-from workbench.ui.widgets.layouts import column
+from workbench.ui.widgets.basic import Card, EmptyState
+from workbench.ui.widgets.layouts import column, stacked
 
 
-class Behaviours(QFrame):
+class Behaviours(Card):
     def __init__(self) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self.player, self.samples = Player(), SampleView()
-        self._views = QStackedWidget()
-        self._views.addWidget(
-            EmptyState(
-                tr("Tick one or two runs of one kind"),
-                tr("Two agents play from the same start, and two models answer the same prompts."),
-            )
-        )
-        self._views.addWidget(self.player)
-        self._views.addWidget(self.samples)
+        advice = tr("Two agents play from the same start, and two models answer the same prompts.")
+        empty = EmptyState(tr("Tick one or two runs of one kind"), advice)
+        self._views = stacked(empty, self.player, self.samples)
         self.setLayout(column(self._views, margins=14))
 
     def show_cohorts(self, cohorts: Sequence[Cohort]) -> None:

@@ -32,7 +32,7 @@ class Choices(QWidget):
         self.against = Chooser(tr("Horizontal axis"))
         self.centre.offer({name: tr(title) for name, title in CENTRES.items()})
         self._documents: list[Document] | None = None
-        self._ways: dict[str, str] = {}
+        self._groupings: dict[str, str] = {}
         for box, least, widest in (
             (self.group_by, 128, 190),
             (self.centre, 88, 96),
@@ -47,22 +47,17 @@ class Choices(QWidget):
         if (known := [document for document in documents if document]) != self._documents:
             self._documents = known
             labels = setting_labels(known)
-            self._ways = {
+            self._groupings = {
                 BY_SEED: tr("Group seeds"),
-                UNGROUPED: tr("Each run alone"),
+                UNGROUPED: tr("No grouping"),
                 BY_NAME: tr("Group by name"),
                 BY_TAGS: tr("Group by tags"),
             } | {
                 key: tr("By {setting}", setting=tr(labels[key]) if key in labels else key)
                 for key in differing_settings(known)
             }
-        self.group_by.offer(self._ways)
+        self.group_by.offer(self._groupings)
         metrics = sorted(logged, key=lambda name: (not name.startswith("kl/"), name != "kl/reference", name))
-        self.against.offer(
-            {STEPS: tr("Against steps"), SECONDS: tr("Against wall time")}
-            | {
-                name: tr("Against {metric}", metric=label_of(name))
-                for name in metrics
-                if name not in (STEPS, SECONDS)
-            }
-        )
+        axes = {STEPS: tr("Against steps"), SECONDS: tr("Against wall time")}
+        others = {name: tr("Against {metric}", metric=label_of(name)) for name in metrics if name not in axes}
+        self.against.offer(axes | others)

@@ -9,7 +9,7 @@ from workbench.runs.run import Run
 from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.compare.rows import Row
-from workbench.ui.resuming.actions import ResumeActions, button_for
+from workbench.ui.resuming.actions import ResumeActions
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import Button, ElidedLabel, label, named, tooltip
 from workbench.ui.widgets.layouts import column, row
@@ -20,9 +20,6 @@ class Details(QWidget):
 
     relabelled = Signal()
     failed = Signal(str)
-    open_requested = Signal()
-    clone_requested = Signal()
-    delete_requested = Signal()
 
     def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
@@ -40,19 +37,28 @@ class Details(QWidget):
             lambda text: self._edit("tags", [tag.strip() for tag in text.split(",") if tag.strip()])
         )
         self.note.textChanged.connect(lambda: self._edit("note", self.note.toPlainText()))
-        self.clone = Button(
-            tr("Clone"), self.clone_requested.emit, icon="clone", tip=tr("Open its settings in Set up")
-        )
-        self.delete = Button(tr("Delete"), self.delete_requested.emit, icon="trash", role="tiny")
+        self.watch = Button(tr("Watch"), icon="monitor", tip=tr("Open it in Monitor"))
+        self.clone = Button(tr("Clone"), icon="clone", tip=tr("Open its settings in Set up"))
+        self.delete = Button(tr("Delete"), icon="trash", role="tiny")
         form = QFormLayout(verticalSpacing=6)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for title, editor in ((tr("Name"), self.name), (tr("Tags"), self.tags), (tr("Note"), self.note)):
             form.addRow(label(title, "muted"), editor)
         self._place = ElidedLabel(role="caption")
         form.addRow(label(tr("Disk"), "muted"), row((self._place, 1), self.delete))
-        watch = Button(tr("Watch"), self.open_requested.emit, icon="monitor", tip=tr("Open it in Monitor"))
-        resume_actions = map(button_for, (self.resume_actions.resume, self.resume_actions.fork))
-        self.setLayout(column(form, row(watch, self.clone, *resume_actions, None, spacing=6)))
+        self.setLayout(
+            column(
+                form,
+                row(
+                    self.watch,
+                    self.clone,
+                    self.resume_actions.resume,
+                    self.resume_actions.fork,
+                    None,
+                    spacing=6,
+                ),
+            )
+        )
         self.hide()
 
     def show_row(self, shown: Row | None) -> None:
@@ -87,12 +93,11 @@ class Details(QWidget):
                 for run in _runs(self._group):
                     run.write_labels(run.labels().model_copy(update=edits))
             except OSError as error:
-                self.failed.emit(
-                    tr(
-                        "The labels were not saved: {strerror}. Check that the runs folder is writable.",
-                        strerror=error.strerror,
-                    )
+                message = tr(
+                    "The labels were not saved: {cause}. Check that the runs folder is writable.",
+                    cause=error.strerror,
                 )
+                self.failed.emit(message)
             self.relabelled.emit()
 
     def hideEvent(self, event: QHideEvent) -> None:

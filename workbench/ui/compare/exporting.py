@@ -26,16 +26,16 @@ class Exporter(Banner):
     """Hidden until it has something to say."""
 
     def __init__(self, request: Callable[[], Request]) -> None:
-        show = Button(tr("Open"), role="quiet")
-        close = Button(icon="close", role="quiet", tip=tr("Dismiss"))
-        super().__init__(show, close)
+        show = Button(
+            tr("Open"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(self._saved)), role="quiet"
+        )
+        super().__init__(
+            show, Button("", lambda: self.say(""), icon="close", role="quiet", tip=tr("Dismiss"))
+        )
         self._show, self._request, self._service = show, request, Service(self, threads=1)
         self._saved = Path()
-        self._folder = Path(
-            QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        )
-        show.clicked.connect(lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(self._saved)))
-        close.clicked.connect(lambda: self.say(""))
+        documents = QStandardPaths.StandardLocation.DocumentsLocation
+        self._folder = Path(QStandardPaths.writableLocation(documents))
 
     def menu(self, parent: QWidget) -> QMenu:
         menu = QMenu(parent)
@@ -50,17 +50,14 @@ class Exporter(Banner):
 
     def _ask(self, name: str) -> None:
         suffix = Path(name).suffix
-        chosen = QFileDialog.getSaveFileName(
-            self.window(), tr("Export"), str(self._folder / name), f"*{suffix}"
-        )[0]
+        suggested = str(self._folder / name)
+        chosen = QFileDialog.getSaveFileName(self.window(), tr("Export"), suggested, f"*{suffix}")[0]
         if not chosen:
             return
         path = Path(chosen if chosen.lower().endswith(suffix) else chosen + suffix)
         if path != Path(chosen) and path.exists():
             # The dialog has not asked about this name.
-            self._tell(
-                tr("{name} exists already. Choose it by its whole name to replace it.", name=path.name)
-            )
+            self._complain(tr("{name} already exists. To replace it, type its full name.", name=path.name))
         else:
             self._save(path)
 
@@ -76,13 +73,13 @@ class Exporter(Banner):
             "workbench.analysis.exports.saving:export", self._request(), path, as_events
         )
         call.done.connect(partial(self._finish, path))
-        call.failed.connect(lambda error: self._tell(str(error)))
+        call.failed.connect(lambda error: self._complain(str(error)))
 
     def _finish(self, path: Path, notes: list[str]) -> None:
         self._saved = path
         self._show.show()
         self.say(" ".join([tr("Saved as {path}.", path=path), *notes]), "warning" if notes else "success")
 
-    def _tell(self, trouble: str) -> None:
+    def _complain(self, message: str) -> None:
         self._show.hide()
-        self.say(trouble, "danger")
+        self.say(message, "danger")

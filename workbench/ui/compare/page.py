@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.experiment.editing.draft import Draft
 from workbench.runs.disk_use import DiskUse
@@ -22,8 +22,8 @@ from workbench.ui.compare.run_list import RunList
 from workbench.ui.compare.view import ComparisonView
 from workbench.ui.importing import Importer
 from workbench.ui.widgets import formatting
-from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, EmptyState, card, label
-from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row, split
+from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, EmptyState, card, label, shortcut
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row, split, stacked
 from workbench.ui.widgets.theme import theme
 
 _MEASURING_MILLISECONDS = 3000
@@ -67,39 +67,23 @@ class ComparePage(QWidget):
         self.details.relabelled.connect(runs_model.refresh)
         self.details.resume_actions.started.connect(self._show_beside_parents)
         self.details.failed.connect(self._complain)
-        self.details.open_requested.connect(self._open)
-        self.details.clone_requested.connect(self._clone)
-        self.details.delete_requested.connect(self._delete)
-        QShortcut(
-            QKeySequence.StandardKey.Delete,
-            self.list,
-            self._delete,
-            context=Qt.ShortcutContext.WidgetShortcut,
-        )
+        self.details.watch.clicked.connect(self._open)
+        self.details.clone.clicked.connect(self._clone)
+        self.details.delete.clicked.connect(self._delete)
+        shortcut(QKeySequence.StandardKey.Delete, self.list, self._delete)
         QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
 
-        self._comparison = QStackedWidget()
-        self._comparison.addWidget(
-            EmptyState(
-                tr("Tick the runs to compare"), tr("Their curves, scores and differing settings appear here.")
-            )
-        )
-        self._comparison.addWidget(self.view)
+        advice = tr("Their curves, scores and differing settings appear here.")
+        self._comparison = stacked(EmptyState(tr("Tick the runs to compare"), advice), self.view)
         heading = row(label(tr("Compare"), "title"), None, self._import_button())
         footing = row((self.totals, 1), self._tick_all)
         runs = card(column(self.search, (self.list, 1), footing, self._unreadable, self.details, margins=10))
         listing = holding(column(heading, (runs, 1), spacing=10))
         self.splitter = split("compare", listing, self._comparison, (396, 760))
         to_setup = Button(tr("Pick a preset"), self.setup_requested.emit, role="primary")
-        self._views = QStackedWidget()
-        self._views.addWidget(
-            EmptyState(
-                tr("No runs yet"),
-                tr("Every run is saved, and is listed here to compare. Other tools' logs can be imported."),
-                holding(row(to_setup, self._import_button())),
-            )
-        )
-        self._views.addWidget(self.splitter)
+        advice = tr("Every run is saved, and is listed here to compare. Other tools' logs can be imported.")
+        empty = EmptyState(tr("No runs yet"), advice, holding(row(to_setup, self._import_button())))
+        self._views = stacked(empty, self.splitter)
         self.setLayout(column((self._views, 1), self.importer, self.banner, margins=PAGE_MARGINS))
         runs_model.listed.connect(self._list)
         runs_model.read.connect(self._compare)
@@ -124,12 +108,12 @@ class ComparePage(QWidget):
         if not self._measure_soon.isActive():
             self._measure_soon.start(_MEASURING_MILLISECONDS if self.totals.text() else 0)
         self._show_details()
-        count = formatting.plural(len(runs_model.unreadable), "run")
+        count, first = (
+            formatting.plural(len(runs_model.unreadable), "run"),
+            next(iter(runs_model.unreadable), ""),
+        )
         self._unreadable.say(
-            tr("{count} did not open. {unreadable}", count=count, unreadable=runs_model.unreadable[0])
-            if runs_model.unreadable
-            else "",
-            "warning",
+            first and tr("{count} did not open. {unreadable}", count=count, unreadable=first), "warning"
         )
         self._soon.start()
 
@@ -141,9 +125,7 @@ class ComparePage(QWidget):
 
     def _import_button(self) -> Button:
         tip = tr("Open other tools' logs, or run folders that are copied or synced from another machine")
-        button = Button(tr("Import"), icon="open", tip=tip)
-        button.setMenu(self.importer.menu(button))
-        return button
+        return Button(tr("Import"), icon="open", tip=tip, menu=self.importer.menu(self))
 
     def _show_groups(self) -> None:
         self.list.show_groups(merge_seeds(list(self._runs_model.groups.values())))
@@ -206,15 +188,15 @@ class ComparePage(QWidget):
             for entry in sorted(group.entries, key=lambda entry: entry.record.status not in ACTIVE):
                 self._runs_model.store.delete(entry.run)
                 deleted.append(entry.run)
-            self.banner.say(
-                tr("“{name}” is no longer listed. Its folder stays where it is.", name=group.name)
-                if all(map(self._runs_model.store.is_linked, deleted))
-                else tr(
+            if all(map(self._runs_model.store.is_linked, deleted)):
+                message = tr("“{name}” is no longer listed. Its folder stays where it is.", name=group.name)
+            else:
+                message = tr(
                     "Deleted “{name}”. It stays in the trash folder for {days} days.",
                     name=group.name,
                     days=TRASH_DAYS,
                 )
-            )
+            self.banner.say(message)
         except (InputError, OSError) as error:
             self._complain(str(error))
         if deleted:
@@ -226,7 +208,9 @@ class ComparePage(QWidget):
         try:
             for run in self._deleted.pop():
                 self._runs_model.store.restore(run)
-            self.banner.say(tr("Restored. Undo again for the one before.") if self._deleted else "")
+            self.banner.say(
+                tr("Restored. Press Undo again to restore the previous one.") if self._deleted else ""
+            )
         except OSError as error:
             self._complain(tr("The run could not be restored: {error}", error=error))
         self._runs_model.refresh()

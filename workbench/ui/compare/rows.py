@@ -1,4 +1,4 @@
-"""A row of the run list. It words itself only when it is seen, so that ten thousand cost little."""
+"""A row of the run list. Its texts are made only when it is seen, so that ten thousand cost little."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from workbench.system.translation import marked, tr
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import tooltip
 from workbench.ui.widgets.icons import swatch
-from workbench.ui.widgets.status import TONES, status_text
+from workbench.ui.widgets.status import status_text, status_tone
 from workbench.ui.widgets.theme import theme
 
 COLUMNS = {
@@ -42,7 +42,7 @@ class Shared:
     sizes: Mapping[str, int] = field(default_factory=dict)
 
 
-class _Wording:
+class _Texts:
     def __init__(self, group: Group) -> None:
         self._group = group
 
@@ -80,7 +80,7 @@ class Row(QTreeWidgetItem):
 
     def __init__(self, group: Group, shared: Shared, is_seed: bool = False) -> None:
         super().__init__()
-        self.group, self.wording, self.is_seed = group, _Wording(group), is_seed
+        self.group, self.texts, self.is_seed = group, _Texts(group), is_seed
         self.order: Any = ()
         self._shared = shared
 
@@ -88,10 +88,10 @@ class Row(QTreeWidgetItem):
         return bool(self.order < other.order)
 
     def show_group(self, group: Group) -> None:
-        self.group, self.wording = group, _Wording(group)
+        self.group, self.texts = group, _Texts(group)
 
     def size(self) -> int:
-        return sum(self._shared.sizes.get(id, 0) for id in self.wording.ids)
+        return sum(self._shared.sizes.get(id, 0) for id in self.texts.ids)
 
     def order_by(self, column: int) -> tuple[object, ...]:
         group, record = self.group, self.group.record
@@ -99,12 +99,12 @@ class Row(QTreeWidgetItem):
         if column == NAME:
             return group.name.casefold(), record.seed
         if column == SCORE:
-            return self.wording.score is not None, self.wording.score or 0, *age
+            return self.texts.score is not None, self.texts.score or 0, *age
         if column == STARTED:
             return age
         if column in (STATUS, SIZE):
             return group.status if column == STATUS else self.size(), *age
-        return self.wording.about[column - SIZE - 1].casefold(), *age
+        return self.texts.about[column - SIZE - 1].casefold(), *age
 
     def data(self, column: int, role: int) -> Any:
         if role == _Role.DisplayRole:
@@ -112,40 +112,38 @@ class Row(QTreeWidgetItem):
         if role == _Role.ToolTipRole:
             return tooltip(self._tip(column))
         if (column, role) == (NAME, _Role.CheckStateRole):
-            ticked = len(self._shared.ticked.intersection(self.wording.ids))
-            return bool(ticked) + (ticked == len(self.wording.ids))
+            ticked = len(self._shared.ticked.intersection(self.texts.ids))
+            return bool(ticked) + (ticked == len(self.texts.ids))
         if (column, role) == (NAME, _Role.DecorationRole):
-            record = self.group.record
-            return swatch(
-                theme().run_colour(record.colour, 0 if self.group.entries[1:] else record.seed).name()
-            )
+            seed = 0 if self.group.entries[1:] else self.group.record.seed
+            return swatch(theme().run_colour(self.group.record.colour, seed).name())
         if (column, role) == (STATUS, _Role.ForegroundRole):
             colours = theme().colours
             tones = {"accent": colours.accent_text, "danger": colours.danger, "warning": colours.warning}
-            return QColor(tones.get(TONES[self.group.status], colours.muted))
+            return QColor(tones.get(status_tone(self.group.status), colours.muted))
         return None
 
     def setData(self, column: int, role: int, value: Any) -> None:
         if role == _Role.CheckStateRole:
             if Qt.CheckState(value) == Qt.CheckState.Checked:
-                self._shared.ticked.update(self.wording.ids)
+                self._shared.ticked.update(self.texts.ids)
             else:
-                self._shared.ticked.difference_update(self.wording.ids)
+                self._shared.ticked.difference_update(self.texts.ids)
             self._shared.announce_ticks()
 
     def _text(self, column: int) -> str:
         group = self.group
         if column == NAME:
-            return tr("Seed {seed}", seed=group.record.seed) if self.is_seed else self.wording.name
+            return tr("Seed {seed}", seed=group.record.seed) if self.is_seed else self.texts.name
         if column == SCORE:
-            return formatting.number(self.wording.score)
+            return formatting.number(self.texts.score)
         if column == STATUS:
             return status_text(group)
         if column == STARTED:
             return formatting.moment(group.record.created)
         if column == SIZE:
             return formatting.size(size) if (size := self.size()) else ""
-        return self.wording.about[column - SIZE - 1]
+        return self.texts.about[column - SIZE - 1]
 
     def _tip(self, column: int) -> str:
         group = self.group
@@ -154,9 +152,9 @@ class Row(QTreeWidgetItem):
             return tr("{metric}, as the IQM over seeds", metric=metric) if group.entries[1:] else metric
         if column != NAME:
             return self._text(column)
-        algorithm, task, tags = self.wording.about
+        algorithm, task, tags = self.texts.about
         subject = (
             tr("{algorithm_title} on {task}", algorithm_title=algorithm, task=task) if algorithm else task
         )
-        lines = [self.wording.name, subject, tags, group.entries[0].labels.note]
+        lines = [self.texts.name, subject, tags, group.entries[0].labels.note]
         return "\n".join(filter(None, lines))

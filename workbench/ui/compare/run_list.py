@@ -3,13 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTreeWidget,
-    QTreeWidgetItem,
-)
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
 from workbench.runs.groups import Group
 from workbench.system.translation import tr
@@ -45,7 +39,6 @@ class RunList(QTreeWidget):
         self.setItemDelegateForColumn(NAME, _Names(self))
         self.setHorizontalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
         header = self.header()
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         for column, width in enumerate(COLUMNS.values()):
             self.setColumnWidth(column, width)
         # Qt's own sorting would sort again at each change to a live run.
@@ -69,7 +62,7 @@ class RunList(QTreeWidget):
         self._announce_ticks()
 
     def passing_filter(self) -> list[str]:
-        return [id for row in self.rows.values() if not row.isHidden() for id in row.wording.ids]
+        return [id for row in self.rows.values() if not row.isHidden() for id in row.texts.ids]
 
     def show_groups(self, groups: Sequence[Group]) -> None:
         for id in self.rows.keys() - {group.id for group in groups}:
@@ -102,7 +95,7 @@ class RunList(QTreeWidget):
     def _apply_filter(self, rows: Iterable[Row]) -> None:
         self.scheduleDelayedItemsLayout()
         for row in rows:
-            if (is_hidden := not all(word in row.wording.words for word in self._filter)) != row.isHidden():
+            if (is_hidden := not all(word in row.texts.words for word in self._filter)) != row.isHidden():
                 row.setHidden(is_hidden)
         if (current := self.currentItem()) and (current.parent() or current).isHidden():
             self.setCurrentIndex(QModelIndex())

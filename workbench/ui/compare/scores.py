@@ -5,47 +5,36 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit
+from PySide6.QtWidgets import QFormLayout, QLineEdit
 
 from workbench.analysis.comparison.verdicts import Comparison
 from workbench.runs.metrics.catalogue import label_of
 from workbench.system.translation import tr
 from workbench.ui.compare.strips import Strips
-from workbench.ui.widgets.basic import Banner, label, named, set_tone, show_text
+from workbench.ui.widgets.basic import Banner, Card, label, named, set_tone, show_text
 from workbench.ui.widgets.choices import Chooser
 from workbench.ui.widgets.layouts import column, holding, scrolling
 
 
-class Scores(QFrame):
+class Scores(Card):
     changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.setProperty("role", "card")
-        self.judged_by = Chooser(tr("Metric to judge by"))
+        self.judged_by = Chooser(tr("Metric to compare"))
         self.judged_by.activated.connect(self._change_metric)
         self.threshold_text = named(QLineEdit(placeholderText=tr("A value to reach")), tr("Threshold"))
         self.threshold_text.textEdited.connect(self._read_threshold)
         self.threshold: float | None = None
         self._error = label(role="error", wrap=True)
-        self._error.hide()
         self.warnings, self.strips = Banner(), Strips()
         self._more = label(role="muted", wrap=True)
         form = QFormLayout(verticalSpacing=6)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        form.addRow(label(tr("Judge by"), "muted"), self.judged_by)
+        form.addRow(label(tr("Metric"), "muted"), self.judged_by)
         form.addRow(label(tr("Threshold"), "muted"), self.threshold_text)
-        findings = scrolling(
-            holding(
-                column(
-                    self.warnings,
-                    label(tr("Final score of each run"), "strong"),
-                    self.strips,
-                    self._more,
-                    None,
-                )
-            )
-        )
+        title = label(tr("Final score of each run"), "strong")
+        findings = scrolling(holding(column(self.warnings, title, self.strips, self._more, None)))
         self.setLayout(column(form, self._error, (findings, 1), spacing=10, margins=12))
 
     def offer(self, usual: str, logged: Collection[str]) -> None:

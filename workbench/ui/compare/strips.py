@@ -3,15 +3,16 @@
 import math
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from workbench.analysis.comparison.verdicts import Comparison
 from workbench.analysis.statistics.estimates import finite_scores
 from workbench.system.translation import tr
-from workbench.ui.compare.styles import looks
+from workbench.ui.compare.styles import curve_styles
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.colours import faded
+from workbench.ui.widgets.painting import CENTRE, LEFT, RIGHT, painting, write
 from workbench.ui.widgets.theme import theme
 
 _ROW, _NAME, _AXIS, _EDGE = 64, 20, 22, 6
@@ -30,8 +31,8 @@ class Strips(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        cohort_scores = self._comparison.cohort_scores[:_MOST_ROWS] if self._comparison else []
-        if not len(scores := finite_scores([score for each in cohort_scores for score in each.scores])):
+        rows = self._comparison.cohort_scores[:_MOST_ROWS] if self._comparison else []
+        if not len(scores := finite_scores([score for each in rows for score in each.scores])):
             return
         low, high, colours = float(scores.min()), float(scores.max()), theme().colours
 
@@ -39,34 +40,29 @@ class Strips(QWidget):
             share = (score - low) / (high - low) if high > low else 0.5
             return _EDGE + min(1, max(0, share)) * (self.width() - 2 * _EDGE)
 
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for row, (cohort_score, look) in enumerate(
-                zip(cohort_scores, looks([it.cohort for it in cohort_scores]), strict=True)
-            ):
+        with painting(self) as painter:
+            styles = curve_styles([scored.cohort for scored in rows])
+            for row, (scored, style) in enumerate(zip(rows, styles, strict=True)):
                 top, height = row * _ROW + _NAME, _ROW - _NAME - 8
                 name = self.fontMetrics().elidedText(
-                    cohort_score.cohort.label, Qt.TextElideMode.ElideMiddle, self.width()
+                    scored.cohort.label, Qt.TextElideMode.ElideMiddle, self.width()
                 )
                 painter.setPen(QColor(colours.text))
                 painter.drawText(QRectF(0, top - _NAME, self.width(), _NAME), name)
                 painter.fillRect(QRectF(0, top + height // 2, self.width(), 1), QColor(colours.sunken))
-                if interval := cohort_score.estimate.interval:
-                    left, right, middle = map(place, (*interval, cohort_score.estimate.value))
-                    painter.fillRect(QRectF(left, top, right - left, height), faded(look.colour, 0.22))
-                    painter.setPen(QPen(look.colour, 2))
+                if interval := scored.estimate.interval:
+                    left, right, middle = map(place, (*interval, scored.estimate.value))
+                    painter.fillRect(QRectF(left, top, right - left, height), faded(style.colour, 0.22))
+                    painter.setPen(QPen(style.colour, 2))
                     painter.drawLine(QLineF(middle, top, middle, top + height))
                 painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(look.colour)
-                for index, score in enumerate(cohort_score.scores):
+                painter.setBrush(style.colour)
+                for index, score in enumerate(scored.scores):
                     if math.isfinite(score):
-                        y = top + 2 + (height - 4) * (index + 0.5) / len(cohort_score.scores)
+                        y = top + 2 + (height - 4) * (index + 0.5) / len(scored.scores)
                         painter.drawEllipse(QPointF(place(score), y), 2.8, 2.8)
-            axis = QRectF(0, len(cohort_scores) * _ROW, self.width(), _AXIS)
+            axis = QRectF(0, len(rows) * _ROW, self.width(), _AXIS)
             painter.fillRect(QRectF(0, axis.top(), self.width(), 1), QColor(colours.outline))
-            painter.setPen(QColor(colours.muted))
-            sides = Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
-            for side, value in zip(
-                sides, ((low + high) / 2, low, high) if high > low else (low,), strict=False
-            ):
-                painter.drawText(axis, side | Qt.AlignmentFlag.AlignVCenter, formatting.number(value))
+            ticks = {CENTRE: (low + high) / 2} | ({LEFT: low, RIGHT: high} if high > low else {})
+            for side, value in ticks.items():
+                write(painter, axis, formatting.number(value), colours.muted, side)

@@ -16,7 +16,7 @@ class CurveStyle:
     """An earlier cohort has the same colour."""
 
 
-def looks(cohorts: Sequence[Cohort]) -> list[CurveStyle]:
+def curve_styles(cohorts: Sequence[Cohort]) -> list[CurveStyle]:
     found, taken = [], set()
     for cohort in cohorts:
         colour = theme().run_colour(cohort.colour, 0 if cohort.entries[1:] else cohort.group.record.seed)

@@ -1,16 +1,17 @@
-"""The card under the plots: the verdict, the gravest warning, and the table of scores and settings."""
+"""The card under the plots: the verdict, the most serious warning, and the table of scores and settings."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
 from workbench.analysis.comparison.score_table import Column
 from workbench.analysis.comparison.verdicts import Comparison
 from workbench.system.translation import tr
-from workbench.ui.compare.styles import looks
-from workbench.ui.widgets.basic import Banner, Button, label, show_text, tooltip
+from workbench.ui.compare.styles import curve_styles
+from workbench.ui.data.tables import plain_table
+from workbench.ui.widgets.basic import Banner, Button, Card, label, show_text, tooltip
 from workbench.ui.widgets.icons import swatch
 from workbench.ui.widgets.layouts import column
 
@@ -19,12 +20,11 @@ _WIDEST_COLUMN = 300
 _MOST_ROWS_IN_VIEW = 4
 
 
-class Summary(QFrame):
+class Summary(Card):
     more_requested = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self.verdict = label(wrap=True)
         self.verdict.setContentsMargins(8, 4, 8, 0)
         self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -38,32 +38,23 @@ class Summary(QFrame):
         self.warning.say(comparison.warnings[0] if comparison.warnings else "", "warning")
         self._more.setText(tr("and {count} more", count=len(comparison.warnings) - 1))
         self._more.setVisible(len(comparison.warnings) > 1)
-        seen = looks([cohort_score.cohort for cohort_score in comparison.cohort_scores])
+        styles = curve_styles([each.cohort for each in comparison.cohort_scores])
         names = [
-            name + tr(" (dashed)") * look.dashed for name, look in zip(columns[0].cells, seen, strict=True)
+            name + tr(" (dashed)") * style.dashed
+            for name, style in zip(columns[0].cells, styles, strict=True)
         ]
-        self.table.show_columns(
-            [replace(columns[0], cells=names), *columns[1:]], [it.colour.name() for it in seen]
-        )
+        colours = [style.colour.name() for style in styles]
+        self.table.show_columns([replace(columns[0], cells=names), *columns[1:]], colours)
 
 
 class ScoreTable(QTableWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName(tr("Final scores and differing settings"))
-        self.setShowGrid(False)
-        self.setWordWrap(False)
+        plain_table(self, tr("Final scores and differing settings"), _ROW_HEIGHT)
         self._shown: object = None
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
-        self.horizontalHeader().setDefaultAlignment(
-            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-        )
-        self.horizontalHeader().setHighlightSections(False)
         self.setFixedHeight(3 * _ROW_HEIGHT)
 
     def show_columns(self, columns: Sequence[Column], colours: Sequence[str]) -> None:

@@ -3,16 +3,14 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import cast
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.analysis.comparison.cohorts import Cohort, form_cohorts
 from workbench.analysis.comparison.score_table import Column, score_table
 from workbench.analysis.comparison.verdicts import Comparison, compare, usual_metric
 from workbench.analysis.curves.shapes import SECONDS, STEPS
 from workbench.analysis.exports.request import Request
-from workbench.analysis.statistics.estimates import Centre
 from workbench.experiment.files.lessons import Lesson, list_lessons
 from workbench.runs.groups import Group, group_entries
 from workbench.runs.metrics.catalogue import label_of
@@ -25,14 +23,14 @@ from workbench.ui.compare.behaviours import Behaviours
 from workbench.ui.compare.choices import Choices
 from workbench.ui.compare.exporting import Exporter
 from workbench.ui.compare.scores import Scores
-from workbench.ui.compare.styles import CurveStyle, looks
+from workbench.ui.compare.styles import CurveStyle, curve_styles
 from workbench.ui.compare.summary import Summary
 from workbench.ui.plots.controls import PlotControls
 from workbench.ui.plots.grid import PlotGrid
 from workbench.ui.plots.panels import family_members
 from workbench.ui.plots.trace import Panel, Trace
 from workbench.ui.widgets.basic import Banner, Button, Segments
-from workbench.ui.widgets.layouts import Folding, column, holding, row
+from workbench.ui.widgets.layouts import Folding, column, holding, row, stacked
 
 _OVERLAID, _SIDE_BY_SIDE, _SCORES, _BEHAVIOUR = range(4)
 _MOST_COLUMNS = 8
@@ -59,30 +57,16 @@ class ComparisonView(QWidget):
         self.grid, self.behaviours, self.summary = PlotGrid(), Behaviours(), Summary()
         self.choices, self.scores, self.controls = Choices(), Scores(), PlotControls(self.grid)
         self.exporter = Exporter(self._request_to_export)
-        export = Button(tr("Export"), icon="save", tip=tr("Save a report, a figure or the curves"))
-        export.setMenu(self.exporter.menu(export))
-        self._body = QStackedWidget()
-        self._body.addWidget(holding(row((self.grid, 4), (self.scores, 3), spacing=10)))
-        self._body.addWidget(self.behaviours)
-        for signal in (
-            self.modes.chosen,
-            self.choices.changed,
-            self.scores.changed,
-            self.controls.metrics_changed,
-        ):
+        tip = tr("Save a report, a figure or the curves")
+        export = Button(tr("Export"), icon="save", tip=tip, menu=self.exporter.menu(self))
+        self._body = stacked(holding(row((self.grid, 4), (self.scores, 3), spacing=10)), self.behaviours)
+        self.modes.chosen.connect(self._refresh)
+        for signal in (self.choices.changed, self.scores.changed, self.controls.metrics_changed):
             signal.connect(self._refresh)
         self.summary.more_requested.connect(self.modes.buttons[_SCORES].click)
         self._options = Folding((self.choices, 1), (self.controls, 0), spacing=6)
-        self.setLayout(
-            column(
-                row(self.modes, None, export),
-                self.exporter,
-                self.lesson,
-                self._options,
-                (self._body, 1),
-                self.summary,
-            )
-        )
+        top = row(self.modes, None, export)
+        self.setLayout(column(top, self.exporter, self.lesson, self._options, (self._body, 1), self.summary))
 
     def show_runs(self, run_ids: Collection[str]) -> None:
         self._run_ids = run_ids
@@ -105,7 +89,7 @@ class ComparisonView(QWidget):
             [entry.run for entry in entries],
             metric=self.scores.judged_by.value,
             group_by=choices.group_by.value,
-            centre=cast(Centre, choices.centre.value),
+            centre=choices.centre.currentData(),
             threshold=self.scores.threshold,
             against=choices.against.value,
             plots=self._metrics(cohorts, lesson, logged),
@@ -119,7 +103,7 @@ class ComparisonView(QWidget):
         if mode == _BEHAVIOUR:
             self.behaviours.show_cohorts(cohorts)
             return
-        self._show_curves(list(zip(cohorts, looks(cohorts), strict=True)), mode)
+        self._show_curves(list(zip(cohorts, curve_styles(cohorts), strict=True)), mode)
         if lesson is not self._lesson:
             self._lesson = lesson
             self.grid.set_logarithmic(lesson.logarithmic if lesson else ())
@@ -157,13 +141,12 @@ class ComparisonView(QWidget):
 
     def _panel(self, metric: str, shown: Sequence[tuple[Cohort, CurveStyle]], caption: str) -> Panel:
         request, traces = self.request, []
-        for cohort, look in shown:
+        for cohort, style in shown:
             curves, across = cohort.curves(metric, request.against)
-            traces.append(
-                Trace(
-                    cohort.label, look.colour, curves, dashed=look.dashed, across=across, branch=cohort.branch
-                )
+            trace = Trace(
+                cohort.label, style.colour, curves, dashed=style.dashed, across=across, branch=cohort.branch
             )
+            traces.append(trace)
         return Panel(
             metric,
             traces,
@@ -186,7 +169,7 @@ class ComparisonView(QWidget):
     def _take_findings(self, findings: Findings | InputError) -> None:
         self.is_judging = False
         if isinstance(findings, InputError):
-            self.summary.warning.say(str(findings), "danger")
+            self.summary.warning.show_error(findings)
         else:
             self.summary.show_comparison(*findings)
             self.scores.show_comparison(findings[0])

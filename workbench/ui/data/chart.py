@@ -6,8 +6,9 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor
 
+from workbench.ui.widgets.colours import faded
+from workbench.ui.widgets.painting import sized
 from workbench.ui.widgets.theme import theme
 
 
@@ -35,8 +36,7 @@ class Chart(pg.PlotWidget):
         self._redraw()
 
     def _redraw(self) -> None:
-        colours, font = theme().colours, self.font()
-        font.setPixelSize(11)
+        colours, font = theme().colours, sized(self.font(), 11)
         for side, title in self._titles.items():
             axis = self.getAxis(side)
             axis.setPen(colours.outline)
@@ -57,8 +57,7 @@ class Chart(pg.PlotWidget):
         )
 
     def dots(self, x: ArrayLike, y: ArrayLike, colour: str, size: ArrayLike = 6, alpha: int = 255) -> None:
-        fill = QColor(colour)
-        fill.setAlpha(alpha)
+        fill = faded(colour, alpha / 255)
         self.addItem(pg.ScatterPlotItem(x, y, size=size, brush=fill, pen=None, antialias=True))
 
     def line(self, x: ArrayLike, y: ArrayLike, colour: str) -> None:

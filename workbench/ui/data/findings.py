@@ -3,13 +3,9 @@
 from collections import Counter
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import (
-    QSizePolicy,
-    QSplitter,
-    QWidget,
-)
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.data.browsing import Instalment, Outline, Sheets
 from workbench.data.checks import DataReport
@@ -25,7 +21,7 @@ from workbench.ui.data.settings import ReadingSettings
 from workbench.ui.data.summary import ChecksCard, LengthsCard
 from workbench.ui.data.tables import PROBLEM_COLUMNS, RowBrowser, row_columns
 from workbench.ui.widgets.formatting import plural
-from workbench.ui.widgets.layouts import column, holding, row
+from workbench.ui.widgets.layouts import column, holding, row, split
 
 _REDRAW_MS = 150
 
@@ -56,11 +52,7 @@ class Findings(QWidget):
         self.checks, self.lengths, self.row = ChecksCard(), LengthsCard(), RowPanel()
         self.browser = RowBrowser()
         self.browser.picked.connect(self._show_row)
-        splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=12)
-        splitter.addWidget(self.browser)
-        splitter.addWidget(self.row)
-        splitter.setSizes([5000, 5000])
-        splitter.setObjectName("data-rows")
+        splitter = split("data-rows", self.browser, self.row, (5000, 5000))
         totals = holding(row((self.checks, 1), (self.lengths, 1), spacing=12))
         totals.setMinimumHeight(190)
         totals.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -88,12 +80,8 @@ class Findings(QWidget):
 
     def _model(self) -> tuple[Any, ...]:
         settings = self._settings
-        return (
-            self._runs,
-            settings.model.chosen,
-            settings.chat_template.isChecked(),
-            settings.max_length.value(),
-        )
+        model, uses_template = settings.model.chosen, settings.chat_template.isChecked()
+        return self._runs, model, uses_template, settings.max_length.value()
 
     def _room(self) -> int:
         """A prompt alone has to leave room for the response that PPO or GRPO will sample."""
@@ -104,17 +92,17 @@ class Findings(QWidget):
         self.report, self.problems = None, []
         self.browser.usable.restart(row_columns(self._settings.chosen_kind()))
         self._forget_tokens()
-        self.checks.set_status(tr("Reading…"), "accent")
+        self.checks.status.say(tr("Reading…"), "accent")
         call = self._checking = self._reader.call(
             "workbench.data.browsing:browse", *self._settings.source(self.name), guess
         )
-        call.item.connect(self._take_instalment)
+        call.item.connect(self._take_rows)
         call.done.connect(self._finish_check)
         call.failed.connect(self._refuse)
         self.settled.emit()
         self.browser.show_tab(0)
 
-    def _take_instalment(self, item: Sheets | Outline | Instalment) -> None:
+    def _take_rows(self, item: Sheets | Outline | Instalment) -> None:
         if isinstance(item, Sheets):
             self._settings.offer_sheets(item)
             return
@@ -126,7 +114,7 @@ class Findings(QWidget):
         self.problems += item.report.problems
         self._leave_out(item.report.problems)
         self.browser.usable.extend(item.rows)
-        self.checks.set_status(tr("Checking… {done:.0%}", done=item.done), "accent")
+        self.checks.status.say(tr("Checking… {done:.0%}", done=item.done), "accent")
 
     def _leave_out(self, problems: list[RowProblem]) -> None:
         self.browser.left_out.extend(problems)
@@ -142,7 +130,7 @@ class Findings(QWidget):
     def _refuse(self, error: InputError) -> None:
         self.report = None
         self._show_totals()
-        self.checks.set_status(tr("Not read"), "danger")
+        self.checks.status.say(tr("Not read"), "danger")
         self.refused.emit(error.problems[0].message)
 
     def _forget_tokens(self) -> None:
@@ -151,7 +139,7 @@ class Findings(QWidget):
         self.browser.cut.restart(row_columns(self._settings.chosen_kind()))
         self.browser.left_out.restart(PROBLEM_COLUMNS, (64, 150))
         self._leave_out(self.problems)
-        self.lengths.set_status("")
+        self.lengths.status.say("")
         self._show_totals()
 
     def _count_tokens(self) -> None:
@@ -160,7 +148,7 @@ class Findings(QWidget):
         self._forget_tokens()
         self.settled.emit()
         if self.report.usable:
-            self.lengths.set_status(tr("Loading the tokenizer…"), "accent")
+            self.lengths.status.say(tr("Loading the tokenizer…"), "accent")
             self._show_row()
             target = "workbench.models.token_view:count_tokens"
             call = self._counting = self._tokenizer.call(
@@ -174,7 +162,7 @@ class Findings(QWidget):
         self._counts = item.counts
         self.browser.cut.extend(item.cut)
         self._leave_out(item.problems)
-        self.lengths.set_status(tr("Tokenising… {done:.0%}", done=item.done), "accent")
+        self.lengths.status.say(tr("Tokenising… {done:.0%}", done=item.done), "accent")
         # A large set takes minutes, so it waits while the user is elsewhere, perhaps training.
         self._is_waiting = not self.isVisible()
         if not self._is_waiting:
@@ -184,17 +172,13 @@ class Findings(QWidget):
         self._show_totals()
         self.settled.emit()
         lost, cut = self.lost, self._counts.rows_cut if self._counts else 0
-        if lost or cut:
-            found = [tr("{rows} cut", rows=plural(cut, "row"))] * bool(cut) + [
-                tr("{lost:,} left out", lost=lost)
-            ] * bool(lost)
-            self.lengths.set_status(", ".join(found), "warning")
-        else:
-            self.lengths.set_status(tr("Every row fits"), "success")
+        found = [tr("{rows} truncated", rows=plural(cut, "row"))] if cut else []
+        found += [tr("{lost:,} left out", lost=lost)] if lost else []
+        self.lengths.status.say(", ".join(found) or tr("Every row fits"), "warning" if found else "success")
 
     def _refuse_model(self, error: InputError) -> None:
         self._redraw.stop()
-        self.lengths.set_status(tr("No tokenizer"), "danger")
+        self.lengths.status.say(tr("No tokenizer"), "danger")
         self.lengths.findings.setText(error.problems[0].message)
 
     def _show_totals(self) -> None:

@@ -1,18 +1,10 @@
 """The Data page: open a dataset, correct its columns, read its checks and browse its rows."""
 
 from functools import partial
-from typing import cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QFileDialog,
-    QLineEdit,
-    QMenu,
-    QStackedWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QMenu, QWidget
 
 from workbench.data.reading import split_part
 from workbench.data.starter.sets import STARTER_SETS, starter_set_for
@@ -24,9 +16,9 @@ from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.data.findings import Findings
 from workbench.ui.data.settings import ReadingSettings, ask_for_file
-from workbench.ui.widgets.basic import Banner, Button, EmptyState, label
+from workbench.ui.widgets.basic import Banner, Button, EmptyState, label, named
 from workbench.ui.widgets.formatting import plural
-from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row, scrolling
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row, scrolling, stacked
 
 
 class DataPage(QWidget):
@@ -36,8 +28,9 @@ class DataPage(QWidget):
     def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self.source = QLineEdit(placeholderText=tr("A file, a folder, a starter set or a hub id"))
-        self.source.setAccessibleName(tr("Dataset"))
+        self.source = named(
+            QLineEdit(placeholderText=tr("A file, a folder, a starter set or a hub id")), tr("Dataset")
+        )
         self.source.returnPressed.connect(lambda: self.open(self.source.text()))
         self.use = Button(tr("Use in Set up"), self._use, role="primary")
         self.use.setEnabled(False)
@@ -49,15 +42,15 @@ class DataPage(QWidget):
         self.findings = Findings(runs_model, self.settings)
         self.findings.settled.connect(self._offer_use)
         self.findings.refused.connect(self._refuse)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self._empty_state())
-        self._pages.addWidget(self._results())
+        side = scrolling(self.settings)
+        side.setFixedWidth(276)
+        self._pages = stacked(self._empty_state(), holding(row(side, (self.findings, 1), spacing=12)))
         header = row(label(tr("Data"), "title"), (self.source, 1), self._open_button(), self.use)
         header.insertSpacing(1, 12)
         self.setLayout(column(header, self.banner, (self._pages, 1), spacing=12, margins=PAGE_MARGINS))
 
     def _open_button(self) -> Button:
-        button, menu = Button(tr("Open"), icon="open"), QMenu(self)
+        menu = QMenu(self)
         menu.addAction(tr("File…"), self._open_file)
         menu.addAction(
             tr("Folder…"), lambda: self.open(QFileDialog.getExistingDirectory(self, tr("Open a dataset")))
@@ -65,8 +58,7 @@ class DataPage(QWidget):
         menu.addSeparator()
         for name in STARTER_SETS:
             menu.addAction(name, partial(self.open, name))
-        button.setMenu(menu)
-        return button
+        return Button(tr("Open"), icon="open", menu=menu)
 
     def _empty_state(self) -> QWidget:
         self.try_starter = Button(tr("Try a starter set"), lambda: self.open(starter_set_for("preference")))
@@ -79,27 +71,21 @@ class DataPage(QWidget):
             holding(row(Button(tr("Open a file…"), self._open_file, role="primary"), self.try_starter)),
         )
 
-    def _results(self) -> QWidget:
-        side = scrolling(self.settings)
-        side.setFixedWidth(276)
-        return holding(row(side, (self.findings, 1), spacing=12))
-
     def open(self, name: str) -> None:
         """Open a dataset, and guess what it holds."""
         if name := name.strip().strip('"'):  # Windows copies a path in quotes
             self._begin(name, skip_broken=False)
-            self.settings.start_afresh("text", {}, "", "")
+            self.settings.reset("text", {}, "", "")
             self.findings.check(guess=True)
 
     def open_source(self, document: Document) -> None:
         """Open a language experiment's dataset, as that experiment would read it."""
         task, settings = document.get("task", {}), self.settings
-        algorithm = cast(
-            type[LanguageAlgorithm], algorithms_for("language")[document["algorithm"]["name"]].settings
-        )
+        algorithm = algorithms_for("language")[document["algorithm"]["name"]].settings
+        assert issubclass(algorithm, LanguageAlgorithm)
         source = drafted_source(task, algorithm.data_kind)
         self._begin(source.name, task.get("skip_broken_rows", False))
-        settings.start_afresh(
+        settings.reset(
             source.kind, task.get("columns", {}), task.get("encoding", ""), task.get("held_out", "")
         )
         settings.model.set_model(task.get("model") or "starter")
@@ -143,25 +129,22 @@ class DataPage(QWidget):
         refused = bool(broken) and not self.skip_broken.isChecked()
         self.skip_broken.setVisible(bool(broken and found.report.usable))
         if found.report.usable == found.lost:
-            cure = tr("Raise the maximum length") if found.report.usable else tr("Check the columns")
-            found.checks.set_status(tr("Nothing usable"), "danger")
+            advice = tr("Raise the maximum length") if found.report.usable else tr("Check the columns")
+            found.checks.status.say(tr("Nothing usable"), "danger")
             self.banner.say(
-                tr("No row is usable. {cure}, and see why rows are left out.", cure=cure), "danger"
+                tr("No row is usable. {cure}, and see why rows are left out.", cure=advice), "danger"
             )
             return
         if broken:
-            message = tr(
-                "{rows} cannot be read. The first is {broken}.",
-                rows=plural(len(broken), "row"),
-                broken=broken[0],
-            )
+            rows = plural(len(broken), "row")
+            message = tr("{rows} cannot be read. The first is {broken}.", rows=rows, broken=broken[0])
             self.banner.say(message, "danger" if refused else "warning")
         if refused:
-            found.checks.set_status(tr("Broken rows"), "danger")
+            found.checks.status.say(tr("Broken rows"), "danger")
         elif found.report.warnings:
-            found.checks.set_status(tr("Usable, with a warning"), "warning")
+            found.checks.status.say(tr("Usable, with a warning"), "warning")
         else:
-            found.checks.set_status(tr("Ready to train"), "success")
+            found.checks.status.say(tr("Ready to train"), "success")
         self.use.setEnabled(not refused)
 
     def _refuse(self, message: str) -> None:

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QFrame
+from PySide6.QtGui import QColor, QTextBlockFormat, QTextCharFormat, QTextCursor
 
 from workbench.data.rows import CodeRow, QaRow, Row, RowProblem, prompt_text, responses
 from workbench.data.solutions.demonstrations import Stretch, demonstration, stretches
@@ -11,10 +10,11 @@ from workbench.data.tokens import Piece, RowView
 from workbench.experiment.language.online import PpoSettings
 from workbench.system.translation import tr
 from workbench.ui.data.parts import text_pane, whole_number
-from workbench.ui.widgets.basic import Segments, label, set_tone, tooltip
+from workbench.ui.widgets.basic import Card, Pill, Segments, label, tooltip
 from workbench.ui.widgets.colours import faded
 from workbench.ui.widgets.formatting import plural
 from workbench.ui.widgets.layouts import Folding, column, holding, row
+from workbench.ui.widgets.painting import text_style
 from workbench.ui.widgets.theme import theme
 
 _LONGEST_CUT = 300  # characters shown of what is cut
@@ -25,19 +25,19 @@ _MOST_PIECES = 3000  # shown of one text, so that a huge row cannot stall the wi
 def _start_title(starts: Sequence[int]) -> str:
     numbers = f"{starts[0]}–{starts[-1]}" if len(starts) > 1 else str(starts[0])
     if starts[0]:
-        return tr("Start {numbers} · all above is given", numbers=numbers)
+        return tr("Start {numbers} · the text above is given", numbers=numbers)
     return tr("Start {numbers} · only the prompt is given", numbers=numbers)
 
 
-class RowPanel(QFrame):
+class RowPanel(Card):
     def __init__(self) -> None:
         super().__init__()
-        self.setProperty("role", "card")
-        self.heading, self._key = label("", "heading"), label(tr("Trained tokens"), "pill")
-        set_tone(self._key, "accent")
+        self.heading, self._key = label("", "heading"), Pill(tr("Trained tokens"), "accent")
         self.text = text_pane(tr("The row as the model sees it"))
         self.views = Segments([tr("Tokens"), tr("Curriculum")])
-        self.views.buttons[1].setToolTip(tooltip(tr("Where a curriculum lets the policy take over.")))
+        self.views.buttons[1].setToolTip(
+            tooltip(tr("The points at which the policy starts to write, in a curriculum."))
+        )
         self.views.chosen.connect(self._draw)
         self.starts = whole_number(PpoSettings.model_fields["curriculum_starts"].default, 2, 10)
         self.starts.setAccessibleName(tr("Start points"))
@@ -88,7 +88,7 @@ class RowPanel(QFrame):
                 cursor, tr("Broken row") if shown.broken else tr("Cause"), [Piece(f"{shown}.", "read")]
             )
             if shown.excerpt:
-                self._section(cursor, tr("It holds"), [Piece(shown.excerpt, "read")])
+                self._section(cursor, tr("Content"), [Piece(shown.excerpt, "read")])
         elif isinstance(shown, RowView):
             if shown.problem:
                 self._section(cursor, tr("Left out"), [Piece(f"{shown.problem.capitalize()}.", "read")])
@@ -96,9 +96,8 @@ class RowPanel(QFrame):
                 kept, cut = (
                     sum(p.tokens for p in pieces if (p.use == "cut") == gone) for gone in (False, True)
                 )
-                title = f"{tr(name.capitalize())} · {plural(kept, 'token')}" + (
-                    tr(" · {cut:,} cut", cut=cut) if cut else ""
-                )
+                title = f"{tr(name.capitalize())} · {plural(kept, 'token')}"
+                title += tr(" · {cut:,} truncated", cut=cut) if cut else ""
                 self._section(cursor, title, pieces)
         elif shown:
             for name, text in {"prompt": prompt_text(shown.prompt), **responses(shown)}.items():
@@ -109,11 +108,9 @@ class RowPanel(QFrame):
 
     def _section(self, cursor: QTextCursor, title: str, pieces: list[Piece], is_cut: bool = False) -> None:
         colours = theme().colours
-        caption, plain, cut, even, odd = (QTextCharFormat() for _ in range(5))
-        caption.setForeground(QColor(colours.accent_text if is_cut else colours.muted))
-        caption.setProperty(QTextCharFormat.Property.FontPixelSize, 12)
-        caption.setFontWeight(QFont.Weight.DemiBold)
-        cut.setForeground(QColor(colours.faint))
+        caption = text_style(colours.accent_text if is_cut else colours.muted, 12, bold=True)
+        plain, even, odd = (QTextCharFormat() for _ in range(3))
+        cut = text_style(colours.faint)
         cut.setFontStrikeOut(True)
         for style, opacity in ((even, 0.165), (odd, 0.33)):  # two shades show where one token ends
             style.setBackground(faded(colours.accent, opacity))

@@ -13,6 +13,7 @@ from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.data.parts import named, whole_number
 from workbench.ui.models.picker import ModelBox
 from workbench.ui.widgets.basic import Button, ComboBox, card, label, show_text, tooltip
+from workbench.ui.widgets.choices import refill
 from workbench.ui.widgets.layouts import clear, column, row
 
 _KINDS: dict[Kind, str] = {
@@ -58,16 +59,14 @@ class ReadingSettings(QWidget):
         self.sheet = ComboBox(tr("Sheet"))
         self.sheet.setPlaceholderText(tr("Choose a sheet"))
         self.sheet.activated.connect(lambda: self.sheet_chosen.emit(self.sheet.currentData()))
-        self.kind = ComboBox(tr("Each row holds"))
+        self.kind = ComboBox(tr("Row type"))
         self.kind.addItems([tr(_KINDS[kind]) for kind in KINDS])
         self.kind.activated.connect(self._change_kind)
         self._grid = QGridLayout()
         self._grid.setColumnStretch(1, 1)
         self._grid.setColumnMinimumWidth(0, 72)
         self.encoding = ComboBox(tr("Text encoding"))
-        self.encoding.addItem(tr("Detect"), "")
-        for name in _ENCODINGS:
-            self.encoding.addItem(name, name)
+        refill(self.encoding, {"": tr("Detect")} | {name: name for name in _ENCODINGS})
         self.encoding.activated.connect(self.reading_changed)
         self.held_out = QLineEdit(placeholderText=tr("A share of these rows"))
         self.held_out.setAccessibleName(tr("Held-out dataset"))
@@ -96,7 +95,7 @@ class ReadingSettings(QWidget):
         lengths = row(label(tr("Maximum length"), "muted"), (self.max_length, 1), spacing=12)
         self.max_length.setAccessibleName(tr("Maximum length"))
         model = column(
-            label(tr("Tokenise for"), "heading"), self.model, lengths, self.chat_template, margins=_MARGINS
+            label(tr("Tokenizer"), "heading"), self.model, lengths, self.chat_template, margins=_MARGINS
         )
         self.setLayout(column(card(reading), card(model), None, spacing=12))
 
@@ -108,7 +107,7 @@ class ReadingSettings(QWidget):
         source = DataSource(name, self.chosen_kind(), self.corrections, encoding=self.encoding.currentData())
         return source, self.held_out.text().strip()
 
-    def start_afresh(self, kind: Kind, corrections: dict[str, str], encoding: str, held_out: str) -> None:
+    def reset(self, kind: Kind, corrections: dict[str, str], encoding: str, held_out: str) -> None:
         self.kind.setCurrentIndex(KINDS.index(kind))
         self.corrections = dict(corrections)
         if self.encoding.findData(encoding) < 0:
@@ -121,9 +120,7 @@ class ReadingSettings(QWidget):
         self.sheet.hide()
 
     def offer_sheets(self, sheets: Sheets) -> None:
-        self.sheet.clear()
-        for name in sheets.names:
-            self.sheet.addItem(tr("Sheet: {name}", name=name), name)
+        refill(self.sheet, {name: tr("Sheet: {name}", name=name) for name in sheets.names})
         self.sheet.setCurrentIndex(self.sheet.findData(sheets.read))
         self.sheet.show()
 
@@ -144,19 +141,15 @@ class ReadingSettings(QWidget):
                 self._grid.addWidget(box, place, 1)
                 self.setTabOrder(previous, box)
                 previous = box
+        titles = {"": "–"} | {name: " ".join(name[:80].split()) for name in outline.names[:500] if name}
         for role, box in self.roles.items():
-            box.clear()
-            box.addItem("–", "")
-            for name in outline.names[:500]:
-                box.addItem(" ".join(name[:80].split()), name)
-            box.setCurrentIndex(max(0, box.findData(outline.columns.get(role, ""))))
+            refill(box, titles, outline.columns.get(role, ""))
 
     def _correct(self, role: str) -> None:
         name = self.roles[role].currentData()
         # A column plays one role, so the role that had it is guessed again.
-        self.corrections = {other: c for other, c in self.corrections.items() if not c or c != name} | {
-            role: name
-        }
+        kept = {other: taken for other, taken in self.corrections.items() if not taken or taken != name}
+        self.corrections = kept | {role: name}
         self.reading_changed.emit()
 
     def _change_kind(self) -> None:

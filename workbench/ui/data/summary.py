@@ -3,14 +3,13 @@
 from collections import Counter
 
 import numpy as np
-from PySide6.QtWidgets import QFrame
 
 from workbench.data.checks import DataReport
 from workbench.data.tokens import TokenCounts
 from workbench.system.translation import tr
 from workbench.ui.data.chart import Chart
 from workbench.ui.data.parts import Figure
-from workbench.ui.widgets.basic import Banner, Tone, label, set_tone, show_text
+from workbench.ui.widgets.basic import Banner, Card, Pill, label
 from workbench.ui.widgets.formatting import plural
 from workbench.ui.widgets.layouts import column, row
 from workbench.ui.widgets.theme import theme
@@ -19,28 +18,20 @@ _MARGINS = (14, 12, 14, 10)
 _BARS = 40
 
 
-class _Card(QFrame):
+class _Card(Card):
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.setProperty("role", "card")
-        self.status = label("", "pill")
+        self.status = Pill()
         self._header = row(label(title, "heading"), None, self.status)
-
-    def set_status(self, text: str, tone: Tone = "") -> None:
-        show_text(self.status, text)
-        set_tone(self.status, tone)
 
 
 class ChecksCard(_Card):
     def __init__(self) -> None:
         super().__init__(tr("Checks"))
-        self.rows, self.usable, self.left_out = (
-            Figure(tr("Rows")),
-            Figure(tr("Usable")),
-            Figure(tr("Left out")),
-        )
+        self.rows, self.usable = Figure(tr("Rows")), Figure(tr("Usable"))
+        self.left_out = Figure(tr("Left out"))
         self.longer = Figure(
-            tr("Longer wins"), tr("The share of pairs in which the chosen answer has more characters.")
+            tr("Chosen is longer"), tr("The share of pairs in which the chosen answer has more characters.")
         )
         self.findings = label("", "muted", wrap=True)
         self.warning = Banner()
@@ -59,12 +50,9 @@ class ChecksCard(_Card):
             self.findings.clear()
             return
         usable = report.usable - lost
-        for figure, count in (
-            (self.rows, usable + causes.total()),
-            (self.usable, usable),
-            (self.left_out, causes.total()),
-        ):
-            figure.value.setText(f"{count:,}")
+        self.rows.value.setText(f"{usable + causes.total():,}")
+        self.usable.value.setText(f"{usable:,}")
+        self.left_out.value.setText(f"{causes.total():,}")
         if report.length_bias:
             self.longer.value.setText(f"{report.length_bias.share:.0%}")
         found = " · ".join(f"{category.capitalize()}: {count:,}" for category, count in causes.most_common())

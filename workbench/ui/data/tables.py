@@ -5,12 +5,13 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStackedWidget, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from workbench.data.rows import Kind, Prompt
 from workbench.system.translation import marked, tr
-from workbench.ui.widgets.basic import ElidedLabel, Segments, tooltip
-from workbench.ui.widgets.layouts import column, row
+from workbench.ui.widgets.basic import Card, ElidedLabel, Segments, tooltip
+from workbench.ui.widgets.layouts import column, row, stacked
+from workbench.ui.widgets.painting import LEFT
 from workbench.ui.widgets.theme import theme
 
 Columns = Mapping[str, Callable[[Any], str]]
@@ -18,7 +19,7 @@ Columns = Mapping[str, Callable[[Any], str]]
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_TABS = (marked("Usable"), marked("Left out"), marked("Cut"))
+_TABS = (marked("Usable"), marked("Left out"), marked("Truncated"))
 
 
 def last_turn(prompt: Prompt) -> str:
@@ -74,21 +75,28 @@ class _Items(QAbstractTableModel):
         return tr(self.columns[section][0]) if role == Qt.ItemDataRole.DisplayRole and across else None
 
 
+def plain_table(table: QTableView, name: str, row_height: int) -> None:
+    """No grid, no row numbers, and one line to a row."""
+    table.setAccessibleName(name)
+    table.setShowGrid(False)
+    table.setWordWrap(False)
+    table.setTabKeyNavigation(False)
+    table.verticalHeader().hide()
+    table.verticalHeader().setDefaultSectionSize(row_height)
+    table.horizontalHeader().setDefaultAlignment(LEFT)
+    table.horizontalHeader().setHighlightSections(False)
+
+
 class ItemTable(QTableView):
     picked = Signal()
 
     def __init__(self, name: str) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
-        self.setTabKeyNavigation(False)
-        self.setAccessibleName(name)
+        super().__init__()
+        plain_table(self, name, row_height=28)
         self._model = _Items()
         self.setModel(self._model)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(28)
-        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.horizontalHeader().setHighlightSections(False)
         self.selectionModel().currentRowChanged.connect(self.picked)
 
     @property
@@ -120,25 +128,20 @@ class ItemTable(QTableView):
                 self.selectRow(0)
 
 
-class RowBrowser(QFrame):
+class RowBrowser(Card):
     """The usable rows, those left out and those that truncation cuts, one table at a time."""
 
     picked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self.usable, self.left_out, self.cut = self._tables = [
             ItemTable(tr("{tab} rows", tab=tr(tab))) for tab in _TABS
         ]
-        self.tabs, self._extent, self._stack = (
-            Segments([tr(tab) for tab in _TABS]),
-            ElidedLabel(role="caption"),
-            QStackedWidget(),
-        )
+        self.tabs, self._stack = Segments([tr(tab) for tab in _TABS]), stacked(*self._tables)
+        self._extent = ElidedLabel(role="caption")
         self._totals: Sequence[int] = ()
         for table in self._tables:
-            self._stack.addWidget(table)
             table.picked.connect(self.picked)
         self.tabs.chosen.connect(self.show_tab)
         header = row(self.tabs, None, self._extent, margins=(4, 4, 8, 0))

@@ -3,16 +3,15 @@
 from copy import deepcopy
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame
 
 from workbench.experiment.settings import Document
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.ui.background.calls import Service, no_call
 from workbench.ui.background.runs_model import RunsModel
-from workbench.ui.widgets.basic import Button, Tone, label, set_tone, show_text, tooltip
+from workbench.ui.widgets.basic import Button, Card, Pill, Tone, label, show_text, tooltip
 from workbench.ui.widgets.formatting import size
 from workbench.ui.widgets.layouts import row
 
@@ -28,38 +27,29 @@ def rough_time(seconds: float) -> str:
     if seconds < 3300:
         minutes = seconds / 60
         return tr("about {minutes} min", minutes=round(minutes) if minutes < 15 else 5 * round(minutes / 5))
-    return (
-        tr("about {seconds:.2g} h", seconds=seconds / 3600)
-        if seconds < 48 * 3600
-        else tr("about {seconds:,.0f} days", seconds=seconds / 86400)
-    )
+    if seconds < 48 * 3600:
+        return tr("about {hours:.2g} h", hours=seconds / 3600)
+    return tr("about {days:,.0f} days", days=seconds / 86400)
 
 
-class EstimateStrip(QFrame):
+class EstimateStrip(Card):
     changes_requested = Signal(dict)
     """Dotted settings that would make the experiment fit."""
 
     def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self._runs, self._service, self._call = runs_model.store.folder, Service(self), no_call()
         self._document: Document | None = None
         self._estimated: Document | None = None
         self._changes: dict[str, object] = {}
         self._settled = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settled.timeout.connect(self._estimate)
-        self.verdict, self.figures, self.advice = (
-            label("", "pill"),
-            label("", "strong"),
-            label("", "muted", wrap=True),
-        )
+        self.verdict, self.figures = Pill(), label("", "strong")
+        self.advice = label("", "muted", wrap=True)
         self.apply = Button(tr("Apply"), lambda: self.changes_requested.emit(self._changes))
         self.setMinimumHeight(44)
-        layout = row(
-            self.verdict, self.figures, (self.advice, 1), self.apply, spacing=12, margins=(12, 6, 8, 6)
-        )
-        layout.setAlignment(self.verdict, Qt.AlignmentFlag.AlignVCenter)
-        self.setLayout(layout)
+        parts = (self.verdict, self.figures, (self.advice, 1), self.apply)
+        self.setLayout(row(*parts, spacing=12, margins=(12, 6, 8, 6)))
         self.hide()
 
     def show_for(self, document: Document | None) -> None:
@@ -101,25 +91,16 @@ class EstimateStrip(QFrame):
             time=rough_time(estimate.seconds),
         )
         if remedy is None:
-            self._say(
-                tr("Fits"),
-                "success",
-                figures,
-                " ".join([tr("Estimated for {label}.", label=machine.label), *estimate.notes]),
-            )
+            notes = [tr("Estimated for {label}.", label=machine.label), *estimate.notes]
+            self._say(tr("Fits"), "success", figures, " ".join(notes))
         else:
-            over = estimate.memory > machine.memory
-            advice = (
-                tr("{advice} That needs about {memory}.", advice=remedy.advice, memory=size(remedy.memory))
-                if remedy.changes
-                else remedy.advice
-            )
-            self._say(
-                tr("Will not fit") if over else tr("May not fit"),
-                "danger" if over else "warning",
-                figures,
-                advice,
-            )
+            advice = remedy.advice
+            if remedy.changes:
+                advice = tr("{advice} That needs about {memory}.", advice=advice, memory=size(remedy.memory))
+            if estimate.memory > machine.memory:
+                self._say(tr("Will not fit"), "danger", figures, advice)
+            else:
+                self._say(tr("May not fit"), "warning", figures, advice)
             self._changes = remedy.changes
             self.apply.setVisible(bool(remedy.changes))
         parts = (f"{name.capitalize()}: {size(count)}" for name, count in estimate.parts.items())
@@ -130,8 +111,7 @@ class EstimateStrip(QFrame):
         self._say(tr("No estimate"), "", "", error.problems[0].message[:300])
 
     def _say(self, verdict: str, tone: Tone, figures: str, advice: str) -> None:
-        self.verdict.setText(verdict)
-        set_tone(self.verdict, tone)
+        self.verdict.say(verdict, tone)
         show_text(self.figures, figures)
         self.advice.setText(advice)
         self.apply.hide()

@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
@@ -24,9 +24,10 @@ from workbench.system.translation import marked, tr
 from workbench.ui.background.calls import in_thread
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.data.parts import Progress
-from workbench.ui.widgets.basic import Banner, Button, ComboBox, card, label, tooltip
+from workbench.ui.widgets.basic import Banner, Button, ComboBox, card, label, named, tooltip
 from workbench.ui.widgets.formatting import size
 from workbench.ui.widgets.layouts import column, row
+from workbench.ui.widgets.painting import RIGHT, sized
 from workbench.ui.widgets.theme import theme
 
 _PLACES = {
@@ -37,12 +38,11 @@ _PLACES = {
     "download": marked("Small models to download"),
 }
 _ABILITIES = {
-    "writes": marked("Writes text"),
+    "writes": marked("Generates text"),
     "scores": marked("Scores text"),
     "encodes": marked("Base for a reward model"),
 }
 _NAME = Qt.ItemDataRole.UserRole
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def pick_model(
@@ -74,8 +74,10 @@ class ModelPicker(QDialog):
         self._cancelled = threading.Event()
         self._busy_with = ""
 
-        self.search = QLineEdit(placeholderText=tr("Search, or type a hub id such as owner/name"))
-        self.search.setAccessibleName(tr("Search or hub id"))
+        self.search = named(
+            QLineEdit(placeholderText=tr("Search, or type a hub id such as owner/name")),
+            tr("Search or hub id"),
+        )
         self.search.textChanged.connect(self._fill)
         self.search.installEventFilter(self)
         self.list = QTreeWidget()
@@ -89,7 +91,7 @@ class ModelPicker(QDialog):
         for index, width in ((1, 280), (2, 90), (3, 80)):
             header.resizeSection(index, width)
         for index in (2, 3):
-            self.list.headerItem().setTextAlignment(index, _RIGHT)
+            self.list.headerItem().setTextAlignment(index, RIGHT)
         self.list.currentItemChanged.connect(self._offer)
         self.list.itemDoubleClicked.connect(self._choose)
         self.banner = Banner()
@@ -158,8 +160,7 @@ class ModelPicker(QDialog):
     def _add_heading(self, heading: str) -> None:
         item = QTreeWidgetItem(self.list, [heading.upper()])
         item.setFlags(Qt.ItemFlag.NoItemFlags)
-        font = self.font()
-        font.setPixelSize(10)
+        font = sized(self.font(), 10)
         font.setBold(True)
         item.setFont(0, font)
         item.setForeground(0, QColor(theme().colours.muted))
@@ -173,7 +174,7 @@ class ModelPicker(QDialog):
         for index in (1, 2, 3):
             item.setForeground(index, QColor(theme().colours.muted))
         for index in (2, 3):
-            item.setTextAlignment(index, _RIGHT)
+            item.setTextAlignment(index, RIGHT)
         return item
 
     def _selected(self) -> str:
@@ -234,12 +235,8 @@ class ModelPicker(QDialog):
 
     def _show_progress(self, progress: DownloadProgress) -> None:
         if self._busy_with:
-            text = tr(
-                "Downloading {busy_with}: {done} of {total}",
-                busy_with=self._busy_with,
-                done=size(progress.done),
-                total=size(progress.total),
-            )
+            done, total = size(progress.done), size(progress.total)
+            text = tr("Downloading {name}: {done} of {total}", name=self._busy_with, done=done, total=total)
             self.progress.say(text, progress.done / max(1, progress.total))
 
     def _finish(self, name: str | None) -> None:
@@ -288,26 +285,11 @@ class ModelBox(ComboBox):
     def set_model(self, name: str) -> None:
         self.chosen = name
         self.setToolTip(tooltip(name))
-        self._show_title()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._show_title()
+        title = tr("Starter model") if name == "starter" else Path(name).name
+        entry = self._runs_model.entries.get(name)
+        self.setItemText(0, entry.name if entry else title)
 
     def showPopup(self) -> None:
         if name := pick_model(self.window(), self._runs_model, self.chosen, self._ability):
             self.set_model(name)
             self.changed.emit(name)
-
-    def _show_title(self) -> None:
-        entry = self._runs_model.entries.get(self.chosen)
-        title = (
-            entry.name
-            if entry
-            else tr("Starter model")
-            if self.chosen == "starter"
-            else Path(self.chosen).name
-        )
-        self.setItemText(
-            0, self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, self.width() - 34)
-        )

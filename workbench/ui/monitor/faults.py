@@ -1,10 +1,10 @@
-"""The card that tells what went wrong: one fault at a time, with its evidence, cause and cure."""
+"""The card that tells what went wrong: one fault at a time, with its evidence, cause and fix."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QMenu
+from PySide6.QtWidgets import QMenu
 
 from workbench.analysis.diagnosis.applying import label_of_setting
 from workbench.analysis.diagnosis.diagnoser import last_good_checkpoint
@@ -15,7 +15,7 @@ from workbench.experiment.seeds import format_seeds
 from workbench.runs.following import Contents
 from workbench.system.translation import tr
 from workbench.ui.widgets import formatting
-from workbench.ui.widgets.basic import Button, ElidedLabel, label, set_tone
+from workbench.ui.widgets.basic import Button, Card, ElidedLabel, label, set_tone
 from workbench.ui.widgets.layouts import column, row
 
 TONES: dict[Severity, Literal["accent", "warning", "danger"]] = {
@@ -25,17 +25,16 @@ TONES: dict[Severity, Literal["accent", "warning", "danger"]] = {
 }
 
 
-class FaultCard(QFrame):
+class FaultCard(Card):
     evidence_requested = Signal(object)
-    cure_requested = Signal(object)
+    fix_requested = Signal(object)
     """Both carry a Fault."""
     checkpoint_requested = Signal(object, int)
     fork_requested = Signal(object, int)
     """Both carry a Fault and the step of its last good checkpoint."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.setProperty("role", "banner")
+        super().__init__("banner")
         self._faults: Sequence[Fault] = ()
         self._contents: Mapping[int, Contents] = {}
         self._rule = ""
@@ -46,39 +45,37 @@ class FaultCard(QFrame):
         self.verdict = Button("", self._toggle, role="pill", tip=tr("Show or hide the diagnosis"))
         """Stands elsewhere on the page, and brings the card back."""
         self.title, self._where = label(role="strong"), ElidedLabel(role="muted")
-        self.next = Button("", self._turn, icon="right", role="tiny", tip=tr("Show the next finding"))
+        self.next = Button("", self._show_next, icon="right", role="tiny", tip=tr("Show the next finding"))
         self.next.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
         close = Button("", self._toggle, icon="close", role="tiny", tip=tr("Hide the diagnosis"))
         self.explanation, self.advice = label(wrap=True), label(wrap=True)
         for text in (self.explanation, self.advice):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.checkpoint = Button(tr("Last good checkpoint"), role="quiet")
         menu = QMenu(self)
         menu.addAction(
             tr("Show its behaviour"), lambda: self.checkpoint_requested.emit(self.fault, self._good)
         )
         menu.addAction(tr("Fork from it…"), lambda: self.fork_requested.emit(self.fault, self._good))
-        self.checkpoint.setMenu(menu)
+        self.checkpoint = Button(tr("Last good checkpoint"), role="quiet", menu=menu)
         evidence = Button(
             tr("Show the evidence"), lambda: self.evidence_requested.emit(self.fault), role="quiet"
         )
-        self.cure = Button(
-            tr("Clone with this cure"),
-            lambda: self.cure_requested.emit(self.fault),
+        self.fix = Button(
+            tr("Clone with this fix"),
+            lambda: self.fix_requested.emit(self.fault),
             icon="clone",
             role="primary",
             tip=tr("Open this run in Set up, with the suggested change made"),
         )
         top = row(self.title, (self._where, 1), self.next, close, spacing=6)
-        actions = row(self.cure, evidence, self.checkpoint, None, spacing=4, margins=(0, 3, 0, 0))
+        actions = row(self.fix, evidence, self.checkpoint, None, spacing=4, margins=(0, 3, 0, 0))
         self.setLayout(column(top, self.explanation, self.advice, actions, spacing=2, margins=(12, 7, 8, 8)))
         self.show_faults(None, {})
 
     @property
     def fault(self) -> Fault | None:
-        return next((each for each in self._faults if each.finding.rule == self._rule), None) or next(
-            iter(self._faults), None
-        )
+        chosen = [each for each in self._faults if each.finding.rule == self._rule]
+        return next(iter(chosen or self._faults), None) or next(iter(self._faults), None)
 
     def forget(self) -> None:
         """Another experiment is on show."""
@@ -87,20 +84,18 @@ class FaultCard(QFrame):
     def show_faults(self, faults: Sequence[Fault] | None, contents: Mapping[int, Contents]) -> None:
         """`faults` is None until there are curves to diagnose. `contents` is by seed."""
         self._faults, self._contents = faults or (), contents
-        standing = [fault.finding for fault in self._faults if fault.finding.severity != "info"]
-        if standing:
-            self.verdict.setText(formatting.plural(len(standing), "fault"))
+        serious = [fault.finding for fault in self._faults if fault.finding.severity != "info"]
+        if serious:
+            self.verdict.setText(formatting.plural(len(serious), "fault"))
         else:
             self.verdict.setText(formatting.plural(len(faults), "note") if faults else tr("No faults found"))
         self.verdict.setAccessibleName(self.verdict.text())
-        worst = [
-            tone for severity, tone in TONES.items() if any(each.severity == severity for each in standing)
-        ]
-        set_tone(self.verdict, worst[-1] if worst else "")
+        tones = {TONES[each.severity] for each in serious}
+        set_tone(self.verdict, "danger" if "danger" in tones else "warning" if tones else "")
         self.verdict.setEnabled(bool(faults))
         self.verdict.setVisible(faults is not None)
         # A card that was closed opens again for a fault that it has not shown.
-        news = [finding.rule for finding in standing if finding.rule not in self._dismissed]
+        news = [finding.rule for finding in serious if finding.rule not in self._dismissed]
         if news and self._dismissed and self.isHidden():
             self._rule = news[0]
         self.setVisible(bool(faults) and bool(news or self._is_wanted))
@@ -132,17 +127,17 @@ class FaultCard(QFrame):
         self.advice.setText(
             f"{finding.cure.advice} ({', '.join(changes)})" if changes else finding.cure.advice
         )
-        self.cure.setVisible(bool(changes))
+        self.fix.setVisible(bool(changes))
         self._good = last_good_checkpoint(finding.good_until, (each.step for each in contents.checkpoints))
         self.checkpoint.setVisible(finding.good_until is not None and bool(contents.checkpoints))
         self.checkpoint.setEnabled(self._good is not None)
         self.checkpoint.setText(
-            tr("No checkpoint is from before it")
+            tr("No checkpoint before this fault")
             if self._good is None
             else tr("Last good checkpoint: step {step:,}", step=self._good)
         )
 
-    def _turn(self) -> None:
+    def _show_next(self) -> None:
         if fault := self.fault:
             self._rule = self._faults[(self._faults.index(fault) + 1) % len(self._faults)].finding.rule
             self.show_faults(self._faults, self._contents)

@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.runs.groups import Group
 from workbench.runs.store import Entry
 from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
-from workbench.ui.resuming.actions import ResumeActions, button_for
+from workbench.ui.resuming.actions import ResumeActions
 from workbench.ui.widgets import formatting
-from workbench.ui.widgets.basic import Button, ElidedLabel, label, set_tone
+from workbench.ui.widgets.basic import Button, ElidedLabel, Pill, label, popup_menu
 from workbench.ui.widgets.icons import swatch
 from workbench.ui.widgets.layouts import clear, column, row
-from workbench.ui.widgets.status import TONES, status_name, status_text
+from workbench.ui.widgets.status import status_name, status_text, status_tone
 from workbench.ui.widgets.theme import theme
 
 _MOST_RUNS_IN_MENU = 25
@@ -25,9 +25,6 @@ _DEEPEST_LINEAGE = 4
 class Header(QWidget):
     run_chosen = Signal(str)
     commanded = Signal(str)
-    compare_requested = Signal()
-    playground_requested = Signal()
-    fork_requested = Signal()
 
     def __init__(self, runs_model: RunsModel, verdict: QWidget, resume_actions: ResumeActions) -> None:
         super().__init__()
@@ -35,40 +32,37 @@ class Header(QWidget):
         self._status, self._is_stopping = "", False
         self._ancestors: list[tuple[str, str]] = []
         self.title = ElidedLabel(role="title")
-        self.status = label(role="pill")
+        self.status = Pill()
         self._details = ElidedLabel(role="muted")
         self.lineage = row(spacing=2)
-        self._menu = QMenu(self)
-        self._menu.aboutToShow.connect(self._fill_menu)
-        others = Button(icon="down", role="quiet", tip=tr("Show another run"))
-        others.setMenu(self._menu)
+        menu = popup_menu(self, self._fill_menu)
+        others = Button(icon="down", role="quiet", tip=tr("Show another run"), menu=menu)
         self.pause = Button(tr("Pause"), self._pause, icon="pause")
         self.stop = Button(
             tr("Stop"), self._stop, icon="stop", tip=tr("Save a checkpoint, evaluate and stop")
         )
-        self.resume = button_for(resume_actions.resume, icon="play")
-        self.fork = button_for(resume_actions.fork, self.fork_requested.emit, icon="clone")
-        self._try = Button(tr("Try it"), self.playground_requested.emit, icon="playground")
-        self.compare = Button(tr("Compare"), self.compare_requested.emit, icon="compare")
+        self.resume, self.fork = resume_actions.resume, resume_actions.fork
+        self.resume.set_icon("play")
+        self.fork.set_icon("clone")
+        self.try_it = Button(tr("Try it"), icon="playground")
+        self.compare = Button(tr("Compare"), icon="compare")
         first = row(self.title, others, self.status, verdict, None, spacing=4)
-        first.setAlignment(self.status, Qt.AlignmentFlag.AlignVCenter)
         names = column(first, row(self._details, self.lineage, None), spacing=0)
         self.setLayout(
-            row((names, 1), self.pause, self.stop, self.resume, self.fork, self._try, self.compare)
+            row((names, 1), self.pause, self.stop, self.resume, self.fork, self.try_it, self.compare)
         )
 
     def show_group(self, group: Group, entry: Entry, is_stopping: bool) -> None:
         self._status, self._is_stopping = group.status, is_stopping
         self.title.setText(group.name)
-        self.status.setText(tr("Stopping") if is_stopping and group.is_active else status_name(group.status))
-        set_tone(self.status, TONES[group.status])
-        seeds = (
-            formatting.plural(len(group.entries), "seed")
-            if len(group.entries) > 1
-            else tr("seed {seed}", seed=entry.record.seed)
-        )
-        if entry.record.imported_from and len(group.entries) == 1:
-            seeds = tr("imported")
+        status = tr("Stopping") if is_stopping and group.is_active else status_name(group.status)
+        self.status.say(status, status_tone(group.status))
+        if len(group.entries) > 1:
+            seeds = formatting.plural(len(group.entries), "seed")
+        else:
+            seeds = (
+                tr("imported") if entry.record.imported_from else tr("seed {seed}", seed=entry.record.seed)
+            )
         started = formatting.moment(group.record.created)
         self._details.setText(
             " · ".join(filter(None, (tr(group.algorithm_title), group.record.task, seeds, started)))
@@ -78,12 +72,12 @@ class Header(QWidget):
         self.pause.setText(tr("Continue") if group.status == "paused" else tr("Pause"))
         self.pause.set_icon("play" if group.status == "paused" else "pause")
         self.stop.setVisible(group.is_active)
-        self.stop.setText(tr("Stop at once") if is_stopping else tr("Stop"))
+        self.stop.setText(tr("Force stop") if is_stopping else tr("Stop"))
         self._resume_actions.set_entries(group.entries)
         for button in (self.resume, self.fork):
             button.setVisible(button.isEnabled())
         has_model = entry.record.step > 0 and not entry.record.imported_from
-        self._try.setVisible(group.record.kind == "language" and not group.is_active and has_model)
+        self.try_it.setVisible(group.record.kind == "language" and not group.is_active and has_model)
         self._show_lineage(_ancestors(entry, self._runs_model.entries))
 
     def _show_lineage(self, ancestors: list[tuple[str, str]]) -> None:
@@ -108,14 +102,13 @@ class Header(QWidget):
         QTimer.singleShot(1500, self.stop, lambda: self.stop.setEnabled(True))
         self.commanded.emit("abort" if self._is_stopping else "stop")
 
-    def _fill_menu(self) -> None:
-        self._menu.clear()
+    def _fill_menu(self, menu: QMenu) -> None:
         groups = sorted(self._runs_model.groups.values(), key=lambda group: not group.is_active)
         for group in groups[:_MOST_RUNS_IN_MENU]:
             state = f"{status_text(group)}, {formatting.moment(group.record.created)}"
             text = f"{group.name[:60].replace('&', '&&')}\t{state}"
-            action = self._menu.addAction(swatch(theme().run_colour(group.record.colour).name()), text)
-            action.triggered.connect(lambda _=False, id=group.entries[0].run.id: self.run_chosen.emit(id))
+            dot = swatch(theme().run_colour(group.record.colour).name())
+            menu.addAction(dot, text, partial(self.run_chosen.emit, group.entries[0].run.id))
 
 
 def _ancestors(entry: Entry, entries: Mapping[str, Entry]) -> list[tuple[str, str]]:
@@ -126,9 +119,5 @@ def _ancestors(entry: Entry, entries: Mapping[str, Entry]) -> list[tuple[str, st
         if (id := waiting.pop(0)) not in found:
             found[id] = entries[id].name if id in entries else id
             waiting += entries[id].record.parents.values() if id in entries else []
-    return sorted(
-        found.items(),
-        key=lambda item: (
-            (entries[item[0]].record.created, entries[item[0]].record.stack) if item[0] in entries else (0, 0)
-        ),
-    )
+    ages = {id: (entries[id].record.created, entries[id].record.stack) for id in found if id in entries}
+    return sorted(found.items(), key=lambda item: ages.get(item[0], (0, 0)))

@@ -1,8 +1,7 @@
 """The panel beside the plots: one run's behaviour at a chosen step, and its log."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from workbench.runs.behaviour.batch_log import batches_file
 from workbench.runs.following import Contents
@@ -14,26 +13,24 @@ from workbench.ui.behaviour.player import Player
 from workbench.ui.behaviour.samples import SampleView
 from workbench.ui.behaviour.tokens import TokenInspector
 from workbench.ui.behaviour.value_map import ValueMap
-from workbench.ui.widgets.basic import Button, Segments, named
-from workbench.ui.widgets.layouts import column, row
+from workbench.ui.widgets.basic import Button, Card, Segments, named
+from workbench.ui.widgets.layouts import column, row, stacked
+from workbench.ui.widgets.painting import fixed_font, sized
 
 
-class Inspector(QFrame):
+class Inspector(Card):
     step_shown = Signal(object)
     """Carries the step whose behaviour is on show, or None while that is the latest."""
 
     def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self.beside = OtherRunBox(runs_model)
         self.beside.changed.connect(self._show_samples)
         self.player, self.map = Player(), ValueMap()
         self.samples, self.tokens = SampleView(self.beside), TokenInspector()
         self.log = named(QPlainTextEdit(readOnly=True), tr("Log"))
         self.log.setProperty("role", "bare")
-        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPixelSize(11)
-        self.log.setFont(font)
+        self.log.setFont(sized(fixed_font(), 11))
         self._logged = ""
         self._views: dict[str, QWidget] = {
             marked("Values"): self.map,
@@ -44,9 +41,7 @@ class Inspector(QFrame):
         }
         self._offered: list[str] = []
         self._shown: tuple[Entry, Contents] | None = None
-        self._stack = QStackedWidget()
-        for view in self._views.values():
-            self._stack.addWidget(view)
+        self._stack = stacked(*self._views.values())
         self.tabs = Segments([tr(name) for name in self._views])
         self.tabs.chosen.connect(self._switch)
         self.latest = Button(
@@ -102,7 +97,9 @@ class Inspector(QFrame):
 
     def _mark(self) -> None:
         view = self._stack.currentWidget()
-        step = view.chosen_step if isinstance(view, Player | SampleView | TokenInspector) else None
+        step = view.chosen_step if isinstance(view, Player) else None
+        if isinstance(view, SampleView | TokenInspector) and view.steps.wanted is not None:
+            step = view.steps.step
         self.latest.setVisible(step is not None)
         self.step_shown.emit(step)
 

@@ -27,7 +27,7 @@ from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, split
 from workbench.ui.widgets.theme import theme
 
 _INTERRUPTED = marked(
-    "Its training process is gone, as after a power cut or a kill. Its curves and checkpoints are kept."
+    "Its training process was killed, or the machine lost power. Its curves and checkpoints are kept."
 )
 
 
@@ -46,21 +46,19 @@ class MonitorPage(QWidget):
         self._follows_job = False
         self._stopping: set[str] = set()
         self._group_id = ""
-        self._pinned: float | None = None
         self.faults, self._diagnosis_worker = FaultCard(), DiagnosisWorker(self)
         self.faults.evidence_requested.connect(self._show_evidence)
         self.faults.checkpoint_requested.connect(self._show_checkpoint)
-        self.faults.cure_requested.connect(self._clone)
+        self.faults.fix_requested.connect(self._clone)
         self._diagnosis_worker.found.connect(self._show_contents)
         self._resume_actions = ResumeActions(self, runs_model)
         self._resume_actions.started.connect(lambda runs: self.show_run(runs[-1].id, follow_job=True))
         self.faults.fork_requested.connect(lambda _, step: self._resume_actions.fork_at(step))
         self.header = Header(runs_model, self.faults.verdict, self._resume_actions)
-        self.header.fork_requested.connect(lambda: self._resume_actions.fork_at(self._pinned))
         self.header.run_chosen.connect(self.show_run)
         self.header.commanded.connect(self._steer)
-        self.header.compare_requested.connect(self._compare)
-        self.header.playground_requested.connect(self._try)
+        self.header.compare.clicked.connect(self._compare)
+        self.header.try_it.clicked.connect(self._try)
         self.progress, self.plots, self.inspector = ProgressStrip(), Plots(), Inspector(runs_model)
         self.grid = self.plots.grid
         self.plots.run_chosen.connect(self.show_run)
@@ -72,13 +70,8 @@ class MonitorPage(QWidget):
         self.splitter = split("monitor", left, self.inspector, (770, 380))
         to_setup = Button(tr("Pick a preset"), self.setup_requested.emit, role="primary")
         self._views = QStackedLayout(self)
-        self._views.addWidget(
-            EmptyState(
-                tr("Nothing is training yet"),
-                tr("Start an experiment, and its curves appear here."),
-                to_setup,
-            )
-        )
+        advice = tr("Start an experiment, and its curves appear here.")
+        self._views.addWidget(EmptyState(tr("Nothing is training yet"), advice, to_setup))
         body = column(
             self.header, self.banner, self.progress, (self.splitter, 1), spacing=10, margins=PAGE_MARGINS
         )
@@ -128,10 +121,10 @@ class MonitorPage(QWidget):
 
     def _take_contents(self) -> None:
         if self.isVisible() and (group := self.group):
-            subjects = [(each, self._runs_model.contents(each.run)) for each in group.entries]
-            unreadable = (why for _, contents in subjects for why in contents.problems.values())
-            self.banner.say(_trouble(group) or next(unreadable, ""), "danger")
-            self._diagnosis_worker.examine(subjects)
+            runs = [(each, self._runs_model.contents(each.run)) for each in group.entries]
+            unreadable = (why for _, contents in runs for why in contents.problems.values())
+            self.banner.say(_failure(group) or next(unreadable, ""), "danger")
+            self._diagnosis_worker.diagnose(runs)
             self._show_contents()
 
     def _show_contents(self) -> None:
@@ -154,12 +147,11 @@ class MonitorPage(QWidget):
                 self._run_id, self._follows_job = groups[0].entries[0].run.id, True
         elif self._follows_job and entry.record.status not in ("running", "paused", "failed"):
             job = [entries[id] for id in entry.record.job if id in entries]
-            self._run_id = next(
-                (each for each in job if each.record.status in ("running", "paused")), entry
-            ).run.id
+            training = (each for each in job if each.record.status in ("running", "paused"))
+            self._run_id = next(training, entry).run.id
 
     def _pin(self, step: float | None) -> None:
-        self._pinned = step
+        self._resume_actions.pinned_step = step
         self.grid.pin_step(step)
 
     def _focus_on(self, fault: Fault) -> None:
@@ -182,7 +174,7 @@ class MonitorPage(QWidget):
             try:
                 experiment = group.entries[0].run.experiment()
             except InputError as error:
-                self.banner.say(str(error), "danger")
+                self.banner.show_error(error)
                 return
             seeds = [entry.record.seed for entry in group.entries]
             self.clone_requested.emit(cured_draft(experiment, group.name, seeds, fault.finding.cure.changes))
@@ -209,13 +201,9 @@ class MonitorPage(QWidget):
             self.compare_requested.emit([entry.run.id for entry in group.entries])
 
 
-def _trouble(group: Group) -> str:
-    troubled = [entry.record for entry in group.entries if entry.record.status in ("failed", "interrupted")]
-    if not troubled:
+def _failure(group: Group) -> str:
+    failed = [entry.record for entry in group.entries if entry.record.status in ("failed", "interrupted")]
+    if not failed:
         return ""
-    seeds = (
-        tr("Seed {value}: ", value=format_seeds(record.seed for record in troubled))
-        if len(group.entries) > 1
-        else ""
-    )
-    return seeds + (tr(troubled[0].error or "") or tr(_INTERRUPTED))
+    cause, seeds = tr(failed[0].error or _INTERRUPTED), format_seeds(record.seed for record in failed)
+    return tr("Seed {seeds}: {cause}", seeds=seeds, cause=cause) if len(group.entries) > 1 else cause

@@ -32,7 +32,7 @@ class Plots(QWidget):
         self.grid = PlotGrid()
         self.controls = PlotControls(self.grid)
         self.controls.metrics_changed.connect(lambda: self.open("Curves"))
-        self.seeds = ComboBox(tr("Seed in focus"))
+        self.seeds = ComboBox(tr("Highlighted seed"))
         self.seeds.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
         self.seeds.setMinimumContentsLength(9)
         self.seeds.activated.connect(lambda index: self.run_chosen.emit(self.seeds.itemData(index)))

@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtWidgets import QFrame, QProgressBar
+from PySide6.QtWidgets import QProgressBar
 
 from workbench.experiment.registry import KINDS
 from workbench.jobs.queue.status import describe_wait
@@ -12,17 +12,16 @@ from workbench.runs.store import Entry
 from workbench.system.translation import tr
 from workbench.ui.background.calls import in_thread
 from workbench.ui.widgets import formatting
-from workbench.ui.widgets.basic import ElidedLabel, named, tooltip
+from workbench.ui.widgets.basic import Card, ElidedLabel, named, tooltip
 from workbench.ui.widgets.layouts import column, row
 
 _STRETCH = {"progress": 14, "time": 8, "speed": 10, "device": 14, "disk": 7, "score": 14}
-_SECONDS_BETWEEN_WEIGHINGS = 5
+_DISK_CHECK_SECONDS = 5
 
 
-class ProgressStrip(QFrame):
+class ProgressStrip(Card):
     def __init__(self) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self.captions = {name: ElidedLabel(role="caption") for name in _STRETCH}
         self.figures = {name: ElidedLabel(role="figure") for name in _STRETCH}
         self._bar = named(QProgressBar(textVisible=False, maximum=1000), tr("Progress"))
@@ -30,7 +29,7 @@ class ProgressStrip(QFrame):
             (column(self.captions[name], self.figures[name], spacing=1), share)
             for name, share in _STRETCH.items()
         ]
-        self._weighed: tuple[object, float] = (None, 0.0)
+        self._measured: tuple[object, float] = (None, 0.0)
         self.notices = ElidedLabel(role="caption")
         self.setLayout(
             column(row(*tiles, spacing=14), self._bar, self.notices, spacing=7, margins=(14, 9, 14, 10))
@@ -41,12 +40,10 @@ class ProgressStrip(QFrame):
         record = next((record for record in records if record.status in ("running", "paused")), records[0])
         unit = KINDS[record.kind].step_name if record.kind in KINDS else "steps"
         activity = record.activity or (
-            tr("Waiting for its turn") if group.status == "queued" and record.versions else ""
+            tr("Waiting in the queue") if group.status == "queued" and record.versions else ""
         )
         step = round(sum(record.step for record in records) / len(records))
-        planned = (
-            tr(" of {total_steps:,}", total_steps=record.total_steps) if step < record.total_steps else ""
-        )
+        planned = tr(" of {total:,}", total=record.total_steps) if step < record.total_steps else ""
         self._show("progress", tr(activity or unit.capitalize()), f"{step:,}{planned}")
         self._bar.setValue(
             round(1000 * (group.done if record.activity_done is None else record.activity_done))
@@ -65,20 +62,16 @@ class ProgressStrip(QFrame):
             tr("Speed, all seeds") if several else tr("Speed"),
             tr("{speed} {unit}/s", speed=formatting.number(speed), unit=tr(unit)) if speed else "–",
         )
-        memory = tr(
-            "{memory_used} of {memory_total}",
-            memory_used=formatting.size(record.memory_used),
-            memory_total=formatting.size(record.memory_total),
-        )
+        used, total = formatting.size(record.memory_used), formatting.size(record.memory_total)
         self._show(
             "device",
             tr("Memory on {device}", device=record.device) if record.device else tr("Device"),
-            memory if record.memory_used else "–",
+            tr("{used} of {total}", used=used, total=total) if record.memory_used else "–",
         )
         self.captions["device"].setToolTip(tooltip(f"{record.device}\n{tr(record.device_note)}".strip()))
         score = label_of(record.score) + (tr(", median") if several else "")
         self._show("score", score, formatting.number(group.median(record.score)))
-        self._weigh(group)
+        self._measure_disk(group)
         wait = describe_wait(focus.run) if group.status == "queued" else ""
         notices = [
             tr(text) for text in (wait, *reversed(focus.record.notices), focus.record.device_note) if text
@@ -87,20 +80,20 @@ class ProgressStrip(QFrame):
         self.notices.setToolTip(tooltip("\n\n".join(notices)))
         self.notices.setVisible(bool(notices))
 
-    def _weigh(self, group: Group) -> None:
+    def _measure_disk(self, group: Group) -> None:
         """Walking the folders may be slow, so it is done in a thread, and only while they can change."""
-        state, (known, when) = (group.id, group.status, len(group.entries)), self._weighed
-        if state == known and not (group.is_active and time.monotonic() - when > _SECONDS_BETWEEN_WEIGHINGS):
+        state, (known, when) = (group.id, group.status, len(group.entries)), self._measured
+        if state == known and not (group.is_active and time.monotonic() - when > _DISK_CHECK_SECONDS):
             return
-        self._weighed = state, time.monotonic()
+        self._measured = state, time.monotonic()
         if state != known:
             self._show("disk", tr("On disk"), "–")
         call = in_thread(lambda: (state, sum(entry.run.disk_use() for entry in group.entries)))
-        call.done.connect(self._show_weight)
+        call.done.connect(self._show_disk)
 
-    def _show_weight(self, weighing: tuple[object, int]) -> None:
-        if weighing[0] == self._weighed[0]:
-            self._show("disk", tr("On disk"), formatting.size(weighing[1]))
+    def _show_disk(self, measured: tuple[object, int]) -> None:
+        if measured[0] == self._measured[0]:
+            self._show("disk", tr("On disk"), formatting.size(measured[1]))
 
     def _show(self, name: str, caption: str, figure: str) -> None:
         self.captions[name].setText(caption)

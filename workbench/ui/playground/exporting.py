@@ -26,7 +26,7 @@ class ExportButton(Button):
         self._call = no_call()
         menu = QMenu(self)
         self.whole = menu.addAction(tr("Whole model…"), lambda: self._export(adapter=False))
-        self.adapter = menu.addAction(tr("LoRA adapter alone…"), lambda: self._export(adapter=True))
+        self.adapter = menu.addAction(tr("LoRA adapter only…"), lambda: self._export(adapter=True))
         self.setMenu(menu)
         checkpoints.activated.connect(lambda: self.offer(self._run))
 

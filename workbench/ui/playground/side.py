@@ -2,9 +2,8 @@
 
 import time
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QTextCharFormat, QTextCursor
 
 from workbench.evaluation.chat.records import Answer, ChatModel
 from workbench.rewards.scores import Score
@@ -14,18 +13,18 @@ from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.data.parts import text_pane
 from workbench.ui.playground.choosers import ChatModelBox
 from workbench.ui.playground.exporting import ExportButton
-from workbench.ui.widgets.basic import Banner, ElidedLabel, Tone, label, set_tone, show_text, tooltip
+from workbench.ui.widgets.basic import Banner, Card, ElidedLabel, Pill, Tone, tooltip
 from workbench.ui.widgets.formatting import number, plural
 from workbench.ui.widgets.layouts import column, row
+from workbench.ui.widgets.painting import text_style
 from workbench.ui.widgets.theme import theme
 
 
-class Side(QFrame):
+class Side(Card):
     changed = Signal()
 
     def __init__(self, runs_model: RunsModel, name: str) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self.answer: Answer | None = None
         self._prompt, self._began = "", 0.0
         self.box = ChatModelBox(runs_model, name)
@@ -35,11 +34,10 @@ class Side(QFrame):
         self.text = text_pane(tr("Answer {name}", name=name))
         self.text.setStyleSheet("font-size: 15px")
         self.text.setPlaceholderText(tr("Press Generate, and its answer appears here."))
-        self.status, self.reward = ElidedLabel(role="caption"), label("", "pill")
+        self.status, self.reward = ElidedLabel(role="caption"), Pill()
         self.status.setMinimumHeight(22)
         header = row((self.box, 1), self.export)
         footer = row((self.status, 1), self.reward)
-        footer.setAlignment(self.reward, Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(
             column(header, self.banner, (self.text, 1), footer, spacing=10, margins=(14, 12, 14, 10))
         )
@@ -70,25 +68,16 @@ class Side(QFrame):
         parts = [ending]
         if answer := self.answer:
             seconds = time.monotonic() - self._began
-            speed = (
-                tr("{tokens:.0f} a second", tokens=(answer.tokens - 1) / seconds)
-                if answer.tokens > 3 and seconds
-                else ""
-            )
-            cut = (
-                tr(
-                    "the prompt lost its first {prompt_tokens_cut:,}",
-                    prompt_tokens_cut=answer.prompt_tokens_cut,
-                )
-                if answer.prompt_tokens_cut
-                else ""
-            )
-            parts = [plural(answer.tokens, "token"), speed, ending, cut]
+            parts.insert(0, plural(answer.tokens, "token"))
+            if answer.tokens > 3 and seconds:
+                parts.insert(1, tr("{tokens:.0f} a second", tokens=(answer.tokens - 1) / seconds))
+            if cut := answer.prompt_tokens_cut:
+                parts.append(tr("the prompt's first {count:,} tokens were truncated", count=cut))
         self.status.setText(" · ".join(filter(None, parts)))
 
     def finish(self) -> None:
         self.describe(
-            tr("ended by itself") if self.answer and self.answer.ended else tr("cut off at the limit")
+            tr("ended normally") if self.answer and self.answer.ended else tr("reached the token limit")
         )
 
     def fail(self, error: InputError) -> None:
@@ -96,15 +85,13 @@ class Side(QFrame):
         self.banner.say(error.problems[0].message, "danger")
 
     def show_score(self, score: Score, tone: Tone) -> None:
-        show_text(self.reward, tr("Reward {total}", total=number(score.total)))
+        self.reward.say(tr("Reward {total}", total=number(score.total)), tone)
         self.reward.setToolTip(
             tooltip("\n".join(f"{name}: {number(value)}" for name, value in score.parts.items()))
         )
-        set_tone(self.reward, tone)
 
     def _draw(self) -> None:
-        faint = QTextCharFormat()
-        faint.setForeground(QColor(theme().colours.muted))
+        faint = text_style(theme().colours.muted)
         self.text.clear()
         cursor = QTextCursor(self.text.document())
         cursor.insertText(self._prompt if len(self._prompt) < 600 else "…" + self._prompt[-600:], faint)

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from math import ceil, floor, log10
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
+
+from workbench.ui.widgets.painting import sized
 
 # isort: split
 import pyqtgraph as pg
@@ -78,8 +80,7 @@ class Canvas(pg.PlotWidget):
         for line in (self._crosshair, self.pin):
             line.hide()
             self.view.addItem(line, ignoreBounds=True)
-        font = QFont(self.font())
-        font.setPixelSize(11)
+        font = sized(self.font(), 11)
         for side in ("left", "bottom"):
             axis = self.getAxis(side)
             axis.setStyle(

@@ -32,7 +32,7 @@ class PlotGrid(QScrollArea):
         """Both by what the plots are against."""
         self._pinned: float | None = None
         self._outdated: dict[Plot, None] = {}
-        self._handled: Plot | None = None
+        self._dragged: Plot | None = None
         self._layout = lattice(10)
         self.setWidget(holding(self._layout))
         self._ticker = QTimer(self, interval=_TICK_MILLISECONDS)
@@ -45,9 +45,8 @@ class PlotGrid(QScrollArea):
 
     def show_panels(self, panels: Sequence[Panel], columns: int, planned_steps: float = 0) -> None:
         """`planned_steps` keeps room for a live run, so that its curves grow across a steady axis."""
-        if [plot.panel.key for plot in self.plots] != [
-            each.key for each in panels
-        ] or columns != self._columns:
+        keys = [panel.key for panel in panels]
+        if keys != [plot.panel.key for plot in self.plots] or columns != self._columns:
             self._arrange(panels, columns)
         for plot, panel in zip(self.plots, panels, strict=True):
             plot.show_panel(panel)
@@ -98,9 +97,8 @@ class PlotGrid(QScrollArea):
     def _arrange(self, panels: Sequence[Panel], columns: int) -> None:
         spare, self.plots, self._columns = self.plots, [], columns
         for index, panel in enumerate(panels):
-            plot = next((plot for plot in spare if plot.panel.key == panel.key), None) or self._make_plot(
-                panel
-            )
+            kept = next((plot for plot in spare if plot.panel.key == panel.key), None)
+            plot = kept or self._make_plot(panel)
             spare = [other for other in spare if other is not plot]
             self.plots.append(plot)
             self._layout.removeWidget(plot)
@@ -150,23 +148,23 @@ class PlotGrid(QScrollArea):
         for plot in self.plots:
             self._outdate(plot)
 
-    def _move(self, handled: Plot, span: Span | None) -> None:
+    def _move(self, dragged: Plot, span: Span | None) -> None:
         """A pan or zoom moves every plot in the same frame, which the next tick draws."""
-        self.choose_span(span, handled.panel.against)
-        self._handled = handled
+        self.choose_span(span, dragged.panel.against)
+        self._dragged = dragged
         self._ticker.start(0)
 
     def _tick(self) -> None:
         """One plot a tick, so that the event loop is never held for the whole grid."""
-        handled, self._handled = self._handled, None
+        dragged, self._dragged = self._dragged, None
         due, rest = list(self._outdated)[:1], _TICK_MILLISECONDS
-        if handled and handled in self._outdated:
-            due = self._against(handled.panel.against)
+        if dragged and dragged in self._outdated:
+            due = self._against(dragged.panel.against)
             if sum(plot.curve_count for plot in due) > CROWD:
-                # The others stretch the picture that they have, until the hand rests.
+                # The others stretch the picture that they have, until the dragging stops.
                 for plot in due:
                     plot.canvas.show_span(self._span(plot.panel.against))
-                due, rest = [handled], _RESTING_MILLISECONDS
+                due, rest = [dragged], _RESTING_MILLISECONDS
         for plot in due:
             if plot.catch_up(self.smoothing):
                 self._draw(plot)

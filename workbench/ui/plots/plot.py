@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from workbench.analysis.curves.shapes import SECONDS, STEPS, Outline, Reading, Shape, Style
 from workbench.analysis.statistics.estimates import Array
@@ -17,8 +17,9 @@ from workbench.ui.plots.canvas import Canvas
 from workbench.ui.plots.layer import Layer, Stroke
 from workbench.ui.plots.trace import Marker, Panel, Trace
 from workbench.ui.widgets import formatting
-from workbench.ui.widgets.basic import Button, ElidedLabel, label, tooltip
-from workbench.ui.widgets.layouts import column, row
+from workbench.ui.widgets.basic import Button, Card, ElidedLabel, label, tooltip
+from workbench.ui.widgets.layouts import column, row, stacked
+from workbench.ui.widgets.painting import RIGHT
 
 Span = tuple[float, float]
 
@@ -32,12 +33,11 @@ _MARKER_REACH = 10
 _POINTS_AT_A_TIME = 200_000
 
 
-class Plot(QFrame):
+class Plot(Card):
     outdated = Signal()
 
     def __init__(self, panel: Panel) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self.subject = look_up(panel.metric)
         self.panel = replace(panel, traces=())
         self.heights: Span | None = None
@@ -54,9 +54,8 @@ class Plot(QFrame):
         self.log_scale.setAccessibleName(tr("Logarithmic scale"))
         self.log_scale.setCheckable(True)
         title = ElidedLabel(name, "strong")
-        direction = {"higher": tr("Higher is better."), "lower": tr("Lower is better.")}.get(
-            self.subject.better or "", ""
-        )
+        directions = {"higher": tr("Higher is better."), "lower": tr("Lower is better.")}
+        direction = directions.get(self.subject.better or "", "")
         title.setToolTip(tooltip(f"{tr(self.subject.meaning)} {direction}\n\n{panel.metric}".strip()))
         self._caption = ElidedLabel(role="caption", cut=Qt.TextElideMode.ElideMiddle)
         # The title has the first claim on a narrow plot's room.
@@ -64,16 +63,14 @@ class Plot(QFrame):
         self._latest = label(role="strong")
         # A steady width, or each new value would lay the plot out and paint it again.
         self._latest.setFixedWidth(72)
-        self._latest.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._latest.setAlignment(RIGHT)
         self.legend = label(role="caption", wrap=True)
         self.legend.setTextFormat(Qt.TextFormat.RichText)
         self.legend.setContentsMargins(8, 2, 4, 0)
         self.message = label(role="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setContentsMargins(16, 0, 16, 10)
-        self._body = QStackedWidget()
-        self._body.addWidget(self.message)
-        self._body.addWidget(self.canvas)
+        self._body = stacked(self.message, self.canvas)
         header = row(title, (self._caption, 1), self._latest, self.log_scale, spacing=6, margins=(8, 0, 2, 0))
         self.setLayout(column(header, self.legend, (self._body, 1), spacing=0, margins=(4, 8, 4, 6)))
         self.readout = label(role="readout")
@@ -108,7 +105,7 @@ class Plot(QFrame):
         alone = len(bold) == 1 and len(bold[0].curves) == 1 and not panel.caption and panel.against == STEPS
         self._latest.setText(formatting.number(bold[0].curves[0].values[-1]) if alone else "")
         self._latest.setVisible(alone)
-        same_traces = len(traces) == len(before.traces) and all(map(Trace.same_as, traces, before.traces))
+        same_traces = list(map(Trace.fingerprint, traces)) == list(map(Trace.fingerprint, before.traces))
         if not same_traces or replace(before, traces=traces) != self.panel:
             self.outdated.emit()
 
@@ -184,14 +181,13 @@ class Plot(QFrame):
 
     def point_at(self, x: float | None) -> None:
         self.canvas.show_crosshair(x)
-        readings = (
-            [] if x is None else [(trace, it) for trace, shape in self._drawn if (it := shape.read_at(x))]
-        )
-        notes = (
-            [] if x is None else [html.escape(_shortened(each.text, 48)) for each in self._markers_near(x)]
-        )
+        if x is None:
+            self.readout.hide()
+            return
+        readings = [(trace, reading) for trace, shape in self._drawn if (reading := shape.read_at(x))]
+        notes = [html.escape(_shortened(each.text, 48)) for each in self._markers_near(x)]
         self.readout.setVisible(bool(readings or notes))
-        if x is None or not (readings or notes):
+        if not (readings or notes):
             return
         lines = [*notes, *(_readout_line(*each, named=len(self._drawn) > 1) for each in readings)]
         room = max(1, min(_MOST_READOUT_LINES, (self.canvas.height() - 50) // 16))

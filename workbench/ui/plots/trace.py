@@ -26,19 +26,10 @@ class Trace:
     metric: str = ""
     """Its own metric, in a panel of several."""
 
-    def same_as(self, other: "Trace") -> bool:
-        first, second = (
-            (
-                each.label,
-                each.colour,
-                each.bold,
-                each.dashed,
-                each.branch,
-                *map(id, each.curves + each.across),
-            )
-            for each in (self, other)
-        )
-        return first == second
+    def fingerprint(self) -> tuple[object, ...]:
+        """Equal for two traces that are drawn the same. Curves count by identity, which is fast."""
+        curves = map(id, self.curves + self.across)
+        return self.label, self.colour, self.bold, self.dashed, self.branch, *curves
 
 
 @dataclass(frozen=True)

@@ -25,37 +25,32 @@ class JobList(QTreeWidget):
         super().__init__()
         self.setAccessibleName(tr("Queue"))
         self.setRootIsDecorated(False)
-        self.setHeaderLabels([tr("Place"), tr("Work"), tr("Runs"), tr("Status"), tr("Holds or awaits")])
+        self.setHeaderLabels([tr("Position"), tr("Job"), tr("Runs"), tr("Status"), tr("Resources")])
         self.header().setStretchLastSection(False)
         for column in (1, 4):
             self.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
         for column, width in _WIDTHS.items():
             self.setColumnWidth(column, width)
         self.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
-        self.work: Sequence[Item] = ()
+        self.jobs: Sequence[Item] = ()
 
     def chosen(self) -> Item | None:
         rows = [index.row() for index in self.selectionModel().selectedRows()]
-        return self.work[rows[0]] if rows else None
+        return self.jobs[rows[0]] if rows else None
 
-    def show_work(self, work: Sequence[Item]) -> None:
+    def show_jobs(self, jobs: Sequence[Item]) -> None:
         if self.state() == QTreeWidget.State.DraggingState:
             return
         chosen, colours = self.chosen(), theme().colours
-        self.work = work
+        self.jobs = jobs
         with QSignalBlocker(self):
-            while self.topLevelItemCount() > len(work):
-                self.takeTopLevelItem(len(work))
-            for index, item in enumerate(work):
+            while self.topLevelItemCount() > len(jobs):
+                self.takeTopLevelItem(len(jobs))
+            for index, item in enumerate(jobs):
                 row = self.topLevelItem(index) or QTreeWidgetItem(self)
                 status = status_name(item.status) + (f", {item.done:.0%}" if item.status != "queued" else "")
-                texts = [
-                    str(item.place or ""),
-                    item.title,
-                    formatting.plural(item.run_count, "run"),
-                    status,
-                    item.note,
-                ]
+                runs = formatting.plural(item.run_count, "run")
+                texts = [str(item.place or ""), item.title, runs, status, item.note]
                 for column, text in enumerate(texts):
                     row.setText(column, text)
                 row.setToolTip(1, tooltip(f"{item.title}\n{item.id}"))
@@ -68,7 +63,7 @@ class JobList(QTreeWidget):
                 row.setFlags(flags | Qt.ItemFlag.ItemIsDragEnabled if item.place else flags)
                 if chosen and item.id == chosen.id and not row.isSelected():
                     self.setCurrentItem(row)
-            if chosen and all(item.id != chosen.id for item in work):
+            if chosen and all(item.id != chosen.id for item in jobs):
                 self.clearSelection()
 
     def dropEvent(self, event: QDropEvent) -> None:
@@ -76,9 +71,8 @@ class JobList(QTreeWidget):
         event.setDropAction(Qt.DropAction.IgnoreAction)
         self.setState(QTreeWidget.State.NoState)
         if chosen := self.chosen():
-            above = [
-                item
-                for index, item in enumerate(self.work)
-                if self.visualRect(self.model().index(index, 0)).center().y() < event.position().y()
-            ]
+            middles = (
+                self.visualRect(self.model().index(at, 0)).center().y() for at in range(len(self.jobs))
+            )
+            above = self.jobs[: sum(y < event.position().y() for y in middles)]
             self.moved.emit(chosen.id, 1 + sum(bool(item.place) and item is not chosen for item in above))

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from workbench.jobs.queue.entries import QueueState
 from workbench.jobs.queue.queue import Queue
@@ -25,9 +24,10 @@ from workbench.ui.widgets.basic import (
     card,
     confirmed,
     label,
+    shortcut,
     show_text,
 )
-from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row, stacked
 
 
 class QueuePage(QWidget):
@@ -40,99 +40,95 @@ class QueuePage(QWidget):
         self._runs_model, self._queue = runs_model, Queue(runs_model.store.folder)
         self._poll = Poll(self, partial(_read, self._queue))
         self._poll.arrived.connect(self._show)
-        self._poll.failed.connect(self._complain)
         self.banner, self._trouble, self._where = Banner(), Banner(), ElidedLabel(role="muted")
-        self.line = JobList()
-        self.line.itemSelectionChanged.connect(self._enable)
-        self.line.itemActivated.connect(self._open)
-        self.line.moved.connect(lambda id, place: self._change(partial(self._queue.move, id, place)))
-        self.place = ResourcesCard()
-        self.place.limits_chosen.connect(lambda *limits: self._settle(partial(self._queue.limit, *limits)))
-        self.place.cluster_chosen.connect(
-            lambda address: self._settle(partial(self._queue.use_cluster, address))
+        self._poll.failed.connect(self.banner.show_error)
+        self.list = JobList()
+        self.list.itemSelectionChanged.connect(self._enable)
+        self.list.itemActivated.connect(self._open)
+        self.list.moved.connect(lambda id, place: self._change(partial(self._queue.move, id, place)))
+        self.resources = ResourcesCard()
+        self.resources.limits_chosen.connect(
+            lambda *limits: self._set_resources(partial(self._queue.limit, *limits))
+        )
+        self.resources.cluster_chosen.connect(
+            lambda address: self._set_resources(partial(self._queue.use_cluster, address))
         )
         self._show_it = Button(tr("Watch"), self._open, icon="monitor", role="quiet")
-        self._up = Button(tr("Earlier"), partial(self._shift, -1), icon="up", role="quiet", tip="Alt+↑")
-        self._down = Button(tr("Later"), partial(self._shift, 1), icon="down", role="quiet", tip="Alt+↓")
-        self._front = Button(tr("To the front"), partial(self._shift, -(10**6)), role="quiet")
+        self._up = Button(tr("Move up"), partial(self._shift, -1), icon="up", role="quiet", tip="Alt+↑")
+        self._down = Button(tr("Move down"), partial(self._shift, 1), icon="down", role="quiet", tip="Alt+↓")
+        self._front = Button(tr("Move to top"), partial(self._shift, -(10**6)), role="quiet")
         self._now = Button(
             tr("Start now"),
             self._start_now,
             icon="play",
             role="quiet",
-            tip=tr("Train it on this machine, however busy that is"),
+            tip=tr("Train it on this machine now, even if the machine is busy"),
         )
         self._cancel = Button(
             tr("Cancel"),
             self._cancel_chosen,
             icon="close",
             role="quiet",
-            tip=tr("Take it out of the queue. What is training saves a checkpoint and stops."),
+            tip=tr("Remove it from the queue. If it is training, it saves a checkpoint and stops."),
         )
         self._all = Button(tr("Cancel all…"), self._cancel_all, icon="stop")
         for keys, button in (("Alt+Up", self._up), ("Alt+Down", self._down), ("Del", self._cancel)):
-            shortcut = QShortcut(QKeySequence(keys), self.line, button.click)
-            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+            shortcut(keys, self.list, button.click)
         actions = row(
             self._up, self._down, self._front, None, self._show_it, self._now, self._cancel, spacing=4
         )
-        self._views = QStackedWidget()
-        self._views.addWidget(
-            EmptyState(
-                tr("Nothing is training or waiting"),
-                tr("Whatever you start joins this queue, and trains as soon as there is room for it."),
-                Button(tr("Pick a preset"), self.setup_requested.emit, role="primary"),
-            )
-        )
-        self._views.addWidget(holding(column(actions, self.line, spacing=4)))
+        advice = tr("Whatever you start joins this queue, and trains as soon as there is room for it.")
+        to_setup = Button(tr("Pick a preset"), self.setup_requested.emit, role="primary")
+        empty = EmptyState(tr("Nothing is training or waiting"), advice, to_setup)
+        self._views = stacked(empty, holding(column(actions, self.list, spacing=4)))
         header = row(label(tr("Queue"), "title"), (self._where, 1), self._all, spacing=10)
-        body = row((card(column(self._views, margins=10)), 1), self.place, spacing=12)
+        body = row((card(column(self._views, margins=10)), 1), self.resources, spacing=12)
         self.setLayout(
             column(header, self._trouble, self.banner, (body, 1), spacing=10, margins=PAGE_MARGINS)
         )
         self._enable()
 
     def _show(self, reading: tuple[QueueState, list[Item], str]) -> None:
-        state, work, where = reading
+        state, jobs, where = reading
         self._where.setText(where)
-        self._trouble.say(state.trouble, "warning")
-        self._views.setCurrentIndex(int(bool(work)))
-        self.line.show_work(work)
-        self.place.show_state(state)
+        self._trouble.say(tr(state.trouble), "warning")
+        self._views.setCurrentIndex(int(bool(jobs)))
+        self.list.show_jobs(jobs)
+        self.resources.show_state(state)
         self._enable()
 
     def _enable(self) -> None:
-        item = self.line.chosen()
+        item = self.list.chosen()
         place = (item and item.place) or 0
         self._up.setEnabled(place > 1)
         self._front.setEnabled(place > 1)
-        self._down.setEnabled(0 < place < max((each.place or 0 for each in self.line.work), default=0))
+        self._down.setEnabled(0 < place < max((each.place or 0 for each in self.list.jobs), default=0))
         self._now.setEnabled(bool(item and place and not item.is_sweep))
         self._show_it.setEnabled(item is not None)
         self._cancel.setEnabled(item is not None)
-        self._all.setEnabled(bool(self.line.work))
+        self._all.setEnabled(bool(self.list.jobs))
 
     def _open(self) -> None:
-        if (item := self.line.chosen()) and item.is_sweep:
+        if (item := self.list.chosen()) and item.is_sweep:
             self.sweep_requested.emit(item.id)
         elif item and item.runs:
             self.monitor_requested.emit(item.runs[0])
 
     def _shift(self, places: int) -> None:
-        if (item := self.line.chosen()) and item.place:
+        if (item := self.list.chosen()) and item.place:
             self._change(partial(self._queue.move, item.id, item.place + places))
 
     def _start_now(self) -> None:
-        if item := self.line.chosen():
+        if item := self.list.chosen():
             self._change(partial(self._queue.start_now, item.id))
 
     def _cancel_chosen(self) -> None:
-        if item := self.line.chosen():
+        if item := self.list.chosen():
             self._change(partial(self._queue.cancel, item.id))
 
     def _cancel_all(self) -> None:
         question = tr("Cancel everything in the queue?")
-        consequence = tr("What is training saves a checkpoint and stops. No run is deleted.")
+        consequence = tr("Running jobs save a checkpoint and stop. No run is deleted.")
         if confirmed(self, question, consequence, tr("Cancel everything"), tr("Keep the queue")):
             self._change(self._queue.cancel_all)
 
@@ -140,24 +136,21 @@ class QueuePage(QWidget):
         self.banner.say("")
         call = in_thread(change)
         call.done.connect(self._changed)
-        call.failed.connect(self._complain)
+        call.failed.connect(self.banner.show_error)
 
-    def _settle(self, change: Callable[[], None]) -> None:
+    def _set_resources(self, change: Callable[[], None]) -> None:
         """As `_change`, for what the card beside the list sets."""
-        show_text(self.place.error, "")
+        show_text(self.resources.error, "")
         call = in_thread(change)
         call.done.connect(self._changed)
-        call.failed.connect(self._refuse_place)
+        call.failed.connect(self._refuse_resources)
 
     def _changed(self) -> None:
         self._poll.now()
         self._runs_model.refresh()
 
-    def _complain(self, error: InputError) -> None:
-        self.banner.say(str(error), "danger")
-
-    def _refuse_place(self, error: InputError) -> None:
-        show_text(self.place.error, error.problems[0].message)
+    def _refuse_resources(self, error: InputError) -> None:
+        show_text(self.resources.error, error.problems[0].message)
 
 
 def _read(queue: Queue) -> tuple[QueueState, list[Item], str]:

@@ -1,29 +1,26 @@
 """Where the queue's jobs train: on so much of this machine, or on a Ray cluster."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from workbench.jobs.queue.entries import MOST_CORES, MOST_GPUS, QueueState
 from workbench.system.translation import tr
-from workbench.ui.widgets.basic import Button, Segments, label, named, show_text
+from workbench.ui.widgets.basic import Button, Card, Segments, label, named, show_text, titled
 from workbench.ui.widgets.layouts import column, holding, row
 
 
-class ResourcesCard(QFrame):
+class ResourcesCard(Card):
     limits_chosen = Signal(object, object)
     cluster_chosen = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self.setFixedWidth(270)
         self._shown: object = None
         self.kinds = Segments([tr("This machine"), tr("Ray cluster")])
         self.kinds.chosen.connect(self._choose_kind)
-        self.cores, self.gpus = (
-            named(QLineEdit(), tr("Cores"), "cores"),
-            named(QLineEdit(), tr("GPUs"), "gpus"),
-        )
+        self.cores = named(QLineEdit(), tr("Cores"), "cores")
+        self.gpus = named(QLineEdit(), tr("GPUs"), "gpus")
         for line, most in ((self.cores, MOST_CORES), (self.gpus, MOST_GPUS)):
             line.setPlaceholderText(tr("all"))
             line.setMaxLength(len(str(most)))
@@ -34,36 +31,25 @@ class ResourcesCard(QFrame):
         self.address = named(QLineEdit(), tr("The cluster's address"), "cluster")
         self.address.setPlaceholderText("ray://head:10001")
         self.address.returnPressed.connect(self._choose_cluster)
-        limits = row(
-            *(
-                column(label(line.accessibleName(), "muted"), line, spacing=2)
-                for line in (self.cores, self.gpus)
-            )
-        )
+        limits = row(titled(tr("Cores"), self.cores), titled(tr("GPUs"), self.gpus))
         shares = tr(
             "A small job takes one core. A large one takes a GPU if there is one, or else the whole CPU."
         )
         self._machine = holding(column(limits, label(shares, "caption", wrap=True)))
-        resources = tr(
+        advice = tr(
             "Start it with ray start, with the same RL Workbench on every node. "
             "Files go to the workers and curves come back, so no disk need be shared."
         )
-        self._cluster = holding(
-            column(
-                column(label(tr("Address"), "muted"), self.address, spacing=2),
-                Button(tr("Use this cluster"), self._choose_cluster),
-                label(resources, "caption", wrap=True),
-            )
+        use, address = (
+            Button(tr("Use this cluster"), self._choose_cluster),
+            titled(tr("Address"), self.address),
         )
+        self._cluster = holding(column(address, use, label(advice, "caption", wrap=True)))
         self.error = label(role="error", wrap=True)
-        self.error.hide()
         self._cluster.hide()
         heading = label(tr("Where jobs train"), "heading")
-        self.setLayout(
-            column(
-                heading, self.kinds, self._machine, self._cluster, self.error, None, spacing=10, margins=14
-            )
-        )
+        parts = (heading, self.kinds, self._machine, self._cluster, self.error, None)
+        self.setLayout(column(*parts, spacing=10, margins=14))
 
     def show_state(self, state: QueueState) -> None:
         """Only a change, as from another window, overwrites what the user is typing."""

@@ -1,10 +1,9 @@
-"""The Resume and Fork actions, which a page places beside the runs that it shows."""
+"""The Resume and Fork buttons, which a page places beside the runs that it shows."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from workbench.jobs.resuming import why_not_resumable
@@ -19,15 +18,17 @@ if TYPE_CHECKING:
 
 class ResumeActions(QObject):
     started = Signal(object)
-    """Carries the Runs, once the library lists them. Earlier stages come first."""
+    """Carries the Runs, once they are listed. Earlier stages come first."""
 
     def __init__(self, page: QWidget, runs_model: RunsModel) -> None:
         super().__init__(page)
         self._page, self._runs_model = page, runs_model
         self._entries: Sequence[Entry] = ()
-        self.resume, self.fork = QAction(self), QAction(tr("Fork…"), self)
-        self.resume.triggered.connect(lambda: self._resume())
-        self.fork.triggered.connect(lambda: self.fork_at(None))
+        self.resume = Button(tr("Resume…"), self._resume)
+        tip = tr("Start a new run from any checkpoint, with changed settings")
+        self.fork = Button(tr("Fork…"), lambda: self.fork_at(self.pinned_step), tip=tip)
+        self.pinned_step: float | None = None
+        """The step that the Fork button suggests."""
         self.set_entries(())
 
     def set_entries(self, entries: Sequence[Entry]) -> None:
@@ -38,9 +39,8 @@ class ResumeActions(QObject):
         is_finished = bool(records) and all(record.status == "finished" for record in records)
         self.resume.setText(tr("Train further…") if is_finished else tr("Resume…"))
         self.resume.setEnabled(bool(records) and not reason)
-        self.resume.setToolTip(reason or tr("Go on from the last checkpoint"))
+        self.resume.setToolTip(tooltip(reason or tr("Resume from the last checkpoint")))
         self.fork.setEnabled(bool(records) and all(each.step and not each.imported_from for each in records))
-        self.fork.setToolTip(tr("Start a new run from any checkpoint, with changed settings"))
 
     def fork_at(self, step: float | None) -> None:
         """Offers the checkpoint nearest to `step`, or else the last."""
@@ -58,17 +58,3 @@ class ResumeActions(QObject):
             dialog = make()
             dialog.started.connect(self.started)
             dialog.open()
-
-
-def button_for(action: QAction, clicked: Callable[[], object] | None = None, icon: str = "") -> Button:
-    """It keeps to the action's words, and is enabled while the action is."""
-    button = Button(action.text(), clicked or action.trigger, icon=icon)
-
-    def follow() -> None:
-        button.setText(action.text())
-        button.setToolTip(tooltip(action.toolTip()))
-        button.setEnabled(action.isEnabled())
-
-    action.changed.connect(follow)
-    follow()
-    return button

@@ -18,7 +18,7 @@ from workbench.system.translation import tr
 from workbench.ui.background.calls import Service, in_thread
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.background.workers import JobWorker
-from workbench.ui.setup.form import Binding, Field, Form
+from workbench.ui.setup.form import Binding, Form
 from workbench.ui.setup.sources import Sources
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, label
@@ -29,7 +29,7 @@ Prepare = Callable[[], list[Run]]
 
 
 class RestartDialog(QDialog):
-    """It stays until training has gone on or waits in the queue, so that a refusal shows beside its cause."""
+    """It stays until training has started or waits in the queue, so that a refusal shows beside its cause."""
 
     started = Signal(object)
     first_field = "training.steps"
@@ -37,7 +37,7 @@ class RestartDialog(QDialog):
     def __init__(self, page: QWidget, runs_model: RunsModel, entries: Sequence[Entry], verb: str) -> None:
         super().__init__(page)
         self.runs_model, self.entries, self._verb = runs_model, list(entries), verb
-        self.change_set: SettingsChange | None = None
+        self.draft: SettingsChange | None = None
         self._forms: list[Form] = []
         self._tables: Sequence[str] = ()
         self._job: Job | None = None
@@ -59,8 +59,8 @@ class RestartDialog(QDialog):
         self.setLayout(column(*parts, spacing=10, margins=16))
         QShortcut(QKeySequence("Ctrl+Return"), self, self.start.click)
         self.trust.toggled.connect(lambda: self.refresh())
-        self.finished.connect(self._leave)
-        runs_model.listed.connect(self._see_whether_it_went_on)
+        self.finished.connect(self._clean_up)
+        runs_model.listed.connect(self._close_if_started)
 
     def load(self, can_change: Callable[[str], bool], tables: Sequence[str]) -> None:
         """Read the experiment off the event loop, then show a column for each of its `tables`."""
@@ -85,48 +85,43 @@ class RestartDialog(QDialog):
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
 
-    def _show_forms(self, change_set: SettingsChange) -> None:
-        self.change_set, sources = change_set, Sources(self, self.runs_model)
-        binding = Binding(self, change_set, sources)
+    def _show_forms(self, draft: SettingsChange) -> None:
+        self.draft, sources = draft, Sources(self, self.runs_model)
+        binding = Binding(self, draft, sources)
         binding.edited.connect(self._edit)
         titles = {"task": tr("Task"), "algorithm": tr("Algorithm"), "training": tr("Training")}
         for table in self._tables:
-            self._forms.append(form := Form(binding, [(table, describe(change_set.model)[table].type)]))
+            self._forms.append(form := Form(binding, [(table, describe(draft.model)[table].type)]))
             heading = [label(titles[table], "heading")] if len(self._tables) > 1 else []
             self._columns.addLayout(column(*heading, form, None), 1)
-        sources.changed.connect(self._offer_choices)
         sources.discover()
         self.suggest()
         self.refresh()
         if first := self.findChild(QWidget, self.first_field):
             first.setFocus()
 
-    def _offer_choices(self) -> None:
-        for field in self.findChildren(Field):
-            field.offer_choices()
-
     def _edit(self, key: str, value: Any) -> None:
-        if self.change_set:
-            self.change_set.set(key, value)
+        if self.draft:
+            self.draft.set(key, value)
             self.refresh()
 
     def refresh(self, refusal: Sequence[Problem] = ()) -> None:
-        mistakes = self.change_set.problems() if self.change_set else []
+        mistakes = self.draft.problems() if self.draft else []
         unplaced = [*mistakes, *refusal]
         for form in self._forms:
             form.refresh(unplaced)
         self.banner.say("\n".join(map(str, unplaced)), "danger")
         may_start = self.question.isHidden() or self.trust.isChecked()
-        self.start.setEnabled(bool(self.change_set) and may_start and not mistakes and not self._worker)
+        self.start.setEnabled(bool(self.draft) and may_start and not mistakes and not self._worker)
         self.start.setText(tr("Starting…") if self._worker else self._verb)
         self._cancel.setText(tr("Close") if self._worker else tr("Cancel"))
 
     def _start(self) -> None:
         if focused := QApplication.focusWidget():
             focused.clearFocus()  # A field hands over what was typed when it is left.
-        if not self.change_set or self.change_set.problems() or self._worker:
+        if not self.draft or self.draft.problems() or self._worker:
             return
-        prepare = self.prepare(self.change_set.changes(), self.trust.isChecked())
+        prepare = self.prepare(self.draft.changes(), self.trust.isChecked())
         self._worker = worker = JobWorker(self.runs_model, lambda: Job.enqueue(prepare()))
         worker.launched.connect(self._take_job)
         worker.refused.connect(self._take_refusal)
@@ -139,7 +134,7 @@ class RestartDialog(QDialog):
         self._job = job
         self.runs_model.refresh()
 
-    def _see_whether_it_went_on(self) -> None:
+    def _close_if_started(self) -> None:
         job, listed = self._job, self.runs_model.entries
         if not job or any(run.id not in listed for run in job.runs):
             return
@@ -171,9 +166,9 @@ class RestartDialog(QDialog):
     def _lose_worker(self) -> None:
         if self._worker is self.sender():
             self._worker = None
-            self._leave()
+            self._clean_up()
 
-    def _leave(self) -> None:
+    def _clean_up(self) -> None:
         """A hidden dialog lives as long as its job, whose refusal brings it back."""
         for service in self.findChildren(Service):
             service.stop()

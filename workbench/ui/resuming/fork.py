@@ -11,8 +11,8 @@ from workbench.system.translation import tr
 from workbench.ui.background.calls import in_thread
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.resuming.dialog import Prepare, RestartDialog
-from workbench.ui.widgets.basic import ComboBox, label, named
-from workbench.ui.widgets.layouts import column, row
+from workbench.ui.widgets.basic import ComboBox, named, titled
+from workbench.ui.widgets.layouts import row
 
 
 class ForkDialog(RestartDialog):
@@ -24,15 +24,13 @@ class ForkDialog(RestartDialog):
         super().__init__(page, runs_model, entries, tr("Fork"))
         self._near, self._branchings = near, list[Branching]()
         self.explanation.setText(
-            tr("A new run goes on from the checkpoint. Its curves branch from this run's, which stay.")
+            tr("A new run starts from the checkpoint, and its curves branch there. This run is not changed.")
         )
         self.checkpoint = named(ComboBox(tr("Checkpoint")), tr("Checkpoint"), "checkpoint")
         self.name = named(QLineEdit(), tr("The fork's name"), "name")
-        fields = ((tr("Checkpoint"), self.checkpoint), (tr("Name"), self.name))
-        self.top.addLayout(
-            row(*((column(label(text, "muted"), each, spacing=2), 1) for text, each in fields), spacing=16)
-        )
-        self.name.setPlaceholderText(tr("After its parent"))
+        checkpoint, name = titled(tr("Checkpoint"), self.checkpoint), titled(tr("Name"), self.name)
+        self.top.addLayout(row((checkpoint, 1), (name, 1), spacing=16))
+        self.name.setPlaceholderText(tr("Named after the parent run"))
         self.checkpoint.currentIndexChanged.connect(self._choose)
         self.resize(900, 600)
         runs = [entry.run for entry in entries]
@@ -50,13 +48,13 @@ class ForkDialog(RestartDialog):
         self.load(can_change, ["task", "algorithm", "training"])
 
     def _choose(self) -> None:
-        if self.change_set:
+        if self.draft:
             self.suggest()
             self.refresh()
 
     def suggest(self) -> None:
-        if self.change_set:
-            self.change_set.go_past(self._branchings[self.checkpoint.currentIndex()].step)
+        if self.draft:
+            self.draft.go_past(self._branchings[self.checkpoint.currentIndex()].step)
 
     def prepare(self, changes: dict[str, Any], trusted: bool) -> Prepare:
         store, runs = self.runs_model.store, [entry.run for entry in self.entries]

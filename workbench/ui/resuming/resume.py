@@ -15,27 +15,23 @@ from workbench.ui.resuming.dialog import Prepare, RestartDialog
 class ResumeDialog(RestartDialog):
     def __init__(self, page: QWidget, runs_model: RunsModel, entries: Sequence[Entry]) -> None:
         self._is_finished = all(entry.record.status == "finished" for entry in entries)
-        super().__init__(
-            page, runs_model, entries, tr("Train further") if self._is_finished else tr("Resume")
-        )
+        verb = tr("Train further") if self._is_finished else tr("Resume")
+        super().__init__(page, runs_model, entries, verb)
         step = min(entry.record.step for entry in entries)
-        self.explanation.setText(
-            tr(
-                "It finished at step {step:,}. Give the new total, to which any schedule stretches.",
+        if self._is_finished:
+            text = tr(
+                "It finished at step {step:,}. Enter the new total. Schedules are stretched to fit it.",
                 step=step,
             )
-            if self._is_finished
-            else tr(
-                "It reached step {step:,}, and goes on from its last checkpoint.",
-                step=step,
-            )
-        )
+        else:
+            text = tr("It reached step {step:,}, and resumes from its last checkpoint.", step=step)
+        self.explanation.setText(text)
         self.resize(520, 380)
         self.load(can_change, ["training"])
 
     def suggest(self) -> None:
-        if self._is_finished and self.change_set:
-            self.change_set.go_past(max(entry.record.step for entry in self.entries))
+        if self._is_finished and self.draft:
+            self.draft.go_past(max(entry.record.step for entry in self.entries))
 
     def prepare(self, changes: dict[str, Any], trusted: bool) -> Prepare:
         runs = [entry.run for entry in self.entries]

@@ -15,6 +15,7 @@ from workbench.ui.data.parts import Figure, text_pane
 from workbench.ui.data.tables import ItemTable
 from workbench.ui.rewards.verdict import Verdict, parts_text, verdict_of
 from workbench.ui.widgets.basic import Button, ComboBox, ElidedLabel, EmptyState, Segments, card, label
+from workbench.ui.widgets.choices import refill
 from workbench.ui.widgets.formatting import number
 from workbench.ui.widgets.layouts import column, holding, row, split
 from workbench.ui.widgets.theme import theme
@@ -38,14 +39,11 @@ class LoadedTrial(QStackedWidget):
         super().__init__()
         self.file = ""
         self._name = ElidedLabel(role="strong", cut=Qt.TextElideMode.ElideMiddle)
-        self.column = ComboBox(tr("Responses are in"))
+        self.column = ComboBox(tr("Response column"))
         self.column.setFixedWidth(200)
         self.column.activated.connect(lambda _: self.column_chosen.emit())
-        self.rows, self.mean, self.correct = (
-            Figure(tr("Rows")),
-            Figure(tr("Mean score")),
-            Figure(tr("Correct")),
-        )
+        self.rows, self.mean = Figure(tr("Rows")), Figure(tr("Mean score"))
+        self.correct = Figure(tr("Correct"))
         self._parts, self._extent = label("", "muted", wrap=True), label("", "caption")
         self.tabs, self.table = Segments([tr(tab) for tab in _TABS]), ItemTable(tr("Responses"))
         self.verdict, self.text = Verdict(), text_pane(tr("The chosen response"))
@@ -67,7 +65,7 @@ class LoadedTrial(QStackedWidget):
 
     def _results(self) -> QWidget:
         another = Button(tr("Open…"), self._ask, icon="open")
-        source = row((self._name, 1), label(tr("Responses are in"), "muted"), self.column, another)
+        source = row((self._name, 1), label(tr("Response column"), "muted"), self.column, another)
         figures = row(self.rows, self.mean, self.correct, (self._parts, 1), spacing=28)
         header = row(self.tabs, None, self._extent, margins=(4, 4, 8, 0))
         listing = card(column(header, (self.table, 1), spacing=4, margins=6))
@@ -85,9 +83,9 @@ class LoadedTrial(QStackedWidget):
         """The first of `columns` is the usual one, or empty where the user has to choose."""
         self.file = file
         self._name.setText(Path(file).name)
-        self.column.clear()
-        for name in columns:
-            self.column.addItem(name or tr("Choose a column"), name)
+        refill(
+            self.column, {name: name or tr("Choose a column") for name in columns}, next(iter(columns), "")
+        )
         self.setCurrentIndex(1)
 
     def restart(self) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.experiment.settings import Document
 from workbench.system.errors import InputError
@@ -15,7 +15,7 @@ from workbench.ui.rewards.chooser import RewardChooser
 from workbench.ui.rewards.loaded import LoadedTrial
 from workbench.ui.rewards.typed import TypedTrial
 from workbench.ui.widgets.basic import Banner, Button, Segments, label
-from workbench.ui.widgets.layouts import PAGE_MARGINS, column, row
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, row, stacked
 
 _PAUSE_MS = 200
 
@@ -38,15 +38,13 @@ class RewardsPage(QWidget):
         self.modes = Segments([tr("Typed"), tr("From a file")])
         self.score = Button(tr("Score"), self._press_score, icon="play", tip=tr("Score now (Ctrl+Enter)"))
         self.use = Button(tr("Use in Set up"), self._use, role="primary")
-        self.banner, self._trials = Banner(), QStackedWidget()
-        self._trials.addWidget(self.typed)
-        self._trials.addWidget(self.loaded)
+        self.banner, self._trials = Banner(), stacked(self.typed, self.loaded)
         self.modes.chosen.connect(self._switch)
         for change in (self.chooser.changed, self.typed.edited, self.loaded.column_chosen):
             change.connect(self._outdate)
         self.loaded.file_chosen.connect(self.open_file)
         for keys in ("Ctrl+Return", "Ctrl+Enter"):
-            QShortcut(QKeySequence(keys), self).activated.connect(self.score.click)
+            QShortcut(QKeySequence(keys), self, self.score.click)
         header = row(label(tr("Rewards"), "title"), self.modes, None, self.score, self.use)
         header.insertSpacing(1, 12)
         body = row(self.chooser, (column(self.banner, (self._trials, 1), spacing=12), 1), spacing=12)
@@ -92,7 +90,7 @@ class RewardsPage(QWidget):
         if parts:
             self.typed.fit(parts)
         if not parts:
-            advice = tr("Mend the reward's settings first.")
+            advice = tr("Fix the reward's settings first.")
         elif is_typed and self.typed.is_blank():
             advice = tr("Type a response, or fill in an example, to see what it scores and why.")
         elif not self.score.isEnabled():
@@ -154,7 +152,7 @@ class RewardsPage(QWidget):
     def _complain(self, error: InputError) -> None:
         self._finish()
         others = " ".join(problem.message for problem in self.chooser.complain(error))
-        cause = others or tr("Mend the reward's settings first.")
+        cause = others or tr("Fix the reward's settings first.")
         self.banner.say(cause, "danger") if self.modes.current() else self.typed.verdict.refuse(cause)
 
     def _use(self) -> None:

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from workbench.experiment.language.rewards import RewardPart
 from workbench.rewards.scores import Attempt
 from workbench.rewards.scoring.responses import typed_attempt
 from workbench.system.translation import tr
 from workbench.ui.rewards.verdict import Verdict
-from workbench.ui.widgets.basic import Button, card, label
+from workbench.ui.widgets.basic import Button, card, label, named, titled
 from workbench.ui.widgets.layouts import column, holding, row
+from workbench.ui.widgets.painting import fixed_font, sized
 
 _SUM = "Pens cost $3 each. How much do 4 pens and a $2 card cost?"
 _FUNCTION = "Write a function double(n) that returns twice n."
@@ -35,15 +35,10 @@ _READ_THE_ROW = ("numeric", "qa", "agent", "code", "function", "by-source")
 
 
 def _box(name: str, height: int = 0) -> QPlainTextEdit:
-    box = QPlainTextEdit(tabChangesFocus=True)
-    box.setAccessibleName(name)
+    box = named(QPlainTextEdit(tabChangesFocus=True), name)
     if height:
         box.setFixedHeight(height)
     return box
-
-
-def _under(name: str, field: QWidget) -> QLayout:
-    return column(label(name, "muted"), field, spacing=3)
 
 
 class TypedTrial(QWidget):
@@ -56,18 +51,22 @@ class TypedTrial(QWidget):
         self.prompt.setPlaceholderText(tr("Optional"))
         self.response = _box(tr("Response"))
         self.response.setPlaceholderText(tr("Type or paste what a model might write."))
-        self.source = QLineEdit(placeholderText="gsm8k, hotpotqa, mbpp…")
-        self.source.setAccessibleName(tr("Data source"))
+        self.source = named(QLineEdit(placeholderText="gsm8k, hotpotqa, mbpp…"), tr("Data source"))
         self._expected_name = label("", "muted")
         self._expected = holding(column(self._expected_name, self.expected, spacing=3))
-        self._source = holding(column(_under(tr("Data source"), self.source), None))
+        self._source = holding(column(titled(tr("Data source"), self.source, spacing=3), None))
         self._source.setFixedWidth(170)
         self.verdict = Verdict()
         for field in (self.prompt, self.expected, self.response, self.source):
             field.textChanged.connect(self.edited)
         example = Button(tr("Fill in an example"), self._fill_in, role="tiny")
         fields = column(
-            row((_under(tr("Prompt"), self.prompt), 1), (self._expected, 1), self._source, spacing=12),
+            row(
+                (titled(tr("Prompt"), self.prompt, spacing=3), 1),
+                (self._expected, 1),
+                self._source,
+                spacing=12,
+            ),
             (column(row(label(tr("Response"), "muted"), None, example), self.response, spacing=3), 1),
             spacing=10,
             margins=14,
@@ -86,11 +85,10 @@ class TypedTrial(QWidget):
         self._expected_name.setText(name)
         self.expected.setAccessibleName(name)
         self.expected.setPlaceholderText(
-            "assert …" if "code" in kinds else tr("One to a line, if several are right")
+            "assert …" if "code" in kinds else tr("One per line, if several are correct")
         )
         is_python = "code" in kinds or any(part.kind == "numeric" and part.program for part in parts)
-        fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        fixed.setPixelSize(self.font().pixelSize())
+        fixed = sized(fixed_font(), self.font().pixelSize())
         self.response.setFont(fixed if is_python else self.font())
         self.expected.setFont(fixed if "code" in kinds else self.font())
 

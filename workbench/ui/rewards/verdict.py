@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.rewards.scores import Score
 from workbench.system.translation import tr
-from workbench.ui.widgets.basic import label, set_tone, show_text
+from workbench.ui.widgets.basic import Pill, label
 from workbench.ui.widgets.formatting import number
 from workbench.ui.widgets.layouts import column, row
 
@@ -31,28 +31,27 @@ def parts_text(parts: Mapping[str, float | None]) -> str:
 class Verdict(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.total, self.verdict = label("–", "title"), label("", "pill")
+        self.total, self.verdict = label("–", "title"), Pill()
         self.total.setAccessibleName(tr("Score"))
         self.parts, self.reason = label("", "muted", wrap=True), label(wrap=True)
         self.reason.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         figures = row(self.total, self.verdict, (self.parts, 1), spacing=12)
-        figures.setAlignment(self.verdict, Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(column(figures, self.reason, spacing=4))
         self.wait("")
 
     def wait(self, advice: str) -> None:
-        self._show("–", "", "", advice)
+        self._show("–", "", advice)
+        self.verdict.say("")
 
     def refuse(self, cause: str) -> None:
-        self._show("–", verdict_of(None), "", cause)
-        set_tone(self.verdict, "warning")
+        self._show("–", "", cause)
+        self.verdict.say(verdict_of(None), "warning")
 
     def show_score(self, score: Score) -> None:
-        self._show(number(score.total), verdict_of(score), parts_text(score.parts), score.note)
-        set_tone(self.verdict, "success" if score.correct else "danger")
+        self._show(number(score.total), parts_text(score.parts), tr(score.note))
+        self.verdict.say(verdict_of(score), "success" if score.correct else "danger")
 
-    def _show(self, total: str, verdict: str, parts: str, reason: str) -> None:
+    def _show(self, total: str, parts: str, reason: str) -> None:
         self.total.setText(total)
-        show_text(self.verdict, verdict)
         self.parts.setText(parts)
-        self.reason.setText(tr(reason[:600]))
+        self.reason.setText(reason[:600])

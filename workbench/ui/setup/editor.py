@@ -11,15 +11,13 @@ from workbench.experiment.files.toml_files import ExperimentFile, write_experime
 from workbench.experiment.search.files import write_sweep
 from workbench.experiment.search.sweep import Sweep
 from workbench.system.errors import InputError
-from workbench.system.translation import marked, tr
+from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.models.estimate import EstimateStrip
 from workbench.ui.setup.panels import Panels
 from workbench.ui.setup.queued import QueuedBanner
 from workbench.ui.widgets.basic import Banner, Button, named
 from workbench.ui.widgets.layouts import column, row
-
-EXPERIMENT_FILES = marked("Experiments (*.toml)")
 
 
 class ExperimentEditor(QWidget):
@@ -94,13 +92,8 @@ class ExperimentEditor(QWidget):
             self.name.setCursorPosition(0)
         self.banner.say("\n".join(map(str, panels.unplaced)), "danger")
         if not panels.problems:
-            self.name.setPlaceholderText(
-                tr(
-                    "{task} with {title}",
-                    task=draft.resolve().experiment.task.title(),
-                    title=tr(draft.algorithm.title),
-                )
-            )
+            task, title = draft.resolve().experiment.task.title(), tr(draft.algorithm.title)
+            self.name.setPlaceholderText(tr("{task} with {title}", task=task, title=title))
         estimable = draft.algorithm.kind == "language" and not panels.problems
         self._estimate.show_for(draft.document if estimable else None)
         self.show_starting(self._is_starting)
@@ -114,7 +107,7 @@ class ExperimentEditor(QWidget):
         try:
             return self.panels.draft.resolve_whole()
         except InputError:
-            self.banner.say(tr("Mend the settings marked in red first."), "danger")
+            self.banner.say(tr("Fix the settings marked in red first."), "danger")
             return None
 
     def _start(self) -> None:
@@ -125,9 +118,8 @@ class ExperimentEditor(QWidget):
     def _save(self) -> None:
         if not (resolved := self._resolved()):
             return
-        name = QFileDialog.getSaveFileName(
-            self, tr("Save the experiment"), "experiment.toml", tr(EXPERIMENT_FILES)
-        )[0]
+        title, kinds = tr("Save the experiment"), tr("Experiments (*.toml)")
+        name = QFileDialog.getSaveFileName(self, title, "experiment.toml", kinds)[0]
         if not name:
             return
         try:
@@ -138,11 +130,7 @@ class ExperimentEditor(QWidget):
             self._kept = self.panels.draft.snapshot()
             self.banner.say(tr("Saved as {name}", name=name), "success")
         except OSError as error:
-            self.banner.say(
-                tr(
-                    "{name} cannot be written: {strerror}. Choose another place.",
-                    name=name,
-                    strerror=error.strerror,
-                ),
-                "danger",
+            message = tr(
+                "{name} cannot be written: {cause}. Choose another place.", name=name, cause=error.strerror
             )
+            self.banner.say(message, "danger")

@@ -102,11 +102,8 @@ class NameEditor(Editor):
         box.setEditable(True)
         box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self._browse = browse
-        button = Button(
-            clicked=self._ask,
-            icon="open",
-            tip=tr("Browse for the {label}", label=tr(description.label).lower()),
-        )
+        tip = tr("Browse for the {label}", label=tr(description.label).lower())
+        button = Button(clicked=self._ask, icon="open", tip=tip)
         button.setFixedWidth(32)
         super().__init__(box, *([button] if browse else []))
         self._value = ""

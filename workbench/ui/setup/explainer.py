@@ -1,4 +1,4 @@
-"""The notes beside the form: what the algorithm optimises, and what the setting in hand means."""
+"""The notes beside the form: what the algorithm optimises, and what the focused setting means."""
 
 import re
 
@@ -23,11 +23,8 @@ class Explainer(QWidget):
         self._help = label(role="muted", wrap=True)
         self._key = label(role="caption", wrap=True)
         about_setting = column(self._setting, self._help, self._key, spacing=4, margins=(0, 14, 0, 0))
-        self.setLayout(
-            column(
-                self._title, self._objective, self._explanation, about_setting, None, margins=(6, 13, 0, 0)
-            )
-        )
+        parts = (self._title, self._objective, self._explanation, about_setting, None)
+        self.setLayout(column(*parts, margins=(6, 13, 0, 0)))
         if isinstance(application := QApplication.instance(), QApplication):
             application.focusChanged.connect(self._follow_focus)
 
@@ -43,11 +40,8 @@ class Explainer(QWidget):
         while widget is not None and not isinstance(widget, Part):
             widget = widget.parentWidget()
         if widget is not None:
-            self._explain(
-                tr(widget.description.label),
-                tr(widget.description.help),
-                tr("In a file: {key}", key=widget.key),
-            )
+            key = tr("In a file: {key}", key=widget.key)
+            self._explain(tr(widget.description.label), tr(widget.description.help), key)
 
     def _explain(self, title: str, help: str, key: str) -> None:
         for widget, text in ((self._setting, title), (self._help, help), (self._key, key)):

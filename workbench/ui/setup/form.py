@@ -1,6 +1,7 @@
 """Forms made from settings classes, so that a new algorithm needs no change here."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel
@@ -43,7 +44,6 @@ class Part(QWidget):
         super().__init__()
         self.binding, self.key, self.description = binding, key, description
         self.error = label(role="error", wrap=True)
-        self.error.hide()
 
     def refresh(self, problems: list[Problem]) -> None:
         """Show the draft's values, and take from `problems` those that are shown here."""
@@ -90,14 +90,15 @@ class Field(Part):
             self.setLayout(column(heading, *values, self.error, spacing=2, margins=(0, 4, 0, 2)))
         else:
             heading = row((ElidedLabel(tr(description.label), "muted"), 1), self.reset, *toggle, spacing=2)
-            # As tall without the mark as with it, so that the form holds still under the user's typing.
+            # As tall without the mark as with it, so that the form does not move while the user types.
             heading.addStrut(_HEADING_HEIGHT)
             self.setLayout(column(heading, self.editor, *values, self.error, spacing=2))
-        self.offer_choices()
+        binding.sources.changed.connect(self._offer_choices)
+        self._offer_choices()
 
-    def offer_choices(self) -> None:
-        if (picker := self.description.picker) and isinstance(self.editor, NameEditor | ChoiceEditor):
-            self.editor.offer(self.binding.sources.choices(picker, self.binding.draft.algorithm.kind))
+    def _offer_choices(self) -> None:
+        if self.description.picker and isinstance(self.editor, NameEditor | ChoiceEditor):
+            self.editor.offer(self._choices())
 
     def _choices(self) -> Mapping[Any, str]:
         description = self.description
@@ -198,7 +199,7 @@ class GroupList(Part):
                 Form(self.binding, [(f"{self.key}.{at}", self.description.type)]) for at in range(count)
             ]
             for index, form in enumerate(self._forms):
-                remove = Button(tr("Remove"), lambda at=index: self._remove(at), icon="close", role="tiny")  # type: ignore[misc]
+                remove = Button(tr("Remove"), partial(self._remove, index), icon="close", role="tiny")
                 body = column(form, *([row(None, remove)] if may_remove else []), spacing=2, margins=8)
                 self._items.addWidget(card(body, "inset"))
         self._none.setVisible(not count)
@@ -229,11 +230,9 @@ class Form(QWidget):
 
     def refresh(self, problems: list[Problem]) -> None:
         draft = self._binding.draft
-        if any(
-            f"{problem.setting}.".startswith(f"{key}.") for problem in problems for key, _ in self._folded
-        ):
-            self._open(True)
-        if not self._advanced and any(key in draft.varied for key, _ in self._folded):
+        keys = tuple(f"{key}." for key, _ in self._folded)
+        has_problem = any(f"{problem.setting}.".startswith(keys) for problem in problems)
+        if has_problem or (not self._advanced and any(key in draft.varied for key, _ in self._folded)):
             self._open(True)
         changed = sum(
             key in draft.varied or draft.value(key) != draft.original(key, description)

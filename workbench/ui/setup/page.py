@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from workbench.experiment.editing.draft import Draft
 from workbench.experiment.files.lessons import Lesson
@@ -24,7 +24,7 @@ from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.background.workers import JobWorker
 from workbench.ui.setup.gallery import Gallery
 from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, label
-from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row, stacked
 
 if TYPE_CHECKING:
     from workbench.ui.setup.editor import ExperimentEditor
@@ -48,7 +48,7 @@ class SetupPage(QWidget):
         self._runs_model = runs_model
         self._editor: ExperimentEditor | None = None
         self._launched: dict[QObject, Draft] = {}
-        self._banner, self._views = Banner(), QStackedWidget()
+        self._banner = Banner()
         self.gallery = Gallery()
         self.gallery.preset_opened.connect(lambda preset: self.open_file(preset.path))
         self.gallery.preset_started.connect(self._start_preset)
@@ -66,7 +66,7 @@ class SetupPage(QWidget):
             Button(tr("New experiment"), lambda: self.edit(Draft.blank("control")), icon="plus"),
             spacing=10,
         )
-        self._views.addWidget(holding(column(header, self._banner, self.gallery, spacing=10)))
+        self._views = stacked(holding(column(header, self._banner, self.gallery, spacing=10)))
         self.setLayout(column(self._views, margins=PAGE_MARGINS))
         QShortcut(QKeySequence.StandardKey.Open, self, self._ask_for_file)
 
@@ -146,7 +146,7 @@ class SetupPage(QWidget):
         if not job.is_left_to_the_queue:
             self.launching.emit()
             return
-        # Its turn may be hours away, when the user must not be pulled away from other work.
+        # It may start hours later, and must not then pull the user away from other work.
         if isinstance(worker := self.sender(), JobWorker):
             worker.requestInterruption()
             self._launched.pop(worker, None)

@@ -20,7 +20,7 @@ from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.setup.algorithm_choice import AlgorithmChoice
 from workbench.ui.setup.editors import NameEditor
 from workbench.ui.setup.explainer import Explainer
-from workbench.ui.setup.form import Binding, Field, Form
+from workbench.ui.setup.form import Binding, Form
 from workbench.ui.setup.preview import TaskPreview
 from workbench.ui.setup.sources import Sources
 from workbench.ui.setup.sweep_card import SweepCard
@@ -48,7 +48,6 @@ class Panels(QWidget):
         self._drafts: dict[str, Draft] = {}
         self._forms: list[Form] = []
         self._sources = Sources(self, runs_model)
-        self._sources.changed.connect(self._offer_choices)
         self._binding = Binding(self, draft, self._sources, in_set_up=True)
         self._binding.edited.connect(self.edit)
         self._binding.varied.connect(self._vary)
@@ -115,8 +114,7 @@ class Panels(QWidget):
         if key == "task.env" and value not in (self.draft.value(key), self.draft.first_value(key)):
             self.preview.trust(value)
         self.draft.set(key, value)
-        self._refusal = ()
-        self._refresh()
+        self.show_refusal(())
 
     def commit(self) -> None:
         """Take in a name that is still being typed."""
@@ -130,8 +128,7 @@ class Panels(QWidget):
 
     def _vary(self, key: str, text: str) -> None:
         self.draft.vary(key, text)
-        self._refusal = ()
-        self._refresh()
+        self.show_refusal(())
 
     def _try_reward(self) -> None:
         self.commit()
@@ -161,13 +158,7 @@ class Panels(QWidget):
             clear(slot)
             slot.addWidget(form)
         self._explainer.show_algorithm(self.draft.algorithm)
-        self._refusal = ()
-        self._refresh()
-
-    def _offer_choices(self) -> None:
-        for form in self._forms:
-            for field in form.findChildren(Field):
-                field.offer_choices()
+        self.show_refusal(())
 
     def _refresh(self) -> None:
         draft = self.draft

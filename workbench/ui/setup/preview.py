@@ -1,4 +1,4 @@
-"""A look at the task before training: the environment's picture, or the dataset's first row."""
+"""A preview of the task before training: the environment's picture, or the dataset's first row."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,7 @@ from workbench.experiment.settings import Document
 from workbench.system.errors import InputError, Problem
 from workbench.system.translation import tr
 from workbench.system.user_code import names_code
-from workbench.ui.background.calls import Call, Service
+from workbench.ui.background.calls import Service, no_call
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import Button, label, show_text
 from workbench.ui.widgets.layouts import column
@@ -29,7 +29,7 @@ class TaskPreview(QWidget):
         self.unfit: Mapping[str, str] = {}
         self._service = Service(self)
         self._ran_code = False
-        self._call: Call | None = None
+        self._call = no_call()
         self._document: Document = {}
         self._subject: object = None
         self._chosen: set[str] = set()
@@ -57,13 +57,10 @@ class TaskPreview(QWidget):
         if subject == self._subject:
             return
         self._subject, self.problems, self.unfit = subject, (), {}
-        if self._call:
-            self._call.cancel()
+        self._call.cancel()
         held_back = is_control and names_code(task["env"]) and task["env"] not in self._chosen
         self.picture.setVisible(is_control)
-        self.picture.show_message(
-            tr("This environment is someone's own code.") if held_back else tr("Loading…")
-        )
+        self.picture.show_message(tr("This environment runs custom code.") if held_back else tr("Loading…"))
         show_text(self._excerpt, "" if is_control else tr("Reading…"))
         show_text(self.facts, "")
         self._load.setText(tr("Load this environment") if held_back else tr("Load it again"))
@@ -97,21 +94,13 @@ class TaskPreview(QWidget):
             self.picture.show_message(tr("This environment draws no picture."))
         else:
             self.picture.show_pixels(info.picture)
-        solved = (
-            ""
-            if info.solved_at is None
-            else tr(", solved at {solved_at}", solved_at=formatting.number(info.solved_at))
+        limit = tr("Up to {limit:,} steps", limit=info.episode_limit)
+        if info.solved_at is not None:
+            limit += tr(", solved at {solved_at}", solved_at=formatting.number(info.solved_at))
+        spaces = tr(
+            "Observation: {observation}\nAction: {action}", observation=info.observation, action=info.action
         )
-        limit = tr("Up to {episode_limit:,} steps{solved}", episode_limit=info.episode_limit, solved=solved)
-        show_text(
-            self.facts,
-            tr(
-                "Sees: {observation}\nDoes: {action}\n{limit}",
-                observation=info.observation,
-                action=info.action,
-                limit=limit,
-            ),
-        )
+        show_text(self.facts, f"{spaces}\n{limit}")
         self.unfit = info.unfit
         self.answered.emit()
 

@@ -1,4 +1,4 @@
-"""What Set up says when a job has to wait for its turn."""
+"""What Set up says when a job has to wait in the queue."""
 
 from functools import partial
 
@@ -18,25 +18,23 @@ class QueuedBanner(Banner):
     """Carries the Job."""
 
     def __init__(self) -> None:
-        now = Button(tr("Start now"), role="quiet", tip=tr("Train it on this machine, however busy that is"))
-        watch, queue = Button(tr("Watch it"), role="quiet"), Button(tr("Show the queue"), role="quiet")
-        super().__init__(now, watch, queue)
+        tip = tr("Train it on this machine now, even if the machine is busy")
+        now = Button(tr("Start now"), self._start_now, role="quiet", tip=tip)
+        queue = Button(tr("Show the queue"), lambda: self.queue_requested.emit(), role="quiet")
+        super().__init__(now, Button(tr("Watch it"), self._watch, role="quiet"), queue)
         self._now = now
         self._job: Job | None = None
-        now.clicked.connect(self._start_now)
-        watch.clicked.connect(self._watch)
-        queue.clicked.connect(self.queue_requested)
         self._timer = QTimer(self, interval=1000)
-        self._timer.timeout.connect(self._look)
+        self._timer.timeout.connect(self._check_wait)
 
     def show_job(self, job: Job) -> None:
         self._job = job
         self.say(tr("It is in the queue."))
         self._now.show()
         self._timer.start()
-        self._look()
+        self._check_wait()
 
-    def _look(self) -> None:
+    def _check_wait(self) -> None:
         if self.isHidden():
             self._timer.stop()
         elif self._job and self.isVisible():
@@ -59,4 +57,4 @@ class QueuedBanner(Banner):
 
     def _complain(self, error: InputError) -> None:
         self._timer.stop()
-        self.say(str(error), "danger")
+        self.show_error(error)

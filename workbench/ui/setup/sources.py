@@ -14,7 +14,7 @@ from workbench.system.plugins import installed
 from workbench.system.translation import tr
 from workbench.ui.background.calls import Service
 from workbench.ui.background.runs_model import RunsModel
-from workbench.ui.widgets import formatting
+from workbench.ui.widgets.status import run_title
 
 
 class Sources(QObject):
@@ -65,12 +65,7 @@ class Sources(QObject):
 
     def _runs(self, kind: str) -> dict[str, str]:
         return {
-            id: tr(
-                "{name}, seed {seed}, {created}",
-                name=entry.name,
-                seed=entry.record.seed,
-                created=formatting.moment(entry.record.created),
-            )
+            id: run_title(entry)
             for id, entry in self._runs_model.entries.items()
             if entry.record.kind == kind
             and entry.record.status in ("finished", "stopped")
@@ -78,10 +73,8 @@ class Sources(QObject):
         }
 
     def _pick_file(self, kinds: str, current: str) -> str | None:
-        return (
-            QFileDialog.getOpenFileName(self._page, tr("Choose a file"), str(Path(current).parent), kinds)[0]
-            or None
-        )
+        folder = str(Path(current).parent)
+        return QFileDialog.getOpenFileName(self._page, tr("Choose a file"), folder, kinds)[0] or None
 
     def _pick_file_or_folder(self, current: str) -> str | None:
         """No system's dialog takes both."""

@@ -1,33 +1,24 @@
 """The card that appears once a setting is varied: how many runs that makes, and how they are chosen."""
 
-from PySide6.QtWidgets import QFrame
-
 from workbench.experiment.search.settings import SweepSettings
 from workbench.experiment.search.sweep import Sweep
 from workbench.jobs.sweeps.wording import describe_size
 from workbench.system.errors import Problem
 from workbench.system.translation import tr
 from workbench.ui.setup.form import Binding, Form
-from workbench.ui.widgets.basic import label, show_text
+from workbench.ui.widgets.basic import Card, label, show_text
 from workbench.ui.widgets.layouts import column
 
 
-class SweepCard(QFrame):
+class SweepCard(Card):
     def __init__(self, binding: Binding) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self._binding = binding
         self.size_label, self._notes = label(role="strong", wrap=True), label(role="caption", wrap=True)
         self._error = label(role="error", wrap=True)
         self._form: Form | None = None
-        self._layout = column(
-            label(tr("Sweep"), "heading"),
-            self.size_label,
-            self._notes,
-            self._error,
-            spacing=6,
-            margins=(14, 12, 14, 10),
-        )
+        parts = (label(tr("Sweep"), "heading"), self.size_label, self._notes, self._error)
+        self._layout = column(*parts, spacing=6, margins=(14, 12, 14, 10))
         self.setLayout(self._layout)
         self.hide()
 

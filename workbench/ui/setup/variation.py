@@ -10,7 +10,7 @@ from workbench.experiment.search.axes import list_text, value_text
 from workbench.experiment.settings import Description
 from workbench.system.translation import tr
 from workbench.ui.setup.editors import Editor, SwitchEditor, TextEditor
-from workbench.ui.widgets.basic import Button, label, named, set_tone, show_text
+from workbench.ui.widgets.basic import Button, label, named, popup_menu, set_tone, show_text
 from workbench.ui.widgets.layouts import column, holding, row
 
 if TYPE_CHECKING:
@@ -60,25 +60,23 @@ class Variation(QWidget):
             self._own_line.show_several(text)
         elif text != (line := self._line or self._build_line()).text():
             line.setText(text)
-        show_text(self._hint, self._reading())
+        show_text(self._hint, self._describe_values())
         return True
 
     def show_fault(self, is_wrong: bool) -> None:
         if self._line:
             set_tone(self._line, "danger" if is_wrong else "")
 
-    def _reading(self) -> str:
+    def _describe_values(self) -> str:
         draft, description = self._binding.draft, self._description
         if not (axis := draft.axis(self._key)):
             return ""
         if len(axis.values) == 1:
             if self._own_line and not description.many:
                 return tr("Add more values, or type a range such as 1e-4..1e-2 log x5.")
-            return (
-                tr("Tick more values in the menu.")
-                if description.picker or self._choices()
-                else tr("Add more, with ; between them.")
-            )
+            if description.picker or self._choices():
+                return tr("Tick more values in the menu.")
+            return tr("Add more, with ; between them.")
         if not axis.range:
             return tr("{count:,} values", count=len(axis.values))
         if axis.range.is_continuous and draft.value("sweep.method") == "search":
@@ -92,11 +90,9 @@ class Variation(QWidget):
         name = tr(self._description.label)
         line = self._line = named(QLineEdit(), tr("Values of {label}", label=name), f"{self._key}:values")
         line.textEdited.connect(self._vary)
-        self._menu = QMenu(self)
-        self._menu.aboutToShow.connect(self._fill_menu)
-        pick = Button(icon="down", tip=tr("Choose values of {label}", label=name))
+        menu = popup_menu(self, self._fill_menu)
+        pick = Button(icon="down", tip=tr("Choose values of {label}", label=name), menu=menu)
         pick.setFixedWidth(32)
-        pick.setMenu(self._menu)
         self._layout.insertWidget(0, holding(row((line, 1), pick, spacing=4)))
         pick.setVisible(bool(self._description.picker or self._choices()))
         return line
@@ -104,11 +100,10 @@ class Variation(QWidget):
     def _values(self) -> list[Any]:
         return list(axis.values) if (axis := self._binding.draft.axis(self._key)) else []
 
-    def _fill_menu(self) -> None:
-        self._menu.clear()
+    def _fill_menu(self, menu: QMenu) -> None:
         chosen = self._values()
         for value, text in self._choices().items():
-            action = self._menu.addAction(text.replace("&", "&&"), partial(self._tick, value))
+            action = menu.addAction(text.replace("&", "&&"), partial(self._tick, value))
             action.setCheckable(True)
             action.setChecked(value in chosen)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -10,18 +10,16 @@ from workbench.jobs.sweeps.chart_data import merits
 from workbench.jobs.sweeps.folder import SweepLog
 from workbench.jobs.sweeps.results import Outcome
 from workbench.ui.sweeps.wording import describe_trial
-from workbench.ui.widgets.basic import outline_focus, tooltip
+from workbench.ui.widgets.basic import tooltip
 from workbench.ui.widgets.colours import mixed
+from workbench.ui.widgets.painting import outline_focus, painting
 from workbench.ui.widgets.theme import theme
 
-CENTRE = Qt.AlignmentFlag.AlignCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 LINE = 16
 """The height of a line of a chart's text."""
 
 
-class Chart(QWidget):
+class TrialChart(QWidget):
     picked = Signal(int)
     """Carries a trial's number."""
 
@@ -69,11 +67,7 @@ class Chart(QWidget):
         self.picked.emit(numbers[place % len(numbers)])
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            font = painter.font()
-            font.setPixelSize(12)
-            painter.setFont(font)
+        with painting(self, font_size=12) as painter:
             if self.log:
                 self.draw(painter)
             outline_focus(self, painter)
@@ -92,14 +86,3 @@ def merit_colour(merit: float, faintest: float = 0.0) -> QColor:
     """One hue, stronger for a better trial, so that any eye can rank them."""
     colours = theme().colours
     return mixed(colours.accent_wash, colours.accent_text, faintest + (1 - faintest) * merit)
-
-
-def write(
-    painter: QPainter, box: QRectF, text: str, colour: str, alignment: Qt.AlignmentFlag = CENTRE
-) -> None:
-    painter.setPen(QColor(colour))
-    painter.drawText(
-        box,
-        alignment,
-        painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, round(box.width())),
-    )

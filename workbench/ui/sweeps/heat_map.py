@@ -1,6 +1,7 @@
 """Two varied settings against each other, with the best score found in each cell."""
 
 import math
+from itertools import product
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
@@ -8,15 +9,16 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 from workbench.jobs.sweeps.chart_data import HeatMap, heat_map
 from workbench.jobs.sweeps.results import Outcome
 from workbench.system.translation import tr
-from workbench.ui.sweeps.chart import LINE, RIGHT, Chart, merit_colour, write
+from workbench.ui.sweeps.chart import LINE, TrialChart, merit_colour
 from workbench.ui.sweeps.wording import trial_status
 from workbench.ui.widgets import formatting
+from workbench.ui.widgets.painting import RIGHT, write
 from workbench.ui.widgets.theme import theme
 
 _TALLEST_CELL = 90
 
 
-class HeatMapChart(Chart):
+class HeatMapChart(TrialChart):
     def __init__(self) -> None:
         super().__init__(tr("Heat map"))
         self.map = HeatMap([], [], {})
@@ -46,11 +48,9 @@ class HeatMapChart(Chart):
         if not self.map.cells:
             return None
         first = self.cell(0, 0)
-        place = (
-            math.floor((point.x() - first.left()) / first.width()),
-            math.floor((first.bottom() - point.y()) / first.height()),
-        )
-        return self.map.cells[place][0] if place in self.map.cells else None
+        column = math.floor((point.x() - first.left()) / first.width())
+        row = math.floor((first.bottom() - point.y()) / first.height())
+        return next(iter(self.map.cells.get((column, row), ())), None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.pick_at(event.position())
@@ -60,18 +60,11 @@ class HeatMapChart(Chart):
             return
         first, muted = self.cell(0, 0), theme().colours.muted
         width, height = first.width(), first.height()
-        is_coarse = len(self.map.columns) * len(self.map.rows) <= 1000
-        every = (
-            [(column, row) for column in range(len(self.map.columns)) for row in range(len(self.map.rows))]
-            if is_coarse
-            else []
-        )
-        for column, row in every or self.map.cells:
-            self._draw_cell(
-                painter,
-                first.translated(column * width, -row * height),
-                self.map.cells.get((column, row), []),
-            )
+        columns, rows = len(self.map.columns), len(self.map.rows)
+        # In a fine grid, empty cells are not outlined.
+        for column, row in product(range(columns), range(rows)) if columns * rows <= 1000 else self.map.cells:
+            box = first.translated(column * width, -row * height)
+            self._draw_cell(painter, box, self.map.cells.get((column, row), []))
         step = math.ceil(44 / width)
         for column in range(0, len(self.map.columns), step):
             box = QRectF(
@@ -99,9 +92,5 @@ class HeatMapChart(Chart):
             tone = colours.danger if trials[0].status in ("failed", "interrupted") else colours.muted
             write(painter, box, trial_status(trials[0]), tone)
         else:
-            write(
-                painter,
-                box,
-                formatting.number(trials[0].score),
-                colours.surface if merit > 0.6 else colours.text,
-            )
+            ink = colours.surface if merit > 0.6 else colours.text
+            write(painter, box, formatting.number(trials[0].score), ink)

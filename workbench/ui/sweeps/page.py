@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.experiment.editing.draft import Draft
 from workbench.experiment.search.files import read_sweep
@@ -13,18 +13,18 @@ from workbench.jobs.queue.queue import Queue
 from workbench.jobs.sweeps.folder import SweepFolder, SweepLog
 from workbench.jobs.sweeps.index import IndexedSweep, SweepIndex
 from workbench.jobs.sweeps.results import Outcome, best_of, outcomes_of, sweep_status
+from workbench.runs.metrics.catalogue import label_of
 from workbench.runs.record import ACTIVE, Record
-from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.ui.background.calls import in_thread
 from workbench.ui.background.polling import Poll
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.sweeps.results import Results
-from workbench.ui.sweeps.wording import metric_name, settings_of
+from workbench.ui.sweeps.wording import settings_of
 from workbench.ui.widgets import formatting
-from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, EmptyState, label, set_tone
-from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row
-from workbench.ui.widgets.status import TONES, status_name
+from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, EmptyState, Pill, popup_menu
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row, stacked
+from workbench.ui.widgets.status import status_name, status_tone
 from workbench.ui.widgets.theme import theme
 
 
@@ -41,18 +41,16 @@ class SweepsPage(QWidget):
         self._indexed = IndexedSweep({}, frozenset(), [])
         self._wanted = self.shown = ""
         self.outcomes: list[Outcome] = []
-        self._look: object = None
+        self._drawn: object = None
         self._poll = Poll(self, SweepIndex(runs_model.store).read)
         self._poll.arrived.connect(self._take)
         runs_model.listed.connect(self._refresh)
         theme().changed.connect(self._refresh)
 
-        self.title, self.status = ElidedLabel(role="title"), label(role="pill")
+        self.title, self.status = ElidedLabel(role="title"), Pill()
         self._details = ElidedLabel(role="muted")
-        self._menu = QMenu(self)
-        self._menu.aboutToShow.connect(self._fill_menu)
-        others = Button(icon="down", role="quiet", tip=tr("Show another sweep"))
-        others.setMenu(self._menu)
+        menu = popup_menu(self, self._fill_menu)
+        others = Button(icon="down", role="quiet", tip=tr("Show another sweep"), menu=menu)
         self._cancel = Button(
             tr("Stop the sweep"),
             self._stop,
@@ -68,32 +66,26 @@ class SweepsPage(QWidget):
             tip=tr("Open the best trial's settings in Set up"),
         )
         first = row(self.title, others, self.status, None, spacing=4)
-        first.setAlignment(self.status, Qt.AlignmentFlag.AlignVCenter)
         header = row((column(first, self._details, spacing=0), 1), self._cancel, again, self._best)
-        self.verdict, self._trouble = Banner(), Banner()
+        self.verdict, self._errors = Banner(), Banner()
         self.results = Results()
         self.results.use_requested.connect(self._use)
         self.results.compare_requested.connect(self.compare_requested)
         self.results.monitor_requested.connect(self.monitor_requested)
-        self._views = QStackedWidget()
-        self._views.addWidget(
-            EmptyState(
-                tr("No sweeps yet"),
-                tr("In Set up, give any setting a list such as 0.9, 0.99 or a range such as 1e-4..1e-2 log."),
-                Button(tr("Pick a preset"), self.setup_requested.emit, role="primary"),
-            )
-        )
-        self._views.addWidget(holding(column(header, self.verdict, (self.results, 1), spacing=10)))
-        self.setLayout(column(self._trouble, (self._views, 1), margins=PAGE_MARGINS))
+        advice = tr("In Set up, give any setting a list such as 0.9, 0.99 or a range such as 1e-4..1e-2 log.")
+        to_setup = Button(tr("Pick a preset"), self.setup_requested.emit, role="primary")
+        body = holding(column(header, self.verdict, (self.results, 1), spacing=10))
+        self._views = stacked(EmptyState(tr("No sweeps yet"), advice, to_setup), body)
+        self.setLayout(column(self._errors, (self._views, 1), margins=PAGE_MARGINS))
 
     def show_sweep(self, id: str) -> None:
         self._wanted = id
-        self._trouble.say("")
+        self._errors.say("")
         self._poll.now()
 
     def _take(self, indexed: IndexedSweep) -> None:
         if indexed.unreadable != self._indexed.unreadable:
-            self._trouble.say("\n".join(indexed.unreadable[:3]), "warning")
+            self._errors.say("\n".join(indexed.unreadable[:3]), "warning")
         self._indexed = indexed
         self._refresh()
 
@@ -113,9 +105,9 @@ class SweepsPage(QWidget):
         outcomes = [
             each for each in outcomes_of(log, self._record) if each.status != "deleted" or not is_in_queue
         ]
-        if self._look == (look := (id, log, outcomes, is_in_queue, theme().colours)):
+        if self._drawn == (state := (id, log, outcomes, is_in_queue, theme().colours)):
             return
-        self._look, self.outcomes = look, outcomes
+        self._drawn, self.outcomes = state, outcomes
         if id != self.shown:
             self.shown = id
             self.results.begin(log)
@@ -125,8 +117,7 @@ class SweepsPage(QWidget):
     def _show_header(self, log: SweepLog, is_in_queue: bool) -> None:
         status, best = sweep_status(log, self.outcomes, is_in_queue), best_of(self.outcomes)
         self.title.setText(log.title)
-        self.status.setText(status_name(status))
-        set_tone(self.status, TONES[status])
+        self.status.say(status_name(status), status_tone(status))
         ended = sum(each.status not in ACTIVE for each in self.outcomes)
         details = [
             tr("Grid") if log.method == "grid" else tr("Optuna search"),
@@ -139,12 +130,12 @@ class SweepsPage(QWidget):
         self._best.setEnabled(best is not None)
         failure = next((each.error for each in self.outcomes if each.error), "")
         if log.error or (failure and not best):
-            self.verdict.say(log.error or failure, "danger")
+            self.verdict.say(tr(log.error or failure), "danger")
         elif best:
             words = {
                 "number": best.number,
                 "settings": ", ".join(settings_of(log, best)),
-                "metric": metric_name(log),
+                "metric": label_of(log.metric),
                 "score": formatting.number(best.score),
             }
             self.verdict.say(
@@ -156,12 +147,11 @@ class SweepsPage(QWidget):
         else:
             self.verdict.say(tr("No trial has finished yet.") if is_in_queue else tr("No trial finished."))
 
-    def _fill_menu(self) -> None:
-        self._menu.clear()
+    def _fill_menu(self, menu: QMenu) -> None:
         for id, log in self._indexed.logs.items():
             varied = ", ".join(tr(dimension.label) for dimension in log.dimensions)
             text = f"{log.title[:50]}: {varied[:50]}".replace("&", "&&")
-            self._menu.addAction(f"{text}\t{formatting.moment(log.created)}", partial(self.show_sweep, id))
+            menu.addAction(f"{text}\t{formatting.moment(log.created)}", partial(self.show_sweep, id))
 
     def _stop(self) -> None:
         call = in_thread(partial(Queue(self._runs_model.store.folder).cancel, self.shown))
@@ -178,10 +168,7 @@ class SweepsPage(QWidget):
     def _open(self, make: Callable[[], Draft]) -> None:
         call = in_thread(make)
         call.done.connect(self.edit_requested)
-        call.failed.connect(self._complain)
-
-    def _complain(self, error: InputError) -> None:
-        self._trouble.say(str(error), "danger")
+        call.failed.connect(self._errors.show_error)
 
 
 def _trial_draft(folder: SweepFolder, values: Values) -> Draft:

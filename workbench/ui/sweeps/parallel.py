@@ -8,10 +8,11 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 from workbench.jobs.sweeps.chart_data import Scale
 from workbench.jobs.sweeps.folder import Dimension, SweepLog
 from workbench.jobs.sweeps.results import Outcome
+from workbench.runs.metrics.catalogue import label_of
 from workbench.system.translation import tr
-from workbench.ui.sweeps.chart import CENTRE, LEFT, LINE, RIGHT, Chart, merit_colour, write
-from workbench.ui.sweeps.wording import metric_name
+from workbench.ui.sweeps.chart import LINE, TrialChart, merit_colour
 from workbench.ui.widgets.colours import faded
+from workbench.ui.widgets.painting import LEFT, RIGHT, write
 from workbench.ui.widgets.theme import theme
 
 _MARGIN = 62
@@ -19,7 +20,7 @@ _REACH = 8
 """Pixels within which the pointer is on a line or an axis."""
 
 
-class ParallelChart(Chart):
+class ParallelChart(TrialChart):
     def __init__(self) -> None:
         super().__init__(tr("Parallel coordinates"))
         self.brushes: dict[int, tuple[float, float]] = {}
@@ -126,8 +127,8 @@ class ParallelChart(Chart):
         colours, scale, top = theme().colours, self._scales[axis], self.point(axis, 1)
         is_score = axis == len(self._scales) - 1
         apart = min(self.point(1, 0).x() - self.point(0, 0).x(), 2 * _MARGIN)
-        title = metric_name(log) if is_score and log else tr(scale.dimension.label)
-        write(painter, QRectF(top.x() - apart / 2, 0, apart, LINE), title, colours.text, CENTRE)
+        title = label_of(log.metric) if is_score and log else tr(scale.dimension.label)
+        write(painter, QRectF(top.x() - apart / 2, 0, apart, LINE), title, colours.text)
         if axis in self.brushes:
             low, high = (self.point(axis, end) for end in self.brushes[axis])
             painter.fillRect(

@@ -14,7 +14,7 @@ from workbench.ui.sweeps.table import TrialTable
 from workbench.ui.widgets.basic import Button, ComboBox, ElidedLabel, card, label
 from workbench.ui.widgets.layouts import column, row, split
 
-_COMPARED_UNASKED = 3
+_COMPARED_BY_DEFAULT = 3
 _MARGINS = (14, 10, 14, 10)
 
 
@@ -28,7 +28,7 @@ class Results(QWidget):
         super().__init__()
         self._outcomes: Sequence[Outcome] = ()
         self.heat_map, self.parallel, self.table = HeatMapChart(), ParallelChart(), TrialTable()
-        self.across, self.down = ComboBox(tr("Across")), ComboBox(tr("Up"))
+        self.across, self.down = ComboBox(tr("X axis")), ComboBox(tr("Y axis"))
         for box in (self.across, self.down):
             box.activated.connect(self._choose_axes)
         for chart in (self.heat_map, self.parallel):
@@ -41,23 +41,18 @@ class Results(QWidget):
         self._monitor = Button(tr("Watch"), self._watch, icon="monitor", role="quiet")
         self._compare = Button(tr("Compare"), self._compare_chosen, icon="compare", role="quiet")
         axes = row(label(tr("Heat map"), "heading"), (self.down, 1), self._against, (self.across, 1))
-        advice = ElidedLabel(tr("Drag along an axis to pick out trials. Click it to undo that."), "caption")
-        charts = split(
-            "sweep-charts",
-            card(column(axes, (self.heat_map, 1), self._cells, margins=_MARGINS)),
-            card(
-                column(
-                    label(tr("Parallel coordinates"), "heading"), (self.parallel, 1), advice, margins=_MARGINS
-                )
-            ),
-            (500, 500),
+        advice = ElidedLabel(
+            tr("Drag along an axis to filter the trials. Click the axis to clear it."), "caption"
         )
+        heat_map = card(column(axes, (self.heat_map, 1), self._cells, margins=_MARGINS))
+        title = label(tr("Parallel coordinates"), "heading")
+        parallel = card(column(title, (self.parallel, 1), advice, margins=_MARGINS))
+        charts = split("sweep-charts", heat_map, parallel, (500, 500))
         actions = row(
             label(tr("Trials"), "heading"), (self._selected, 1), self._monitor, self._compare, self._use
         )
-        views = split(
-            "sweep-views", charts, card(column(actions, self.table, spacing=2, margins=_MARGINS)), (300, 300)
-        )
+        trials = card(column(actions, self.table, spacing=2, margins=_MARGINS))
+        views = split("sweep-views", charts, trials, (300, 300))
         views.setOrientation(Qt.Orientation.Vertical)
         views.setSizes((300, 290))
         self.setLayout(column(views))
@@ -106,5 +101,5 @@ class Results(QWidget):
             self.monitor_requested.emit(self.table.chosen()[0].runs[0])
 
     def _compare_chosen(self) -> None:
-        trials = self.table.chosen() or self._outcomes[:_COMPARED_UNASKED]
+        trials = self.table.chosen() or self._outcomes[:_COMPARED_BY_DEFAULT]
         self.compare_requested.emit([id for trial in trials for id in trial.runs])

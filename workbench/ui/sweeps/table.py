@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 from workbench.experiment.search.axes import value_text
 from workbench.jobs.sweeps.folder import SweepLog
 from workbench.jobs.sweeps.results import Outcome
+from workbench.runs.metrics.catalogue import label_of
 from workbench.system.translation import tr
-from workbench.ui.sweeps.wording import metric_name, spread, trial_status
+from workbench.ui.sweeps.wording import score_range, trial_status
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import tooltip
 from workbench.ui.widgets.theme import theme
@@ -19,7 +20,7 @@ from workbench.ui.widgets.theme import theme
 
 class _Row(QTreeWidgetItem):
     outcome: Outcome
-    look: object = None
+    shown: object = None
     order: Sequence[Any] = ()
 
     def __lt__(self, other: QTreeWidgetItem) -> bool:
@@ -29,9 +30,9 @@ class _Row(QTreeWidgetItem):
 
     def show_trial(self, log: SweepLog, outcome: Outcome, rank: int) -> None:
         self.outcome, colours = outcome, theme().colours
-        if self.look == (look := (outcome, rank, colours)):
+        if self.shown == (shown := (outcome, rank, colours)):
             return
-        self.look = look
+        self.shown = shown
         values = [outcome.values.get(dimension.key, "–") for dimension in log.dimensions]
         status = " ".join([trial_status(outcome), *(["·", tr(outcome.error)] if outcome.error else [])])
         # The best trial has the highest score's place, whichever way the metric runs.
@@ -46,13 +47,8 @@ class _Row(QTreeWidgetItem):
             outcome.seconds,
             outcome.status,
         ]
-        texts = [
-            str(outcome.number),
-            *map(value_text, values),
-            formatting.number(outcome.score),
-            spread(outcome),
-        ]
-        texts += [formatting.duration(outcome.seconds), " ".join(status.split())]
+        texts = [str(outcome.number), *map(value_text, values), formatting.number(outcome.score)]
+        texts += [score_range(outcome), formatting.duration(outcome.seconds), " ".join(status.split())]
         font = self.font(0)
         font.setBold(rank == 0 and outcome.counts)
         for column, text in enumerate(texts):
@@ -77,12 +73,9 @@ class TrialTable(QTreeWidget):
         self._rows = {}
         self.setSortingEnabled(False)
         self.clear()
-        titles = [tr("Trial"), *(tr(each.label) for each in log.dimensions), metric_name(log)]
-        titles += [
-            tr("Worst to best seed") if log.higher_is_better else tr("Best to worst seed"),
-            tr("Time"),
-            tr("Status"),
-        ]
+        titles = [tr("Trial"), *(tr(each.label) for each in log.dimensions), label_of(log.metric)]
+        seeds = tr("Worst to best seed") if log.higher_is_better else tr("Best to worst seed")
+        titles += [seeds, tr("Time"), tr("Status")]
         self.setColumnCount(len(titles))
         self.setHeaderLabels(titles)
         for column, title in enumerate(titles):

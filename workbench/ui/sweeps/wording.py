@@ -1,19 +1,12 @@
 """How a trial is worded, the same in the table, the charts and the summary."""
 
-from typing import cast
-
 from workbench.experiment.search.axes import value_text
 from workbench.jobs.sweeps.folder import SweepLog
 from workbench.jobs.sweeps.results import Outcome
 from workbench.runs.metrics.catalogue import label_of
-from workbench.runs.record import Status
 from workbench.system.translation import tr
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.status import status_name
-
-
-def metric_name(log: SweepLog) -> str:
-    return label_of(log.metric)
 
 
 def trial_status(outcome: Outcome) -> str:
@@ -21,7 +14,7 @@ def trial_status(outcome: Outcome) -> str:
         return tr("Pruned")
     if outcome.status == "deleted":
         return tr("Deleted")
-    return f"{outcome.done:.0%}" if outcome.status == "running" else status_name(cast(Status, outcome.status))
+    return f"{outcome.done:.0%}" if outcome.status == "running" else status_name(outcome.status)
 
 
 def settings_of(log: SweepLog, outcome: Outcome) -> list[str]:
@@ -32,7 +25,7 @@ def settings_of(log: SweepLog, outcome: Outcome) -> list[str]:
     ]
 
 
-def spread(outcome: Outcome) -> str:
+def score_range(outcome: Outcome) -> str:
     if len(outcome.scores) < 2:
         return ""
     low, high = (formatting.number(end(outcome.scores)) for end in (min, max))
@@ -41,5 +34,5 @@ def spread(outcome: Outcome) -> str:
 
 def describe_trial(log: SweepLog, outcome: Outcome) -> str:
     heading = tr("Trial {number}: {status}", number=outcome.number, status=trial_status(outcome))
-    score = f"{metric_name(log)} {formatting.number(outcome.score)}"
+    score = f"{label_of(log.metric)} {formatting.number(outcome.score)}"
     return "\n".join([heading, *settings_of(log, outcome), score, tr(outcome.error)]).strip()

@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable, Sequence
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QShortcut, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -13,15 +13,16 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QListView,
+    QMenu,
     QMessageBox,
     QPushButton,
+    QSizePolicy,
     QStyle,
     QStyleOptionComboBox,
     QToolTip,
     QWidget,
 )
 
-from workbench.system.translation import tr
 from workbench.ui.widgets.icons import icon
 from workbench.ui.widgets.layouts import column, row
 from workbench.ui.widgets.theme import theme
@@ -37,14 +38,6 @@ def set_tone(widget: QWidget, tone: Tone) -> None:
         widget.style().polish(widget)
 
 
-def outline_focus(widget: QWidget, painter: QPainter) -> None:
-    """For a widget that paints itself, the line that the style sheet draws round the others."""
-    if widget.hasFocus():
-        painter.setPen(QColor(theme().colours.accent_text))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(QRectF(widget.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
-
-
 def named(widget: W, name: str, key: str = "") -> W:
     """`name` is what a screen reader calls it; `key` is the setting that it edits."""
     widget.setAccessibleName(name)
@@ -58,7 +51,7 @@ def tooltip(text: str) -> str:
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    """Roles: title, heading, figure, strong, muted, caption, error and pill. Its text is never HTML."""
+    """Roles: title, heading, figure, strong, muted, caption and error. Its text is never HTML."""
     widget = QLabel(text)
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setProperty("role", role)
@@ -66,13 +59,47 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     if wrap:
         # Or else one long word, such as a path, would widen the page.
         widget.setMinimumWidth(1)
+    if role == "error":
+        widget.hide()
     return widget
 
 
 def show_text(widget: QLabel, text: str) -> None:
     """Set a label's text, and hide the label while it has none."""
-    widget.setText(tr(text) if widget.property("role") == "error" else text)
+    widget.setText(text)
     widget.setVisible(bool(text))
+
+
+def titled(title: str, field: QWidget, spacing: int = 2) -> QLayout:
+    """A field under its title."""
+    return column(label(title, "muted"), field, spacing=spacing)
+
+
+def shortcut(keys: str | QKeySequence.StandardKey, widget: QWidget, action: Callable[[], object]) -> None:
+    """It works only while `widget` has the focus."""
+    QShortcut(QKeySequence(keys), widget, action, context=Qt.ShortcutContext.WidgetShortcut)
+
+
+def popup_menu(parent: QWidget, fill: Callable[[QMenu], None]) -> QMenu:
+    """A menu that is filled again each time that it opens."""
+    menu = QMenu(parent)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(menu))
+    return menu
+
+
+class Pill(QLabel):
+    """A status in a word or two, on its tone's colour."""
+
+    def __init__(self, text: str = "", tone: Tone = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", "pill")
+        self.setProperty("tone", tone)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def say(self, text: str, tone: Tone = "") -> None:
+        show_text(self, text)
+        set_tone(self, tone)
 
 
 class ElidedLabel(QLabel):
@@ -116,6 +143,7 @@ class Button(QPushButton):
         icon: str = "",
         role: str = "",
         tip: str = "",
+        menu: QMenu | None = None,
     ) -> None:
         super().__init__(text.replace("&", "&&"))
         self.setProperty("role", role)
@@ -126,10 +154,11 @@ class Button(QPushButton):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setIconSize(QSize(13, 13) if role == "tiny" else QSize(16, 16))
         self.set_icon(icon)
-        if icon:
-            theme().changed.connect(self._tint)
+        theme().changed.connect(self._tint)
         if clicked:
             self.clicked.connect(lambda: clicked())
+        if menu:
+            self.setMenu(menu)
 
     def set_icon(self, name: str) -> None:
         self._icon = name
@@ -193,10 +222,16 @@ class ComboBox(QComboBox):
             event.ignore()
 
 
-def card(layout: QLayout, role: str = "card") -> QFrame:
+class Card(QFrame):
     """A raised panel; with the role `inset`, an outline within one."""
-    frame = QFrame()
-    frame.setProperty("role", role)
+
+    def __init__(self, role: str = "card") -> None:
+        super().__init__()
+        self.setProperty("role", role)
+
+
+def card(layout: QLayout, role: str = "card") -> Card:
+    frame = Card(role)
     frame.setLayout(layout)
     return frame
 
@@ -216,17 +251,23 @@ class Banner(QFrame):
         return self._message.text()
 
     def say(self, message: str, tone: Tone = "accent") -> None:
-        message = tr(message)
         self._message.setText(message if len(message) <= 900 else message[:900] + "…")
         set_tone(self, tone)
         self.setVisible(bool(message))
 
+    def show_error(self, error: Exception) -> None:
+        self.say(str(error), "danger")
+
+
+def message_box(parent: QWidget, question: str, consequence: str) -> QMessageBox:
+    box = QMessageBox(parent, text=question, informativeText=consequence, textFormat=Qt.TextFormat.PlainText)
+    box.setWindowTitle("RL Workbench")
+    return box
+
 
 def confirmed(parent: QWidget, question: str, consequence: str, yes: str, no: str) -> bool:
     """Ask before doing what cannot be undone."""
-    box = QMessageBox(parent, text=question, textFormat=Qt.TextFormat.PlainText)
-    box.setWindowTitle("RL Workbench")
-    box.setInformativeText(consequence)
+    box = message_box(parent, question, consequence)
     agree = box.addButton(yes, QMessageBox.ButtonRole.DestructiveRole)
     box.setDefaultButton(box.addButton(no, QMessageBox.ButtonRole.RejectRole))
     box.exec()

@@ -1,9 +1,12 @@
 """Lists of choices that are offered again and again, without losing the user's."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from workbench.ui.widgets.basic import ComboBox, tooltip
 
 
-def refill(box: ComboBox, choices: dict[str, str], wanted: str | None = None) -> None:
+def refill(box: ComboBox, choices: Mapping[Any, str], wanted: object = None) -> None:
     """Offer `choices`, titles by value, and keep the current one. It leaves an unchanged, open list alone."""
     wanted = box.currentData() if wanted is None else wanted
     if list(choices.items()) != [(box.itemData(i), box.itemText(i)) for i in range(box.count())]:

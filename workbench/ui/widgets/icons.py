@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from workbench.system.locations import RESOURCES
+from workbench.ui.widgets.painting import painting
 
 _SIZE = 96
 
@@ -30,8 +31,7 @@ def icon(name: str, colour: str = "") -> QIcon:
 def swatch(colour: str) -> QIcon:
     """A dot in a run's colour, which stays the same when its row is selected."""
     pixmap = _canvas()
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    with painting(pixmap) as painter:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colour))
         painter.drawEllipse(QRectF(0.2 * _SIZE, 0.2 * _SIZE, 0.6 * _SIZE, 0.6 * _SIZE))

@@ -1,5 +1,7 @@
 """Short ways to lay widgets out."""
 
+from typing import TypeVar
+
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QScrollArea,
     QSplitter,
+    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -15,24 +18,20 @@ from PySide6.QtWidgets import (
 Item = QWidget | QLayout | None | tuple[QWidget | QLayout, int]
 """A widget or layout, one with its stretch factor, or None for a stretching gap."""
 
+Box = TypeVar("Box", bound=QBoxLayout)
+Margins = int | tuple[int, int, int, int]
 PAGE_MARGINS = (20, 14, 20, 16)
 
 
-def row(*items: Item, spacing: int = 8, margins: int | tuple[int, int, int, int] = 0) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    _fill(layout, items, spacing, margins)
-    return layout
+def row(*items: Item, spacing: int = 8, margins: Margins = 0) -> QHBoxLayout:
+    return _fill(QHBoxLayout(), items, spacing, margins)
 
 
-def column(*items: Item, spacing: int = 8, margins: int | tuple[int, int, int, int] = 0) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _fill(layout, items, spacing, margins)
-    return layout
+def column(*items: Item, spacing: int = 8, margins: Margins = 0) -> QVBoxLayout:
+    return _fill(QVBoxLayout(), items, spacing, margins)
 
 
-def _fill(
-    layout: QBoxLayout, items: tuple[Item, ...], spacing: int, margins: int | tuple[int, int, int, int]
-) -> None:
+def _fill(layout: Box, items: tuple[Item, ...], spacing: int, margins: Margins) -> Box:
     layout.setSpacing(spacing)
     layout.setContentsMargins(*((margins,) * 4 if isinstance(margins, int) else margins))
     for item in items:
@@ -43,6 +42,7 @@ def _fill(
             layout.addLayout(part, stretch)
         else:
             layout.addWidget(part, stretch)
+    return layout
 
 
 def holding(layout: QLayout) -> QWidget:
@@ -51,13 +51,20 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
+def stacked(*views: QWidget) -> QStackedWidget:
+    """Shows one view at a time, starting with the first."""
+    stack = QStackedWidget()
+    for view in views:
+        stack.addWidget(view)
+    return stack
+
+
 class Folding(QWidget):
     """Its parts stand side by side where there is room, and otherwise one under the other."""
 
-    def __init__(self, *items: tuple[QWidget, int], spacing: int = 8, resources: int = 0) -> None:
-        """`resources` is the least width for standing side by side, if more than the parts' own least."""
+    def __init__(self, *items: tuple[QWidget, int], spacing: int = 8) -> None:
         super().__init__()
-        self._parts, self._resources = [widget for widget, _ in items], resources
+        self._parts = [widget for widget, _ in items]
         self._box = row(*items, spacing=spacing)
         self.setLayout(self._box)
 
@@ -67,7 +74,7 @@ class Folding(QWidget):
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             widths, ways = self._widths(), QBoxLayout.Direction
-            fits = self.width() >= max(self._resources, sum(widths) + self._box.spacing() * (len(widths) - 1))
+            fits = self.width() >= sum(widths) + self._box.spacing() * (len(widths) - 1)
             self._box.setDirection(ways.LeftToRight if fits else ways.TopToBottom)
         return super().event(event)
 
@@ -77,8 +84,7 @@ class Folding(QWidget):
 
 def scrolling(content: QWidget) -> QScrollArea:
     """Scrolls up and down, and fits the content to its own width."""
-    area = QScrollArea()
-    area.setWidgetResizable(True)
+    area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)

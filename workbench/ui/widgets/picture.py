@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from workbench.ui.widgets.painting import painting
 from workbench.ui.widgets.theme import theme
 
 
@@ -29,9 +30,8 @@ class Picture(QWidget):
 
     def show_pixels(self, pixels: NDArray[np.uint8]) -> None:
         height, width, _ = pixels.shape
-        image = QImage(
-            np.ascontiguousarray(pixels).data, width, height, 3 * width, QImage.Format.Format_RGB888
-        )
+        data = np.ascontiguousarray(pixels).data
+        image = QImage(data, width, height, 3 * width, QImage.Format.Format_RGB888)
         if self.image is None:
             self.updateGeometry()
         self.image, self.message = image.convertToFormat(QImage.Format.Format_RGB32), ""
@@ -49,10 +49,8 @@ class Picture(QWidget):
             target.moveCenter(QRectF(self.rect()).center())
         outline = QPainterPath()
         outline.addRoundedRect(target.adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-        with QPainter(self) as painter:
-            painter.setRenderHints(
-                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-            )
+        with painting(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             if self.image is None:
                 painter.fillPath(outline, QColor(colours.sunken))
                 painter.setPen(QColor(colours.muted))

@@ -3,28 +3,27 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QFrame
+from PySide6.QtWidgets import QCheckBox
 
 from workbench.experiment.language.rewards import RewardPart
 from workbench.sandbox.isolation import Isolation, detect_isolation, withdraw_agreement
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.ui.background.calls import Call, in_thread
-from workbench.ui.widgets.basic import label, set_tone
+from workbench.ui.widgets.basic import Card, label, set_tone
 from workbench.ui.widgets.layouts import column
 
 
-class SandboxNotice(QFrame):
+class SandboxNotice(Card):
     """Hidden while no part of the reward runs programs."""
 
     changed = Signal()
     """The user agreed, or took that back."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.setProperty("role", "banner")
+        super().__init__("banner")
         self.statement = label(tr("Checking this machine's sandbox…"), wrap=True)
-        self.agreement = QCheckBox(tr("Run generated code all the same"))
+        self.agreement = QCheckBox(tr("Run generated code anyway"))
         self.agreement.clicked.connect(self._decide)
         self.setLayout(column(self.statement, self.agreement, spacing=6, margins=(12, 7, 8, 7)))
         self._isolation: Isolation | None = None
@@ -36,13 +35,13 @@ class SandboxNotice(QFrame):
         wanted = any(part.runs_programs for part in parts)
         self.setVisible(wanted)
         if wanted and self._isolation:
-            self._state(self._isolation)
+            self._show_isolation(self._isolation)
         elif wanted and self._detection is None:
             self._detection = in_thread(detect_isolation)
-            self._detection.done.connect(self._state)
+            self._detection.done.connect(self._show_isolation)
             self._detection.failed.connect(self._complain)
 
-    def _state(self, isolation: Isolation) -> None:
+    def _show_isolation(self, isolation: Isolation) -> None:
         self._isolation = isolation
         self.statement.setText(isolation.statement())
         self.agreement.setVisible(bool(isolation.mechanism and isolation.missing))
@@ -58,7 +57,7 @@ class SandboxNotice(QFrame):
             self.agreement.setChecked(not agrees)
             self._complain(error)
             return
-        self._state(self._isolation)
+        self._show_isolation(self._isolation)
         self.changed.emit()
 
     def _complain(self, error: InputError) -> None:

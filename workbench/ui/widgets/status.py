@@ -7,29 +7,23 @@ from workbench.system.translation import marked, tr
 from workbench.ui.widgets.basic import Tone
 from workbench.ui.widgets.formatting import moment
 
-TONES: dict[Status, Tone] = {
-    "queued": "",
-    "running": "accent",
-    "paused": "warning",
-    "stopped": "",
-    "finished": "success",
-    "failed": "danger",
-    "interrupted": "danger",
-}
-
-_NAMES: dict[Status, str] = {
-    "queued": marked("Queued"),
-    "running": marked("Running"),
-    "paused": marked("Paused"),
-    "stopped": marked("Stopped"),
-    "finished": marked("Finished"),
-    "failed": marked("Failed"),
-    "interrupted": marked("Interrupted"),
+_STATUSES: dict[Status, tuple[str, Tone]] = {
+    "queued": (marked("Queued"), ""),
+    "running": (marked("Running"), "accent"),
+    "paused": (marked("Paused"), "warning"),
+    "stopped": (marked("Stopped"), ""),
+    "finished": (marked("Finished"), "success"),
+    "failed": (marked("Failed"), "danger"),
+    "interrupted": (marked("Interrupted"), "danger"),
 }
 
 
 def status_name(status: Status) -> str:
-    return tr(_NAMES[status])
+    return tr(_STATUSES[status][0])
+
+
+def status_tone(status: Status) -> Tone:
+    return _STATUSES[status][1]
 
 
 def status_text(group: Group) -> str:
@@ -37,9 +31,5 @@ def status_text(group: Group) -> str:
 
 
 def run_title(entry: Entry) -> str:
-    return tr(
-        "{name} · seed {seed} · {created}",
-        name=entry.name,
-        seed=entry.record.seed,
-        created=moment(entry.record.created),
-    )
+    seed, created = entry.record.seed, moment(entry.record.created)
+    return tr("{name} · seed {seed} · {created}", name=entry.name, seed=seed, created=created)

@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QAbstractScrollArea, QLayout, QScrollArea, QSplitt
 
 def move_focus(root: QWidget, forward: bool) -> bool:
     """For a window's `focusNextPrevChild`. Returns whether any control took the focus."""
-    owners = list(_lineage(root.window().focusWidget()))
+    owners = list(_ancestors(root.window().focusWidget()))
     widgets = list(_laid_out(root, owners))[:: 1 if forward else -1]
     after = next((widgets.index(each) + 1 for each in owners if each in widgets), 0)
     stop = next(filter(_is_stop, widgets[after:] + widgets[:after]), None)
     if stop is None:
         return False
     stop.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
-    for area in _lineage(stop):
+    for area in _ancestors(stop):
         if isinstance(area, QScrollArea):
             area.ensureWidgetVisible(stop, 0, 30)
     return True
@@ -25,7 +25,7 @@ def _is_stop(widget: QWidget) -> bool:
     return bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus) and widget.isVisible() and widget.isEnabled()
 
 
-def _lineage(widget: QWidget | None) -> Iterator[QWidget]:
+def _ancestors(widget: QWidget | None) -> Iterator[QWidget]:
     while widget is not None:
         yield widget
         widget = widget.parentWidget()

@@ -1,12 +1,13 @@
 """A win rate and its interval on a line from "A always wins" to "B always wins"."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from workbench.evaluation.blind_test.results import Tally
 from workbench.system.translation import tr
 from workbench.ui.widgets.colours import faded
+from workbench.ui.widgets.painting import CENTRE, LEFT, RIGHT, painting, write
 from workbench.ui.widgets.theme import theme
 
 _RADIUS = 7
@@ -24,14 +25,13 @@ class IntervalBar(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, tally, align = theme().colours, self._tally, Qt.AlignmentFlag
+        colours, tally = theme().colours, self._tally
         track = QRectF(_RADIUS, 10, self.width() - 2 * _RADIUS, 10)
         low, rate, high, middle = (
             track.left() + share * track.width()
             for share in (tally.interval[0], tally.win_rate, tally.interval[1], 0.5)
         )
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with painting(self) as painter:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colours.sunken))
             painter.drawRoundedRect(track, 5, 5)
@@ -42,9 +42,6 @@ class IntervalBar(QWidget):
                 painter.drawEllipse(QPointF(rate, track.center().y()), _RADIUS, _RADIUS)
             painter.setPen(QPen(QColor(colours.muted), 1))
             painter.drawLine(QPointF(middle, 2), QPointF(middle, 28))
-            for side, text in (
-                (align.AlignLeft, tr("A always wins")),
-                (align.AlignHCenter, "50%"),
-                (align.AlignRight, tr("B always wins")),
-            ):
-                painter.drawText(self.rect(), side | align.AlignBottom, text)
+            below = QRectF(0, 32, self.width(), 18)
+            for side, text in ((LEFT, tr("A always wins")), (CENTRE, "50%"), (RIGHT, tr("B always wins"))):
+                write(painter, below, text, colours.muted, side)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal, SignalInstance
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from workbench.evaluation.blind_test.candidates import set_up
 from workbench.evaluation.blind_test.records import Pair, Setup
@@ -30,7 +30,7 @@ from workbench.ui.playground.blind.start import StartForm
 from workbench.ui.playground.choosers import model_name
 from workbench.ui.playground.consent import CodeConsent
 from workbench.ui.widgets.basic import Banner, Tone
-from workbench.ui.widgets.layouts import column
+from workbench.ui.widgets.layouts import column, stacked
 
 
 class BlindPanel(QWidget):
@@ -44,16 +44,14 @@ class BlindPanel(QWidget):
         self._runs_model, self._service, self._writing = runs_model, service, no_call()
         self.session: Session | None = None
         self.opening, self.choosing, self.outcome = StartForm(runs_model), Choosing(), ResultView()
-        self._views = QStackedWidget()
-        for view in (self.opening, self.choosing, self.outcome):
-            self._views.addWidget(view)
+        self._views = stacked(self.opening, self.choosing, self.outcome)
         self.allow_code = CodeConsent()
         self.allow_code.clicked.connect(self._retry)
         self.banner = Banner(self.allow_code)
         self.setLayout(column(self.banner, (self._views, 1), spacing=12))
         self.opening.start_requested.connect(self._start)
         for box in (self.opening.a, self.opening.b):
-            # Leave to run code is for the models that it was given to.
+            # Consent to run code applies only to the models that it was given to.
             box.changed.connect(lambda: self.allow_code.setChecked(False))
         self.opening.test_chosen.connect(self._reopen)
         self.opening.deletion_requested.connect(self._delete)
@@ -61,7 +59,7 @@ class BlindPanel(QWidget):
         self.choosing.undo_requested.connect(lambda: self._change(Session.undo))
         self.choosing.result_requested.connect(self._show_outcome)
         self.outcome.more_requested.connect(self._choose)
-        self.outcome.leave_requested.connect(self._leave)
+        self.outcome.leave_requested.connect(self._close_test)
         self.outcome.save_requested.connect(self._save)
         self.outcome.training_requested.connect(self._train)
 
@@ -80,8 +78,8 @@ class BlindPanel(QWidget):
             in_thread(saved_blind_tests).done.connect(self._offer)
 
     def _offer(self, found: tuple[list[BlindTestStore], list[str]]) -> None:
-        test_stores, unreadable = found
-        self.opening.offer(test_stores)
+        tests, unreadable = found
+        self.opening.offer(tests)
         if unreadable and not self.banner.text():
             self._say(unreadable[0], "warning")
 
@@ -93,10 +91,10 @@ class BlindPanel(QWidget):
             a, b, prompts = form.a.chat_model(), form.b.chat_model(), form.prompts.text().strip().strip('"')
             options = (prompts, form.temperature.value(), form.length.value())
             self._writing = in_thread(partial(set_up, self._runs_model.store, a, b, *options))
-            self._writing.done.connect(self._try_out)
+            self._writing.done.connect(self._write_first_pairs)
             self._writing.failed.connect(self._refuse)
 
-    def _try_out(self, setup: Setup) -> None:
+    def _write_first_pairs(self, setup: Setup) -> None:
         """A test is saved only once its models have answered, so a refused one leaves nothing behind."""
         self._write(setup, range(FIRST_BATCH)).done.connect(partial(self._begin, setup))
 
@@ -114,14 +112,14 @@ class BlindPanel(QWidget):
             self.session = Session(BlindTestStore(listed.file))
             self._show_outcome()
             if lost := self.session.test_store.damaged_lines:
-                self._say(tr("Damaged lines that were passed over: {count:,}.", count=lost), "warning")
+                self._say(tr("Damaged lines that were skipped: {count:,}.", count=lost), "warning")
 
-    def _delete(self, test_store: BlindTestStore) -> None:
+    def _delete(self, test: BlindTestStore) -> None:
         with self._showing_errors():
-            test_store.delete()
-            self._leave()
+            test.delete()
+            self._close_test()
 
-    def _leave(self) -> None:
+    def _close_test(self) -> None:
         self._stop_writing()
         self._say("")
         self.allow_code.setChecked(False)
@@ -134,7 +132,7 @@ class BlindPanel(QWidget):
         self._views.setCurrentWidget(self.choosing)
         self.choosing.setFocus()
         self._say("")
-        self._go_on()
+        self._show_next_pair()
 
     def _answer(self, answer: Answer) -> None:
         self._say("")
@@ -148,9 +146,9 @@ class BlindPanel(QWidget):
             with self._showing_errors():
                 change(session)
                 in_thread(partial(sync, session.test_store.file))
-                self._go_on()
+                self._show_next_pair()
 
-    def _go_on(self) -> None:
+    def _show_next_pair(self) -> None:
         if (session := self.session) is None or self._views.currentWidget() is not self.choosing:
             return
         if not self.is_busy and (numbers := session.wanted()):
@@ -208,10 +206,10 @@ class BlindPanel(QWidget):
     def _note_launch(self, job: Job) -> None:
         if job.is_left_to_the_queue:
             self.outcome.setEnabled(True)
-            self._say(tr("The run waits for its turn. The Queue page shows its place."), "success")
+            self._say(tr("The run is waiting in the queue. The Queue page shows its position."), "success")
 
     def _accept(self, job: Job) -> None:
-        # A turn that comes hours later must not pull the user away from other work.
+        # A job that starts hours later must not pull the user away from other work.
         if not job.is_left_to_the_queue:
             self._hand_over(self.started, job)
 
