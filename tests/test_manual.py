@@ -102,7 +102,9 @@ def test_every_path_and_python_name_exists(page):
     paths = re.findall(rf"(?<![\w/.-]){folders}/[\w./-]*\w", known)
     assert [path for path in paths if not (ROOT / path).exists()] == []
     for name in re.findall(r"(?<![\w/.-])workbench(?:\.\w+)+(?::\w+)?", known):
-        resolve_name(name)
+        # For a module, its file is proof enough. Importing it can take seconds.
+        if not (ROOT / f"{name.replace('.', '/')}.py").exists():
+            resolve_name(name)
     for module in re.findall(r"python -m ((?:tests|docs|tools)[a-z_.]*[a-z])\b(?!\.)", known):
         path = ROOT / module.replace(".", "/")
         assert path.with_suffix(".py").exists() or (path / "__main__.py").exists(), module
