@@ -117,11 +117,28 @@ def test_western_text_is_not_mistaken_for_chinese(save, text):
         ("cp1250", "Zażółć gęślą jaźń, była późna godzina"),
     ],
 )
-def test_an_unclear_encoding_is_refused_until_it_is_named(save, encoding, text):
+def test_a_code_page_is_detected_and_can_be_named(save, encoding, text):
     path = save("a.txt", text.encode(encoding))
-    with pytest.raises(InputError, match="encoding is unclear"):
-        rows_of(path, "text")
-    assert rows_of(path, "text", encoding=encoding) == [{"text": text}]
+    assert rows_of(path, "text") == rows_of(path, "text", encoding=encoding) == [{"text": text}]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "prompt", "completion"),
+    [
+        ("big5", "你好", "謝謝"),
+        ("gbk", "你好", "再见"),
+        ("shift_jis", "こんにちは", "はい"),
+        ("cp932", "手順①を教えて", "髙橋さんに聞いてください"),
+        ("cp949", "안녕", "감사합니다"),
+        ("cp1251", "Привет", "Да"),
+        ("cp1252", "How hot is it?", "20°C"),
+        ("cp1252", "Is it naïve?", "No"),
+        ("cp1252", "Perché no?", "Non è così"),
+    ],
+)
+def test_a_spreadsheet_of_one_short_row_is_read_in_its_code_page(save, encoding, prompt, completion):
+    rows = [{"prompt": prompt, "completion": completion}]
+    assert rows_of(save("a.csv", as_table(rows).encode(encoding)), "text") == rows
 
 
 def test_latin_1_is_noticed_even_at_the_end_of_a_long_file(save):

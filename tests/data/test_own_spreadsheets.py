@@ -36,10 +36,10 @@ def test_roles_are_proposed_from_the_words_of_a_name_unless_they_are_ambiguous(c
 
 def test_a_cover_sheet_gives_way_and_the_pairs_are_read_with_proposed_columns(tmp_path):
     path = workbook(tmp_path / "a.xlsx", About=[["Reviewed in March"], ["See next"]], Q1=[HEADER, *ROWS])
-    sheets, outline, *instalments = browse(DataSource(str(path), "text"), "", guess=True)
+    sheets, outline, *batches = browse(DataSource(str(path), "text"), "", guess=True)
     assert sheets == Sheets(("About", "Q1"), "Q1")
     rows, _ = load_rows(DataSource(str(path), outline.kind, outline.corrections))
-    assert [row for each in instalments for row in each.rows] == rows
+    assert [row for each in batches for row in each.rows] == rows
     assert [(row.prompt, row.rejected, row.chosen) for row in rows] == [tuple(row[1:]) for row in ROWS]
 
 
@@ -56,8 +56,8 @@ def test_sheets_are_offered_even_when_none_can_be_chosen_and_a_name_may_hold_the
 
 def test_a_header_that_asks_a_question_is_not_trained_on_but_places_still_count_from_row_1(tmp_path):
     (path := tmp_path / "a.csv").write_text("What did they ask?,Good answer,Bad answer\nWhy?,Because.,No.\n")
-    outline, *instalments = browse(DataSource(str(path), "text"), "", guess=True)
-    assert (outline.names[0], instalments[-1].report.usable) == ("What did they ask?", 1)
+    outline, *batches = browse(DataSource(str(path), "text"), "", guess=True)
+    assert (outline.names[0], batches[-1].report.usable) == ("What did they ask?", 1)
     by_place = {"prompt": "column 1", "chosen": "column 2", "rejected": "column 3"}
     assert len(load_rows(DataSource(str(path), "preference", by_place))[0]) == 2
 

@@ -1,4 +1,4 @@
-"""A dataset's check in instalments, so that the Data page can show it while it runs."""
+"""A dataset's check in batches, so that the Data page can show it while it runs."""
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,7 +20,7 @@ ROWS_SHOWN = 5000
 """How many usable rows can be browsed. Every row is checked, and every problem is shown."""
 
 _SECONDS = 0.1
-_MOST_AT_ONCE = 500  # so that receiving an instalment never stalls the window
+_MOST_AT_ONCE = 500  # so that receiving a batch never stalls the window
 
 T = TypeVar("T")
 

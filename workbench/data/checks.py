@@ -73,10 +73,7 @@ class DataReport:
         found = [self.length_bias.warning] if self.length_bias and self.length_bias.warning else []
         if self.promptless:
             found.append(
-                tr(
-                    "{promptless:,} pairs have no prompt. If a column holds it, say which.",
-                    promptless=self.promptless,
-                )
+                tr("{count:,} pairs have no prompt. If a column holds it, say which.", count=self.promptless)
             )
         return found
 

@@ -29,7 +29,7 @@ class Split(Generic[R]):
             held_out=len(self.held_out),
         )
         if promptless := sum(isinstance(row, PreferenceRow) and not row.prompt for row in self.train):
-            counts += tr(", {promptless:,} pairs without a prompt", promptless=promptless)
+            counts += tr(", {count:,} pairs without a prompt", count=promptless)
         if not self.left_out:
             return counts
         return tr(
@@ -47,7 +47,7 @@ def count_causes(problems: Iterable[RowProblem]) -> str:
 
 def refusal(problem: RowProblem, source: DataSource) -> InputError:
     return InputError(
-        "{problem}. Mend the row, or set skip_broken_rows to leave such rows out.",
+        "{problem}. Fix the row, or set skip_broken_rows to leave such rows out.",
         source.setting,
         problem=problem,
     )
@@ -63,17 +63,16 @@ def load_rows(source: DataSource) -> tuple[list[Row], list[RowProblem]]:
             raise refusal(item, source)
         else:
             left_out.append(item)
+    if not rows and not left_out:
+        raise InputError("{source} has no rows.", source.setting, source=source.name)
     if not rows:
-        why = (
-            tr(
-                "no usable rows ({causes}). {left_out}",
-                causes=count_causes(left_out),
-                left_out=left_out[0],
-            )
-            if left_out
-            else tr("no rows")
+        raise InputError(
+            "{source} has no usable rows ({causes}). {example}.",
+            source.setting,
+            source=source.name,
+            causes=count_causes(left_out),
+            example=left_out[0],
         )
-        raise InputError("{source} has {why}.", source.setting, source=source.name, why=why)
     return rows, left_out
 
 
@@ -86,7 +85,7 @@ def load_split(source: DataSource, held_out: str = "", fraction: float = 0.1, at
     rows, left_out = load_rows(source)
     if held_out:
         others, others_left_out = load_rows(held_out_source(source, held_out))
-        kept_apart = _spread(others)[:at_most]
+        evaluation = _shuffled(others)[:at_most]
         taken = {prompt_key(row): row.number for row in others}
         train = [row for row in rows if prompt_key(row) not in taken]
         left_out += [overlap(row, taken[key]) for row in rows if (key := prompt_key(row)) in taken]
@@ -98,14 +97,14 @@ def load_split(source: DataSource, held_out: str = "", fraction: float = 0.1, at
                 source=source.name,
             )
     else:
-        train, kept_apart = _hold_out(rows, min(at_most, max(1, round(fraction * len(rows)))))
-        if not kept_apart:
+        train, evaluation = _hold_out(rows, min(at_most, max(1, round(fraction * len(rows)))))
+        if not evaluation:
             raise InputError(
                 "{source} has only one prompt, so none can be held out. Add rows or a held-out set.",
                 source.setting,
                 source=source.name,
             )
-    return Split(cast(list[R], train), cast(list[R], kept_apart), left_out)
+    return Split(cast(list[R], train), cast(list[R], evaluation), left_out)
 
 
 def held_out_source(source: DataSource, name: str) -> DataSource:
@@ -123,7 +122,7 @@ def overlap(row: Row, held_out_number: int) -> RowProblem:
     return RowProblem(row.number, cause, tr("also held out"), excerpt=prompt_text(row.prompt)[-240:])
 
 
-def _spread(rows: Sequence[Row]) -> list[Row]:
+def _shuffled(rows: Sequence[Row]) -> list[Row]:
     """In an order that looks random, so that the first few are a fair sample of a sorted file."""
     return sorted(rows, key=prompt_key)
 
@@ -141,4 +140,4 @@ def _hold_out(rows: Sequence[Row], wanted: int) -> tuple[list[Row], list[Row]]:
     if not taken and len(sizes) > 1:  # every prompt has more rows than were asked for
         taken.add(min(sizes, key=lambda key: (sizes[key], key)))
     train = [row for row, key in zip(rows, keys, strict=True) if key not in taken]
-    return train, _spread([row for row, key in zip(rows, keys, strict=True) if key in taken])
+    return train, _shuffled([row for row, key in zip(rows, keys, strict=True) if key in taken])

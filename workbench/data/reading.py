@@ -5,13 +5,15 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 from workbench.data.formats.columnar import load_hub_dataset, read_columnar
+from workbench.data.formats.dialects import find_dialect
 from workbench.data.formats.file import DataFile, format_suffix
 from workbench.data.formats.json_text import has_one_row_a_line, read_json, read_json_lines
-from workbench.data.formats.tables import find_dialect, read_delimited, read_workbook
+from workbench.data.formats.tables import find_header, read_delimited, read_workbook
 from workbench.data.source import DataSource, Record
 from workbench.data.starter.sets import STARTER_SETS
 from workbench.system.errors import InputError, suggest
@@ -108,11 +110,9 @@ class Reading:
                 message = tr("{name} is damaged or cut short. Save or download it again.", name=name)
                 raise InputError(message, self.source.setting) from None
             except OSError as error:
+                reason = error.strerror or error
                 raise InputError(
-                    "{name} cannot be read: {strerror}.",
-                    self.source.setting,
-                    name=name,
-                    strerror=error.strerror or error,
+                    "{name} cannot be read: {reason}.", self.source.setting, name=name, reason=reason
                 ) from None
 
     def _follow(self, raw: IO[bytes], size: int, done: int, files: int) -> None:
@@ -167,7 +167,7 @@ def _read(file: DataFile, suffix: str, sheet: str) -> Iterator[Record]:
         if has_one_row_a_line(file, suffix):
             return as_format("JSON Lines", read_json_lines(file, text))
         return as_format("JSON", read_json(file, text))
-    dialect = find_dialect(file, suffix)
+    dialect = find_dialect(file.head_lines(), partial(find_header, file), "\t" if suffix == ".tsv" else ",")
     header = dialect.header
     if (
         suffix in (".csv", ".tsv")

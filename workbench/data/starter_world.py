@@ -90,16 +90,16 @@ def questions() -> list[Question]:
     ]
 
 
-def answer(question: Question, dice: random.Random, tones: tuple[Tone, ...] = TONES) -> Answer:
+def answer(question: Question, rng: random.Random, tones: tuple[Tone, ...] = TONES) -> Answer:
     """An opening, one or two middle sentences and often a closing, each in one of `tones`."""
-    places = [0, *[1] * dice.choice((1, 1, 2)), *[2] * dice.choice((0, 1, 1))]
-    tone = dice.choice(tones)
+    places = [0, *[1] * rng.choice((1, 1, 2)), *[2] * rng.choice((0, 1, 1))]
+    tone = rng.choice(tones)
     said: dict[str, Tone] = {}
     for place in places:
-        tone = tone if dice.random() < _KEEPS_ITS_TONE else dice.choice(tones)
+        tone = tone if rng.random() < _KEEPS_ITS_TONE else rng.choice(tones)
         steps = 2 * _STEPS[question.job] if (tone, place) == ("helpful", 1) else ()
         options = [option for option in (*_SENTENCES[tone][place], *steps) if option not in said]
-        said[dice.choice(options)] = tone
+        said[rng.choice(options)] = tone
     return Answer(" ".join(said).format(job=question.job, thing=question.thing), tuple(said.values()))
 
 

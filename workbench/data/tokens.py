@@ -44,6 +44,6 @@ class TokenCounts:
 @dataclass(frozen=True)
 class TokenInstalment:
     counts: TokenCounts  # so far
-    cut: list[Row]  # new since the last instalment, as are the problems
+    cut: list[Row]  # new since the last batch, as are the problems
     problems: list[RowProblem]
     done: float

@@ -1,16 +1,14 @@
 """Runs' curves as TensorBoard event files, a folder to each run."""
 
-import struct
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 from tensorboard.compat.proto.event_pb2 import Event
+from tensorboard.summary.writer.record_writer import RecordWriter
 
 from workbench.analysis.comparison.cohorts import Cohort
 from workbench.analysis.exports.plain_text import as_file_name, printable
-from workbench.runs.importers.events import masked_checksum
 from workbench.runs.metrics.log import Curve
 
 _FILE = "events.out.tfevents.workbench"
@@ -28,8 +26,9 @@ def write_events(cohorts: Sequence[Cohort], folder: Path) -> None:
 
 def write_run(curves: Mapping[str, Curve], began: float, path: Path) -> None:
     with path.open("wb") as file:
+        writer = RecordWriter(file)
         # Under this version, a step lower than the one before does not discard the other metrics' points.
-        _write_record(file, Event(wall_time=began, file_version="brain.Event:2").SerializeToString())
+        writer.write(Event(wall_time=began, file_version="brain.Event:2").SerializeToString())
         for name, curve in curves.items():
             event = Event()
             scalar = event.summary.value.add(tag=printable(name))
@@ -37,9 +36,4 @@ def write_run(curves: Mapping[str, Curve], began: float, path: Path) -> None:
                 values = curve.values.astype(np.float32)
             for step, seconds, value in zip(curve.steps, curve.seconds, values, strict=True):
                 event.step, event.wall_time, scalar.simple_value = int(step), began + seconds, value
-                _write_record(file, event.SerializeToString())
-
-
-def _write_record(file: BinaryIO, content: bytes) -> None:
-    for part in (struct.pack("<Q", len(content)), content):
-        file.write(part + struct.pack("<I", masked_checksum(part)))
+                writer.write(event.SerializeToString())

@@ -1,4 +1,4 @@
-"""Whether two groups of seeds differ: an interval that holds its 5% promise even at three seeds each.
+"""Whether two groups of seeds differ: an interval with at most 5% false positives, even at three seeds.
 
 A percentile bootstrap does not. The interval here is every shift that a permutation test does not reject,
 so the groups differ exactly when it leaves out zero. docs/comparing.md has the equations.
@@ -85,7 +85,7 @@ def _least_shift(a: Array, b: Array, centre: Centre) -> float:
 
 
 def _welch_margin(a: Array, b: Array) -> float:
-    """The least half-width where relabelling alone is too bold: with few seeds, or lopsided groups."""
+    """The least half-width. With few seeds or unequal groups, the permutation interval is too narrow."""
     fewer, more = sorted((len(a), len(b)))
     variances = np.array([a.var(ddof=1) / len(a), b.var(ddof=1) / len(b)])
     if (fewer >= 5 and more <= 1.5 * fewer) or not variances.sum():
@@ -99,9 +99,9 @@ def _welch_margin(a: Array, b: Array) -> float:
 @lru_cache(maxsize=32)
 def _relabellings(first: int, second: int) -> NDArray[np.intp]:
     """Orders of the pooled scores, beginning with the true one: all the splits, or a seeded sample."""
-    everyone = range(first + second)
+    indices = range(first + second)
     if math.comb(first + second, first) <= _MOST_RELABELLINGS:
-        return np.array([[*left, *set(everyone).difference(left)] for left in combinations(everyone, first)])
-    orders = np.tile(everyone, (_MOST_RELABELLINGS, 1))
+        return np.array([[*left, *set(indices).difference(left)] for left in combinations(indices, first)])
+    orders = np.tile(indices, (_MOST_RELABELLINGS, 1))
     orders[1:] = np.random.default_rng(0).permuted(orders[1:], axis=1)
     return orders

@@ -59,7 +59,10 @@ def estimate(scores: ArrayLike, centre: Centre = "iqm") -> Estimate:
 
 
 def bootstrap(ordered: Array, centre: Centre, resamples: int) -> tuple[Array, Array, Array]:
-    """The centre of each sorted row of (rows, seeds), and the ends of its 95% percentile interval."""
+    """The centre of each sorted row of (rows, seeds), and the ends of its 95% percentile interval.
+
+    Plots call this for every frame, for which `scipy.stats.bootstrap` is too slow.
+    """
     middle = ordered[:, kept(ordered.shape[1], centre)].mean(axis=1)
     # Resampling the deviations keeps the interval of equal scores exactly at that score.
     resampled = (ordered - middle[:, None]) @ _resampling_weights(ordered.shape[1], centre, resamples)

@@ -52,10 +52,10 @@ def load_hub_dataset(source: DataSource, name: str, part: str) -> tuple[Iterator
     except (OSError, datasets.exceptions.DatasetsError) as error:
         raise InputError(
             "There is no file or folder '{name}', and no such dataset could be fetched from the hub. Check "
-            "the spelling and the connection. ({first_line})",
+            "the spelling and the connection. ({reason})",
             source.setting,
             name=name,
-            first_line=_first_line(error),
+            reason=_reason(error),
         ) from None
     except Exception as error:  # the library and its HTTP client have no common base for their errors
         hint = (
@@ -64,10 +64,10 @@ def load_hub_dataset(source: DataSource, name: str, part: str) -> tuple[Iterator
             else ""
         )
         raise InputError(
-            "The dataset '{name}' could not be loaded: {first_line}{hint}",
+            "The dataset '{name}' could not be loaded: {reason}{hint}",
             source.setting,
             name=name,
-            first_line=_first_line(error),
+            reason=_reason(error),
             hint=hint,
         ) from None
     split = split or ("train" if "train" in splits else next(iter(splits)))
@@ -83,5 +83,5 @@ def load_hub_dataset(source: DataSource, name: str, part: str) -> tuple[Iterator
     return batch_records(f"{name}#{split}", rows.with_format("arrow").iter(_BATCH)), len(rows), split
 
 
-def _first_line(error: Exception) -> str:
+def _reason(error: Exception) -> str:
     return " ".join(str(error).split("\n")[:2]).strip()[:300]

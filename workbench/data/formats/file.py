@@ -1,6 +1,7 @@
 """A data file opened for reading: unpacked if compressed, and decoded if text."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -9,7 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from workbench.data.formats.encodings import UNDECODED, AmbiguousEncoding, detect_encoding
+from workbench.data.formats.encodings import UNDECODED, detect_encoding
 from workbench.data.formats.limits import LONGEST_ROW, TOO_LONG, TOO_PACKED, Capped, largest_unpacked
 from workbench.data.source import DataSource, Record
 from workbench.system.errors import InputError
@@ -49,21 +50,25 @@ class DataFile:
         self.binary.seek(0)
         self.head = ""  # the beginning of the text, once it is decoded
         self.encoding = ""
-        self._damaged = False
 
     def decode(self) -> IO[str]:
         """The text, with every line ending as "\\n"."""
-        try:
-            self.encoding, self._damaged = detect_encoding(self.binary, self.source.encoding)
-        except AmbiguousEncoding as error:
-            raise InputError("{name}: {error}", "task.encoding", name=self.name, error=error) from None
+        encoding = self.source.encoding or detect_encoding(self.binary)
         self.binary.seek(0)
-        text = io.TextIOWrapper(self.binary, self.encoding, errors="surrogateescape")
-        marked = text.read(1) == "\ufeff"
+        try:
+            text = io.TextIOWrapper(self.binary, encoding, errors="surrogateescape")
+        except LookupError:
+            raise InputError(
+                "{name}: '{encoding}' is not an encoding. Try utf-8, cp1252 or gb18030.",
+                "task.encoding",
+                name=self.name,
+                encoding=encoding,
+            ) from None
+        self.encoding = codecs.lookup(encoding).name
+        head = text.read(_HEAD)
+        self.head = head.removeprefix("\ufeff")
         text.seek(0)
-        self.head = text.read(_HEAD).removeprefix("\ufeff")
-        text.seek(0)
-        text.read(marked)
+        text.read(len(head) - len(self.head))  # past the byte-order mark
         if len(_BINARY.findall(self.head.rstrip("\0"))) > max(2, len(self.head) // 50):
             raise self.refuse(
                 tr("this is not text. Use JSON Lines, JSON, CSV, TSV, Excel, Parquet or plain text")
@@ -82,15 +87,15 @@ class DataFile:
         lines = self.head.split("\n")
         return lines[:-1] if len(self.head) >= _HEAD - 1 and len(lines) > 1 else lines
 
-    def refuse(self, complaint: str) -> InputError:
-        return InputError("{name}: {complaint}.", self.source.setting, name=self.name, complaint=complaint)
+    def refuse(self, cause: str) -> InputError:
+        return InputError("{name}: {cause}.", self.source.setting, name=self.name, cause=cause)
 
     def broken(self, number: int, cause: str, raw: str) -> Record:
         return Record(self.name, number, {}, cause, UNDECODED.sub("\ufffd", raw[:1000]))
 
     def undecodable(self, number: int, raw: str) -> Record | None:
         """A broken record if this row holds bytes that the file's encoding does not have."""
-        if self._damaged and UNDECODED.search(raw):
+        if not raw.isascii() and UNDECODED.search(raw):
             cause = tr(
                 "it holds bytes that are not {encoding} text, as the rest of the file is",
                 encoding=self.encoding.upper(),

@@ -1,4 +1,7 @@
-"""JSON Lines, and JSON documents read one row at a time."""
+"""JSON Lines, and JSON documents read one row at a time.
+
+Python's decoder parses each row. A streaming parser such as ijson would refuse the NaN that Python writes.
+"""
 
 import json
 import re
@@ -19,12 +22,12 @@ from workbench.system.translation import tr
 _LENIENT = json.JSONDecoder(strict=False)
 _CONTENT = re.compile(r"\S")
 # Comments, and the Markdown fence around JSON that was pasted from a chat.
-_REMARK = re.compile(r"(?:```|//|#)[^\n]*")
+_COMMENT = re.compile(r"(?:```|//|#)[^\n]*")
 _CHUNK = 1 << 20
 
 
 def has_one_row_a_line(file: DataFile, suffix: str) -> bool:
-    lines = [line.rstrip() for line in file.head_lines()[:50] if line.strip() and not _REMARK.match(line)]
+    lines = [line.rstrip() for line in file.head_lines()[:50] if line.strip() and not _COMMENT.match(line)]
     if not lines or (lines[0].startswith("[") and not lines[0].endswith("]")):
         return False
     if lines[0].endswith(("[", "{")):
@@ -41,26 +44,26 @@ def read_json_lines(file: DataFile, text: IO[str]) -> Iterator[Record]:
         except orjson.JSONDecodeError:
             line = line.strip("\ufeff\x1a\0").strip()
             if line and not line.startswith("```"):
-                yield file.undecodable(number, line) or _second_try(file, number, line)
+                yield file.undecodable(number, line) or _parse_leniently(file, number, line)
         else:
             yield _too_deep(file, number, value, line) or _record(file, number, value)
 
 
-def _second_try(file: DataFile, number: int, line: str) -> Record:
+def _parse_leniently(file: DataFile, number: int, line: str) -> Record:
     try:
         return _checked(file, number, _LENIENT.decode(line.removesuffix(",")), line)
     except json.JSONDecodeError as error:
         cause = tr(
-            "it is not valid JSON ({complaint} at character {pos})",
-            complaint=_complaint(error),
-            pos=error.pos + 1,
+            "it is not valid JSON ({reason} at character {position})",
+            reason=_reason(error),
+            position=error.pos + 1,
         )
     except (ValueError, RecursionError):
         cause = tr("it is not valid JSON")
     return file.broken(number, tr("{cause}; each line should hold one object", cause=cause), line)
 
 
-def _complaint(error: json.JSONDecodeError) -> str:
+def _reason(error: json.JSONDecodeError) -> str:
     return error.msg[0].lower() + error.msg[1:].removesuffix(" at")
 
 
@@ -77,9 +80,7 @@ def _checked(file: DataFile, number: int, value: Any, raw: str) -> Record:
 
 def _too_deep(file: DataFile, number: int, value: Any, raw: str) -> Record | None:
     if raw.count("[") + raw.count("{") > DEEPEST_ROW and is_deeper_than(DEEPEST_ROW, value):
-        return file.broken(
-            number, tr("it is nested more than {deepest_row} levels deep", deepest_row=DEEPEST_ROW), raw
-        )
+        return file.broken(number, tr("it is nested more than {levels} levels deep", levels=DEEPEST_ROW), raw)
     return None
 
 
@@ -101,7 +102,7 @@ def read_json(file: DataFile, text: IO[str]) -> Iterator[Record]:
 
 def _rows(document: "_Document") -> Iterator[tuple[Any, str]]:
     while opening := document.peek():
-        if document.skip_remark():
+        if document.skip_comment():
             continue
         if opening == "[":
             yield from document.items()
@@ -113,31 +114,24 @@ def _rows(document: "_Document") -> Iterator[tuple[Any, str]]:
 def _rows_of_object(document: "_Document") -> Iterator[tuple[Any, str]]:
     fields: dict[str, Any] = {}
     list_name = ""
-    document.expect("{")
-    while not document.skip("}"):
-        name = str(document.value()[0])
-        document.expect(":")
+    for name in document.names():
         if not is_known_name(name) and document.holds_rows() and not any(map(is_known_name, fields)):
             if list_name:
                 raise document.file.refuse(
                     tr(
-                        "it holds rows under both '{list_name}' and '{name}'. Save each as a file",
-                        list_name=list_name,
-                        name=name,
+                        "it holds rows under both '{first}' and '{second}'. Save each as a file",
+                        first=list_name,
+                        second=name,
                     )
                 )
             list_name = name
             yield from document.items()
         else:
             fields[name] = document.column()
-        document.skip(",")
     if not list_name:
         if is_deeper_than(DEEPEST_ROW + 1, fields):
             raise document.file.refuse(
-                tr(
-                    "it is nested more than {deepest_row} levels deep. Flatten its rows",
-                    deepest_row=DEEPEST_ROW,
-                )
+                tr("it is nested more than {levels} levels deep. Flatten its rows", levels=DEEPEST_ROW)
             )
         yield from ((row, json.dumps(row)) for row in _transposed(fields))
 
@@ -182,10 +176,10 @@ class _Document:
         self._at += found
         return found
 
-    def skip_remark(self) -> bool:
-        if remark := _REMARK.match(self._window, self._at):
-            self._at = remark.end()
-        return bool(remark)
+    def skip_comment(self) -> bool:
+        if comment := _COMMENT.match(self._window, self._at):
+            self._at = comment.end()
+        return bool(comment)
 
     def expect(self, character: str) -> None:
         if not self.skip(character):
@@ -199,7 +193,7 @@ class _Document:
             except json.JSONDecodeError as error:
                 cut_short = error.msg.startswith("Unterminated") or error.pos > len(self._window) - 16
                 if not (cut_short and self._read_more()):
-                    raise self._refuse(_complaint(error), error.pos) from None
+                    raise self._refuse(_reason(error), error.pos) from None
             except (ValueError, RecursionError):
                 raise self._refuse(tr("a value too large or too deeply nested to read"), self._at) from None
             else:
@@ -215,6 +209,15 @@ class _Document:
             if self.peek() != "]":
                 self.expect(",")
 
+    def names(self) -> Iterator[str]:
+        """The keys of an object. The caller takes the value of each before it asks for the next."""
+        self.expect("{")
+        while not self.skip("}"):
+            name = str(self.value()[0])
+            self.expect(":")
+            yield name
+            self.skip(",")
+
     def column(self) -> Any:
         """A value that may hold a cell of every row, so that the limit on length is for each cell."""
         rows = self._rows
@@ -222,16 +225,9 @@ class _Document:
             cells = [cell for cell, _ in self.items()]
             self._rows = rows
             return cells
-        if not self.skip("{"):
-            return self.value()[0]
-        named = {}
-        while not self.skip("}"):
-            name = str(self.value()[0])
-            self.expect(":")
-            named[name] = self.value()[0]
-            if self.peek() != "}":
-                self.expect(",")
-        return named
+        if self.peek() == "{":
+            return {name: self.value()[0] for name in self.names()}
+        return self.value()[0]
 
     def holds_rows(self) -> bool:
         """Whether a list of objects comes next."""
@@ -247,14 +243,13 @@ class _Document:
             self._window, self._at = self._window[self._at :] + more, 0
         return bool(more)
 
-    def _refuse(self, complaint: str, position: int) -> Exception:
+    def _refuse(self, reason: str, position: int) -> Exception:
         line = self._lines_before + self._window.count("\n", 0, position) + 1
         return self.file.refuse(
             tr(
-                "row {rows}, on line {line}, is not valid JSON ({complaint}), so nothing after it can be "
-                "read",
-                rows=self._rows + 1,
+                "row {row}, on line {line}, is not valid JSON ({reason}), so nothing after it can be read",
+                row=self._rows + 1,
                 line=line,
-                complaint=complaint,
+                reason=reason,
             )
         )

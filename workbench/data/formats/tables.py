@@ -1,4 +1,4 @@
-"""CSV, TSV and Excel: finding the separator, the sheet and the header under any title."""
+"""CSV, TSV and Excel: finding the sheet and the header under any title, and reading the rows."""
 
 import csv
 import datetime
@@ -9,8 +9,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import islice
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
+from workbench.data.formats.dialects import SEPARATORS, Dialect, Header, count_filled
 from workbench.data.formats.file import DataFile
 from workbench.data.formats.limits import MOST_COLUMNS, MOST_SHEET_ROWS, TOO_PACKED
 from workbench.data.layouts.columns import is_known_name, plain_name
@@ -19,38 +20,29 @@ from workbench.data.source import Record
 from workbench.system.errors import suggest
 from workbench.system.translation import tr
 
-_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _SAMPLE = 40  # rows in which the header is looked for
-csv.field_size_limit(1 << 24)
 
 
-class Header(NamedTuple):
-    number: int  # 0 when the table has none
-    cells: list[str]
-    known: int  # how many of the cells are names that a role goes by
-
-
-def _filled(cells: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
-
-
-def _find_header(file: DataFile, sample: list[list[str]]) -> Header:
+def find_header(file: DataFile, sample: list[list[str]]) -> Header:
     """The first row with the most known names, or else the first that is as wide as the table."""
+    sample = sample[:_SAMPLE]
     wanted = {plain_name(column) for column in file.source.columns.values() if column}
-    widths = Counter(width for cells in sample if (width := _filled(cells)))
+    widths = Counter(width for cells in sample if (width := count_filled(cells)))
     if not widths:
         return Header(0, [], 0)
     width = max(widths, key=lambda width: (widths[width], width))
-    first_full = next(number for number, cells in enumerate(sample, 1) if _filled(cells) >= width)
+    first_full = next(number for number, cells in enumerate(sample, 1) if count_filled(cells) >= width)
     best = Header(first_full, sample[first_full - 1], 0)
     # Further down, a cell that reads "test" or "good" is data.
     for number, cells in enumerate(sample[: first_full + 4], 1):
         known = sum(len(cell) < 80 and (is_known_name(cell) or plain_name(cell) in wanted) for cell in cells)
         # A title such as "Prompts" is a known name too, but is narrower than the header or set apart from it.
-        set_apart = number > best.number + 1 and not any(map(_filled, sample[best.number : number - 1]))
-        follows_title = known == best.known > 0 and (_filled(cells) > _filled(best.cells) or set_apart)
+        set_apart = number > best.number + 1 and not any(map(count_filled, sample[best.number : number - 1]))
+        follows_title = known == best.known > 0 and (
+            count_filled(cells) > count_filled(best.cells) or set_apart
+        )
         if (known > best.known or follows_title) and (
-            number <= first_full or 2 * known > _filled(cells) or known > 1
+            number <= first_full or 2 * known > count_filled(cells) or known > 1
         ):
             best = Header(number, cells, known)
     if not best.known and _reads_as_data(best.cells, wanted):
@@ -70,10 +62,7 @@ def _reads_as_data(cells: list[str], wanted: set[str]) -> bool:
 def _column_names(file: DataFile, header: Header) -> list[str]:
     if len(header.cells) > MOST_COLUMNS:
         raise file.refuse(
-            tr(
-                "it has more than {most_columns:,} columns. Check its separator and line endings",
-                most_columns=MOST_COLUMNS,
-            )
+            tr("it has more than {most:,} columns. Check its separator and line endings", most=MOST_COLUMNS)
         )
     names: list[str] = []
     taken: set[str] = set()
@@ -107,7 +96,7 @@ def _records(file: DataFile, header: Header, rows: Iterable[list[str] | Record])
         # Files that were joined end to end repeat their header.
         if not text.strip().strip("\x1a") or cells == header.cells:
             continue
-        if len(cells) > len(names) and _filled(cells[len(names) :]):
+        if len(cells) > len(names) and count_filled(cells[len(names) :]):
             cause = tr(
                 "it has {count} cells but the header has {expected}", count=len(cells), expected=len(names)
             )
@@ -122,47 +111,11 @@ def _records(file: DataFile, header: Header, rows: Iterable[list[str] | Record])
         yield file.undecodable(number, text) or Record(file.name, number, fields, tabular=True)
 
 
-class Dialect(NamedTuple):
-    options: dict[str, Any]  # for csv.reader
-    header: Header
-
-
-def find_dialect(file: DataFile, suffix: str) -> Dialect:
-    lines = [f"{line}\n" for line in file.head_lines()]
-    separators = sorted(_SEPARATORS, key=lambda separator: separator != ("\t" if suffix == ".tsv" else ","))
-    if lines and (hint := lines[0].strip('"\n')).lower().startswith("sep=") and len(hint) == 5:
-        separators = [hint[4]]  # Excel's way to name it
-
-    def attempt(separator: str) -> tuple[tuple[float, ...], Dialect]:
-        options: dict[str, Any] = {"delimiter": separator}
-        if separator == "\t" and _has_literal_quotes(lines):
-            options["quoting"] = csv.QUOTE_NONE
-        sample = list(islice(csv.reader(lines, **options), _SAMPLE))
-        header = _find_header(file, sample)
-        if header.number and len(header.cells) > 1 and all(cell.startswith(" ") for cell in header.cells[1:]):
-            options["skipinitialspace"] = True
-        body = [cells for cells in sample[header.number :] if _filled(cells)]
-        fitting = sum(len(cells) == len(header.cells) for cells in body) / max(1, len(body))
-        return (header.known, len(header.cells) > 1 and fitting > 0.8, fitting), Dialect(options, header)
-
-    return max(map(attempt, separators), key=lambda scored: scored[0])[1]
-
-
-def _has_literal_quotes(lines: list[str]) -> bool:
-    """Spreadsheets quote tab-separated cells as in CSV. Most programs leave quotes as they are."""
-    try:
-        for _ in csv.reader(lines, delimiter="\t", strict=True):
-            pass
-    except csv.Error as error:
-        return "end of data" not in str(error) or len("".join(lines)) < 1 << 17
-    return False
-
-
 def read_delimited(file: DataFile, text: IO[str], dialect: Dialect) -> Iterator[Record]:
     separator = dialect.options["delimiter"]
     if len(dialect.header.cells) > 1:
         file.notes.append(
-            tr("separated by {separator}", separator=_SEPARATORS.get(separator, repr(separator)))
+            tr("separated by {separator}", separator=tr(SEPARATORS.get(separator, repr(separator))))
         )
     reader = csv.reader(file.lines(text), strict=True, **dialect.options)
 
@@ -208,28 +161,22 @@ def _workbook_records(file: DataFile, sheet_name: str) -> Iterator[Record]:
         sheets = {sheet.title: sheet for sheet in book.worksheets}
         file.sheets += [title for title, sheet in sheets.items() if sheet.sheet_state == "visible"]
         if sheet_name and sheet_name not in sheets:
-            raise file.refuse(
-                tr(
-                    "it has no sheet '{sheet_name}'. {hint}",
-                    sheet_name=sheet_name,
-                    hint=suggest(sheet_name, sheets),
-                ).removesuffix(".")
-            )
+            hint = suggest(sheet_name, sheets).removesuffix(".")
+            raise file.refuse(tr("it has no sheet '{name}'. {hint}", name=sheet_name, hint=hint))
         titles = [sheet_name] if sheet_name else file.sheets
         headers = {
-            t: _find_header(file, list(islice(_sheet_rows(file, sheets[t], 0), _SAMPLE))) for t in titles
+            t: find_header(file, list(islice(_sheet_rows(file, sheets[t], 0), _SAMPLE))) for t in titles
         }
         most = max((header.known for header in headers.values()), default=0)
         likely = [title for title, header in headers.items() if header.cells and header.known == most]
         if not most:  # Without a known name to go by, a lone column of text is a cover sheet.
             likely = [title for title in likely if len(headers[title].cells) > 1] or likely
         if len(likely) > 1:
-            example = f"{file.name}#{likely[0]}"
             raise file.refuse(
                 tr(
-                    "the sheets {likely} each hold a table. Name one, as in {example}",
-                    likely=" and ".join(map(repr, likely)),
-                    example=example,
+                    "the sheets {sheets} each hold a table. Name one, as in {example}",
+                    sheets=" and ".join(map(repr, likely)),
+                    example=f"{file.name}#{likely[0]}",
                 )
             )
         for title in likely:

@@ -1,4 +1,4 @@
-"""Taking a record's values by role, with a precise complaint when one is missing or of the wrong type."""
+"""Taking a record's values by role, with a precise message when one is missing or of the wrong type."""
 
 import ast
 import math
@@ -47,10 +47,10 @@ class Cells:
         """Whether this row has nothing in that column."""
         return role not in self._columns or self._value(role) in (_ABSENT, None, "")
 
-    def wrong(self, role: str, complaint: str) -> LeftOut:
+    def wrong(self, role: str, cause: str) -> LeftOut:
         return LeftOut(
             tr("wrong type"),
-            tr("column '{name}' {complaint}", name=self._columns[role], complaint=complaint),
+            tr("column '{name}' {cause}", name=self._columns[role], cause=cause),
             broken=True,
         )
 
@@ -109,9 +109,9 @@ class Cells:
         if not isinstance(pairs, list) or not all(isinstance(p, list) and len(p) == 2 for p in pairs):
             return self.chat("history")
         return tuple(
-            Message(chat_model, self._as_text("history", text, tr("pairs of texts")))
+            Message(role, self._as_text("history", text, tr("pairs of texts")))
             for pair in pairs
-            for chat_model, text in zip(("user", "assistant"), pair, strict=True)
+            for role, text in zip(("user", "assistant"), pair, strict=True)
         )
 
     def others(self) -> dict[str, Any]:
@@ -131,8 +131,8 @@ class Cells:
         value = self._value(role)
         if value is _ABSENT:
             cause = tr(
-                "column '{columns}' is missing; it should hold {expected}",
-                columns=self._columns[role],
+                "column '{name}' is missing; it should hold {expected}",
+                name=self._columns[role],
                 expected=expected,
             )
             raise LeftOut(tr("missing column"), cause, broken=True)

@@ -5,7 +5,7 @@ from typing import Any
 
 from workbench.data.rows import Message
 
-_CHAT_MODELS = {
+_ROLES = {
     **dict.fromkeys(("user", "human", "prompter"), "user"),
     **dict.fromkeys(("assistant", "gpt", "chatgpt", "bot", "model", "ai", "function_call"), "assistant"),
     **dict.fromkeys(("system", "developer"), "system"),
@@ -28,12 +28,12 @@ def _message(turn: Any, place: int) -> Message:
         raise ValueError(f"message {place} should be an object with 'role' and 'content'")
     if "role" not in turn or "content" not in turn:
         turn = {str(key).strip().lower(): value for key, value in turn.items()}
-    chat_model, content = turn.get("role") or turn.get("from"), turn.get("content")
+    speaker, content = turn.get("role") or turn.get("from"), turn.get("content")
     if content is None:
         content = turn.get("value", turn.get("text"))
-    role = _CHAT_MODELS.get(chat_model.strip().lower()) if isinstance(chat_model, str) else None
+    role = _ROLES.get(speaker.strip().lower()) if isinstance(speaker, str) else None
     if role is None:
-        found = "none" if chat_model is None else repr(chat_model)
+        found = "none" if speaker is None else repr(speaker)
         raise ValueError(
             f"message {place} should have the role system, user, assistant or tool, but has {found}"
         )
@@ -52,7 +52,7 @@ def read_transcript(text: str) -> tuple[Message, ...] | None:
         return None
     text = text.lstrip()
     parts = _TURN.split("\n\n" + text) if "\n\nAssistant:" in text else _TIGHT_TURN.split("\n" + text)
-    roles = ["user" if chat_model == "Human" else "assistant" for chat_model in parts[1::2]]
+    roles = ["user" if speaker == "Human" else "assistant" for speaker in parts[1::2]]
     return tuple(map(Message, roles, parts[2::2]))
 
 

@@ -20,17 +20,17 @@ def _prompts() -> Iterator[dict[str, Any]]:
 
 def _answers() -> Iterator[dict[str, Any]]:
     """Never rude but often vague, which leaves a later stage something to improve."""
-    dice = random.Random(1)
+    rng = random.Random(1)
     for question in questions():
-        yield {"prompt": question.text, "completion": answer(question, dice, ("helpful", "vague")).text}
+        yield {"prompt": question.text, "completion": answer(question, rng, ("helpful", "vague")).text}
 
 
 def _preferences() -> Iterator[dict[str, Any]]:
-    dice = random.Random(2)
+    rng = random.Random(2)
     for question in questions():
-        chosen = rejected = answer(question, dice)
+        chosen = rejected = answer(question, rng)
         while chosen.worth - rejected.worth < _CLEAR_PREFERENCE:
-            chosen, rejected = answer(question, dice), answer(question, dice)
+            chosen, rejected = answer(question, rng), answer(question, rng)
         yield {"prompt": question.text, "chosen": chosen.text, "rejected": rejected.text}
 
 

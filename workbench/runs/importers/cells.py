@@ -8,16 +8,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
+from workbench.data.formats.dialects import SEPARATORS, Header, count_filled, find_dialect
 from workbench.data.formats.file import DataFile
 from workbench.data.source import DataSource
 from workbench.runs.importers import limits
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 
-_SEPARATORS = ",;\t|"
-_SAMPLE = 200
 _BLANKS = " \t\r\n\0\x1a\ufeff"
 _PLAINER = str.maketrans({"−": "-", "–": "-", "－": "-", "．": "."} | dict.fromkeys(" \xa0\u202f\u2009'’"))
 _COUNTER = re.compile("step|epoch|episode|iter", re.IGNORECASE)
@@ -28,40 +27,32 @@ _FRACTION = {
 }
 
 
-class _Header(NamedTuple):
-    merit: tuple[int, bool, float]
-    separator: str
-    place: int
-    rows: list[list[str]]
-
-
 class Table:
     def __init__(self, path: Path, file: DataFile) -> None:
         self.path, self._text = path, file.decode()
-        lines = file.head_lines()[:_SAMPLE]
+        lines = file.head_lines()
         self.first_line = lines[0].strip(_BLANKS)
         self._check_size(file)
-        headers = [header for separator in _SEPARATORS for header in _headers(lines, separator)]
-        if not headers:
+        options, self._header, body = find_dialect(lines, _find_header)
+        self._options: dict[str, Any] = options | {"skipinitialspace": True}
+        if not self._header.number:
             raise InputError(
                 "{path} has no row of names with numbers under it. A log is a table such as 'step,reward', "
                 "a TensorBoard event file, trainer_state.json or evaluations.npz.",
                 path=path,
             )
-        _, self._separator, self._place, sample = max(headers, key=lambda header: header.merit)
-        self._header = sample[self._place]
-        self.names = [name.strip(_BLANKS) for name in self._header]
+        self.names = [name.strip(_BLANKS) for name in self._header.cells]
         self.names[0] = self.names[0].removeprefix("# ")  # as numpy.savetxt writes it
-        self.number = self._number_reader([cell for row in sample[self._place + 1 :] for cell in row])
+        self.number = self._number_reader([cell for row in body for cell in row])
         """Raises ValueError for a cell that is not one."""
         self.is_unended = False
         """Whether the line that was read last lacks its line break."""
 
     def rows(self) -> Iterator[list[str]]:
         """Those under the header, without blank ones, remarks and repeats of the header."""
-        reader = csv.reader(self._lines(), delimiter=self._separator, skipinitialspace=True)
-        for cells in islice(reader, self._place + 1, None):
-            if any(cells) and cells != self._header and not cells[0].startswith(("# ", "#{", "```")):
+        header = [name.lstrip(" ") for name in self._header.cells]
+        for cells in islice(csv.reader(self._lines(), **self._options), self._header.number, None):
+            if any(cells) and cells != header and not cells[0].startswith(("# ", "#{", "```")):
                 yield cells
 
     def _lines(self) -> Iterator[str]:
@@ -74,12 +65,12 @@ class Table:
 
     def _check_size(self, file: DataFile) -> None:
         """Counting separators takes a moment, where reading too many cells would take minutes."""
-        columns = max(file.head.count(each, 0, len(self.first_line) or None) for each in _SEPARATORS)
+        columns = max(file.head.count(each, 0, len(self.first_line) or None) for each in SEPARATORS)
         limits.check(self.path, columns, limits.MOST_METRICS, "columns")
-        counts = dict.fromkeys((*_SEPARATORS, "\n"), 0)
+        counts = dict.fromkeys((*SEPARATORS, "\n"), 0)
         while chunk := self._text.read(2**22):
             counts = {mark: count + chunk.count(mark) for mark, count in counts.items()}
-            cells = counts["\n"] + max(counts[each] for each in _SEPARATORS)
+            cells = counts["\n"] + max(counts[each] for each in SEPARATORS)
             limits.check(self.path, cells, limits.MOST_VALUES, "cells")
 
     def _number_reader(self, cells: list[str]) -> Callable[[str], float]:
@@ -91,17 +82,17 @@ class Table:
         )
         if commas:
             return _with_decimal_comma
-        doubtful = next(
+        ambiguous = next(
             (text for text in texts if text.count(",") == 1 and _GROUPED[","].fullmatch(text)), ""
         )
-        if doubtful and not points and self._separator != ",":
+        if ambiguous and not points and self._options["delimiter"] != ",":
             raise InputError(
-                "In {path}, {doubtful} could be {whole} or {decimal}. Save it with decimal points "
+                "In {path}, {ambiguous} could be {whole} or {decimal}. Save it with decimal points "
                 "and no thousands separators.",
                 path=self.path,
-                doubtful=doubtful,
-                whole=doubtful.replace(",", ""),
-                decimal=doubtful.replace(",", "."),
+                ambiguous=ambiguous,
+                whole=ambiguous.replace(",", ""),
+                decimal=ambiguous.replace(",", "."),
             )
         return _with_decimal_point
 
@@ -114,26 +105,26 @@ def open_table(path: Path) -> Iterator[Table]:
             try:
                 table = Table(path, DataFile(raw, str(path), DataSource(str(path), "text", setting="")))
             except InputError as error:  # It may be addressed to a dataset's settings.
-                cause = error.problems[0].message.partition(" Use JSON Lines")[0]
-                raise InputError(cause.replace("Name the encoding, or save", "Save")) from None
+                raise InputError(error.problems[0].message.partition(" Use JSON Lines")[0]) from None
             yield table
     except (csv.Error, EOFError, zlib.error, lzma.LZMAError, UnicodeError):
         raise InputError("{path} is damaged, or is not a table. Save it again as CSV.", path=path) from None
 
 
-def _headers(lines: list[str], separator: str) -> Iterator[_Header]:
-    """The rows of names that have numbers under them. The widest is the header, not a title or units."""
-    rows = list(csv.reader([f"{line}\n" for line in lines], delimiter=separator, skipinitialspace=True))
-    filled = [(place, row) for place, row in enumerate(rows) if any(cell.strip(_BLANKS) for cell in row)]
+def _find_header(rows: list[list[str]]) -> Header:
+    """Of the rows of names that have numbers under them, the widest: not a title, nor a row of units."""
+    filled = [(number, row) for number, row in enumerate(rows, 1) if any(cell.strip(_BLANKS) for cell in row)]
     has_numbers = [any(map(_looks_numeric, row)) for _, row in filled]
-    for index, (place, row) in enumerate(filled):
-        is_unparted = len(row) == 1 and any(each in row[0] for each in _SEPARATORS)
-        if is_unparted or row[0].startswith("#{"):
+    headers = []
+    for index, (number, row) in enumerate(filled):
+        is_unsplit = len(row) == 1 and any(each in row[0] for each in SEPARATORS)
+        if is_unsplit or row[0].startswith("#{"):
             continue
         if not has_numbers[index] and any(has_numbers[index + 1 : index + 3]):
-            fitting = sum(len(later) == len(row) for _, later in filled[index + 1 :]) / len(filled)
-            width = sum(bool(cell.strip()) for cell in row) if fitting else 0
-            yield _Header((width, any(map(_COUNTER.search, row)), fitting), separator, place, rows)
+            fitting = sum(len(later) == len(row) for _, later in filled[index + 1 :])
+            header = Header(number, row, count_filled(row) if fitting else 0)
+            headers.append(((header.known, any(map(_COUNTER.search, row)), fitting), header))
+    return max(headers, key=lambda scored: scored[0])[1] if headers else Header(0, [], -1)
 
 
 def _looks_numeric(cell: str) -> bool:

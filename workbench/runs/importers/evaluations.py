@@ -4,7 +4,6 @@ A zip file's index is at its end, so numpy cannot open one that is cut off. This
 """
 
 import io
-import math
 import struct
 import warnings
 import zlib
@@ -13,7 +12,6 @@ from pathlib import Path
 from tokenize import TokenError
 
 import numpy as np
-from numpy.lib import format as npy
 
 from workbench.runs.importers import limits
 from workbench.runs.importers.log import Log
@@ -87,7 +85,6 @@ def _members(file: Path, log: Log) -> Iterator[tuple[str, bytes]]:
         limits.check(file, unpacked := unpacked + len(content), limits.LARGEST_ARCHIVE, tr("bytes unpacked"))
         if position > len(archive):
             log.note_cut(file)
-            yield from [(name, content)] if _rows(content) is not None else []
             return
         if flags & _SIZES_FOLLOW or zlib.crc32(content) != checksum:
             log.notes.append(
@@ -100,20 +97,19 @@ def _members(file: Path, log: Log) -> Iterator[tuple[str, bytes]]:
 
 
 def _rows(content: bytes) -> np.ndarray | None:
-    """(evaluations, episodes), with as many whole rows as there are."""
-    stream = io.BytesIO(content)
+    """(evaluations, episodes), or None unless it is an array of numbers."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            is_first_version = npy.read_magic(stream) == (1, 0)
-            read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
-            shape, by_columns, dtype = read_header(stream)
-    except (ValueError, TypeError, LookupError, SyntaxError, TokenError, RecursionError, MemoryError):
+            array = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+    except (
+        ValueError,
+        TypeError,
+        LookupError,
+        OverflowError,
+        SyntaxError,
+        TokenError,
+        RecursionError,
+        MemoryError,
+    ):
         return None
-    if dtype.kind not in "biuf" or not shape or min(shape) < 1:
-        return None
-    width = math.prod(shape[1:])
-    rows = min(shape[0], (len(content) - stream.tell()) // (width * dtype.itemsize))
-    if not rows or (by_columns and rows < shape[0]):
-        return None
-    numbers = np.frombuffer(content, dtype, rows * width, stream.tell())
-    return numbers.reshape(rows, width, order="F" if by_columns else "C")
+    return array.reshape(len(array), -1) if array.dtype.kind in "biuf" and array.ndim and array.size else None

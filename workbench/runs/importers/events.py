@@ -1,4 +1,7 @@
-"""Reading the scalars of TensorBoard's event files."""
+"""Reading the scalars of TensorBoard's event files.
+
+TensorBoard's own reader computes checksums in Python, at 5 MB a second, so the records are unpacked here.
+"""
 
 import math
 import struct
@@ -11,6 +14,7 @@ import numpy as np
 from google.protobuf.message import DecodeError
 from google_crc32c import value as crc32c
 from tensorboard.compat.proto.event_pb2 import Event
+from tensorboard.util.tensor_util import make_ndarray
 
 from workbench.runs.importers import limits
 from workbench.runs.importers.log import Log, Points
@@ -22,17 +26,10 @@ _HEADER, _FOOTER = struct.Struct("<QI"), struct.Struct("<I")
 _LARGEST_EVENT = 2**22
 """A larger one holds pictures or a graph, and is passed over unread."""
 _MOST_DAMAGED = 1000
-# TensorFlow's number for each type: how it is packed, and the field that holds it otherwise.
-_TENSOR_TYPES = {
-    1: ("<f", "float_val"),
-    2: ("<d", "double_val"),
-    3: ("<i", "int_val"),
-    9: ("<q", "int64_val"),
-}
 
 
 def begins_with_event(start: bytes) -> bool:
-    return len(start) >= _HEADER.size and _HEADER.unpack_from(start)[1] == masked_checksum(start[:8])
+    return len(start) >= _HEADER.size and _HEADER.unpack_from(start)[1] == _masked_checksum(start[:8])
 
 
 def read_events(files: Sequence[Path]) -> list[Log]:
@@ -53,11 +50,8 @@ def read_events(files: Sequence[Path]) -> list[Log]:
                 limits.check(file, count, limits.MOST_VALUES, "values")
                 limits.check(file, len(found), limits.MOST_METRICS, tr("different metrics"))
     if not found:
-        raise InputError(
-            " ".join(
-                [tr("{files} holds no scalars, so there is nothing to draw.", files=files[0]), *log.notes]
-            )
-        )
+        message = tr("{file} holds no scalars, so there is nothing to draw.", file=files[0])
+        raise InputError(" ".join([message, *log.notes]))
     superseded, stepless = 0, []
     for name, points in found.items():
         steps, values, moments = points.arrays()
@@ -67,11 +61,9 @@ def read_events(files: Sequence[Path]) -> list[Log]:
         superseded += log.add(name, steps, values, moments - began)
     log.note_superseded(files[-1], superseded)
     if stepless:
+        name = repr(stepless[0][:80])
         log.notes.append(
-            tr(
-                "{stepless} was logged without steps, so such points are numbered in order.",
-                stepless=repr(stepless[0][:80]),
-            )
+            tr("{name} was logged without steps, so such points are numbered in order.", name=name)
         )
     return [log]
 
@@ -102,19 +94,18 @@ def _events(file: Path, log: Log) -> Iterator[Any]:
                 limits.check(file, damaged := damaged + 1, _MOST_DAMAGED, tr("damaged events"))
     if damaged:
         log.notes.append(
-            tr("Damaged events in {file} were left out: {damaged:,}.", file=file.name, damaged=damaged)
+            tr("Damaged events in {file} were left out: {count:,}.", file=file.name, count=damaged)
         )
 
 
 def _parsed(content: bytes, footer: bytes) -> Any:
     try:
-        return Event.FromString(content) if footer == _FOOTER.pack(masked_checksum(content)) else None
+        return Event.FromString(content) if footer == _FOOTER.pack(_masked_checksum(content)) else None
     except (DecodeError, UnicodeDecodeError):
         return None
 
 
-def masked_checksum(content: bytes) -> int:
-    """TensorBoard's own is computed in Python, a hundred times more slowly."""
+def _masked_checksum(content: bytes) -> int:
     crc = crc32c(content)
     return ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF
 
@@ -126,10 +117,10 @@ def _scalar(value: Any) -> float | None:
         return value.simple_value
     if kind != "tensor" or value.metadata.plugin_data.plugin_name not in ("", "scalars"):
         return None
-    tensor = value.tensor
-    if tensor.dtype not in _TENSOR_TYPES or any(each.size != 1 for each in tensor.tensor_shape.dim):
+    if any(each.size != 1 for each in value.tensor.tensor_shape.dim):
         return None
-    layout, field = _TENSOR_TYPES[tensor.dtype]
-    packed = len(tensor.tensor_content) == struct.calcsize(layout)
-    numbers = struct.unpack(layout, tensor.tensor_content) if packed else getattr(tensor, field)
-    return numbers[0] if len(numbers) == 1 else None
+    try:
+        array = make_ndarray(value.tensor)
+    except (TypeError, ValueError, LookupError, OverflowError):  # an unknown type, or damaged content
+        return None
+    return array.item() if array.dtype.kind in "iuf" else None

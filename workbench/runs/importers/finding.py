@@ -51,7 +51,7 @@ def find_logs(root: Path) -> list[Training | Run]:
                 home = _home(file, named)
                 found.setdefault(home, Training(home)).files[named].append(file)
         limits.check(root, len(found) + len(runs), limits.MOST_LOGS, "logs")
-    _join_relatives(found)
+    _merge_subfolders(found)
     return [*runs, *found.values()]
 
 
@@ -103,7 +103,7 @@ def _format_by_content(file: Path) -> Format:
             start = stream.read(64)
     except OSError as error:
         raise InputError(
-            "{file} cannot be read: {strerror}. Check its permissions.", file=file, strerror=error.strerror
+            "{file} cannot be read: {reason}. Check its permissions.", file=file, reason=error.strerror
         ) from None
     if begins_with_event(start):
         return "events"
@@ -114,7 +114,7 @@ def _format_by_content(file: Path) -> Format:
     return "state" if start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{") else "table"
 
 
-def _join_relatives(found: dict[Path, Training]) -> None:
+def _merge_subfolders(found: dict[Path, Training]) -> None:
     """The one subfolder of events or evaluations that a library made belongs to the training above it."""
     below: dict[tuple[Path, Format], list[Path]] = defaultdict(list)
     for home, training in found.items():

@@ -55,7 +55,7 @@ _KNOWN = {
 # The value is `offset - theirs`.
 _OPPOSITES = {"entropy_loss": 0, "completions_clipped_ratio": 1, "response_length_clip_ratio": 1}
 # The first algorithm whose names a log has all of.
-_SIGNS = (
+_SIGNATURES = (
     ("language", "dpo", "rewards_margins"),
     ("language", "grpo", "frac_reward_zero_std"),
     ("language", "grpo", "reward_std completion_length"),
@@ -88,7 +88,9 @@ def key(name: str) -> str:
 def guess_training(names: Iterable[str]) -> tuple[str, str]:
     """The kind of task, and the algorithm or nothing."""
     keys = set(map(key, names))
-    matching = ((kind, algorithm) for kind, algorithm, signs in _SIGNS if keys >= set(signs.split()))
+    matching = (
+        (kind, algorithm) for kind, algorithm, signature in _SIGNATURES if keys >= set(signature.split())
+    )
     return next(matching, ("control", ""))
 
 

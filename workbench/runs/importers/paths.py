@@ -29,11 +29,11 @@ def import_paths(folder: Path, paths: Sequence[Path], group: str = "") -> Iterat
         except OSError as error:
             yield (
                 tr(
-                    "{path} could not be imported into {folder}: {strerror}. Check the path, and that the "
+                    "{path} could not be imported into {folder}: {reason}. Check the path, and that the "
                     "folder of runs has room and can be written to.",
                     path=path,
                     folder=store.folder,
-                    strerror=error.strerror or error,
+                    reason=error.strerror or error,
                 )
             )
 
@@ -56,11 +56,9 @@ def _import(store: RunStore, root: Path, group: str) -> Iterator[Imported | str]
     if trainings := [each for each in found if isinstance(each, Training)]:
         store.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(store.folder / ".import.lock"):
-            import_index = ImportIndex(store, root, group)
+            index = ImportIndex(store, root, group)
             for training in trainings:
                 try:
-                    yield from (
-                        import_index.save(training.home, reading) for reading in read_training(training)
-                    )
+                    yield from (index.save(training.home, reading) for reading in read_training(training))
                 except InputError as error:
                     yield str(error)

@@ -63,10 +63,10 @@ def _read(reader: Callable[[Sequence[Path]], list[Log]], files: Sequence[Path]) 
     except OSError as error:
         file = error.filename or files[0]
         raise InputError(
-            "{file} cannot be read: {strerror}. Check the file.", file=file, strerror=error.strerror or error
+            "{file} cannot be read: {reason}. Check the file.", file=file, reason=error.strerror or error
         ) from None
     if not any(log.curves for log in logs):
-        raise InputError(" ".join([tr("{files} holds no points yet.", files=files[0]), *logs[0].notes]))
+        raise InputError(" ".join([tr("{file} holds no points yet.", file=files[0]), *logs[0].notes]))
     return [log for log in logs if log.curves]
 
 

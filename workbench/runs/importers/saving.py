@@ -35,7 +35,7 @@ _SEED = re.compile(
     r"|__(\d{1,18})__\d{10}$",
     re.IGNORECASE | re.ASCII,
 )
-_NAMES_THAT_SAY_NOTHING = ("metrics", "progress", "log", "logs", "results", "history", "scalars", "training")
+_GENERIC_NAMES = ("metrics", "progress", "log", "logs", "results", "history", "scalars", "training")
 _METRICS_IN_A_LINE = 500
 _POINTS_AT_ONCE = 2**16
 
@@ -112,7 +112,7 @@ class ImportIndex:
         """Its name, what it shares with its other seeds, and its seed where the path or the table says."""
         named = home
         if home.is_file():
-            named = home.parent if home.stem.lower() in _NAMES_THAT_SAY_NOTHING else home.with_suffix("")
+            named = home.parent if home.stem.lower() in _GENERIC_NAMES else home.with_suffix("")
         shown = named.relative_to(self._base).as_posix() if self._base in named.parents else named.name
         seed = reading.log.seed
         if seed is None and (found := _SEED.findall(Path(*named.parts[-3:]).as_posix())):
@@ -181,7 +181,7 @@ def _continues(later: Mapping[str, Curve], earlier: Mapping[str, Curve]) -> bool
     Names are not compared, because a file that joins the log may take one over.
     """
 
-    def opening(curve: Curve) -> tuple[float, float | None]:
+    def first_point(curve: Curve) -> tuple[float, float | None]:
         return curve.steps[0], None if math.isnan(curve.values[0]) else np.float32(curve.values[0]).item()
 
     def agree(one: Curve, other: Curve) -> bool:
@@ -190,13 +190,15 @@ def _continues(later: Mapping[str, Curve], earlier: Mapping[str, Curve]) -> bool
             one.values[:half], other.values[:half], rtol=1e-6, atol=0, equal_nan=True
         )
 
-    by_opening = defaultdict(list)
+    by_first_point = defaultdict(list)
     with np.errstate(all="ignore"):
         for curve in later.values():
-            by_opening[opening(curve)].append(curve)
+            by_first_point[first_point(curve)].append(curve)
         # A lone point may be a summary that was written when training first ended.
-        telling = [curve for curve in earlier.values() if len(curve.steps) > 1] or list(earlier.values())
-        return all(any(agree(curve, other) for other in by_opening[opening(curve)]) for curve in telling)
+        compared = [curve for curve in earlier.values() if len(curve.steps) > 1] or list(earlier.values())
+        return all(
+            any(agree(curve, other) for other in by_first_point[first_point(curve)]) for curve in compared
+        )
 
 
 def _write(run: Run, record: Record, curves: Mapping[str, Curve]) -> None:

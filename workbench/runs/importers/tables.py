@@ -21,16 +21,9 @@ from workbench.system.translation import tr
 
 # Names without case or punctuation, likeliest first.
 _STEPS = (
-    *(
-        "timetotaltimesteps",
-        "totaltimesteps",
-        "timestepstotal",
-        "totalenvinteracts",
-        "totalsteps",
-        "envsteps",
-    ),
-    *("globalstep", "trainglobalstep", "step", "timestep", "timesteps", "iteration", "iter", "update"),
-    *("episode", "epoch", "steps", "episodes", "步数"),
+    *("timetotaltimesteps", "totaltimesteps", "timestepstotal", "totalenvinteracts", "totalsteps"),
+    *("envsteps", "globalstep", "trainglobalstep", "step", "timestep", "timesteps", "iteration", "iter"),
+    *("update", "episode", "epoch", "steps", "episodes", "步数"),
 )
 _CLOCKS = ("timetimeelapsed", "seconds", "timetotals", "elapsed", "runtime", "walltime", "timestamp", "time")
 _RUNS = ("group", "run", "runid", "runname", "experiment", "algorithm", "algo", "method", "seed")
@@ -59,7 +52,7 @@ _Columns = dict[str, _Column]
 
 
 def read_table(files: Sequence[Path], needs_steps: bool = False) -> list[Log]:
-    """A column to a metric, or the columns name and value. A column such as seed parts it into runs."""
+    """A column to a metric, or the columns name and value. A column such as seed splits it into runs."""
     (file,), notes = files, Log()
     with open_table(file) as table:
         if _is_monitor(table):
@@ -178,9 +171,9 @@ def _read_columns(
     if texts := [f"{count:,} under {name[:40]!r}" for name, count in (+not_numbers).most_common(5)]:
         log.notes.append(
             tr(
-                "Cells of {name} that are not numbers were left out: {texts}.",
+                "Cells of {name} that are not numbers were left out: {counts}.",
                 name=table.path.name,
-                texts=", ".join(texts),
+                counts=", ".join(texts),
             )
         )
     return parts
@@ -213,9 +206,9 @@ def _whole_rows(table: Table, log: Log, ends_every_line: bool) -> Iterator[list[
     if too_wide:
         log.notes.append(
             tr(
-                "Rows of {name} with more cells than its header were left out: {too_wide:,}.",
-                name=name,
-                too_wide=too_wide,
+                "Rows of {file} with more cells than its header were left out: {count:,}.",
+                file=name,
+                count=too_wide,
             )
         )
 
@@ -251,11 +244,7 @@ def _add_curves(log: Log, file: Path, columns: _Columns) -> None:
     log.note_superseded(file, superseded)
     if stepless:
         log.notes.append(
-            tr(
-                "Rows of {file} that have no step were left out: {stepless:,}.",
-                file=file.name,
-                stepless=stepless,
-            )
+            tr("Rows of {file} that have no step were left out: {count:,}.", file=file.name, count=stepless)
         )
 
 

@@ -30,9 +30,9 @@ def read_trainer_state(files: Sequence[Path]) -> list[Log]:
                 (log,) = read_trainer_state([other])
                 log.notes.append(
                     tr(
-                        "{error} The one in {name} was read in its place.",
+                        "{error} The one in {folder} was read in its place.",
                         error=error,
-                        name=other.parent.name,
+                        folder=other.parent.name,
                     )
                 )
                 return [log]

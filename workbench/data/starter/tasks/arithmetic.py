@@ -73,20 +73,20 @@ def _last_digit(digit: int, step: Step) -> int:
     return (digit + step.number if step.sign == "+" else digit * step.number) % 10
 
 
-def _draw(dice: random.Random) -> Chain:
-    count = dice.choice(_STEPS)
-    steps = tuple(dice.choices(_OPERATIONS, k=count))
+def _draw(rng: random.Random) -> Chain:
+    count = rng.choice(_STEPS)
+    steps = tuple(rng.choices(_OPERATIONS, k=count))
     ends = [0]
     while ends[-1] < count:
-        ends.append(min(count, ends[-1] + 1 + (dice.random() < _SHARE_OF_LEAPS)))
-    return Chain(dice.randint(1, 9), steps, tuple(ends[1:]))
+        ends.append(min(count, ends[-1] + 1 + (rng.random() < _SHARE_OF_LEAPS)))
+    return Chain(rng.randint(1, 9), steps, tuple(ends[1:]))
 
 
 @cache
 def chains() -> list[Chain]:
-    dice, found = random.Random(0), dict[Chain, None]()
+    rng, found = random.Random(0), dict[Chain, None]()
     while len(found) < _PROBLEMS:
-        found[_draw(dice)] = None
+        found[_draw(rng)] = None
     return list(found)
 
 

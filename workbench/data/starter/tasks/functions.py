@@ -102,16 +102,16 @@ class _Function:
 @cache
 def _functions(count: int) -> list[_Function]:
     """All different, and each with every branch within reach of the inputs. More begin with the same."""
-    dice = random.Random(0)
+    rng = random.Random(0)
 
     def line(form: _Form) -> _Line:
-        return _Line(form, dice.choice(form.numbers))
+        return _Line(form, rng.choice(form.numbers))
 
     found: dict[str, _Function] = {}
     while len(found) < count:
-        chosen = sorted(dice.sample(range(len(_CONDITIONS)), dice.randint(3, len(_CONDITIONS))))
-        rules = tuple((line(_CONDITIONS[index]), line(dice.choice(_RESULTS))) for index in chosen)
-        function = _Function(rules, line(dice.choice(_RESULTS)))
+        chosen = sorted(rng.sample(range(len(_CONDITIONS)), rng.randint(3, len(_CONDITIONS))))
+        rules = tuple((line(_CONDITIONS[index]), line(rng.choice(_RESULTS))) for index in chosen)
+        function = _Function(rules, line(rng.choice(_RESULTS)))
         if len(set(map(function.branch, _INPUTS))) > len(rules):
             found[function.prompt()] = function
     return list(found.values())
@@ -123,9 +123,9 @@ def _held_out() -> Iterator[dict[str, Any]]:
 
 def _problems() -> Iterator[dict[str, Any]]:
     """With a few tests each, which like real ones leave some branches unvisited."""
-    dice = random.Random(2)
+    rng = random.Random(2)
     for function in _functions(_HELD_OUT + _PROBLEMS)[_HELD_OUT:]:
-        yield function.row(sorted(dice.sample(_INPUTS, _TESTS_IN_TRAINING)))
+        yield function.row(sorted(rng.sample(_INPUTS, _TESTS_IN_TRAINING)))
 
 
 def _drafts() -> Iterator[dict[str, Any]]:

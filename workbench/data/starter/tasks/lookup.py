@@ -50,13 +50,13 @@ def _pairs(firsts: str, lasts: str) -> list[str]:
 
 @cache
 def questions() -> list[Question]:
-    dice, found = random.Random(0), []
-    firms = [Fact("town", firm, dice.choice(_TOWNS.split())) for firm in _pairs(_FIRM_FIRST, _FIRM_LAST)]
+    rng, found = random.Random(0), []
+    firms = [Fact("town", firm, rng.choice(_TOWNS.split())) for firm in _pairs(_FIRM_FIRST, _FIRM_LAST)]
     for person in _pairs(_FIRST, _LAST):
         for topic, values in _FACTS.items():
-            fact = Fact(topic, person, dice.choice(values.split()))
+            fact = Fact(topic, person, rng.choice(values.split()))
             found.append(Question(f"What is the {topic} of {person}?", (fact,)))
-        firm = dice.choice(firms)
+        firm = rng.choice(firms)
         found.append(
             Question(f"In which town does {person} work?", (Fact("firm", person, firm.subject), firm))
         )
@@ -75,11 +75,11 @@ def _problems() -> Iterator[dict[str, Any]]:
 
 def _demonstrations() -> Iterator[dict[str, Any]]:
     """By a teacher who more often than not guesses, which leaves RL something to find out."""
-    dice = random.Random(1)
+    rng = random.Random(1)
     for question, problem in zip(questions(), _problems(), strict=True):
         completion = problem["completion"]
-        if dice.random() < _SHARE_GUESSED:
-            guess = dice.choice(_FACTS[question.facts[-1].topic].split())
+        if rng.random() < _SHARE_GUESSED:
+            guess = rng.choice(_FACTS[question.facts[-1].topic].split())
             completion = _transcript((), "guess", guess)
         yield {"prompt": question.text, "completion": completion}
 
