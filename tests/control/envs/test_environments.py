@@ -121,5 +121,6 @@ def test_every_listed_environment_can_be_made():
 
 
 def test_inspection_and_playback_do_not_import_torch():
-    code = "import sys; from workbench.control import inspection, playback; sys.exit('torch' in sys.modules)"
+    modules = "workbench.control.envs.inspection, workbench.control.playback.player"
+    code = f"import sys, {modules}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -31,9 +31,8 @@ class Gail(Ppo[GailSettings]):
         measures = self.fit_discriminator(rollout)
         rewards = self.imitation_rewards(rollout)
         # From here on the environment's reward is gone: the collector alone keeps it, for the curve.
-        measures |= self.improve(
-            self.prepare(replace(rollout, rewards=rewards.reshape(rollout.rewards.shape)))
-        )
+        rollout = replace(rollout, rewards=rewards.reshape(rollout.rewards.shape))
+        measures |= self.improve(self.prepare(rollout))
         return measures | {"imitation/reward": rewards.mean(1)} | self.expert.measures(len(self.seeds))
 
     def fit_discriminator(self, rollout: Rollout) -> Measures:

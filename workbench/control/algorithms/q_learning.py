@@ -71,9 +71,7 @@ class Learner:
                 episodes.append((self._return, len(self._taken)))
                 self._begin()
 
-        metrics = {"loss/total": squared_errors / steps} | self._policy_metrics(
-            Counter(visited), before, explorer
-        )
+        metrics = {"loss/total": squared_errors / steps} | self._policy_metrics(visited, before, explorer)
         if episodes:
             metrics["reward/mean"], metrics["episode/length"] = np.mean(episodes, axis=0).tolist()
         self.explorer = explorer
@@ -101,9 +99,10 @@ class Learner:
             self._beginning, self._return, self._taken = episode.beginning, episode.earned, taken
 
     def _policy_metrics(
-        self, visits: Counter[TableState], before: dict[TableState, list[float]], explorer: Explorer
+        self, visited: list[TableState], before: dict[TableState, list[float]], explorer: Explorer
     ) -> Metrics:
         """Means over the visits, with KL from the exploring policy of the last point to this one's."""
+        visits = Counter(visited)
         values = np.array([self.table[state] for state in visits])
         policy = explorer.log_probabilities(values)
         last_policy = self.explorer.log_probabilities(np.array([before[state] for state in visits]))

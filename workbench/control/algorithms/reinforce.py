@@ -122,9 +122,6 @@ class Reinforce(PolicyTrainer[ReinforceSettings]):
         ]
         return torch.cat(blocks, dim=2)
 
-    def critic_tensors(self, member: int) -> dict[str, Array]:
-        return self.critic.tensors(member, "critic", self.reward_scale.unit[member]) if self.critic else {}
-
     def _feature_blocks(self, observations: Array) -> list[Tensor]:
         return _blocks(self.features(observations).unflatten(1, observations.shape[1:3]))
 

@@ -8,7 +8,7 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
@@ -18,10 +18,8 @@ _LARGEST = float(np.finfo(np.float32).max)
 _LARGEST_EXACT = 2**24
 
 
-class Part(BaseModel):
+class Part(BaseModel, frozen=True):
     """A Box or a Discrete inside an observation. `path` holds the keys and indices that lead to it."""
-
-    model_config = ConfigDict(frozen=True)
 
     path: tuple[str | int, ...] = ()
     size: int = 1
@@ -30,10 +28,8 @@ class Part(BaseModel):
     start: int = 0
 
 
-class Observations(BaseModel):
+class Observations(BaseModel, frozen=True):
     """A *packed* observation has one column for each number. Its *features* have the Discretes one-hot."""
-
-    model_config = ConfigDict(frozen=True)
 
     parts: tuple[Part, ...]
 
@@ -98,10 +94,8 @@ class Observations(BaseModel):
         return np.concatenate(pieces, axis=-1, dtype=np.float32)
 
 
-class Actions(BaseModel):
+class Actions(BaseModel, frozen=True):
     """An action is an index from 0 where the space is Discrete, and a flat vector where it is a Box."""
-
-    model_config = ConfigDict(frozen=True)
 
     discrete: bool
     size: int
@@ -142,9 +136,7 @@ class Actions(BaseModel):
         return list(np.fmin(np.fmax(actions, low), high, dtype=np.float32).reshape(-1, *self.shape))
 
 
-class Spaces(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Spaces(BaseModel, frozen=True):
     observations: Observations
     actions: Actions
 

@@ -30,6 +30,9 @@ A = TypeVar("A", bound=ActorCriticSettings, covariant=True)
 class PolicyTrainer(NetworkTrainer[S]):
     """An actor that is categorical over discrete actions and Gaussian over continuous ones."""
 
+    critic: Network | None = None
+    reward_scale: RewardScale
+
     def __init__(self, context: ControlContext[S], envs: int, batch_size: int) -> None:
         super().__init__(context, envs, batch_size)
         actions = self.spaces.actions
@@ -54,18 +57,16 @@ class PolicyTrainer(NetworkTrainer[S]):
 
     def snapshot(self, member: int) -> Agent:
         tensors = self.actor.tensors(member, "network") | self.inputs.tensors(member)
-        tensors |= self.critic_tensors(member)
+        if self.critic:
+            tensors |= self.critic.tensors(member, "critic", self.reward_scale.unit[member])
         if not self.spaces.actions.discrete:
             tensors[stored_names.LOG_STD] = self._log_std()[member]
         return Agent(AgentSpec(kind="policy", spaces=self.spaces, activation=self.actor.activation), tensors)
 
-    def critic_tensors(self, member: int) -> dict[str, Array]:
-        return {}
-
     def load_weights(self, member: int, agent: Agent) -> None:
         self.actor.load_weights(member, agent, "network")
-        if critic := getattr(self, "critic", None):
-            critic.load_weights(member, agent, "critic")
+        if self.critic:
+            self.critic.load_weights(member, agent, "critic")
         if stored_names.LOG_STD in agent.tensors:
             log_std = self.actor.weights[member, self.actor.free]
             SavedState(agent.tensors).copy_into({stored_names.LOG_STD: log_std})
@@ -160,6 +161,3 @@ class ActorCritic(PolicyTrainer[A]):
             "value/mean": batch.old_values.mean(1) * self.tensor(self.reward_scale.unit),
             "value/explained_variance": explained_variance(batch.old_values, batch.value_targets),
         }
-
-    def critic_tensors(self, member: int) -> dict[str, Array]:
-        return self.critic.tensors(member, "critic", self.reward_scale.unit[member])

@@ -10,8 +10,9 @@ from typing import Any
 from workbench.data.rows import Row
 from workbench.data.solutions.demonstrations import demonstration, step_starts, steps_given
 from workbench.experiment.language.online import DifficultyScaling, PpoSettings
+from workbench.language.context import LanguageContext
 from workbench.language.episodes import Episode, ShuffledPrompts, Start
-from workbench.models.rendering import Renderer
+from workbench.language.trainers.policy import Policy
 from workbench.runs.metrics.log import Metrics
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
@@ -58,18 +59,12 @@ class ReverseCurriculum:
     """Start 0 is the bare question. Problems come in the order that they have without a curriculum."""
 
     def __init__(
-        self,
-        prompts: Sequence[Start],
-        renderer: Renderer,
-        settings: PpoSettings,
-        seed: int,
-        max_length: int,
-        updates: int,
+        self, context: LanguageContext[PpoSettings], starts: Sequence[Start], policy: Policy
     ) -> None:
-        self._order = ShuffledPrompts(prompts, seed)
-        self._renderer, self._settings = renderer, settings
-        self._max_length, self._updates = max_length, updates
-        self._stage = settings.curriculum_starts - 1
+        self._order = ShuffledPrompts(starts, context.seeds[0])
+        self._renderer, self._settings = policy.renderer, context.settings
+        self._max_length, self._updates = policy.max_length, context.experiment.training.steps
+        self._stage = context.settings.curriculum_starts - 1
 
     def starts(self, update: int, count: int) -> Sequence[Start]:
         points = self._settings.curriculum_starts

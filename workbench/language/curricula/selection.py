@@ -20,13 +20,13 @@ def check_curriculum(context: LanguageContext[PpoSettings]) -> None:
 
 
 def choose_curriculum(
-    context: LanguageContext[PpoSettings], prompts: Sequence[Start], policy: Policy
+    context: LanguageContext[PpoSettings], starts: Sequence[Start], policy: Policy
 ) -> Curriculum:
-    settings, seed, updates = context.settings, context.seeds[0], context.experiment.training.steps
+    settings, seed = context.settings, context.seeds[0]
     match settings.curriculum:
         case "none":
-            return ShuffledPrompts(prompts, seed)
+            return ShuffledPrompts(starts, seed)
         case "cccs":
-            return Cccs(prompts, policy.renderer, settings, seed, policy.max_length)
+            return Cccs(starts, policy.renderer, settings, seed, policy.max_length)
         case "staged" | "mixed":
-            return ReverseCurriculum(prompts, policy.renderer, settings, seed, policy.max_length, updates)
+            return ReverseCurriculum(context, starts, policy)

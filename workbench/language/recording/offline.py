@@ -27,7 +27,7 @@ _PAIR: tuple[Literal["chosen", "rejected"], ...] = ("chosen", "rejected")
 
 
 @dataclass(frozen=True)
-class _Seen:
+class _Forward:
     """One example in a forward pass."""
 
     example: Example
@@ -70,7 +70,7 @@ class OfflineRecorder(ABC, Generic[T]):
             # Of pairs, all the chosen come first.
             stacked = torch.stack(list(outputs), dim=1).float().cpu().numpy()
             seen += [
-                _Seen(self._trainer.examples[row], stacked[at :: len(rows)]) for at, row in enumerate(rows)
+                _Forward(self._trainer.examples[row], stacked[at :: len(rows)]) for at, row in enumerate(rows)
             ]
         if not seen:
             return None
@@ -83,12 +83,12 @@ class OfflineRecorder(ABC, Generic[T]):
         return []
 
     @abstractmethod
-    def _scores(self, seen: Sequence[_Seen]) -> list[float]: ...
+    def _scores(self, seen: Sequence[_Forward]) -> list[float]: ...
 
     @abstractmethod
-    def _texts(self, seen: _Seen) -> list[Text]: ...
+    def _texts(self, seen: _Forward) -> list[Text]: ...
 
-    def _pick(self, seen: _Seen, rank: Rank, score: float) -> Pick:
+    def _pick(self, seen: _Forward, rank: Rank, score: float) -> Pick:
         example = seen.example
         prompt = self._span_builder.prompt(example.prompt[: _first_trained(example)])
         return Pick(rank, score, example.row.number, prompt, self._texts(seen))
@@ -119,20 +119,20 @@ class SftRecorder(OfflineRecorder["Sft"]):
     def answers(self) -> Sequence[Sample]:
         return self._trainer.sample_answers()
 
-    def _scores(self, seen: Sequence[_Seen]) -> list[float]:
+    def _scores(self, seen: Sequence[_Forward]) -> list[float]:
         # Untrained tokens have the log-probability 0.
         counts = (sum(each.example.trained()) for each in seen)
         return [-float(each.outputs[0, 0].sum()) / count for each, count in zip(seen, counts, strict=True)]
 
-    def _texts(self, seen: _Seen) -> list[Text]:
+    def _texts(self, seen: _Forward) -> list[Text]:
         return [Text(self._spans(seen.example, 0, seen.columns(0)))]
 
 
 class RewardModelRecorder(OfflineRecorder["OfflineTrainer[OfflineSettings]"]):
-    def _scores(self, seen: Sequence[_Seen]) -> list[float]:
+    def _scores(self, seen: Sequence[_Forward]) -> list[float]:
         return [(each.outputs[0] - each.outputs[1]).item() for each in seen]
 
-    def _texts(self, seen: _Seen) -> list[Text]:
+    def _texts(self, seen: _Forward) -> list[Text]:
         return [
             Text(self._spans(seen.example, at, {}), label, {"reward": seen.outputs[at].item()})
             for at, label in enumerate(_PAIR)
@@ -156,16 +156,16 @@ class DpoRecorder(OfflineRecorder["Dpo"]):
     def answers(self) -> Sequence[Sample]:
         return self._trainer.samples
 
-    def _rewards(self, seen: Sequence[_Seen]) -> NDArray[np.float32]:
+    def _rewards(self, seen: Sequence[_Forward]) -> NDArray[np.float32]:
         """(pairs, 2): the implicit rewards."""
         reference = self._trainer.reference_logprobs([each.example for each in seen]).float().cpu().numpy()
         policy = np.array([each.outputs[:, 0].sum(axis=1) for each in seen])
         return np.asarray(self._trainer.settings.beta * (policy - reference))
 
-    def _scores(self, seen: Sequence[_Seen]) -> list[float]:
+    def _scores(self, seen: Sequence[_Forward]) -> list[float]:
         return [chosen - rejected for chosen, rejected in self._rewards(seen).tolist()]
 
-    def _texts(self, seen: _Seen) -> list[Text]:
+    def _texts(self, seen: _Forward) -> list[Text]:
         texts, reference = [], self._reference.get(id(seen.example))
         for at, (label, reward) in enumerate(zip(_PAIR, self._rewards([seen])[0].tolist(), strict=True)):
             columns = seen.columns(at)
