@@ -87,7 +87,7 @@ def show_window(store, run, shown_file, to_launch):
     from workbench.ui.background.workers import JobWorker
 
     def write_down():
-        curves = window.library.contents(run).curves.items()
+        curves = window.runs_model.contents(run).curves.items()
         shown = {
             name: list(zip(own.steps.tolist(), own.values.tolist(), strict=True)) for name, own in curves
         }
@@ -99,9 +99,9 @@ def show_window(store, run, shown_file, to_launch):
     window.show()
     window.monitor.show_run(run.id)
     window.turn_to("monitor")
-    window.library.read.connect(write_down)
+    window.runs_model.read.connect(write_down)
     if to_launch:
-        JobWorker(window.library, lambda: Job.enqueue(to_launch)).start()
+        JobWorker(window.runs_model, lambda: Job.enqueue(to_launch)).start()
     application.exec()
 
 
