@@ -22,7 +22,7 @@ def test_a_solution_is_shown_cut_at_each_start_and_set_up_gets_a_verifier(
     press(panel, "Curriculum")
     assert "Start 0–1 · only the prompt is given\nFirst <b>.\nStart 2 ·" in panel.text.toPlainText()
     type_into(panel.starts, "2")
-    assert panel.text.toPlainText().endswith("Second.\nStart 1 · all above is given\nThird.\n#### 7")
+    assert panel.text.toPlainText().endswith("Second.\nStart 1 · the text above is given\nThird.\n#### 7")
 
     sent = []
     page.use_requested.connect(sent.append)
