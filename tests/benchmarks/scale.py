@@ -128,7 +128,7 @@ def panning(folder, metrics):
         page.view.controls.menu.actions()[METRICS.index(name)].trigger()
     until(lambda: grid.is_drawn)
     print(f"20 runs of {len(metrics)} x {lines:,} points, drawn in {time.perf_counter() - began:.1f} s")
-    for grouping in ("Each run alone", "Group seeds"):
+    for grouping in ("No grouping", "Group seeds"):
         choose(page.view.choices.group_by, grouping)
         until(lambda: grid.is_drawn and not page.view.is_judging)
         plot, frames, spans, lost = grid.plots[0], [], set(), 0

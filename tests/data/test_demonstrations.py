@@ -10,9 +10,9 @@ from workbench.data.rows import CodeRow, PromptRow, QaRow
 from workbench.data.solutions.demonstrations import (
     demonstration,
     difficulty,
+    segments,
     step_starts,
     steps_given,
-    stretches,
 )
 from workbench.data.source import DataSource
 from workbench.experiment.language.tools import Tool
@@ -49,17 +49,17 @@ def test_starts_are_spread_over_the_steps_and_always_leave_one():
 
 @given(st.text(" \n.aB。", min_size=1), st.integers(2, 10))
 def test_the_stretches_make_up_the_solution_and_hold_every_start_once(text, starts):
-    cut = stretches(QaRow("q", ("1",), text), starts)
-    assert "".join(stretch.text for stretch in cut) == text
-    assert [start for stretch in cut for start in stretch.starts] == list(range(starts))
+    cut = segments(QaRow("q", ("1",), text), starts)
+    assert "".join(segment.text for segment in cut) == text
+    assert [start for segment in cut for start in segment.starts] == list(range(starts))
     assert cut[-1].text.strip() or not text.strip()
 
 
 def test_a_program_is_cut_at_its_conditionals_and_a_bare_prompt_nowhere():
     program = "def f(x):\n" + "".join(f"    if x == {n}:\n        return {n}\n" for n in range(4))
-    cut = stretches(CodeRow("q", ("assert f(0) == 0",), program), 5)
-    assert [(stretch.starts, stretch.text.count("if")) for stretch in cut] == [((0,), 2), ((1,), 2)]
-    assert stretches(PromptRow("q"), 5) == stretches(QaRow("q", ("1",)), 5) == []
+    cut = segments(CodeRow("q", ("assert f(0) == 0",), program), 5)
+    assert [(segment.starts, segment.text.count("if")) for segment in cut] == [((0,), 2), ((1,), 2)]
+    assert segments(PromptRow("q"), 5) == segments(QaRow("q", ("1",)), 5) == []
 
 
 def test_difficulty_is_a_column_or_else_the_count_of_steps():
@@ -71,7 +71,7 @@ def test_difficulty_is_a_column_or_else_the_count_of_steps():
 def test_no_start_of_a_gsm8k_solution_gives_the_last_line_away(public_data):
     rows, _ = load_rows(DataSource(str(public_data("gsm8k/test.jsonl")), "qa"))
     for row in rows:
-        *given, last = stretches(row, 5)
+        *given, last = segments(row, 5)
         assert given
         assert "####" in last.text
 

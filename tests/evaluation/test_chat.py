@@ -45,15 +45,13 @@ def test_a_prompt_is_cut_to_the_models_context_less_the_room_for_a_response(tiny
 def test_token_counts_report_what_is_cut_and_pairs_that_become_identical(tiny_gpt2, store, write_rows):
     texts = [("1", "2", "3"), ("1234567890", "0987654321", "5"), ("1", "12345678901", "12345678902")]
     rows = write_rows([dict(zip(("prompt", "chosen", "rejected"), row, strict=True)) for row in texts])
-    instalments = list(
-        count_tokens(store.folder, str(tiny_gpt2), True, 8, DataSource(rows, "preference"), "")
-    )
-    counts = instalments[-1].counts
+    reports = list(count_tokens(store.folder, str(tiny_gpt2), True, 8, DataSource(rows, "preference"), ""))
+    counts = reports[-1].counts
     assert counts.lengths == {4: 1, 22: 1, 14: 1}
     assert (counts.quantile(0.5), counts.quantile(1)) == (14, 22)
     assert (counts.rows_cut, counts.prompts_cut, counts.responses_cut, counts.tokens_cut) == (1, 1, 1, 14)
-    assert [row.number for each in instalments for row in each.cut] == [2]
-    problems = [(problem.row, problem.category) for each in instalments for problem in each.problems]
+    assert [row.number for each in reports for row in each.cut] == [2]
+    problems = [(problem.row, problem.category) for each in reports for problem in each.problems]
     assert problems == [(3, "identical once cut to 8 tokens")]
 
 

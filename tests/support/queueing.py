@@ -45,7 +45,7 @@ def empty_the_queue(store):
     for run in filter(lambda run: run.record().status in ("queued", "running", "paused"), store.runs()):
         run.write_command("abort")
     until(lambda: all(map(queue.has_ended, queue.read().entries)))
-    queue.let_dispatcher_leave()
+    queue.release_dispatcher()
 
 
 def occupy(queue):

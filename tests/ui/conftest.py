@@ -28,7 +28,7 @@ def open_window(qtbot, store, tmp_path, monkeypatch):
     for run in filter(lambda run: run.is_alive(), store.runs()):
         Job.containing(run).steer("abort")
     until(lambda: not any(run.is_alive() for run in store.runs()))
-    Queue(store.folder).let_dispatcher_leave()
+    Queue(store.folder).release_dispatcher()
     for window in windows:
         windows.extend(filter(None, [window.successor]))
         window.runs_model.shut_down()

@@ -97,4 +97,4 @@ def _act(queue: Queue, arguments: Namespace) -> None:
             while not all(map(queue.has_ended, queue.read().entries)):
                 queue.keep_moving()
                 time.sleep(0.3)
-            queue.let_dispatcher_leave()
+            queue.release_dispatcher()

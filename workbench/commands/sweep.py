@@ -110,7 +110,7 @@ def _follow(folder: SweepFolder, interrupts: Interrupts) -> None:
             if outcome.status not in ACTIVE and outcome.number not in told:
                 told.add(outcome.number)
                 say(f"Trial {outcome.number} of {log.planned}: {_line(outcome)}. {outcome.error}".strip())
-    queue.let_dispatcher_leave()
+    queue.release_dispatcher()
 
 
 def _report(folder: SweepFolder, as_json: bool) -> bool:

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from workbench.data.checks import DataReport, sift
+from workbench.data.checks import DataReport, checked_rows
 from workbench.data.layouts.columns import guess_columns, plain_name
 from workbench.data.layouts.proposals import propose
 from workbench.data.reading import Reading
@@ -45,7 +45,7 @@ class Sheets:
 
 
 @dataclass(frozen=True)
-class Instalment:
+class CheckProgress:
     """The counts in `report` are totals so far, but its problems, like `rows`, are only the new ones."""
 
     report: DataReport
@@ -84,7 +84,7 @@ def _sheets(reading: Reading) -> Iterator[Sheets]:
         )
 
 
-def browse(source: DataSource, held_out: str, guess: bool) -> Iterator[Sheets | Outline | Instalment]:
+def browse(source: DataSource, held_out: str, guess: bool) -> Iterator[Sheets | Outline | CheckProgress]:
     """With `guess`, the kind comes from the columns rather than from `source`."""
     reading = Reading(source)
     try:
@@ -97,9 +97,9 @@ def browse(source: DataSource, held_out: str, guess: bool) -> Iterator[Sheets | 
     columns = guess_columns(source.kind, names, source.columns)
     yield Outline(source.kind, reading.format, names, columns, dict(source.columns))
     report, reading = DataReport(), Reading(source)
-    for batch in in_batches(sift(source, held_out, reading)):
+    for batch in in_batches(checked_rows(source, held_out, reading)):
         rows = [row for row in batch if not isinstance(row, RowProblem)][: max(0, ROWS_SHOWN - report.usable)]
         for row in batch:
             report.add(row)
-        yield Instalment(report, rows, reading.fraction())
+        yield CheckProgress(report, rows, reading.fraction())
         report = replace(report, problems=[])

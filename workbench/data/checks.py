@@ -89,7 +89,7 @@ class DataReport:
         return Counter(problem.category for problem in self.problems).most_common()
 
 
-def sift(
+def checked_rows(
     source: DataSource, held_out: str = "", reading: Reading | None = None
 ) -> Iterator[Row | RowProblem]:
     """Every row as usable or as a problem, exactly as training would find it."""
@@ -108,7 +108,7 @@ def check_data(
     source: DataSource, held_out: str = "", visit: Callable[[Row | RowProblem], None] | None = None
 ) -> DataReport:
     report, reading = DataReport(), Reading(source)
-    for row in sift(source, held_out, reading):
+    for row in checked_rows(source, held_out, reading):
         report.add(row)
         if visit:
             visit(row)

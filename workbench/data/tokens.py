@@ -42,7 +42,7 @@ class TokenCounts:
 
 
 @dataclass(frozen=True)
-class TokenInstalment:
+class TokenProgress:
     counts: TokenCounts  # so far
     cut: list[Row]  # new since the last batch, as are the problems
     problems: list[RowProblem]

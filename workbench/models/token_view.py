@@ -6,12 +6,12 @@ from itertools import groupby
 from pathlib import Path
 
 from workbench.data.browsing import ROWS_SHOWN, in_batches
-from workbench.data.checks import sift
+from workbench.data.checks import checked_rows
 from workbench.data.reading import Reading
 from workbench.data.rows import Row, RowProblem, responses
 from workbench.data.solutions.demonstrations import demonstration
 from workbench.data.source import DataSource
-from workbench.data.tokens import Piece, RowView, TokenCounts, TokenInstalment, Use
+from workbench.data.tokens import Piece, RowView, TokenCounts, TokenProgress, Use
 from workbench.models.loading import context_length, find_renderer
 from workbench.models.problems import render_as
 from workbench.models.rendering import Example, Renderer
@@ -28,7 +28,7 @@ def cached_renderer(runs: Path, model: str, chat_template: bool) -> Renderer:
     store = RunStore(runs)
     if model not in STARTERS and not Locator(store).check(model):  # finding it would download all its weights
         raise InputError(
-            "'{model}' is not on this machine yet. Pick it under Tokenise for, to download it.", model=model
+            "'{model}' is not on this machine yet. Pick it under Tokenizer, to download it.", model=model
         )
     return find_renderer(model, store, chat_template)
 
@@ -47,7 +47,7 @@ def count_tokens(
     source: DataSource,
     held_out: str,
     room: int = 0,
-) -> Iterator[TokenInstalment]:
+) -> Iterator[TokenProgress]:
     """`room` is kept free for a response that is still to be sampled."""
     max_length = max(2, readable_length(runs, model, max_length) - room)
     renderer, reading, counts = (
@@ -55,7 +55,7 @@ def count_tokens(
         Reading(source),
         TokenCounts(max_length),
     )
-    usable = (row for row in sift(source, held_out, reading) if not isinstance(row, RowProblem))
+    usable = (row for row in checked_rows(source, held_out, reading) if not isinstance(row, RowProblem))
     for batch in in_batches(_render(renderer, row, max_length) for row in usable):
         cut = []
         for example in batch:
@@ -70,7 +70,7 @@ def count_tokens(
                 counts.responses_cut += lost > from_prompt
                 cut += [example.row] if counts.rows_cut <= ROWS_SHOWN else []
         problems = [example.problem for example in batch if example.problem]
-        yield TokenInstalment(counts, cut, problems, reading.fraction())
+        yield TokenProgress(counts, cut, problems, reading.fraction())
 
 
 def view_row(

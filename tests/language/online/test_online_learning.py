@@ -1,4 +1,4 @@
-"""The shipped experiments, run to their ends. With -s they print the figures in docs/rlhf.md."""
+"""The shipped experiments, run to their ends. With -s they print the figures in docs/benchmarks.md."""
 
 import random
 import re

@@ -1,4 +1,4 @@
-"""The shipped R3 and agent experiments. With -s they print the figures in docs/reasoning.md."""
+"""The shipped R3 and agent experiments. With -s they print the figures in docs/benchmarks.md."""
 
 import pytest
 

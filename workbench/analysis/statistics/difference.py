@@ -1,7 +1,7 @@
 """Whether two groups of seeds differ: an interval with at most 5% false positives, even at three seeds.
 
 A percentile bootstrap does not. The interval here is every shift that a permutation test does not reject,
-so the groups differ exactly when it leaves out zero. docs/comparing.md has the equations.
+so the groups differ exactly when it leaves out zero. docs/methods.md has the equations.
 """
 
 import math

@@ -16,7 +16,7 @@ from workbench.runs.run import Run
 def follow_job(start: Callable[[], Job], as_json: bool) -> int:
     with Interrupts() as interrupts:
         records = _follow(job := start(), interrupts)
-    job.queue.let_dispatcher_leave()
+    job.queue.release_dispatcher()
     print_results(records, as_json)
     if interrupts.count:
         return 130

@@ -52,7 +52,7 @@ def steps_given(steps: int, starts: int) -> list[int]:
     return [start * steps // starts for start in range(starts)]
 
 
-class Stretch(NamedTuple):
+class Segment(NamedTuple):
     """The part of a demonstration from one cut to the next."""
 
     starts: tuple[int, ...]
@@ -60,7 +60,7 @@ class Stretch(NamedTuple):
     text: str
 
 
-def stretches(row: Row, starts: int) -> list[Stretch]:
+def segments(row: Row, starts: int) -> list[Segment]:
     """As R3 cuts a question's solution, or StepCoder a program, which decides its own count of starts."""
     if not isinstance(row, QaRow | CodeRow) or not (text := demonstration(row)):
         return []
@@ -70,6 +70,6 @@ def stretches(row: Row, starts: int) -> list[Stretch]:
         places = step_starts(text)
         cuts = [places[steps] for steps in steps_given(len(places), starts)]
     return [
-        Stretch(tuple(start for start, cut in enumerate(cuts) if cut == begin), text[begin:end])
+        Segment(tuple(start for start, cut in enumerate(cuts) if cut == begin), text[begin:end])
         for begin, end in pairwise([*sorted(set(cuts)), len(text)])
     ]

@@ -143,7 +143,7 @@ class Queue(QueueStore):
             with suppress(QueueUnusable), self.editing() as state:
                 self._ensure_dispatcher(state)
 
-    def let_dispatcher_leave(self) -> None:
+    def release_dispatcher(self) -> None:
         """Wait a moment for one that has nothing left to do, so that a command leaves no process behind."""
         state, deadline = self.read(), time.monotonic() + 10
         dispatcher = state.dispatcher or state.departed

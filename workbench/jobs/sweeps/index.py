@@ -10,7 +10,7 @@ from workbench.system.errors import InputError
 
 
 @dataclass(frozen=True)
-class IndexedSweep:
+class SweepListing:
     logs: dict[str, SweepLog]
     """By id, newest first."""
     in_queue: frozenset[str]
@@ -22,7 +22,7 @@ class SweepIndex:
         self._store, self._queue = store, Queue(store.folder)
         self._known: dict[str, tuple[object, SweepLog]] = {}
 
-    def read(self) -> IndexedSweep:
+    def read(self) -> SweepListing:
         self._queue.keep_moving()
         # Before the logs, because a sweep's log is closed before it leaves the queue.
         in_queue = frozenset(entry.id for entry in self._queue.read().entries if entry.is_sweep)
@@ -35,4 +35,4 @@ class SweepIndex:
             except InputError as error:
                 unreadable.append(str(error))
         self._known = known
-        return IndexedSweep({id: log for id, (_, log) in known.items()}, in_queue, unreadable)
+        return SweepListing({id: log for id, (_, log) in known.items()}, in_queue, unreadable)

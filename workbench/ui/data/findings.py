@@ -7,10 +7,10 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from workbench.data.browsing import Instalment, Outline, Sheets
+from workbench.data.browsing import CheckProgress, Outline, Sheets
 from workbench.data.checks import DataReport
 from workbench.data.rows import RowProblem
-from workbench.data.tokens import TokenCounts, TokenInstalment
+from workbench.data.tokens import TokenCounts, TokenProgress
 from workbench.experiment.language.online import OnlineAlgorithm
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
@@ -102,7 +102,7 @@ class Findings(QWidget):
         self.settled.emit()
         self.browser.show_tab(0)
 
-    def _take_rows(self, item: Sheets | Outline | Instalment) -> None:
+    def _take_rows(self, item: Sheets | Outline | CheckProgress) -> None:
         if isinstance(item, Sheets):
             self._settings.offer_sheets(item)
             return
@@ -158,7 +158,7 @@ class Findings(QWidget):
             call.done.connect(self._finish_counting)
             call.failed.connect(self._refuse_model)
 
-    def _take_tokens(self, item: TokenInstalment) -> None:
+    def _take_tokens(self, item: TokenProgress) -> None:
         self._counts = item.counts
         self.browser.cut.extend(item.cut)
         self._leave_out(item.problems)

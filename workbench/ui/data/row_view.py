@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QColor, QTextBlockFormat, QTextCharFormat, QTextCursor
 
 from workbench.data.rows import CodeRow, QaRow, Row, RowProblem, prompt_text, responses
-from workbench.data.solutions.demonstrations import Stretch, demonstration, stretches
+from workbench.data.solutions.demonstrations import Segment, demonstration, segments
 from workbench.data.tokens import Piece, RowView
 from workbench.experiment.language.online import PpoSettings
 from workbench.system.translation import tr
@@ -65,8 +65,8 @@ class RowPanel(Card):
         self.views.select(1)
         self._draw()
 
-    def _cuts(self) -> list[Stretch]:
-        return stretches(self._row, self.starts.value()) if self._row and self.views.current() else []
+    def _cuts(self) -> list[Segment]:
+        return segments(self._row, self.starts.value()) if self._row and self.views.current() else []
 
     def _draw(self) -> None:
         shown, cuts = self._shown, self._cuts()

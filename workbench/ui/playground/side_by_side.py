@@ -60,7 +60,7 @@ class SideBySide(QWidget):
             box.setFixedWidth(86)
         options = row(
             named(tr("Temperature"), self.temperature),
-            named(tr("Most tokens"), self.length),
+            named(tr("Max new tokens"), self.length),
             named(tr("Seed"), self.seed),
             (named(tr("Score with"), self.scorer), 1),
             column(None, row(self.as_chat, self.example, self.generate, spacing=12, margins=(8, 0, 0, 0))),

@@ -11,7 +11,7 @@ from workbench.experiment.search.files import read_sweep
 from workbench.experiment.search.sweep import Values
 from workbench.jobs.queue.queue import Queue
 from workbench.jobs.sweeps.folder import SweepFolder, SweepLog
-from workbench.jobs.sweeps.index import IndexedSweep, SweepIndex
+from workbench.jobs.sweeps.index import SweepIndex, SweepListing
 from workbench.jobs.sweeps.results import Outcome, best_of, outcomes_of, sweep_status
 from workbench.runs.metrics.catalogue import label_of
 from workbench.runs.record import ACTIVE, Record
@@ -38,7 +38,7 @@ class SweepsPage(QWidget):
     def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
         self._runs_model = runs_model
-        self._indexed = IndexedSweep({}, frozenset(), [])
+        self._indexed = SweepListing({}, frozenset(), [])
         self._wanted = self.shown = ""
         self.outcomes: list[Outcome] = []
         self._drawn: object = None
@@ -83,7 +83,7 @@ class SweepsPage(QWidget):
         self._errors.say("")
         self._poll.now()
 
-    def _take(self, indexed: IndexedSweep) -> None:
+    def _take(self, indexed: SweepListing) -> None:
         if indexed.unreadable != self._indexed.unreadable:
             self._errors.say("\n".join(indexed.unreadable[:3]), "warning")
         self._indexed = indexed

@@ -59,7 +59,7 @@ class BlindPanel(QWidget):
         self.choosing.undo_requested.connect(lambda: self._change(Session.undo))
         self.choosing.result_requested.connect(self._show_outcome)
         self.outcome.more_requested.connect(self._choose)
-        self.outcome.leave_requested.connect(self._close_test)
+        self.outcome.back_requested.connect(self._close_test)
         self.outcome.save_requested.connect(self._save)
         self.outcome.training_requested.connect(self._train)
 

@@ -27,7 +27,7 @@ _COLUMNS: Columns = {
 
 class ResultView(QWidget):
     more_requested = Signal()
-    leave_requested = Signal()
+    back_requested = Signal()
     save_requested = Signal()
     training_requested = Signal(str)
     """Carries the algorithm's name."""
@@ -40,7 +40,7 @@ class ResultView(QWidget):
         self._bar = IntervalBar()
         self.verdict, self._leanings = label(role="strong", wrap=True), label(role="muted", wrap=True)
         self.more = Button(tr("Judge more"), self.more_requested.emit, icon="play")
-        leave = Button(tr("All tests"), self.leave_requested.emit, icon="back", role="quiet")
+        leave = Button(tr("All tests"), self.back_requested.emit, icon="back", role="quiet")
         result = column(
             row(leave, *((name, 1) for name in self.names), self.more, spacing=14),
             row((self.rate, 3), *((figure, 1) for figure in self._counts)),
