@@ -17,7 +17,8 @@ from workbench.experiment.settings import describe
 from workbench.runs.metrics.catalogue import CATALOGUE
 
 _PACKAGE = Path(workbench.__file__).parent
-_MARKERS = {"tr", "marked", "InputError", "announce", "_announce"}
+_TEMPLATE_FIRST = {"tr", "marked", "InputError", "announce", "_announce", "note", "refuse"}
+_TEMPLATE_SECOND = {"conflict", "wrong"}
 
 
 def interface_texts() -> set[str]:
@@ -35,8 +36,10 @@ def _called(node: ast.AST) -> str | None:
 def _marked(tree: ast.Module) -> Iterator[str]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Call) and node.args:
-            if _called(node) in _MARKERS:
+            if _called(node) in _TEMPLATE_FIRST:
                 yield from _literals(node.args[0])
+            elif _called(node) in _TEMPLATE_SECOND:
+                yield from _literals(node.args[1])
             elif _called(node) == "plural":
                 nouns = _literals(node.args[1])
                 yield from (f"{{count:,}} {noun}{ending}" for noun in nouns for ending in ("", "s"))

@@ -107,8 +107,11 @@ class Reading:
                         file.notes.append(f"{len(paths)} files")
                     yield from _read(file, format_suffix(path), sheet)
             except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, UnicodeError, SyntaxError):
-                message = tr("{name} is damaged or cut short. Save or download it again.", name=name)
-                raise InputError(message, self.source.setting) from None
+                raise InputError(
+                    "{name} is damaged or cut short. Save or download it again.",
+                    self.source.setting,
+                    name=name,
+                ) from None
             except OSError as error:
                 reason = error.strerror or error
                 raise InputError(
@@ -160,7 +163,7 @@ def _read(file: DataFile, suffix: str, sheet: str) -> Iterator[Record]:
         return as_format("Excel", read_workbook(file, sheet))
     if file.magic.startswith(b"\xd0\xcf\x11\xe0"):
         raise file.refuse(
-            tr("this is an old or password-protected Excel file. Save it as a plain .xlsx or as CSV")
+            "this is an old or password-protected Excel file. Save it as a plain .xlsx or as CSV"
         )
     text = file.decode()
     if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', file.head):

@@ -91,23 +91,14 @@ def prepare_fork(
     runs = [Run(store.folder / new_run_id()) for _ in plans]
     job, colour, now = [run.id for run in runs], next_colour(store), time.time()
     groups: dict[str, tuple[str, int]] = {}
-    try:
+    with store.creating([run.path for run in runs]):
         for run, plan in zip(runs, plans, strict=True):
-            run.path.mkdir(parents=True)
             write_experiment(run.experiment_file, plan.experiment)
             _copy_history(plan, run)
         for run, plan in zip(runs, plans, strict=True):
             group = groups.setdefault(plan.parent.record.group, (run.id, colour + len(groups)))
             run.write_record(_record(plan, job, *group, now))
             consent.give(run)
-    except OSError as error:
-        for run in runs:
-            shutil.rmtree(run.path, ignore_errors=True)
-        raise InputError(
-            "The fork cannot be written to {folder}: {cause}. Make room there, or choose another folder.",
-            folder=store.folder,
-            cause=error.strerror or error,
-        ) from None
     return runs
 
 

@@ -1,6 +1,5 @@
 """Laying out the run folders for experiments, their seeds and their earlier stages."""
 
-import shutil
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -41,13 +40,11 @@ def create_runs(
     job = [planned.id for _, stack in stacks for planned in stack]
     created, first_colour = time.time(), next_colour(store)
     groups: dict[tuple[int, str], tuple[str, int]] = {}
-    runs = []
-    try:
+    runs = [Run(store.folder / id) for id in job]
+    with store.creating([run.path for run in runs]):
         for number, (index, stack) in enumerate(stacks):
             for planned in stack:
                 run, experiment = Run(store.folder / planned.id), planned.experiment
-                run.path.mkdir(parents=True)
-                runs.append(run)
                 write_experiment(run.experiment_file, experiment)
                 algorithm = algorithm_of(experiment)
                 group, colour = groups.setdefault(
@@ -73,15 +70,6 @@ def create_runs(
                 )
                 run.write_record(record)
                 consent.give(run)
-    except OSError as error:
-        for run in runs:
-            shutil.rmtree(run.path, ignore_errors=True)
-        raise InputError(
-            "Runs cannot be written to {folder}: {cause}. Make room there, or choose another folder "
-            "with --runs-dir.",
-            folder=store.folder,
-            cause=error.strerror,
-        ) from None
     return runs
 
 

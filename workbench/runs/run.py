@@ -22,7 +22,7 @@ from workbench.runs.metrics.log import Curve, MetricReader
 from workbench.runs.record import ACTIVE, FORMAT_VERSION, Labels, Record
 from workbench.runs.waiting import is_waiting
 from workbench.system.atomic import replace_file
-from workbench.system.errors import InputError
+from workbench.system.errors import InputError, reading
 from workbench.system.secrets import hide_tokens
 
 Command = Literal["run", "pause", "stop", "abort"]
@@ -135,16 +135,13 @@ class Run:
 
     def _read_record(self, file: Path) -> Record:
         try:
-            content = read_table(file)
+            with reading(file):
+                content = read_table(file)
             if content["format"] > FORMAT_VERSION:
                 raise InputError(
                     "{path} was written by a newer RL Workbench. Upgrade to open it.", path=self.path
                 )
             return Record.model_validate(content)
-        except OSError as error:
-            raise InputError(
-                "{file} cannot be read: {cause}. Check the folder.", file=file, cause=error.strerror
-            ) from None
         except (ValueError, KeyError, TypeError):
             raise InputError(
                 "{file} is damaged. Restore it from a copy, or delete the run.", file=file

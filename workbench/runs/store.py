@@ -4,7 +4,8 @@ import os
 import secrets
 import shutil
 import time
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from workbench.runs.following import stamp
 from workbench.runs.links import Links, run_folders, subfolders
 from workbench.runs.record import ACTIVE, Labels, Record
 from workbench.runs.run import LABELS_FILE, RECORD_FILE, Run
-from workbench.system.errors import InputError, suggest
+from workbench.system.errors import InputError, suggest, writing
 from workbench.system.locations import runs_folder
 from workbench.system.translation import tr
 
@@ -62,19 +63,28 @@ class RunStore:
     def runs(self) -> list[Run]:
         return [Run(Path(folder)) for folder in self._folders() if os.path.lexists(f"{folder}/{RECORD_FILE}")]
 
+    @contextmanager
+    def creating(self, folders: Sequence[Path]) -> Iterator[None]:
+        """Makes new folders for the block to fill. If it fails, none of them is left half written."""
+        made = []
+        try:
+            with writing(self.folder):
+                for folder in folders:
+                    folder.mkdir(parents=True)
+                    made.append(folder)
+                yield
+        except InputError:
+            for folder in made:
+                shutil.rmtree(folder, ignore_errors=True)
+            raise
+
     def link(self, folder: Path) -> list[Run]:
         """List from now on, where they are, the runs of a folder that is a run or holds some."""
         folder = folder.expanduser().resolve()
         runs = [Run(Path(each)) for each in run_folders(folder) if os.path.lexists(f"{each}/{RECORD_FILE}")]
         if runs and self.folder not in (folder, folder.parent):
-            try:
+            with writing(self.folder):
                 self._links.add(folder, [run.id for run in runs])
-            except OSError as error:
-                raise InputError(
-                    "{folder} cannot be written: {cause}. Choose another with --runs-dir.",
-                    folder=self.folder,
-                    cause=error.strerror,
-                ) from None
         return runs
 
     def _folders(self) -> list[str]:

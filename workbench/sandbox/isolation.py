@@ -11,7 +11,7 @@ from pathlib import Path
 from workbench.sandbox.inside.records import Limits, Mechanism, Program
 from workbench.sandbox.worker import Unavailable, Worker
 from workbench.system.atomic import replace_file
-from workbench.system.errors import InputError
+from workbench.system.errors import InputError, writing
 from workbench.system.locations import data_folder
 from workbench.system.translation import marked, tr
 
@@ -63,26 +63,14 @@ class Isolation:
         return self.mechanism is not None and set(self.missing) <= set(agreed)
 
     def agree(self) -> None:
-        try:
+        with writing(_agreement()):
             _agreement().parent.mkdir(parents=True, exist_ok=True)
             replace_file(_agreement(), "".join(f"{name}\n" for name in self.missing).encode())
-        except OSError as error:
-            raise _unwritable(error) from None
 
 
 def withdraw_agreement() -> None:
-    try:
+    with writing(_agreement()):
         _agreement().unlink(missing_ok=True)
-    except OSError as error:
-        raise _unwritable(error) from None
-
-
-def _unwritable(error: OSError) -> InputError:
-    return InputError(
-        "{file} cannot be changed: {cause}. Check its folder's permissions.",
-        file=_agreement(),
-        cause=error.strerror,
-    )
 
 
 def detect_isolation(mechanisms: tuple[Mechanism, ...] = ("bubblewrap", "landlock", "none")) -> Isolation:

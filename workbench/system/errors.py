@@ -1,10 +1,12 @@
 """Refused input, described so that the window and the command line can both show it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
+from pathlib import Path
 
-from workbench.system.translation import joined, tr
+from workbench.system.translation import joined, marked, tr
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,28 @@ class InputError(Exception):
 
     def __str__(self) -> str:
         return joined("\n", map(str, self.problems))
+
+
+@contextmanager
+def reading(path: Path | str, setting: str = "") -> Iterator[None]:
+    """Turns an OSError into a refusal."""
+    try:
+        yield
+    except OSError as error:
+        message = marked("{path} cannot be read: {cause}. Check the path and its permissions.")
+        raise InputError(
+            message, setting, path=error.filename or path, cause=error.strerror or error
+        ) from None
+
+
+@contextmanager
+def writing(path: Path | str, setting: str = "") -> Iterator[None]:
+    """Turns an OSError into a refusal."""
+    try:
+        yield
+    except OSError as error:
+        message = marked("{path} cannot be written: {cause}. Make room, or choose another place.")
+        raise InputError(message, setting, path=path, cause=error.strerror or error) from None
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from workbench.runs import consent
 from workbench.runs.run import Run
-from workbench.system.errors import InputError
+from workbench.system.errors import InputError, writing
 from workbench.training.protocol import load_family
 
 
@@ -29,12 +29,8 @@ def export_run(
         raise InputError(
             "{folder} already holds something. Export into a new or empty folder.", folder=folder
         )
-    try:
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            "{folder} cannot be made: {cause}. Choose another folder.", folder=folder, cause=error.strerror
-        ) from None
     try:
         load_family(run.record().kind).export(run, checkpoint, folder, adapter)
     except BaseException:

@@ -27,7 +27,7 @@ def read_columnar(file: DataFile) -> Iterator[Record]:
             batches = pyarrow.ipc.open_stream(file.binary)
         yield from batch_records(file.name, batches)
     except pyarrow.ArrowException as error:
-        raise file.refuse(tr("it is damaged or cut short ({error})", error=str(error).rstrip("."))) from None
+        raise file.refuse("it is damaged or cut short ({error})", error=str(error).rstrip(".")) from None
 
 
 def batch_records(name: str, batches: Iterable[Any]) -> Iterator[Record]:

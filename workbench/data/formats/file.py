@@ -71,7 +71,7 @@ class DataFile:
         text.read(len(head) - len(self.head))  # past the byte-order mark
         if len(_BINARY.findall(self.head.rstrip("\0"))) > max(2, len(self.head) // 50):
             raise self.refuse(
-                tr("this is not text. Use JSON Lines, JSON, CSV, TSV, Excel, Parquet or plain text")
+                "this is not text. Use JSON Lines, JSON, CSV, TSV, Excel, Parquet or plain text"
             )
         self.notes.append(self.encoding.upper())
         return text
@@ -87,8 +87,8 @@ class DataFile:
         lines = self.head.split("\n")
         return lines[:-1] if len(self.head) >= _HEAD - 1 and len(lines) > 1 else lines
 
-    def refuse(self, cause: str) -> InputError:
-        return InputError("{name}: {cause}.", self.source.setting, name=self.name, cause=cause)
+    def refuse(self, cause: str, /, **values: object) -> InputError:
+        return InputError("{name}: {cause}.", self.source.setting, name=self.name, cause=tr(cause, **values))
 
     def broken(self, number: int, cause: str, raw: str) -> Record:
         return Record(self.name, number, {}, cause, UNDECODED.sub("\ufffd", raw[:1000]))

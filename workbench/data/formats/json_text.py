@@ -118,11 +118,9 @@ def _rows_of_object(document: "_Document") -> Iterator[tuple[Any, str]]:
         if not is_known_name(name) and document.holds_rows() and not any(map(is_known_name, fields)):
             if list_name:
                 raise document.file.refuse(
-                    tr(
-                        "it holds rows under both '{first}' and '{second}'. Save each as a file",
-                        first=list_name,
-                        second=name,
-                    )
+                    "it holds rows under both '{first}' and '{second}'. Save each as a file",
+                    first=list_name,
+                    second=name,
                 )
             list_name = name
             yield from document.items()
@@ -131,7 +129,7 @@ def _rows_of_object(document: "_Document") -> Iterator[tuple[Any, str]]:
     if not list_name:
         if is_deeper_than(DEEPEST_ROW + 1, fields):
             raise document.file.refuse(
-                tr("it is nested more than {levels} levels deep. Flatten its rows", levels=DEEPEST_ROW)
+                "it is nested more than {levels} levels deep. Flatten its rows", levels=DEEPEST_ROW
             )
         yield from ((row, json.dumps(row)) for row in _transposed(fields))
 
@@ -246,10 +244,8 @@ class _Document:
     def _refuse(self, reason: str, position: int) -> Exception:
         line = self._lines_before + self._window.count("\n", 0, position) + 1
         return self.file.refuse(
-            tr(
-                "row {row}, on line {line}, is not valid JSON ({reason}), so nothing after it can be read",
-                row=self._rows + 1,
-                line=line,
-                reason=reason,
-            )
+            "row {row}, on line {line}, is not valid JSON ({reason}), so nothing after it can be read",
+            row=self._rows + 1,
+            line=line,
+            reason=reason,
         )

@@ -62,7 +62,7 @@ def _reads_as_data(cells: list[str], wanted: set[str]) -> bool:
 def _column_names(file: DataFile, header: Header) -> list[str]:
     if len(header.cells) > MOST_COLUMNS:
         raise file.refuse(
-            tr("it has more than {most:,} columns. Check its separator and line endings", most=MOST_COLUMNS)
+            "it has more than {most:,} columns. Check its separator and line endings", most=MOST_COLUMNS
         )
     names: list[str] = []
     taken: set[str] = set()
@@ -71,7 +71,7 @@ def _column_names(file: DataFile, header: Header) -> list[str]:
         if name and plain_name(name) in taken:
             if is_known_name(name) and not file.source.columns:
                 raise file.refuse(
-                    tr("two columns are named '{name}'. Rename one, or say which to use", name=name)
+                    "two columns are named '{name}'. Rename one, or say which to use", name=name
                 )
             name = ""
         names.append(name or f"column {place}")
@@ -142,7 +142,7 @@ def read_workbook(file: DataFile, sheet_name: str) -> Iterator[Record]:
         yield from _workbook_records(file, sheet_name)
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, NotImplementedError):
         # openpyxl has no error of its own for a damaged part, and lets any of these through.
-        raise file.refuse(tr("the workbook is damaged. Open it in a spreadsheet and save it again")) from None
+        raise file.refuse("the workbook is damaged. Open it in a spreadsheet and save it again") from None
 
 
 def _workbook_records(file: DataFile, sheet_name: str) -> Iterator[Record]:
@@ -155,14 +155,14 @@ def _workbook_records(file: DataFile, sheet_name: str) -> Iterator[Record]:
             book = openpyxl.load_workbook(file.binary, read_only=True, data_only=True)
         except (KeyError, OSError):
             raise file.refuse(
-                tr("this is an archive but not an Excel workbook. Unpack it, or save it as .xlsx")
+                "this is an archive but not an Excel workbook. Unpack it, or save it as .xlsx"
             ) from None
     with closing(book):
         sheets = {sheet.title: sheet for sheet in book.worksheets}
         file.sheets += [title for title, sheet in sheets.items() if sheet.sheet_state == "visible"]
         if sheet_name and sheet_name not in sheets:
             hint = suggest(sheet_name, sheets).removesuffix(".")
-            raise file.refuse(tr("it has no sheet '{name}'. {hint}", name=sheet_name, hint=hint))
+            raise file.refuse("it has no sheet '{name}'. {hint}", name=sheet_name, hint=hint)
         titles = [sheet_name] if sheet_name else file.sheets
         headers = {
             t: find_header(file, list(islice(_sheet_rows(file, sheets[t], 0), _SAMPLE))) for t in titles
@@ -173,11 +173,9 @@ def _workbook_records(file: DataFile, sheet_name: str) -> Iterator[Record]:
             likely = [title for title in likely if len(headers[title].cells) > 1] or likely
         if len(likely) > 1:
             raise file.refuse(
-                tr(
-                    "the sheets {sheets} each hold a table. Name one, as in {example}",
-                    sheets=" and ".join(map(repr, likely)),
-                    example=f"{file.name}#{likely[0]}",
-                )
+                "the sheets {sheets} each hold a table. Name one, as in {example}",
+                sheets=" and ".join(map(repr, likely)),
+                example=f"{file.name}#{likely[0]}",
             )
         for title in likely:
             file.notes.append(f"sheet '{title}'")
@@ -190,7 +188,7 @@ def _sheet_rows(file: DataFile, sheet: Any, width: int) -> Iterator[list[str]]:
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
         if number > MOST_SHEET_ROWS:
             raise file.refuse(
-                tr("a sheet has more than Excel's {rows:,} rows. Save it as CSV", rows=MOST_SHEET_ROWS)
+                "a sheet has more than Excel's {rows:,} rows. Save it as CSV", rows=MOST_SHEET_ROWS
             )
         cells = [_cell_text(value) for value in values] + [""] * (width - len(values))
         yield cells[:width] if width else cells  # a note beside the table is not part of it

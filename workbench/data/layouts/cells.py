@@ -47,12 +47,9 @@ class Cells:
         """Whether this row has nothing in that column."""
         return role not in self._columns or self._value(role) in (_ABSENT, None, "")
 
-    def wrong(self, role: str, cause: str) -> LeftOut:
-        return LeftOut(
-            tr("wrong type"),
-            tr("column '{name}' {cause}", name=self._columns[role], cause=cause),
-            broken=True,
-        )
+    def wrong(self, role: str, cause: str, /, **values: object) -> LeftOut:
+        cause = tr("column '{name}' {cause}", name=self._columns[role], cause=tr(cause, **values))
+        return LeftOut(tr("wrong type"), cause, broken=True)
 
     def value(self, role: str, expected: str) -> Any:
         """As the row has it, but for a table's list of objects or of texts, which is parsed."""
@@ -89,7 +86,7 @@ class Cells:
             return read_messages(value if isinstance(value, list) else [value])
         except ValueError as error:
             raise self.wrong(
-                role, tr("should hold {expected}: {error}", expected=expected, error=error)
+                role, "should hold {expected}: {error}", expected=expected, error=error
             ) from None
 
     def chat(self, role: str) -> tuple[Message, ...]:
@@ -98,7 +95,7 @@ class Cells:
             return value
         turns = read_transcript(value) if value.strip() else ()
         if turns is None:
-            raise self.wrong(role, tr("should hold a list of messages, but holds text"))
+            raise self.wrong(role, "should hold a list of messages, but holds text")
         return turns
 
     def history(self) -> tuple[Message, ...]:
@@ -144,9 +141,7 @@ class Cells:
         if value is None:  # what an empty cell becomes in JSON and Parquet
             return ""
         found = _TYPE_NAMES.get(type(value), type(value).__name__)
-        raise self.wrong(
-            role, tr("should hold {expected}, but holds {found}", expected=expected, found=found)
-        )
+        raise self.wrong(role, "should hold {expected}, but holds {found}", expected=expected, found=found)
 
     def _unpacked(self, value: Any, openings: tuple[str, ...]) -> Any:
         """A table's cell holds a list as JSON, or as Python prints it."""

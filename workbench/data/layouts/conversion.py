@@ -122,7 +122,7 @@ def _code_row(cells: Cells) -> CodeRow:
 def _preference_row(cells: Cells) -> PreferenceRow:
     chosen, rejected = cells.text_or_chat("chosen"), cells.text_or_chat("rejected")
     if isinstance(chosen, str) != isinstance(rejected, str):
-        raise cells.wrong("rejected", tr("should be of the same form as the chosen answer: text or messages"))
+        raise cells.wrong("rejected", "should be of the same form as the chosen answer: text or messages")
     explicit = cells.has("prompt") and not (cells.lacks("prompt") and _stand_alone(chosen, rejected))
     prompt = _prompt(cells) if explicit else ""
     if chosen == rejected and not _is_blank(chosen):

@@ -33,9 +33,7 @@ def read_suite(cells: Cells) -> Suite:
         try:
             value = json.loads(value)
         except (json.JSONDecodeError, RecursionError):
-            raise cells.wrong(
-                "tests", tr("begins like JSON with inputs and outputs, but is not valid")
-            ) from None
+            raise cells.wrong("tests", "begins like JSON with inputs and outputs, but is not valid") from None
         except ValueError:
             raise LeftOut(tr("huge number"), tr("a test holds a number of more than 4,300 digits")) from None
     tests: tuple[str, ...] = ()
@@ -61,7 +59,7 @@ def _from_two_lists(cells: Cells, value: Mapping[str, Any], is_call: bool) -> tu
     if not value:
         return ()
     if not isinstance(inputs, list) or not isinstance(outputs, list):
-        raise cells.wrong("tests", tr("should hold assertions, or the lists inputs and outputs"))
+        raise cells.wrong("tests", "should hold assertions, or the lists inputs and outputs")
     if len(inputs) != len(outputs):
         raise LeftOut(
             tr("unpaired tests"),
@@ -78,7 +76,7 @@ def _from_two_lists(cells: Cells, value: Mapping[str, Any], is_call: bool) -> tu
 def _from_pairs(cells: Cells, items: list[Mapping[str, Any]], is_call: bool) -> tuple[Case, ...]:
     """How `data convert` writes cases. Those of a call are JSON already."""
     if not all({"input", "output"} <= item.keys() for item in items):
-        raise cells.wrong("tests", tr("should hold assertions, or objects with an input and an output"))
+        raise cells.wrong("tests", "should hold assertions, or objects with an input and an output")
     if not is_call:
         return tuple(Case(_stream(item["input"]), _stream(item["output"])) for item in items)
     return tuple(_call(_parsed(item["input"]), _parsed(item["output"])) for item in items)

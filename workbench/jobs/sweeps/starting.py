@@ -1,6 +1,5 @@
 """Making a sweep's folder and putting it in the queue."""
 
-import shutil
 import time
 
 from workbench.experiment.registry import algorithm_of
@@ -43,20 +42,10 @@ def start_sweep(store: RunStore, sweep: Sweep) -> SweepFolder:
         ),
         origin=Origin.here(),
     )
-    try:
-        folder.path.mkdir(parents=True)
+    with store.creating([folder.path]):
         write_sweep(folder.experiment_file, sweep)
         folder.write(log)
         Queue(store.folder).add_sweep(entry)
-    except (OSError, InputError) as error:
-        shutil.rmtree(folder.path, ignore_errors=True)
-        if isinstance(error, InputError):
-            raise
-        raise InputError(
-            "The sweep cannot be written to {folder}: {cause}. Make room there, or use another folder.",
-            folder=store.folder,
-            cause=error.strerror,
-        ) from None
     return folder
 
 

@@ -40,12 +40,10 @@ def read_evaluations(files: Sequence[Path]) -> list[Log]:
     arrays: dict[str, Array] = {}
     for name, content in _members(file, log):
         if (numbers := _rows(content)) is None:
-            log.notes.append(
-                tr(
-                    "{name} in {file} is not an array of numbers, and was left out.",
-                    name=repr(name[:80]),
-                    file=file.name,
-                )
+            log.note(
+                "{name} in {file} is not an array of numbers, and was left out.",
+                name=repr(name[:80]),
+                file=file.name,
             )
         else:
             limits.check(file, count := count + numbers.size, _MOST_NUMBERS, "values")
@@ -87,9 +85,7 @@ def _members(file: Path, log: Log) -> Iterator[tuple[str, bytes]]:
             log.note_cut(file)
             return
         if flags & _SIZES_FOLLOW or zlib.crc32(content) != checksum:
-            log.notes.append(
-                tr("{name} in {file} is damaged, and was left out.", name=repr(name[:80]), file=file.name)
-            )
+            log.note("{name} in {file} is damaged, and was left out.", name=repr(name[:80]), file=file.name)
         else:
             yield name, content
     if not archive[-22:].startswith(b"PK\x05\x06"):

@@ -62,9 +62,7 @@ def read_events(files: Sequence[Path]) -> list[Log]:
     log.note_superseded(files[-1], superseded)
     if stepless:
         name = repr(stepless[0][:80])
-        log.notes.append(
-            tr("{name} was logged without steps, so such points are numbered in order.", name=name)
-        )
+        log.note("{name} was logged without steps, so such points are numbered in order.", name=name)
     return [log]
 
 
@@ -74,12 +72,10 @@ def _events(file: Path, log: Log) -> Iterator[Any]:
         while position < size:
             header = stream.read(_HEADER.size)
             if len(header) == _HEADER.size and not begins_with_event(header):
-                log.notes.append(
-                    tr(
-                        "{file} is damaged from byte {position:,} on. What comes before was read.",
-                        file=file.name,
-                        position=position,
-                    )
+                log.note(
+                    "{file} is damaged from byte {position:,} on. What comes before was read.",
+                    file=file.name,
+                    position=position,
                 )
                 break
             length = _HEADER.unpack(header)[0] if len(header) == _HEADER.size else size
@@ -93,9 +89,7 @@ def _events(file: Path, log: Log) -> Iterator[Any]:
             else:
                 limits.check(file, damaged := damaged + 1, _MOST_DAMAGED, tr("damaged events"))
     if damaged:
-        log.notes.append(
-            tr("Damaged events in {file} were left out: {count:,}.", file=file.name, count=damaged)
-        )
+        log.note("Damaged events in {file} were left out: {count:,}.", file=file.name, count=damaged)
 
 
 def _parsed(content: bytes, footer: bytes) -> Any:

@@ -12,7 +12,7 @@ from workbench.runs.importers import limits
 from workbench.runs.importers.evaluations import MEMBER_MARK
 from workbench.runs.importers.events import begins_with_event
 from workbench.runs.run import RECORD_FILE, Run
-from workbench.system.errors import InputError
+from workbench.system.errors import InputError, reading
 from workbench.system.translation import tr
 
 Format = Literal["state", "progress", "events", "evaluations", "monitor", "table", "stray table"]
@@ -98,13 +98,8 @@ def _format_by_name(name: str) -> Format | None:
 
 
 def _format_by_content(file: Path) -> Format:
-    try:
-        with file.open("rb") as stream:
-            start = stream.read(64)
-    except OSError as error:
-        raise InputError(
-            "{file} cannot be read: {reason}. Check its permissions.", file=file, reason=error.strerror
-        ) from None
+    with reading(file), file.open("rb") as stream:
+        start = stream.read(64)
     if begins_with_event(start):
         return "events"
     if start.startswith(MEMBER_MARK):

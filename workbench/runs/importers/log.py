@@ -38,21 +38,20 @@ class Log:
         repeats = np.append((np.diff(steps) == 0) & (np.diff(values) == 0), False)
         return int((~kept & ~repeats).sum())
 
+    def note(self, message: str, **values: object) -> None:
+        self.notes.append(tr(message, **values))
+
     def note_superseded(self, file: Path, count: int) -> None:
         if count:
-            self.notes.append(
-                tr(
-                    "In {file} a step comes more than once, as after a restart. The later points were kept, "
-                    "and {count:,} earlier ones left out.",
-                    file=file.name,
-                    count=count,
-                )
+            self.note(
+                "In {file} a step comes more than once, as after a restart. The later points were kept, "
+                "and {count:,} earlier ones left out.",
+                file=file.name,
+                count=count,
             )
 
     def note_cut(self, file: Path) -> None:
-        self.notes.append(
-            tr("{file} is cut off or still being written. What it has so far was read.", file=file.name)
-        )
+        self.note("{file} is cut off or still being written. What it has so far was read.", file=file.name)
 
     def _free_name(self, name: str) -> str:
         free = name = printable(name).strip()[: limits.LONGEST_NAME] or "value"

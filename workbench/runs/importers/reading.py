@@ -15,7 +15,7 @@ from workbench.runs.importers.log import Log
 from workbench.runs.importers.tables import read_monitors, read_table
 from workbench.runs.importers.trainer_state import read_trainer_state
 from workbench.runs.metrics.log import Curve
-from workbench.system.errors import InputError
+from workbench.system.errors import InputError, reading
 from workbench.system.translation import tr
 
 _READERS: Mapping[Format, Callable[[Sequence[Path]], list[Log]]] = {
@@ -58,13 +58,8 @@ def read_training(training: Training) -> list[Reading]:
 
 
 def _read(reader: Callable[[Sequence[Path]], list[Log]], files: Sequence[Path]) -> list[Log]:
-    try:
+    with reading(files[0]):
         logs = reader(files)
-    except OSError as error:
-        file = error.filename or files[0]
-        raise InputError(
-            "{file} cannot be read: {reason}. Check the file.", file=file, reason=error.strerror or error
-        ) from None
     if not any(log.curves for log in logs):
         raise InputError(" ".join([tr("{file} holds no points yet.", file=files[0]), *logs[0].notes]))
     return [log for log in logs if log.curves]

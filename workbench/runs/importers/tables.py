@@ -169,12 +169,10 @@ def _read_columns(
         if len(parts) > limits.MOST_LOGS:
             limits.check(table.path, len(parts), limits.MOST_LOGS, "runs")
     if texts := [f"{count:,} under {name[:40]!r}" for name, count in (+not_numbers).most_common(5)]:
-        log.notes.append(
-            tr(
-                "Cells of {name} that are not numbers were left out: {counts}.",
-                name=table.path.name,
-                counts=", ".join(texts),
-            )
+        log.note(
+            "Cells of {name} that are not numbers were left out: {counts}.",
+            name=table.path.name,
+            counts=", ".join(texts),
         )
     return parts
 
@@ -199,17 +197,13 @@ def _whole_rows(table: Table, log: Log, ends_every_line: bool) -> Iterator[list[
             too_wide += 1
         else:
             if table.is_unended:
-                log.notes.append(
-                    tr("{name} ends without a line break, so its last value may be cut off.", name=name)
-                )
+                log.note("{name} ends without a line break, so its last value may be cut off.", name=name)
             yield cells + [""] * (width - len(cells)) if len(cells) < width else cells
     if too_wide:
-        log.notes.append(
-            tr(
-                "Rows of {file} with more cells than its header were left out: {count:,}.",
-                file=name,
-                count=too_wide,
-            )
+        log.note(
+            "Rows of {file} with more cells than its header were left out: {count:,}.",
+            file=name,
+            count=too_wide,
         )
 
 
@@ -220,9 +214,7 @@ def _add_curves(log: Log, file: Path, columns: _Columns) -> None:
     rising = [name for name in counters if _is_ordered(columns[name])]
     steps = columns.pop((rising or counters)[0]) if counters else None
     if steps is None:
-        log.notes.append(
-            tr("{file} has no column of whole steps, so its rows are numbered from 1.", file=file.name)
-        )
+        log.note("{file} has no column of whole steps, so its rows are numbered from 1.", file=file.name)
     # "Time" or "seconds" may be how long each step took.
     clocks = [
         axes[name]
@@ -243,9 +235,7 @@ def _add_curves(log: Log, file: Path, columns: _Columns) -> None:
         superseded += log.add(name, at[order], np.asarray(column.values)[order], seconds)
     log.note_superseded(file, superseded)
     if stepless:
-        log.notes.append(
-            tr("Rows of {file} that have no step were left out: {count:,}.", file=file.name, count=stepless)
-        )
+        log.note("Rows of {file} that have no step were left out: {count:,}.", file=file.name, count=stepless)
 
 
 def _holds_steps(column: _Column) -> bool:

@@ -28,12 +28,10 @@ def read_trainer_state(files: Sequence[Path]) -> list[Log]:
         for other in files[1:]:
             with suppress(InputError):
                 (log,) = read_trainer_state([other])
-                log.notes.append(
-                    tr(
-                        "{error} The one in {folder} was read in its place.",
-                        error=error,
-                        folder=other.parent.name,
-                    )
+                log.note(
+                    "{error} The one in {folder} was read in its place.",
+                    error=error,
+                    folder=other.parent.name,
                 )
                 return [log]
         raise
@@ -72,9 +70,7 @@ def _parse(file: Path, log: Log) -> dict[str, Any]:
                 "{file} is not valid JSON ({error}). Copy it again.", file=file, error=error
             ) from None
         if content.rstrip().endswith(b"\n}"):
-            log.notes.append(
-                tr("{file} is damaged ({error}). What comes before was read.", file=file.name, error=error)
-            )
+            log.note("{file} is damaged ({error}). What comes before was read.", file=file.name, error=error)
         else:
             log.note_cut(file)
     if not isinstance(state, dict) or not isinstance(state.get("log_history"), list):

@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 
 from workbench.runs.files.tail import Tail
 from workbench.runs.metrics import cache as metric_cache
-from workbench.system.errors import InputError
+from workbench.system.errors import InputError, reading
 from workbench.system.translation import tr
 
 Metrics = dict[str, float]
@@ -129,7 +129,7 @@ class MetricReader:
 
     def read(self) -> dict[str, Curve]:
         """The whole curve of each metric that has changed. Raises InputError past the limits."""
-        try:
+        with reading(self._path):
             size = self._path.stat().st_size if self._path.exists() else 0
             self._check(size, MOST_BYTES, "bytes")
             if size >= _FEWEST_BYTES_TO_CACHE and not self._tail.offset:
@@ -138,10 +138,6 @@ class MetricReader:
             for lines in self._tail.batches():
                 self._take(lines)
                 self._check_totals()
-        except OSError as error:
-            raise InputError(
-                "{path} cannot be read: {cause}. Check the folder.", path=self._path, cause=error.strerror
-            ) from None
         # Saving only once the log has grown by a share keeps the cost for each new line constant.
         if self._tail.offset - self._cached >= max(_FEWEST_BYTES_TO_CACHE, self._cached // 4):
             self._save_cache()
