@@ -157,9 +157,9 @@ def test_the_interval_holds_the_true_rate_about_95_times_in_100_or_more(chances)
 
 
 def test_a_leaning_to_a_side_or_to_length_is_pointed_out():
-    (side,) = Tally.of(Choice(pair=pair(n), verdict=pair(n).left) for n in range(10)).leanings()
+    (side,) = Tally.of(Choice(pair=pair(n), verdict=pair(n).left) for n in range(10)).biases()
     assert "left answer won 10 of 10" in side
-    (length,) = tally(b=10).leanings()
+    (length,) = tally(b=10).biases()
     assert "longer answer won 10 of 10" in length
 
 

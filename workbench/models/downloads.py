@@ -15,7 +15,6 @@ import psutil
 
 from workbench.system.errors import InputError
 from workbench.system.processes import AttachedChild, exit_with_parent
-from workbench.system.translation import tr
 
 _WANTED = (".json", ".txt", ".model", ".jinja", ".tiktoken", ".safetensors")
 _TOKENIZERS = ("tokenizer.json", "vocab.json", "vocab.txt", "tokenizer.model", "spiece.model", "spm.model")
@@ -96,18 +95,18 @@ def explained_hub_errors(hub_id: str, setting: str) -> Iterator[None]:
         ) from None
     except (errors.HTTPError, OSError) as error:
         if getattr(getattr(error, "response", None), "status_code", None) in (401, 403, 404):
-            message = tr(
+            raise InputError(
                 "There is no model '{hub_id}' on this computer or on the Hugging Face hub. "
                 "Check the spelling, or run `hf auth login` if it is private.",
+                setting,
                 hub_id=hub_id,
-            )
-        else:
-            message = tr(
-                "The model '{hub_id}' is not on this computer, and the hub cannot be reached. "
-                "Check the connection, or choose a model that is already here.",
-                hub_id=hub_id,
-            )
-        raise InputError(message, setting) from error
+            ) from error
+        raise InputError(
+            "The model '{hub_id}' is not on this computer, and the hub cannot be reached. "
+            "Check the connection, or choose a model that is already here.",
+            setting,
+            hub_id=hub_id,
+        ) from error
 
 
 def fetch_model(

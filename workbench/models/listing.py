@@ -1,7 +1,6 @@
 """The models that a user can pick: the starter, cached hub models, folders and earlier runs, with sizes."""
 
 import math
-import struct
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 import orjson
+from safetensors import SafetensorError, safe_open
 
 from workbench.data.starter.sets import BLANK_MODELS
 from workbench.models.downloads import cached_model, hub_cache
@@ -59,22 +59,15 @@ def list_models(store: RunStore, entries: Sequence[Entry]) -> list[ModelChoice]:
     ]
 
 
-def weight_shapes(folder: Path) -> dict[str, list[int]]:
-    """From the headers of a model's safetensors files. Empty if they are absent or damaged."""
-    shapes: dict[str, list[int]] = {}
-    with suppress(OSError, ValueError, KeyError, TypeError, AttributeError, struct.error):
-        for path in folder.glob("model*.safetensors"):
-            with path.open("rb") as file:
-                header = orjson.loads(file.read(min(struct.unpack("<Q", file.read(8))[0], 1 << 27)))
-            header.pop("__metadata__", None)
-            shapes |= {
-                name: about["shape"] for name, about in header.items() if not name.endswith(_NOT_WEIGHTS)
-            }
-    return shapes
-
-
 def count_parameters(folder: Path) -> int:
-    return sum(map(math.prod, weight_shapes(folder).values()))
+    """From the headers of a model's safetensors files. 0 if they are absent or damaged."""
+    count = 0
+    with suppress(OSError, SafetensorError):
+        for path in folder.glob("model*.safetensors"):
+            with safe_open(path, framework="numpy") as file:
+                names = [name for name in file.keys() if not name.endswith(_NOT_WEIGHTS)]  # noqa: SIM118
+                count += sum(math.prod(file.get_slice(name).get_shape()) for name in names)
+    return count
 
 
 def remember_folder(store: RunStore, folder: Path) -> str:
@@ -96,8 +89,8 @@ def _remembered() -> list[str]:
 
 
 def _choice(files: ModelFiles, title: str, place: Place, note: str = "") -> ModelChoice | None:
-    """None for a model of some other trade, such as an image classifier."""
-    architectures = tuple(read_json(files.weights / "config.json").get("architectures") or ())
+    """None for a model of some other kind, such as an image classifier."""
+    architectures = files.architectures
     ability: Ability
     if files.is_scorer:
         ability = "scores"

@@ -12,19 +12,10 @@ from safetensors import SafetensorError
 from transformers.activations import NewGELUActivation
 
 from workbench.models.rendering import Renderer
-from workbench.models.sources import (
-    STARTER,
-    Announce,
-    Locator,
-    ModelFiles,
-    read_json,
-    silent,
-    starter_folder,
-)
+from workbench.models.sources import STARTER, Announce, Locator, ModelFiles, read_json, silent, starter_folder
 from workbench.models.starter import train_tokenizer
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
-from workbench.system.translation import tr
 
 Head = Literal["causal", "score"]
 """What a network gives: the next token's logits, or one number for a whole text."""
@@ -182,17 +173,16 @@ def _explained(files: ModelFiles, setting: str) -> Iterator[None]:
         if "memory" in str(error):
             raise
         if "trust_remote_code" in str(error):
-            message = tr(
+            raise InputError(
                 "'{model}' needs its own Python code. If you trust it, set task.trust_remote_code.",
+                setting,
                 model=files.name,
-            )
-        else:
-            cause = str(error).strip().partition("\n")[0].rstrip(".")
-            message = tr(
-                "'{model}' cannot be loaded: {cause}. Check its files, or choose another model.",
-                model=files.name,
-                cause=cause,
-            )
-        raise InputError(message, setting) from error
+            ) from error
+        raise InputError(
+            "'{model}' cannot be loaded: {cause}. Check its files, or choose another model.",
+            setting,
+            model=files.name,
+            cause=str(error).strip().partition("\n")[0].rstrip("."),
+        ) from error
     finally:
         transformers.logging.set_verbosity(verbosity)

@@ -29,14 +29,9 @@ class TokenBatch:
     ) -> "TokenBatch":
         """Without `action_masks`, every token of a response is an action."""
         masks = action_masks or [[True] * len(response) for response in responses]
-        return cls(
-            pad_right(
-                [[*prompt, *response] for prompt, response in zip(prompts, responses, strict=True)], device
-            ),
-            pad_right(
-                [[False] * len(prompt) + [*mask] for prompt, mask in zip(prompts, masks, strict=True)], device
-            ),
-        )
+        tokens = [[*prompt, *response] for prompt, response in zip(prompts, responses, strict=True)]
+        scored = [[False] * len(prompt) + [*mask] for prompt, mask in zip(prompts, masks, strict=True)]
+        return cls(pad_right(tokens, device), pad_right(scored, device))
 
     @property
     def actions(self) -> Tensor:

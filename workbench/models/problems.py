@@ -19,9 +19,6 @@ def render_as(kind: Kind, row: Row, renderer: Renderer, max_length: int) -> Exam
     text = demonstration(row) or (row.answers[0] if isinstance(row, QaRow) else "")
     if not text:
         excerpt = prompt_text(row.prompt)[-240:]
-        return Example(
-            row,
-            [],
-            problem=RowProblem(row.number, tr("it has no solution"), tr("no solution"), False, excerpt),
-        )
+        problem = RowProblem(row.number, tr("it has no solution"), tr("no solution"), False, excerpt)
+        return Example(row, [], problem=problem)
     return replace(renderer.render(TextRow(row.prompt, text, number=row.number), max_length), row=row)

@@ -31,7 +31,7 @@ def silent(activity: str, done: float | None) -> None:
 
 
 def starter_folder(name: str = STARTER) -> Path:
-    """Where a starter is cached. The number goes up whenever its world or its recipe changes."""
+    """Where a starter is cached. The number goes up whenever its data or its training changes."""
     if blank := BLANK_MODELS.get(name):
         return cache_folder() / f"{name}-model-{blank.version}-{blank.layers}x{blank.width}x{blank.heads}"
     return cache_folder() / "starter-model-1"
@@ -53,12 +53,15 @@ class ModelFiles:
         return (self.weights, *self.adapters)[-1]
 
     @property
+    def architectures(self) -> tuple[str, ...]:
+        return tuple(read_json(self.weights / "config.json").get("architectures") or ())
+
+    @property
     def is_scorer(self) -> bool:
         """Whether it gives a text a score, rather than continuing it."""
         if self.adapters:
             return read_json(self.folder / ADAPTER_CONFIG).get("task_type") == "SEQ_CLS"
-        architectures = read_json(self.weights / "config.json").get("architectures") or ()
-        return any(name.endswith("ForSequenceClassification") for name in architectures)
+        return any(name.endswith("ForSequenceClassification") for name in self.architectures)
 
     def record_as_origin(self, checkpoint: Path) -> None:
         """Note in a checkpoint that training began from this model: its LoRA base, and its reference."""
@@ -152,12 +155,11 @@ class Locator:
                 raise InputError("It does not name its base model.")
             return self.find(name, "last" if step is None else str(step))
         except InputError as error:
-            cause = error.problems[0].message
             raise InputError(
                 "{folder} needs the model that it was trained from. {cause}",
                 self.setting,
                 folder=folder,
-                cause=cause,
+                cause=error.problems[0].message,
             ) from None
 
     def _checkpoint(self, name: str, run: Run, which: str) -> ModelFiles:

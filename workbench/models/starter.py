@@ -69,12 +69,12 @@ def train_tokenizer(name: str = STARTER) -> PreTrainedTokenizerFast:
 
 
 def _corpus() -> list[str]:
-    dice = random.Random(0)
+    rng = random.Random(0)
     texts = []
-    for question in dice.choices(questions(), k=_STEPS * _BATCH_SIZE):
-        as_chat = dice.random() < _SHARE_AS_CHAT
+    for question in rng.choices(questions(), k=_STEPS * _BATCH_SIZE):
+        as_chat = rng.random() < _SHARE_AS_CHAT
         prompt = write_transcript((Message("user", question.text),)) if as_chat else question.text
-        texts.append(f"{prompt} {answer(question, dice).text}")
+        texts.append(f"{prompt} {answer(question, rng).text}")
     return texts
 
 

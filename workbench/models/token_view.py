@@ -50,11 +50,8 @@ def count_tokens(
 ) -> Iterator[TokenProgress]:
     """`room` is kept free for a response that is still to be sampled."""
     max_length = max(2, readable_length(runs, model, max_length) - room)
-    renderer, reading, counts = (
-        cached_renderer(runs, model, chat_template),
-        Reading(source),
-        TokenCounts(max_length),
-    )
+    renderer = cached_renderer(runs, model, chat_template)
+    reading, counts = Reading(source), TokenCounts(max_length)
     usable = (row for row in checked_rows(source, held_out, reading) if not isinstance(row, RowProblem))
     for batch in in_batches(_render(renderer, row, max_length) for row in usable):
         cut = []
@@ -79,8 +76,7 @@ def view_row(
     max_length = max(2, readable_length(runs, model, max_length) - room)
     renderer = cached_renderer(runs, model, chat_template)
     whole, kept = _render(renderer, row, _UNCUT), _render(renderer, row, max_length)
-    trained = kept.trained()[: len(kept.prompt)]
-    uses: list[Use] = ["trained" if learnt else "read" for learnt in trained]
+    uses = _uses(kept.trained()[: len(kept.prompt)])
     # A prompt keeps its end, and any token that has to open it.
     lost = len(whole.prompt) - len(kept.prompt)
     opening = next(n for n in range(len(uses) + 1) if kept.prompt[n:] == whole.prompt[n + lost :])
@@ -88,14 +84,16 @@ def view_row(
     answers = {}
     names = responses(row) or ["completion"]
     for which, (name, full, short) in enumerate(zip(names, whole.responses, kept.responses, strict=False)):
-        marks: list[Use] = [
-            "trained" if learnt else "read" for learnt in kept.trained(which)[len(kept.prompt) :]
-        ]
+        marks = _uses(kept.trained(which)[len(kept.prompt) :])
         marks[-1:-1] = ["cut"] * (len(full) - len(short))  # a response keeps its end token
         answers[name] = _pieces(renderer, whole.prompt, full, marks)
     return RowView(
         _pieces(renderer, [], whole.prompt, uses), answers, kept.problem.cause if kept.problem else ""
     )
+
+
+def _uses(trained: Sequence[bool]) -> list[Use]:
+    return ["trained" if learnt else "read" for learnt in trained]
 
 
 def _render(renderer: Renderer, row: Row, max_length: int) -> Example:

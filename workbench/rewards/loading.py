@@ -40,18 +40,11 @@ def _check_rows(part: RewardPart, rows: Sequence[Attempt], setting: str) -> None
         try:
             scorer.check(row)
         except InputError as error:
-            (problem, *_), prompt = error.problems, prompt_text(row.prompt)[-80:]
+            problem, prompt = error.problems[0], repr(prompt_text(row.prompt)[-80:])
             raise InputError(
-                "For the prompt {prompt}: {cause}",
-                problem.setting,
-                prompt=repr(prompt),
-                cause=problem.message,
+                "For the prompt {prompt}: {cause}", problem.setting, prompt=prompt, cause=problem.message
             ) from None
-    if (
-        isinstance(scorer, RewardManager)
-        and rows
-        and all(scorer.precomputed(row) is not None for row in rows)
-    ):
+    if rows and isinstance(scorer, RewardManager) and None not in map(scorer.precomputed, rows):
         raise InputError(
             "Every row already has a score, which no response can change, so nothing would be learnt. "
             "Remove the column of scores, or choose a kind such as numeric or qa.",

@@ -94,11 +94,11 @@ class RewardManager:
         except (TypeError, ValueError, OverflowError):
             total = math.nan
         if not math.isfinite(total):
-            message = tr(
+            raise InputError(
                 "The row's score, {given}, is not a finite number. Fix it, or empty it.",
+                self._setting,
                 given=repr(str(given)[:60]),
             )
-            raise InputError(message, self._setting)
         return total
 
     def _source(self, attempt: Attempt) -> str:
@@ -136,11 +136,9 @@ class RewardManager:
 
 
 def _from_source(score: Score, source: str) -> Score:
-    return (
-        replace(score, source=source, parts={**score.parts, f"source/{source}": score.total})
-        if source
-        else score
-    )
+    if not source:
+        return score
+    return replace(score, source=source, parts={**score.parts, f"source/{source}": score.total})
 
 
 def examined(parts: Sequence[RewardPart], scores: Sequence[Score]) -> list[int]:

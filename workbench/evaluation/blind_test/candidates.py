@@ -21,7 +21,7 @@ def set_up(
     first, second = _candidate(store, a), _candidate(store, b)
     if first == second and temperature == 0:
         raise InputError(
-            tr("At temperature 0, one model always gives one answer. Raise it, or choose another model.")
+            "At temperature 0, one model always gives one answer. Raise it, or choose another model."
         )
     return Setup(
         created=time.time(),
@@ -51,21 +51,18 @@ def prompts_for(store: RunStore, setup: Setup) -> list[Prompt]:
         rows = load_split(source, task.held_out, task.held_out_fraction, task.held_out_rows).held_out
     if prompts := list(dict.fromkeys(row.prompt for row in rows if row.prompt)):
         return prompts
-    raise InputError(tr("That run trained on text without prompts. Name a dataset under Prompts."))
+    raise InputError("That run trained on text without prompts. Name a dataset under Prompts.")
 
 
 def _candidate(store: RunStore, chat_model: ChatModel) -> Candidate:
     """Its checkpoint is named by step and kept from pruning, so it stays the same if the run goes on."""
-    if (run := store.lookup(chat_model.model)) is None:
-        return Candidate(
-            model=chat_model.model, title=PureWindowsPath(chat_model.model).name or chat_model.model
-        )
-    name, which = Entry.read(run).name, chat_model.checkpoint
+    model, which = chat_model.model, chat_model.checkpoint
+    if (run := store.lookup(model)) is None:
+        return Candidate(model=model, title=PureWindowsPath(model).name or model)
+    name = Entry.read(run).name
     if which == BEFORE_TRAINING:
-        return Candidate(
-            model=chat_model.model, checkpoint=which, title=tr("{name}, before training", name=name)
-        )
+        return Candidate(model=model, checkpoint=which, title=tr("{name}, before training", name=name))
     saved = run.checkpoints().find(which)
     saved.pin()
     title = tr("{name}, step {step:,}", name=name, step=saved.step)
-    return Candidate(model=chat_model.model, checkpoint=str(saved.step), title=title)
+    return Candidate(model=model, checkpoint=str(saved.step), title=title)

@@ -1,4 +1,4 @@
-"""What a blind test's choices add up to: a win rate with its interval, and the chooser's own leanings."""
+"""What a blind test's choices add up to: a win rate with its interval, and the chooser's own biases."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -64,7 +64,7 @@ class Tally:
             return tr("{name} is preferred: the interval leaves out 50%.", name=self.winner.upper())
         return tr("These choices cannot tell the two apart: the interval holds 50%.")
 
-    def leanings(self) -> list[str]:
+    def biases(self) -> list[str]:
         """What went with the choices more often than chance explains, other than the model."""
         found = []
         if _is_lopsided(self.on_the_left, decided := self.a + self.b):

@@ -29,10 +29,10 @@ class Session:
 
     @property
     def is_over(self) -> bool:
-        return self.pair is None and self._has_run_dry
+        return self.pair is None and self._has_no_more_pairs
 
     @property
-    def _has_run_dry(self) -> bool:
+    def _has_no_more_pairs(self) -> bool:
         return self._is_exhausted or self._equal_in_a_row >= _MOST_EQUAL_IN_A_ROW
 
     @property
@@ -46,7 +46,7 @@ class Session:
 
     def wanted(self) -> list[int]:
         """The numbers of the pairs to write next, or none while enough are waiting."""
-        if self._has_run_dry or len(self._waiting) >= _BATCH:
+        if self._has_no_more_pairs or len(self._waiting) >= _BATCH:
             return []
         taken = {*self.test_store.choices, *(pair.number for pair in self._waiting)}
         size = _BATCH if self._waiting or self._equal_in_a_row else FIRST_BATCH
@@ -62,7 +62,7 @@ class Session:
         """Raises InputError, and stays on the pair, if the choice cannot be saved."""
         if pair := self.pair:
             verdicts: dict[Answer, Verdict] = {"left": pair.left, "right": pair.right, "tie": "tie"}
-            self._settle(pair, verdicts.get(answer, "skip"))
+            self._record(pair, verdicts.get(answer, "skip"))
             self._equal_in_a_row = 0
             self._pass_equal_pairs()
 
@@ -76,11 +76,11 @@ class Session:
             (each for each in reversed(self.test_store.choices.values()) if each.verdict != "same"), None
         )
 
-    def _settle(self, pair: Pair, verdict: Verdict) -> None:
+    def _record(self, pair: Pair, verdict: Verdict) -> None:
         self.test_store.append(Choice(pair=pair, verdict=verdict))
         del self._waiting[0]
 
     def _pass_equal_pairs(self) -> None:
         while (pair := self.pair) and pair.a.strip() == pair.b.strip():
-            self._settle(pair, "same")
+            self._record(pair, "same")
             self._equal_in_a_row += 1

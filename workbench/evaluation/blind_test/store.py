@@ -10,9 +10,8 @@ from workbench.evaluation.blind_test.records import FORMAT_VERSION, Choice, Setu
 from workbench.runs.files.lines import whole_lines
 from workbench.runs.store import new_run_id
 from workbench.system.atomic import replace_file
-from workbench.system.errors import InputError
+from workbench.system.errors import InputError, writing
 from workbench.system.locations import data_folder
-from workbench.system.translation import tr
 
 LONGEST_LINE = 4_000_000
 _FILE = "choices.jsonl"
@@ -46,24 +45,26 @@ class BlindTestStore:
     @classmethod
     def create(cls, setup: Setup) -> "BlindTestStore":
         file = blind_tests_folder() / new_run_id() / _FILE
-        try:
+        with writing(file):
             file.parent.mkdir(parents=True)
             replace_file(file, _line(setup))
-        except OSError as error:
-            raise _unwritable(file, error) from None
         return cls(file)
 
     def append(self, event: Choice | Undoing) -> None:
         """When it returns, the line outlives the process. `atomic.sync` makes it outlive a power cut."""
         if len(line := _line(event)) >= LONGEST_LINE:
-            raise InputError(tr("This pair is too long to be saved. Start a test with shorter prompts."))
+            raise InputError("This pair is too long to be saved. Start a test with shorter prompts.")
         try:
             descriptor = os.open(self.file, os.O_RDWR | os.O_APPEND | getattr(os, "O_BINARY", 0))
             with os.fdopen(descriptor, "r+b") as file:
                 file.seek(-1, os.SEEK_END)
                 file.write(line if file.read(1) == b"\n" else b"\n" + line)
         except OSError as error:
-            raise _unwritable(self.file, error) from None
+            raise InputError(
+                "Nothing was saved, because {file} cannot be written: {cause}. Fix that, and try again.",
+                file=self.file,
+                cause=error.strerror,
+            ) from None
         self._apply(event)
 
     def delete(self) -> None:
@@ -71,8 +72,9 @@ class BlindTestStore:
         try:
             self.file.unlink(missing_ok=True)
         except OSError as error:
-            message = tr("{file} cannot be deleted: {cause}.", file=self.file, cause=error.strerror)
-            raise InputError(message) from None
+            raise InputError(
+                "{file} cannot be deleted: {cause}.", file=self.file, cause=error.strerror
+            ) from None
         with suppress(OSError):
             self.file.parent.rmdir()
 
@@ -84,31 +86,22 @@ class BlindTestStore:
 
 def saved_blind_tests() -> tuple[list[BlindTestStore], list[str]]:
     """Newest first, and why each of the others did not open."""
-    test_stores, unreadable = [], []
+    tests, unreadable = [], []
     for file in sorted(blind_tests_folder().glob(f"*/{_FILE}")):
         try:
-            test_stores.append(BlindTestStore(file))
+            tests.append(BlindTestStore(file))
         except InputError as error:
             unreadable.append(str(error))
-    return sorted(test_stores, key=lambda test_store: -test_store.setup.created), unreadable
+    return sorted(tests, key=lambda test: -test.setup.created), unreadable
 
 
 def _read_setup(file: Path, line: bytes) -> Setup:
     with suppress(ValidationError):
         if _Versioned.model_validate_json(line).format > FORMAT_VERSION:
-            raise InputError(tr("{file} was written by a newer RL Workbench. Upgrade to open it.", file=file))
+            raise InputError("{file} was written by a newer RL Workbench. Upgrade to open it.", file=file)
         return Setup.model_validate_json(line)
-    raise InputError(tr("The first line of {file} is damaged. Restore it from a copy.", file=file))
+    raise InputError("The first line of {file} is damaged. Restore it from a copy.", file=file)
 
 
 def _line(record: BaseModel) -> bytes:
     return record.model_dump_json().encode() + b"\n"
-
-
-def _unwritable(file: Path, error: OSError) -> InputError:
-    message = tr(
-        "Nothing was saved, because {file} cannot be written: {cause}. Fix that, and try again.",
-        file=file,
-        cause=error.strerror,
-    )
-    return InputError(message)

@@ -20,7 +20,7 @@ from workbench.experiment.validation import validate
 from workbench.models.sources import STARTERS
 from workbench.runs.store import RunStore
 from workbench.system.atomic import replace_file
-from workbench.system.errors import InputError
+from workbench.system.errors import InputError, writing
 from workbench.system.translation import tr
 
 Learner = Literal["dpo", "reward-model"]
@@ -52,7 +52,8 @@ def why_untrainable(rows: list[PreferenceRow]) -> str:
 
 def save_pairs(choices: Iterable[Choice], file: Path) -> None:
     """As JSON Lines in TRL's columns."""
-    _write(file, _as_lines(preference_rows(choices)))
+    with writing(file):
+        replace_file(file, _as_lines(preference_rows(choices)))
 
 
 def experiment_on(
@@ -64,7 +65,8 @@ def experiment_on(
         raise InputError(reason)
     content = _as_lines(rows)
     dataset = test_store.file.with_name(f"pairs-{len(rows)}-{hashlib.sha256(content).hexdigest()[:8]}.jsonl")
-    _write(dataset, content)
+    with writing(dataset):
+        replace_file(dataset, content)
     task = {"kind": "language", "model": start.model, "checkpoint": start.checkpoint}
     trained_on = len(rows) * (1 - _SHARE_HELD_OUT)
     steps = max(_FEWEST_STEPS, math.ceil(_EPOCHS * trained_on / _BATCH))
@@ -99,15 +101,3 @@ def _descends_from_a_starter(store: RunStore, model: str) -> bool:
 
 def _as_lines(rows: Iterable[PreferenceRow]) -> bytes:
     return b"".join(orjson.dumps(trl_columns(row), option=orjson.OPT_APPEND_NEWLINE) for row in rows)
-
-
-def _write(file: Path, content: bytes) -> None:
-    try:
-        replace_file(file, content)
-    except OSError as error:
-        message = tr(
-            "{file} cannot be written: {cause}. Make room, or choose another place.",
-            file=file,
-            cause=error.strerror,
-        )
-        raise InputError(message) from None

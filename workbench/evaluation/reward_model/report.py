@@ -69,22 +69,17 @@ class RewardReport:
         """What the figures mean for training against this model, and whether they are good."""
         low = self.interval[0]
         if low <= 0.5:
-            return (
-                tr("On these pairs it cannot be told from chance. Train it for longer, or on more pairs."),
-                False,
-            )
+            text = tr("On these pairs it cannot be told from chance. Train it for longer, or on more pairs.")
+            return text, False
         if low <= self.length_baseline:
             return tr("It beats chance, but not clearly a rule that picks by length alone."), False
         bias = self.model_prefers_longer - self.labels_prefer_longer
         if abs(bias) >= 0.15:
-            side = "longer" if bias > 0 else "shorter"
-            return (
-                tr(
-                    "It favours {side} answers more than the labels do, and a policy will exploit that.",
-                    side=side,
-                ),
-                False,
+            text = tr(
+                "It favours {side} answers more than the labels do, and a policy will exploit that.",
+                side="longer" if bias > 0 else "shorter",
             )
+            return text, False
         return tr("It clearly beats both chance and a rule that picks by length alone."), True
 
 

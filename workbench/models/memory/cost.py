@@ -46,10 +46,8 @@ class Shape:
         def first(*names: str) -> int:
             return next((config[name] for name in names if isinstance(config.get(name), int)), 0)
 
-        hidden, layers = (
-            first("hidden_size", "n_embd", "dim", "d_model"),
-            first("num_hidden_layers", "n_layer", "n_layers", "num_layers"),
-        )
+        hidden = first("hidden_size", "n_embd", "dim", "d_model")
+        layers = first("num_hidden_layers", "n_layer", "n_layers", "num_layers")
         heads, vocabulary = first("num_attention_heads", "n_head", "n_heads") or 1, first("vocab_size")
         if not (hidden and layers and vocabulary):
             return None
@@ -127,7 +125,7 @@ class Workload:
 
 def memory_parts(work: Workload, machine: Machine) -> dict[str, int]:
     """What fills the device at the peak of training, in all the processes that share it."""
-    model, training = work.model, work.experiment.training
+    model, training, algorithm = work.model, work.experiment.training, work.experiment.algorithm
     number = 4 if machine.precision == "fp32" else 2
     stored = 2 if training.lora and machine.precision == "bf16" else 4
     copies = 2 if work.capabilities.has_reference and not training.lora else 1
@@ -143,13 +141,10 @@ def memory_parts(work: Workload, machine: Machine) -> dict[str, int]:
     if training.gradient_checkpointing:
         kept = model.layers * model.hidden + 2 * model.kept_per_layer
     activations = tokens * kept * (4 if number == 4 else 2.6)  # norms and residuals stay in fp32
-    if (
-        work.capabilities.samples_responses
-    ):  # logits and their gradient; while sampling, the cache of keys and values instead
+    if work.capabilities.samples_responses:
+        # Logits and their gradient; while sampling, the cache of keys and values instead.
         logits = 2 * 4 * scored * model.vocabulary
-        at_once = min(
-            work.experiment.algorithm.batch_size, getattr(work.experiment.algorithm, "sampling_batch_size", 1)
-        )
+        at_once = min(algorithm.batch_size, getattr(algorithm, "sampling_batch_size", 1))
         cache = at_once * int(work.tokens()[0].max()) * model.layers * 2 * model.key_width * number
         activations = max(activations, 2 * cache - logits)
     else:  # log-probabilities, their gradient, and the logits' gradient
@@ -192,18 +187,16 @@ def seconds(work: Workload, machine: Machine) -> float:
     optimize = 40 * work.trainable / machine.bandwidth  # Adam reads and writes each weight's four numbers
     if work.capabilities.samples_responses:
         epochs = getattr(algorithm, "epochs", 1)
-        steps = math.ceil(
-            algorithm.batch_size / (getattr(algorithm, "minibatch_size", None) or algorithm.batch_size)
-        )
+        minibatch_size = getattr(algorithm, "minibatch_size", None) or algorithm.batch_size
+        steps = math.ceil(algorithm.batch_size / minibatch_size)
         update = write(rows, algorithm.max_new_tokens) + score(rows) + 2 * forward(rows)
         update += epochs * (learn + steps * optimize)
         evaluation = write(work.held_out, algorithm.max_new_tokens) + score(work.held_out)
     else:
         fixed_prompts = write(getattr(algorithm, "sample_prompts", 0), getattr(algorithm, "sample_tokens", 0))
         update = learn + optimize
-        if (
-            work.capabilities.has_reference
-        ):  # DPO also samples, about twenty times in a run, to measure its KL
+        if work.capabilities.has_reference:
+            # DPO also samples, about twenty times in a run, to measure its KL.
             update += forward(rows) + fixed_prompts / max(5, training.steps / 20)
         evaluation = forward(work.held_out) + fixed_prompts
     interval = training.evaluation_interval()

@@ -61,9 +61,9 @@ def assess(stages: Sequence[Workload], machine: Machine) -> Estimate:
 
 
 def _remedy(stages: Sequence[Workload], machine: Machine) -> Remedy:
-    """The first of `_economies` that fits."""
+    """The first of `_memory_savings` that fits."""
     memory = 0
-    for changes in _economies(stages):
+    for changes in _memory_savings(stages):
         altered = [replace(work, experiment=_changed(work.experiment, changes)) for work in stages]
         memory = max(sum(memory_parts(work, machine).values()) for work in altered)
         if memory <= _HEADROOM * machine.memory:
@@ -77,7 +77,7 @@ def _changed(experiment: LanguageExperiment, changes: dict[str, Any]) -> Languag
     return cast(LanguageExperiment, validate(with_values(experiment.document(), changes)))
 
 
-def _economies(stages: Sequence[Workload]) -> Iterator[dict[str, Any]]:
+def _memory_savings(stages: Sequence[Workload]) -> Iterator[dict[str, Any]]:
     """Changes in rising order of harm: those that leave the update as it is, then LoRA, then shorter rows."""
     algorithm, training = stages[-1].experiment.algorithm, stages[-1].experiment.training
     sizes = [work.experiment.algorithm.batch_size for work in stages]

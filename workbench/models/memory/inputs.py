@@ -6,7 +6,6 @@ from contextlib import closing
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import psutil
@@ -61,7 +60,7 @@ def _speeds(device: torch.device, precision: str) -> tuple[float, float]:
 
 def measure_workload(experiment: LanguageExperiment, store: RunStore) -> tuple[Workload, list[str]]:
     """Also says what had to be assumed. It downloads neither weights nor data."""
-    task, notes = experiment.task, []
+    task, max_length, notes = experiment.task, experiment.algorithm.max_length, []
     model, is_cached = _shape(task.model, store)
     if not is_cached:
         notes.append(
@@ -78,24 +77,20 @@ def measure_workload(experiment: LanguageExperiment, store: RunStore) -> tuple[W
     if is_here(source.name):
         lengths, rows = _lengths(experiment, store, is_cached)
     else:
-        half = experiment.algorithm.max_length // 2
+        half = max_length // 2
         lengths, rows = [[half] * {"prompt": 1, "preference": 3}.get(source.kind, 2)], 10 * task.held_out_rows
         notes.append(tr("Every row of the hub dataset is taken to be of the maximum length."))
     held_out = (
         task.held_out_rows if task.held_out else min(task.held_out_rows, round(rows * task.held_out_fraction))
     )
     table = np.array(lengths)
-    context = (
-        readable_length(store.folder, task.model, experiment.algorithm.max_length) if is_cached else None
-    )
-    return Workload(
-        experiment, model, table[:, 0], table[:, 1:], max(1, held_out), tuple(rewards), context
-    ), notes
+    context = readable_length(store.folder, task.model, max_length) if is_cached else None
+    work = Workload(experiment, model, table[:, 0], table[:, 1:], max(1, held_out), tuple(rewards), context)
+    return work, notes
 
 
 def _shape(name: str, store: RunStore) -> tuple[Shape, bool]:
     """A model's shape, and whether its files are on this machine."""
-    config: dict[str, Any] = {}
     if files := Locator(store).check(name):
         config = read_json(files.weights / "config.json")
     elif name == STARTER:

@@ -77,13 +77,10 @@ class CodeReward:
     def _score(self, attempt: Attempt, suite: Suite) -> Score:
         stub = _stub(attempt.prompt, suite.entry_point)
         code = find_code(attempt.response, indented=bool(stub))
-        if len(code.text) > LONGEST_PROGRAM or not code.text.strip():
-            cause = (
-                tr("there is no program")
-                if len(code.text) <= LONGEST_PROGRAM
-                else tr("the program is too long")
-            )
-            source, result = "", Result("compile-error", cause)
+        if len(code.text) > LONGEST_PROGRAM:
+            source, result = "", Result("compile-error", tr("the program is too long"))
+        elif not code.text.strip():
+            source, result = "", Result("compile-error", tr("there is no program"))
         else:
             # The tests take the stub's other functions from the stub, whatever the response redefines.
             setup = f"{stub} pass\n" if stub.rstrip().endswith(":") else stub

@@ -23,12 +23,12 @@ def find_label(folder: Path, part: RewardPart, setting: str) -> int:
     try:
         config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
     except (OSError, ValueError) as error:
-        message = tr(
+        raise InputError(
             "'{model}' is not a model that transformers can load: {cause}",
+            f"{setting}.model",
             model=part.model,
             cause=str(error).splitlines()[0],
-        )
-        raise InputError(message, f"{setting}.model") from error
+        ) from error
     if not any(name.endswith("ForSequenceClassification") for name in config.architectures or ()):
         raise InputError(
             "'{model}' is not a text classifier. Choose one, such as "
@@ -72,12 +72,10 @@ class Classifier:
                 folder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
             )
         except (OSError, ValueError) as error:
-            message = tr(
-                "'{model}' cannot be loaded: {cause}",
-                model=part.model,
-                cause=str(error).splitlines()[0],
-            )
-            raise InputError(message, f"{setting}.model") from error
+            cause = str(error).splitlines()[0]
+            raise InputError(
+                "'{model}' cannot be loaded: {cause}", f"{setting}.model", model=part.model, cause=cause
+            ) from error
         self._network = network.to(device).eval().requires_grad_(False)
         # RoBERTa's first two positions are reserved.
         positions = getattr(network.config, "max_position_embeddings", _LONGEST) - 2
@@ -99,9 +97,8 @@ class Classifier:
     def _text(self, attempt: Attempt) -> str:
         if not self._part.reads_prompt:
             return attempt.response
-        return (
-            prompt_text(attempt.prompt) + ("" if isinstance(attempt.prompt, str) else "\n") + attempt.response
-        )
+        separator = "" if isinstance(attempt.prompt, str) else "\n"
+        return prompt_text(attempt.prompt) + separator + attempt.response
 
     @torch.no_grad()
     def _logits(self, texts: list[str]) -> Tensor:

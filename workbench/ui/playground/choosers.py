@@ -52,10 +52,10 @@ class CheckpointBox(ComboBox):
         best = checkpoints.best() if checkpoints and len(self._saved) > 1 else None
         choices = {}
         for place, saved in enumerate(reversed(self._saved)):
-            note = tr(", best") if saved == best else ""
-            choices[str(saved.step) if place else "last"] = (
+            title = (
                 tr("Step {step:,}", step=saved.step) if place else tr("Last: step {step:,}", step=saved.step)
-            ) + note
+            )
+            choices[str(saved.step) if place else "last"] = title + (tr(", best") if saved == best else "")
         if choices and self._with_start:
             choices[BEFORE_TRAINING] = tr("Before training")
         refill(self, choices, wanted)

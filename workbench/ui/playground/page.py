@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.runs.run import Run
 from workbench.system.translation import tr
@@ -13,7 +13,7 @@ from workbench.ui.playground.choosers import trained_runs
 from workbench.ui.playground.report import ReportPanel
 from workbench.ui.playground.side_by_side import SideBySide
 from workbench.ui.widgets.basic import Segments, label
-from workbench.ui.widgets.layouts import PAGE_MARGINS, column, row
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, row, stacked
 
 _UNLOAD_AFTER_MS = 30_000
 
@@ -28,17 +28,13 @@ class PlaygroundPage(QWidget):
         super().__init__()
         self._runs_model, self._service = runs_model, Service(self)
         self._has_opened = False
-        self.side_by_side, self.report = (
-            SideBySide(runs_model, self._service),
-            ReportPanel(runs_model, self._service),
-        )
+        self.side_by_side = SideBySide(runs_model, self._service)
+        self.report = ReportPanel(runs_model, self._service)
         self.blind = BlindPanel(runs_model, self._service)
         self.blind.started.connect(self.started)
         self.blind.edit_requested.connect(self.edit_requested)
         self.tabs = Segments([tr("Side by side"), tr("Blind A/B"), tr("Reward model")])
-        self._panels = QStackedWidget()
-        for panel in (self.side_by_side, self.blind, self.report):
-            self._panels.addWidget(panel)
+        self._panels = stacked(self.side_by_side, self.blind, self.report)
         self.tabs.chosen.connect(self._panels.setCurrentIndex)
         self._away = QTimer(self, interval=_UNLOAD_AFTER_MS)
         self._away.timeout.connect(self._unload)

@@ -1,9 +1,11 @@
 """A reward model's report: accuracy, margins, calibration, length bias, and its worst pairs."""
 
+from dataclasses import astuple
+
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from workbench.evaluation.reward_model.report import RewardReport, ScoredPair
 from workbench.runs.run import Run
@@ -21,7 +23,7 @@ from workbench.ui.playground.exporting import ExportButton
 from workbench.ui.widgets.basic import Banner, Button, ComboBox, ElidedLabel, EmptyState, Tone, card, label
 from workbench.ui.widgets.choices import refill
 from workbench.ui.widgets.formatting import number
-from workbench.ui.widgets.layouts import column, holding, row
+from workbench.ui.widgets.layouts import column, holding, row, stacked
 from workbench.ui.widgets.status import run_title
 from workbench.ui.widgets.theme import theme
 
@@ -50,18 +52,13 @@ class ReportPanel(QWidget):
         self._pairs: list[ScoredPair] = []
         self._reported: tuple[object, ...] = ()
         self.report: RewardReport | None = None
-        self.run, self.checkpoint = (
-            ComboBox(tr("Reward model")),
-            CheckpointBox(tr("Checkpoint"), with_start=False),
-        )
+        self.run = ComboBox(tr("Reward model"))
+        self.checkpoint = CheckpointBox(tr("Checkpoint"), with_start=False)
         self.dataset = QLineEdit(placeholderText=tr("Its held-out pairs, or another dataset"))
         self.dataset.setAccessibleName(tr("Pairs to judge it on"))
         self.allow_code = CodeConsent()
-        self.export, self.banner, self.progress = (
-            ExportButton(self.checkpoint),
-            Banner(self.allow_code),
-            Progress(),
-        )
+        self.export = ExportButton(self.checkpoint)
+        self.banner, self.progress = Banner(self.allow_code), Progress()
         self.export.said.connect(self._say)
         self.run.activated.connect(lambda: self._offer_runs(self.run.currentData()))
         for signal in (self.checkpoint.activated, self.dataset.editingFinished, self.allow_code.clicked):
@@ -100,11 +97,10 @@ class ReportPanel(QWidget):
             (card(column(self.pairs, margins=6)), 2),
             spacing=10,
         )
-        self._pages = QStackedWidget()
         advice = tr("Train one in Set up, with the reward-model algorithm. Its report then appears here.")
         to_setup = Button(tr("Pick a preset"), self.setup_requested.emit, role="primary")
-        self._pages.addWidget(EmptyState(tr("There is no reward model yet"), advice, to_setup))
-        self._pages.addWidget(holding(results))
+        empty = EmptyState(tr("There is no reward model yet"), advice, to_setup)
+        self._pages = stacked(empty, holding(results))
         self.setLayout(column(self._pages))
         runs_model.listed.connect(self._offer_runs)
         self._offer_runs()
@@ -180,25 +176,19 @@ class ReportPanel(QWidget):
         report = self.report = RewardReport.of(self._pairs)
         verdict, is_good = report.verdict()
         self._say(verdict, "success" if is_good else "warning")
-        texts = (
-            tr(
-                "{accuracy:.1%}  ({low:.0%} to {high:.0%})",
-                accuracy=report.accuracy,
-                low=report.interval[0],
-                high=report.interval[1],
-            ),
-            f"{report.length_baseline:.1%}",
-            number(float(report.margins.mean())),
-            f"{report.calibration_error:.1%}",
-            tr(
-                "{model_prefers_longer:.0%}  (labels {labels_prefer_longer:.0%})",
-                model_prefers_longer=report.model_prefers_longer,
-                labels_prefer_longer=report.labels_prefer_longer,
-            ),
-            f"{len(self._pairs):,}",
+        low, high = report.interval
+        accuracy = tr("{rate:.1%}  ({low:.0%} to {high:.0%})", rate=report.accuracy, low=low, high=high)
+        longer = tr(
+            "{model_prefers_longer:.0%}  (labels {labels_prefer_longer:.0%})",
+            model_prefers_longer=report.model_prefers_longer,
+            labels_prefer_longer=report.labels_prefer_longer,
         )
-        for figure, text in zip(self._figures, texts, strict=True):
-            figure.value.setText(text)
+        self.accuracy.value.setText(accuracy)
+        self.baseline.value.setText(f"{report.length_baseline:.1%}")
+        self.margin.value.setText(number(float(report.margins.mean())))
+        self.error.value.setText(f"{report.calibration_error:.1%}")
+        self.longer.value.setText(longer)
+        self.count.value.setText(f"{len(self._pairs):,}")
         self.pairs.extend(sorted(self._pairs, key=lambda pair: pair.margin))
         self._margins.draw(lambda: _draw_margins(self._margins, report))
         self._calibration.draw(lambda: _draw_calibration(self._calibration, report))
@@ -206,10 +196,9 @@ class ReportPanel(QWidget):
 
 
 def _draw_margins(chart: Chart, report: RewardReport) -> None:
-    width = (max(report.margins.max(), 0) - min(report.margins.min(), 0)) / 24 or 1
-    edges = width * np.arange(
-        min(report.margins.min() // width, -1), max(report.margins.max() // width, 0) + 2
-    )
+    low, high = report.margins.min(), report.margins.max()
+    width = (max(high, 0) - min(low, 0)) / 24 or 1
+    edges = width * np.arange(min(low // width, -1), max(high // width, 0) + 2)
     heights, wrong = np.histogram(report.margins, edges)[0], edges[:-1] < 0
     chart.bars(edges, heights * ~wrong, theme().colours.accent)
     chart.bars(edges, heights * wrong, theme().colours.runs[1])
@@ -217,9 +206,7 @@ def _draw_margins(chart: Chart, report: RewardReport) -> None:
 
 
 def _draw_calibration(chart: Chart, report: RewardReport) -> None:
-    confidence, accuracy, pairs = np.array(
-        [(b.confidence, b.accuracy, b.pairs) for b in report.calibration]
-    ).T
+    confidence, accuracy, pairs = np.array([astuple(each) for each in report.calibration]).T
     chart.guide((0.5, 0.5), 45)
     chart.line(confidence, accuracy, theme().colours.accent)
     chart.dots(confidence, accuracy, theme().colours.accent, 5 + 10 * np.sqrt(pairs / pairs.sum()))

@@ -144,13 +144,9 @@ class SideBySide(QWidget):
             self.banner.say(tr("Write a prompt first."))
             return
         self._asked = (read_chat(text) or (Message("user", text),)) if self.as_chat.isChecked() else text
-        settings = (
-            self.temperature.value(),
-            self.length.value(),
-            self.seed.value(),
-            self.allow_code.isChecked(),
-        )
-        question, target = Question(self._asked, *settings), "workbench.evaluation.chat.answers:answer"
+        settings = (self.temperature.value(), self.length.value(), self.seed.value())
+        question = Question(self._asked, *settings, self.allow_code.isChecked())
+        target = "workbench.evaluation.chat.answers:answer"
         self._calls = []
         for side in self._sides:
             side.begin(text, tr("Loading the model…"))

@@ -3,7 +3,6 @@
 from typing import Any, cast
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame
 
 from workbench.experiment.editing.draft import Draft
 from workbench.experiment.language.experiment import LanguageTask
@@ -15,7 +14,7 @@ from workbench.system.translation import marked, tr
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.setup.form import Binding, GroupList
 from workbench.ui.setup.sources import Sources
-from workbench.ui.widgets.basic import label
+from workbench.ui.widgets.basic import Card, label
 from workbench.ui.widgets.layouts import column, holding, scrolling
 from workbench.ui.widgets.sandbox_notice import SandboxNotice
 
@@ -45,12 +44,11 @@ _RULES = {
 }
 
 
-class RewardChooser(QFrame):
+class RewardChooser(Card):
     changed = Signal()
 
     def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self.parts: tuple[RewardPart, ...] = ()
         """Empty while a setting is wrong."""
         start = {"task": {"kind": "language", "reward": "numeric"}, "algorithm": {"name": "ppo"}}
@@ -73,10 +71,9 @@ class RewardChooser(QFrame):
 
     def complain(self, error: InputError) -> list[Problem]:
         """Show each problem beside its setting. Returns those that are about the row instead."""
-        problems = list(error.problems)
         # One about a part as a whole, such as a missing gold answer, has no field here.
-        self._form.refresh([problem for problem in problems if problem.setting.count(".") > 2])
-        return [problem for problem in problems if problem.setting.count(".") <= 2]
+        self._form.refresh([problem for problem in error.problems if problem.setting.count(".") > 2])
+        return [problem for problem in error.problems if problem.setting.count(".") <= 2]
 
     def clear_complaints(self) -> None:
         if self.parts:

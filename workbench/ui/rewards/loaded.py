@@ -25,10 +25,11 @@ _ROOM_FOR_TWO_PANES = 740
 _TABS = (marked("All"), marked("Correct"), marked("Wrong"), marked("Not scored"))
 
 
-def _tab_of(scored: Scored) -> int | None:
+def _tabs_of(scored: Scored) -> list[int]:
+    """The places in `_TABS` under which it is listed."""
     if scored.score is None:
-        return 3
-    return None if scored.score.correct is None else 1 if scored.score.correct else 2
+        return [0, 3]
+    return {None: [0], True: [0, 1], False: [0, 2]}[scored.score.correct]
 
 
 class LoadedTrial(QStackedWidget):
@@ -50,16 +51,12 @@ class LoadedTrial(QStackedWidget):
         self.tabs.chosen.connect(self._list)
         self.table.picked.connect(self._show_row)
         theme().changed.connect(self._show_row)
-        self.addWidget(
-            EmptyState(
-                tr("Score a file of responses"),
-                tr(
-                    "Drop a file here: JSON Lines, JSON, CSV, Excel or Parquet.\n"
-                    "Each row needs a response, and a ground_truth or tests to check it against."
-                ),
-                Button(tr("Open a file…"), self._ask),
-            )
+        advice = tr(
+            "Drop a file here: JSON Lines, JSON, CSV, Excel or Parquet.\n"
+            "Each row needs a response, and a ground_truth or tests to check it against."
         )
+        browse = Button(tr("Open a file…"), self._ask)
+        self.addWidget(EmptyState(tr("Score a file of responses"), advice, browse))
         self.addWidget(self._results())
         self.restart()
 
@@ -89,15 +86,15 @@ class LoadedTrial(QStackedWidget):
         self.setCurrentIndex(1)
 
     def restart(self) -> None:
-        self._tally = RunningMeans()
+        self._means = RunningMeans()
         self._kept: list[list[Scored]] = [[] for _ in _TABS]
         self._counts = [0] * len(_TABS)
         self._list()
 
     def add(self, batch: Sequence[Scored]) -> None:
         for scored in batch:
-            self._tally.add(scored.score)
-            for tab in {0, _tab_of(scored) or 0}:
+            self._means.add(scored.score)
+            for tab in _tabs_of(scored):
                 self._counts[tab] += 1
                 if len(self._kept[tab]) < MOST_LISTED:
                     self._kept[tab].append(scored)
@@ -117,11 +114,11 @@ class LoadedTrial(QStackedWidget):
         self._show_row()
 
     def _show_totals(self) -> None:
-        tally, tab = self._tally, self.tabs.current()
-        self.rows.value.setText(f"{tally.rows:,}")
-        self.mean.value.setText(number(tally.total.value))
-        self.correct.value.setText("–" if tally.correct.value is None else f"{tally.correct.value:.1%}")
-        self._parts.setText(parts_text({name: mean.value for name, mean in tally.parts.items()}))
+        means, tab = self._means, self.tabs.current()
+        self.rows.value.setText(f"{means.rows:,}")
+        self.mean.value.setText(number(means.total.value))
+        self.correct.value.setText("–" if means.correct.value is None else f"{means.correct.value:.1%}")
+        self._parts.setText(parts_text({name: mean.value for name, mean in means.parts.items()}))
         for place, (button, count) in enumerate(zip(self.tabs.buttons, self._counts, strict=True)):
             button.setText(f"{tr(_TABS[place])}  {count:,}")
             button.setVisible(bool(count) or place in (0, tab))

@@ -100,7 +100,7 @@ class RewardsPage(QWidget):
         else:
             advice = ""
             self._pause.start()
-        self.typed.verdict.wait(advice) if is_typed else self.banner.say(advice)
+        self._say(advice)
 
     def _press_score(self) -> None:
         if self._call.is_active:

@@ -60,17 +60,10 @@ class TypedTrial(QWidget):
         for field in (self.prompt, self.expected, self.response, self.source):
             field.textChanged.connect(self.edited)
         example = Button(tr("Fill in an example"), self._fill_in, role="tiny")
-        fields = column(
-            row(
-                (titled(tr("Prompt"), self.prompt, spacing=3), 1),
-                (self._expected, 1),
-                self._source,
-                spacing=12,
-            ),
-            (column(row(label(tr("Response"), "muted"), None, example), self.response, spacing=3), 1),
-            spacing=10,
-            margins=14,
-        )
+        prompt = titled(tr("Prompt"), self.prompt, spacing=3)
+        given = row((prompt, 1), (self._expected, 1), self._source, spacing=12)
+        response = column(row(label(tr("Response"), "muted"), None, example), self.response, spacing=3)
+        fields = column(given, (response, 1), spacing=10, margins=14)
         outcome = card(column(self.verdict, None, margins=14))
         outcome.setMinimumHeight(100)
         self.setLayout(column((card(fields), 1), outcome, spacing=12))

@@ -186,10 +186,8 @@ class BlindPanel(QWidget):
         if self.session:
             self.outcome.setEnabled(False)
             self._say(tr("Starting the run…"))
-            start = self.outcome.candidate
-            call = in_thread(
-                partial(experiment_on, self._runs_model.store, self.session.test_store, learner, start)
-            )
+            store, test_store = self._runs_model.store, self.session.test_store
+            call = in_thread(partial(experiment_on, store, test_store, learner, self.outcome.candidate))
             call.done.connect(self._launch)
             call.failed.connect(self._refuse)
 

@@ -38,14 +38,14 @@ class ResultView(QWidget):
         self.rate = Figure(tr("B's win rate, with its 95% interval"), tr("A tie counts as half a win."))
         self._counts = [Figure(name) for name in (tr("A won"), tr("B won"), tr("Ties"), tr("Skipped"))]
         self._bar = IntervalBar()
-        self.verdict, self._leanings = label(role="strong", wrap=True), label(role="muted", wrap=True)
+        self.verdict, self._biases = label(role="strong", wrap=True), label(role="muted", wrap=True)
         self.more = Button(tr("Judge more"), self.more_requested.emit, icon="play")
         leave = Button(tr("All tests"), self.back_requested.emit, icon="back", role="quiet")
         result = column(
             row(leave, *((name, 1) for name in self.names), self.more, spacing=14),
             row((self.rate, 3), *((figure, 1) for figure in self._counts)),
             self._bar,
-            column(self.verdict, self._leanings, spacing=2),
+            column(self.verdict, self._biases, spacing=2),
             spacing=10,
             margins=_MARGINS,
         )
@@ -86,7 +86,7 @@ class ResultView(QWidget):
         self._bar.show_tally(tally)
         self.verdict.setText(tally.verdict())
         equal = tr("Pairs of equal answers count as ties, and were not shown: {count:,}.", count=tally.equal)
-        show_text(self._leanings, " ".join([*tally.leanings(), *([equal] if tally.equal else [])]))
+        show_text(self._biases, " ".join([*tally.biases(), *([equal] if tally.equal else [])]))
         self._heading.setText(tr("Preference pairs: {count:,}", count=len(rows)))
         show_text(self._why_not, reason := why_untrainable(rows))
         for widget in (self.dpo, self.reward_model, self.start_from, self.edit_first):
