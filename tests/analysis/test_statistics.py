@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from tests.benchmarks.false_positives import SHAPES, called_different
-from workbench.analysis.statistics.difference import difference, is_higher
+from tests.benchmarks.false_positives import SHAPES, called_different, is_higher
+from workbench.analysis.statistics.difference import difference
 from workbench.analysis.statistics.estimates import estimate, iqm
 
 PEERS = {"iqm": lambda x, axis: stats.trim_mean(x, 0.25, axis), "mean": np.mean, "median": np.median}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.analysis.statistics.difference import is_higher
+from workbench.analysis.statistics.difference import _rejects, _welch_margin
 from workbench.analysis.statistics.estimates import centre_of
 
 TRIALS = 4000
@@ -13,6 +13,12 @@ SHAPES = {
     "solved or not": lambda chance, size: chance.normal(size=size) + 10 * (chance.random(size) < 0.6),
     "at a ceiling": lambda chance, size: np.minimum(500, chance.normal(500, 100, size=size)),
 }
+
+
+def is_higher(first, second, centre="iqm"):
+    """`difference(first, second).sign == 1`, some fifty times sooner, as it does not search for the ends."""
+    value = float(centre_of(first, centre) - centre_of(second, centre))
+    return value > _welch_margin(first, second) and _rejects(first, second, centre)
 
 
 def called_different(draw, seeds, trials, shift=0.0):

@@ -2,15 +2,26 @@
 
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from workbench.commands.terminal.options import add_json, add_runs_dir, aligned, print_json, say
-from workbench.runs.store import RunStore
-
-if TYPE_CHECKING:
-    from workbench.analysis.comparison.verdicts import CohortScore, Comparison
+from workbench.analysis.comparison.score_table import score_table
+from workbench.analysis.comparison.verdicts import CohortScore, Comparison
+from workbench.analysis.exports.plain_text import printable
+from workbench.analysis.exports.request import Request
+from workbench.analysis.exports.saving import check_name, save
+from workbench.analysis.statistics.estimates import estimate
+from workbench.commands.terminal.options import (
+    add_json,
+    add_runs,
+    aligned,
+    named_runs,
+    or_null,
+    print_json,
+    say,
+)
 
 EXAMPLES = """\
 workbench compare RUN... --metric eval/return --threshold 475
@@ -19,8 +30,8 @@ workbench compare RUN... --plot reward/mean --against kl/reference --export figu
 
 
 def configure(parser: ArgumentParser) -> None:
+    add_runs(parser)
     add = parser.add_argument
-    add("runs", nargs="+", metavar="RUN", help="a run's folder or id")
     add("--metric", default="", help="whose last value is compared (default: the runs' own score)")
     add(
         "--group-by",
@@ -43,19 +54,15 @@ def configure(parser: ArgumentParser) -> None:
     add("--log", action="append", default=[], metavar="METRIC", help="to draw on a log scale")
     add("--against", default="steps", metavar="X", help="steps (default), seconds or a metric")
     add("--smoothing", type=_weight, default=0.0, metavar="WEIGHT", help="of drawn curves, from 0 to below 1")
-    add_runs_dir(parser)
     add_json(parser)
 
 
 def execute(arguments: Namespace) -> int:
-    from workbench.analysis.exports.request import Request
-    from workbench.analysis.exports.saving import check_name, save
 
     for path in arguments.export:
         check_name(path)
-    store = RunStore(arguments.runs_dir)
     request = Request(
-        list(dict.fromkeys(store.find(name) for name in arguments.runs)),
+        named_runs(arguments),
         metric=arguments.metric,
         group_by=arguments.group_by,
         centre=arguments.centre,
@@ -79,12 +86,12 @@ def execute(arguments: Namespace) -> int:
     return 0
 
 
-def _as_json(comparison: "Comparison") -> dict[str, Any]:
+def _as_json(comparison: Comparison) -> dict[str, Any]:
     differences = [
         {
             "first": verdict.first.cohort.label,
             "second": verdict.second.cohort.label,
-            "difference": _or_none(verdict.difference.value),
+            "difference": or_null(verdict.difference.value),
             "interval": verdict.difference.interval,
             "probability_of_improvement": verdict.improvement,
             "different": bool(verdict.difference.sign) if verdict.difference.interval else None,
@@ -98,40 +105,31 @@ def _as_json(comparison: "Comparison") -> dict[str, Any]:
     }
 
 
-def _group(cohort_score: "CohortScore", centre: str) -> dict[str, Any]:
-    from workbench.analysis.statistics.estimates import estimate
+def _group(cohort_score: CohortScore, centre: str) -> dict[str, Any]:
 
     iqm, own = estimate(cohort_score.scores), cohort_score.estimate
     group: dict[str, Any] = {
         "label": cohort_score.cohort.label,
         "runs": [entry.run.id for entry in cohort_score.cohort.entries],
-        "iqm": _or_none(iqm.value),
+        "iqm": or_null(iqm.value),
         "interval": iqm.interval,
     }
     if centre != "iqm":
-        group |= {centre: _or_none(own.value), f"{centre}_interval": own.interval}
+        group |= {centre: or_null(own.value), f"{centre}_interval": own.interval}
     return group | ({"threshold": asdict(cohort_score.reach)} if cohort_score.reach else {})
 
 
-def _as_text(comparison: "Comparison") -> str:
-    from workbench.analysis.comparison.score_table import score_table
-    from workbench.analysis.exports.plain_text import printable
+def _as_text(comparison: Comparison) -> str:
 
     columns = [[column.title, *column.cells] for column in score_table(comparison)]
     table = "\n".join(aligned(list(zip(*columns, strict=True))))
     return printable("\n\n".join([table, *comparison.sentences]))
 
 
-def _or_none(value: float) -> float | None:
-    return value if math.isfinite(value) else None
-
-
 def _finite(text: str) -> float:
-    try:
+    with suppress(ValueError):
         if math.isfinite(value := float(text)):
             return value
-    except ValueError:
-        pass
     raise ArgumentTypeError(f"'{text}' is not a number")
 
 

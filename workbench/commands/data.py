@@ -7,6 +7,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from tqdm import tqdm
+
 from workbench.commands.terminal.options import add_json, print_json, say
 from workbench.data.rows import KINDS, Row, RowProblem
 from workbench.data.source import DataSource
@@ -100,8 +102,6 @@ def _convert(arguments: Namespace) -> "DataReport":
 
 
 def _read(arguments: Namespace, write: Callable[[Row], None] | None = None) -> "DataReport":
-    from tqdm import tqdm
-
     from workbench.data.checks import check_data
 
     source = DataSource(arguments.file, arguments.kind, dict(arguments.column), encoding=arguments.encoding)

@@ -3,12 +3,10 @@
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from workbench.analysis.diagnosis.diagnoser import diagnose, last_good_checkpoint
+from workbench.analysis.diagnosis.finding import Finding
 from workbench.commands.terminal.options import add_json, add_run, named_run, print_json, say
-
-if TYPE_CHECKING:
-    from workbench.analysis.diagnosis.finding import Finding
 
 EXAMPLES = "workbench diagnose RUN\nworkbench diagnose RUN --json"
 
@@ -19,7 +17,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from workbench.analysis.diagnosis.diagnoser import diagnose
 
     run = named_run(arguments)
     checkpoints = [checkpoint.step for checkpoint in run.checkpoints().all()]
@@ -27,18 +24,14 @@ def execute(arguments: Namespace) -> int:
     if arguments.json:
         print_json(rows)
     elif rows:
-        print(
-            "\n\n".join(
-                "{severity} at step {step:,} ({rule})\n  {message}\n  {advice}".format(**row) for row in rows
-            )
-        )
+        layout = "{severity} at step {step:,} ({rule})\n  {message}\n  {advice}"
+        print("\n\n".join(map(layout.format_map, rows)))
     else:
         say("No known fault shows in this run's curves.")
     return 0
 
 
-def _describe(finding: "Finding", checkpoints: Sequence[int]) -> dict[str, object]:
-    from workbench.analysis.diagnosis.diagnoser import last_good_checkpoint
+def _describe(finding: Finding, checkpoints: Sequence[int]) -> dict[str, object]:
 
     message = [f"{finding.title}.", finding.evidence, finding.cause]
     if finding.step_range.end is not None:

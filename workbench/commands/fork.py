@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from workbench.commands.resume import add_runs_and_changes, named_runs
+from workbench.commands.resume import add_runs_and_changes
 from workbench.commands.terminal.consent import with_consent
 from workbench.commands.terminal.following import follow_job
-from workbench.commands.terminal.options import add_checkpoint, changes_of
+from workbench.commands.terminal.options import add_checkpoint, changes_of, named_runs
 from workbench.jobs.forking import prepare_fork
 from workbench.jobs.resuming import other_seeds
 from workbench.jobs.supervisor import Job

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from workbench.commands.terminal.following import run_result
 from workbench.commands.terminal.options import add_json, add_runs_dir, print_json, say
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
@@ -21,7 +22,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from workbench.commands.terminal.following import run_result
     from workbench.runs.importers.paths import import_paths
 
     imported, refusals = [], []

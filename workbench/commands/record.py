@@ -9,7 +9,7 @@ from pathlib import Path
 from workbench.commands.terminal.consent import mention_code
 from workbench.commands.terminal.options import add_checkpoint, add_run, named_run, positive, say
 from workbench.system.atomic import replace_file
-from workbench.system.errors import InputError
+from workbench.system.errors import InputError, writing
 
 EXAMPLES = """\
 workbench record RUN expert.jsonl --episodes 50 --checkpoint best
@@ -38,9 +38,7 @@ def execute(arguments: Namespace) -> int:
         lines = list(demonstrations.record(saved.agent, saved.experiment.task, arguments.episodes))
     summary = demonstrations.parse(lines, saved.agent.spaces, "The recording").summary()
     content = b"".join(lines)
-    try:
+    with writing(file):
         replace_file(file, gzip.compress(content) if file.suffix == ".gz" else content)
-    except OSError as error:
-        raise InputError(f"{file} cannot be written: {error.strerror}. Choose another place.") from None
     say(f"Recorded the checkpoint at step {saved.step:,} into {file}. {summary}")
     return 0

@@ -4,11 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from workbench.commands.terminal.consent import add_trust, with_consent
 from workbench.commands.terminal.following import follow_job
-from workbench.commands.terminal.options import add_changes, add_json, add_runs_dir, changes_of, say
+from workbench.commands.terminal.options import add_changes, add_json, add_runs, changes_of, named_runs, say
 from workbench.jobs.resuming import left_to_train, other_seeds, prepare_resume
 from workbench.jobs.supervisor import Job
-from workbench.runs.run import Run
-from workbench.runs.store import RunStore
 
 EXAMPLES = """\
 workbench resume RUN
@@ -16,20 +14,15 @@ workbench resume RUN --all-seeds --set training.steps=200000"""
 
 
 def add_runs_and_changes(parser: ArgumentParser, change_help: str) -> None:
-    parser.add_argument("runs", nargs="+", metavar="RUN", help="a run's folder or id")
+    add_runs(parser)
     add_changes(parser, change_help)
     parser.add_argument("--all-seeds", action="store_true", help="also the seeds that were started with it")
     add_trust(parser)
-    add_runs_dir(parser)
     add_json(parser)
 
 
 def configure(parser: ArgumentParser) -> None:
     add_runs_and_changes(parser, "change a setting under [training], such as training.steps=5000")
-
-
-def named_runs(arguments: Namespace) -> list[Run]:
-    return list(dict.fromkeys(map(RunStore(arguments.runs_dir).find, arguments.runs)))
 
 
 def execute(arguments: Namespace) -> int:

@@ -1,18 +1,21 @@
 """Score a file of responses with a reward, and print one JSON line for each row."""
 
 import json
-import math
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, Any, get_args
 
-from workbench.commands.terminal.options import add_changes, add_runs_dir, changes_of, finite, say
+from workbench.commands.terminal.options import add_changes, add_runs_dir, changes_of, finite, or_null, say
+from workbench.experiment.files.presets import locate_experiment
+from workbench.experiment.files.toml_files import read_experiment
+from workbench.experiment.language.rewards import RewardKind, RewardPart, read_shorthand
+from workbench.experiment.validation import validate
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError, suggest
+from workbench.system.plugins import installed
 
 if TYPE_CHECKING:
-    from workbench.experiment.language.rewards import RewardPart
     from workbench.rewards.scoring.responses import Scored
     from workbench.rewards.scoring.running_means import RunningMeans
 
@@ -70,12 +73,7 @@ def execute(arguments: Namespace) -> int:
     return 2 if tally.unscored else 0
 
 
-def _parts(arguments: Namespace) -> "tuple[RewardPart, ...]":
-    from workbench.experiment.files.presets import locate_experiment
-    from workbench.experiment.files.toml_files import read_experiment
-    from workbench.experiment.language.rewards import RewardKind, read_shorthand
-    from workbench.experiment.validation import validate
-    from workbench.system.plugins import installed
+def _parts(arguments: Namespace) -> tuple[RewardPart, ...]:
 
     changes = changes_of(arguments)
     experiment: Any
@@ -98,7 +96,7 @@ def _line(scored: "Scored") -> dict[str, object]:
     response, score = scored
     if score is None:
         return {"score": None, "correct": None, "row": response.row, "error": response.problem}
-    total = score.total if math.isfinite(score.total) else None
+    total = or_null(score.total)
     line = {"score": total, "correct": score.correct, "row": response.row, "parts": finite(score.parts)}
     return line | {"note": score.note} | ({"source": score.source} if score.source else {})
 

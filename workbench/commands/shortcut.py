@@ -8,7 +8,7 @@ from pathlib import Path
 
 from workbench.commands.terminal.options import say
 from workbench.system.atomic import replace_file
-from workbench.system.errors import InputError
+from workbench.system.errors import InputError, writing
 from workbench.system.locations import APPLICATION, RESOURCES
 
 EXAMPLES = """\
@@ -26,22 +26,19 @@ def execute(arguments: Namespace) -> int:
         raise InputError(f"Desktop entries are for Linux. Here, make a shortcut or an alias to {program}.")
     shared = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
     entry = shared / "applications" / f"{APPLICATION}.desktop"
+    icon = shared / "icons/hicolor/scalable/apps" / f"{APPLICATION}.svg"
     template = (RESOURCES / entry.name).read_text(encoding="utf-8")
     files = {
         entry: template.replace("Exec=workbench", f"Exec={_quoted(sys.executable)} -P -m workbench").encode(),
-        shared / "icons/hicolor/scalable/apps" / f"{APPLICATION}.svg": (
-            RESOURCES / "icons/workbench.svg"
-        ).read_bytes(),
+        icon: (RESOURCES / "icons/workbench.svg").read_bytes(),
     }
-    try:
+    with writing(shared):
         for path, content in files.items():
             if arguments.remove:
                 path.unlink(missing_ok=True)
             else:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 replace_file(path, content)
-    except OSError as error:
-        raise InputError(f"{shared} cannot be changed: {error.strerror}. Check that it is yours.") from None
     say(f"{'Removed' if arguments.remove else 'Wrote'} {entry}")
     return 0
 

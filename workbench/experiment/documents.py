@@ -38,7 +38,7 @@ def value_at(document: Document, key: str) -> Any:
     """None where there is none."""
     value: Any = document
     for part in key.split("."):
-        if isinstance(value, list) and part.isdecimal() and len(part) < 10 and int(part) < len(value):
+        if isinstance(value, list) and _is_index(part, value):
             value = value[int(part)]
         elif isinstance(value, dict) and part in value:
             value = value[part]
@@ -57,10 +57,14 @@ def with_settings(document: Document, values: Mapping[str, Any]) -> Document:
     return changed
 
 
+def _is_index(part: str, items: Sequence[object]) -> bool:
+    return part.isdecimal() and len(part) < 10 and int(part) < len(items)
+
+
 def _place(owner: object, part: str, key: str) -> str | int:
     if isinstance(owner, dict):
         return part
-    if isinstance(owner, list) and part.isdecimal() and len(part) < 10 and int(part) < len(owner):
+    if isinstance(owner, list) and _is_index(part, owner):
         return int(part)
     raise InputError("There is no '{part}' to set there. Give the whole value a level up.", key, part=part)
 

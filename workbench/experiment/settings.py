@@ -64,13 +64,13 @@ def setting(
     return field
 
 
-def conflict(name: str, message: str) -> PydanticCustomError:
+def conflict(name: str, template: str, /, **values: object) -> PydanticCustomError:
     """The error for a model validator to raise, so that it is reported beside the setting `name`."""
-    return PydanticCustomError("conflict", "{message}", {"message": message, "setting": name})
+    return PydanticCustomError("conflict", "{message}", {"message": tr(template, **values), "setting": name})
 
 
 @dataclass(frozen=True)
-class Description:
+class Description(_Presentation):
     """What a form needs to know of one setting."""
 
     name: str
@@ -82,11 +82,6 @@ class Description:
     many: bool
     optional: bool
     choices: tuple[Any, ...]
-    basic: bool
-    picker: Picker | None
-    when: Mapping[str, Sequence[object]]
-    only_for: Callable[[Capabilities], bool] | None
-    unset: str
 
     @property
     def group(self) -> type[Settings] | None:

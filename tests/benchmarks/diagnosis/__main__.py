@@ -105,7 +105,9 @@ def report_healthy(folder, tuning):
             if (seeds == SHARED_WITH_TUNING and run.record().seed < 100) == tuning:
                 # The presets name no judge, so a run must pass both with one and without.
                 found = [each for withheld in ([], ["reward/judge"]) for each in findings_of(run, withheld)]
-                warned = {f"{each.rule} at step {each.step:,}" for each in found if each.gravity != "info"}
+                warned = {
+                    f"{each.rule} at step {each.step:,}" for each in found if each.peak_severity != "info"
+                }
                 count, at_any_time = count + 1, at_any_time + bool(warned)
                 at_the_end += any(each.severity != "info" for each in found)
                 for warning in sorted(warned):

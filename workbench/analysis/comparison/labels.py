@@ -50,17 +50,17 @@ def setting_label(key: str, value: Any) -> str:
 
 
 def distinct_labels(names: Sequence[str], documents: Sequence[Document]) -> list[str]:
-    """Each name, followed where it is shared by the first few settings that tell its bearers apart."""
+    """Each name, followed where it is shared by the first few settings that tell its runs apart."""
     labels = list(names)
     for name in [name for name, count in Counter(names).items() if count > 1]:
-        bearers = [index for index, other in enumerate(names) if other == name]
-        shared = [documents[index] for index in bearers]
-        told: list[tuple[str, ...]] = [()] * len(bearers)
+        places = [index for index, other in enumerate(names) if other == name]
+        shared = [documents[index] for index in places]
+        told: list[tuple[str, ...]] = [()] * len(places)
         for key, values in (differing_settings(shared) or differences(shared)).items():
             longer = [(*own, setting_label(key, value)) for own, value in zip(told, values, strict=True)]
             if len(set(longer)) > len(set(told)) and len(told[0]) < _MOST_SETTINGS_IN_A_LABEL:
                 told = longer
-        for index, own in zip(bearers, told, strict=True):
+        for index, own in zip(places, told, strict=True):
             labels[index] = f"{name} ({', '.join(own)})" if own else name
     seen: Counter[str] = Counter()
     for index, text in enumerate(labels):

@@ -21,7 +21,7 @@ class Column:
 
 
 def score_table(comparison: Comparison) -> list[Column]:
-    cohorts = [cohort_score.cohort for cohort_score in comparison.cohort_scores]
+    cohorts = comparison.cohorts
     columns = [
         Column(tr("Run"), [cohort.label for cohort in cohorts]),
         Column(

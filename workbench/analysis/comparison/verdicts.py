@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, product
 from statistics import median
 
 from workbench.analysis.comparison.caveats import caveats
@@ -51,6 +51,10 @@ class Comparison:
     verdicts: Sequence[Verdict]
     """The first is on the best and the second best. Of many cohorts, only the best meets each other."""
     warnings: Sequence[str]
+
+    @property
+    def cohorts(self) -> list[Cohort]:
+        return [each.cohort for each in self.cohort_scores]
 
     @property
     def sentences(self) -> list[str]:
@@ -131,11 +135,7 @@ def _pairs(cohort_scores: Sequence[CohortScore], metric: str) -> list[tuple[int,
     towards = 1 if look_up(metric).better == "lower" else -1
     scored = [index for index, each in enumerate(cohort_scores) if each.estimate.count]
     ranked = sorted(scored, key=lambda index: towards * cohort_scores[index].estimate.value)
-    pairs = (
-        list(combinations(ranked, 2))
-        if len(ranked) <= _MOST_TO_PAIR
-        else [(ranked[0], it) for it in ranked[1:]]
-    )
+    pairs = combinations(ranked, 2) if len(ranked) <= _MOST_TO_PAIR else product(ranked[:1], ranked[1:])
     return [(min(pair), max(pair)) for pair in pairs]
 
 

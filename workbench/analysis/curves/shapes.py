@@ -104,17 +104,12 @@ class Shape:
         if len(thinned) == 1:
             x, line, raw = thinned[0]
             is_smoothed = self._series[0].line is not self._series[0].raw
-            return Outline(x, _held(line), _held(raw) if is_smoothed else None, gaps=gaps)
+            return Outline(x, _clipped(line), _clipped(raw) if is_smoothed else None, gaps=gaps)
         places = common_places([series.x for series in self._series], low, high, 2 * bins)
         seeds = band(self._lines(self._series), places, self.style.centre, _RESAMPLES)
         x, _, raw = np.concatenate(thinned, axis=1)
-        return Outline(
-            places,
-            seeds.centre,
-            band=(seeds.low, seeds.high),
-            gaps=gaps,
-            spikes=_spikes(x, raw, len(thinned)),
-        )
+        spikes = _spikes(x, raw, len(thinned))
+        return Outline(places, seeds.centre, band=(seeds.low, seeds.high), gaps=gaps, spikes=spikes)
 
     def read_at(self, x: float) -> Reading | None:
         """The point nearest to `x`, or None beyond the curve's ends."""
@@ -163,8 +158,8 @@ class Shape:
         return [(each.x, each.line) for each in series]
 
 
-def _held(values: Array) -> Array:
-    return np.minimum(np.maximum(values, -LARGEST), LARGEST)
+def _clipped(values: Array) -> Array:
+    return np.clip(values, -LARGEST, LARGEST)
 
 
 def _around(xs: Array, x: float) -> tuple[int, int]:
@@ -174,11 +169,11 @@ def _around(xs: Array, x: float) -> tuple[int, int]:
 
 def _spikes(x: Array, values: Array, seeds: int) -> Points:
     """Those that lie further from the bulk than it is wide. Each seed may have one."""
-    ordered = np.sort(_held(values[np.isfinite(values)]))
+    ordered = np.sort(_clipped(values[np.isfinite(values)]))
     if not len(ordered):
         return _nothing(), _nothing()
     outside = max(len(ordered) // 100, min(seeds, len(ordered) // 4))
     low, high = ordered[outside], ordered[-1 - outside]
     margin = high - low
     far = (values > high + margin) | (values < low - margin)
-    return x[far], _held(values[far])
+    return x[far], _clipped(values[far])

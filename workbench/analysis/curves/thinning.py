@@ -90,10 +90,8 @@ class Series:
         points[0, :, 0], points[0, :, 1] = self.x[starts], self.x[ends]
         falling = self.line[starts] > self.line[ends]
         for pairs, least, greatest in zip(points[1:], (least_line, least_raw), negated, strict=True):
-            pairs[:, 0], pairs[:, 1] = (
-                np.where(falling, -greatest, least),
-                np.where(falling, least, -greatest),
-            )
+            pairs[:, 0] = np.where(falling, -greatest, least)
+            pairs[:, 1] = np.where(falling, least, -greatest)
         x, line, raw = points.reshape(3, -1)
         return x, line, raw
 

@@ -87,19 +87,17 @@ def diagnose(run: Run) -> list[Finding]:
 
 
 def last_good_checkpoint(good_until: int | None, checkpoints: Iterable[int]) -> int | None:
-    return (
-        None
-        if good_until is None
-        else max((step for step in checkpoints if step <= good_until), default=None)
-    )
+    if good_until is None:
+        return None
+    return max((step for step in checkpoints if step <= good_until), default=None)
 
 
 def _apply_rules(history: History) -> list[Finding]:
     # Until there are enough points, and for a flat curve, the rules' ratios are NaN by design.
     with np.errstate(all="ignore"):
         found = [finding for rule in RULES if (finding := rule(history))]
-    cohort_score = {finding.rule for finding in found if finding.severity != "info"}
-    said = [finding for finding in found if cohort_score.isdisjoint(_FOLLOWS_FROM.get(finding.rule, ()))]
+    active = {finding.rule for finding in found if finding.severity != "info"}
+    said = [finding for finding in found if active.isdisjoint(_FOLLOWS_FROM.get(finding.rule, ()))]
     return sorted(said, key=lambda finding: finding.step)
 
 

@@ -31,7 +31,7 @@ class StepRange:
 @dataclass(frozen=True)
 class Finding:
     rule: str
-    gravity: Severity
+    peak_severity: Severity
     """Its severity for as long as it lasts."""
     step_range: StepRange
     metrics: tuple[str, ...]
@@ -49,7 +49,7 @@ class Finding:
 
     @property
     def severity(self) -> Severity:
-        return self.gravity if self.step_range.end is None else "info"
+        return self.peak_severity if self.step_range.end is None else "info"
 
 
 def find_step_range(series: Series, holds: Mask, is_over: Mask | None = None) -> StepRange | None:

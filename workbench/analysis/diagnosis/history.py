@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from workbench.analysis.diagnosis.series import Series
+from workbench.analysis.diagnosis.series import Mask, Series
 from workbench.experiment.capabilities import Capabilities
 from workbench.experiment.registry import capabilities_of
+from workbench.runs.metrics.log import Array
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,9 @@ class History:
         value = self.settings.get(key)
         return float(value) if isinstance(value, int | float) else otherwise
 
+    def is_solved(self, steps: Array) -> Mask:
+        return self["reward/correct"].at(steps) > 0.8
+
     @property
     def capabilities(self) -> Capabilities:
         return capabilities_of(self.kind, self.algorithm)
@@ -44,6 +48,6 @@ class History:
         return not self.learns_from_pairs and not self.capabilities.imitates
 
     @property
-    def moves_its_start(self) -> bool:
+    def has_moving_curriculum(self) -> bool:
         """Whether a curriculum makes the task harder as the run goes on."""
         return self.settings.get("algorithm.curriculum") in ("staged", "cccs")

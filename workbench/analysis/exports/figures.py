@@ -55,7 +55,7 @@ _STYLE: dict[str, Any] = {
 _UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
-def looks(cohorts: Sequence[Cohort]) -> list[tuple[str, Dash]]:
+def line_styles(cohorts: Sequence[Cohort]) -> list[tuple[str, Dash]]:
     """Each one's colour and dash: the colour that it has in the window, unless an earlier one took that."""
     free = [(colour, dash) for dash in _DASHES for colour in _OKABE_ITO]
     chosen = []
@@ -68,7 +68,7 @@ def looks(cohorts: Sequence[Cohort]) -> list[tuple[str, Dash]]:
 def curves_figure(comparison: Comparison, request: Request, format: Format) -> bytes:
     if not (metrics := request.metrics_to_draw(comparison)[:_MOST_PLOTS]):
         raise InputError(f"These runs have no curve to draw against {request.against}. Choose another axis.")
-    cohorts = [cohort_score.cohort for cohort_score in comparison.cohort_scores]
+    cohorts = comparison.cohorts
 
     def draw(figure: Figure) -> None:
         columns = 2 if len(metrics) == 4 else min(3, len(metrics))
@@ -91,7 +91,9 @@ def scores_figure(comparison: Comparison, format: Format) -> bytes:
 
     def draw(figure: Figure) -> None:
         axes = figure.add_subplot()
-        for row, (cohort_score, (colour, _)) in enumerate(zip(cohort_scores, looks(cohorts), strict=True)):
+        for row, (cohort_score, (colour, _)) in enumerate(
+            zip(cohort_scores, line_styles(cohorts), strict=True)
+        ):
             heights = row + (
                 np.linspace(-0.16, 0.16, len(cohort_score.scores)) if cohort_score.scores[1:] else 0
             )
@@ -122,10 +124,10 @@ def _render(draw: Callable[[Figure], None], texts: Sequence[str], format: Format
 
 def _draw_metric(axes: Axes, cohorts: Sequence[Cohort], metric: str, request: Request) -> None:
     shapes = []
-    for cohort, look in zip(cohorts, looks(cohorts), strict=True):
+    for cohort, line_style in zip(cohorts, line_styles(cohorts), strict=True):
         shape = Shape(Style(metric, request.against, request.smoothing, request.centre))
         if shape.follow(*cohort.curves(metric, request.against)) and (extent := shape.extent()):
-            shapes.append((cohort, look, shape, extent))
+            shapes.append((cohort, line_style, shape, extent))
     low, high = min((it[3][0] for it in shapes), default=0), max((it[3][1] for it in shapes), default=1)
     x_title, unit = _x_axis(request.against, high)
     for cohort, (colour, dash), shape, _ in shapes:
@@ -134,15 +136,8 @@ def _draw_metric(axes: Axes, cohorts: Sequence[Cohort], metric: str, request: Re
         if cohort.branch is not None and not shape.style.is_path:
             start = max(0, int(outline.x.searchsorted(shape.place_of(cohort.branch), "right")) - 1)
             axes.plot(x[: start + 1], outline.line[: start + 1], color=colour, linewidth=0.5, alpha=0.5)
-            axes.plot(
-                x[start],
-                outline.line[start],
-                "o",
-                color=colour,
-                markerfacecolor="white",
-                markersize=3.5,
-                zorder=4,
-            )
+            fork = x[start], outline.line[start]
+            axes.plot(*fork, "o", color=colour, markerfacecolor="white", markersize=3.5, zorder=4)
         if outline.band is not None:
             least, most = (edge[start:] for edge in outline.band)
             axes.fill_between(x[start:], least, most, color=colour, alpha=0.2, linewidth=0)
@@ -150,16 +145,8 @@ def _draw_metric(axes: Axes, cohorts: Sequence[Cohort], metric: str, request: Re
         for strand in (*faint, *outline.strands):
             axes.plot(*strand, color=colour, alpha=0.25, linewidth=0.5)
         marker = "o" if np.isfinite(outline.line).sum() <= 25 else ""
-        axes.plot(
-            x[start:],
-            outline.line[start:],
-            color=colour,
-            linestyle=dash,
-            linewidth=1.2,
-            marker=marker,
-            markersize=2,
-            zorder=3,
-        )
+        line = x[start:], outline.line[start:]
+        axes.plot(*line, color=colour, linestyle=dash, linewidth=1.2, marker=marker, markersize=2, zorder=3)
     axes.set_xlabel(x_title)
     axes.set_ylabel(_wrapped(_title(metric), 32))
     axes.grid(axis="y")
@@ -191,7 +178,8 @@ def _add_legend(figure: Figure, cohorts: Sequence[Cohort], width: float) -> floa
         for cohort in cohorts[:_MOST_IN_LEGEND]
     ]
     lines = [
-        Line2D([], [], color=colour, linestyle=dash) for colour, dash in looks(cohorts[:_MOST_IN_LEGEND])
+        Line2D([], [], color=colour, linestyle=dash)
+        for colour, dash in line_styles(cohorts[:_MOST_IN_LEGEND])
     ]
     if len(cohorts) > _MOST_IN_LEGEND:
         names.append(f"and {len(cohorts) - _MOST_IN_LEGEND} more")

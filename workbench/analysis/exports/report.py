@@ -13,7 +13,7 @@ from workbench import __version__
 from workbench.analysis.comparison.cohorts import Cohort
 from workbench.analysis.comparison.score_table import score_table
 from workbench.analysis.comparison.verdicts import CENTRES, Comparison
-from workbench.analysis.exports.figures import curves_figure, looks, scores_figure
+from workbench.analysis.exports.figures import curves_figure, line_styles, scores_figure
 from workbench.analysis.exports.plain_text import as_file_name, printable
 from workbench.analysis.exports.request import Request
 from workbench.analysis.wording import duration, number
@@ -43,7 +43,6 @@ class _Experiment:
 
 
 def report(comparison: Comparison, request: Request) -> bytes:
-    cohorts = [cohort_score.cohort for cohort_score in comparison.cohort_scores]
     has_curves = bool(request.metrics_to_draw(comparison))
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     environment.filters |= {"number": number, "duration": duration, "label": label_of}
@@ -52,10 +51,10 @@ def report(comparison: Comparison, request: Request) -> bytes:
         request=request,
         centre=CENTRES[comparison.centre],
         table=score_table(comparison),
-        colours=[colour for colour, _ in looks(cohorts)],
+        colours=[colour for colour, _ in line_styles(comparison.cohorts)],
         scores=_embedded(scores_figure(comparison, "svg")),
         curves=_embedded(curves_figure(comparison, request, "svg")) if has_curves else "",
-        experiments=_experiments(cohorts),
+        experiments=_experiments(comparison.cohorts),
         date=time.strftime("%Y-%m-%d"),
         version=__version__,
     )

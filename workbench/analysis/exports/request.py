@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.analysis.comparison.cohorts import BY_SEED, Cohort, check_grouping, form_cohorts
+from workbench.analysis.comparison.cohorts import BY_SEED, check_grouping, form_cohorts
 from workbench.analysis.comparison.verdicts import Comparison, compare
 from workbench.analysis.curves.shapes import SECONDS, STEPS
 from workbench.analysis.statistics.estimates import Centre
@@ -44,7 +44,7 @@ class Request:
         return compare(cohorts, self.metric, self.centre, self.threshold, self.against == SECONDS)
 
     def metrics_to_draw(self, comparison: Comparison) -> list[str]:
-        cohorts: list[Cohort] = [cohort_score.cohort for cohort_score in comparison.cohort_scores]
+        cohorts = comparison.cohorts
         logged = {name for cohort in cohorts for each in cohort.contents for name in each.curves}
         usual = [comparison.metric, *default_metrics((cohort.group.record for cohort in cohorts), logged)]
         return [

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 from workbench.analysis.comparison.verdicts import Comparison
 from workbench.analysis.exports.request import Request
 from workbench.analysis.exports.tables import write_curves
-from workbench.system.errors import InputError
+from workbench.system.errors import InputError, writing
 
 if TYPE_CHECKING:
     from workbench.analysis.exports.figures import Format
@@ -30,11 +30,11 @@ def export(request: Request, path: Path, as_events: bool = False) -> list[str]:
 
 def save(comparison: Comparison, request: Request, path: Path, as_events: bool = False) -> list[str]:
     """`as_events` takes `path` as a folder for TensorBoard. Returns notes on the result."""
-    try:
+    with writing(path):
         if as_events:
             from workbench.analysis.exports.events import write_events
 
-            write_events([cohort_score.cohort for cohort_score in comparison.cohort_scores], path)
+            write_events(comparison.cohorts, path)
             return []
         check_name(path)
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -46,8 +46,6 @@ def save(comparison: Comparison, request: Request, path: Path, as_events: bool =
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}. Choose another place.") from None
     notes = [str(warning.message) for warning in caught if warning.category is UserWarning]
     return list(dict.fromkeys(note for note in notes if not note.startswith("Glyph")))
 
@@ -55,7 +53,7 @@ def save(comparison: Comparison, request: Request, path: Path, as_events: bool =
 def _write(comparison: Comparison, request: Request, kind: str, path: Path) -> None:
     # matplotlib takes half a second to import.
     if kind == "csv":
-        write_curves([cohort_score.cohort for cohort_score in comparison.cohort_scores], path)
+        write_curves(comparison.cohorts, path)
     elif kind == "html":
         from workbench.analysis.exports.report import report
 

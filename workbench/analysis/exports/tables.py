@@ -21,11 +21,6 @@ def write_curves(cohorts: Sequence[Cohort], path: Path) -> None:
                     run, group, metric = (
                         repeat(as_cell(printable(text))) for text in (entry.run.id, cohort.label, name)
                     )
-                    steps, seconds, values = (
-                        map(int, curve.steps),
-                        map(float, curve.seconds),
-                        map(float, curve.values),
-                    )
-                    writer.writerows(
-                        zip(run, group, repeat(entry.record.seed), steps, seconds, metric, values)
-                    )
+                    seed, steps = repeat(entry.record.seed), map(int, curve.steps)
+                    seconds, values = map(float, curve.seconds), map(float, curve.values)
+                    writer.writerows(zip(run, group, seed, steps, seconds, metric, values, strict=False))

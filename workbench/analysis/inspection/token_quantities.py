@@ -25,9 +25,7 @@ QUANTITIES = {
         marked("Value"), marked("The reward that the critic expected, just before the token was drawn."), True
     ),
     "reward": Quantity(
-        marked("Token reward"),
-        marked("The KL penalty on each token, and the score on the last."),
-        True,
+        marked("Token reward"), marked("The KL penalty on each token, and the score on the last."), True
     ),
     "logprob": Quantity(
         marked("Log-probability"), marked("Of the token under the policy. Strong colour is a surprise.")

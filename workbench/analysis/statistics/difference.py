@@ -54,12 +54,6 @@ def difference(first: ArrayLike, second: ArrayLike, centre: Centre = "iqm") -> D
     return Difference(value, (low + 0.0, high + 0.0), probability)
 
 
-def is_higher(first: Array, second: Array, centre: Centre = "iqm") -> bool:
-    """`difference(first, second).sign == 1`, some fifty times sooner, as it does not search for the ends."""
-    value = float(centre_of(first, centre) - centre_of(second, centre))
-    return value > _welch_margin(first, second) and _rejects(first, second, centre)
-
-
 def _rejects(a: Array, b: Array, centre: Centre) -> bool:
     """The one-sided permutation test: few enough relabellings put `a` as far above `b` as it is."""
     pooled = np.concatenate([a, b])

@@ -48,6 +48,11 @@ def add_run(parser: ArgumentParser) -> None:
     add_runs_dir(parser)
 
 
+def add_runs(parser: ArgumentParser) -> None:
+    parser.add_argument("runs", nargs="+", metavar="RUN", help="a run's folder or id")
+    add_runs_dir(parser)
+
+
 def add_checkpoint(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--checkpoint", default="last", metavar="WHICH", help="last (default), best or a step"
@@ -74,9 +79,17 @@ def named_run(arguments: Namespace) -> Run:
     return RunStore(arguments.runs_dir).find(arguments.run)
 
 
+def named_runs(arguments: Namespace) -> list[Run]:
+    return list(dict.fromkeys(map(RunStore(arguments.runs_dir).find, arguments.runs)))
+
+
+def or_null(value: float) -> float | None:
+    """JSON has no NaN, so such a value becomes null."""
+    return float(value) if math.isfinite(value) else None
+
+
 def finite(metrics: Mapping[str, float]) -> dict[str, float | None]:
-    """JSON has no NaN, so those values become null."""
-    return {name: float(value) if math.isfinite(value) else None for name, value in metrics.items()}
+    return {name: or_null(value) for name, value in metrics.items()}
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -119,8 +119,8 @@ class Draft:
 
     def original(self, key: str, description: Description) -> Any:
         """What resetting the setting gives."""
-        same_algorithm = self.value("algorithm.name") == value_at(self._origin, "algorithm.name")
-        value = value_at(self._origin, key) if same_algorithm or not key.startswith("algorithm.") else None
+        same_algorithm = self.value("algorithm.name") == self.first_value("algorithm.name")
+        value = self.first_value(key) if same_algorithm or not key.startswith("algorithm.") else None
         return default_of(description) if value is None else value
 
     def set(self, key: str, value: Any) -> None:
@@ -164,23 +164,19 @@ class Draft:
         return True
 
     def choose_algorithm(self, name: str) -> None:
-        algorithm, earlier, varied = (
-            find_algorithm(self.algorithm.kind, name),
-            self.value("algorithm"),
-            self.varied,
-        )
+        algorithm = find_algorithm(self.algorithm.kind, name)
+        earlier, varied = self.value("algorithm"), self.varied
         self.set("algorithm.name", name)
         original = self._origin["algorithm"]
         self.set("algorithm", original if original["name"] == name else defaults_of(algorithm.settings))
         if "tools" in earlier and "tools" in algorithm.settings.model_fields:
-            self.set(
-                "algorithm",
-                self.value("algorithm") | {each: earlier[each] for each in _OF_THE_TASK if each in earlier},
-            )
-        if (starter := STARTER_SETS.get(str(self.value("task.dataset")))) and not _reads(name, starter.kind):
+            kept = {each: earlier[each] for each in _OF_THE_TASK if each in earlier}
+            self.set("algorithm", self.value("algorithm") | kept)
+        starter = STARTER_SETS.get(str(self.value("task.dataset")))
+        if starter and not _reads(algorithm, starter.kind):
             self.set("task.dataset", "starter")
         for key, value in flatten(algorithm.starting_point).items() if self._is_blank else ():
-            if self.value(key) == value_at(self._origin, key):
+            if self.value(key) == self.first_value(key):
                 self.set(key, value)
                 self._origin = with_values(self._origin, {key: value})
         stages = describe(self.model)["stages"].type

@@ -32,11 +32,7 @@ def from_text(description: Description, text: str) -> Any:
     if description.type is dict:
         return _table(text)
     if description.many:
-        parts = (
-            text.strip("[]()").split(",")
-            if description.type is str
-            else re.split(r"[,\s]+", text.strip("[]()"))
-        )
+        parts = re.split("," if description.type is str else r"[,\s]+", text.strip("[]()"))
         return [_scalar(description.type, part.strip()) for part in parts if part.strip()]
     return _scalar(description.type, text)
 

@@ -16,7 +16,7 @@ from workbench.experiment.seeds import format_seeds, parse_seeds
 from workbench.experiment.settings import Document
 from workbench.experiment.validation import validate
 from workbench.system.atomic import replace_file
-from workbench.system.errors import InputError
+from workbench.system.errors import InputError, reading
 
 
 @dataclass(frozen=True)
@@ -27,13 +27,8 @@ class ExperimentFile:
 
 
 def read_document(path: Path) -> Document:
-    try:
-        with path.open("rb") as file:
-            content = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise InputError(
-            "{path} cannot be read: {strerror}. Check the path.", path=path, strerror=error.strerror
-        ) from None
+    with reading(path), path.open("rb") as file:
+        content = file.read(LARGEST_FILE + 1)
     if len(content) > LARGEST_FILE:
         raise InputError(
             "{path} is larger than {largest_file} MB, which is the limit for an experiment. Check that it "

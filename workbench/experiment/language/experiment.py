@@ -9,10 +9,9 @@ from workbench.data.rows import Kind
 from workbench.data.source import DataSource
 from workbench.data.starter.sets import STARTER_SETS, starter_set_for
 from workbench.experiment.base import AlgorithmSettings, Experiment, Task, Training
-from workbench.experiment.language.rewards import RewardPart, as_parts, reward_setting
+from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.language.stages import ROWS_FOR_REWARD, LanguageStages
 from workbench.experiment.settings import conflict, setting
-from workbench.system.translation import tr
 
 _WITH_LORA = {"lora": (True,)}
 
@@ -35,7 +34,14 @@ class LanguageTask(Task):
         picker="dataset",
         min_length=1,
     )
-    reward: tuple[RewardPart, ...] = reward_setting()
+    reward: tuple[RewardPart, ...] = setting(
+        (RewardPart(),),
+        "Reward",
+        "What a response is scored by. Several parts are summed with their weights, and each gets a curve.",
+        basic=True,
+        only_for=lambda algorithm: algorithm.samples_responses,
+        min_length=1,
+    )
     judge: RewardPart | None = setting(
         None,
         "Second judge",
@@ -95,7 +101,7 @@ class LanguageTask(Task):
     @field_validator("reward", mode="before")
     @classmethod
     def _allow_one_part(cls, reward: Any) -> Any:
-        return as_parts(reward)
+        return [reward] if isinstance(reward, str | dict | RewardPart) else reward
 
     def title(self) -> str:
         # Windows paths split at both kinds of slash.
@@ -231,12 +237,10 @@ class LanguageExperiment(Experiment):
             if size % parts:
                 raise conflict(
                     f"{table}.batch_size",
-                    tr(
-                        "A batch of {size} cannot be split into {parts} equal parts, as gradient "
-                        "accumulation and processes ask. Use a multiple of {parts}.",
-                        size=size,
-                        parts=parts,
-                    ),
+                    "A batch of {size} cannot be split into {parts} equal parts, as gradient "
+                    "accumulation and processes ask. Use a multiple of {parts}.",
+                    size=size,
+                    parts=parts,
                 )
         return self
 
@@ -246,19 +250,14 @@ class LanguageExperiment(Experiment):
         if curriculum in ("staged", "mixed") and rows is None:
             raise conflict(
                 "algorithm.curriculum",
-                tr(
-                    "A reverse curriculum needs problems with worked solutions. Choose a reward that "
-                    "checks answers, such as numeric, or set task.rows."
-                ),
+                "A reverse curriculum needs problems with worked solutions. Choose a reward that "
+                "checks answers, such as numeric, or set task.rows.",
             )
-        for name, used in (
-            ("curriculum", curriculum == "cccs"),
-            ("fgo", getattr(self.algorithm, "fgo", False)),
-        ):
+        runs_tests = {"curriculum": curriculum == "cccs", "fgo": getattr(self.algorithm, "fgo", False)}
+        for name, used in runs_tests.items():
             if used and not any(part.kind == "code" for part in self.task.reward):
                 raise conflict(
-                    f"algorithm.{name}",
-                    tr("This needs programs to be run against tests. Add the reward code."),
+                    f"algorithm.{name}", "This needs programs to be run against tests. Add the reward code."
                 )
         return self
 
@@ -267,9 +266,7 @@ class LanguageExperiment(Experiment):
         if self.stages.reward_model and self.algorithm.data_kind != "prompt":
             raise conflict(
                 "stages.reward_model",
-                tr(
-                    "Only ppo and grpo use a reward model, and this is {name}. Remove the stage.",
-                    name=self.algorithm.name,
-                ),
+                "Only ppo and grpo use a reward model, and this is {name}. Remove the stage.",
+                name=self.algorithm.name,
             )
         return self

@@ -13,7 +13,7 @@ from workbench.experiment.language.experiment import (
     learning_rate_setting,
 )
 from workbench.experiment.settings import conflict, setting
-from workbench.system.translation import marked, tr
+from workbench.system.translation import marked
 
 
 class OfflineSettings(LanguageAlgorithm):
@@ -84,7 +84,7 @@ class DpoSettings(_WritingSettings):
     def _smooth_only_the_sigmoid(self) -> Self:
         if self.label_smoothing and self.loss != "sigmoid":
             raise conflict(
-                "label_smoothing", tr("The {loss} loss has no label smoothing. Set it to 0.", loss=self.loss)
+                "label_smoothing", "The {loss} loss has no label smoothing. Set it to 0.", loss=self.loss
             )
         return self
 

@@ -7,14 +7,10 @@ from pydantic import field_validator, model_validator
 from workbench.data.rows import Kind
 from workbench.experiment.base import Algorithm
 from workbench.experiment.capabilities import Capabilities
-from workbench.experiment.language.experiment import (
-    LanguageAlgorithm,
-    batch_size_setting,
-    learning_rate_setting,
-)
-from workbench.experiment.language.tools import Tool, as_tools, tools_setting
+from workbench.experiment.language.experiment import LanguageAlgorithm, batch_size_setting
+from workbench.experiment.language.tools import Tool
 from workbench.experiment.settings import conflict, setting
-from workbench.system.translation import marked, tr
+from workbench.system.translation import marked
 
 _ADAPTIVE = {"kl_control": ("adaptive",)}
 _REVERSE = {"curriculum": ("staged", "mixed")}
@@ -33,7 +29,6 @@ class OnlineAlgorithm(LanguageAlgorithm):
 
     data_kind: ClassVar[Kind] = "prompt"
 
-    learning_rate: float = learning_rate_setting(2e-5)
     batch_size: int = batch_size_setting(32, "Responses")
     max_new_tokens: int = setting(
         48,
@@ -42,7 +37,12 @@ class OnlineAlgorithm(LanguageAlgorithm):
         basic=True,
         ge=1,
     )
-    tools: tuple[Tool, ...] = tools_setting()
+    tools: tuple[Tool, ...] = setting(
+        (),
+        "Tools",
+        "What the policy may call between <tool_call> tags. It reads their output, but is not trained on it.",
+        basic=True,
+    )
     max_turns: int = setting(
         4,
         "Max turns",
@@ -79,19 +79,17 @@ class OnlineAlgorithm(LanguageAlgorithm):
     @field_validator("tools", mode="before")
     @classmethod
     def _allow_one_tool(cls, tools: Any) -> Any:
-        return as_tools(tools)
+        return [tools] if isinstance(tools, str | dict | Tool) else tools
 
     @model_validator(mode="after")
     def _leave_room_for_a_prompt(self) -> Self:
         if self.max_new_tokens >= self.max_length:
             raise conflict(
                 "max_new_tokens",
-                tr(
-                    "Responses of {tokens} tokens leave no room for a prompt within the maximum length of "
-                    "{max_length}. Lower this, or raise max_length.",
-                    tokens=self.max_new_tokens,
-                    max_length=self.max_length,
-                ),
+                "Responses of {tokens} tokens leave no room for a prompt within the maximum length of "
+                "{max_length}. Lower this, or raise max_length.",
+                tokens=self.max_new_tokens,
+                max_length=self.max_length,
             )
         return self
 
@@ -198,7 +196,7 @@ class PpoSettings(OnlineAlgorithm):
     def _let_beta_adapt(self) -> Self:
         if self.kl_control == "adaptive" and self.kl_coefficient == 0:
             raise conflict(
-                "kl_coefficient", tr("An adaptive beta never leaves 0. Raise it, or set kl_control to fixed.")
+                "kl_coefficient", "An adaptive beta never leaves 0. Raise it, or set kl_control to fixed."
             )
         return self
 
@@ -225,12 +223,10 @@ class GrpoSettings(OnlineAlgorithm):
         if self.batch_size % self.group_size:
             raise conflict(
                 "batch_size",
-                tr(
-                    "{batch_size} responses do not make whole groups of {group_size}. Use a multiple of "
-                    "{group_size}.",
-                    batch_size=self.batch_size,
-                    group_size=self.group_size,
-                ),
+                "{batch_size} responses do not make whole groups of {group_size}. Use a multiple of "
+                "{group_size}.",
+                batch_size=self.batch_size,
+                group_size=self.group_size,
             )
         return self
 

@@ -7,7 +7,6 @@ from pydantic import field_validator, model_validator
 
 from workbench.experiment.settings import Settings, conflict, setting
 from workbench.system.plugins import installed
-from workbench.system.translation import tr
 
 RewardKind = Literal[
     "keywords",
@@ -218,26 +217,9 @@ class RewardPart(Settings):
     @model_validator(mode="after")
     def _name_what_the_kind_needs(self) -> Self:
         if self.kind == "keywords" and not any(word.strip() for word in self.keywords):
-            raise conflict("keywords", tr("There are no keywords. Give at least one."))
+            raise conflict("keywords", "There are no keywords. Give at least one.")
         if self.kind == "classifier" and not self.model.strip():
-            raise conflict("model", tr("No classifier is named. Give its hub id or folder."))
+            raise conflict("model", "No classifier is named. Give its hub id or folder.")
         if (self.kind == "function" or self.runs_function) and not FUNCTION_NAME.fullmatch(self.function):
-            raise conflict("function", tr("Name the function as file.py:name or module:name."))
+            raise conflict("function", "Name the function as file.py:name or module:name.")
         return self
-
-
-def reward_setting() -> Any:
-    """The declaration of `task.reward`."""
-    return setting(
-        (RewardPart(),),
-        "Reward",
-        "What a response is scored by. Several parts are summed with their weights, and each gets a curve.",
-        basic=True,
-        only_for=lambda algorithm: algorithm.samples_responses,
-        min_length=1,
-    )
-
-
-def as_parts(value: Any) -> Any:
-    """Lets `task.reward` be one part, without the list around it."""
-    return [value] if isinstance(value, str | dict | RewardPart) else value

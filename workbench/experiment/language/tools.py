@@ -7,7 +7,6 @@ from pydantic import model_validator
 
 from workbench.experiment.language.rewards import FUNCTION_NAME
 from workbench.experiment.settings import Settings, conflict, setting
-from workbench.system.translation import tr
 
 
 class Tool(Settings):
@@ -51,23 +50,7 @@ class Tool(Settings):
     @model_validator(mode="after")
     def _name_what_the_kind_needs(self) -> Self:
         if self.kind == "search" and not self.documents.strip():
-            raise conflict(
-                "documents", tr("There is nothing to search. Choose a file or a folder of documents.")
-            )
+            raise conflict("documents", "There is nothing to search. Choose a file or a folder of documents.")
         if self.kind == "function" and not FUNCTION_NAME.fullmatch(self.function):
-            raise conflict("function", tr("Name the function as file.py:name or module:name."))
+            raise conflict("function", "Name the function as file.py:name or module:name.")
         return self
-
-
-def tools_setting() -> Any:
-    return setting(
-        (),
-        "Tools",
-        "What the policy may call between <tool_call> tags. It reads their output, but is not trained on it.",
-        basic=True,
-    )
-
-
-def as_tools(value: Any) -> Any:
-    """Lets the setting be one tool, without the list around it."""
-    return [value] if isinstance(value, str | dict | Tool) else value

@@ -13,7 +13,6 @@ from workbench.experiment.editing.typed_text import from_text, to_text
 from workbench.experiment.search.ranges import MOST_VALUES, Range, is_range, parse_range, too_many_values
 from workbench.experiment.settings import Description, describe
 from workbench.system.errors import InputError
-from workbench.system.translation import tr
 
 UNSET = "unset"
 """Stands for leaving an optional setting empty."""
@@ -62,9 +61,9 @@ def description_at(model: type[BaseModel], key: str) -> Description | None:
 
 
 def value_text(value: Any) -> str:
-    return (
-        UNSET if value is None else ("on" if value else "off") if isinstance(value, bool) else to_text(value)
-    )
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return UNSET if value is None else to_text(value)
 
 
 def list_text(description: Description | None, values: list[Any]) -> str:
@@ -103,7 +102,7 @@ def _splits_at_commas(description: Description | None) -> bool:
 def _listed(description: Description | None, written: object) -> tuple[Any, ...]:
     items = [part for part in _split(description, written) if part] if isinstance(written, str) else written
     if not isinstance(items, list) or not items:
-        raise InputError(tr("There are no values to try. Give a list, or for numbers a range such as 1..5."))
+        raise InputError("There are no values to try. Give a list, or for numbers a range such as 1..5.")
     if len(items) > MOST_VALUES:
         raise too_many_values()
     values = [_typed(description, item) if isinstance(written, str) else item for item in items]
@@ -111,7 +110,7 @@ def _listed(description: Description | None, written: object) -> tuple[Any, ...]
     try:
         return tuple({json.dumps(value, sort_keys=True): value for value in values}.values())
     except TypeError:
-        raise InputError(tr("A date or a time cannot be a setting's value. Put it in quotes.")) from None
+        raise InputError("A date or a time cannot be a setting's value. Put it in quotes.") from None
 
 
 def _split(description: Description | None, text: str) -> list[str]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.system.errors import InputError
-from workbench.system.translation import tr
 
 MOST_VALUES = 1000
 _USUAL_COUNT = 5
@@ -85,7 +84,7 @@ def parse_range(text: str, whole: bool | None) -> Range:
         options[str(part.lastgroup)], at = part[str(part.lastgroup)], part.end()
     if not low or not high or at < len(rest):
         raise InputError(
-            tr("This is not a range. Write 0.9..0.99, 0..1 step 0.25, or 1e-4..1e-2 log x5 for 5 values.")
+            "This is not a range. Write 0.9..0.99, 0..1 step 0.25, or 1e-4..1e-2 log x5 for 5 values."
         )
     if whole is None:
         whole = not re.search("[.e]", low[0] + high[0] + options.get("step", ""))
@@ -101,17 +100,17 @@ def _number(text: str) -> float:
 def _checked(found: Range) -> Range:
     low, high, step = found.low, found.high, found.step
     if max(abs(low), abs(high), step or 0) > _LARGEST:
-        raise InputError(tr("A range cannot go beyond 1e15. Use smaller numbers."))
+        raise InputError("A range cannot go beyond 1e15. Use smaller numbers.")
     if low >= high:
-        raise InputError(tr("A range must run upwards. Put its lower end first."))
+        raise InputError("A range must run upwards. Put its lower end first.")
     if found.logarithmic and low < 1 / _LARGEST**2:
-        raise InputError(tr("A log range must begin above 0. Raise its lower end, or leave out log."))
+        raise InputError("A log range must begin above 0. Raise its lower end, or leave out log.")
     if found.whole and not all(number.is_integer() for number in (low, high, step or 0.0)):
-        raise InputError(tr("This setting takes whole numbers, so its range needs whole ends and steps."))
+        raise InputError("This setting takes whole numbers, so its range needs whole ends and steps.")
     if step is not None and (found.count is not None or found.logarithmic):
-        raise InputError(tr("A step goes with neither log nor a count. Leave one of them out."))
+        raise InputError("A step goes with neither log nor a count. Leave one of them out.")
     if (step is not None and step <= 0) or (found.count is not None and found.count < 2):
-        raise InputError(tr("A range needs a step above 0, or a count of 2 or more."))
+        raise InputError("A range needs a step above 0, or a count of 2 or more.")
     if (found.count or 0) > MOST_VALUES or (step and (high - low) / step >= MOST_VALUES):
         raise too_many_values()
     return found
@@ -119,5 +118,5 @@ def _checked(found: Range) -> Range:
 
 def too_many_values() -> InputError:
     return InputError(
-        tr("This is more than {most:,} values. Take fewer, or search a plain range.", most=MOST_VALUES)
+        "This is more than {most:,} values. Take fewer, or search a plain range.", most=MOST_VALUES
     )

@@ -44,7 +44,7 @@ class Sweep:
         self.left_out: list[Problem] = []
         """Why each of the other combinations cannot."""
         if self.settings.method == "grid":
-            self._lay_out_grid()
+            self._build_grid()
             self.trial_count = len(self.grid)
         else:
             self._check_search()
@@ -52,12 +52,10 @@ class Sweep:
             self.trial_count = int(min(self.settings.trials, math.prod(sizes)))
         if self.run_count > MOST_RUNS:
             raise InputError(
-                tr(
-                    "This is {count:,} runs, and the limit is {most:,}. Take fewer values or seeds.",
-                    count=self.run_count,
-                    most=MOST_RUNS,
-                ),
+                "This is {count:,} runs, and the limit is {most:,}. Take fewer values or seeds.",
                 "sweep",
+                count=self.run_count,
+                most=MOST_RUNS,
             )
 
     @property
@@ -101,8 +99,7 @@ class Sweep:
 
     def _effective_in(self, document: Document, values: Values) -> Values:
         name = document["algorithm"]["name"]
-        is_known = isinstance(name, str) and name in algorithms_for(self.base.task.kind)
-        if not is_known:
+        if not isinstance(name, str) or name not in algorithms_for(self.base.task.kind):
             return values
         model, kept = experiment_model(self.base.task.kind, name), {}
         for axis in [axis for axis in self.axes if axis.key in values]:
@@ -116,21 +113,19 @@ class Sweep:
         is_same = values.get("algorithm.name", self.base.algorithm.name) == self.base.algorithm.name
         return with_settings(self._document if is_same else self._document | {"algorithm": {}}, values)
 
-    def _lay_out_grid(self) -> None:
+    def _build_grid(self) -> None:
         if (size := math.prod(len(axis.values) for axis in self.axes)) > MOST_TRIALS:
             raise InputError(
-                tr(
-                    "The grid has {size:,} trials; the limit is {most:,}. Take fewer values, or search.",
-                    size=size,
-                    most=MOST_TRIALS,
-                ),
+                "The grid has {size:,} trials; the limit is {most:,}. Take fewer values, or search.",
                 "sweep",
+                size=size,
+                most=MOST_TRIALS,
             )
         keys = [axis.key for axis in self.axes]
         points = [
             dict(zip(keys, each, strict=True)) for each in product(*(axis.values for axis in self.axes))
         ]
-        self.grid, self.left_out = self._sift(points)
+        self.grid, self.left_out = self._split_valid(points)
 
     def _check_search(self) -> None:
         def probes() -> Iterator[Values]:
@@ -140,12 +135,10 @@ class Sweep:
                     yield from (others | {axis.key: value} for value in axis.values)
 
         if sum(len(axis.values) for axis in self.axes) > 2 * MOST_TRIALS:
-            raise InputError(
-                tr("The lists are too long to search. Use plain ranges in their place."), "sweep"
-            )
-        self._sift([*probes(), *({axis.key: value} for axis in self.axes for value in axis.values)])
+            raise InputError("The lists are too long to search. Use plain ranges in their place.", "sweep")
+        self._split_valid([*probes(), *({axis.key: value} for axis in self.axes for value in axis.values)])
 
-    def _sift(self, points: Sequence[Values]) -> tuple[list[Values], list[Problem]]:
+    def _split_valid(self, points: Sequence[Values]) -> tuple[list[Values], list[Problem]]:
         """The distinct points that are valid, and a cause for each other. Every value must be in one."""
         valid: dict[str, Values] = {}
         invalid: dict[str, Problem] = {}
@@ -193,12 +186,10 @@ def _settings(table: Document) -> SweepSettings:
 def _axes(base: Experiment, varied: Mapping[str, Any], folders: Sequence[Path]) -> list[Axis]:
     if not 1 <= len(varied) <= MOST_AXES:
         raise InputError(
-            tr(
-                "A sweep varies from 1 to {most} settings. Name them under [sweep.vary], "
-                "as in algorithm.gamma = [0.9, 0.99].",
-                most=MOST_AXES,
-            ),
+            "A sweep varies from 1 to {most} settings. Name them under [sweep.vary], "
+            "as in algorithm.gamma = [0.9, 0.99].",
             "sweep",
+            most=MOST_AXES,
         )
     kind = base.task.kind
     others = algorithms_for(kind) if "algorithm.name" in varied else ()
@@ -210,7 +201,7 @@ def _axes(base: Experiment, varied: Mapping[str, Any], folders: Sequence[Path]) 
         description = next(filter(None, (description_at(model, key) for model in models)), None)
         try:
             if key in _FIXED or "." not in key:
-                raise InputError(tr("This cannot be varied. For several seeds, set seeds."), key)
+                raise InputError("This cannot be varied. For several seeds, set seeds.", key)
             axes.append(_anchored(read_axis(key, description, varied[key]), folders))
         except InputError as error:
             problems += error.problems

@@ -31,11 +31,7 @@ class _Sign:
 def reward_hacking(history: History) -> Finding | None:
     reward = Progress.of(history["reward/mean"])
     signs = list(_signs(history, reward))
-    step_ranges = [
-        (step_range, sign)
-        for sign in signs
-        if (step_range := find_step_range(reward.series, sign.is_alarming))
-    ]
+    step_ranges = [(at, sign) for sign in signs if (at := find_step_range(reward.series, sign.is_alarming))]
     if not step_ranges:
         return None
     # The judge, which comes first, is the better evidence even if another sign showed sooner.
@@ -76,15 +72,15 @@ def _signs(history: History, reward: Progress) -> Iterator[_Sign]:
     if history.kind != "language" or not history.learns_from_rewards or not len(reward.series):
         return
     steps = reward.series.steps
-    is_vouched_for = np.zeros(len(steps), bool)
+    judge_agrees = np.zeros(len(steps), bool)
     if len(judged := history["reward/judge"]):
         judge = Progress.of(judged)
-        is_vouched_for = judged.at(steps, judge.has_risen & (judge.kept > 0.5)) == 1
+        judge_agrees = judged.at(steps, judge.has_risen & (judge.kept > 0.5)) == 1
         yield _falling_judge(reward, judge)
     # What a verifier finds right is right, however long or alike the answers are.
     if len(history["reward/correct"]):
         return
-    is_gain = reward.has_risen & (reward.kept > 0.5) & ~is_vouched_for
+    is_gain = reward.has_risen & (reward.kept > 0.5) & ~judge_agrees
     for metric, sentence, growth in _symptoms(history):
         symptom = history[metric]
         grown = symptom.at(steps, growth)

@@ -44,7 +44,7 @@ def entropy_collapse(history: History) -> Finding | None:
         return None
     level, first = entropy.median(5), entropy.values[0]
     if dimensions := _continuous_actions(history):
-        left = np.exp((level - first) / dimensions)  # the spread, as a share of the first
+        left = np.exp((level - first) / dimensions)  # the std, as a share of the first
     elif first > 0.05:
         left = level / peak(entropy.values)
     else:
@@ -52,8 +52,7 @@ def entropy_collapse(history: History) -> Finding | None:
     reward, kl = Progress.of(history["reward/mean"]), history["kl/update"]
     is_doing_well = reward.series.at(entropy.steps, reward.had_risen & (reward.kept > 0.5)) == 1
     was_pushed = kl.at(entropy.steps, np.maximum(peak(kl.median(7)), peak(kl.values) / 10)) > _LARGE_UPDATE
-    is_solved = history["reward/correct"].at(entropy.steps) > 0.8
-    is_stuck = lasting((left < 0.1) & ~is_doing_well & ~is_solved, 3)
+    is_stuck = lasting((left < 0.1) & ~is_doing_well & ~history.is_solved(entropy.steps), 3)
     step_range = find_step_range(entropy, is_stuck | ((left < 0.1) & was_pushed), left > 0.3)
     if step_range is None:
         return None

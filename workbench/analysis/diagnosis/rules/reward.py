@@ -4,12 +4,11 @@ import math
 
 import numpy as np
 
-from workbench.analysis.diagnosis.cures import RATE, scaled
+from workbench.analysis.diagnosis.cures import RATE, scaled, smaller_steps
 from workbench.analysis.diagnosis.finding import Cure, Finding, figure, find_step_range
 from workbench.analysis.diagnosis.history import History
 from workbench.analysis.diagnosis.progress import Progress
-from workbench.analysis.diagnosis.series import Mask, lasting
-from workbench.runs.metrics.log import Array
+from workbench.analysis.diagnosis.series import lasting
 from workbench.system.translation import tr
 
 
@@ -28,7 +27,7 @@ def no_reward_signal(history: History) -> Finding | None:
     is_flat = np.cumsum(differs) <= np.arange(len(reward)) // 20
     step_range = find_step_range(
         reward,
-        has_had_time & is_flat & ~_is_solved(history, reward.steps),
+        has_had_time & is_flat & ~history.is_solved(reward.steps),
         reward.with_values(differs).mean(10) >= 0.5,
     )
     if step_range is None:
@@ -48,10 +47,6 @@ def no_reward_signal(history: History) -> Finding | None:
         tr("No attempt does better than another, so there is nothing to learn from."),
         _cure_for_no_signal(history),
     )
-
-
-def _is_solved(history: History, steps: Array) -> Mask:
-    return history["reward/correct"].at(steps) > 0.8
 
 
 def _cure_for_no_signal(history: History) -> Cure:
@@ -91,7 +86,7 @@ def _cure_for_no_signal(history: History) -> Cure:
 
 def collapse_after_peak(history: History) -> Finding | None:
     # A curriculum that moves on lowers the reward by design.
-    if not history.learns_from_rewards or history.moves_its_start:
+    if not history.learns_from_rewards or history.has_moving_curriculum:
         return None
     reward = Progress.of(history["reward/mean"])
     # An agent that acts on Q-values swings widely even when all is well.
@@ -105,7 +100,7 @@ def collapse_after_peak(history: History) -> Finding | None:
         changes["algorithm.learning_rate_schedule"] = "linear"
     cure = Cure(tr("Lower the learning rate, and let it fall over the run."), changes)
     if history.settings.get("algorithm.objective") == "plain":
-        cure = Cure(tr("Clip the objective, which limits each update."), {"algorithm.objective": "clip"})
+        cure = smaller_steps(history)
     elif history.capabilities.limits_kl:
         cure = Cure(tr("Lower the KL limit."), scaled(history, "algorithm.max_kl", 0.2))
     return Finding(
@@ -134,7 +129,7 @@ def tied_groups(history: History) -> Finding | None:
     if step_range is None:
         return None
     size, batch = (int(history.number(f"algorithm.{name}_size", 8)) for name in ("group", "batch"))
-    if is_solved := bool(_is_solved(history, tied.steps)[step_range.place]):
+    if is_solved := bool(history.is_solved(tied.steps)[step_range.place]):
         cure = Cure(tr("Train on harder prompts, or stop here."))
     elif history.number("algorithm.temperature", 1) < 0.9:
         cure = Cure(tr("Raise the temperature, so that responses differ."), {"algorithm.temperature": 1.0})

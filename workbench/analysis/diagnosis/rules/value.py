@@ -18,9 +18,9 @@ def useless_critic(history: History) -> Finding | None:
     has_had_time = np.arange(len(explained)) >= (49 if is_language else 39)
     reward = Progress.of(history["reward/mean"])
     is_learning = reward.series.at(explained.steps, reward.had_risen) == 1
-    # Targets are built partly from the critic's own values, which flatters one that knows nothing.
-    is_flattered = (peak(level) < 0.4) & ~is_learning & (not is_language)
-    is_useless = ((peak(level) < 0.25) & (level < 0.1)) | is_flattered
+    # Targets are built partly from the critic's own values, which inflates the score of a useless one.
+    is_inflated = (peak(level) < 0.4) & ~is_learning & (not is_language)
+    is_useless = ((peak(level) < 0.25) & (level < 0.1)) | is_inflated
     step_range = find_step_range(explained, has_had_time & is_useless, level > (0.3 if is_language else 0.5))
     if step_range is None:
         return None
