@@ -12,16 +12,8 @@
         <translation>在 {limit:,} 处截断会去掉 {prompts}的开头和 {responses}的结尾，共 {tokens}。</translation>
     </message>
     <message>
-        <source> of {total_steps:,}</source>
-        <translation> / {total_steps:,}</translation>
-    </message>
-    <message>
         <source> or </source>
         <translation> 或 </translation>
-    </message>
-    <message>
-        <source> · {cut:,} cut</source>
-        <translation> · 截去 {cut:,}</translation>
     </message>
     <message>
         <source> … (the rest is not shown)</source>
@@ -38,6 +30,10 @@
     <message>
         <source>&apos;{metric}&apos; is not a known metric. {advice} For one of your own, choose a goal.</source>
         <translation>“{metric}”不是已知指标。{advice} 若是自定义指标，请选择优化方向。</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; is not on this machine yet. Pick it under Tokenizer, to download it.</source>
+        <translation>“{model}”还不在这台机器上。请在“分词器”下选择它以下载。</translation>
     </message>
     <message>
         <source>&apos;{name}&apos; has started, so it has no place in the line.</source>
@@ -64,10 +60,6 @@
         <translation>，中位数</translation>
     </message>
     <message>
-        <source>, or fork the run to go on with it as it is now</source>
-        <translation>，或分叉该运行，按现状继续</translation>
-    </message>
-    <message>
         <source>, or none that this CPU-only build of torch can use</source>
         <translation>，或没有此仅支持 CPU 的 torch 能用的设备</translation>
     </message>
@@ -78,6 +70,10 @@
     <message>
         <source>, solved at {solved_at}</source>
         <translation>，达到 {solved_at} 即为解决</translation>
+    </message>
+    <message>
+        <source>, {count:,} pairs without a prompt</source>
+        <translation>，{count:,} 对没有提示</translation>
     </message>
     <message>
         <source>-1 + format, plus the answer&apos;s score once a turn is well formed.</source>
@@ -172,6 +168,10 @@
         <translation>90 秒</translation>
     </message>
     <message>
+        <source>A Discrete observation can go up to {limit:,}. Split it into a Tuple.</source>
+        <translation>Discrete 观测最大为 {limit:,}。请把它拆成 Tuple。</translation>
+    </message>
+    <message>
         <source>A Monte Carlo target adds up every reward that followed, so it is unbiased and noisy. A TD target takes one reward and trusts the critic for the rest, so it is steady and only as right as the critic. Look at Value loss, on a log scale: TD&apos;s is many times smaller. Then look at Value: TD&apos;s lags far behind, because each update carries news of a reward back by only one step. A small loss does not mean a true value.</source>
         <translation>蒙特卡洛目标把之后的所有奖励相加，因此无偏但噪声大。TD 目标只取一步奖励，其余交给价值网络，因此平稳，但准确程度取决于价值网络。先用对数坐标看“价值损失”：TD 的小许多倍。再看“价值”：TD 的远远落后，因为每次更新只能把奖励的消息向前传一步。损失小并不代表价值准确。</translation>
     </message>
@@ -254,10 +254,6 @@
     <message>
         <source>A network takes the place of Q-learning&apos;s table. It learns from random minibatches of a replay buffer, so that neighbouring steps do not dominate. Its targets come from an older copy of itself, which holds them still while it catches up.</source>
         <translation>用网络取代 Q-learning 的表格。它从回放缓冲区随机抽取小批量来学习，避免相邻步骤占据主导。学习目标来自它自己的旧副本，使目标在追赶期间保持不动。</translation>
-    </message>
-    <message>
-        <source>A new run goes on from the checkpoint. Its curves branch from this run&apos;s, which stay.</source>
-        <translation>新的运行从该检查点继续。它的曲线从本次运行分出，本次运行保持不变。</translation>
     </message>
     <message>
         <source>A policy learns to pass as the expert, with no reward.</source>
@@ -396,10 +392,6 @@
         <translation>简介</translation>
     </message>
     <message>
-        <source>Accept its terms on its hub page, then run `hf auth login`.</source>
-        <translation>请在其 Hub 页面接受条款，然后运行 `hf auth login`。</translation>
-    </message>
-    <message>
         <source>Accuracy, at least</source>
         <translation>准确率下限</translation>
     </message>
@@ -414,10 +406,6 @@
     <message>
         <source>Acrobot with PPO</source>
         <translation>用 PPO 训练 Acrobot</translation>
-    </message>
-    <message>
-        <source>Across</source>
-        <translation>横轴</translation>
     </message>
     <message>
         <source>Action bins</source>
@@ -470,10 +458,6 @@
     <message>
         <source>Advantage</source>
         <translation>优势</translation>
-    </message>
-    <message>
-        <source>After its parent</source>
-        <translation>沿用原运行的名称</translation>
     </message>
     <message>
         <source>After the baseline, give each batch mean 0 and deviation 1.</source>
@@ -576,16 +560,16 @@
         <translation>之前的一次奖励模型运行。若本实验有阶段会训练奖励模型，请留空。</translation>
     </message>
     <message>
-        <source>An imported run has curves, but no checkpoints to go on from.</source>
-        <translation>导入的运行只有曲线，没有可供继续的检查点。</translation>
-    </message>
-    <message>
         <source>An imported run&apos;s settings are unknown. Check that its task and reward are the same.</source>
         <translation>导入的运行的设置未知。请确认其任务和奖励相同。</translation>
     </message>
     <message>
         <source>An update overflowed, or a reward or an input was not finite.</source>
         <translation>某次更新发生溢出，或某个奖励或输入不是有限值。</translation>
+    </message>
+    <message>
+        <source>Another module is already called &apos;{name}&apos;. Rename {file}.</source>
+        <translation>已有另一个模块叫“{name}”。请重命名 {file}。</translation>
     </message>
     <message>
         <source>Answer</source>
@@ -702,10 +686,6 @@
     <message>
         <source>Below the line, it is too sure of itself</source>
         <translation>在线以下，说明它过于自信</translation>
-    </message>
-    <message>
-        <source>Beside another run…</source>
-        <translation>与另一次运行并排…</translation>
     </message>
     <message>
         <source>Beside how often the labels do.</source>
@@ -856,6 +836,10 @@
         <translation>原因</translation>
     </message>
     <message>
+        <source>Cells of {name} that are not numbers were left out: {counts}.</source>
+        <translation>{name} 中不是数字的单元格已排除：{counts}。</translation>
+    </message>
+    <message>
         <source>Centre</source>
         <translation>中心值</translation>
     </message>
@@ -876,10 +860,6 @@
         <translation>请检查各列</translation>
     </message>
     <message>
-        <source>Check the connection, or choose a model that is already here.</source>
-        <translation>请检查网络连接，或选择本机已有的模型。</translation>
-    </message>
-    <message>
         <source>Check the data</source>
         <translation>检查数据</translation>
     </message>
@@ -890,10 +870,6 @@
     <message>
         <source>Check the reward on the model&apos;s samples, or teach the task by SFT first.</source>
         <translation>请用模型的样本检查奖励，或先用 SFT 教会它这个任务。</translation>
-    </message>
-    <message>
-        <source>Check the spelling, or run `hf auth login` if it is private.</source>
-        <translation>请检查拼写；若它是私有的，请运行 `hf auth login`。</translation>
     </message>
     <message>
         <source>Checking the settings</source>
@@ -1000,6 +976,10 @@
         <translation>被选</translation>
     </message>
     <message>
+        <source>Chosen is longer</source>
+        <translation>被选回答更长</translation>
+    </message>
+    <message>
         <source>Chosen less rejected reward, on held-out pairs.</source>
         <translation>留出数据对上，被选奖励减去被拒奖励。</translation>
     </message>
@@ -1052,10 +1032,6 @@
         <translation>克隆</translation>
     </message>
     <message>
-        <source>Clone with this cure</source>
-        <translation>克隆并应用此对策</translation>
-    </message>
-    <message>
         <source>Close</source>
         <translation>关闭</translation>
     </message>
@@ -1084,6 +1060,10 @@
         <translation>比较</translation>
     </message>
     <message>
+        <source>Compare with a run…</source>
+        <translation>与另一次运行比较…</translation>
+    </message>
+    <message>
         <source>Compile error: {message}</source>
         <translation>编译错误：{message}</translation>
     </message>
@@ -1098,10 +1078,6 @@
     <message>
         <source>Completion</source>
         <translation>补全</translation>
-    </message>
-    <message>
-        <source>Conjugate steps</source>
-        <translation>共轭梯度步数</translation>
     </message>
     <message>
         <source>Continue</source>
@@ -1144,16 +1120,16 @@
         <translation>把动作之后的奖励记在该动作上，或把整个回合的奖励都记上。</translation>
     </message>
     <message>
-        <source>Critic target</source>
-        <translation>价值网络的目标</translation>
-    </message>
-    <message>
-        <source>Critic&apos;s epochs</source>
+        <source>Critic epochs</source>
         <translation>价值网络的轮数</translation>
     </message>
     <message>
-        <source>Critic&apos;s rate</source>
+        <source>Critic learning rate</source>
         <translation>价值网络学习率</translation>
+    </message>
+    <message>
+        <source>Critic target</source>
+        <translation>价值网络的目标</translation>
     </message>
     <message>
         <source>Cross-entropy on held-out rows: per token for SFT, per pair for preferences.</source>
@@ -1176,10 +1152,6 @@
         <translation>曲线 (TensorBoard)…</translation>
     </message>
     <message>
-        <source>Cut</source>
-        <translation>截断</translation>
-    </message>
-    <message>
         <source>DPO</source>
         <translation>DPO</translation>
     </message>
@@ -1198,10 +1170,6 @@
     <message>
         <source>DQN with and without its stabilisers</source>
         <translation>DQN 的稳定机制：有与无</translation>
-    </message>
-    <message>
-        <source>Damaged lines that were passed over: {count:,}.</source>
-        <translation>已跳过的损坏行：{count:,}。</translation>
     </message>
     <message>
         <source>Damping</source>
@@ -1238,6 +1206,10 @@
     <message>
         <source>Deleted “{name}”. It stays in the trash folder for {days} days.</source>
         <translation>已删除“{name}”。它会在回收文件夹中保留 {days} 天。</translation>
+    </message>
+    <message>
+        <source>Demonstration episodes</source>
+        <translation>示范回合数</translation>
     </message>
     <message>
         <source>Demonstrations</source>
@@ -1280,16 +1252,12 @@
         <translation>判别器准确率</translation>
     </message>
     <message>
-        <source>Discriminator loss</source>
-        <translation>判别器损失</translation>
-    </message>
-    <message>
-        <source>Discriminator&apos;s rate</source>
+        <source>Discriminator learning rate</source>
         <translation>判别器学习率</translation>
     </message>
     <message>
-        <source>Discriminator&apos;s steps</source>
-        <translation>判别器步数</translation>
+        <source>Discriminator loss</source>
+        <translation>判别器损失</translation>
     </message>
     <message>
         <source>Disk</source>
@@ -1336,14 +1304,6 @@
         <translation>已从 Hub 下载</translation>
     </message>
     <message>
-        <source>Downloading {busy_with}: {done} of {total}</source>
-        <translation>正在下载 {busy_with}：{done} / {total}</translation>
-    </message>
-    <message>
-        <source>Drag along an axis to pick out trials. Click it to undo that.</source>
-        <translation>沿坐标轴拖动以筛选试验。点击该轴可取消。</translation>
-    </message>
-    <message>
         <source>Drop a file here: JSON Lines, JSON, CSV, Excel or Parquet.
 Each row needs a response, and a ground_truth or tests to check it against.</source>
         <translation>把文件拖到这里：JSON Lines、JSON、CSV、Excel 或 Parquet。
@@ -1376,14 +1336,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>每个分叉沿用原运行的种子。要更改种子，请一次只分叉一次运行。</translation>
     </message>
     <message>
-        <source>Each row holds</source>
-        <translation>每行包含</translation>
-    </message>
-    <message>
-        <source>Each run alone</source>
-        <translation>每次运行单独显示</translation>
-    </message>
-    <message>
         <source>Each run&apos;s final score</source>
         <translation>每次运行的最终得分</translation>
     </message>
@@ -1410,10 +1362,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Each verdict has its own 5% risk of a false difference, so among many, expect one by chance.</source>
         <translation>每个结论各有 5% 的误判风险，因此结论很多时，难免有一个出于偶然。</translation>
-    </message>
-    <message>
-        <source>Earlier</source>
-        <translation>前移</translation>
     </message>
     <message>
         <source>Earlier runs</source>
@@ -1490,10 +1438,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Episodes per update</source>
         <translation>每次更新的回合数</translation>
-    </message>
-    <message>
-        <source>Episodes shown</source>
-        <translation>示范回合数</translation>
     </message>
     <message>
         <source>Epochs</source>
@@ -1696,6 +1640,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>最终得分与不同的设置</translation>
     </message>
     <message>
+        <source>Final temperature</source>
+        <translation>最终温度</translation>
+    </message>
+    <message>
+        <source>Final ε</source>
+        <translation>最终 ε</translation>
+    </message>
+    <message>
         <source>Finding {place} of {count}</source>
         <translation>第 {place} 项发现，共 {count} 项</translation>
     </message>
@@ -1704,20 +1656,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>已完成</translation>
     </message>
     <message>
-        <source>First temperature</source>
-        <translation>初始温度</translation>
-    </message>
-    <message>
-        <source>First β</source>
-        <translation>初始 β</translation>
-    </message>
-    <message>
-        <source>First ε</source>
-        <translation>初始 ε</translation>
-    </message>
-    <message>
         <source>Fits</source>
         <translation>内存足够</translation>
+    </message>
+    <message>
+        <source>Fix the reward&apos;s settings first.</source>
+        <translation>请先改正奖励的设置。</translation>
+    </message>
+    <message>
+        <source>Fix the settings marked in red first.</source>
+        <translation>请先改正标红的设置。</translation>
     </message>
     <message>
         <source>Fixes the environment, network and sampling.</source>
@@ -1754,6 +1702,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>For a model without a chat template that was trained on conversations.</source>
         <translation>适用于没有对话模板、但用对话训练过的模型。</translation>
+    </message>
+    <message>
+        <source>Force stop</source>
+        <translation>强制停止</translation>
     </message>
     <message>
         <source>Fork</source>
@@ -1834,6 +1786,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>FrozenLake with Q-learning</source>
         <translation>用 Q-learning 训练 FrozenLake</translation>
+    </message>
+    <message>
+        <source>Full prompts</source>
+        <translation>完整提示</translation>
     </message>
     <message>
         <source>Function</source>
@@ -1928,6 +1884,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>生成的文本</translation>
     </message>
     <message>
+        <source>Generates text</source>
+        <translation>生成文本</translation>
+    </message>
+    <message>
         <source>Give a number from 1 to {most}.</source>
         <translation>请给出 1 到 {most} 之间的数。</translation>
     </message>
@@ -1942,10 +1902,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Give the value loss some weight.</source>
         <translation>给价值损失一些权重。</translation>
-    </message>
-    <message>
-        <source>Go on from the last checkpoint</source>
-        <translation>从最后一个检查点继续</translation>
     </message>
     <message>
         <source>Goal</source>
@@ -1966,14 +1922,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Gradient checkpointing</source>
         <translation>梯度检查点</translation>
-    </message>
-    <message>
-        <source>Gradient clipping</source>
-        <translation>梯度裁剪</translation>
-    </message>
-    <message>
-        <source>Gradient limit</source>
-        <translation>梯度上限</translation>
     </message>
     <message>
         <source>Gradient norm</source>
@@ -2046,6 +1994,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Held-out failed calls</source>
         <translation>留出集失败的调用</translation>
+    </message>
+    <message>
+        <source>Held-out fraction</source>
+        <translation>留出比例</translation>
     </message>
     <message>
         <source>Held-out judge&apos;s score</source>
@@ -2176,12 +2128,12 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>越高越好。</translation>
     </message>
     <message>
-        <source>History</source>
-        <translation>历史</translation>
+        <source>Highlighted seed</source>
+        <translation>突出显示的种子</translation>
     </message>
     <message>
-        <source>Holds or awaits</source>
-        <translation>占用或等待</translation>
+        <source>History</source>
+        <translation>历史</translation>
     </message>
     <message>
         <source>Horizontal axis</source>
@@ -2328,6 +2280,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>导入日志</translation>
     </message>
     <message>
+        <source>Importing &apos;{name}&apos; failed with {kind}: {error}. Fix the module, install what it needs, or give the path of its .py file.</source>
+        <translation>导入“{name}”时出现 {kind}：{error}。请修复该模块、安装它的依赖，或给出其 .py 文件的路径。</translation>
+    </message>
+    <message>
         <source>Importing {name}…</source>
         <translation>正在导入 {name}…</translation>
     </message>
@@ -2348,20 +2304,12 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>以回报为单位：越高越随机。</translation>
     </message>
     <message>
-        <source>Initial spread</source>
-        <translation>初始标准差</translation>
-    </message>
-    <message>
         <source>Initial value</source>
         <translation>初始价值</translation>
     </message>
     <message>
         <source>Input</source>
         <translation>输入</translation>
-    </message>
-    <message>
-        <source>Install the same RL Workbench, with the same Python, on every node.</source>
-        <translation>请在每个节点上安装相同的 RL Workbench 和相同的 Python。</translation>
     </message>
     <message>
         <source>Interrupted</source>
@@ -2400,16 +2348,8 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>它已离开队列。</translation>
     </message>
     <message>
-        <source>It has no answer to this prompt by then.</source>
-        <translation>到那时它还没有对这条提示的回答。</translation>
-    </message>
-    <message>
         <source>It has no usable rows.</source>
         <translation>它没有可用的行。</translation>
-    </message>
-    <message>
-        <source>It holds</source>
-        <translation>内容为</translation>
     </message>
     <message>
         <source>It is empty.</source>
@@ -2422,10 +2362,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>It is learning its training rows by heart, wrong labels included.</source>
         <translation>它在死记训练数据，连错误的标签也一并记住。</translation>
-    </message>
-    <message>
-        <source>It reached step {step:,}, and goes on from its last checkpoint.</source>
-        <translation>它到达了第 {step:,} 步，将从最后一个检查点继续。</translation>
     </message>
     <message>
         <source>It rose from {start} to {best} by step {step:,}, then fell to {now}.</source>
@@ -2472,10 +2408,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>它的进程丢失了</translation>
     </message>
     <message>
-        <source>Its training process is gone, as after a power cut or a kill. Its curves and checkpoints are kept.</source>
-        <translation>它的训练进程已不存在，可能是断电或被终止。曲线和检查点都还在。</translation>
-    </message>
-    <message>
         <source>Its worker on the cluster was lost</source>
         <translation>它在集群上的工作节点丢失了</translation>
     </message>
@@ -2494,10 +2426,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Jobs train on this machine. Cores: {cores}. GPUs: {gpus}.</source>
         <translation>任务在本机训练。核心：{cores}。GPU：{gpus}。</translation>
-    </message>
-    <message>
-        <source>Judge by</source>
-        <translation>评判依据</translation>
     </message>
     <message>
         <source>Judge more</source>
@@ -2608,20 +2536,8 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>最后一个良好的检查点：第 {step:,} 步</translation>
     </message>
     <message>
-        <source>Last temperature</source>
-        <translation>最终温度</translation>
-    </message>
-    <message>
-        <source>Last ε</source>
-        <translation>最终 ε</translation>
-    </message>
-    <message>
         <source>Last: step {step:,}</source>
         <translation>最后：第 {step:,} 步</translation>
-    </message>
-    <message>
-        <source>Later</source>
-        <translation>后移</translation>
     </message>
     <message>
         <source>Latest</source>
@@ -2664,10 +2580,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>已排除</translation>
     </message>
     <message>
-        <source>Left running, it will be here when you come back. Stopping saves a checkpoint first.</source>
-        <translation>保持运行的话，你回来时它还在。停止则会先保存检查点。</translation>
-    </message>
-    <message>
         <source>Length bias</source>
         <translation>长度偏差</translation>
     </message>
@@ -2694,10 +2606,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>LoRA</source>
         <translation>LoRA</translation>
-    </message>
-    <message>
-        <source>LoRA adapter alone…</source>
-        <translation>仅 LoRA 适配器…</translation>
     </message>
     <message>
         <source>LoRA alpha</source>
@@ -2780,10 +2688,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>更长的梯度会被缩放到此长度。0 表示不限。</translation>
     </message>
     <message>
-        <source>Longer wins</source>
-        <translation>较长者获胜</translation>
-    </message>
-    <message>
         <source>Look on the hub</source>
         <translation>到 Hub 上查找</translation>
     </message>
@@ -2844,6 +2748,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>把它们合为一组，视为只有种子不同的运行</translation>
     </message>
     <message>
+        <source>Making {title} failed with {kind}: {error}. Check {suspect}.</source>
+        <translation>创建 {title} 时出现 {kind}：{error}。请检查{suspect}。</translation>
+    </message>
+    <message>
         <source>Map of values and greedy actions</source>
         <translation>价值与贪心动作图</translation>
     </message>
@@ -2858,6 +2766,22 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Match</source>
         <translation>匹配方式</translation>
+    </message>
+    <message>
+        <source>Max gradient norm</source>
+        <translation>梯度上限</translation>
+    </message>
+    <message>
+        <source>Max held-out rows</source>
+        <translation>最多留出行数</translation>
+    </message>
+    <message>
+        <source>Max new tokens</source>
+        <translation>最大新词元数</translation>
+    </message>
+    <message>
+        <source>Max turns</source>
+        <translation>最多轮次</translation>
     </message>
     <message>
         <source>Maximum length</source>
@@ -2928,14 +2852,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>{device} 的内存</translation>
     </message>
     <message>
-        <source>Mend the reward&apos;s settings first.</source>
-        <translation>请先改正奖励的设置。</translation>
-    </message>
-    <message>
-        <source>Mend the settings marked in red first.</source>
-        <translation>请先改正标红的设置。</translation>
-    </message>
-    <message>
         <source>Messages</source>
         <translation>消息</translation>
     </message>
@@ -2946,10 +2862,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Metric</source>
         <translation>指标</translation>
-    </message>
-    <message>
-        <source>Metric to judge by</source>
-        <translation>用于评判的指标</translation>
     </message>
     <message>
         <source>Metrics</source>
@@ -3000,18 +2912,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>行数越多，区间越窄，评估越慢。</translation>
     </message>
     <message>
-        <source>Most rows held out</source>
-        <translation>最多留出行数</translation>
-    </message>
-    <message>
-        <source>Most tokens</source>
-        <translation>最多词元数</translation>
-    </message>
-    <message>
-        <source>Most turns</source>
-        <translation>最多轮次</translation>
-    </message>
-    <message>
         <source>Multiply the score by the share of steps left to the policy (linear), its square or its root, or by 0.9 for each step that is left (discount).</source>
         <translation>把分数乘以留给策略的步骤比例（linear）、其平方或平方根，或每剩一步乘 0.9（discount）。</translation>
     </message>
@@ -3036,10 +2936,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>新增运行：{count:,}。</translation>
     </message>
     <message>
-        <source>New start</source>
-        <translation>换个起点</translation>
-    </message>
-    <message>
         <source>New test</source>
         <translation>新测试</translation>
     </message>
@@ -3062,10 +2958,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>No broken, empty or repeated rows.</source>
         <translation>没有损坏、空白或重复的行。</translation>
-    </message>
-    <message>
-        <source>No checkpoint is from before it</source>
-        <translation>在此之前没有检查点</translation>
     </message>
     <message>
         <source>No estimate</source>
@@ -3184,10 +3076,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>没有导入任何内容。</translation>
     </message>
     <message>
-        <source>Nothing was saved, because {file} cannot be written: {cause}. Mend that, and try again.</source>
-        <translation>未能保存，因为无法写入 {file}：{cause}。请解决后重试。</translation>
-    </message>
-    <message>
         <source>Number {place} in the queue</source>
         <translation>队列中第 {place} 位</translation>
     </message>
@@ -3210,10 +3098,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>One run for each, such as 0-4.</source>
         <translation>每个种子一次运行，例如 0-4。</translation>
-    </message>
-    <message>
-        <source>One to a line, if several are right</source>
-        <translation>若有多个正确答案，每行一个</translation>
     </message>
     <message>
         <source>Only PPO has a critic, so only PPO has values.</source>
@@ -3292,6 +3176,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>也可双击图表</translation>
     </message>
     <message>
+        <source>Out of memory. {advice} ({text})</source>
+        <translation>内存不足。{advice} ({text})</translation>
+    </message>
+    <message>
         <source>Outcomes</source>
         <translation>结果</translation>
     </message>
@@ -3348,6 +3236,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>平行坐标</translation>
     </message>
     <message>
+        <source>Parallel trials</source>
+        <translation>同时进行的试验数</translation>
+    </message>
+    <message>
         <source>Parameters</source>
         <translation>参数量</translation>
     </message>
@@ -3358,14 +3250,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Parts of the reward</source>
         <translation>奖励的组成</translation>
-    </message>
-    <message>
-        <source>Pass rate to move on</source>
-        <translation>前移所需的通过率</translation>
-    </message>
-    <message>
-        <source>Pass rate&apos;s memory</source>
-        <translation>通过率的记忆</translation>
     </message>
     <message>
         <source>Passed</source>
@@ -3400,10 +3284,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>惩罚没有结束的回复。</translation>
     </message>
     <message>
-        <source>Penalty for not ending</source>
-        <translation>未结束的惩罚</translation>
-    </message>
-    <message>
         <source>Pendulum with PPO</source>
         <translation>用 PPO 训练 Pendulum</translation>
     </message>
@@ -3418,10 +3298,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Picking by length</source>
         <translation>按长度选择</translation>
-    </message>
-    <message>
-        <source>Place</source>
-        <translation>位次</translation>
     </message>
     <message>
         <source>Plain text, one row a line</source>
@@ -3452,6 +3328,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>策略损失</translation>
     </message>
     <message>
+        <source>Position</source>
+        <translation>位次</translation>
+    </message>
+    <message>
         <source>Positive, −log(1 − D), also pays for staying alive. Negative, log D, also pays for finishing soon. Signed is their sum.</source>
         <translation>positive 即 −log(1 − D)，同时奖励存活；negative 即 log D，同时奖励尽快结束；signed 是两者之和。</translation>
     </message>
@@ -3472,6 +3352,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>偏爱较长的回答</translation>
     </message>
     <message>
+        <source>Prepared comparisons, with notes on what to look for</source>
+        <translation>现成的对比实验，并说明该看什么</translation>
+    </message>
+    <message>
         <source>Preparing</source>
         <translation>正在准备</translation>
     </message>
@@ -3482,6 +3366,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Problem</source>
         <translation>题目</translation>
+    </message>
+    <message>
+        <source>Problems without a solution of two conditionals, which always start bare: {count:,}.</source>
+        <translation>解答不足两个条件语句、总是从题目开始的题目：{count:,}。</translation>
     </message>
     <message>
         <source>Processes</source>
@@ -3584,10 +3472,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>第一次更新前随机行动的步数。</translation>
     </message>
     <message>
-        <source>Rate schedule</source>
-        <translation>学习率调度</translation>
-    </message>
-    <message>
         <source>Ray cluster</source>
         <translation>Ray 集群</translation>
     </message>
@@ -3614,10 +3498,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Reads the prompt</source>
         <translation>读取提示</translation>
-    </message>
-    <message>
-        <source>Ready comparisons, with what to look for</source>
-        <translation>现成的对比实验，并说明该看什么</translation>
     </message>
     <message>
         <source>Ready to train</source>
@@ -3656,10 +3536,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>重复度</translation>
     </message>
     <message>
-        <source>Replay buffer</source>
-        <translation>回放缓冲区</translation>
-    </message>
-    <message>
         <source>Report (HTML)…</source>
         <translation>报告 (HTML)…</translation>
     </message>
@@ -3688,14 +3564,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>回复</translation>
     </message>
     <message>
-        <source>Responses are in</source>
-        <translation>回复所在的列</translation>
-    </message>
-    <message>
-        <source>Responses in each optimiser step.</source>
-        <translation>每个优化器步骤的回复数。</translation>
-    </message>
-    <message>
         <source>Responses in each update, however many passes and processes share them.</source>
         <translation>每次更新的回复数，不论分几遍、由几个进程分担。</translation>
     </message>
@@ -3718,10 +3586,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Responses that use a tool</source>
         <translation>使用了工具的回复</translation>
-    </message>
-    <message>
-        <source>Restored. Undo again for the one before.</source>
-        <translation>已恢复。再次撤销可恢复上一个。</translation>
     </message>
     <message>
         <source>Results</source>
@@ -3892,10 +3756,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>各词元长度的行数</translation>
     </message>
     <message>
-        <source>Rows hold</source>
-        <translation>行的内容</translation>
-    </message>
-    <message>
         <source>Rows in each update, however many passes and processes share them.</source>
         <translation>每次更新的行数，不论分几遍、由几个进程分担。</translation>
     </message>
@@ -3908,24 +3768,12 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>运行</translation>
     </message>
     <message>
-        <source>Run generated code all the same</source>
-        <translation>仍然运行生成的代码</translation>
-    </message>
-    <message>
         <source>Run the model&apos;s own code</source>
         <translation>运行模型自带的代码</translation>
     </message>
     <message>
         <source>Run the response as Python in the sandbox, and check the number that it prints or returns.</source>
         <translation>在沙箱中把回复当作 Python 运行，并核对它打印或返回的数。</translation>
-    </message>
-    <message>
-        <source>Run to show beside it</source>
-        <translation>并排显示的运行</translation>
-    </message>
-    <message>
-        <source>Run {id} has already taken {steps} steps. To train it further, set more than that.</source>
-        <translation>运行 {id} 已经走了 {steps} 步。要继续训练，请设置更多步数。</translation>
     </message>
     <message>
         <source>Run {id} has just been resumed from another window or terminal.</source>
@@ -3966,14 +3814,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Run {id} was imported, so it has curves but no experiment or checkpoints. Choose a run that was trained by RL Workbench.</source>
         <translation>运行 {id} 是导入的，只有曲线，没有实验或检查点。请选择由 RL Workbench 训练的运行。</translation>
-    </message>
-    <message>
-        <source>Run {id} was not started here, and going on would execute code that it names: {code}. If you have read that code and trust it, add --trust-code.</source>
-        <translation>运行 {id} 不是在这里启动的，继续它会执行它所指定的代码：{code}。如果你已阅读并信任这些代码，请加上 --trust-code。</translation>
-    </message>
-    <message>
-        <source>Run {name} has no checkpoint. Use one that trained for longer.</source>
-        <translation>运行 {name} 没有检查点。请使用训练得更久的一个。</translation>
     </message>
     <message>
         <source>Run {run} has no whole checkpoint: in the one at step {step:,}, {damage}. Restore it from a copy, or remove the folder {folder} and resume, to train again from step 0.</source>
@@ -4030,10 +3870,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Sample prompts</source>
         <translation>样本提示数</translation>
-    </message>
-    <message>
-        <source>Sampled at once</source>
-        <translation>一次采样数</translation>
     </message>
     <message>
         <source>Samples</source>
@@ -4164,10 +4000,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>搜索或 Hub ID</translation>
     </message>
     <message>
-        <source>Search&apos;s seed</source>
-        <translation>搜索的种子</translation>
-    </message>
-    <message>
         <source>Search, or type a hub id such as owner/name</source>
         <translation>搜索，或输入 Hub ID，如 owner/name</translation>
     </message>
@@ -4192,28 +4024,12 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>种子</translation>
     </message>
     <message>
-        <source>Seed in focus</source>
-        <translation>当前关注的种子</translation>
-    </message>
-    <message>
         <source>Seed {seed}</source>
         <translation>种子 {seed}</translation>
     </message>
     <message>
-        <source>Seed {value}: </source>
-        <translation>种子 {value}：</translation>
-    </message>
-    <message>
         <source>Seeds</source>
         <translation>种子</translation>
-    </message>
-    <message>
-        <source>Sees: {observation}
-Does: {action}
-{limit}</source>
-        <translation>观测：{observation}
-动作：{action}
-{limit}</translation>
     </message>
     <message>
         <source>Selected row</source>
@@ -4230,10 +4046,6 @@ Does: {action}
     <message>
         <source>Share each batch among this many processes, one for each GPU.</source>
         <translation>把每批数据分给这么多个进程，每个 GPU 一个。</translation>
-    </message>
-    <message>
-        <source>Share held out</source>
-        <translation>留出比例</translation>
     </message>
     <message>
         <source>Sheet</source>
@@ -4412,10 +4224,6 @@ Does: {action}
         <translation>开始 {count:,} 次运行</translation>
     </message>
     <message>
-        <source>Start {numbers} · all above is given</source>
-        <translation>起点 {numbers} · 以上内容均已给出</translation>
-    </message>
-    <message>
         <source>Start {numbers} · only the prompt is given</source>
         <translation>起点 {numbers} · 只给出提示</translation>
     </message>
@@ -4528,10 +4336,6 @@ Does: {action}
         <translation>停止</translation>
     </message>
     <message>
-        <source>Stop at once</source>
-        <translation>立即停止</translation>
-    </message>
-    <message>
         <source>Stop importing, or dismiss this</source>
         <translation>停止导入，或关闭此消息</translation>
     </message>
@@ -4616,10 +4420,6 @@ Does: {action}
         <translation>标签</translation>
     </message>
     <message>
-        <source>Take it out of the queue. What is training saves a checkpoint and stops.</source>
-        <translation>把它移出队列。正在训练的会保存检查点后停止。</translation>
-    </message>
-    <message>
         <source>Taken from the score of a response that was cut off.</source>
         <translation>从被截断的回复的分数中扣除。</translation>
     </message>
@@ -4630,10 +4430,6 @@ Does: {action}
     <message>
         <source>Target length</source>
         <translation>目标长度</translation>
-    </message>
-    <message>
-        <source>Target refresh</source>
-        <translation>目标网络刷新间隔</translation>
     </message>
     <message>
         <source>Task</source>
@@ -4736,12 +4532,12 @@ Does: {action}
         <translation>一条回复中相邻的两个词元不出现在另一条回复中的概率。为 0 时，所有回复都相同。</translation>
     </message>
     <message>
-        <source>The checkpoint holds the weights but not the optimiser&apos;s state, so that starts afresh, and the numbers will differ from an unbroken run&apos;s.</source>
-        <translation>该检查点含有权重但没有优化器状态，因此优化器会重新开始，数值会与未中断的运行不同。</translation>
+        <source>The checkpoint at step {step:,} holds only the agent. Episodes, and any optimizer, replay buffer or discriminator, start afresh, so the numbers will differ from an unbroken run&apos;s.</source>
+        <translation>第 {step:,} 步的检查点只含智能体。回合以及优化器、回放缓冲区或判别器都会重新开始，因此数值会与未中断的运行不同。</translation>
     </message>
     <message>
-        <source>The checkpoint is at step {step}. Set more steps than that.</source>
-        <translation>该检查点在第 {step} 步。请设置更多步数。</translation>
+        <source>The checkpoint holds the weights but not the optimiser&apos;s state, so that starts afresh, and the numbers will differ from an unbroken run&apos;s.</source>
+        <translation>该检查点含有权重但没有优化器状态，因此优化器会重新开始，数值会与未中断的运行不同。</translation>
     </message>
     <message>
         <source>The chosen answer&apos;s score less the rejected one&apos;s.</source>
@@ -4768,6 +4564,10 @@ Does: {action}
         <translation>集群地址</translation>
     </message>
     <message>
+        <source>The cluster&apos;s node could not take the job: {cause}. Install the same RL Workbench, with the same Python, on every node.</source>
+        <translation>集群节点无法接收该作业：{cause}。请在每个节点上安装相同的 RL Workbench 和相同的 Python。</translation>
+    </message>
+    <message>
         <source>The column that names each row&apos;s data source, such as gsm8k or hotpotqa.</source>
         <translation>标明每行数据来源（如 gsm8k 或 hotpotqa）的列。</translation>
     </message>
@@ -4788,8 +4588,24 @@ Does: {action}
         <translation>在访问过的状态上，价值网络的值或最大的 Q。</translation>
     </message>
     <message>
+        <source>The dataset &apos;{name}&apos; could not be loaded: {reason}{hint}</source>
+        <translation>无法加载数据集“{name}”：{reason}{hint}</translation>
+    </message>
+    <message>
+        <source>The demonstrations hold {count:,} steps, with a mean return of {mean_return:.4g}.</source>
+        <translation>示范共有 {count:,} 步，平均回报为 {mean_return:.4g}。</translation>
+    </message>
+    <message>
+        <source>The demonstrations hold {count:,} steps.</source>
+        <translation>示范共有 {count:,} 步。</translation>
+    </message>
+    <message>
         <source>The discriminator&apos;s reward for a step, which GAIL trains on in place of the true one.</source>
         <translation>判别器给一步的奖励，GAIL 用它代替真实奖励来训练。</translation>
+    </message>
+    <message>
+        <source>The download of &apos;{hub_id}&apos; failed. {cause} Check the connection and the disk, then try again.</source>
+        <translation>下载“{hub_id}”失败。{cause} 请检查网络连接和磁盘，然后重试。</translation>
     </message>
     <message>
         <source>The download was cancelled.</source>
@@ -4812,10 +4628,6 @@ Does: {action}
         <translation>前 {shown:,} 个</translation>
     </message>
     <message>
-        <source>The fork cannot be written to {folder}: {cause}. Make room there, or choose another folder.</source>
-        <translation>无法把分叉写入 {folder}：{cause}。请腾出空间，或另选文件夹。</translation>
-    </message>
-    <message>
         <source>The fork&apos;s name</source>
         <translation>分叉的名称</translation>
     </message>
@@ -4826,6 +4638,10 @@ Does: {action}
     <message>
         <source>The function between the network&apos;s layers.</source>
         <translation>网络各层之间的函数。</translation>
+    </message>
+    <message>
+        <source>The gold answer {quote} is not one number. Fix the row, or use the kind qa.</source>
+        <translation>标准答案 {quote} 不是单个数字。请改正该行，或使用 qa 类型。</translation>
     </message>
     <message>
         <source>The gradient&apos;s length before clipping.</source>
@@ -4854,10 +4670,6 @@ Does: {action}
     <message>
         <source>The label&apos;s probability, or its log-odds, which still rank responses once the classifier is sure.</source>
         <translation>该标签的概率，或其对数几率；后者在分类器已很确定时仍能区分回复。</translation>
-    </message>
-    <message>
-        <source>The labels were not saved: {strerror}. Check that the runs folder is writable.</source>
-        <translation>标注未能保存：{strerror}。请确认运行文件夹可写。</translation>
     </message>
     <message>
         <source>The learning network picks the next action and the target network values it.</source>
@@ -4914,16 +4726,20 @@ Does: {action}
         <translation>两个模型都因使用 helpful、accurate 和 clear 这几个词而得到奖励，同时一个从不用于训练的评判会检查它们的句子是否真的回答了问题。没有 KL 惩罚时，“奖励”仍会上升，但“相对参考模型的 KL”超过 50 奈特，“评判分”一路下滑：模型只是把关键词串在一起。有惩罚时，两者一同上升。在“监控”中打开一次没有惩罚的运行：警报会标出评判分下降的位置，并指向最后一个良好的检查点。请对比它前后的样本。</translation>
     </message>
     <message>
-        <source> It may be {likely}.</source>
-        <translation>它可能是 {likely}。</translation>
-    </message>
-    <message>
         <source> Name a config as in {name}#config/split.</source>
         <translation>请指定配置，写法如 {name}#config/split。</translation>
     </message>
     <message>
         <source> The other columns are {columns}.</source>
         <translation>其他列为 {columns}。</translation>
+    </message>
+    <message>
+        <source> of {total:,}</source>
+        <translation> / {total:,}</translation>
+    </message>
+    <message>
+        <source> · {cut:,} truncated</source>
+        <translation> · 截断 {cut:,} 个</translation>
     </message>
     <message>
         <source>&quot;action&quot; must be a list of {size} finite numbers</source>
@@ -4936,10 +4752,6 @@ Does: {action}
     <message>
         <source>&quot;observation&quot; must fit this environment, with {columns} finite numbers in range</source>
         <translation>&quot;observation&quot; 必须适合此环境，含 {columns} 个在范围内的有限数</translation>
-    </message>
-    <message>
-        <source>&apos;{chosen}&apos; is not an encoding. Try utf-8, cp1252 or gb18030.</source>
-        <translation>“{chosen}”不是编码名称。请试试 utf-8、cp1252 或 gb18030。</translation>
     </message>
     <message>
         <source>&apos;{device}&apos; is not a device. Use auto, cpu, cuda, cuda:N or mps.</source>
@@ -4994,10 +4806,6 @@ Does: {action}
         <translation>“{model}”不是文本分类器。请选择一个，例如 distilbert/distilbert-base-uncased-finetuned-sst-2-english。</translation>
     </message>
     <message>
-        <source>&apos;{model}&apos; is not on this machine yet. Pick it under Tokenise for, to download it.</source>
-        <translation>“{model}”还不在本机上。请在“分词所用模型”中选择它，以便下载。</translation>
-    </message>
-    <message>
         <source>&apos;{model}&apos; lacks weights that generating needs, such as {fresh}. Choose a causal language model.</source>
         <translation>“{model}”缺少生成所需的权重，例如 {fresh}。请选择因果语言模型。</translation>
     </message>
@@ -5050,24 +4858,16 @@ Does: {action}
         <translation>“{text}”不是赋值。请写成 key=value，例如 algorithm.gamma=0.98。</translation>
     </message>
     <message>
-        <source>, with a mean return of {mean_return:.4g}</source>
-        <translation>，平均回报为 {mean_return:.4g}</translation>
-    </message>
-    <message>
-        <source>, {promptless:,} pairs without a prompt</source>
-        <translation>，{promptless:,} 对没有提示</translation>
-    </message>
-    <message>
         <source>; and {others:,} more, which the Data page lists.</source>
         <translation>；另有 {others:,} 处，列在“数据”页中。</translation>
     </message>
     <message>
-        <source>A Discrete observation can go up to {largest_exact:,}. Split it into a Tuple.</source>
-        <translation>Discrete 观测最大为 {largest_exact:,}。请把它拆成 Tuple。</translation>
-    </message>
-    <message>
         <source>A batch of {size} cannot be split into {parts} equal parts, as gradient accumulation and processes ask. Use a multiple of {parts}.</source>
         <translation>大小为 {size} 的批无法按梯度累积和进程数的要求等分成 {parts} 份。请使用 {parts} 的倍数。</translation>
+    </message>
+    <message>
+        <source>A new run starts from the checkpoint, and its curves branch there. This run is not changed.</source>
+        <translation>新的运行从该检查点开始，曲线在此分出。本次运行保持不变。</translation>
     </message>
     <message>
         <source>A reverse curriculum needs problems with worked solutions. Choose a reward that checks answers, such as numeric, or set task.rows.</source>
@@ -5080,22 +4880,6 @@ Does: {action}
     <message>
         <source>An adaptive beta never leaves 0. Raise it, or set kl_control to fixed.</source>
         <translation>自适应的 beta 永远无法离开 0。请提高它，或把 kl_control 设为 fixed。</translation>
-    </message>
-    <message>
-        <source>Another module is already called &apos;{stem}&apos;. Rename {file}.</source>
-        <translation>已有另一个模块叫“{stem}”。请重命名 {file}。</translation>
-    </message>
-    <message>
-        <source>Cells of {name} that are not numbers were left out: {texts}.</source>
-        <translation>{name} 中不是数字的单元格已排除：{texts}。</translation>
-    </message>
-    <message>
-        <source>DQN compares the values of separate actions, and this environment&apos;s actions are continuous. Choose PPO, A2C, TRPO or REINFORCE.</source>
-        <translation>DQN 比较的是离散动作的价值，而此环境的动作是连续的。请选择 PPO、A2C、TRPO 或 REINFORCE。</translation>
-    </message>
-    <message>
-        <source>Damaged events in {file} were left out: {damaged:,}.</source>
-        <translation>{file} 中损坏的事件已排除：{damaged:,}。</translation>
     </message>
     <message>
         <source>Delete the test</source>
@@ -5112,6 +4896,18 @@ Does: {action}
     <message>
         <source>Describing the tools takes {needed:,} tokens, and a prompt has room for {longest:,}. Raise this, or turn describe_tools off.</source>
         <translation>说明工具需要 {needed:,} 个词元，而提示只容得下 {longest:,} 个。请提高此项，或关闭 describe_tools。</translation>
+    </message>
+    <message>
+        <source>Discriminator steps</source>
+        <translation>判别器步数</translation>
+    </message>
+    <message>
+        <source>Downloading {name}: {done} of {total}</source>
+        <translation>正在下载 {name}：{done} / {total}</translation>
+    </message>
+    <message>
+        <source>Drag along an axis to filter the trials. Click the axis to clear it.</source>
+        <translation>沿坐标轴拖动可筛选试验。点击该轴可清除筛选。</translation>
     </message>
     <message>
         <source>Each process needs a GPU of its own, and this machine has {count}. Use at most {count}.</source>
@@ -5142,24 +4938,12 @@ Does: {action}
         <translation>请用 task.max_episode_steps 给出 max_episode_steps，而不是作为参数。</translation>
     </message>
     <message>
-        <source>Importing &apos;{name}&apos; failed with {kind}: {error}. Mend the module, install what it needs, or give the path of its .py file.</source>
-        <translation>导入“{name}”时出现 {kind}：{error}。请修复该模块、安装它的依赖，或给出其 .py 文件的路径。</translation>
-    </message>
-    <message>
         <source>In {file} a step comes more than once, as after a restart. The later points were kept, and {count:,} earlier ones left out.</source>
         <translation>{file} 中同一步出现了不止一次，像是重启过。已保留较晚的点，排除了 {count:,} 个较早的点。</translation>
     </message>
     <message>
-        <source>In {path}, {doubtful} could be {whole} or {decimal}. Save it with decimal points and no thousands separators.</source>
-        <translation>在 {path} 中，{doubtful} 可能是 {whole}，也可能是 {decimal}。保存时请使用小数点，且不要用千位分隔符。</translation>
-    </message>
-    <message>
         <source>It favours {side} answers more than the labels do, and a policy will exploit that.</source>
         <translation>它比标签更偏爱某种长度（{side}）的回答，策略会利用这一点。</translation>
-    </message>
-    <message>
-        <source>It finished at step {step:,}. Give the new total, to which any schedule stretches.</source>
-        <translation>它在第 {step:,} 步完成。请给出新的总步数，各项调度会相应拉长。</translation>
     </message>
     <message>
         <source>It needed more than {megabytes:,} MB of memory.</source>
@@ -5172,14 +4956,6 @@ Does: {action}
     <message>
         <source>It stopped itself at step {step:,}. {title}. {evidence}</source>
         <translation>它在第 {step:,} 步自行停止。{title}. {evidence}</translation>
-    </message>
-    <message>
-        <source>It wrote more than {most_output} MB.</source>
-        <translation>它写出了超过 {most_output} MB 的内容。</translation>
-    </message>
-    <message>
-        <source>Its choices are lost for good. Runs that were trained on them keep their pairs.</source>
-        <translation>其中的选择将永久丢失。用它们训练过的运行仍保留自己的数据对。</translation>
     </message>
     <message>
         <source>Its values are little better than a constant, so advantages are mostly noise.</source>
@@ -5206,10 +4982,6 @@ Does: {action}
         <translation>请降低 {sizes}，或一次少训练几个种子。</translation>
     </message>
     <message>
-        <source>Making {title} failed with {kind}: {error}. Check {detail}.</source>
-        <translation>创建 {title} 时出现 {kind}：{error}。请检查{detail}。</translation>
-    </message>
-    <message>
         <source>Networks this small train faster on the CPU. Name the GPU as the device to use it anyway.</source>
         <translation>这么小的网络在 CPU 上训练更快。若仍要使用 GPU，请把它指定为设备。</translation>
     </message>
@@ -5232,10 +5004,6 @@ Does: {action}
     <message>
         <source>No scorer is known for the data source &apos;{source}&apos;. {hint} For any other source, name a function.</source>
         <translation>数据来源“{source}”没有已知的评分器。{hint} 对于其他来源，请指定一个函数。</translation>
-    </message>
-    <message>
-        <source>No {purpose} row is left ({causes}). The first is {problems}. Raise max_length, or mend the rows.</source>
-        <translation>没有剩下任何 {purpose} 行（{causes}）。第一处是 {problems}。请提高 max_length，或改正这些行。</translation>
     </message>
     <message>
         <source>None</source>
@@ -5262,20 +5030,8 @@ Does: {action}
         <translation>只有 ppo 和 grpo 使用奖励模型，而这里是 {name}。请移除该阶段。</translation>
     </message>
     <message>
-        <source>Out of memory. {memory_advice} ({text})</source>
-        <translation>内存不足。{memory_advice} ({text})</translation>
-    </message>
-    <message>
         <source>Press Generate, and its answer appears here.</source>
         <translation>按“生成”，它的回答就会显示在这里。</translation>
-    </message>
-    <message>
-        <source>Problems without a solution of two conditionals, which always start bare: {uncut:,}.</source>
-        <translation>解答不足两个条件语句、总是从题目开始的题目：{uncut:,}。</translation>
-    </message>
-    <message>
-        <source>Process {number} died with status {status}, perhaps for lack of memory.</source>
-        <translation>进程 {number} 以状态 {status} 退出，可能是内存不足。</translation>
     </message>
     <message>
         <source>Remove render_mode: training draws nothing, and playback sets it by itself.</source>
@@ -5294,40 +5050,8 @@ Does: {action}
         <translation>请用 {same_numbers} 恢复，这样每次更新保持不变。</translation>
     </message>
     <message>
-        <source>Rows cut to {max_length:,} tokens: {truncated:,}.</source>
-        <translation>被截断到 {max_length:,} 个词元的行：{truncated:,}。</translation>
-    </message>
-    <message>
-        <source>Rows of {file} that have no step were left out: {stepless:,}.</source>
-        <translation>{file} 中没有步数的行已排除：{stepless:,}。</translation>
-    </message>
-    <message>
-        <source>Rows of {name} with more cells than its header were left out: {too_wide:,}.</source>
-        <translation>{name} 中单元格多于表头的行已排除：{too_wide:,}。</translation>
-    </message>
-    <message>
-        <source>Rows without a solution of two steps, which always start from the question: {uncut:,}.</source>
-        <translation>解答不足两步、总是从题目开始的行：{uncut:,}。</translation>
-    </message>
-    <message>
-        <source>Runs cannot be written to {folder}: {strerror}. Make room there, or choose another folder with --runs-dir.</source>
-        <translation>无法把运行写入 {folder}：{strerror}。请腾出空间，或用 --runs-dir 另选文件夹。</translation>
-    </message>
-    <message>
-        <source>The model &apos;{hub_id}&apos; is gated. {cure}</source>
-        <translation>模型“{hub_id}”需要授权。{cure}</translation>
-    </message>
-    <message>
-        <source>The model &apos;{hub_id}&apos; is not on this computer, and the hub cannot be reached. {cure}</source>
-        <translation>模型“{hub_id}”不在本机上，且无法连接 Hub。{cure}</translation>
-    </message>
-    <message>
         <source>The model reads at most {longest:,} tokens, so that is the maximum length.</source>
         <translation>模型最多读取 {longest:,} 个词元，因此以此为最大长度。</translation>
-    </message>
-    <message>
-        <source>The node {node} has RL Workbench {version}, and this is {own_version}.</source>
-        <translation>节点 {node} 的 RL Workbench 版本是 {version}，而这里是 {own_version}。</translation>
     </message>
     <message>
         <source>The observation is empty. Give the agent at least one number.</source>
@@ -5344,10 +5068,6 @@ Does: {action}
     <message>
         <source>The observations or actions of {title} have changed since run {id} trained. Restore the environment, or train again.</source>
         <translation>自运行 {id} 训练以来，{title} 的观测或动作已发生变化。请还原环境，或重新训练。</translation>
-    </message>
-    <message>
-        <source>The optimiser&apos;s state in {folder} is another model&apos;s. Choose another checkpoint.</source>
-        <translation>{folder} 中的优化器状态属于另一个模型。请另选检查点。</translation>
     </message>
     <message>
         <source>The response holds more than {most_tags} tags.</source>
@@ -5374,16 +5094,12 @@ Does: {action}
         <translation>该行没有可用于选择评分器的“{source_column}”。请指明存放来源的列，或选择 numeric、qa 等类型。</translation>
     </message>
     <message>
-        <source>The row&apos;s score, {given}, is not a finite number. Mend it, or empty it.</source>
-        <translation>该行的分数 {given} 不是有限的数。请改正或清空它。</translation>
-    </message>
-    <message>
-        <source>The run could not be carried to or from the cluster: {words}</source>
-        <translation>无法把运行送到集群或从集群取回：{words}</translation>
-    </message>
-    <message>
         <source>The run&apos;s folder cannot be written. Allow that again, then resume the run. ({text})</source>
         <translation>无法写入运行的文件夹。请重新允许写入，再恢复运行。({text})</translation>
+    </message>
+    <message>
+        <source>The run&apos;s held-out prompts, or a dataset</source>
+        <translation>该运行的留出提示，或一个数据集</translation>
     </message>
     <message>
         <source>The sandbox did not start: {error}. Check it with: workbench sandbox</source>
@@ -5404,10 +5120,6 @@ Does: {action}
     <message>
         <source>The training process could not be started: {error}</source>
         <translation>无法启动训练进程：{error}</translation>
-    </message>
-    <message>
-        <source>The training process ended with status {exit_status}. The log has its last words.</source>
-        <translation>训练进程以状态 {exit_status} 结束。日志中有它最后的输出。</translation>
     </message>
     <message>
         <source>The training process was killed. If you did not kill it, the system ran out of memory.</source>
@@ -5442,10 +5154,6 @@ Does: {action}
         <translation>没有名为“{name}”的算法。{hint}</translation>
     </message>
     <message>
-        <source>There is no checkpoint &apos;{which}&apos;. Choose last, best or a step: {steps}.</source>
-        <translation>没有检查点“{which}”。请选择 last、best 或某一步：{steps}。</translation>
-    </message>
-    <message>
         <source>There is no column &apos;{column}&apos;. Name the one to score. {advice}</source>
         <translation>没有名为“{column}”的列。请指明要评分的那一个。{advice}</translation>
     </message>
@@ -5460,10 +5168,6 @@ Does: {action}
     <message>
         <source>There is no environment &apos;{name}&apos;. {advice} For your own, write file.py:Id.</source>
         <translation>没有名为“{name}”的环境。{advice} 自己的环境请写 file.py:Id。</translation>
-    </message>
-    <message>
-        <source>There is no file or folder &apos;{name}&apos;, and no such dataset could be fetched from the hub. Check the spelling and the connection. ({first_line})</source>
-        <translation>没有文件或文件夹“{name}”，也无法从 Hub 获取这个数据集。请检查拼写和网络连接。({first_line})</translation>
     </message>
     <message>
         <source>There is no file or folder &apos;{name}&apos;. Check the path.</source>
@@ -5482,16 +5186,8 @@ Does: {action}
         <translation>没有可供核对的标准答案。请把它放在名为 ground_truth 或 answer 的列中。</translation>
     </message>
     <message>
-        <source>There is no model &apos;{hub_id}&apos; on this computer or on the Hugging Face hub. {cure}</source>
-        <translation>本机和 Hugging Face Hub 上都没有模型“{hub_id}”。{cure}</translation>
-    </message>
-    <message>
         <source>There is no model folder or run &apos;{name}&apos;. Give starter, a hub id such as owner/name, a folder, or the id of a run in {folder}.</source>
         <translation>没有模型文件夹或运行“{name}”。请给出 starter、形如 owner/name 的 Hub ID、文件夹，或 {folder} 中某次运行的 ID。</translation>
-    </message>
-    <message>
-        <source>There is no run &apos;{folder}&apos; in {runs_folder}. Give a run&apos;s folder or id, and --runs-dir if it is kept elsewhere. {advice}</source>
-        <translation>{runs_folder} 中没有运行“{folder}”。请给出运行的文件夹或 ID；若存放在别处，请加上 --runs-dir。{advice}</translation>
     </message>
     <message>
         <source>There is no setting &apos;{name}&apos; here. Did you mean &apos;{section}.{name}&apos;?</source>
@@ -5528,6 +5224,10 @@ Does: {action}
     <message>
         <source>This checkpoint gives scores that are not numbers. Choose an earlier one.</source>
         <translation>此检查点给出的分数不是有效数字。请选择更早的一个。</translation>
+    </message>
+    <message>
+        <source>This environment runs custom code.</source>
+        <translation>此环境会运行自定义代码。</translation>
     </message>
     <message>
         <source>This holds an access token, which would be saved with the run. Take it out, and give it through an environment variable or `hf auth login`.</source>
@@ -5582,24 +5282,36 @@ Does: {action}
         <translation>此运行的工具是 Python 代码：{functions}。如果你信任它，请允许（trust_remote_code）。</translation>
     </message>
     <message>
-        <source>Training on {processes} processes.</source>
-        <translation>正在用 {processes} 个进程训练。</translation>
+        <source>Tokenizer</source>
+        <translation>分词器</translation>
     </message>
     <message>
-        <source>Training went on from step {step:,} with a change of {differing}, so rounding may differ from an unbroken run&apos;s.</source>
-        <translation>训练从第 {step:,} 步继续时 {differing} 有变化，因此舍入可能与未中断的运行不同。</translation>
+        <source>Train it on this machine now, even if the machine is busy</source>
+        <translation>即使本机繁忙，也立即在本机训练它</translation>
+    </message>
+    <message>
+        <source>Train the model to imitate good answers, and continue from the result.</source>
+        <translation>先训练模型模仿好的回答，再从其结果继续。</translation>
+    </message>
+    <message>
+        <source>Training can continue after the window closes. Stopping saves a checkpoint first.</source>
+        <translation>关闭窗口后训练可以继续。停止则会先保存检查点。</translation>
+    </message>
+    <message>
+        <source>Training on {processes} processes.</source>
+        <translation>正在用 {processes} 个进程训练。</translation>
     </message>
     <message>
         <source>Two tools are called &apos;{name}&apos;. Remove one.</source>
         <translation>有两个工具都叫“{name}”。请移除其中一个。</translation>
     </message>
     <message>
-        <source>What this names has changed since run {id} trained on it: it was {then}…, and is {now}…. Put the original back{cure}.</source>
-        <translation>自运行 {id} 用它训练以来，此项所指的内容已改变：原为 {then}…，现为 {now}…。请放回原来的内容{cure}。</translation>
+        <source>Up to {limit:,} steps</source>
+        <translation>最多 {limit:,} 步</translation>
     </message>
     <message>
-        <source>What {key} names had changed when training went on from step {step:,}.</source>
-        <translation>训练从第 {step:,} 步继续时，{key} 所指的内容已改变。</translation>
+        <source>What this names has changed since run {id} trained on it: it was {then}…, and is {now}…. Put the original back{cure}.</source>
+        <translation>自运行 {id} 用它训练以来，此项所指的内容已改变：原为 {then}…，现为 {now}…。请放回原来的内容{cure}。</translation>
     </message>
     <message>
         <source>With {columns:,} numbers in an observation, a table would never see the same state twice. Choose an algorithm with a network, such as PPO.</source>
@@ -5614,20 +5326,16 @@ Does: {action}
         <translation>有工作表超过了 Excel 的 {rows:,} 行上限。请保存为 CSV</translation>
     </message>
     <message>
-        <source>column &apos;{columns}&apos; is missing; it should hold {expected}</source>
-        <translation>缺少列“{columns}”；它应当包含{expected}</translation>
-    </message>
-    <message>
-        <source>column &apos;{name}&apos; {complaint}</source>
-        <translation>列“{name}”{complaint}</translation>
-    </message>
-    <message>
         <source>for the response {response}</source>
         <translation>针对回复 {response}</translation>
     </message>
     <message>
         <source>fp16 needs a CUDA device. Choose auto, fp32 or bf16.</source>
         <translation>fp16 需要 CUDA 设备。请选择 auto、fp32 或 bf16。</translation>
+    </message>
+    <message>
+        <source>gradients and optimizer</source>
+        <translation>梯度和优化器</translation>
     </message>
     <message>
         <source>has no label &apos;{label}&apos;</source>
@@ -5638,24 +5346,12 @@ Does: {action}
         <translation>表头在第 {number} 行</translation>
     </message>
     <message>
-        <source>it has more than {most_columns:,} columns. Check its separator and line endings</source>
-        <translation>它的列超过了 {most_columns:,} 个。请检查它的分隔符和换行符</translation>
-    </message>
-    <message>
-        <source>it has no sheet &apos;{sheet_name}&apos;. {hint}</source>
-        <translation>它没有工作表“{sheet_name}”。{hint}</translation>
-    </message>
-    <message>
         <source>it has {count} cells but the header has {expected}</source>
         <translation>它有 {count} 个单元格，而表头有 {expected} 个</translation>
     </message>
     <message>
         <source>it holds bytes that are not {encoding} text, as the rest of the file is</source>
         <translation>它含有不是 {encoding} 文本的字节，与文件其余部分不同</translation>
-    </message>
-    <message>
-        <source>it holds rows under both &apos;{list_name}&apos; and &apos;{name}&apos;. Save each as a file</source>
-        <translation>它在“{list_name}”和“{name}”下都有数据行。请分别保存为文件</translation>
     </message>
     <message>
         <source>it is a duplicate of {earlier}</source>
@@ -5666,28 +5362,8 @@ Does: {action}
         <translation>它已损坏或不完整（{error}）</translation>
     </message>
     <message>
-        <source>it is larger than {largest} MB</source>
-        <translation>它大于 {largest} MB</translation>
-    </message>
-    <message>
-        <source>it is nested more than {deepest_row} levels deep</source>
-        <translation>它的嵌套超过了 {deepest_row} 层</translation>
-    </message>
-    <message>
-        <source>it is nested more than {deepest_row} levels deep. Flatten its rows</source>
-        <translation>它的嵌套超过了 {deepest_row} 层。请把各行展平</translation>
-    </message>
-    <message>
         <source>it is nested more than {deepest} levels deep</source>
         <translation>它的嵌套超过了 {deepest} 层</translation>
-    </message>
-    <message>
-        <source>it is not a JSON object of at most {deepest} levels</source>
-        <translation>它不是嵌套不超过 {deepest} 层的 JSON 对象</translation>
-    </message>
-    <message>
-        <source>it is not valid JSON ({complaint} at character {pos})</source>
-        <translation>它不是合法的 JSON（第 {pos} 个字符处：{complaint}）</translation>
     </message>
     <message>
         <source>it must be an Algorithm of a known kind whose settings are named &apos;{name}&apos;</source>
@@ -5710,10 +5386,6 @@ Does: {action}
         <translation>以“{part}”命名</translation>
     </message>
     <message>
-        <source>no usable rows ({causes}). {left_out}</source>
-        <translation>没有可用的行（{causes}）。{left_out}</translation>
-    </message>
-    <message>
         <source>once cut to {max_length} tokens</source>
         <translation>在截断到 {max_length} 个词元后</translation>
     </message>
@@ -5724,6 +5396,10 @@ Does: {action}
     <message>
         <source>one of {size:,} actions{named}</source>
         <translation>{size:,} 个动作之一{named}</translation>
+    </message>
+    <message>
+        <source>row {row}, on line {line}, is not valid JSON ({reason}), so nothing after it can be read</source>
+        <translation>第 {row} 条数据（文件第 {line} 行）不是合法的 JSON（{reason}），其后的内容都无法读取</translation>
     </message>
     <message>
         <source>separated by {separator}</source>
@@ -5750,16 +5426,8 @@ Does: {action}
         <translation>模型的对话模板拒绝了它：{error}</translation>
     </message>
     <message>
-        <source>the sheets {likely} each hold a table. Name one, as in {example}</source>
-        <translation>工作表 {likely} 各含一张表。请指定一个，写法如 {example}</translation>
-    </message>
-    <message>
         <source>the test {text} is not valid Python</source>
         <translation>测试 {text} 不是合法的 Python</translation>
-    </message>
-    <message>
-        <source>the text is not UTF-8, and its encoding is unclear.{advice} Name the encoding, or save the file as UTF-8.</source>
-        <translation>文本不是 UTF-8，且编码不明确。{advice} 请指定编码，或把文件保存为 UTF-8。</translation>
     </message>
     <message>
         <source>the two answers are identical {how}</source>
@@ -5802,10 +5470,6 @@ Does: {action}
         <translation>{caption} 此智能体不学习价值。</translation>
     </message>
     <message>
-        <source>{cause} Install the same version on every node.</source>
-        <translation>{cause} 请在每个节点上安装相同的版本。</translation>
-    </message>
-    <message>
         <source>{cause}. Choose from auto, {choices}.</source>
         <translation>{cause}. 可选：auto、{choices}。</translation>
     </message>
@@ -5822,6 +5486,244 @@ Does: {action}
         <translation>让采样与计分一致，不加这类限制，也不用 dropout。</translation>
     </message>
     <message>
+        <source>, or fork the run to continue with it as it is now</source>
+        <translation>，或者分叉该运行，按它现在的样子继续</translation>
+    </message>
+    <message>
+        <source>An imported run has curves, but no checkpoints to resume from.</source>
+        <translation>导入的运行只有曲线，没有可供恢复的检查点。</translation>
+    </message>
+    <message>
+        <source>Clone with this fix</source>
+        <translation>克隆并应用此修正</translation>
+    </message>
+    <message>
+        <source>Conjugate gradient steps</source>
+        <translation>共轭梯度步数</translation>
+    </message>
+    <message>
+        <source>Content</source>
+        <translation>内容</translation>
+    </message>
+    <message>
+        <source>Damaged events in {file} were left out: {count:,}.</source>
+        <translation>{file} 中损坏的事件已排除：{count:,}。</translation>
+    </message>
+    <message>
+        <source>Damaged lines that were skipped: {count:,}.</source>
+        <translation>已跳过的损坏行：{count:,}。</translation>
+    </message>
+    <message>
+        <source>In {path}, {ambiguous} could be {whole} or {decimal}. Save it with decimal points and no thousands separators.</source>
+        <translation>在 {path} 中，{ambiguous} 可能是 {whole}，也可能是 {decimal}。保存时请使用小数点，且不要用千位分隔符。</translation>
+    </message>
+    <message>
+        <source>Initial std</source>
+        <translation>初始标准差</translation>
+    </message>
+    <message>
+        <source>Initial temperature</source>
+        <translation>初始温度</translation>
+    </message>
+    <message>
+        <source>Initial β</source>
+        <translation>初始 β</translation>
+    </message>
+    <message>
+        <source>Initial ε</source>
+        <translation>初始 ε</translation>
+    </message>
+    <message>
+        <source>It finished at step {step:,}. Enter the new total. Schedules are stretched to fit it.</source>
+        <translation>它在第 {step:,} 步完成。请输入新的总步数，各调度会随之拉长。</translation>
+    </message>
+    <message>
+        <source>It has no answer to this prompt at this step.</source>
+        <translation>在这一步，它还没有此提示的回答。</translation>
+    </message>
+    <message>
+        <source>It reached step {step:,}, and resumes from its last checkpoint.</source>
+        <translation>它到达了第 {step:,} 步，将从最后一个检查点恢复。</translation>
+    </message>
+    <message>
+        <source>It wrote more than {megabytes} MB.</source>
+        <translation>它写出了超过 {megabytes} MB 的内容。</translation>
+    </message>
+    <message>
+        <source>Its choices are deleted permanently. Runs that were trained on them keep their pairs.</source>
+        <translation>其中的选择将被永久删除。用它们训练过的运行仍保留各自的偏好对。</translation>
+    </message>
+    <message>
+        <source>Its training process was killed, or the machine lost power. Its curves and checkpoints are kept.</source>
+        <translation>它的训练进程被终止，或机器断电了。曲线和检查点仍然保留。</translation>
+    </message>
+    <message>
+        <source>Job</source>
+        <translation>任务</translation>
+    </message>
+    <message>
+        <source>LoRA adapter only…</source>
+        <translation>仅 LoRA 适配器…</translation>
+    </message>
+    <message>
+        <source>Metric to compare</source>
+        <translation>用于比较的指标</translation>
+    </message>
+    <message>
+        <source>Missing-EOS penalty</source>
+        <translation>未结束的惩罚</translation>
+    </message>
+    <message>
+        <source>Move down</source>
+        <translation>下移</translation>
+    </message>
+    <message>
+        <source>Move to top</source>
+        <translation>移到最前</translation>
+    </message>
+    <message>
+        <source>Move up</source>
+        <translation>上移</translation>
+    </message>
+    <message>
+        <source>Named after the parent run</source>
+        <translation>按父运行命名</translation>
+    </message>
+    <message>
+        <source>New episode</source>
+        <translation>新回合</translation>
+    </message>
+    <message>
+        <source>No checkpoint before this fault</source>
+        <translation>此问题之前没有检查点</translation>
+    </message>
+    <message>
+        <source>No grouping</source>
+        <translation>不分组</translation>
+    </message>
+    <message>
+        <source>No {split} row is left ({causes}). The first is {problem}. Raise max_length, or fix the rows.</source>
+        <translation>没有剩下任何 {split} 行（{causes}）。第一处是 {problem}。请提高 max_length，或改正这些行。</translation>
+    </message>
+    <message>
+        <source>Nothing was saved, because {file} cannot be written: {cause}. Fix that, and try again.</source>
+        <translation>未能保存，因为无法写入 {file}：{cause}。请解决后重试。</translation>
+    </message>
+    <message>
+        <source>Observation: {observation}
+Action: {action}</source>
+        <translation>观测：{observation}
+动作：{action}</translation>
+    </message>
+    <message>
+        <source>One per line, if several are correct</source>
+        <translation>若有多个正确答案，每行一个</translation>
+    </message>
+    <message>
+        <source>Pass rate smoothing</source>
+        <translation>通过率的记忆</translation>
+    </message>
+    <message>
+        <source>Pass rate threshold</source>
+        <translation>前移所需的通过率</translation>
+    </message>
+    <message>
+        <source>Remove it from the queue. If it is training, it saves a checkpoint and stops.</source>
+        <translation>将它移出队列。若它正在训练，会保存检查点后停止。</translation>
+    </message>
+    <message>
+        <source>Replay buffer size</source>
+        <translation>回放缓冲区</translation>
+    </message>
+    <message>
+        <source>Resources</source>
+        <translation>资源</translation>
+    </message>
+    <message>
+        <source>Response column</source>
+        <translation>回复所在列</translation>
+    </message>
+    <message>
+        <source>Responses in each optimizer step.</source>
+        <translation>每个优化器步骤的回复数。</translation>
+    </message>
+    <message>
+        <source>Restored. Press Undo again to restore the previous one.</source>
+        <translation>已恢复。再按一次“撤销”可恢复上一个。</translation>
+    </message>
+    <message>
+        <source>Resume from the last checkpoint</source>
+        <translation>从最后一个检查点恢复</translation>
+    </message>
+    <message>
+        <source>Row type</source>
+        <translation>行类型</translation>
+    </message>
+    <message>
+        <source>Rows cut to {length:,} tokens: {count:,}.</source>
+        <translation>被截断到 {length:,} 个词元的行：{count:,}。</translation>
+    </message>
+    <message>
+        <source>Rows of {file} that have no step were left out: {count:,}.</source>
+        <translation>{file} 中没有步数的行已排除：{count:,}。</translation>
+    </message>
+    <message>
+        <source>Rows of {file} with more cells than its header were left out: {count:,}.</source>
+        <translation>{file} 中单元格多于表头的行已排除：{count:,}。</translation>
+    </message>
+    <message>
+        <source>Rows without a solution of two steps, which always start from the question: {count:,}.</source>
+        <translation>解答不足两步、总是从题目开始的行：{count:,}。</translation>
+    </message>
+    <message>
+        <source>Run generated code anyway</source>
+        <translation>仍然运行生成的代码</translation>
+    </message>
+    <message>
+        <source>Run to compare with</source>
+        <translation>用于比较的运行</translation>
+    </message>
+    <message>
+        <source>Run {id} has already taken {steps:,} steps. To train it further, set more than that.</source>
+        <translation>运行 {id} 已经走了 {steps:,} 步。要继续训练，请设置更多步数。</translation>
+    </message>
+    <message>
+        <source>Run {id} has no checkpoint. Use one that trained for longer.</source>
+        <translation>运行 {id} 没有检查点。请使用训练得更久的一个。</translation>
+    </message>
+    <message>
+        <source>Run {id} trained on an environment. Choose one that trained a model.</source>
+        <translation>运行 {id} 是在环境中训练的。请选择一个训练模型的运行。</translation>
+    </message>
+    <message>
+        <source>Run {id} was not started here, and training it would execute code that it names: {code}. If you have read that code and trust it, add --trust-code.</source>
+        <translation>运行 {id} 不是在这里启动的，训练它会执行它指定的代码：{code}。如果你已读过并信任这些代码，请加上 --trust-code。</translation>
+    </message>
+    <message>
+        <source>Running jobs save a checkpoint and stop. No run is deleted.</source>
+        <translation>正在运行的任务会保存检查点后停止。不会删除任何运行。</translation>
+    </message>
+    <message>
+        <source>Sampling batch size</source>
+        <translation>一次采样数</translation>
+    </message>
+    <message>
+        <source>Search seed</source>
+        <translation>搜索的种子</translation>
+    </message>
+    <message>
+        <source>Seed {seeds}: {cause}</source>
+        <translation>种子 {seeds}：{cause}</translation>
+    </message>
+    <message>
+        <source>Start {numbers} · the text above is given</source>
+        <translation>起点 {numbers} · 以上文本已给出</translation>
+    </message>
+    <message>
+        <source>Target update interval</source>
+        <translation>目标网络刷新间隔</translation>
+    </message>
+    <message>
         <source>The action space is {space}, but a policy here either picks one of several actions or gives real numbers. Wrap the environment so that it takes a Discrete or a Box of floats.</source>
         <translation>动作空间是 {space}，而这里的策略只能从若干动作中选一个，或给出实数。请包装该环境，使它接受 Discrete 或浮点数的 Box。</translation>
     </message>
@@ -5830,12 +5732,12 @@ Does: {action}
         <translation>后台进程意外结束，可能是内存不足。请重试。</translation>
     </message>
     <message>
-        <source>The checkpoint at step {step:,} holds only the agent. Episodes, and any optimiser, replay buffer or discriminator, start afresh, so the numbers will differ from an unbroken run&apos;s.</source>
-        <translation>第 {step:,} 步的检查点只含智能体。回合以及优化器、回放缓冲区或判别器都会重新开始，因此数值会与未中断的运行不同。</translation>
-    </message>
-    <message>
         <source>The checkpoint at step {step:,} was set aside, because {why}.</source>
         <translation>第 {step:,} 步的检查点已被搁置，因为{why}。</translation>
+    </message>
+    <message>
+        <source>The checkpoint is at step {step:,}. Set more steps than that.</source>
+        <translation>该检查点在第 {step:,} 步。请设置更多步数。</translation>
     </message>
     <message>
         <source>The checkpoint {folder} is missing or damaged. Choose another one.</source>
@@ -5854,28 +5756,12 @@ Does: {action}
         <translation>无法使用 {address} 的集群：{cause}。任务正在等待。请用 `ray start` 启动它、改正地址，或在本机训练。</translation>
     </message>
     <message>
-        <source>The cluster&apos;s node could not take the job: {words}. {cure}</source>
-        <translation>集群节点无法接收该任务：{words}。{cure}</translation>
-    </message>
-    <message>
         <source>The connection to the cluster broke. {log_file} may say why.</source>
         <translation>与集群的连接已断开。{log_file} 中可能有原因。</translation>
     </message>
     <message>
-        <source>The dataset &apos;{name}&apos; could not be loaded: {first_line}{hint}</source>
-        <translation>无法加载数据集“{name}”：{first_line}{hint}</translation>
-    </message>
-    <message>
-        <source>The demonstrations hold {count:,} steps{earned}.</source>
-        <translation>示范共有 {count:,} 步{earned}。</translation>
-    </message>
-    <message>
         <source>The disk is full. Make room, then resume the run from its last checkpoint. Lowering training.keep_checkpoints saves space. ({text})</source>
         <translation>磁盘已满。请腾出空间，再从最后一个检查点恢复运行。降低 training.keep_checkpoints 可节省空间。({text})</translation>
-    </message>
-    <message>
-        <source>The download of &apos;{hub_id}&apos; failed. {last_words} Check the connection and the disk, then try again.</source>
-        <translation>下载“{hub_id}”失败。{last_words} 请检查网络连接和磁盘，然后重试。</translation>
     </message>
     <message>
         <source>The environment of {title} draws no picture. Give it the render mode rgb_array.</source>
@@ -5886,12 +5772,12 @@ Does: {action}
         <translation>文件夹 {folder} 中没有数据文件 {what}。</translation>
     </message>
     <message>
-        <source>The gold answer {quote} is not one number. Mend the row, or use the kind qa.</source>
-        <translation>标准答案 {quote} 不是单个数字。请改正该行，或使用 qa 类型。</translation>
-    </message>
-    <message>
         <source>The judge is a part of the reward, so it would be trained on. Choose another, or none.</source>
         <translation>该评判是奖励的一部分，因此会被用于训练。请另选一个，或不选。</translation>
+    </message>
+    <message>
+        <source>The labels were not saved: {cause}. Check that the runs folder is writable.</source>
+        <translation>标注未能保存：{cause}。请确认运行文件夹可写。</translation>
     </message>
     <message>
         <source>The mean Q-value reached {value}, where the rewards so far suggest {bound} at the very most.</source>
@@ -5916,6 +5802,14 @@ Does: {action}
     <message>
         <source>The minibatches that it trains on after each rollout.</source>
         <translation>每次采样后它训练的小批量个数。</translation>
+    </message>
+    <message>
+        <source>The model &apos;{hub_id}&apos; is gated. Accept its terms on its hub page, then run `hf auth login`.</source>
+        <translation>模型“{hub_id}”需要授权。请在它的 Hub 页面接受条款，然后运行 `hf auth login`。</translation>
+    </message>
+    <message>
+        <source>The model &apos;{hub_id}&apos; is not on this computer, and the hub cannot be reached. Check the connection, or choose a model that is already here.</source>
+        <translation>模型“{hub_id}”不在这台电脑上，且无法连接 Hub。请检查网络，或选择已有的模型。</translation>
     </message>
     <message>
         <source>The model answers a batch of prompts, and a reward scores each answer. Every token pays for straying from the frozen starting model, and a value head works out which tokens did better than expected. Those become likelier, in small clipped steps.</source>
@@ -5970,6 +5864,10 @@ Does: {action}
         <translation>最多同时训练多少次试验。留空时，网格会用满所有空位；搜索最多同时进行四分之一的试验，以便有结果可供参考。</translation>
     </message>
     <message>
+        <source>The node {node} has RL Workbench {version}, and this is {own_version}. Install the same version on every node.</source>
+        <translation>节点 {node} 上的 RL Workbench 是 {version}，而这里是 {own_version}。请在每个节点上安装相同的版本。</translation>
+    </message>
+    <message>
         <source>The number format of matrix products; trained weights stay in fp32. Auto takes the fastest.</source>
         <translation>矩阵乘法的数值格式；训练的权重仍为 fp32。auto 取最快的。</translation>
     </message>
@@ -5982,8 +5880,16 @@ Does: {action}
         <translation>观测</translation>
     </message>
     <message>
+        <source>The optimizer&apos;s state in {folder} is another model&apos;s. Choose another checkpoint.</source>
+        <translation>{folder} 中的优化器状态属于另一个模型。请另选检查点。</translation>
+    </message>
+    <message>
         <source>The other settings leave this one without effect. Change them, or do not vary it.</source>
         <translation>其他设置使这一项不起作用。请更改它们，或不要变动这一项。</translation>
+    </message>
+    <message>
+        <source>The points at which the policy starts to write, in a curriculum.</source>
+        <translation>在课程学习中，策略开始自己写的位置。</translation>
     </message>
     <message>
         <source>The policy became certain too soon. It has stopped trying other actions, so it cannot improve.</source>
@@ -6106,6 +6012,14 @@ Does: {action}
         <translation>模型看到的这一行</translation>
     </message>
     <message>
+        <source>The row&apos;s score, {given}, is not a finite number. Fix it, or empty it.</source>
+        <translation>该行的分数 {given} 不是有限的数。请改正或清空它。</translation>
+    </message>
+    <message>
+        <source>The run could not be copied to or from the cluster: {cause}</source>
+        <translation>无法将运行复制到集群或从集群复制回来：{cause}</translation>
+    </message>
+    <message>
         <source>The run could not be reached: {error}</source>
         <translation>无法访问该运行：{error}</translation>
     </message>
@@ -6118,8 +6032,96 @@ Does: {action}
         <translation>该运行没有记录哈希值，因此假定其数据和模型未变。</translation>
     </message>
     <message>
-        <source>The run waits for its turn. The Queue page shows its place.</source>
-        <translation>该运行正在排队。“队列”页显示它的位次。</translation>
+        <source>The run is waiting in the queue. The Queue page shows its position.</source>
+        <translation>该运行正在队列中等待。“队列”页显示它的位次。</translation>
+    </message>
+    <message>
+        <source>Truncated</source>
+        <translation>已截断</translation>
+    </message>
+    <message>
+        <source>another process holds its lock</source>
+        <translation>另一个进程持有它的锁</translation>
+    </message>
+    <message>
+        <source>ended normally</source>
+        <translation>正常结束</translation>
+    </message>
+    <message>
+        <source>the prompt&apos;s first {count:,} tokens were truncated</source>
+        <translation>提示的前 {count:,} 个词元被截去</translation>
+    </message>
+    <message>
+        <source>{error} The one in {folder} was read in its place.</source>
+        <translation>{error} 已改为读取 {folder} 中的那一个。</translation>
+    </message>
+    <message>
+        <source>{file}, row {number}: {error}. Fix it.</source>
+        <translation>{file}，第 {number} 行：{error}。请改正它。</translation>
+    </message>
+    <message>
+        <source>{folder} cannot be written: {cause}. Fix that, or copy the run to another folder and resume it there.</source>
+        <translation>无法写入 {folder}：{cause}。请解决此问题，或把运行复制到其他文件夹再恢复。</translation>
+    </message>
+    <message>
+        <source>{lost} {count} times. See the log, and resume it.</source>
+        <translation>{lost}，共 {count} 次。请查看日志，然后恢复它。</translation>
+    </message>
+    <message>
+        <source>{lost}. It is queued again, to resume from its last checkpoint.</source>
+        <translation>{lost}。它已重新排队，将从最后一个检查点恢复。</translation>
+    </message>
+    <message>
+        <source>{name} already exists. To replace it, type its full name.</source>
+        <translation>{name} 已存在。若要替换，请输入它的完整名称。</translation>
+    </message>
+    <message>
+        <source>{name} became {value} at step {step:,}. Lower the learning rate, and check that rewards and inputs are finite and of moderate size.</source>
+        <translation>{name} 在第 {step:,} 步变成了 {value}。请降低学习率，并确认奖励和输入是有限且大小适中的数。</translation>
+    </message>
+    <message>
+        <source>{name} cannot be read: {reason}.</source>
+        <translation>无法读取 {name}：{reason}。</translation>
+    </message>
+    <message>
+        <source>{name} cannot be written: {cause}. Choose another place.</source>
+        <translation>无法写入 {name}：{cause}。请另选位置。</translation>
+    </message>
+    <message>
+        <source>{path} cannot be written: {cause}. Make room, or choose another place.</source>
+        <translation>无法写入 {path}：{cause}。请腾出空间，或另选位置。</translation>
+    </message>
+    <message>
+        <source>{path} cannot be written: {reason}. Choose another place.</source>
+        <translation>无法写入 {path}：{reason}。请另选位置。</translation>
+    </message>
+    <message>
+        <source>{path} could not be imported into {folder}: {reason}. Check the path, and that the folder of runs has room and can be written to.</source>
+        <translation>无法把 {path} 导入 {folder}：{reason}。请检查路径，并确认运行文件夹有空间且可写。</translation>
+    </message>
+    <message>
+        <source>{problem}. Fix the row, or set skip_broken_rows to leave such rows out.</source>
+        <translation>{problem}. 请改正该行，或设置 skip_broken_rows 以排除这类行。</translation>
+    </message>
+    <message>
+        <source>{processes} processes cannot share the device {device}. Use one process, or the device cuda or cpu.</source>
+        <translation>{processes} 个进程不能共用设备 {device}。请使用一个进程，或使用设备 cuda 或 cpu。</translation>
+    </message>
+    <message>
+        <source>{rows} truncated</source>
+        <translation>{rows}被截断</translation>
+    </message>
+    <message>
+        <source>{target} did not load ({kind}: {error}). Fix or reinstall it.</source>
+        <translation>{target} 未能加载（{kind}：{error}）。请修复或重新安装它。</translation>
+    </message>
+    <message>
+        <source>{title} cannot resume from a checkpoint, because its trainer has no `restore`. Ask its authors for one, or train a new run.</source>
+        <translation>{title} 无法从检查点恢复，因为它的训练器没有 `restore`。请让作者补上，或训练一个新的运行。</translation>
+    </message>
+    <message>
+        <source>{where} is a {kind} space, and agents here read only Discrete and Box spaces, and Tuples and Dicts of them. {advice}</source>
+        <translation>{where} 是 {kind} 空间，而这里的智能体只能读取 Discrete、Box 及由它们组成的 Tuple 和 Dict。{advice}</translation>
     </message>
     <message>
         <source>The run&apos;s name</source>
@@ -6318,10 +6320,6 @@ Does: {action}
         <translation>调度给出的步长。</translation>
     </message>
     <message>
-        <source>The sweep cannot be written to {folder}: {cause}. Make room there, or use another folder.</source>
-        <translation>无法把参数扫描写入 {folder}：{cause}。请腾出空间，或改用其他文件夹。</translation>
-    </message>
-    <message>
         <source>The table finds the path along the cliff&apos;s edge.</source>
         <translation>表格找到沿悬崖边的路径。</translation>
     </message>
@@ -6340,6 +6338,10 @@ Does: {action}
     <message>
         <source>The tokens that the policy wrote in a response.</source>
         <translation>一条回复中由策略写出的词元数。</translation>
+    </message>
+    <message>
+        <source>The training process ended with status {exit_status}. See the log for the cause.</source>
+        <translation>训练进程以状态 {exit_status} 结束。原因请查看日志。</translation>
     </message>
     <message>
         <source>The two models keep giving equal answers. Try a higher temperature, or other models.</source>
@@ -6418,6 +6420,10 @@ Does: {action}
         <translation>队列中没有“{name}”。{advice}</translation>
     </message>
     <message>
+        <source>There is no checkpoint &apos;{name}&apos;. Choose last, best or a step: {steps}.</source>
+        <translation>没有检查点“{name}”。请选择 last、best 或某一步：{steps}。</translation>
+    </message>
+    <message>
         <source>There is no checkpoint to fork yet. One is saved at each evaluation and stop.</source>
         <translation>还没有可供分叉的检查点。每次评估和停止时都会保存一个。</translation>
     </message>
@@ -6426,12 +6432,24 @@ Does: {action}
         <translation>“{first}”与“{second}”没有明显差异：{metric}相差 {difference}（{centre}；95% 区间 {low} 至 {high}），改进概率为 {chance}。</translation>
     </message>
     <message>
+        <source>There is no file or folder &apos;{name}&apos;, and no such dataset could be fetched from the hub. Check the spelling and the connection. ({reason})</source>
+        <translation>没有文件或文件夹“{name}”，也无法从 Hub 获取这个数据集。请检查拼写和网络连接。({reason})</translation>
+    </message>
+    <message>
+        <source>There is no model &apos;{hub_id}&apos; on this computer or on the Hugging Face hub. Check the spelling, or run `hf auth login` if it is private.</source>
+        <translation>这台电脑和 Hugging Face Hub 上都没有模型“{hub_id}”。请检查拼写；如果它是私有的，请运行 `hf auth login`。</translation>
+    </message>
+    <message>
         <source>There is no reward model yet</source>
         <translation>还没有奖励模型</translation>
     </message>
     <message>
         <source>There is no reward signal</source>
         <translation>没有奖励信号</translation>
+    </message>
+    <message>
+        <source>There is no run &apos;{name}&apos; in {folder}. Give a run&apos;s folder or id, and --runs-dir if it is kept elsewhere. {advice}</source>
+        <translation>{folder} 中没有运行“{name}”。请给出运行的文件夹或 ID；若存放在别处，请加上 --runs-dir。{advice}</translation>
     </message>
     <message>
         <source>These choices cannot tell the two apart: the interval holds 50%.</source>
@@ -6482,10 +6500,6 @@ Does: {action}
 It observes {numbers}</source>
         <translation>此环境不绘制画面。
 它的观测为 {numbers}</translation>
-    </message>
-    <message>
-        <source>This environment is someone&apos;s own code.</source>
-        <translation>此环境是他人自己写的代码。</translation>
     </message>
     <message>
         <source>This imports the module that it names.</source>
@@ -6568,10 +6582,6 @@ It observes {numbers}</source>
         <translation>本次更新没有记录此项。</translation>
     </message>
     <message>
-        <source>Those that the run held out, or a dataset</source>
-        <translation>该运行留出的提示，或一个数据集</translation>
-    </message>
-    <message>
         <source>Threshold</source>
         <translation>阈值</translation>
     </message>
@@ -6620,10 +6630,6 @@ It observes {numbers}</source>
         <translation>达到 {value} 的用时</translation>
     </message>
     <message>
-        <source>To the front</source>
-        <translation>移到最前</translation>
-    </message>
-    <message>
         <source>Token accuracy</source>
         <translation>词元准确率</translation>
     </message>
@@ -6634,10 +6640,6 @@ It observes {numbers}</source>
     <message>
         <source>Token reward</source>
         <translation>词元奖励</translation>
-    </message>
-    <message>
-        <source>Tokenise for</source>
-        <translation>分词所用模型</translation>
     </message>
     <message>
         <source>Tokenising the dataset</source>
@@ -6708,20 +6710,12 @@ It observes {numbers}</source>
         <translation>继续训练…</translation>
     </message>
     <message>
-        <source>Train it on this machine, however busy that is</source>
-        <translation>不管本机多忙，都在本机训练它</translation>
-    </message>
-    <message>
         <source>Train on harder prompts, or stop here.</source>
         <translation>改用更难的提示训练，或就此停止。</translation>
     </message>
     <message>
         <source>Train one in Set up, with the reward-model algorithm. Its report then appears here.</source>
         <translation>请在“配置”中用 reward-model 算法训练一个。之后它的报告会显示在这里。</translation>
-    </message>
-    <message>
-        <source>Train the model to imitate good answers, and go on from the result.</source>
-        <translation>训练模型模仿好的回答，再从其结果继续。</translation>
     </message>
     <message>
         <source>Trained tokens</source>
@@ -6738,6 +6732,10 @@ It observes {numbers}</source>
     <message>
         <source>Training needs pairs for two prompts or more, so that one can be held out.</source>
         <translation>训练需要至少两条提示的数据对，才能留出其中一条。</translation>
+    </message>
+    <message>
+        <source>Training resumed from step {step:,} with a change of {what}, so rounding may differ from an unbroken run&apos;s.</source>
+        <translation>训练从第 {step:,} 步恢复时{what}发生了变化，因此舍入可能与未中断的运行不同。</translation>
     </message>
     <message>
         <source>Training the starter model, which happens only once</source>
@@ -6766,10 +6764,6 @@ It observes {numbers}</source>
     <message>
         <source>Trials</source>
         <translation>试验数</translation>
-    </message>
-    <message>
-        <source>Trials at once</source>
-        <translation>同时进行的试验数</translation>
     </message>
     <message>
         <source>Try</source>
@@ -6824,14 +6818,6 @@ It observes {numbers}</source>
         <translation>全部取消勾选</translation>
     </message>
     <message>
-        <source>Up</source>
-        <translation>纵轴</translation>
-    </message>
-    <message>
-        <source>Up to {episode_limit:,} steps{solved}</source>
-        <translation>最多 {episode_limit:,} 步{solved}</translation>
-    </message>
-    <message>
         <source>Update to show</source>
         <translation>要显示的更新</translation>
     </message>
@@ -6876,10 +6862,6 @@ It observes {numbers}</source>
         <translation>使用其对话模板</translation>
     </message>
     <message>
-        <source>Use one process, or the device cuda or cpu.</source>
-        <translation>请使用单个进程，或使用 cuda、cpu 设备。</translation>
-    </message>
-    <message>
         <source>Use the best</source>
         <translation>使用最佳设置</translation>
     </message>
@@ -6916,10 +6898,6 @@ It observes {numbers}</source>
         <translation>价值损失权重</translation>
     </message>
     <message>
-        <source>Value weight</source>
-        <translation>价值权重</translation>
-    </message>
-    <message>
         <source>Values</source>
         <translation>价值</translation>
     </message>
@@ -6944,12 +6922,12 @@ It observes {numbers}</source>
         <translation>正在等待另一次运行训练入门模型</translation>
     </message>
     <message>
-        <source>Waiting for its turn</source>
-        <translation>正在排队</translation>
-    </message>
-    <message>
         <source>Waiting for the first point…</source>
         <translation>正在等待第一个数据点…</translation>
+    </message>
+    <message>
+        <source>Waiting in the queue</source>
+        <translation>在队列中等待</translation>
     </message>
     <message>
         <source>Warm-up</source>
@@ -7008,10 +6986,6 @@ It observes {numbers}</source>
         <translation>KL 惩罚有什么用？</translation>
     </message>
     <message>
-        <source>What is training saves a checkpoint and stops. No run is deleted.</source>
-        <translation>正在训练的会保存检查点后停止。不会删除任何运行。</translation>
-    </message>
-    <message>
         <source>What keeps PPO from ruining its own policy?</source>
         <translation>是什么防止 PPO 毁掉自己的策略？</translation>
     </message>
@@ -7060,12 +7034,12 @@ It observes {numbers}</source>
         <translation>试验的排名依据：此指标最后一个值在各种子上的四分位均值。</translation>
     </message>
     <message>
-        <source>Whatever you start joins this queue, and trains as soon as there is room for it.</source>
-        <translation>你开始的任何任务都会加入此队列，一有空位就开始训练。</translation>
+        <source>What {key} names had changed when training resumed from step {step:,}.</source>
+        <translation>训练从第 {step:,} 步恢复时，{key} 所指的内容已经改变。</translation>
     </message>
     <message>
-        <source>Where a curriculum lets the policy take over.</source>
-        <translation>课程让策略从哪里接手。</translation>
+        <source>Whatever you start joins this queue, and trains as soon as there is room for it.</source>
+        <translation>你开始的任何任务都会加入此队列，一有空位就开始训练。</translation>
     </message>
     <message>
         <source>Where jobs train</source>
@@ -7124,10 +7098,6 @@ It observes {numbers}</source>
         <translation>完整模型…</translation>
     </message>
     <message>
-        <source>Whole prompts</source>
-        <translation>完整的提示</translation>
-    </message>
-    <message>
         <source>Why it is left out</source>
         <translation>被排除的原因</translation>
     </message>
@@ -7160,10 +7130,6 @@ It observes {numbers}</source>
         <translation>使用工具时策略最多可以写几次，每次不超过回复长度。最后一轮中的调用不会得到应答。</translation>
     </message>
     <message>
-        <source>Work</source>
-        <translation>任务</translation>
-    </message>
-    <message>
         <source>Worst</source>
         <translation>最差</translation>
     </message>
@@ -7192,10 +7158,6 @@ It observes {numbers}</source>
         <translation>请先写一条提示。</translation>
     </message>
     <message>
-        <source>Writes text</source>
-        <translation>生成文本</translation>
-    </message>
-    <message>
         <source>Writing answers…</source>
         <translation>正在生成回答…</translation>
     </message>
@@ -7206,6 +7168,14 @@ It observes {numbers}</source>
     <message>
         <source>Wrong</source>
         <translation>错误</translation>
+    </message>
+    <message>
+        <source>X axis</source>
+        <translation>横轴</translation>
+    </message>
+    <message>
+        <source>Y axis</source>
+        <translation>纵轴</translation>
     </message>
     <message>
         <source>You see two answers to each prompt, in random order and without names, and pick the better. That gives a win rate, and pairs to train on. One model can also be set against itself.</source>
@@ -7260,16 +7230,16 @@ It observes {numbers}</source>
         <translation>每次运行约 20 次</translation>
     </message>
     <message>
+        <source>about {days:,.0f} days</source>
+        <translation>约 {days:,.0f} 天</translation>
+    </message>
+    <message>
+        <source>about {hours:.2g} h</source>
+        <translation>约 {hours:.2g} 小时</translation>
+    </message>
+    <message>
         <source>about {minutes} min</source>
         <translation>约 {minutes} 分钟</translation>
-    </message>
-    <message>
-        <source>about {seconds:,.0f} days</source>
-        <translation>约 {seconds:,.0f} 天</translation>
-    </message>
-    <message>
-        <source>about {seconds:.2g} h</source>
-        <translation>约 {seconds:.2g} 小时</translation>
     </message>
     <message>
         <source>advantage</source>
@@ -7304,10 +7274,6 @@ It observes {numbers}</source>
         <translation>另有 {count} 个</translation>
     </message>
     <message>
-        <source>another process does not let go of it</source>
-        <translation>另一个进程一直占用它</translation>
-    </message>
-    <message>
         <source>as the metric says</source>
         <translation>按指标自身的方向</translation>
     </message>
@@ -7322,6 +7288,10 @@ It observes {numbers}</source>
     <message>
         <source>bad function name</source>
         <translation>函数名不合法</translation>
+    </message>
+    <message>
+        <source>bars</source>
+        <translation>竖线</translation>
     </message>
     <message>
         <source>baseline, report</source>
@@ -7360,12 +7330,20 @@ It observes {numbers}</source>
         <translation>悬崖</translation>
     </message>
     <message>
-        <source>correct</source>
-        <translation>正确</translation>
+        <source>column &apos;{name}&apos; is missing; it should hold {expected}</source>
+        <translation>缺少列“{name}”；它应当包含{expected}</translation>
     </message>
     <message>
-        <source>cut off at the limit</source>
-        <translation>到达上限被截断</translation>
+        <source>column &apos;{name}&apos; {cause}</source>
+        <translation>列“{name}”{cause}</translation>
+    </message>
+    <message>
+        <source>commas</source>
+        <translation>逗号</translation>
+    </message>
+    <message>
+        <source>correct</source>
+        <translation>正确</translation>
     </message>
     <message>
         <source>damaged events</source>
@@ -7404,10 +7382,6 @@ It observes {numbers}</source>
         <translation>空</translation>
     </message>
     <message>
-        <source>ended by itself</source>
-        <translation>自行结束</translation>
-    </message>
-    <message>
         <source>file.py:name or module:name. The model is told its name, parameters and docstring.</source>
         <translation>file.py:name 或 module:name。模型会得知它的名称、参数和文档字符串。</translation>
     </message>
@@ -7416,16 +7390,8 @@ It observes {numbers}</source>
         <translation>file.py:name、module:name 或已安装奖励的名称。它可以接收 prompt、response、source、ground_truth 和 extra 中的任意几个，返回一个数或含 score 的字典。选 by-source 时可不填，它用于给没有专属评分器的来源打分。</translation>
     </message>
     <message>
-        <source>for not ending</source>
-        <translation>因未结束</translation>
-    </message>
-    <message>
         <source>goal</source>
         <translation>终点</translation>
-    </message>
-    <message>
-        <source>gradients and optimiser</source>
-        <translation>梯度和优化器</translation>
     </message>
     <message>
         <source>half-way, from 40 updates</source>
@@ -7460,12 +7426,40 @@ It observes {numbers}</source>
         <translation>它立即退出了</translation>
     </message>
     <message>
+        <source>it has more than {most:,} columns. Check its separator and line endings</source>
+        <translation>它的列超过了 {most:,} 个。请检查它的分隔符和换行符</translation>
+    </message>
+    <message>
+        <source>it has no sheet &apos;{name}&apos;. {hint}</source>
+        <translation>它没有工作表“{name}”。{hint}</translation>
+    </message>
+    <message>
         <source>it has no solution</source>
         <translation>它没有解答</translation>
     </message>
     <message>
         <source>it holds half of a character, as when text is cut inside an emoji</source>
         <translation>它含有半个字符，像是文本在表情符号中间被截断</translation>
+    </message>
+    <message>
+        <source>it holds rows under both &apos;{first}&apos; and &apos;{second}&apos;. Save each as a file</source>
+        <translation>它在“{first}”和“{second}”下都有数据行。请分别保存为文件</translation>
+    </message>
+    <message>
+        <source>it is larger than {megabytes} MB</source>
+        <translation>它大于 {megabytes} MB</translation>
+    </message>
+    <message>
+        <source>it is nested more than {levels} levels deep</source>
+        <translation>它的嵌套超过了 {levels} 层</translation>
+    </message>
+    <message>
+        <source>it is nested more than {levels} levels deep. Flatten its rows</source>
+        <translation>它的嵌套超过了 {levels} 层。请把各行展平</translation>
+    </message>
+    <message>
+        <source>it is not a JSON object of at most {count} levels</source>
+        <translation>它不是嵌套不超过 {count} 层的 JSON 对象</translation>
     </message>
     <message>
         <source>it is not an ordinary file</source>
@@ -7478,6 +7472,10 @@ It observes {numbers}</source>
     <message>
         <source>it is not valid JSON</source>
         <translation>它不是合法的 JSON</translation>
+    </message>
+    <message>
+        <source>it is not valid JSON ({reason} at character {position})</source>
+        <translation>它不是合法的 JSON（第 {position} 个字符处：{reason}）</translation>
     </message>
     <message>
         <source>it should be an object with named columns</source>
@@ -7548,10 +7546,6 @@ It observes {numbers}</source>
         <translation>没有表头</translation>
     </message>
     <message>
-        <source>no rows</source>
-        <translation>没有数据行</translation>
-    </message>
-    <message>
         <source>no solution</source>
         <translation>没有解答</translation>
     </message>
@@ -7584,6 +7578,10 @@ It observes {numbers}</source>
         <translation>pass@1</translation>
     </message>
     <message>
+        <source>penalty for not ending</source>
+        <translation>未结束的惩罚</translation>
+    </message>
+    <message>
         <source>pick up</source>
         <translation>接上乘客</translation>
     </message>
@@ -7598,6 +7596,10 @@ It observes {numbers}</source>
     <message>
         <source>push right</source>
         <translation>向右推</translation>
+    </message>
+    <message>
+        <source>reached the token limit</source>
+        <translation>达到词元上限</translation>
     </message>
     <message>
         <source>recovered by step {step:,}</source>
@@ -7636,10 +7638,6 @@ It observes {numbers}</source>
         <translation>第 {row:,} 行</translation>
     </message>
     <message>
-        <source>row {rows}, on line {line}, is not valid JSON ({complaint}), so nothing after it can be read</source>
-        <translation>第 {rows} 条数据（文件第 {line} 行）不是合法的 JSON（{complaint}），其后的内容都无法读取</translation>
-    </message>
-    <message>
         <source>row {row}: {cause}</source>
         <translation>第 {row} 行：{cause}</translation>
     </message>
@@ -7650,6 +7648,10 @@ It observes {numbers}</source>
     <message>
         <source>seed {seed}</source>
         <translation>种子 {seed}</translation>
+    </message>
+    <message>
+        <source>semicolons</source>
+        <translation>分号</translation>
     </message>
     <message>
         <source>share right</source>
@@ -7704,6 +7706,10 @@ It observes {numbers}</source>
         <translation>已停止</translation>
     </message>
     <message>
+        <source>tabs</source>
+        <translation>制表符</translation>
+    </message>
+    <message>
         <source>text in quotes</source>
         <translation>加引号的文本</translation>
     </message>
@@ -7752,16 +7758,16 @@ It observes {numbers}</source>
         <translation>程序太长</translation>
     </message>
     <message>
-        <source>the prompt lost its first {prompt_tokens_cut:,}</source>
-        <translation>提示的前 {prompt_tokens_cut:,} 个被截去</translation>
-    </message>
-    <message>
         <source>the responses, in the sandbox</source>
         <translation>沙箱中的回复</translation>
     </message>
     <message>
         <source>the sandbox&apos;s server ended</source>
         <translation>沙箱的服务进程已退出</translation>
+    </message>
+    <message>
+        <source>the sheets {sheets} each hold a table. Name one, as in {example}</source>
+        <translation>工作表 {sheets} 各含一张表。请指定一个，写法如 {example}</translation>
     </message>
     <message>
         <source>the two conversations differ before the last turn</source>
@@ -7836,10 +7842,6 @@ It observes {numbers}</source>
         <translation>类型错误</translation>
     </message>
     <message>
-        <source>{accuracy:.1%}  ({low:.0%} to {high:.0%})</source>
-        <translation>{accuracy:.1%}（{low:.0%} 至 {high:.0%}）</translation>
-    </message>
-    <message>
         <source>{action_bins} levels for each of {size} continuous actions are more than {actions:,} combinations. Lower algorithm.action_bins, or choose PPO.</source>
         <translation>{size} 个连续动作各分 {action_bins} 档，组合数超过了 {actions:,}。请降低 algorithm.action_bins，或选择 PPO。</translation>
     </message>
@@ -7848,12 +7850,12 @@ It observes {numbers}</source>
         <translation>{advice} 这样约需 {memory}。</translation>
     </message>
     <message>
-        <source>{agreement} cannot be changed: {strerror}. Check its folder&apos;s permissions.</source>
-        <translation>无法更改 {agreement}：{strerror}。请检查其文件夹的权限。</translation>
-    </message>
-    <message>
         <source>{algorithm_title} on {task}</source>
         <translation>{algorithm_title}，任务 {task}</translation>
+    </message>
+    <message>
+        <source>{algorithm} compares the values of separate actions, and this environment&apos;s actions are continuous. Choose PPO, A2C, TRPO or REINFORCE.</source>
+        <translation>{algorithm} 比较的是各个离散动作的价值，而这个环境的动作是连续的。请选择 PPO、A2C、TRPO 或 REINFORCE。</translation>
     </message>
     <message>
         <source>{algorithm} on {count:,} blind choices</source>
@@ -7882,6 +7884,10 @@ It observes {numbers}</source>
     <message>
         <source>{count:,} notes</source>
         <translation>{count:,} 条提醒</translation>
+    </message>
+    <message>
+        <source>{count:,} pairs have no prompt. If a column holds it, say which.</source>
+        <translation>有 {count:,} 对没有提示。如果它在某一列中，请指明是哪一列。</translation>
     </message>
     <message>
         <source>{count:,} pairs, with margins from {low} to {high} and a mean of {mean}.</source>
@@ -7996,40 +8002,16 @@ It observes {numbers}</source>
         <translation>“{name}”的 {total} 次运行中有 {count} 次没有有限的{metric}，已排除。</translation>
     </message>
     <message>
+        <source>{device} has no bf16. Choose auto, fp16 or fp32.</source>
+        <translation>{device} 不支持 bf16。请选择 auto、fp16 或 fp32。</translation>
+    </message>
+    <message>
         <source>{ended:,} of {planned:,} trials</source>
         <translation>{ended:,} / {planned:,} 次试验</translation>
     </message>
     <message>
-        <source>{error} The one in {name} was read in its place.</source>
-        <translation>{error} 已改为读取 {name} 中的那一个。</translation>
-    </message>
-    <message>
-        <source>{files} holds no points yet.</source>
-        <translation>{files} 中还没有数据点。</translation>
-    </message>
-    <message>
-        <source>{files} holds no scalars, so there is nothing to draw.</source>
-        <translation>{files} 中没有标量，无可绘制。</translation>
-    </message>
-    <message>
         <source>{file} cannot be deleted: {cause}.</source>
         <translation>无法删除 {file}：{cause}。</translation>
-    </message>
-    <message>
-        <source>{file} cannot be read: {strerror}. Check its permissions.</source>
-        <translation>无法读取 {file}：{strerror}。请检查它的权限。</translation>
-    </message>
-    <message>
-        <source>{file} cannot be read: {strerror}. Check the file.</source>
-        <translation>无法读取 {file}：{strerror}。请检查该文件。</translation>
-    </message>
-    <message>
-        <source>{file} cannot be read: {strerror}. Check the folder.</source>
-        <translation>无法读取 {file}：{strerror}。请检查该文件夹。</translation>
-    </message>
-    <message>
-        <source>{file} cannot be written: {cause}. Make room, or choose another place.</source>
-        <translation>无法写入 {file}：{cause}。请腾出空间，或另选位置。</translation>
     </message>
     <message>
         <source>{file} has no column of steps. If it is a log, import that file by itself.</source>
@@ -8050,6 +8032,14 @@ It observes {numbers}</source>
     <message>
         <source>{file} has no timesteps. Choose the evaluations.npz that Stable-Baselines3 wrote.</source>
         <translation>{file} 没有 timesteps。请选择 Stable-Baselines3 写出的 evaluations.npz。</translation>
+    </message>
+    <message>
+        <source>{file} holds no points yet.</source>
+        <translation>{file} 中还没有数据点。</translation>
+    </message>
+    <message>
+        <source>{file} holds no scalars, so there is nothing to draw.</source>
+        <translation>{file} 中没有标量，无可绘制。</translation>
     </message>
     <message>
         <source>{file} is an archive or a workbook. Unpack it, or save it as CSV.</source>
@@ -8100,10 +8090,6 @@ It observes {numbers}</source>
         <translation>{file}，第 {number} 行：{error}。</translation>
     </message>
     <message>
-        <source>{file}, row {number}: {error}. Mend it.</source>
-        <translation>{file}，第 {number} 行：{error}。请改正它。</translation>
-    </message>
-    <message>
         <source>{file}, row {number}: {kind} data needs a column for {missing}, but the columns are {present}. Say which column holds &apos;{role}&apos;, or rename it.</source>
         <translation>{file} 第 {number} 行：{kind} 数据需要 {missing} 列，而现有的列是 {present}。请指明“{role}”在哪一列，或给该列改名。</translation>
     </message>
@@ -8116,20 +8102,8 @@ It observes {numbers}</source>
         <translation>{folder} 中已有内容。请导出到新的或空的文件夹。</translation>
     </message>
     <message>
-        <source>{folder} cannot be made: {strerror}. Choose another folder.</source>
-        <translation>无法创建 {folder}：{strerror}。请另选文件夹。</translation>
-    </message>
-    <message>
         <source>{folder} cannot be read. Check its permissions.</source>
         <translation>无法读取 {folder}。请检查它的权限。</translation>
-    </message>
-    <message>
-        <source>{folder} cannot be written: {cause}. Mend that, or copy the run to another folder and resume it there.</source>
-        <translation>无法写入 {folder}：{cause}。请解决此问题，或把运行复制到其他文件夹再恢复。</translation>
-    </message>
-    <message>
-        <source>{folder} cannot be written: {strerror}. Choose another with --runs-dir.</source>
-        <translation>无法写入 {folder}：{strerror}。请用 --runs-dir 另选一个。</translation>
     </message>
     <message>
         <source>{folder} has no weights in safetensors format, and other formats can run code as they load. Save the model again with save_pretrained.</source>
@@ -8164,28 +8138,12 @@ It observes {numbers}</source>
         <translation>{kind} 数据没有“{role}”这个角色。{hint}</translation>
     </message>
     <message>
-        <source>{label} has no bf16. Choose auto, fp16 or fp32.</source>
-        <translation>{label} 不支持 bf16。请选择 auto、fp16 或 fp32。</translation>
-    </message>
-    <message>
         <source>{lost:,} left out</source>
         <translation>已排除 {lost:,}</translation>
     </message>
     <message>
-        <source>{lost} {most_retries} times. See the log, and resume it.</source>
-        <translation>{lost}，共 {most_retries} 次。请查看日志，然后恢复它。</translation>
-    </message>
-    <message>
-        <source>{lost}. It is queued again, to go on from its last checkpoint.</source>
-        <translation>{lost}. 它已重新排队，将从最后一个检查点继续。</translation>
-    </message>
-    <message>
         <source>{low} to {high}</source>
         <translation>{low} 至 {high}</translation>
-    </message>
-    <message>
-        <source>{memory_used} of {memory_total}</source>
-        <translation>{memory_used} / {memory_total}</translation>
     </message>
     <message>
         <source>{metric} ({centre})</source>
@@ -8220,24 +8178,8 @@ It observes {numbers}</source>
         <translation>{module_name} 中没有函数“{function_name}”。{advice}</translation>
     </message>
     <message>
-        <source>{name} became {detail} at step {step:,}. Lower the learning rate, and check that rewards and inputs are finite and of moderate size.</source>
-        <translation>{name} 在第 {step:,} 步变成了 {detail}。请降低学习率，并确认奖励和输入是有限且大小适中的数。</translation>
-    </message>
-    <message>
-        <source>{name} cannot be read: {strerror}.</source>
-        <translation>无法读取 {name}：{strerror}。</translation>
-    </message>
-    <message>
-        <source>{name} cannot be written: {strerror}. Choose another place.</source>
-        <translation>无法写入 {name}：{strerror}。请另选位置。</translation>
-    </message>
-    <message>
         <source>{name} ends without a line break, so its last value may be cut off.</source>
         <translation>{name} 末尾没有换行，最后一个值可能不完整。</translation>
-    </message>
-    <message>
-        <source>{name} exists already. Choose it by its whole name to replace it.</source>
-        <translation>{name} 已存在。要替换它，请用完整名称选择。</translation>
     </message>
     <message>
         <source>{name} holds more than {characters:,} characters. Search fewer documents, or add a function tool that asks a search engine.</source>
@@ -8284,6 +8226,10 @@ It observes {numbers}</source>
         <translation>{name} 需要“{parameter}”，而该行没有这一列。它的参数可以是 {offered}；若该行有，也可以是 source 或 ground_truth。</translation>
     </message>
     <message>
+        <source>{name} was logged without steps, so such points are numbered in order.</source>
+        <translation>{name} 记录时没有步数，因此这些点按顺序编号。</translation>
+    </message>
+    <message>
         <source>{name} was not opened.
 {error}</source>
         <translation>未能打开 {name}。
@@ -8306,12 +8252,12 @@ It observes {numbers}</source>
         <translation>{name}，种子 {seed}</translation>
     </message>
     <message>
-        <source>{name}, seed {seed}, {created}</source>
-        <translation>{name}，种子 {seed}，{created}</translation>
-    </message>
-    <message>
         <source>{name}, step {step:,}</source>
         <translation>{name}，第 {step:,} 步</translation>
+    </message>
+    <message>
+        <source>{name}: &apos;{encoding}&apos; is not an encoding. Try utf-8, cp1252 or gb18030.</source>
+        <translation>{name}：“{encoding}”不是一种编码。请试试 utf-8、cp1252 或 gb18030。</translation>
     </message>
     <message>
         <source>{needed} of {memory} · {time} a seed</source>
@@ -8322,24 +8268,12 @@ It observes {numbers}</source>
         <translation>{note} 格式正确的轮次：{turns}。</translation>
     </message>
     <message>
+        <source>{path} cannot be read: {cause}. Check the path and its permissions.</source>
+        <translation>无法读取 {path}：{cause}。请检查路径及其权限。</translation>
+    </message>
+    <message>
         <source>{path} cannot be read: {error}. Record it again.</source>
         <translation>无法读取 {path}：{error}。请重新记录。</translation>
-    </message>
-    <message>
-        <source>{path} cannot be read: {strerror}. Check the folder.</source>
-        <translation>无法读取 {path}：{strerror}。请检查该文件夹。</translation>
-    </message>
-    <message>
-        <source>{path} cannot be read: {strerror}. Check the path.</source>
-        <translation>无法读取 {path}：{strerror}。请检查路径。</translation>
-    </message>
-    <message>
-        <source>{path} cannot be written: {strerror}. Choose another place.</source>
-        <translation>无法写入 {path}：{strerror}。请另选位置。</translation>
-    </message>
-    <message>
-        <source>{path} could not be imported into {folder}: {strerror}. Check the path, and that the folder of runs has room and can be written to.</source>
-        <translation>无法把 {path} 导入 {folder}：{strerror}。请检查路径，并确认运行文件夹有空间且可写。</translation>
     </message>
     <message>
         <source>{path} has more than {most:,} {things}, which is the limit. Check that it is a metric log, or keep only a part of its lines.</source>
@@ -8386,18 +8320,6 @@ It observes {numbers}</source>
         <translation>{path} 的第 {line} 行不是 UTF-8 文本。请把文件保存为 UTF-8。</translation>
     </message>
     <message>
-        <source>{problem}. Mend the row, or set skip_broken_rows to leave such rows out.</source>
-        <translation>{problem}. 请改正该行，或设置 skip_broken_rows 以排除这类行。</translation>
-    </message>
-    <message>
-        <source>{processes} processes cannot share the device {device}. {cure}</source>
-        <translation>{processes} 个进程不能共用设备 {device}。{cure}</translation>
-    </message>
-    <message>
-        <source>{promptless:,} pairs have no prompt. If a column holds it, say which.</source>
-        <translation>有 {promptless:,} 对没有提示。如果它在某一列中，请指明是哪一列。</translation>
-    </message>
-    <message>
         <source>{ran:,} of {lines:,} lines ran</source>
         <translation>{lines:,} 行中执行了 {ran:,} 行</translation>
     </message>
@@ -8418,10 +8340,6 @@ It observes {numbers}</source>
         <translation>有 {rows}无法读取。第一处是 {broken}。</translation>
     </message>
     <message>
-        <source>{rows} cut</source>
-        <translation>{rows}被截断</translation>
-    </message>
-    <message>
         <source>{runs}, {size} on disk</source>
         <translation>{runs}，占用磁盘 {size}</translation>
     </message>
@@ -8438,16 +8356,20 @@ It observes {numbers}</source>
         <translation>无法使用 {shown}。{error}.</translation>
     </message>
     <message>
+        <source>{source} has no rows.</source>
+        <translation>{source} 没有任何行。</translation>
+    </message>
+    <message>
+        <source>{source} has no usable rows ({causes}). {example}.</source>
+        <translation>{source} 没有可用的行（{causes}）。{example}。</translation>
+    </message>
+    <message>
         <source>{source} has no usable rows. The Data page shows why.</source>
         <translation>{source} 没有可用的行。“数据”页会显示原因。</translation>
     </message>
     <message>
         <source>{source} has only one prompt, so none can be held out. Add rows or a held-out set.</source>
         <translation>{source} 只有一条提示，无法留出。请增加数据行，或提供留出集。</translation>
-    </message>
-    <message>
-        <source>{source} has {why}.</source>
-        <translation>{source}：{why}。</translation>
     </message>
     <message>
         <source>{source} holds no steps. Record some with `workbench record`.</source>
@@ -8470,24 +8392,12 @@ It observes {numbers}</source>
         <translation>{step:,}，结束</translation>
     </message>
     <message>
-        <source>{stepless} was logged without steps, so such points are numbered in order.</source>
-        <translation>{stepless} 记录时没有步数，因此这些点按顺序编号。</translation>
-    </message>
-    <message>
         <source>{tab} rows</source>
         <translation>{tab}的行</translation>
     </message>
     <message>
-        <source>{target} did not load ({kind}: {error}). Mend or reinstall it.</source>
-        <translation>{target} 未能加载（{kind}：{error}）。请修复或重新安装它。</translation>
-    </message>
-    <message>
         <source>{task} with {title}</source>
         <translation>{task}（{title}）</translation>
-    </message>
-    <message>
-        <source>{title} cannot go on from a checkpoint, because its trainer has no `restore`. Ask its authors for one, or train a new run.</source>
-        <translation>{title} 无法从检查点继续，因为它的训练器没有 `restore`。请向作者索取，或重新训练。</translation>
     </message>
     <message>
         <source>{title} comes from another package, and saves checkpoints in a form of its own, so they cannot be evaluated, exported or played here. Load {path} with that package.</source>
@@ -8526,6 +8436,10 @@ It observes {numbers}</source>
         <translation>{trials} × {seeds} = {runs}。</translation>
     </message>
     <message>
+        <source>{used} of {total}</source>
+        <translation>{used} / {total}</translation>
+    </message>
+    <message>
         <source>{value}  ({low} to {high})</source>
         <translation>{value}（{low} 至 {high}）</translation>
     </message>
@@ -8552,10 +8466,6 @@ It observes {numbers}</source>
     <message>
         <source>{value} is out of range: it must be below {bound}.</source>
         <translation>{value} 超出范围：必须小于 {bound}。</translation>
-    </message>
-    <message>
-        <source>{where} is a {kind} space, and agents here read only Discrete and Box spaces, and Tuples and Dicts of them. {cure}</source>
-        <translation>{where} 是 {kind} 空间，而这里的智能体只能读取 Discrete、Box 及由它们组成的 Tuple 和 Dict。{cure}</translation>
     </message>
     <message>
         <source>· built on</source>

@@ -90,6 +90,7 @@ def test_a_model_too_large_for_any_setting_is_told_so():
 
 def test_a_pipeline_takes_the_time_of_all_its_stages_and_counts_its_reward_model(tiny_gpt2, store):
     alone = {"task": {"kind": "language", "model": str(tiny_gpt2)}, "algorithm": {"name": "ppo"}}
+    alone["training"] = {"precision": "fp32"}
     single = estimate(alone, store.folder)
     whole = estimate(alone | {"stages": {"sft": {}, "reward_model": {}}}, store.folder)
     assert whole.seconds > single.seconds + 20  # at least two more start-ups

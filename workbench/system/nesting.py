@@ -5,8 +5,8 @@ def is_deeper_than(levels: int, value: object) -> bool:
     """A flat list or table is one level deep."""
     layer = [value]
     for _ in range(levels + 1):
-        owners = [item for item in layer if isinstance(item, dict | list)]
-        if not owners:
+        containers = [item for item in layer if isinstance(item, dict | list)]
+        if not containers:
             return False
-        layer = [item for each in owners for item in (each.values() if isinstance(each, dict) else each)]
+        layer = [item for each in containers for item in (each.values() if isinstance(each, dict) else each)]
     return True

@@ -20,6 +20,8 @@ class Tail:
     It knows the file by its content, not its inode, because rsync replaces a file to add one line.
     """
 
+    _is_skipping: bool
+
     def __init__(self, path: Path, forget: Callable[[], None], longest_line: int) -> None:
         self._path = path
         self._forget = forget
@@ -64,7 +66,7 @@ class Tail:
         self.offset = self.checksum = 0
         self._first = self._last = b""
         self._holes: list[int] = []
-        self._is_skipping: bool = False
+        self._is_skipping = False
 
     def _note(self, chunk: bytes) -> None:
         # A download in several parts leaves zeros where a part has yet to arrive.
