@@ -19,6 +19,7 @@ from workbench.runs.behaviour.samples import GridMap, Sample
 from workbench.runs.checkpoints.store import Checkpoints
 from workbench.runs.files.small_files import LARGEST, read_small, read_table
 from workbench.runs.metrics.log import Curve, MetricReader
+from workbench.runs.migrations import migrated
 from workbench.runs.record import ACTIVE, FORMAT_VERSION, Labels, Record
 from workbench.runs.waiting import is_waiting
 from workbench.system.atomic import replace_file
@@ -74,7 +75,7 @@ class Run:
             raise InputError(
                 "{file} is not an ordinary file. Restore it from a copy.", file=self.experiment_file
             )
-        return read_document(self.experiment_file)
+        return migrated(read_document(self.experiment_file))
 
     def experiment(self) -> Experiment:
         if self._is_imported():
