@@ -1,7 +1,8 @@
 """The typed rows that every dataset is read into, whatever its format and layout.
 
 `number` is where the user finds a row: its line in a text file, its row in a spreadsheet, or its
-place in a list, counted from 1.
+place in a list, counted from 1. `split` marks the rows that the dataset itself keeps for validation
+or testing, which are never trained on.
 """
 
 from collections.abc import Mapping
@@ -12,6 +13,7 @@ from workbench.system.translation import tr
 
 Kind = Literal["text", "prompt", "preference", "qa", "code"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+SplitName = Literal["", "validation", "test"]
 
 
 class Message(NamedTuple):
@@ -31,6 +33,7 @@ class TextRow:
     # The source held one whole conversation, so the assistant's turns in `prompt` are to be learnt too.
     whole_chat: bool = False
     number: int = 0
+    split: SplitName = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +43,7 @@ class PromptRow:
     prompt: Prompt
     extra: Mapping[str, Any] = field(default_factory=dict)
     number: int = 0
+    split: SplitName = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +56,7 @@ class PreferenceRow:
     # The source wrote the messages as "Human: ... Assistant: ...", and `data convert` does so again.
     transcript: bool = False
     number: int = 0
+    split: SplitName = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +68,9 @@ class QaRow:
     completion: str = ""
     extra: Mapping[str, Any] = field(default_factory=dict)
     number: int = 0
+    options: tuple[str, ...] = ()
+    """Those of a multiple-choice question. The prompt lists them as A, B, C and so on."""
+    split: SplitName = ""
 
 
 class Case(NamedTuple):
@@ -86,6 +94,7 @@ class CodeRow:
     """In place of `tests`, which are Python."""
     entry_point: str = ""
     """The function that a check function or the cases call."""
+    split: SplitName = ""
 
 
 Row = TextRow | PromptRow | PreferenceRow | QaRow | CodeRow
