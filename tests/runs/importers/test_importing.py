@@ -92,15 +92,15 @@ def test_a_file_cut_anywhere_gives_only_true_points_and_says_so(imported, write,
     truth, counts = points(imported(write(f"whole/{name}", whole))), set()
     for end in range(0, len(whole), 1 + len(whole) // 300):
         try:
-            (reading,) = read_training(*find_logs(write(f"cut/{name}", whole[:end])))
+            (log,) = read_training(*find_logs(write(f"cut/{name}", whole[:end])))
         except InputError:
             assert not counts, "a longer beginning must not give less"
             continue
-        for metric, curve in reading.log.curves.items():
+        for metric, curve in log.curves.items():
             assert list(zip(curve.steps, curve.values, strict=True)) == truth[metric][: len(curve.steps)]
-        counts.add(max(len(curve.steps) for curve in reading.log.curves.values()))
+        counts.add(max(len(curve.steps) for curve in log.curves.values()))
         at_a_boundary = whole[:end].endswith((b"\r", b"\n")) or whole[:end] in (events([1]), events([1, 2]))
-        assert at_a_boundary or "cut off" in reading.log.notes[0]
+        assert at_a_boundary or "cut off" in log.notes[0]
     assert min(counts) < 3 or "npz" in name
 
 

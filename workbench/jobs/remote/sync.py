@@ -53,9 +53,7 @@ class Sync:
     def release(self, run: Run) -> None:
         """Write no more to a run that has ended, which the user may now resume."""
         shutil.rmtree(self._runs.pop(run.id).path / _INCOMING, ignore_errors=True)
-        self._known = {
-            name: stamp for name, stamp in self._known.items() if not name.startswith(f"{run.id}/")
-        }
+        self._forget(run.id)
 
     def clean_up(self) -> None:
         for run in self._runs.values():
@@ -65,20 +63,20 @@ class Sync:
         report = self._host.poll(
             {id: run.command() if run.path.is_dir() else "abort" for id, run in self._runs.items()}
         )
-        report = report._replace(
-            files={name: stamp for name, stamp in report.files.items() if self._is_wanted(name)}
-        )
-        changed = {
-            name: stamp
-            for name, stamp in report.files.items()
-            if not _checkpoint_of(name) and stamp != self._known.get(name)
-        }
+        files = {name: stamp for name, stamp in report.files.items() if self._is_wanted(name)}
+        changed = {name: stamp for name, stamp in self._changed(files).items() if not _checkpoint_of(name)}
         offsets = {name: self._offset(name, stamp) for name, stamp in changed.items()}
         arrived = self._download(changed, offsets)
         placed = [self._place(name, changed[name], offsets[name]) for name in arrived]
         self._write_records(report, ended=False)
         self._polled = time.monotonic()
-        return report, sum(placed) == len(changed)
+        return report._replace(files=files), sum(placed) == len(changed)
+
+    def _changed(self, files: Mapping[str, Stamp]) -> dict[str, Stamp]:
+        return {name: stamp for name, stamp in files.items() if stamp != self._known.get(name)}
+
+    def _forget(self, folder: str) -> None:
+        self._known = {name: each for name, each in self._known.items() if not name.startswith(f"{folder}/")}
 
     def _is_wanted(self, name: str) -> bool:
         id, *parts = name.split("/")
@@ -120,15 +118,13 @@ class Sync:
         # Those that the trainer has pruned go only once the newer ones are here.
         if all(are_here):
             for gone in {_checkpoint_of(name) for name in self._known} - {"", *checkpoints}:
-                self._known = {
-                    name: stamp for name, stamp in self._known.items() if _checkpoint_of(name) != gone
-                }
+                self._forget(gone)
                 if not (self._folder / gone / PIN).exists():
                     self._remove(gone)
         return all(are_here)
 
     def _fetch_checkpoint(self, checkpoint: str, files: Mapping[str, Stamp]) -> bool:
-        changed = {name: stamp for name, stamp in files.items() if stamp != self._known.get(name)}
+        changed = self._changed(files)
         if all(name.endswith(_ADDED_LATER) for name in changed) and (self._folder / checkpoint).is_dir():
             placed = [self._place(name, changed[name], 0) for name in self._download(changed)]
             return sum(placed) == len(changed)

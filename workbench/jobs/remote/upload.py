@@ -92,20 +92,14 @@ class Upload:
         files = (
             [path for path in own if path.name not in KEPT_APART] if is_to_train else [run.experiment_file]
         )
+        left_out = () if is_to_train else TRAINING_STATE
         for checkpoint in saved:
             if checkpoint in newest or checkpoint == best or str(checkpoint.step) in self._steps:
-                files += [
-                    each
-                    for each in files_of(checkpoint.path)
-                    if is_to_train or each.name not in TRAINING_STATE
-                ]
+                files += [each for each in files_of(checkpoint.path) if each.name not in left_out]
                 with suppress(OSError, ValueError):
                     self._steps.add(str(read_table(checkpoint.path / "origin.json").get("step")))
-        self._files |= {
-            f"{RUNS}/{run.id}/{path.relative_to(run.path).as_posix()}": path
-            for path in files
-            if path.exists()
-        }
+        for path in filter(Path.exists, files):
+            self._files[f"{RUNS}/{run.id}/{path.relative_to(run.path).as_posix()}"] = path
 
     def _add_inputs(self, run: Run, is_to_train: bool) -> None:
         """Of an earlier run, only the models and code that loading it needs."""

@@ -1,12 +1,12 @@
 """`checkpoint.json`: why a checkpoint was saved, and the checksums that show whether it is still whole."""
 
+import json
 import zlib
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
-import orjson
 from pydantic import BaseModel
 from safetensors import SafetensorError, safe_open
 
@@ -104,15 +104,10 @@ def _check(file: Path, checksum: int | None, stamp: object) -> bool:
         if file.suffix == ".safetensors":
             safe_open(file, "numpy")
         elif file.suffix == ".json":
-            _parse(read_small(file, _LARGEST_JSON))
-    except (OSError, ValueError, SafetensorError):
+            json.loads(read_small(file, _LARGEST_JSON))  # Unlike orjson, it takes some models' Infinity.
+    except (OSError, ValueError, RecursionError, SafetensorError):
         return False
     return True
-
-
-def _parse(content: bytes) -> None:
-    # Some models' settings hold Python's Infinity or NaN, which strict JSON lacks.
-    orjson.loads(content.replace(b"Infinity", b"0").replace(b"NaN", b"0"))
 
 
 def _checksum(file: Path) -> int:

@@ -9,7 +9,6 @@ import warnings
 import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from tokenize import TokenError
 
 import numpy as np
 
@@ -97,15 +96,6 @@ def _rows(content: bytes) -> np.ndarray | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             array = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
-    except (
-        ValueError,
-        TypeError,
-        LookupError,
-        OverflowError,
-        SyntaxError,
-        TokenError,
-        RecursionError,
-        MemoryError,
-    ):
+    except Exception:  # numpy parses the header as Python, which a damaged one fails in many ways.
         return None
     return array.reshape(len(array), -1) if array.dtype.kind in "biuf" and array.ndim and array.size else None

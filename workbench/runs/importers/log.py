@@ -24,6 +24,8 @@ class Log:
     part: str = ""
     """Which run it is, of a table that holds several."""
     seed: int | None = None
+    kind: str = ""
+    algorithm: str = ""
 
     def add(self, name: str, steps: Array, values: Array, seconds: Array | None = None) -> int:
         """Returns how many points were superseded by a later one at the same or an earlier step."""

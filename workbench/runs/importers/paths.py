@@ -27,14 +27,12 @@ def import_paths(folder: Path, paths: Sequence[Path], group: str = "") -> Iterat
         except InputError as error:
             yield str(error)
         except OSError as error:
-            yield (
-                tr(
-                    "{path} could not be imported into {folder}: {reason}. Check the path, and that the "
-                    "folder of runs has room and can be written to.",
-                    path=path,
-                    folder=store.folder,
-                    reason=error.strerror or error,
-                )
+            yield tr(
+                "{path} could not be imported into {folder}: {reason}. Check the path, and that the "
+                "folder of runs has room and can be written to.",
+                path=path,
+                folder=store.folder,
+                reason=error.strerror or error,
             )
 
 
@@ -59,6 +57,6 @@ def _import(store: RunStore, root: Path, group: str) -> Iterator[Imported | str]
             index = ImportIndex(store, root, group)
             for training in trainings:
                 try:
-                    yield from (index.save(training.home, reading) for reading in read_training(training))
+                    yield from (index.save(training.home, log) for log in read_training(training))
                 except InputError as error:
                     yield str(error)

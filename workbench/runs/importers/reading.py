@@ -1,7 +1,7 @@
 """Reading a training's files into curves under our names, with what can be told of where they came from."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -31,15 +31,7 @@ _LONGEST_TIME = 1e10
 _MOST_NOTES = 20
 
 
-@dataclass(frozen=True)
-class Reading:
-    log: Log
-    """Its curves have our names, and times that are all 0 where the log has none."""
-    kind: str
-    algorithm: str
-
-
-def read_training(training: Training) -> list[Reading]:
+def read_training(training: Training) -> list[Log]:
     """One, unless it is a table of several runs. A file that cannot be read is a note if another can."""
     logs: list[Log] = []
     failures = []
@@ -81,14 +73,15 @@ def _merged(logs: Sequence[Log]) -> Log:
     return whole
 
 
-def _finished(log: Log, home: Path, failures: list[str]) -> Reading:
+def _finished(log: Log, home: Path, failures: list[str]) -> Log:
+    """With our names for its curves, and times that are all 0 where it has none."""
     kind, algorithm = names.guess_training(log.curves)
     curves, notes = names.catalogued(_timed(log.curves), kind)
     limits.check(home, len(curves), limits.MOST_METRICS, tr("different metrics"))
     seconds = max(float(curve.seconds.max()) for curve in curves.values())
     seconds = log.seconds if seconds < log.seconds < _LONGEST_TIME else seconds
     notes = [note[:1000] for note in (*log.notes, *failures, *notes)][:_MOST_NOTES]
-    return Reading(replace(log, curves=curves, notes=notes, seconds=seconds), kind, algorithm)
+    return replace(log, curves=curves, notes=notes, seconds=seconds, kind=kind, algorithm=algorithm)
 
 
 def _timed(curves: Mapping[str, Curve]) -> dict[str, Curve]:

@@ -15,9 +15,8 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.runs.importers.log import printable
+from workbench.runs.importers.log import Log, printable
 from workbench.runs.importers.names import score_of
-from workbench.runs.importers.reading import Reading
 from workbench.runs.metrics.log import Curve, MetricWriter
 from workbench.runs.record import Record
 from workbench.runs.run import Run
@@ -37,7 +36,6 @@ _SEED = re.compile(
 )
 _GENERIC_NAMES = ("metrics", "progress", "log", "logs", "results", "history", "scalars", "training")
 _METRICS_IN_A_LINE = 500
-_POINTS_AT_ONCE = 2**16
 
 
 @dataclass(frozen=True)
@@ -63,9 +61,9 @@ class ImportIndex:
                 self._by_digest[record.inputs.get("log", "")] = run
                 self._by_home[record.imported_from].append(run)
 
-    def save(self, home: Path, reading: Reading) -> Imported:
-        log, place = reading.log, printable(str(home))
-        name, family, seed = self._identity(home, reading)
+    def save(self, home: Path, log: Log) -> Imported:
+        place = printable(str(home))
+        name, family, seed = self._identity(home, log)
         digest = _digest(log.curves, f"{log.part} {seed}")
         if run := self._by_digest.get(digest):
             is_same_log = self._records[run].imported_from == place
@@ -77,8 +75,8 @@ class ImportIndex:
             )
         step = int(max(curve.steps[-1] for curve in log.curves.values()))
         contents = {
-            "kind": reading.kind,
-            "algorithm": reading.algorithm,
+            "kind": log.kind,
+            "algorithm": log.algorithm,
             "task": log.task,
             "score": score_of(log.curves),
             "inputs": {"log": digest},
@@ -108,18 +106,18 @@ class ImportIndex:
             run.write_record(record)
         return Imported(run, record, "unchanged" if record.group == before.group else "updated", tuple(notes))
 
-    def _identity(self, home: Path, reading: Reading) -> tuple[str, str, int | None]:
+    def _identity(self, home: Path, log: Log) -> tuple[str, str, int | None]:
         """Its name, what it shares with its other seeds, and its seed where the path or the table says."""
         named = home
         if home.is_file():
             named = home.parent if home.stem.lower() in _GENERIC_NAMES else home.with_suffix("")
         shown = named.relative_to(self._base).as_posix() if self._base in named.parents else named.name
-        seed = reading.log.seed
+        seed = log.seed
         if seed is None and (found := _SEED.findall(Path(*named.parts[-3:]).as_posix())):
             seed = int("".join(found[-1]))
         name = re.sub("/+", "/", _SEED.sub("", shown)).strip("/-_ ") or named.parent.name
-        name = " · ".join(filter(None, [printable(name)[-200:], reading.log.part]))
-        return name or "Imported", f"{_SEED.sub('', str(named))} {reading.log.part}", seed
+        name = " · ".join(filter(None, [printable(name)[-200:], log.part]))
+        return name or "Imported", f"{_SEED.sub('', str(named))} {log.part}", seed
 
     def _earlier(self, place: str, curves: Mapping[str, Curve], seed: int | None) -> tuple[Run | None, bool]:
         """A new training that overwrote the log is no continuation of the run that came from there."""
@@ -230,8 +228,5 @@ def _write_points(writer: MetricWriter, curves: Mapping[str, Curve]) -> None:
             names = together[first : first + _METRICS_IN_A_LINE]
             clock = curves[names[0]]
             columns = [clock.steps, clock.seconds, *(curves[name].values for name in names)]
-            rows = max(1, _POINTS_AT_ONCE // len(columns))
-            for start in range(0, len(clock.steps), rows):
-                block = np.stack([column[start : start + rows] for column in columns], axis=1)
-                for step, seconds, *values in block.tolist():
-                    writer.append(step, seconds, dict(zip(names, values, strict=True)))
+            for step, seconds, *values in zip(*(column.data for column in columns), strict=True):
+                writer.append(step, seconds, dict(zip(names, values, strict=True)))

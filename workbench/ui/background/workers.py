@@ -100,16 +100,13 @@ class FolderWorker(Worker):
                 if (latest := self._store.listing()) != listing:
                     self.listed.emit(listing := latest)
                 busy = any(entry.record.status in ACTIVE for entry in latest.entries)
+                rest = _BUSY_LISTING_SECONDS if busy else _IDLE_LISTING_SECONDS
                 # However many runs there are, listing takes at most a tenth of the time.
-                rest = max(
-                    _BUSY_LISTING_SECONDS if busy else _IDLE_LISTING_SECONDS, 10 * (time.monotonic() - began)
-                )
-                next_listing = began + rest
+                next_listing = began + max(rest, 10 * (time.monotonic() - began))
             wanted = self.followed
             followers = {run: follower for run, follower in followers.items() if run in wanted}
             followers |= {run: Follower(run) for run in wanted if run not in followers}
-            is_behind = not self._poll(followers)
-            if not is_behind and self._rest():
+            if self._poll(followers) and self._rest():
                 next_listing = 0.0
 
     def _poll(self, followers: dict[Run, Follower]) -> bool:

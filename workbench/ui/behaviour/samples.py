@@ -45,9 +45,8 @@ class SampleView(QWidget):
         if [(title, id(samples)) for title, samples in runs] == [(a, id(b)) for a, b in self._given]:
             return
         self._given, self._runs = runs, [(title, Answers(samples)) for title, samples in runs]
-        prompts = shared_first([answers for _, answers in self._runs])[:_MOST_PROMPTS]
-        self._prompts = prompts
-        titles = {prompt: _ending(" ".join(prompt.split()), 90) for prompt in prompts}
+        self._prompts = shared_first([answers for _, answers in self._runs])[:_MOST_PROMPTS]
+        titles = {prompt: _ending(" ".join(prompt.split()), 90) for prompt in self._prompts}
         refill(self.prompt, {None: tr("All prompts"), **titles})
         self._offer_steps()
 

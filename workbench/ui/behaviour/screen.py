@@ -79,9 +79,7 @@ class Screen(QWidget):
         else:
             self.picture.show_pixels(frame.picture)
         self._bars.show_frame(frame)
-        self._figures[tr("Step")].setText(
-            tr("{step:,}, end", step=frame.step) if frame.ending else f"{frame.step:,}"
-        )
-        self._figures[tr("Return")].setText(formatting.number(frame.episode_return))
-        self._figures[tr("Reward")].setText(formatting.number(frame.reward if frame.step else None))
-        self._figures[tr("Value")].setText(formatting.number(frame.value))
+        step = tr("{step:,}, end", step=frame.step) if frame.ending else f"{frame.step:,}"
+        values = (frame.reward if frame.step else None, frame.episode_return, frame.value)
+        for figure, text in zip(self._figures.values(), (step, *map(formatting.number, values)), strict=True):
+            figure.setText(text)

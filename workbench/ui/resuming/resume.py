@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.jobs.resuming import can_change, left_to_train, prepare_resume
 from workbench.runs.store import Entry
-from workbench.system.translation import tr
+from workbench.system.translation import marked, tr
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.resuming.dialog import Prepare, RestartDialog
 
@@ -17,15 +17,12 @@ class ResumeDialog(RestartDialog):
         self._is_finished = all(entry.record.status == "finished" for entry in entries)
         verb = tr("Train further") if self._is_finished else tr("Resume")
         super().__init__(page, runs_model, entries, verb)
-        step = min(entry.record.step for entry in entries)
-        if self._is_finished:
-            text = tr(
-                "It finished at step {step:,}. Enter the new total. Schedules are stretched to fit it.",
-                step=step,
-            )
-        else:
-            text = tr("It reached step {step:,}, and resumes from its last checkpoint.", step=step)
-        self.explanation.setText(text)
+        text = (
+            marked("It finished at step {step:,}. Enter the new total. Schedules are stretched to fit it.")
+            if self._is_finished
+            else marked("It reached step {step:,}, and resumes from its last checkpoint.")
+        )
+        self.explanation.setText(tr(text, step=min(entry.record.step for entry in entries)))
         self.resize(520, 380)
         self.load(can_change, ["training"])
 

@@ -52,10 +52,8 @@ def tooltip(text: str) -> str:
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     """Roles: title, heading, figure, strong, muted, caption and error. Its text is never HTML."""
-    widget = QLabel(text)
-    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setProperty("role", role)
-    widget.setWordWrap(wrap)
     if wrap:
         # Or else one long word, such as a path, would widen the page.
         widget.setMinimumWidth(1)
@@ -108,9 +106,8 @@ class ElidedLabel(QLabel):
     def __init__(
         self, text: str = "", role: str = "", cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight
     ) -> None:
-        super().__init__(text)
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
         self._cut = cut
-        self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", role)
 
     def minimumSizeHint(self) -> QSize:
@@ -189,13 +186,11 @@ class ComboBox(QComboBox):
     """Fits the room that it is given, and leaves the wheel to the page unless it has the focus."""
 
     def __init__(self, name: str) -> None:
-        super().__init__()
+        super().__init__(maxVisibleItems=16, minimumContentsLength=6)
         self.setAccessibleName(name)
         self.setView(QListView())
-        self.setMaxVisibleItems(16)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(6)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """A choice that is too long ends in an ellipsis, where Qt would cut a letter in half."""
@@ -236,12 +231,11 @@ def card(layout: QLayout, role: str = "card") -> Card:
     return frame
 
 
-class Banner(QFrame):
+class Banner(Card):
     """A message in place. It is hidden while it has none."""
 
     def __init__(self, *actions: QWidget) -> None:
-        super().__init__()
-        self.setProperty("role", "banner")
+        super().__init__("banner")
         self._message = label(wrap=True)
         self._message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setLayout(row((self._message, 1), *actions, margins=(12, 7, 8, 7)))
@@ -275,14 +269,13 @@ def confirmed(parent: QWidget, question: str, consequence: str, yes: str, no: st
     return box.clickedButton() is agree
 
 
-class Segments(QFrame):
+class Segments(Card):
     """A row of choices of which one is on."""
 
     chosen = Signal(int)
 
     def __init__(self, choices: Sequence[str]) -> None:
-        super().__init__()
-        self.setProperty("role", "segments")
+        super().__init__("segments")
         self.buttons = [Button(choice, role="segment") for choice in choices]
         self._group = QButtonGroup(self)
         for index, button in enumerate(self.buttons):

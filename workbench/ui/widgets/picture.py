@@ -19,11 +19,8 @@ class Picture(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
 
     def sizeHint(self) -> QSize:
-        return QSize(240, self.heightForWidth(self.width()))
-
-    def heightForWidth(self, width: int) -> int:
         shape = 2 / 3 if self.image is None else self.image.height() / self.image.width()
-        return round(width * shape)
+        return QSize(240, round(self.width() * shape))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.updateGeometry()
