@@ -8,6 +8,7 @@ from workbench.experiment.documents import flatten, with_values
 from workbench.experiment.files.presets import locate_experiment
 from workbench.experiment.files.toml_files import read_experiment
 from workbench.experiment.validation import validate
+from workbench.system import code_guard
 from workbench.system.processes import LIBRARY_ENVIRONMENT
 
 pytest_plugins = ["tests.support.tiny_models"]
@@ -38,6 +39,12 @@ def private_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WORKBENCH_HOME", str(tmp_path_factory.mktemp("home")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def fresh_consent():
+    """Each test is a request of its own, as each command is a process of its own."""
+    code_guard.forget()
 
 
 @pytest.fixture(scope="session")

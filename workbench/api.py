@@ -10,6 +10,7 @@ from typing import Any
 from workbench.experiment.base import Experiment
 from workbench.experiment.files.presets import locate_experiment
 from workbench.experiment.files.toml_files import read_experiment
+from workbench.experiment.secrets import without_secrets
 from workbench.experiment.seeds import parse_seeds
 from workbench.jobs.supervisor import Job
 from workbench.runs.metrics.log import Curve
@@ -51,7 +52,7 @@ class Result:
 
     @property
     def settings(self) -> dict[str, Any]:
-        return Run(self.path).document()
+        return without_secrets(Run(self.path).document())
 
     def curves(self) -> dict[str, Curve]:
         return dict(Run(self.path).curves())

@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
@@ -93,6 +93,41 @@ def test_delete_can_be_undone(page, store):
     assert len(store.runs()) == 1
     press(page, "Undo")
     until(lambda: "Slow ×3" in names(page))
+
+
+def answered(page, button, answer):
+    """Presses the button, answers the question that it asks, and returns the question."""
+    asked = []
+
+    def reply():
+        asked.append(words(box := QApplication.activeModalWidget()))
+        press(box, answer)
+
+    QTimer.singleShot(0, reply)
+    press(page, button)
+    return until(lambda: asked)[0]
+
+
+def test_deleting_a_run_that_others_start_from_names_them_and_asks(page, store):
+    slow = next(entry.run for entry in store.listing().entries if entry.name == "Slow")
+    (child,) = make_runs(store, {"name": "Its child"})
+    child.write_record(child.record().model_copy(update={"parents": {"task.model": slow.id}}))
+    until(lambda: "Its child" in names(page))
+    page.list.setCurrentItem(page.list.topLevelItem(names(page).index("Slow ×3")))
+    assert "Its child" in answered(page, "Delete", "Cancel")
+    assert slow.path.exists()
+    answered(page, "Delete", "Delete")
+    assert not slow.path.exists()
+
+
+def test_cloning_a_strangers_run_asks_about_its_code(page, store):
+    for run in store.runs():
+        run.experiment_file.write_text(run.experiment_file.read_text().replace("CartPole-v1", "theirs:Cart"))
+    page.list.setCurrentItem(page.list.topLevelItem(1))
+    assert "theirs:Cart" in answered(page, "Clone", "Cancel")
+    assert page.isVisible()
+    answered(page, "Clone", "Trust it")
+    until(lambda: not page.isVisible())
 
 
 def test_a_run_is_cloned_into_set_up_with_its_seeds(page):

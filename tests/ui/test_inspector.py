@@ -165,8 +165,8 @@ def test_an_untrusted_environment_is_imported_only_after_play_is_pressed(window,
     run = Run(shutil.copytree(own.path, store.folder / "stranger"))
     settings = run.experiment_file.read_text("utf-8").replace('"FrozenLake-v1"', f"'{script}:FrozenLake-v1'")
     run.experiment_file.write_text(settings, "utf-8")
-    with pytest.raises(InputError, match="names the code"):
-        next(watch(run, "last", 0, 0, allowed=""))
+    with pytest.raises(InputError, match="would execute"):
+        next(watch(run, "last", 0, 0))
     inspector = monitor(window, run)
     click_curve(window, "reward/mean", 200)
     (screen,) = inspector.player.screens

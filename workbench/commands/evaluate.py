@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
 
-from workbench.commands.terminal.consent import mention_code
+from workbench.commands.terminal.consent import add_trust, prepare_to_execute
 from workbench.commands.terminal.options import (
     add_checkpoint,
     add_json,
@@ -26,12 +26,13 @@ def configure(parser: ArgumentParser) -> None:
         "--episodes", type=positive, metavar="N", help="episodes to play, or the most held-out rows to score"
     )
     add_checkpoint(parser)
+    add_trust(parser)
     add_json(parser)
 
 
 def execute(arguments: Namespace) -> int:
     run = named_run(arguments)
-    mention_code(run)
+    prepare_to_execute(run, arguments.trust_code)
     checkpoint = run.checkpoints().find(arguments.checkpoint)
     say(f"Evaluating the checkpoint at step {checkpoint.step:,}.")
     # Libraries and users' environments print, and stdout is for the result alone.

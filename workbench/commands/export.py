@@ -5,9 +5,10 @@ from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from workbench.commands.terminal.consent import mention_code
+from workbench.commands.terminal.consent import add_trust, with_consent
 from workbench.commands.terminal.options import add_checkpoint, add_run, named_run, say
-from workbench.training.exporting import executes_code, export_run
+from workbench.runs import consent
+from workbench.training.exporting import export_run
 
 EXAMPLES = "workbench export RUN exported --checkpoint best"
 
@@ -16,6 +17,7 @@ def configure(parser: ArgumentParser) -> None:
     add_run(parser)
     parser.add_argument("folder", type=Path, metavar="FOLDER", help="a new or empty folder to write into")
     add_checkpoint(parser)
+    add_trust(parser)
     parser.add_argument(
         "--adapter", action="store_true", help="write a LoRA run's adapter, not a merged model"
     )
@@ -23,9 +25,13 @@ def configure(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     run = named_run(arguments)
-    if executes_code(run):
-        mention_code(run)
-    with redirect_stdout(sys.stderr):
-        step = export_run(run, arguments.folder, arguments.checkpoint, arguments.adapter, trusted=True)
+
+    def export(trusted: bool) -> int:
+        if trusted:
+            consent.settle([run], trusted)
+        with redirect_stdout(sys.stderr):
+            return export_run(run, arguments.folder, arguments.checkpoint, arguments.adapter)
+
+    step = with_consent(export, arguments.trust_code)
     say(f"Wrote the checkpoint at step {step:,} to {arguments.folder}.")
     return 0

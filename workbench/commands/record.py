@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from workbench.commands.terminal.consent import mention_code
+from workbench.commands.terminal.consent import add_trust, prepare_to_execute
 from workbench.commands.terminal.options import add_checkpoint, add_run, named_run, positive, say
 from workbench.system.atomic import replace_file
 from workbench.system.errors import InputError, writing
@@ -21,6 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a new JSON Lines file; .gz compresses it")
     parser.add_argument("--episodes", type=positive, default=20, metavar="N", help="how many (default: 20)")
     add_checkpoint(parser)
+    add_trust(parser)
 
 
 def execute(arguments: Namespace) -> int:
@@ -31,7 +32,7 @@ def execute(arguments: Namespace) -> int:
     if file.exists():
         raise InputError(f"{file} already exists. Record into a new file.")
     run = named_run(arguments)
-    mention_code(run)
+    prepare_to_execute(run, arguments.trust_code)
     # Users' environments print.
     with redirect_stdout(sys.stderr):
         saved = open_saved(run, arguments.checkpoint)

@@ -20,7 +20,6 @@ from workbench.experiment.control.experiment import (
     ControlExperiment,
 )
 from workbench.experiment.registry import algorithm_of
-from workbench.runs import consent
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
 from workbench.runs.run import Run
@@ -41,7 +40,7 @@ def check(context: Context) -> None:
         raise InputError(reason, "algorithm.name")
     _check_memory(experiment, spaces, len(context.seeds))
     if isinstance(algorithm, settings.ImitationSettings):
-        _check_expert(demonstrations.find_source(algorithm, context.store), task.env)
+        demonstrations.find_source(algorithm, context.store)
     if not task.max_episode_steps and not find_spec(task.env).max_episode_steps:
         context.notify(
             tr(
@@ -81,18 +80,6 @@ def export(run: Run, checkpoint: Checkpoint, folder: Path, adapter: bool) -> Non
     if adapter:
         raise InputError("Only a language model trained with LoRA has an adapter. Leave out --adapter.")
     write_policy(run, checkpoint, folder)
-
-
-def _check_expert(source: Run | Path, own_environment: str) -> None:
-    """Recording an expert makes its environment, which choosing someone else's run has not agreed to."""
-    unasked = consent.needed_to_try(source) if isinstance(source, Run) else []
-    if code := [each for each in unasked if each != own_environment]:
-        raise InputError(
-            "This run was not started here, and recording it would execute {code}. If you trust that code, "
-            "write its demonstrations to a file with `workbench record`.",
-            demonstrations.SETTING,
-            code=repr(code[0]),
-        )
 
 
 def _check_memory(experiment: ControlExperiment, spaces: Spaces, members: int) -> None:

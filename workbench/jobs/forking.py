@@ -9,6 +9,7 @@ from typing import Any
 
 from workbench.experiment.base import Experiment
 from workbench.experiment.files.toml_files import write_experiment
+from workbench.experiment.secrets import refuse_tokens
 from workbench.jobs.planning import next_colour
 from workbench.jobs.resuming import checked_changes
 from workbench.runs import consent
@@ -87,6 +88,8 @@ def prepare_fork(
     if "seed" in changes and len(parents) > 1:
         raise InputError("Each fork keeps its parent's seed. To change it, fork one run at a time.", "seed")
     plans = [_plan(store, parent, checkpoint, changes) for parent in parents]
+    for plan in plans:
+        refuse_tokens(plan.experiment.document())
     consent.settle(parents, trust_code)
     runs = [Run(store.folder / new_run_id()) for _ in plans]
     job, colour, now = [run.id for run in runs], next_colour(store), time.time()

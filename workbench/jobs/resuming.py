@@ -56,8 +56,9 @@ def checked_changes(run: Run, changes: Mapping[str, Any]) -> tuple[Experiment, l
     anchored = flatten(anchor_paths(typed, [Path.cwd()]).document())
     paths = {key: anchored[key] for key in keys if isinstance(anchored.get(key), str)}
     experiment = validate(with_values(typed.document(), paths))
-    refuse_tokens(experiment.document())
-    return experiment, list(differences([original, experiment.document()]))
+    keys, values = list(differences([original, experiment.document()])), flatten(experiment.document())
+    refuse_tokens({key: values.get(key) for key in keys})
+    return experiment, keys
 
 
 def with_other_stages(runs: Sequence[Run]) -> list[Run]:

@@ -15,6 +15,7 @@ from workbench.models.rendering import Renderer
 from workbench.models.sources import STARTER, Announce, Locator, ModelFiles, read_json, silent, starter_folder
 from workbench.models.starter import train_tokenizer
 from workbench.runs.store import RunStore
+from workbench.system import code_guard
 from workbench.system.errors import InputError
 
 Head = Literal["causal", "score"]
@@ -67,6 +68,8 @@ def load_renderer(
     chat_template: bool = True,
     setting: str = "task.model",
 ) -> Renderer:
+    if trust_remote_code:
+        code_guard.require_consent(code_guard.MODEL_CODE)
     folders = (*reversed(files.adapters), files.weights)
     folder = next((f for f in folders if any((f / name).exists() for name in _TOKENIZER_FILES)), None)
     if folder is None:
@@ -88,6 +91,8 @@ def load_network(
     setting: str = "task.model",
 ) -> Network:
     """Frozen, on the CPU, without dropout, and with its adapters merged in. A new score head is zero."""
+    if trust_remote_code:
+        code_guard.require_consent(code_guard.MODEL_CODE)
     refuse_wrong_head(files, head, setting)
     loader, options = transformers.AutoModelForCausalLM, {}
     if head == "score":

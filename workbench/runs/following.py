@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from workbench.experiment.secrets import without_secrets
 from workbench.experiment.settings import Document
 from workbench.experiment.validation import validate
 from workbench.runs.behaviour.samples import GridMap, Sample
@@ -78,7 +79,7 @@ class Follower:
 
     def _document(self) -> Document:
         """With defaults for settings that are newer than the run, which would otherwise seem to differ."""
-        document = self._run.document()
+        document = without_secrets(self._run.document())
         with suppress(InputError):
             return document and validate(document).document()
         return document

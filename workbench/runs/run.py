@@ -15,6 +15,7 @@ from workbench.experiment.base import Experiment
 from workbench.experiment.files.toml_files import read_document
 from workbench.experiment.settings import Document
 from workbench.experiment.validation import validate
+from workbench.runs import agreements
 from workbench.runs.behaviour.samples import GridMap, Sample
 from workbench.runs.checkpoints.store import Checkpoints
 from workbench.runs.files.small_files import LARGEST, read_small, read_table
@@ -78,13 +79,16 @@ class Run:
         return migrated(read_document(self.experiment_file))
 
     def experiment(self) -> Experiment:
+        """From here on, this process refuses to load any code of it that the user has not agreed to."""
         if self._is_imported():
             raise InputError(
                 "Run {id} was imported, so it has curves but no experiment or checkpoints. Choose a run "
                 "that was trained by RL Workbench.",
                 id=self.id,
             )
-        return validate(self.document())
+        experiment = validate(self.document())
+        agreements.guard(self.path, experiment)
+        return experiment
 
     def _is_imported(self) -> bool:
         return not self.experiment_file.exists() and bool(self.stored_record().imported_from)

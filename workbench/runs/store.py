@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,6 +47,17 @@ class Listing:
     """Newest first."""
     unreadable: list[str]
     """Why each of the other run folders did not open."""
+
+
+def dependants(runs: Sequence[Run], entries: Iterable[Entry]) -> list[Entry]:
+    """The other runs that build on these, directly or through one another."""
+    found: list[Entry] = []
+    ids, left = {run.id for run in runs}, [entry for entry in entries if entry.run not in runs]
+    while more := [entry for entry in left if not ids.isdisjoint(entry.record.parents.values())]:
+        found += more
+        ids = {entry.run.id for entry in more}
+        left = [entry for entry in left if entry.run.id not in ids]
+    return found
 
 
 def new_run_id() -> str:

@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 from workbench.sandbox.inside.records import Limits, Program
 from workbench.sandbox.isolation import require_isolation
 from workbench.sandbox.worker import Result, Unavailable, Worker
+from workbench.system import code_guard
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 
@@ -23,6 +24,7 @@ class Sandbox:
     """Keep one for many programs: its servers start on first use, and end when it is closed or dropped."""
 
     def __init__(self, limits: Limits | None = None, setting: str = "") -> None:
+        code_guard.require_consent(code_guard.DATASET_TESTS)
         self._mechanism = require_isolation(setting)
         self._limits = limits or Limits()
         self._idle: list[Worker] = []

@@ -1,4 +1,4 @@
-"""Keeping access tokens out of runs and logs, which people share."""
+"""Keeping access tokens, keys and passwords out of runs and logs, which people share."""
 
 import os
 import re
@@ -6,13 +6,21 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, TextIO
 
-_HIDDEN = "[token hidden]"
-_SHORTEST = 12
-_SECRET_VARIABLE = re.compile(r"(^|_)(TOKEN|SECRET|PASSWORD|(API|ACCESS|SECRET)_?KEY)$", re.IGNORECASE)
+HIDDEN = "[token hidden]"
+_SHORTEST_KNOWN = 4
+_LABEL = (
+    r"pass(?:word|wd|phrase)|(?:api|access|secret|private|licen[cs]e|subscription)[_ -]?key"
+    r"|(?:api|access|auth|bearer|bot|hf|hub|refresh|session)[_ -]?token|(?:api|app|client)[_ -]?secret"
+)
+_SECRET_NAME = re.compile(rf"(?:{_LABEL})$|^(?:token|secret|pwd|auth|authorization|credentials?)$", re.I)
+_SECRET_VARIABLE = re.compile(rf"(?:{_LABEL}|(?:^|_)(?:TOKEN|SECRET))$|_KEY$", re.I)
+_NO_WORD = re.compile(r".{12,}|(?=.*\d).{8,}", re.S)
+"""A variable that holds a short word, such as `true`, would hide that word everywhere."""
 _KEYS = (
     r"(?:hf|api_org)_[A-Za-z0-9]{30,}",  # Hugging Face
     r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}",
     r"sk-(?=[\w-]*\d)[\w-]{32,}",
+    r"(?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{35}|xox[abprs]-[\w-]{20,}",  # AWS, Google, Slack
 )
 _SHAPES = (
     # In JSON, the line break before a word ends in a letter.
@@ -21,18 +29,38 @@ _SHAPES = (
     r'(?<=://)[^\s/:@"\\]{1,200}:[^\s/@"\\]{1,500}(?=@)',  # user:password in an address
     r"(?<=[?&_]token=)[\w.~%-]{12,}",
 )
+_VALUE = r"""[^\s"'\\,;()\[\]{}<>$]"""
+# A value with a digit after a label, as in `password: hunter22`. One with none is more likely a word or code.
+_LABELLED = re.compile(
+    rf"""((?:{_LABEL})\\?["']?(?: ?[:=] ?| is | )\\?["']?)(?={_VALUE}*\d){_VALUE}{{6,}}""", re.I
+)
+
+_known: set[str] = set()
+
+
+def is_secret_name(name: str) -> bool:
+    """Whether an argument with this name holds a secret. `eos_token` and `sort_key` do not."""
+    return bool(_SECRET_NAME.search(name))
+
+
+def remember_secret(value: str) -> None:
+    """From now on, this process hides the value wherever it appears."""
+    if len(value) >= _SHORTEST_KNOWN:
+        _known.add(value)
 
 
 def hide_tokens(text: str) -> str:
-    """The text without anything shaped like a token, and without the secrets in this process's variables."""
-    secrets = [value for name, value in os.environ.items() if _SECRET_VARIABLE.search(name)]
-    hidden = _pattern(tuple(value for value in secrets if len(value) >= _SHORTEST)).sub(_HIDDEN, text)
+    """The text without anything shaped or labelled like a secret, and without this process's own secrets."""
+    variables = (value for name, value in os.environ.items() if _SECRET_VARIABLE.search(name))
+    secrets = frozenset({*_known, *(value for value in variables if _NO_WORD.fullmatch(value))})
+    hidden = _LABELLED.sub(rf"\1{HIDDEN}", _pattern(secrets).sub(HIDDEN, text))
     return text if hidden == text else hidden  # Text with nothing to hide keeps its template.
 
 
 @lru_cache(1)
-def _pattern(secrets: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile("|".join([*map(re.escape, secrets), *_SHAPES]))
+def _pattern(secrets: frozenset[str]) -> re.Pattern[str]:
+    longest_first = sorted(secrets, key=len, reverse=True)
+    return re.compile("|".join([*map(re.escape, longest_first), *_SHAPES]))
 
 
 class HidingStream:

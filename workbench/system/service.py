@@ -7,6 +7,7 @@ from contextlib import suppress
 from pkgutil import resolve_name
 from typing import Any
 
+from workbench.system import code_guard
 from workbench.system.errors import InputError
 from workbench.system.processes import Message, describe_error, read_messages, send_to_parent
 
@@ -34,6 +35,7 @@ def serve() -> None:
 def _answer(streams: _Streams, request: Message) -> tuple[str, Any]:
     if request.kind == "call":
         target, arguments = request.payload
+        code_guard.forget()
         result = resolve_name(target)(*arguments)
         if not isinstance(result, Generator):
             return "done", result

@@ -5,11 +5,13 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
+from workbench.system import code_guard
 from workbench.system.errors import InputError
 
 
 def import_user_module(name: str, setting: str) -> ModuleType:
     """Import `package.module`, also looking in the working folder, or `path/to/file.py`."""
+    code_guard.require_consent(name)
     file = Path(name).expanduser().resolve() if name.endswith(".py") else None
     if file and not file.is_file():
         raise InputError("There is no file {file}. Check the path.", setting, file=file)

@@ -3,26 +3,13 @@
 import shutil
 from pathlib import Path
 
-from workbench.runs import consent
 from workbench.runs.run import Run
 from workbench.system.errors import InputError, writing
 from workbench.training.protocol import load_family
 
 
-def executes_code(run: Run) -> bool:
-    """A model's own code is the only kind that has a part in exporting."""
-    return getattr(run.experiment().task, "trust_remote_code", False)
-
-
-def export_run(
-    run: Run, folder: Path, which: str = "last", adapter: bool = False, trusted: bool = False
-) -> int:
+def export_run(run: Run, folder: Path, which: str = "last", adapter: bool = False) -> int:
     """Returns the step of the checkpoint that it wrote."""
-    if not trusted and executes_code(run) and consent.needed_to_try(run):
-        raise InputError(
-            "This run was not started here, and its model brings Python code of its own. "
-            "If you trust that code, use `workbench export`."
-        )
     checkpoint = run.checkpoints().find(which)
     existed = folder.exists()
     if existed and (not folder.is_dir() or any(folder.iterdir())):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from workbench.experiment.base import Experiment
 from workbench.experiment.settings import walk
+from workbench.runs.run import Run
 
 
 def hash_files(files: Sequence[Path]) -> str:
@@ -41,3 +42,14 @@ def file_fingerprints(experiment: Experiment) -> dict[str, str]:
         if file := next(filter(os.path.isfile, names), None):
             found[key] = hash_files([Path(file)])
     return found
+
+
+def changed_code(run: Run) -> list[str]:
+    """The environment's and the functions' files that differ from those that the run trained with."""
+    experiment, then = run.experiment(), run.stored_record().inputs
+    now, values = file_fingerprints(experiment), dict(named(experiment, ("environment", "function")))
+    return [
+        value.rpartition(":")[0]
+        for key, value in values.items()
+        if key in then and now.get(key, then[key]) != then[key]
+    ]

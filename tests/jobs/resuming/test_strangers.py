@@ -1,4 +1,4 @@
-"""Runs that came from someone else, and what must not be in one's own before it is shared."""
+"""Runs that came from someone else."""
 
 import io
 import shutil
@@ -7,19 +7,25 @@ import pytest
 
 from tests.control.building import quick
 from tests.jobs.resuming.breaking import resume
-from tests.jobs.resuming.experiments import walk
-from tests.support.made_up_runs import make_runs
+from tests.support.queueing import lay_out_sweep
 from workbench.cli import main
 from workbench.commands.terminal.consent import with_consent
+from workbench.control.playback.player import play
 from workbench.experiment.validation import validate
 from workbench.jobs.planning import create_runs
 from workbench.jobs.resuming import prepare_resume
+from workbench.jobs.sweeps.controller import SweepController
+from workbench.jobs.sweeps.folder import SweepFolder
 from workbench.runs import consent
-from workbench.runs.behaviour.samples import Sample
+from workbench.runs.agreements import ConsentNeeded
 from workbench.runs.run import Run
+from workbench.runs.store import RunStore
+from workbench.sandbox.runner import Sandbox
+from workbench.system import code_guard
 from workbench.system.errors import InputError
-from workbench.system.secrets import hide_tokens
 from workbench.training.exporting import export_run
+from workbench.training.process import train_job
+from workbench.training.protocol import load_family
 
 LONGER = {"training.steps": 40}
 
@@ -55,11 +61,59 @@ def test_reading_a_strangers_run_executes_nothing_and_resuming_asks(gift, tmp_pa
     assert gift.record().status == "finished"
 
 
-def test_a_script_still_evaluates_and_records_a_copied_run_and_is_told_what_it_names(gift, tmp_path, capsys):
-    for command in (["evaluate", gift.path, "--episodes", 1], ["record", gift.path, tmp_path / "x.jsonl"]):
-        assert main(list(map(str, command))) == 0
-        assert "may execute code that it names" in capsys.readouterr().err
-    assert consent.needed(gift)
+@pytest.mark.parametrize("command", [["evaluate", "--episodes", 1], ["record", "x.jsonl", "--episodes", 1]])
+def test_evaluating_and_recording_ask_first(gift, tmp_path, workbench, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    status, _, said = workbench(command[0], gift.path, *command[1:])
+    assert (status, "add --trust-code" in said, (tmp_path / "mark").exists()) == (2, True, False)
+    assert workbench(command[0], gift.path, *command[1:], "--trust-code")[0] == 0
+    assert (tmp_path / "mark").exists()
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        lambda run: load_family("control").evaluate(run, run.checkpoints().find(), 1),
+        lambda run: next(play(run, "last", 0)),
+    ],
+)
+def test_a_route_that_forgets_to_ask_is_refused_where_the_code_is_loaded(gift, tmp_path, route):
+    with pytest.raises(ConsentNeeded):
+        route(gift)
+    assert not (tmp_path / "mark").exists()
+
+
+def test_a_job_that_was_waiting_in_a_strangers_folder_does_not_start_its_code(gift, store, tmp_path):
+    (own,) = create_runs(store, [validate(gift.document())], [0])
+    waiting = Run(shutil.copytree(own.path, tmp_path / "gifts" / own.id))
+    code_guard.forget()
+    train_job([waiting])
+    assert "would execute" in waiting.record().error
+    assert not (tmp_path / "mark").exists()
+
+
+def test_a_strangers_sweep_starts_no_trial_that_names_code(gift, store, tmp_path):
+    own = lay_out_sweep(store, {"algorithm.gamma": [0.5, 0.9]}, base=gift.document())
+    copy = RunStore(shutil.copytree(store.folder, tmp_path / "copy"))
+    with pytest.raises(InputError, match="not started here"):
+        SweepController(SweepFolder(copy, own.id)).next_trial()
+    assert SweepController(own).next_trial()
+
+
+def test_ones_own_run_trains_where_agreements_cannot_be_saved(gift, train, tmp_path, monkeypatch):
+    (tmp_path / "a file").touch()
+    monkeypatch.setenv("WORKBENCH_HOME", str(tmp_path / "a file"))
+    monkeypatch.setenv("WORKBENCH_AGREEMENTS", "")
+    (run,) = train(gift.document())
+    assert consent.needed(run) == []
+
+
+def test_evaluating_says_when_the_environments_file_has_changed(gift, train, workbench, tmp_path):
+    (run,) = train(gift.document())
+    assert "has changed" not in workbench("evaluate", run.path, "--episodes", 1)[2]
+    (file,) = tmp_path.glob("*.py")
+    file.write_text("# edited")
+    assert f"{file} has changed" in workbench("evaluate", run.path, "--episodes", 1)[2]
 
 
 def test_imitating_a_strangers_run_does_not_execute_its_environment(gift, train, tmp_path):
@@ -84,7 +138,7 @@ def test_a_terminal_is_asked(gift, monkeypatch, capsys, answer, status):
     monkeypatch.setattr("sys.stdin", terminal)
     try:
         with_consent(lambda trusted: prepare_resume([gift], LONGER, trusted), False)
-    except consent.ConsentNeeded:
+    except ConsentNeeded:
         assert status == "finished"
     assert "Execute it? [y/N]" in capsys.readouterr().err
     assert gift.record().status == status
@@ -110,23 +164,6 @@ def test_every_way_in_which_a_language_run_names_code_needs_a_yes(store, tmp_pat
     assert len(consent.needed(Run(shutil.copytree(own.path, tmp_path / "copy")))) == 1
 
 
-def test_the_windows_export_refuses_a_strangers_model_that_has_code(store, tmp_path):
-    experiment = validate({"task": {"kind": "language", "trust_remote_code": True}})
-    (own,) = create_runs(store, [experiment], [0])
-    own.write_record(own.record().model_copy(update={"machine": "another"}))
-    gift = Run(shutil.copytree(own.path, tmp_path / "copy"))
-    with pytest.raises(InputError, match="Python code of its own"):
-        export_run(gift, tmp_path / "out")
-    with pytest.raises(InputError, match="has no checkpoint"):
-        export_run(gift, tmp_path / "out", trusted=True)
-
-
-def test_a_token_at_the_start_of_a_samples_line_is_hidden(store):
-    (run,) = make_runs(store)
-    run.append_samples([Sample(prompt="Key:\nhf_" + "t" * 34, response="")])
-    assert run.samples()[0].prompt == "Key:\n[token hidden]"
-
-
 def test_training_never_writes_through_a_strangers_link(gift, tmp_path):
     (private := tmp_path / "private").write_text("mine")
     gift.samples_file.symlink_to(private)
@@ -135,24 +172,20 @@ def test_training_never_writes_through_a_strangers_link(gift, tmp_path):
     assert private.read_text() == "mine"
 
 
-def test_no_token_reaches_a_run_or_its_log(store, tmp_path, monkeypatch, capsys):
-    secrets = {"ROBOT_API_KEY": "r0b0t-" + "s" * 12, "HF_TOKEN": "hf_" + "t" * 34}
-    for name, value in secrets.items():
-        monkeypatch.setenv(name, value)
-    env = walk("")["task"]["env"]
-    start = ["run", "cartpole-ppo", "--runs-dir", str(store.folder), "--set", f"task.env={env}", "--set"]
-    assert main([*start, f"task.env_args.kind={secrets['HF_TOKEN']}"]) == 2
-    assert "task.env_args.kind: This holds an access token" in capsys.readouterr().err
-    assert main([*start, "task.env_args.kind=indiscreet"]) == 1
-    (run,) = store.runs()
-    assert "signing in with [token hidden]" in run.log_tail()
-    assert "token=[token hidden] refuses [token hidden]" in run.record().error
-    written = b"".join(file.read_bytes() for file in store.folder.rglob("*") if file.is_file())
-    assert not [secret for secret in (*secrets.values(), "q" * 20) if secret.encode() in written]
+def test_exporting_a_strangers_model_that_has_code_asks_first(tune, workbench, tmp_path):
+    own = tune("sft", {"task.trust_remote_code": True, "training.steps": 1})
+    gift = Run(shutil.copytree(own.path, tmp_path / "copy"))
+    code_guard.forget()
+    with pytest.raises(ConsentNeeded, match="the code of the model"):
+        export_run(gift, tmp_path / "out")
+    assert workbench("export", gift.path, tmp_path / "out")[0] == 2
+    assert workbench("export", gift.path, tmp_path / "out", "--trust-code")[0] == 0
 
 
-@pytest.mark.parametrize(
-    "text", ["sk-learn is a library", "hf_hub_download(x)", "the Bearer of bad news", "http://host:80/a@b"]
-)
-def test_ordinary_text_is_not_taken_for_a_token(text):
-    assert hide_tokens(text) == text
+def test_a_strangers_tests_do_not_reach_the_sandbox(store, tmp_path):
+    document = {"task": {"kind": "language", "reward": "code"}, "algorithm": {"name": "ppo"}}
+    (own,) = create_runs(store, [validate(document)], [0])
+    code_guard.forget()
+    Run(shutil.copytree(own.path, tmp_path / "copy")).experiment()
+    with pytest.raises(ConsentNeeded, match="the tests in its dataset"):
+        Sandbox()

@@ -18,6 +18,7 @@ from workbench.analysis.exports.plain_text import as_file_name, printable
 from workbench.analysis.exports.request import Request
 from workbench.analysis.wording import duration, number
 from workbench.experiment.documents import differences
+from workbench.experiment.secrets import without_secrets
 from workbench.experiment.seeds import format_seeds
 from workbench.experiment.settings import Document
 from workbench.runs.metrics.catalogue import label_of
@@ -94,7 +95,7 @@ def _earlier_stages(entries: list[Entry], known: set[str], generations: int = 3)
                     parent = Entry.read(Run(entry.run.path.with_name(run_id)))
                     found += _earlier_stages([parent], known, generations - 1)
                     title = f"Earlier run {run_id}: {parent.name}"
-                    found.append(_experiment(title, file, parent.run.document(), [parent]))
+                    found.append(_experiment(title, file, without_secrets(parent.run.document()), [parent]))
     return found
 
 

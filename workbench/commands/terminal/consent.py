@@ -7,7 +7,9 @@ from typing import TypeVar
 
 from workbench.commands.terminal.options import say
 from workbench.runs import consent
+from workbench.runs.agreements import ConsentNeeded
 from workbench.runs.run import Run
+from workbench.training.fingerprints import changed_code
 
 T = TypeVar("T")
 
@@ -24,7 +26,7 @@ def with_consent(attempt: Callable[[bool], T], trusted: bool) -> T:
     """`attempt` is told whether the user trusts the code. With nobody to ask, the refusal stands."""
     try:
         return attempt(trusted)
-    except consent.ConsentNeeded as needed:
+    except ConsentNeeded as needed:
         if not (sys.stdin and sys.stdin.isatty()):
             raise
         say("This run was not started here, and names code that would be executed with your permissions:")
@@ -35,9 +37,8 @@ def with_consent(attempt: Callable[[bool], T], trusted: bool) -> T:
     return attempt(True)
 
 
-def mention_code(run: Run) -> None:
-    """Evaluating, recording and exporting never ask, because scripts rely on that for copied runs."""
-    if code := consent.needed_to_try(run):
-        say(
-            f"This run was not started here, and may execute code that it names: {'; '.join(map(repr, code))}"
-        )
+def prepare_to_execute(run: Run, trusted: bool) -> None:
+    """Ask about the run's code where that is needed, and say if the code is not what it trained with."""
+    with_consent(lambda trusted: consent.settle([run], trusted), trusted)
+    for name in changed_code(run):
+        say(f"{name} has changed since this run trained with it, so the results may differ.")

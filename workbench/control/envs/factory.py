@@ -2,7 +2,6 @@
 
 import inspect
 import warnings
-from copy import deepcopy
 from typing import cast
 
 import gymnasium as gym
@@ -17,6 +16,7 @@ from gymnasium.envs.registration import (
 from workbench.control.envs.plugins import register_added_environments
 from workbench.control.envs.spaces import Spaces
 from workbench.experiment.control.experiment import FALLBACK_EPISODE_STEPS, ControlTask
+from workbench.experiment.secrets import with_secrets
 from workbench.system.errors import InputError, suggest
 from workbench.system.translation import tr
 from workbench.system.user_code import import_user_module
@@ -25,7 +25,7 @@ from workbench.system.user_code import import_user_module
 def make_environment(task: ControlTask, draws: bool = False) -> gym.Env:
     """With `draws`, `render` gives a picture if the environment can make one."""
     spec = find_spec(task.env)
-    arguments = deepcopy(task.env_args)
+    arguments = with_secrets(task.env_args)
     try:
         if draws and _can_draw(spec):
             arguments["render_mode"] = "rgb_array"

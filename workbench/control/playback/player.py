@@ -14,11 +14,8 @@ from workbench.control.envs.rendering import drawing_environment, take_picture
 from workbench.control.envs.spaces import Array
 from workbench.control.playback.records import Frame
 from workbench.control.playback.timeline import EpisodeTrace
-from workbench.experiment.control.experiment import ControlTask
 from workbench.runs import stored_names
 from workbench.runs.run import Run
-from workbench.system.errors import InputError
-from workbench.system.user_code import names_code
 
 _MOST_STEPS = 5000
 _SECONDS_LOOKING_AHEAD = 1.0
@@ -31,18 +28,8 @@ def play(run: Run, checkpoint: str, seed: int) -> Iterator[Frame]:
     return _episode(open_saved(run, checkpoint), seed)
 
 
-def watch(run: Run, checkpoint: str, seed: int, start: int, allowed: str) -> Iterator[EpisodeTrace | Frame]:
-    """The episode's trace, and then its frames from `start` on, or its last if it ends before.
-
-    `allowed` is the environment whose code the user has agreed to run.
-    """
-    task = run.experiment().task
-    if isinstance(task, ControlTask) and names_code(task.env) and task.env.strip() != allowed.strip():
-        raise InputError(
-            "Run {id} now names the code {env}. Open it again to be asked about it.",
-            id=run.id,
-            env=repr(task.env),
-        )
+def watch(run: Run, checkpoint: str, seed: int, start: int) -> Iterator[EpisodeTrace | Frame]:
+    """The episode's trace, and then its frames from `start` on, or its last if it ends before."""
     saved = open_saved(run, checkpoint)
     trace, deadline = EpisodeTrace(saved.step), time.monotonic() + _SECONDS_LOOKING_AHEAD
     with closing(_episode(saved, seed, drawn_from=math.inf)) as frames:

@@ -13,6 +13,7 @@ from workbench.evaluation.chat.answers import fitted, load_chat_model
 from workbench.evaluation.chat.tools import tools_of, write
 from workbench.models.sampling import row_seeds
 from workbench.runs.store import RunStore
+from workbench.system import code_guard
 
 # Tags that keep the test's random streams apart.
 _ORDER, _SIDES, _ANSWERS = 1, 2, 3
@@ -20,6 +21,8 @@ _ORDER, _SIDES, _ANSWERS = 1, 2, 3
 
 def write_pairs(runs: Path, setup: Setup, numbers: Sequence[int], trust_remote_code: bool) -> list[Pair]:
     """Every prompt comes once before any comes again. At temperature 0 that would bring nothing new."""
+    if trust_remote_code:
+        code_guard.permit(code_guard.MODEL_CODE)
     known = _shuffled_prompts(runs, setup)
     numbers = [number for number in numbers if setup.temperature or number < len(known)]
     prompts = [known[number % len(known)] for number in numbers]

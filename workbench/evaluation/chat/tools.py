@@ -11,6 +11,7 @@ from workbench.language.generation.tool_turns import ToolTurns
 from workbench.models.loading import Model
 from workbench.models.sampling import Decoding, row_seeds, stream
 from workbench.rewards.tools.toolbox import load_tools
+from workbench.runs import consent
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
 
@@ -28,6 +29,8 @@ def tools_of(runs: Path, chat_model: ChatModel, model: Model, trust_remote_code:
             "This run's tools are Python code: {functions}. Allow it (trust_remote_code) if you trust it.",
             functions=", ".join(functions),
         )
+    if trust_remote_code:
+        consent.allow_once(run)
     return ToolTurns(_toolbox(settings.tools), model.renderer, settings)
 
 

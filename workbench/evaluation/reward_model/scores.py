@@ -10,6 +10,7 @@ from workbench.data.rows import PreferenceRow
 from workbench.evaluation.reward_model.report import ScoredPair
 from workbench.language.algorithms.reward_model import RewardModel
 from workbench.language.family import saved_context
+from workbench.runs import consent
 from workbench.runs.run import Run
 from workbench.system.errors import InputError
 
@@ -23,6 +24,8 @@ def score_pairs(
 ) -> Iterator[tuple[list[ScoredPair], float]]:
     """Yields some more pairs and the share done. Another `dataset` stands in for the run's held-out rows."""
     context = saved_context(run)
+    if trusted:
+        consent.allow_once(run)
     changes: dict[str, Any] = {"trust_remote_code": trusted}
     changes |= {"held_out": dataset, "held_out_rows": MOST_PAIRS} if dataset else {}
     task = context.experiment.task.model_copy(update=changes)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from workbench import __version__
 from workbench.jobs.launching import launch_training
+from workbench.runs import consent
 from workbench.runs.run import RECORD_FILE, Command, Run
 from workbench.system.processes import Process
 
@@ -69,6 +70,7 @@ class Host:
     def start(self, ids: Sequence[str], threads: int) -> dict[str, Stamp]:
         """Returns the runs' files as they were before."""
         self._runs = [Run(self._folder / RUNS / id) for id in ids]
+        consent.settle(self._runs, trusted=True)  # The sender has checked that the user agreed.
         before = self._files()
         variables, target = {"OMP_NUM_THREADS": str(threads)}, "workbench.training.process:main_on_node"
         self._process = launch_training(self._runs, variables, str(self._folder), target)

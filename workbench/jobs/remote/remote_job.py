@@ -8,6 +8,8 @@ from workbench.jobs.launching import end_runs, end_with_status
 from workbench.jobs.remote.host import Host
 from workbench.jobs.remote.sync import Sync
 from workbench.jobs.remote.upload import Upload
+from workbench.runs import consent
+from workbench.runs.agreements import ConsentNeeded
 from workbench.runs.record import ACTIVE
 from workbench.runs.run import Run
 from workbench.system.translation import tr
@@ -28,6 +30,11 @@ def train_on(host: Host, runs: Sequence[Run], threads: int, on_end: Callable[[Ru
             own_version=__version__,
         )
         end_runs(runs, "failed", cause)
+        return
+    try:
+        consent.settle(runs, trusted=False)
+    except ConsentNeeded as refusal:
+        end_runs(runs, "failed", str(refusal))
         return
     for run in runs:
         run.log(f"Sent to the cluster's node {place.node}.")

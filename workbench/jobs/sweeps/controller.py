@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from workbench.analysis.statistics.estimates import iqm
+from workbench.experiment.code import named_code
 from workbench.experiment.search.files import read_sweep
 from workbench.experiment.search.sweep import Values, identity
 from workbench.jobs.planning import create_runs
@@ -48,6 +49,8 @@ class SweepController:
                 experiment = self._sweep.experiment_at(values)
             except InputError:
                 continue  # A search may draw values that do not go together.
+            if named_code(experiment):
+                self._folder.require_consent()
             named = experiment.model_copy(update={"name": self._sweep.trial_name(values)})
             runs = create_runs(self._folder.store, [named], self._sweep.seeds)
             last_group = runs[-1].stored_record().group

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from workbench.jobs.queue.entries import FolderName
+from workbench.runs.agreements import agree, not_agreed
 from workbench.runs.files.small_files import read_table
 from workbench.runs.record import Count, Seconds
 from workbench.runs.store import RunStore
@@ -76,6 +77,17 @@ class SweepFolder:
                 "{file} is missing, damaged or from a newer RL Workbench. Its runs are still in Compare.",
                 file=self.log_file,
             ) from None
+
+    def agree_to_its_code(self) -> None:
+        agree(self.path, ["trials"])
+
+    def require_consent(self) -> None:
+        """A queue that came with someone else's folder of runs must not start their code."""
+        if not_agreed(self.path, ["trials"]):
+            raise InputError(
+                "This sweep was not started here, and names code. If you trust it, start it from {file}.",
+                file=self.experiment_file,
+            )
 
     def write(self, log: SweepLog) -> None:
         replace_file(self.log_file, log.model_dump_json().encode())

@@ -45,6 +45,7 @@ def start_sweep(store: RunStore, sweep: Sweep) -> SweepFolder:
     with store.creating([folder.path]):
         write_sweep(folder.experiment_file, sweep)
         folder.write(log)
+        folder.agree_to_its_code()
         Queue(store.folder).add_sweep(entry)
     return folder
 

@@ -9,6 +9,7 @@ from workbench.experiment.language.experiment import LanguageTask
 from workbench.rewards.loading import load_reward
 from workbench.rewards.networks.loading import RewardModel
 from workbench.rewards.scores import Attempt, Score, Scorer
+from workbench.runs import consent
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
@@ -21,6 +22,8 @@ def score_with_run(run: Run, attempts: Sequence[Attempt], run_functions: bool = 
 
     A reward that runs any Python code, a model's own included, is refused without `run_functions`.
     """
+    if run_functions:
+        consent.allow_once(run)
     saved = tuple(checkpoint.step for checkpoint in run.checkpoints().all())
     return _reward_of(run.path, run_functions, saved)(attempts)
 

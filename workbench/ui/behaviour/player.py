@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from workbench.control.playback.records import Frame
 from workbench.control.playback.timeline import EpisodeTrace
 from workbench.experiment.documents import flatten
+from workbench.runs.agreements import agree
 from workbench.runs.following import Contents
 from workbench.runs.run import Run
 from workbench.system.errors import InputError
@@ -155,6 +156,8 @@ class Player(QWidget):
     def _toggle(self) -> None:
         self._wants_to_play = self._needs_consent or self._has_failed or not self._wants_to_play
         self._consented.update(self._code.items())
+        for run, environment in self._code.items():
+            agree(run.path, [environment])
         self._has_failed = False
         self.banner.say("")
         self._resume()
@@ -178,7 +181,7 @@ class Player(QWidget):
         if not self._is_ready():
             return
         for screen in self.screens:
-            episode = (screen.run, screen.checkpoint, self._seed, start, self._code.get(screen.run, ""))
+            episode = (screen.run, screen.checkpoint, self._seed, start)
             call = self._service.call("workbench.control.playback.player:watch", *episode, paced=True)
             call.item.connect(partial(self._show, screen))
             call.done.connect(partial(self._end, screen))

@@ -12,7 +12,7 @@ from workbench.runs.disk_use import DiskUse
 from workbench.runs.groups import Group, merge_seeds
 from workbench.runs.record import ACTIVE
 from workbench.runs.run import Run
-from workbench.runs.store import TRASH_DAYS
+from workbench.runs.store import TRASH_DAYS, dependants
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.ui.background.calls import in_thread
@@ -22,7 +22,17 @@ from workbench.ui.compare.run_list import RunList
 from workbench.ui.compare.view import ComparisonView
 from workbench.ui.importing import Importer
 from workbench.ui.widgets import formatting
-from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, EmptyState, card, label, shortcut
+from workbench.ui.widgets.basic import (
+    Banner,
+    Button,
+    ElidedLabel,
+    EmptyState,
+    card,
+    confirmed,
+    label,
+    shortcut,
+)
+from workbench.ui.widgets.consent import has_consent
 from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row, split, stacked
 from workbench.ui.widgets.theme import theme
 
@@ -171,7 +181,7 @@ class ComparePage(QWidget):
             self.monitor_requested.emit(group.entries[0].run.id)
 
     def _clone(self) -> None:
-        if group := self._current_group():
+        if (group := self._current_group()) and has_consent(self, [group.entries[0].run]):
             try:
                 experiment = group.entries[0].run.experiment().model_copy(update={"name": group.name})
             except InputError as error:
@@ -183,6 +193,8 @@ class ComparePage(QWidget):
         if (group := self._current_group()) is None:
             return
         self.details.save()
+        if not self._may_delete(group):
+            return
         deleted: list[Run] = []
         try:
             for entry in sorted(group.entries, key=lambda entry: entry.record.status not in ACTIVE):
@@ -203,6 +215,19 @@ class ComparePage(QWidget):
             self._deleted.append(deleted)
             self.undo.show()
         self._runs_model.refresh()
+
+    def _may_delete(self, group: Group) -> bool:
+        runs = [entry.run for entry in group.entries]
+        if not (needing := dependants(runs, self._runs_model.entries.values())):
+            return True
+        names = list(dict.fromkeys(entry.name for entry in needing))
+        consequence = tr(
+            "These runs start from it, and without it they may not open their model or resume:\n{names}",
+            names="\n".join([*names[:10], *["…"] * (len(names) > 10)]),
+        )
+        return confirmed(
+            self, tr("Delete “{name}”?", name=group.name), consequence, tr("Delete"), tr("Cancel")
+        )
 
     def _undo(self) -> None:
         try:

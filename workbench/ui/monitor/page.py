@@ -23,6 +23,7 @@ from workbench.ui.monitor.plots import Plots
 from workbench.ui.monitor.progress import ProgressStrip
 from workbench.ui.resuming.actions import ResumeActions
 from workbench.ui.widgets.basic import Banner, Button, EmptyState
+from workbench.ui.widgets.consent import has_consent
 from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, split
 from workbench.ui.widgets.theme import theme
 
@@ -170,7 +171,7 @@ class MonitorPage(QWidget):
         self.inspector.show_step(step, "eval/")
 
     def _clone(self, fault: Fault) -> None:
-        if group := self.group:
+        if (group := self.group) and has_consent(self, [group.entries[0].run]):
             try:
                 experiment = group.entries[0].run.experiment()
             except InputError as error:

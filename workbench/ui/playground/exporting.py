@@ -11,6 +11,7 @@ from workbench.system.translation import tr
 from workbench.ui.background.calls import Service, no_call
 from workbench.ui.playground.choosers import CheckpointBox
 from workbench.ui.widgets.basic import Button
+from workbench.ui.widgets.consent import has_consent
 
 
 class ExportButton(Button):
@@ -38,7 +39,9 @@ class ExportButton(Button):
 
     def _export(self, adapter: bool) -> None:
         run, which = self._run, self._checkpoints.chosen()
-        if not run or not (chosen := QFileDialog.getExistingDirectory(self, tr("Export into"))):
+        if not (run and has_consent(self, [run])):
+            return
+        if not (chosen := QFileDialog.getExistingDirectory(self, tr("Export into"))):
             return
         folder = Path(chosen)
         if any(folder.iterdir()):

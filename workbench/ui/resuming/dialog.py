@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QWidget
 from workbench.experiment.editing.changes import SettingsChange
 from workbench.experiment.settings import describe
 from workbench.jobs.supervisor import Job
-from workbench.runs import consent
+from workbench.runs.agreements import ConsentNeeded
 from workbench.runs.run import Run
 from workbench.runs.store import Entry
 from workbench.system.errors import InputError, Problem
@@ -149,7 +149,7 @@ class RestartDialog(QDialog):
 
     def _take_refusal(self, error: InputError) -> None:
         self._job = self._worker = None
-        if isinstance(error, consent.ConsentNeeded):
+        if isinstance(error, ConsentNeeded):
             code = "\n".join(error.code)
             question = tr(
                 "This run was not started here. It names code that would run with your permissions:"

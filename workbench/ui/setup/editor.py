@@ -10,6 +10,7 @@ from workbench.experiment.editing.draft import Draft
 from workbench.experiment.files.toml_files import ExperimentFile, write_experiment
 from workbench.experiment.search.files import write_sweep
 from workbench.experiment.search.sweep import Sweep
+from workbench.experiment.secrets import refuse_tokens
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
@@ -123,12 +124,15 @@ class ExperimentEditor(QWidget):
         if not name:
             return
         try:
+            refuse_tokens((resolved.base if isinstance(resolved, Sweep) else resolved.experiment).document())
             if isinstance(resolved, Sweep):
                 write_sweep(Path(name), resolved)
             else:
                 write_experiment(Path(name), resolved.experiment, resolved.seeds)
             self._kept = self.panels.draft.snapshot()
             self.banner.say(tr("Saved as {name}", name=name), "success")
+        except InputError as error:
+            self.banner.show_error(error)
         except OSError as error:
             message = tr(
                 "{name} cannot be written: {cause}. Choose another place.", name=name, cause=error.strerror
