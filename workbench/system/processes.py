@@ -26,6 +26,8 @@ Process = subprocess.Popen[bytes]
 _PARENT_VARIABLE = "WORKBENCH_PARENT"
 LIBRARY_ENVIRONMENT = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
+    # Or transformers, on a GPU, fetches code from the hub and runs it without asking.
+    "USE_HUB_KERNELS": "NO",
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",
     "HF_DATASETS_DISABLE_PROGRESS_BARS": "1",
     "PYGAME_HIDE_SUPPORT_PROMPT": "1",
