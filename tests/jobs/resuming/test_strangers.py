@@ -93,7 +93,7 @@ def test_a_job_that_was_waiting_in_a_strangers_folder_does_not_start_its_code(gi
 
 
 def test_a_strangers_sweep_starts_no_trial_that_names_code(gift, store, tmp_path):
-    own = lay_out_sweep(store, {"algorithm.gamma": [0.5, 0.9]}, base=gift.document())
+    own = lay_out_sweep(store, {"algorithm.gamma": [0.5, 0.9]}, base=gift.experiment())
     copy = RunStore(shutil.copytree(store.folder, tmp_path / "copy"))
     with pytest.raises(InputError, match="not started here"):
         SweepController(SweepFolder(copy, own.id)).next_trial()
