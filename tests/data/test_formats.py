@@ -208,7 +208,8 @@ def test_parquet_and_saved_datasets_are_read(tmp_path):
     train = datasets.Dataset.from_list(PAIRS)
     train.to_parquet(tmp_path / "a.parquet")
     datasets.DatasetDict(train=train, test=train.select([1])).save_to_disk(tmp_path / "saved")
-    assert rows_of(tmp_path / "a.parquet") == rows_of(tmp_path / "saved") == PAIRS
+    assert rows_of(tmp_path / "a.parquet") == PAIRS
+    assert rows_of(tmp_path / "saved") == [*PAIRS, PAIRS[1] | {"split": "test"}]
     assert rows_of(f"{tmp_path / 'saved'}#test") == PAIRS[1:2]
 
 
@@ -221,7 +222,9 @@ def test_a_hub_dataset_is_read_by_config_and_split(save, tmp_path, monkeypatch):
     save("clone/a.jsonl", as_lines(PAIRS))
     save("clone/b.jsonl", as_lines(CHINESE))
     folder = save("clone/README.md", card).parent
-    assert rows_of(folder) == rows_of(f"{folder}#main") == PAIRS
+    assert (
+        rows_of(folder) == rows_of(f"{folder}#main") == PAIRS + [row | {"split": "test"} for row in CHINESE]
+    )
     assert rows_of(f"{folder}#main/test") == CHINESE
     with pytest.raises(InputError, match=r"no split 'tset'. Did you mean 'test'"):
         rows_of(f"{folder}#tset")

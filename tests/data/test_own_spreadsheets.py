@@ -4,7 +4,7 @@ import pytest
 
 from tests.data.test_formats import workbook
 from workbench.data.browsing import Sheets, browse
-from workbench.data.layouts.proposals import propose
+from workbench.data.layouts.columns import guess_columns, guess_kind
 from workbench.data.loading import load_rows
 from workbench.data.source import DataSource
 from workbench.experiment.files.paths import anchored
@@ -21,17 +21,26 @@ ROWS = [[1, "Can I pay later?", "No.", "Yes, within a month."], [2, "Is it in st
         (HEADER, "preference", {"prompt": 1, "rejected": 2, "chosen": 3}),
         (["userQuery", "bad_answer", "good_answer"], "preference", {"prompt": 0, "rejected": 1, "chosen": 2}),
         (["客户问题", "较好的回复", "较差的回复"], "preference", {"prompt": 0, "chosen": 1, "rejected": 2}),
-        (["Our question", "chosen", "rejected", "chosen score"], "preference", {"prompt": 0}),
-        (["question_id", "chosen", "rejected"], "preference", {}),
+        (
+            ["Our question", "chosen", "rejected", "chosen score"],
+            "preference",
+            {"prompt": 0, "chosen": 1, "rejected": 2},
+        ),
+        (["question_id", "chosen", "rejected"], "preference", {"chosen": 1, "rejected": 2}),
         (["The question", "Agent's reply", "Reply time"], "text", {"prompt": 0, "completion": 1}),
-        (["prompt", "Answer 1", "Answer 2"], "prompt", {}),
-        (["prompt", "completion", "Our best guess", "tests"], "code", {}),
-        (["question", "answer", "Best guess"], "text", {}),
+        (["prompt", "Answer 1", "Answer 2"], "prompt", {"prompt": 0}),
+        (
+            ["prompt", "completion", "Our best guess", "tests"],
+            "code",
+            {"prompt": 0, "completion": 1, "tests": 3},
+        ),
+        (["question", "answer", "Best guess"], "text", {"prompt": 0, "completion": 1}),
         (["x", "y"], "text", {}),
     ],
 )
-def test_roles_are_proposed_from_the_words_of_a_name_unless_they_are_ambiguous(columns, kind, places):
-    assert propose(columns) == (kind, {role: columns[place] for role, place in places.items()})
+def test_roles_are_guessed_from_the_words_of_a_name_unless_they_are_ambiguous(columns, kind, places):
+    assert guess_kind(columns) == kind
+    assert guess_columns(kind, columns, {}) == {role: columns[place] for role, place in places.items()}
 
 
 def test_a_cover_sheet_gives_way_and_the_pairs_are_read_with_proposed_columns(tmp_path):

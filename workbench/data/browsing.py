@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from workbench.data.checks import DataReport, checked_rows
-from workbench.data.layouts.columns import guess_columns, plain_name
-from workbench.data.layouts.proposals import propose
+from workbench.data.layouts.columns import guess_columns, guess_kind, missing_roles
 from workbench.data.reading import Reading
 from workbench.data.rows import Kind, Row, RowProblem
 from workbench.data.scan import column_names
+from workbench.data.solutions.marks import marked_answer
 from workbench.data.source import DataSource
 from workbench.data.starter.sets import STARTER_SETS
 from workbench.system.errors import InputError
@@ -33,7 +33,7 @@ class Outline:
     format: str
     names: tuple[str, ...]
     columns: dict[str, str]  # role -> name
-    corrections: dict[str, str]  # the user's, or those that are proposed
+    corrections: dict[str, str]  # the user's
 
 
 @dataclass(frozen=True)
@@ -67,13 +67,16 @@ def _guess(source: DataSource, names: Sequence[str]) -> DataSource:
     """Text to imitate is taken for problems where it brings an answer to check, as GSM8K's does."""
     if starter := STARTER_SETS.get(source.name):
         return replace(source, kind=starter.kind)
-    kind, corrections = propose(names)
-    source = replace(source, kind=kind, columns=corrections)
-    if kind != "text" or corrections or not (column := guess_columns("qa", names, {}).get("answer")):
+    kind = guess_kind(names)
+    source = replace(source, kind=kind, columns={})
+    problem = guess_columns("qa", names, {})
+    if kind != "text" or missing_roles("qa", problem):
         return source
     with closing(Reading(source).records()) as records:
-        first = next(records).fields.get(column)
-    is_problem = plain_name(column) == "groundtruth" or "\n#### " in str(first)
+        first = next(records).fields.get(problem["answer"])
+    has_own_column = problem["answer"] != guess_columns(kind, names, {}).get("completion")
+    is_number = type(first) in (int, float)
+    is_problem = has_own_column or is_number or "options" in problem or marked_answer(str(first))
     return replace(source, kind="qa") if is_problem else source
 
 
@@ -101,5 +104,6 @@ def browse(source: DataSource, held_out: str, guess: bool) -> Iterator[Sheets | 
         rows = [row for row in batch if not isinstance(row, RowProblem)][: max(0, ROWS_SHOWN - report.usable)]
         for row in batch:
             report.add(row)
+        report.unused = reading.notices()
         yield CheckProgress(report, rows, reading.fraction())
         report = replace(report, problems=[])

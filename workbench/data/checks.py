@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 
 from workbench.data.loading import held_out_source, overlap, prompt_key
@@ -56,12 +57,15 @@ class DataReport:
     problems: list[RowProblem] = field(default_factory=list)
     length_bias: LengthBias | None = None  # for preference data
     promptless: int = 0  # pairs without a prompt
+    held_out: int = 0  # usable rows that the dataset itself keeps for validation or testing
+    unused: list[str] = field(default_factory=list)  # the reading's notices
 
     def add(self, row: Row | RowProblem) -> None:
         if isinstance(row, RowProblem):
             self.problems.append(row)
             return
         self.usable += 1
+        self.held_out += bool(row.split)
         if isinstance(row, PreferenceRow):
             self.length_bias = self.length_bias or LengthBias()
             self.length_bias.add(row)
@@ -76,6 +80,14 @@ class DataReport:
                 tr("{count:,} pairs have no prompt. If a column holds it, say which.", count=self.promptless)
             )
         return found
+
+    @property
+    def notices(self) -> list[str]:
+        """What of the set is not trained on, apart from the rows that are left out."""
+        own = tr(
+            "The dataset's own validation and test rows are not trained on: {count:,}.", count=self.held_out
+        )
+        return [own, *self.unused] if self.held_out else self.unused
 
     @property
     def rows(self) -> int:
@@ -93,24 +105,38 @@ def checked_rows(
     source: DataSource, held_out: str = "", reading: Reading | None = None
 ) -> Iterator[Row | RowProblem]:
     """Every row as usable or as a problem, exactly as training would find it."""
-    taken = {}
+    taken = {prompt_key(row): row.number for row in _own_held_out(source)}
     if held_out:
         others = scan(held_out_source(source, held_out))
-        taken = {prompt_key(row): row.number for row in others if not isinstance(row, RowProblem)}
+        taken |= {prompt_key(row): row.number for row in others if not isinstance(row, RowProblem)}
     for row in scan(source, reading):
-        if taken and not isinstance(row, RowProblem) and (key := prompt_key(row)) in taken:
+        if taken and not isinstance(row, RowProblem) and not row.split and (key := prompt_key(row)) in taken:
             yield overlap(row, taken[key])
         else:
             yield row
 
 
+def _own_held_out(source: DataSource) -> Iterator[Row]:
+    """A set that has no splits is read no further than its first row."""
+    reading = Reading(source)
+    with closing(scan(source, reading)) as rows:
+        for row in rows:
+            if not reading.has_held_out_parts and "split" not in reading.columns:
+                return
+            if not isinstance(row, RowProblem) and row.split:
+                yield row
+
+
 def check_data(
-    source: DataSource, held_out: str = "", visit: Callable[[Row | RowProblem], None] | None = None
+    source: DataSource,
+    held_out: str = "",
+    visit: Callable[[Row | RowProblem], None] | None = None,
+    whole: bool = True,
 ) -> DataReport:
-    report, reading = DataReport(), Reading(source)
+    report, reading = DataReport(), Reading(source, whole)
     for row in checked_rows(source, held_out, reading):
         report.add(row)
         if visit:
             visit(row)
-    report.format, report.columns = reading.format, reading.columns
+    report.format, report.columns, report.unused = reading.format, reading.columns, reading.notices()
     return report

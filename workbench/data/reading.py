@@ -4,41 +4,70 @@ import lzma
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from pathlib import Path
 from typing import IO
 
-from workbench.data.formats.columnar import load_hub_dataset, read_columnar
+from workbench.data.formats.columnar import load_hub_dataset, read_columnar, split_records
 from workbench.data.formats.dialects import find_dialect
 from workbench.data.formats.file import DataFile, format_suffix
 from workbench.data.formats.json_text import has_one_row_a_line, read_json, read_json_lines
 from workbench.data.formats.tables import find_header, read_delimited, read_workbook
+from workbench.data.rows import SplitName
 from workbench.data.source import DataSource, Record
+from workbench.data.splits import is_training, split_named
 from workbench.data.starter.sets import STARTER_SETS
 from workbench.system.errors import InputError, suggest
-from workbench.system.translation import tr
+from workbench.system.translation import joined, tr
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx", ".parquet", ".arrow", ".txt")
 _NOT_DATA = re.compile(
     r"readme|licen[cs]e|dataset_infos?\.|dataset_dict\.|state\.json|cache-|~\$", re.IGNORECASE
 )
+_MOST_NAMED = 12
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
 class Reading:
-    """One pass over a source. While it runs, `format` and `fraction()` say what is read and how far."""
+    """One pass over a source. While it runs, `format` and `fraction()` say what is read and how far.
 
-    def __init__(self, source: DataSource) -> None:
-        self.source = source
+    Unless it is `whole`, the files and hub splits that are held out are not read.
+    """
+
+    def __init__(self, source: DataSource, whole: bool = True) -> None:
+        self.source, self._whole = source, whole
         self.fraction: Callable[[], float] = lambda: 0.0
         self.columns: dict[str, str] = {}  # role -> column, once `scan` has settled it
         self.sheets: list[str] = []  # known even if the workbook is then refused
+        self.has_held_out_parts = False
+        self.part_by_column = ""  # a single file's `#part`, for `scan` to find in its split column
+        # `scan` counts the rows in which each column, and each field inside one, goes unused.
+        self.unused_columns: Counter[str] = Counter()
+        self.unused_fields: Counter[str] = Counter()
         self._notes: list[str] = []
+        self._notices: dict[str, None] = {}
 
     @property
     def format(self) -> str:
         return ", ".join(self._notes)
+
+    def note(self, notice: str) -> None:
+        self._notices[notice] = None
+
+    def notices(self) -> list[str]:
+        """What of the source goes unused or is in doubt. It is complete after a `scan`."""
+        found = list(self._notices)
+        if self.unused_columns and self.source.name not in STARTER_SETS:
+            columns = _some([f"'{name[:60]}' ({n:,})" for name, n in self.unused_columns.items()], str)
+            found.append(
+                tr("Columns that the model does not see, with their rows: {columns}.", columns=columns)
+            )
+        if self.unused_fields:
+            fields = _some([f"'{name[:60]}' ({n:,})" for name, n in self.unused_fields.items()], str)
+            found.append(tr("Fields that are not used, with their rows: {fields}.", fields=fields))
+        return found
 
     def records(self) -> Generator[Record, None, None]:
         name, part = split_part(self.source.name)
@@ -50,7 +79,7 @@ class Reading:
                 raise self._missing(name)
             yield from self._hub_records(name, part)
         elif not (path := Path(name).expanduser()).is_dir():
-            yield from self._file_records(path.parent, [path], part)
+            yield from self._file_records(path.parent, {path.name: ""}, part)
         elif _declares_configs(path):
             yield from self._hub_records(str(path), part)
         else:
@@ -69,25 +98,44 @@ class Reading:
         return InputError(f"{message} {suggest(name, STARTER_SETS)}".strip(), self.source.setting)
 
     def _hub_records(self, name: str, part: str) -> Iterator[Record]:
-        records, total, split = load_hub_dataset(self.source, name, part)
-        self._notes, done = [tr("Hugging Face dataset"), f"split '{split}'"], 0
+        splits, asked = load_hub_dataset(self.source, name, part)
+        parts: dict[str, SplitName] = {asked: ""} if asked else self._parts(list(splits), one=True)
+        self._notes = [tr("Hugging Face dataset"), f"split '{next(iter(parts))}'"]
+        done, total = 0, sum(len(splits[each]) for each in parts)
         self.fraction = lambda: done / max(1, total)
-        for record in records:
-            done = record.number
-            yield record
+        for each, split in parts.items():
+            for record in split_records(f"{name}#{each}", splits[each]):
+                done += 1
+                yield record._replace(split=split)
 
-    def _files_in(self, folder: Path, part: str) -> list[Path]:
-        """A folder's data files: those named after `part`, else its training files, else all."""
-        words = {
-            path: set(re.split(r"[\W_]+", str(path.relative_to(folder)).lower()))
+    def _parts(self, names: list[str], one: bool = False) -> dict[str, SplitName]:
+        """The files or hub splits to read: the training ones, or `one` of them, then the held-out ones."""
+        held_out = {name: split for name in names if (split := split_named(name))}
+        others = [name for name in names if name not in held_out]
+        training = [name for name in others if is_training(name)] or others
+        if one:
+            training = ["train"] if "train" in training else training[:1]
+        if unread := [name for name in others if name not in training]:
+            self.note(tr("Not read: {names}.", names=_some(unread)))
+        if held_out and training and not self._whole:
+            self.note(tr("Not read, as they are held out: {names}.", names=_some(list(held_out))))
+            held_out = {}
+        self.has_held_out_parts = bool(held_out)
+        return dict.fromkeys(training, "") | held_out
+
+    def _files_in(self, folder: Path, part: str) -> dict[str, SplitName]:
+        """A folder's data files: those named after `part`, or else its training and held-out files."""
+        names = [
+            path.relative_to(folder).as_posix()
             for path in sorted(folder.rglob("*"))
             if format_suffix(path) in SUFFIXES
             and not _NOT_DATA.match(path.name)
             and not any(step.startswith(".") for step in path.relative_to(folder).parts)
             and path.is_file()
-        }
-        wanted = set(re.split(r"[\W_]+", part.lower() or "train"))
-        files = [path for path in words if wanted <= words[path]] or ([] if part else list(words))
+        ]
+        wanted = set(re.split(r"[\W_]+", part.lower()))
+        named = [name for name in names if wanted <= set(re.split(r"[\W_]+", name.lower()))]
+        files: dict[str, SplitName] = dict.fromkeys(named, "") if part else self._parts(names)
         if not files:
             what = tr("named after '{part}'", part=part) if part else f"({', '.join(SUFFIXES)})"
             raise InputError(
@@ -95,9 +143,9 @@ class Reading:
             )
         return files
 
-    def _file_records(self, folder: Path, paths: list[Path], sheet: str) -> Iterator[Record]:
-        for done, path in enumerate(paths):
-            name = path.relative_to(folder).as_posix()
+    def _file_records(self, folder: Path, paths: dict[str, SplitName], sheet: str) -> Iterator[Record]:
+        for done, (name, split) in enumerate(paths.items()):
+            path = folder / name
             try:
                 with path.open("rb") as raw:
                     self._follow(raw, path.stat().st_size, done, len(paths))
@@ -105,7 +153,9 @@ class Reading:
                     self._notes, self.sheets = file.notes, file.sheets if len(paths) == 1 else []
                     if len(paths) > 1:
                         file.notes.append(f"{len(paths)} files")
-                    yield from _read(file, format_suffix(path), sheet)
+                    for record in _read(file, format_suffix(path), sheet):
+                        self.part_by_column = "" if file.magic.startswith(b"PK") else sheet
+                        yield record._replace(split=split) if split else record
             except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, UnicodeError, SyntaxError):
                 raise InputError(
                     "{name} is damaged or cut short. Save or download it again.",
@@ -120,6 +170,11 @@ class Reading:
 
     def _follow(self, raw: IO[bytes], size: int, done: int, files: int) -> None:
         self.fraction = lambda: (done + (1 if raw.closed else raw.tell() / max(1, size))) / files
+
+
+def _some(names: list[str], show: Callable[[str], str] = repr) -> str:
+    more = [tr("and {count:,} more", count=len(names) - _MOST_NAMED)] if len(names) > _MOST_NAMED else []
+    return joined(", ", [*map(show, names[:_MOST_NAMED]), *more])
 
 
 def split_part(name: str) -> tuple[str, str]:

@@ -5,6 +5,7 @@ place in a list, counted from 1. `split` marks the rows that the dataset itself 
 or testing, which are never trained on.
 """
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, get_args
@@ -19,6 +20,32 @@ SplitName = Literal["", "validation", "test"]
 class Message(NamedTuple):
     role: str  # system, user, assistant or tool
     content: str
+    reasoning: str = ""
+    tool_calls: str = ""
+    """A list in OpenAI's layout, as JSON."""
+    tool_call_id: str = ""
+    name: str = ""
+    tools: str = ""
+    """On a conversation's first message: the tools that are on offer, as JSON."""
+    trained: bool | None = None
+    """Whether an answer is in the loss, where the source says so."""
+
+    @property
+    def text(self) -> str:
+        """All that it says, for showing, for comparing, and for a model that has no chat template."""
+        parts = [f"<think>{self.reasoning}</think>"] if self.reasoning else []
+        parts += [self.content] if self.content else []
+        for call in json.loads(self.tool_calls) if self.tool_calls else ():
+            parts.append(f"<tool_call>{json.dumps(call['function'], ensure_ascii=False)}</tool_call>")
+        return "\n".join(parts)
+
+    def __repr__(self) -> str:
+        """Without unset fields. A run knows its rows by a hash of this."""
+        fields = zip(self._fields, self, strict=True)
+        shown = (
+            f"{name}={value!r}" for name, value in fields if name == "content" or value not in ("", None)
+        )
+        return f"Message({', '.join(shown)})"
 
 
 Prompt = str | tuple[Message, ...]
@@ -34,6 +61,8 @@ class TextRow:
     whole_chat: bool = False
     number: int = 0
     split: SplitName = ""
+    turns: tuple[Message, ...] = ()
+    """The completion as a message, where that is more than text. See `response_messages`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +86,8 @@ class PreferenceRow:
     transcript: bool = False
     number: int = 0
     split: SplitName = ""
+    turns: tuple[Message, ...] = ()
+    """Both answers as messages, where either is more than text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +102,8 @@ class QaRow:
     options: tuple[str, ...] = ()
     """Those of a multiple-choice question. The prompt lists them as A, B, C and so on."""
     split: SplitName = ""
+    originals: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """The columns that gave the answers and the solution, as the file has them, for reward functions."""
 
 
 class Case(NamedTuple):
@@ -123,7 +156,13 @@ def prompt_text(prompt: Prompt) -> str:
     """A prompt as one readable string, for showing and comparing. Models get theirs from the renderer."""
     if isinstance(prompt, str):
         return prompt
-    return "\n".join([f"{role}: {content}" for role, content in prompt])
+    return "\n".join([f"{message.role}: {message.text}" for message in prompt])
+
+
+def as_chat(prompt: Prompt) -> tuple[Message, ...]:
+    if isinstance(prompt, str):
+        return (Message("user", prompt),) if prompt else ()
+    return prompt
 
 
 def responses(row: Row) -> dict[str, str]:
@@ -131,3 +170,9 @@ def responses(row: Row) -> dict[str, str]:
     if isinstance(row, PreferenceRow):
         return {"chosen": row.chosen, "rejected": row.rejected}
     return {} if isinstance(row, PromptRow) or not row.completion else {"completion": row.completion}
+
+
+def response_messages(row: Row) -> tuple[Message, ...]:
+    """`responses` as the assistant's turns, with their reasoning, tool calls and weights."""
+    turns = row.turns if isinstance(row, TextRow | PreferenceRow) else ()
+    return turns or tuple(Message("assistant", text) for text in responses(row).values())

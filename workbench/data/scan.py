@@ -1,23 +1,33 @@
 """One pass over a dataset, in bounded memory, giving each row or the reason why it is left out."""
 
+import re
 import sqlite3
 from collections.abc import Generator, Iterable
 from contextlib import closing
+from dataclasses import replace
 from hashlib import blake2b
 from itertools import chain, count, groupby, islice
 
 from workbench.data.layouts.cells import Cells, LeftOut
-from workbench.data.layouts.columns import guess_columns, missing_roles
+from workbench.data.layouts.columns import guess_columns, is_known_name, missing_roles, plain_name
+from workbench.data.layouts.conventions import Layout, settle
 from workbench.data.layouts.conversion import ROW_READERS
 from workbench.data.reading import Reading
-from workbench.data.rows import CodeRow, QaRow, Row, RowProblem, prompt_text, responses
+from workbench.data.rows import CodeRow, Kind, QaRow, Row, RowProblem, as_chat, prompt_text, response_messages
 from workbench.data.source import DataSource, Record
+from workbench.data.splits import split_named
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 
 _SAMPLE = 200  # records that the columns are guessed from
 _EXCERPT = 240
 _MOST_EXCERPTS = 20_000  # later problems are listed without one, to keep a hopeless file's report small
+_TOTAL = re.compile(
+    r"((grand |sub-?)?totals?|totale?s?|sum|summe|gesamt(summe)?|average|合计|总计|小计|合計|итого)"
+    r"( ?\(.*\)| (questions|rows|items|score|marks|points))?\W*\d*",
+    re.IGNORECASE,
+)
+_FIGURE = re.compile(r"[\W\d]*|=.*")
 
 
 def column_names(reading: Reading) -> tuple[str, ...]:
@@ -27,25 +37,86 @@ def column_names(reading: Reading) -> tuple[str, ...]:
 
 
 def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | RowProblem, None, None]:
-    """Every row, in order. Pass a `reading` to follow its progress."""
-    read_row = ROW_READERS[source.kind]
+    """Every row, in order. Pass a `reading` to follow its progress, and to get its notices."""
     reading, problems = reading or Reading(source), count()
     with closing(_SeenRows()) as seen, closing(reading.records()) as everything:
         for file, records in groupby(everything, lambda record: record.file):
             sample = list(islice(records, _SAMPLE))
-            columns = reading.columns = _columns(source, sample)
+            if not (layout := _layout(reading, sample)):
+                continue
             for record in chain(sample, records):
+                cells = Cells(record, layout.columns, layout.notation)
+                named = cells.prose("split")
+                split = record.split or split_named(named)
+                if part := reading.part_by_column:
+                    if plain_name(named) != plain_name(part):
+                        continue
+                    split = ""
                 try:
-                    if record.error:
-                        raise LeftOut("unreadable", record.error, broken=True)
-                    row = read_row(Cells(record, columns))
+                    row = _row(source.kind, record, cells)
+                    row = replace(row, split=split) if split else row
                     if earlier := seen.first_place(row, file):
                         raise LeftOut("duplicate", tr("it is a duplicate of {earlier}", earlier=earlier))
                 except LeftOut as why:
                     excerpt = _excerpt(record) if next(problems) < _MOST_EXCERPTS else ""
-                    yield RowProblem(record.number, why.cause, why.category, why.broken, excerpt, file)
+                    # A test set often comes without its answers, which is no reason to refuse training.
+                    broken = why.broken and not split
+                    yield RowProblem(record.number, why.cause, why.category, broken, excerpt, file)
                 else:
+                    reading.unused_columns.update(cells.unused_columns())
+                    reading.unused_fields.update(sorted(cells.unused_fields))
                     yield row
+
+
+def _row(kind: Kind, record: Record, cells: Cells) -> Row:
+    if record.error:
+        raise LeftOut("unreadable", record.error, broken=True)
+    if record.tabular and _is_total(record):
+        raise LeftOut(tr("total row"), tr("it is a total of the rows above it"))
+    return ROW_READERS[kind](cells)
+
+
+def _is_total(record: Record) -> bool:
+    """A word such as "Total", with nothing beside it but figures."""
+    filled = [text for value in record.fields.values() if (text := str(value).strip())]
+    words = [text for text in filled if not _FIGURE.fullmatch(text)]
+    return (
+        len(record.fields) > 1
+        and len(words) == 1
+        and bool(_TOTAL.fullmatch(words[0]))
+        and words[0] == filled[0]
+    )
+
+
+def _layout(reading: Reading, sample: list[Record]) -> Layout | None:
+    """None for a held-out file that lacks the columns."""
+    source, first = reading.source, sample[0]
+    try:
+        layout = settle(_columns(source, sample), sample, source.columns)
+    except InputError:
+        if not (first.split and reading.columns):
+            raise
+        reading.note(tr("{file} is not used, because it lacks the training rows' columns.", file=first.file))
+        return None
+    if reading.part_by_column and "split" not in layout.columns:
+        raise InputError(
+            "{file} has no split column in which to look for '{part}'.",
+            source.setting,
+            file=first.file,
+            part=reading.part_by_column,
+        )
+    if layout.doubt:
+        reading.note(layout.doubt)
+    guessed = {
+        role: column
+        for role, column in layout.columns.items()
+        if role not in source.columns and role in ("chosen", "rejected") and not is_known_name(column)
+    }
+    if guessed:
+        roles = ", ".join(f"{role} = '{column}'" for role, column in guessed.items())
+        reading.note(tr("Going by the words in their names, {roles}.", roles=roles))
+    reading.columns = reading.columns or layout.columns
+    return layout
 
 
 def fingerprint(text: str) -> int:
@@ -110,7 +181,10 @@ class _SeenRows:
 
     def first_place(self, row: Row, file: str) -> str:
         """Where the same row stood before, or "" if it is new."""
-        parts = [prompt_text(row.prompt), *responses(row).values()]
+        # A test row that repeats a training row is kept, so that the training row can be left out.
+        parts = [row.split, prompt_text(row.prompt), *(answer.text for answer in response_messages(row))]
+        turns = (*as_chat(row.prompt), *response_messages(row))
+        parts += [turn.tools + "-" * (turn.trained is False) for turn in turns]
         if isinstance(row, QaRow | CodeRow):
             parts += row.answers if isinstance(row, QaRow) else (*row.tests, *chain(*row.cases))
         key, here = fingerprint("\0".join(parts)), self._files.setdefault(file, len(self._files))

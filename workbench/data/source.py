@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from workbench.data.rows import Kind
+from workbench.data.rows import Kind, SplitName
 
 
 @dataclass(frozen=True)
@@ -32,3 +32,4 @@ class Record(NamedTuple):
     raw: str = ""
     # Every cell of a table is text, so a list in one is still to be parsed.
     tabular: bool = False
+    split: SplitName = ""  # by the name of its file or hub split

@@ -75,6 +75,6 @@ def _hash_rows(rows: list[Row]) -> str:
     digest = hashlib.sha256()
     for row in rows:
         # Without names and empty fields, so that a field added to a kind of row changes no hash.
-        values = [value for field in fields(row) if (value := getattr(row, field.name))]
+        values = [value for field in fields(row) if field.compare and (value := getattr(row, field.name))]
         digest.update(repr(values).encode(errors="replace"))
     return f"rows:{digest.hexdigest()}"

@@ -166,7 +166,7 @@ class Renderer:
         if isinstance(prompt, str) and self.tokenizer.decode([self.end_id]) in prompt:
             return prompt  # the dataset has applied the template already
         turns = (Message("user", prompt),) if isinstance(prompt, str) else prompt
-        messages = [turn._asdict() for turn in turns]
+        messages = [{"role": turn.role, "content": turn.content} for turn in turns]
         return self.tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True)
 
     def _joint(self, prompt: Prompt, response: str) -> str:

@@ -35,8 +35,8 @@ def batch_records(name: str, batches: Iterable[Any]) -> Iterator[Record]:
     return (Record(name, number, row) for number, row in enumerate(rows, 1))
 
 
-def load_hub_dataset(source: DataSource, name: str, part: str) -> tuple[Iterator[Record], int, str]:
-    """The records of a hub dataset or of a clone of one, their number, and the split that they come from.
+def load_hub_dataset(source: DataSource, name: str, part: str) -> tuple[dict[str, Any], str]:
+    """The splits of a hub dataset or of a clone of one, and the one that `part` names, if it does.
 
     `part` is "", "split", "config" or "config/split". The library keeps the rows on disk, and runs no script.
     """
@@ -70,8 +70,7 @@ def load_hub_dataset(source: DataSource, name: str, part: str) -> tuple[Iterator
             reason=_reason(error),
             hint=hint,
         ) from None
-    split = split or ("train" if "train" in splits else next(iter(splits)))
-    if split not in splits:
+    if split and split not in splits:
         raise InputError(
             "'{name}' has no split '{split}'. {hint}",
             source.setting,
@@ -79,8 +78,11 @@ def load_hub_dataset(source: DataSource, name: str, part: str) -> tuple[Iterator
             split=split,
             hint=suggest(split, splits),
         )
-    rows = splits[split]
-    return batch_records(f"{name}#{split}", rows.with_format("arrow").iter(_BATCH)), len(rows), split
+    return dict(splits), split
+
+
+def split_records(name: str, rows: Any) -> Iterator[Record]:
+    return batch_records(name, rows.with_format("arrow").iter(_BATCH))
 
 
 def _reason(error: Exception) -> str:

@@ -15,7 +15,7 @@ from workbench.data.formats.dialects import SEPARATORS, Dialect, Header, count_f
 from workbench.data.formats.file import DataFile
 from workbench.data.formats.limits import MOST_COLUMNS, MOST_SHEET_ROWS, TOO_PACKED
 from workbench.data.layouts.columns import is_known_name, plain_name
-from workbench.data.layouts.proposals import hinted_roles
+from workbench.data.layouts.hints import hinted_roles
 from workbench.data.source import Record
 from workbench.system.errors import suggest
 from workbench.system.translation import tr
@@ -41,13 +41,22 @@ def find_header(file: DataFile, sample: list[list[str]]) -> Header:
         follows_title = known == best.known > 0 and (
             count_filled(cells) > count_filled(best.cells) or set_apart
         )
-        if (known > best.known or follows_title) and (
-            number <= first_full or 2 * known > count_filled(cells) or known > 1
-        ):
+        is_clear = (2 * known > count_filled(cells) or known > 1) and not _holds_values(
+            cells, sample[number:]
+        )
+        if (known > best.known or follows_title) and (number <= first_full or is_clear):
             best = Header(number, cells, known)
     if not best.known and _reads_as_data(best.cells, wanted):
         return Header(0, [""] * max(map(len, sample)), 0)
     return best
+
+
+def _holds_values(cells: list[str], below: list[list[str]]) -> bool:
+    """Known names are values, such as ratings, if a sentence is beside them or more are below them."""
+    places = [place for place, cell in enumerate(cells) if len(cell) < 80 and is_known_name(cell)]
+    under = [row[place] for row in below if row != cells for place in places if place < len(row)]
+    has_sentence = any(cell.strip().endswith(tuple(".?!。？！")) and " " in cell.strip() for cell in cells)
+    return has_sentence or 2 * sum(len(cell) < 80 and is_known_name(cell) for cell in under) > len(under)
 
 
 def _reads_as_data(cells: list[str], wanted: set[str]) -> bool:

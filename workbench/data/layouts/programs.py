@@ -10,11 +10,12 @@ from keyword import iskeyword
 from typing import Any, NamedTuple
 
 from workbench.data.layouts.cells import Cells, LeftOut
-from workbench.data.rows import Case, CodeRow, Message, prompt_text
+from workbench.data.rows import Case, CodeRow, prompt_text
 from workbench.system.translation import tr
 
 _CASES = re.compile(r'\s*(\{\s*"(inputs|outputs|fn_name)"|\[\s*\{\s*"(input|output)"|\{\s*\}\s*$)')
 _CALLED = re.compile(r"(?<![\w.])([^\W\d]\w*) *\(")
+_DEFINED = re.compile(r"^[ \t]*def (?!_)(\w+)", re.MULTILINE)
 _LONGEST_HINT = 500
 
 
@@ -29,6 +30,11 @@ class Suite(NamedTuple):
 
 def read_suite(cells: Cells) -> Suite:
     value, entry_point = cells.value("tests", "tests"), cells.optional_text("entry_point").strip()
+    if cells.has("outputs") and (cells.name("tests") == "inputs" or not isinstance(value, str | Mapping)):
+        value = {"inputs": _parsed(value), "outputs": _parsed(cells.value("outputs", "tests"))}
+        # APPS+ names the function only in its starter code.
+        started = _DEFINED.findall(cells.prose("input"))
+        entry_point = entry_point or next(iter(started), "")
     if isinstance(value, str) and _CASES.match(value):
         try:
             value = json.loads(value)
@@ -127,4 +133,4 @@ def posed(row: CodeRow) -> CodeRow:
     if isinstance(row.prompt, str):
         return replace(row, prompt=row.prompt + hint)
     *earlier, last = row.prompt
-    return replace(row, prompt=(*earlier, Message(last.role, last.content + hint)))
+    return replace(row, prompt=(*earlier, last._replace(content=last.content + hint)))

@@ -109,9 +109,9 @@ def _text(response: Any) -> str:
         with suppress(ValueError):
             turns = read_messages(response if isinstance(response, list) else [response])
             return "".join(
-                f"<tool_response>{content}</tool_response>" if role == "tool" else content
-                for role, content in turns
-                if role in ("assistant", "tool")
+                f"<tool_response>{turn.text}</tool_response>" if turn.role == "tool" else turn.text
+                for turn in turns
+                if turn.role in ("assistant", "tool")
             )
         raise InputError("The response is a list or an object. Give a text, or a list of messages.")
     # pandas writes an empty text as NaN.

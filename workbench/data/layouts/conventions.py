@@ -1,0 +1,78 @@
+"""What a file's first rows show about whole columns: how golds name options, and what labels mean."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from workbench.data.layouts.cells import Cells, LeftOut
+from workbench.data.layouts.options import gold_notations, read_options
+from workbench.data.source import Record
+from workbench.data.splits import is_training, split_named
+from workbench.system.translation import joined, tr
+
+_BAD = ("false", "bad", "no", "0", "-1", "undesirable", "rejected", "down", "thumbs_down", "incorrect", "差")
+_GOOD = ("true", "good", "yes", "1", "desirable", "chosen", "up", "thumbs_up", "correct", "好")
+
+
+class Layout(NamedTuple):
+    columns: dict[str, str]  # role -> column
+    notation: str  # how a gold names one of its question's options
+    doubt: str = ""
+
+
+def is_bad(cells: Cells) -> bool:
+    return _label(cells) in _BAD
+
+
+def _label(cells: Cells) -> str:
+    return (
+        "" if cells.lacks("label") else str(cells.value("label", "text")).strip().lower().removesuffix(".0")
+    )
+
+
+def settle(columns: Mapping[str, str], sample: Sequence[Record], corrections: Mapping[str, str]) -> Layout:
+    """A guessed column loses its role if its values do not fit it."""
+    rows = [Cells(record, columns) for record in sample if not record.error]
+    unfit = {"label": not _are_verdicts(rows), "split": _are_other_names(rows)}
+    kept = {role: name for role, name in columns.items() if role in corrections or not unfit.get(role)}
+    questions, role = [], "answer" if "answer" in columns else "completion"
+    for cells in rows if "options" in columns else ():
+        with suppress(LeftOut):
+            if not cells.lacks(role) and (options := read_options(cells)).texts:
+                gold = cells.value(role, "text")
+                questions += [
+                    (each, options) for each in (cells.golds(role) if type(gold) is not int else [gold])
+                ]
+    notation, *others = gold_notations(questions)
+    if not others:
+        return Layout(kept, notation)
+    doubt = tr(
+        "Column '{name}' is read as {notation}, but it could be {others}. Letters leave no doubt.",
+        name=columns[role],
+        notation=tr(notation),
+        others=joined(" / ", map(tr, others)),
+    )
+    return Layout(kept, notation, doubt)
+
+
+def _are_verdicts(rows: Sequence[Cells]) -> bool:
+    """Whether the labels judge the answers, rather than name classes."""
+    labels = set(map(_label, rows)) - {""}
+    if not labels <= {*_GOOD, *_BAD} or {"-1", "0"} <= labels:
+        return False
+    if not labels <= {"0", "1", "yes", "no"}:
+        return True
+    # Beside one-word answers such as "negative", such labels are the same classes again.
+    answers = {
+        (_label(cells), str(cells.value(role, "text")))
+        for cells in rows
+        for role in ("completion", "answer")
+        if not cells.lacks(role)
+    }
+    return not answers or len(answers) > len(labels) or any(len(text.split()) > 1 for _, text in answers)
+
+
+def _are_other_names(rows: Sequence[Cells]) -> bool:
+    """A column such as `subset` more often names a topic than a split."""
+    names = {str(cells.value("split", "text")) for cells in rows if not cells.lacks("split")}
+    return bool(names) and not any(is_training(name) or split_named(name) for name in names)
