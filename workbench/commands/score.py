@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from workbench.rewards.scoring.running_means import RunningMeans
 
 EXAMPLES = """\
-workbench score responses.jsonl --reward gsm8k
+workbench score responses.jsonl --reward numeric
+workbench score responses.jsonl --reward math
 workbench score responses.csv --reward qa --set match=f1
 workbench score mixed.jsonl --reward by-source --set source_column=dataset
 workbench score mbpp.jsonl --reward code --column code
@@ -35,8 +36,8 @@ def configure(parser: ArgumentParser) -> None:
         "--reward",
         required=True,
         metavar="NAME",
-        help="gsm8k, qa, agent, code, by-source, keywords, length, an installed reward, file.py:function, "
-        "a reward-model run, a classifier, or an experiment's TOML file for its whole reward",
+        help="numeric, math, choice, qa, agent, code, by-source, keywords, length, an installed reward, "
+        "file.py:function, a reward-model run, a classifier, or an experiment's TOML file",
     )
     add_changes(parser, "change a setting of the reward, such as match=f1; repeat it for several")
     parser.add_argument("--column", default="", metavar="NAME", help="the responses' (default: response)")
@@ -59,6 +60,8 @@ def execute(arguments: Namespace) -> int:
             for batch in score_responses(reward, responses):
                 for scored in batch:
                     tally.add(scored.score)
+                    for notice in scored.response.notices:
+                        say(notice)
                     if scored.score is None and tally.unscored <= _PROBLEMS_SAID:
                         say(f"Row {scored.response.row}: {scored.response.problem}")
                     print(json.dumps(_line(scored)), file=output)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from hashlib import blake2b
 from itertools import chain, count, groupby, islice
 
+from workbench.data.gold_column import GoldColumn
 from workbench.data.layouts.cells import Cells, LeftOut
 from workbench.data.layouts.columns import guess_columns, is_known_name, missing_roles, plain_name
 from workbench.data.layouts.conventions import Layout, settle
@@ -44,6 +45,7 @@ def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | 
             sample = list(islice(records, _SAMPLE))
             if not (layout := _layout(reading, sample)):
                 continue
+            golds = GoldColumn(reading, sample) if source.kind in ("qa", "prompt") else None
             for record in chain(sample, records):
                 cells = Cells(record, layout.columns, layout.notation)
                 named = cells.prose("split")
@@ -54,6 +56,7 @@ def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | 
                     split = ""
                 try:
                     row = _row(source.kind, record, cells)
+                    row = golds.settled(row, record) if golds else row
                     row = replace(row, split=split) if split else row
                     if earlier := seen.first_place(row, file):
                         raise LeftOut("duplicate", tr("it is a duplicate of {earlier}", earlier=earlier))

@@ -1,27 +1,17 @@
 """What a policy was given and what it wrote, and the interfaces through which a method changes either."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count, islice
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from workbench.data.layouts.conversion import trl_columns
 from workbench.data.rows import CodeRow, PromptRow, QaRow
-from workbench.rewards.scores import Attempt, Score
+from workbench.rewards.scores import Score
 from workbench.runs.metrics.log import Metrics
 
 Problem = PromptRow | QaRow | CodeRow
-
-
-def attempt_at(row: Problem, response: str, given: str = "") -> Attempt:
-    """A reward sees the whole row, with a problem's own columns under TRL's names."""
-    if isinstance(row, PromptRow):
-        return Attempt(row.prompt, response, row.extra, len(given))
-    columns = trl_columns(replace(row, prompt=""))
-    del columns["prompt"]
-    return Attempt(row.prompt, response, columns, len(given))
 
 
 @dataclass(frozen=True)

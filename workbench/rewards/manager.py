@@ -14,13 +14,19 @@ from workbench.experiment.language.rewards import RewardPart
 from workbench.rewards.functions import UserFunction
 from workbench.rewards.scores import Attempt, Score
 from workbench.rewards.verifiers.answers import Agent, NumberOrShortAnswer, Numeric, ShortAnswer
+from workbench.rewards.verifiers.choice import Choice
 from workbench.rewards.verifiers.gold import cell
+from workbench.rewards.verifiers.maths import Maths
 from workbench.system.errors import InputError, suggest
 from workbench.system.translation import tr
 
 _QA_SETS = ("hotpotqa", "musique", "2WikiMultihopQA", "nq", "triviaqa", "popqa", "bamboogle", "squad")
+_MATH_SETS = ("math", "MATH-lighteval", "MATH-500", "competition_math", "hendrycks_math", "math_dapo", "aime")
+_CHOICE_SETS = ("mmlu", "MMLU-Pro", "ai2_arc", "commonsense_qa", "openbookqa", "gpqa")
 KIND_OF_SOURCE = {
     **dict.fromkeys(("gsm8k", "numeric"), "numeric"),
+    **dict.fromkeys(_MATH_SETS, "math"),
+    **dict.fromkeys((*_CHOICE_SETS, "choice"), "choice"),
     **dict.fromkeys((*_QA_SETS, "qa"), "qa"),
     **dict.fromkeys(("mbpp", "humaneval", "openai_humaneval", "apps", "code"), "code"),
     "agent": "agent",
@@ -46,6 +52,10 @@ def row_scorer(kind: str, part: RewardPart, setting: str) -> RowScorer:
             return Numeric(part.partial, ProgramOutputs(part, setting), setting)
         case "numeric":
             return Numeric(part.partial, setting=setting)
+        case "math":
+            return Maths(part.partial, part.time_limit, setting)
+        case "choice":
+            return Choice(part.partial, setting)
         case "qa":
             return ShortAnswer(part.match, setting)
         case "agent":
@@ -55,7 +65,7 @@ def row_scorer(kind: str, part: RewardPart, setting: str) -> RowScorer:
 
             return CodeReward(part, setting)
         case "function":
-            return UserFunction(part.function, f"{setting}.function", part.source_column)
+            return UserFunction(part, setting)
         case _:
             return RewardManager(part, setting)
 
@@ -81,8 +91,12 @@ class RewardManager:
         return [_from_source(scores[place], self._source(attempt)) for place, attempt in enumerate(attempts)]
 
     def check(self, attempt: Attempt) -> None:
-        if self.precomputed(attempt) is None:
-            self._scorer(self._kind(attempt)).check(attempt)
+        if scorer := self.scorer_for(attempt):
+            scorer.check(attempt)
+
+    def scorer_for(self, attempt: Attempt) -> RowScorer | None:
+        """None for a row that brings its score."""
+        return self._scorer(self._kind(attempt)) if self.precomputed(attempt) is None else None
 
     def precomputed(self, attempt: Attempt) -> float | None:
         """The score that the row brings. Scores for each token add up to it."""
@@ -108,7 +122,9 @@ class RewardManager:
     def _kind(self, attempt: Attempt) -> str:
         source = self._source(attempt)
         # A hub id, such as openai/gsm8k, counts by its last part.
-        if kind := _KIND_OF_PLAIN_NAME.get(plain_name(source.rpartition("/")[2])):
+        kind = _KIND_OF_PLAIN_NAME.get(plain_name(source.rpartition("/")[2]))
+        # These sets come in many layouts, so a function that the user named goes first.
+        if kind and not (self._part.function and kind in ("math", "choice")):
             return kind
         if self._part.function:
             return "function"
@@ -130,9 +146,10 @@ class RewardManager:
     def _build(self, kind: str) -> RowScorer:
         if self._part.agent_turns and kind == "numeric":
             return Agent(Numeric(self._part.partial, setting=self._setting), self._setting)
-        if self._part.agent_turns and kind == "qa":
-            return Agent(ShortAnswer(self._part.match, self._setting), self._setting)
-        return row_scorer(kind, self._part, self._setting)
+        scorer = row_scorer(kind, self._part, self._setting)
+        if self._part.agent_turns and isinstance(scorer, Maths | Choice | ShortAnswer):
+            return Agent(scorer, self._setting)
+        return scorer
 
 
 def _from_source(score: Score, source: str) -> Score:

@@ -17,6 +17,12 @@ class Attempt:
     """The other columns of the prompt's row."""
     given: int = 0
     """How many of the response's first characters a curriculum supplied. They hold no answer of its own."""
+    opened_thought: bool = False
+    """Whether the chat template ended the prompt with `<think>`, so that the response begins inside it."""
+    tokens: Sequence[int] | None = None
+    """The response's token ids, where a model sampled it."""
+    progress: tuple[int, int] = (0, 1)
+    """How many updates training has made, and how many it will make in all."""
 
 
 @dataclass(frozen=True)

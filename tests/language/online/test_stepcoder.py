@@ -16,9 +16,10 @@ from workbench.jobs.planning import create_runs
 from workbench.jobs.resuming import prepare_resume
 from workbench.language.curricula.cccs import Cccs, check_solutions
 from workbench.language.curricula.fgo import ExecutedLines
-from workbench.language.episodes import Episode, Start, attempt_at
+from workbench.language.episodes import Episode, Start
 from workbench.models.rendering import Renderer
 from workbench.models.starter import train_tokenizer
+from workbench.rewards.attempts import attempt_at
 from workbench.rewards.code.reward import CodeReward
 from workbench.rewards.scores import Score
 from workbench.runs.store import RunStore

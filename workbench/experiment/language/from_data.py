@@ -6,13 +6,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from workbench.data.numbers import bare_number
+from workbench.data.layouts.proposals import propose_reward
 from workbench.data.rows import CodeRow, Kind, QaRow, Row
 from workbench.data.source import DataSource
 from workbench.experiment.language.experiment import LanguageTask
 from workbench.experiment.settings import Document
-
-_ROWS_JUDGED = 50
 
 
 def drafted_source(task: Document, kind: Kind) -> DataSource:
@@ -27,11 +25,7 @@ def problem_settings(rows: Sequence[Row], starts: int) -> dict[str, Any]:
     """What the rows hold, and the kind of reward that can check them, if any can."""
     if rows and isinstance(rows[0], CodeRow):
         return {"task.rows": "code", "verifier": "code"}
-    if not (answers := [row.answers[0] for row in rows[:_ROWS_JUDGED] if isinstance(row, QaRow)]):
+    if not (rows and isinstance(rows[0], QaRow)):
         return {"task.rows": "auto"}
-    numbers = all(bare_number(answer.rpartition("####")[2]) is not None for answer in answers)
-    return {
-        "task.rows": "qa",
-        "verifier": "numeric" if numbers else "qa",
-        "algorithm.curriculum_starts": starts,
-    }
+    verifier = {"verifier": kind} if (kind := propose_reward(rows)) else {}
+    return {"task.rows": "qa", **verifier, "algorithm.curriculum_starts": starts}

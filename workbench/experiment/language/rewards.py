@@ -15,6 +15,8 @@ RewardKind = Literal[
     "length",
     "function",
     "numeric",
+    "math",
+    "choice",
     "qa",
     "agent",
     "code",
@@ -57,8 +59,9 @@ class RewardPart(Settings):
     kind: RewardKind = setting(
         "keywords",
         "Kind",
-        "What scores a response. A program can check numeric (the final number), qa (a short answer), agent "
-        "(turns and answer) and code (tests). With by-source, each row's data source picks one of them.",
+        "What scores a response. A program can check numeric (the final number), math (an expression), "
+        "choice (one of several options), qa (a short answer), agent (turns and answer) and code (tests). "
+        "With by-source, each row's data source picks one of them.",
         basic=True,
     )
     weight: float = setting(
@@ -119,10 +122,19 @@ class RewardPart(Settings):
         "Function",
         "file.py:name, module:name or an installed reward's name. It takes any of prompt, response, source, "
         "ground_truth and extra, and returns a number or a dictionary with a score. "
+        "One written for TRL or verl works too. "
         "With by-source it is optional, and scores the sources that have no scorer of their own.",
         basic=True,
         picker="function",
         when={"kind": ("function", "by-source")},
+    )
+    function_time_limit: float = setting(
+        30.0,
+        "Function time limit",
+        "Seconds that one call of the function may take. Past it, the run stops and says so.",
+        when={"kind": ("function", "by-source")},
+        gt=0,
+        le=86_400,
     )
     match: Literal["exact", "f1", "substring"] = setting(
         "exact",
@@ -135,9 +147,9 @@ class RewardPart(Settings):
     partial: float = setting(
         0.0,
         "Partial reward",
-        "What a wrong number scores, where no number at all scores 0. R3 uses 0.1 to 0.2.",
+        "What a wrong answer scores, where no answer at all scores 0. R3 uses 0.1 to 0.2.",
         basic=True,
-        when={"kind": ("numeric", "by-source")},
+        when={"kind": ("numeric", "math", "choice", "by-source")},
         ge=0,
         lt=1,
     )
@@ -157,7 +169,12 @@ class RewardPart(Settings):
         when={"kind": ("code", "by-source")},
     )
     time_limit: float = setting(
-        3.0, "Time limit", "Seconds of processor time for each program.", when=_RUNS_PROGRAMS, gt=0, le=600
+        3.0,
+        "Time limit",
+        "Seconds of processor time for each program, or seconds to compare two mathematical answers.",
+        when={"kind": (*_RUNS_PROGRAMS["kind"], "math")},
+        gt=0,
+        le=600,
     )
     memory_limit: int = setting(
         512, "Memory limit", "Megabytes of memory for each program.", when=_RUNS_PROGRAMS, ge=64

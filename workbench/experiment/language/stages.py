@@ -8,7 +8,10 @@ from workbench.experiment.settings import Document, setting
 
 _ABOUT_THE_DATASET = ("held_out", "rows", "columns", "encoding")
 
-ROWS_FOR_REWARD: dict[str, Kind] = {"numeric": "qa", "qa": "qa", "agent": "qa", "code": "code"}
+ROWS_FOR_REWARD: dict[str, Kind] = {
+    **dict.fromkeys(("numeric", "math", "choice", "qa", "agent"), "qa"),
+    "code": "code",
+}
 """The rows that each kind of verifier needs."""
 
 

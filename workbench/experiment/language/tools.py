@@ -32,6 +32,14 @@ class Tool(Settings):
         picker="function",
         when={"kind": ("function",)},
     )
+    time_limit: float = setting(
+        30.0,
+        "Function time limit",
+        "Seconds that one call of the function may take. Past it, the run stops and says so.",
+        when={"kind": ("function",)},
+        gt=0,
+        le=86_400,
+    )
 
     @model_validator(mode="before")
     @classmethod

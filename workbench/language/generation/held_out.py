@@ -25,7 +25,7 @@ from workbench.training.protocol import Evaluation
 _SAMPLES_KEPT = 8
 _RESPONSES_FOR_KL = 32
 _MOST_DIFFICULTIES = 12
-_NEED_NO_TOOLS = ("numeric", "qa", "code", "by-source")
+_NEED_NO_TOOLS = ("numeric", "math", "choice", "qa", "code", "by-source")
 
 
 def evaluate_policy(

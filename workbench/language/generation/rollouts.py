@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 
-from workbench.language.episodes import Episode, LossMask, Start, Tools, attempt_at
+from workbench.language.episodes import Episode, LossMask, Start, Tools
 from workbench.language.generation.diversity import diversity_metrics
 from workbench.language.trainers.policy import Policy
 from workbench.models.logprobs import Drift, measure_drift
 from workbench.models.sampling import Decoding, row_seeds, sample
+from workbench.rewards.attempts import attempt_at
 from workbench.rewards.scores import Score, Scorer, accuracy, mean_parts
 from workbench.runs.metrics.log import Metrics
 

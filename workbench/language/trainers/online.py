@@ -6,7 +6,7 @@ from typing import TypeVar, cast
 
 from workbench.experiment.language.online import OnlineAlgorithm
 from workbench.language.context import LanguageContext
-from workbench.language.episodes import Problem, Start, attempt_at
+from workbench.language.episodes import Problem, Start
 from workbench.language.examples import bare_starts, load_examples, split_rows
 from workbench.language.generation.held_out import evaluate_policy
 from workbench.language.generation.judge import check_judge, with_judge
@@ -15,6 +15,7 @@ from workbench.language.generation.tool_turns import ToolTurns
 from workbench.language.trainers.base import LanguageTrainer
 from workbench.language.trainers.policy import Policy, load_policy
 from workbench.models.sampling import Decoding
+from workbench.rewards.attempts import attempt_at
 from workbench.rewards.loading import check_reward, load_reward
 from workbench.rewards.tools.toolbox import load_tools
 from workbench.runs.metrics.log import Metrics

@@ -19,6 +19,7 @@ from workbench.rewards.code.extraction import find_code
 from workbench.rewards.code.suites import run_suite
 from workbench.rewards.scores import Attempt, Score
 from workbench.rewards.verifiers.gold import ground_truth
+from workbench.rewards.verifiers.tags import after_thinking
 from workbench.sandbox.inside.coverage import LONGEST_PROGRAM, split_lines
 from workbench.sandbox.inside.records import Outcome
 from workbench.sandbox.runner import Limits, Program, Result, Sandbox
@@ -35,6 +36,8 @@ _NOTES = {
     "compile-error": marked("Compile error: {message}"),
 }
 _REMEMBERED = 4096
+_DEFINES = r"^(?:async +)?(?:def|class) "
+_READS, _PRINTS = r"\binput\b|\bstdin\b|\b(?:open|read)\(0", r"\bprint\(|\bstdout\b"
 
 
 @dataclass(frozen=True)
@@ -76,8 +79,11 @@ class CodeReward:
 
     def _score(self, attempt: Attempt, suite: Suite) -> Score:
         stub = _stub(attempt.prompt, suite.entry_point)
-        code = find_code(attempt.response, indented=bool(stub))
-        if len(code.text) > LONGEST_PROGRAM:
+        begin = after_thinking(attempt)
+        code = find_code(attempt.response, begin or 0, _signs(suite), indented=bool(stub))
+        if begin is None:
+            source, result = "", Result("compile-error", tr("the thinking never ends"))
+        elif len(code.text) > LONGEST_PROGRAM:
             source, result = "", Result("compile-error", tr("the program is too long"))
         elif not code.text.strip():
             source, result = "", Result("compile-error", tr("there is no program"))
@@ -97,6 +103,15 @@ class CodeReward:
         )
 
 
+def _signs(suite: Suite) -> tuple[str, ...]:
+    """What tells the program from a usage example or a sample of output, the surest sign first."""
+    if suite.cases and not suite.entry_point:
+        return _READS, _PRINTS
+    called = re.findall(r"(?<![\w.])([^\W\d]\w*) *\(", "\n".join(suite.tests)[:10_000])
+    names = suite.entry_point or "|".join(dict.fromkeys(called))
+    return rf"(?:^|\s)(?:def|class) +(?:{names})\b|^(?:{names}) *= *lambda", _DEFINES, r"\A\s*^ +\S"
+
+
 def _sandbox(part: RewardPart, setting: str) -> Sandbox:
     return Sandbox(Limits(part.time_limit, part.memory_limit), setting)
 
@@ -105,12 +120,16 @@ def _verdict(sandbox: Sandbox, source: str, suite: Suite) -> Result:
     return replace(run_suite(sandbox, source, suite), output="")
 
 
-def _suite(fields: Mapping[str, Any]) -> Suite:
+def code_cells(fields: Mapping[str, Any]) -> Cells:
     fields = {str(name): list(value) if isinstance(value, tuple) else value for name, value in fields.items()}
     columns = guess_columns("code", list(fields), {})
     if "tests" not in columns:  # verl keeps them where other tasks have their answer
         fields["tests"], columns["tests"] = ground_truth(fields), "tests"
-    suite = read_suite(Cells(Record("", 0, fields, tabular=True), columns))
+    return Cells(Record("", 0, fields, tabular=True), columns)
+
+
+def _suite(fields: Mapping[str, Any]) -> Suite:
+    suite = read_suite(code_cells(fields))
     for text in (suite.setup, *suite.tests):
         _require_python(text)
     return suite
@@ -151,10 +170,15 @@ class ProgramOutputs:
         self._sandbox = _sandbox(part, setting)
         self._run = lru_cache(_REMEMBERED)(partial(_answer, self._sandbox))
 
-    def __call__(self, responses: Sequence[str]) -> list[str | None]:
+    def __call__(self, attempts: Sequence[Attempt]) -> list[str | None]:
         """None for one that did not run to its end."""
-        sources = [find_code(response).text[: LONGEST_PROGRAM + 1] for response in responses]
-        return self._sandbox.side_by_side(self._run, sources)
+        return self._sandbox.side_by_side(self._output, attempts)
+
+    def _output(self, attempt: Attempt) -> str | None:
+        if (begin := after_thinking(attempt)) is None:
+            return None
+        signs = (rf"^def (?:solution|solve)\(\)|^(?:answer|result) *=|\A(?s:[^=]*+=.*)(?:{_PRINTS})", _PRINTS)
+        return self._run(find_code(attempt.response, begin, signs).text[: LONGEST_PROGRAM + 1])
 
 
 def _answer(sandbox: Sandbox, source: str) -> str | None:

@@ -5,10 +5,12 @@ from itertools import groupby
 from pathlib import Path
 
 import torch
+from jinja2 import TemplateError
 from torch import Tensor
 from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
 
-from workbench.data.rows import prompt_text
+from workbench.data.layouts.chats import write_message
+from workbench.data.rows import Message, as_chat, prompt_text
 from workbench.experiment.language.rewards import RewardPart
 from workbench.rewards.scores import Attempt, Score
 from workbench.system.errors import InputError, suggest
@@ -61,7 +63,7 @@ class Classifier:
     """Its part `share` is 1 where the classifier would pick the label, so its mean is the label's share."""
 
     def __init__(self, folder: Path, part: RewardPart, setting: str, device: torch.device) -> None:
-        self._part = part
+        self._part, self._setting = part, f"{setting}.model"
         self._label = find_label(folder, part, setting)
         try:
             # The response comes last, and is what must be kept of a long text.
@@ -77,6 +79,8 @@ class Classifier:
                 "'{model}' cannot be loaded: {cause}", f"{setting}.model", model=part.model, cause=cause
             ) from error
         self._network = network.to(device).eval().requires_grad_(False)
+        # A reward model was trained on conversations as its template writes them, special tokens included.
+        self._is_templated = bool(self._tokenizer.chat_template and part.reads_prompt)
         # RoBERTa's first two positions are reserved.
         positions = getattr(network.config, "max_position_embeddings", _LONGEST) - 2
         self._max_length = min(self._tokenizer.model_max_length, positions if positions > 0 else _LONGEST)
@@ -84,7 +88,8 @@ class Classifier:
     def __call__(self, attempts: Sequence[Attempt]) -> list[Score]:
         if not attempts:
             return []
-        logits = self._logits([self._text(attempt) for attempt in attempts])
+        # In 32 bits, the probabilities of a reward model's high scores would all be 1.
+        logits = self._logits([self._text(attempt) for attempt in attempts]).double()
         log_odds = logits[:, self._label]
         picked = log_odds > 0
         if logits.shape[1] > 1 and self._network.config.problem_type != "multi_label_classification":
@@ -97,13 +102,29 @@ class Classifier:
     def _text(self, attempt: Attempt) -> str:
         if not self._part.reads_prompt:
             return attempt.response
+        if self._is_templated:
+            turns = (
+                *(as_chat(attempt.prompt) or [Message("user", "")]),
+                Message("assistant", attempt.response),
+            )
+            try:
+                return self._tokenizer.apply_chat_template(list(map(write_message, turns)), tokenize=False)
+            except TemplateError as error:
+                raise InputError(
+                    "The chat template of '{model}' refuses a prompt: {error}",
+                    self._setting,
+                    model=self._part.model,
+                    error=error,
+                ) from None
         separator = "" if isinstance(attempt.prompt, str) else "\n"
         return prompt_text(attempt.prompt) + separator + attempt.response
 
     @torch.no_grad()
     def _logits(self, texts: list[str]) -> Tensor:
         """Only texts of equal length share a pass: with no padding, no architecture can be swayed by it."""
-        encoded = self._tokenizer(texts, truncation=True, max_length=self._max_length)["input_ids"]
+        encoded = self._tokenizer(
+            texts, truncation=True, max_length=self._max_length, add_special_tokens=not self._is_templated
+        )["input_ids"]
         rows = [tokens or [self._tokenizer.eos_token_id or 0] for tokens in encoded]
         config = self._network.config
         logits = torch.empty(len(rows), config.num_labels)

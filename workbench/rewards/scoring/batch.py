@@ -7,6 +7,7 @@ from pathlib import Path
 
 from workbench.data.rows import prompt_text
 from workbench.experiment.language.rewards import RewardPart
+from workbench.rewards.calling import Overdue
 from workbench.rewards.loading import load_reward
 from workbench.rewards.scores import Attempt, Score, Scorer
 from workbench.rewards.scoring.responses import Response, Scored, read_responses
@@ -45,6 +46,8 @@ def _batches(responses: Iterable[Response]) -> Iterator[list[Response]]:
 def _score_batch(reward: Scorer, batch: Sequence[Response]) -> list[Scored]:
     try:
         scores = iter(reward([each.attempt for each in batch if not each.problem]))
+    except Overdue:
+        raise  # Every other row might take as long.
     except InputError as error:
         if len(batch) > 1:
             return [scored for each in batch for scored in _score_batch(reward, [each])]

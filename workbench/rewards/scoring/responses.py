@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import chain, groupby, islice
 from typing import Any, NamedTuple
 
+from workbench.data.gold_column import GoldColumn, lone_gold
 from workbench.data.layouts.chats import read_messages
 from workbench.data.layouts.columns import ROLES, plain_name
 from workbench.data.reading import Reading
@@ -16,6 +18,7 @@ from workbench.system.translation import tr
 
 _RESPONSE_COLUMNS = ("response", "completion", "prediction", "generation", "solutionstr", "output", "回答")
 _MOST_COLUMNS_OFFERED = 200
+_SAMPLE = 200  # records that the columns are guessed from
 
 
 class Response(NamedTuple):
@@ -23,6 +26,8 @@ class Response(NamedTuple):
     attempt: Attempt
     problem: str = ""
     """Why the row cannot be scored."""
+    notices: tuple[str, ...] = ()
+    """The doubts about the file that this row is the first to raise."""
 
 
 class Scored(NamedTuple):
@@ -35,31 +40,39 @@ def typed_attempt(prompt: str, response: str, expected: str, source: str, source
     """`expected` is the tests, or else the gold answers, one to a line."""
     answers = [line for line in expected.splitlines() if line.strip()]
     gold = expected if "####" in expected or len(answers) < 2 else answers
-    columns = {"ground_truth": gold, "answer": gold, "tests": [expected], source_column: source.strip()}
-    return Attempt(prompt, response, columns)
+    columns = {"answer": gold, "tests": [expected], source_column: source.strip()}
+    return Attempt(prompt, response, {"ground_truth": gold} | columns | lone_gold(expected))
 
 
 def read_responses(name: str, column: str = "", encoding: str = "") -> Iterator[Response]:
     """One for every row. `column` holds the responses; a dot in it leads into a nested object."""
-    for record in _records(name, column, encoding):
-        try:
-            if record.error:
-                raise InputError(f"{record.error[0].upper()}{record.error[1:]}.")
-            yield Response(record.number, _attempt(record.fields, column))
-        except InputError as error:
-            yield Response(record.number, Attempt("", record.raw), str(error))
+    reading = _reading(name, column, encoding)
+    said = 0
+    for _, records in groupby(reading.records(), lambda record: record.file):
+        sample = list(islice(records, _SAMPLE))
+        golds = GoldColumn(reading, sample)
+        for record in chain(sample, records):
+            try:
+                if record.error:
+                    raise InputError(f"{record.error[0].upper()}{record.error[1:]}.")
+                response = Response(record.number, _attempt(record, column, golds.columns(record)))
+            except InputError as error:
+                response = Response(record.number, Attempt("", record.raw), str(error))
+            notices = reading.notices()
+            yield response._replace(notices=tuple(notices[said:]))
+            said = len(notices)
 
 
 def text_columns(name: str) -> list[str]:
     """Those of the first row that could hold responses, with the usual one first, or else an empty name."""
-    fields = next((record.fields for record in _records(name) if not record.error), {})
+    fields = next((record.fields for record in _reading(name).records() if not record.error), {})
     usual = _first(fields, _RESPONSE_COLUMNS) or ""
     return [usual, *(column for column in _texts_in(fields) if column != usual)][:_MOST_COLUMNS_OFFERED]
 
 
-def _records(name: str, column: str = "", encoding: str = "") -> Iterator[Record]:
+def _reading(name: str, column: str = "", encoding: str = "") -> Reading:
     source = DataSource(name, "qa", {"completion": column} if column else {}, encoding=encoding, setting="")
-    return Reading(source).records()
+    return Reading(source, whole=False)
 
 
 def _texts_in(fields: Mapping[str, Any]) -> Iterator[str]:
@@ -75,8 +88,8 @@ def _first(fields: Mapping[str, Any], names: tuple[str, ...]) -> str | None:
     return next((by_name[name] for name in names if name in by_name), None)
 
 
-def _attempt(fields: Mapping[str, Any], column: str) -> Attempt:
-    extra = dict(fields)
+def _attempt(record: Record, column: str, settled: Mapping[str, Any]) -> Attempt:
+    fields, extra = record.fields, dict(record.fields)
     outer, _, inner = column.rpartition(".")
     if (found := _first(fields, (plain_name(column),) if column else _RESPONSE_COLUMNS)) is not None:
         response = extra.pop(found)
@@ -94,7 +107,7 @@ def _attempt(fields: Mapping[str, Any], column: str) -> Attempt:
             ).strip()
         )
     prompt = _first(extra, (*ROLES["qa"]["prompt"], "description"))
-    return Attempt(_prompt(extra.pop(prompt)) if prompt else "", _text(response), extra)
+    return Attempt(_prompt(extra.pop(prompt)) if prompt else "", _text(response), extra | dict(settled))
 
 
 def _prompt(value: Any) -> Prompt:

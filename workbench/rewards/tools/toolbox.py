@@ -1,17 +1,20 @@
-"""Answering tool calls. Whatever goes wrong with a call becomes an observation, never an error."""
+"""Answering tool calls. Whatever goes wrong with a call becomes an observation, unless the tool hangs."""
 
 import inspect
 import json
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from workbench.experiment.language.tools import Tool
+from workbench.rewards.calling import Overdue, call_all
 from workbench.rewards.functions import find_function
 from workbench.rewards.tools.calculator import calculator
 from workbench.rewards.tools.calls import Call, CallFailed, read_call
 from workbench.rewards.tools.search import Search, read_passages
 from workbench.rewards.verifiers.tags import TAG
 from workbench.system.errors import InputError
+from workbench.system.time_limit import TimeIsUp
 
 LONGEST_OUTPUT = 20_000
 """In characters. A rollout has a tighter limit of its own, in tokens."""
@@ -34,8 +37,9 @@ class Observation(NamedTuple):
 class Toolbox:
     """A tool is a function. The model is told its name, its parameters and its docstring."""
 
-    def __init__(self, functions: Mapping[str, Callable[..., Any]]) -> None:
-        self._functions = functions
+    def __init__(self, functions: Mapping[str, Callable[..., Any]], seconds: Mapping[str, float]) -> None:
+        """`seconds` holds the time limit of each tool that the user wrote."""
+        self._functions, self._seconds = functions, seconds
 
     def respond(self, turn: str) -> Observation:
         tool = ""
@@ -75,16 +79,27 @@ class Toolbox:
         except (TypeError, ValueError, OverflowError):
             raise CallFailed(f"The arguments do not fit {_usage(call.name, function)}.") from None
         try:
-            result = function(**arguments)
+            run = partial(function, **arguments)
+            (result,) = call_all([run], self._seconds[call.name]) if call.name in self._seconds else [run()]
             return result if isinstance(result, str) else json.dumps(result, ensure_ascii=False, default=str)
         except CallFailed:
             raise
+        except TimeIsUp:
+            raise Overdue(
+                "The tool {name} did not return within its time limit of {seconds:g} seconds, for the "
+                "arguments {arguments}. Fix it, or raise its time_limit.",
+                "algorithm.tools",
+                name=call.name,
+                seconds=self._seconds[call.name],
+                arguments=repr(arguments)[:80],
+            ) from None
         except (Exception, SystemExit) as error:
             raise CallFailed(f"{type(error).__name__}: {error}") from error
 
 
 def load_tools(tools: Sequence[Tool], setting: str = "algorithm.tools") -> Toolbox:
     functions: dict[str, Callable[..., Any]] = {}
+    seconds: dict[str, float] = {}
     for index, tool in enumerate(tools):
         function: Callable[..., Any] = calculator
         name: str = tool.kind
@@ -94,12 +109,13 @@ def load_tools(tools: Sequence[Tool], setting: str = "algorithm.tools") -> Toolb
         elif tool.kind == "function":
             function = find_function(tool.function, f"{setting}.{index}.function")
             name = tool.function.rpartition(":")[2]
+            seconds[name] = tool.time_limit
         if name in functions:
             raise InputError(
                 "Two tools are called '{name}'. Remove one.", f"{setting}.{index}.kind", name=name
             )
         functions[name] = function
-    return Toolbox(functions)
+    return Toolbox(functions, seconds)
 
 
 def _parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:

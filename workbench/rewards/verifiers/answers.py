@@ -2,21 +2,21 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 from workbench.data.numbers import bare_number, final_number, gold_number, number_text, same_number
+from workbench.data.statements import final_statement
 from workbench.rewards.scores import Attempt, Score
-from workbench.rewards.verifiers.gold import gold_answers
+from workbench.rewards.verifiers.gold import Gold, read_gold
 from workbench.rewards.verifiers.matching import Match, agreement
 from workbench.rewards.verifiers.tags import Unreadable, final_words, read_blocks, well_formed_turns
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 
-RunPrograms = Callable[[Sequence[str]], Sequence[str | None]]
+RunPrograms = Callable[[Sequence[Attempt]], Sequence[str | None]]
 """What each response gave when it was run as a program, or None where it did not run to its end."""
 
-_ANNOUNCED = re.compile(r"####|\b(?:final )?answer ?:|\bthe (?:final )?answer is\b:?", re.IGNORECASE)
+_ANNOUNCED = re.compile(r"\b(?:final )?answer ?:|\bthe (?:final )?answer is\b:?", re.IGNORECASE)
 _QUOTED = 60
 
 
@@ -30,16 +30,16 @@ class Verifier:
         return [self.score(attempt) for attempt in attempts]
 
     def score(self, attempt: Attempt) -> Score:
-        golds = self.check(attempt)
+        gold = self.check(attempt)
         try:
-            return self.judge(_own(final_words(read_blocks(attempt.response)).text, attempt), golds)
+            return self.judge(_own(final_words(read_blocks(attempt)).text, attempt), gold)
         except Unreadable as cause:
             return _no_answer(str(cause))
 
-    def check(self, attempt: Attempt) -> tuple[str, ...]:
-        """The row's gold answers. A row without one is refused."""
-        if golds := gold_answers(attempt.extra):
-            return golds
+    def check(self, attempt: Attempt) -> Gold:
+        """A row without a gold answer is refused."""
+        if (gold := read_gold(attempt.extra)).answers:
+            return gold
         columns = ", ".join(map(str, attempt.extra))
         raise InputError(
             tr("There is no gold answer to check against. Put it in a column called ground_truth or answer.")
@@ -47,7 +47,7 @@ class Verifier:
             self.setting,
         )
 
-    def judge(self, words: str, golds: Sequence[str]) -> Score:
+    def judge(self, words: str, gold: Gold) -> Score:
         raise NotImplementedError
 
 
@@ -61,30 +61,33 @@ class Numeric(Verifier):
     def __call__(self, attempts: Sequence[Attempt]) -> list[Score]:
         if self._run is None:
             return super().__call__(attempts)
-        outputs = self._run([attempt.response for attempt in attempts])
+        outputs = self._run(attempts)
         return [
             _no_answer(tr("The program did not run to its end."))
             if output is None
-            else self.score(replace(attempt, response=output, given=0))
+            else self.score(Attempt("", output, attempt.extra))
             for attempt, output in zip(attempts, outputs, strict=True)
         ]
 
-    def check(self, attempt: Attempt) -> tuple[str, ...]:
-        golds = super().check(attempt)
-        if not _numbers(golds):
+    def check(self, attempt: Attempt) -> Gold:
+        gold = super().check(attempt)
+        if not _numbers(gold):
             raise InputError(
-                "The gold answer {quote} is not one number. Fix the row, or use the kind qa.",
+                "The gold answer {quote} is not one number. Use the kind math, which reads expressions, "
+                "tuples and sets, or fix the row.",
                 self.setting,
-                quote=_quote(golds[0]),
+                quote=quote(gold.answers[0]),
             )
-        return golds
+        return gold
 
-    def judge(self, words: str, golds: Sequence[str]) -> Score:
-        if (given := final_number(words)) is None:
-            raise Unreadable(tr("The response holds no final number."))
-        expected = _numbers(golds)
+    def judge(self, words: str, gold: Gold) -> Score:
+        expected = _numbers(gold)
+        if gold.decimal_comma and all(abs(number) >= 1000 for number in expected):
+            words = re.sub(r"(?<=\d)\.(?=\d{3}(?!\d))", "", words)  # Else 3.142 is pi in either convention.
+        if (given := final_number(words, gold.decimal_comma)) is None:
+            raise Unreadable(tr("The response's final answer is not one number."))
         right = any(same_number(given, number) for number in expected)
-        note = f"Read {number_text(given)}; expected {' or '.join(map(number_text, expected[:3]))}."
+        note = _note(number_text(given), [number_text(number) for number in expected])
         return Score(1.0 if right else self._partial, {"format": 1.0, "answer": float(right)}, right, note)
 
 
@@ -95,22 +98,24 @@ class ShortAnswer(Verifier):
         super().__init__(setting)
         self._match: Match = match
 
-    def judge(self, words: str, golds: Sequence[str]) -> Score:
-        golds = [gold.rpartition("####")[2] or gold for gold in golds]  # a worked solution ends in its answer
-        answer = _ANNOUNCED.split(words)[-1].strip()
+    def judge(self, words: str, gold: Gold) -> Score:
+        stated = final_statement(words)
+        answer = stated.text if stated and stated.mark != "words" else _ANNOUNCED.split(words)[-1].strip()
+        answer = re.sub(r"\\text(?:bf)?\{([^{}]*)\}", r"\1", answer)
         # A gold answer may itself hold the words that announce one.
-        best = max(agreement(said, gold, self._match) for said in {answer, words} for gold in golds)
-        note = f"Read {_quote(answer)}; expected {' or '.join(map(_quote, golds[:3]))}."
+        is_whole = any(agreement(words, each, "exact") for each in gold.answers)
+        best = 1.0 if is_whole else max(agreement(answer, each, self._match) for each in gold.answers)
+        note = read_and_expected(answer, gold.answers)
         return Score(best, {"format": float(bool(answer)), "answer": best}, best == 1, note)
 
 
 class NumberOrShortAnswer(ShortAnswer):
-    """A numeric answer where the gold one is a number or a worked solution, and else a short one."""
+    """A numeric answer where the gold one is a number, and else a short one."""
 
-    def judge(self, words: str, golds: Sequence[str]) -> Score:
-        if all(bare_number(gold.rpartition("####")[2]) is not None for gold in golds):
-            return Numeric().judge(words, golds)
-        return super().judge(words, golds)
+    def judge(self, words: str, gold: Gold) -> Score:
+        if all(bare_number(answer) is not None for answer in gold.answers) and _numbers(gold):
+            return Numeric().judge(words, gold)
+        return super().judge(words, gold)
 
 
 class Agent(Verifier):
@@ -120,17 +125,17 @@ class Agent(Verifier):
         super().__init__(setting)
         self._answers = answers
 
-    def check(self, attempt: Attempt) -> tuple[str, ...]:
+    def check(self, attempt: Attempt) -> Gold:
         return self._answers.check(attempt)
 
     def score(self, attempt: Attempt) -> Score:
-        golds, turns = self.check(attempt), 0
+        gold, turns = self.check(attempt), 0
         try:
-            blocks = read_blocks(attempt.response)
+            blocks = read_blocks(attempt)
             turns = well_formed_turns(blocks)
             if (last := final_words(blocks)).tag != "answer":
                 raise Unreadable(tr("The response gives no <answer>."))
-            answer = self._answers.judge(last.text, golds)
+            answer = self._answers.judge(last.text, gold)
         except Unreadable as cause:
             answer = _no_answer(str(cause))
         form = min(1.0, 0.5 * turns)
@@ -154,10 +159,18 @@ def _no_answer(cause: str) -> Score:
     return Score(0.0, {"format": 0.0, "answer": 0.0}, False, cause)
 
 
-def _numbers(golds: Sequence[str]) -> list[Fraction]:
-    return [number for gold in golds if (number := gold_number(gold)) is not None]
+def _numbers(gold: Gold) -> list[Fraction]:
+    return [number for answer in gold.answers if (number := gold_number(answer)) is not None]
 
 
-def _quote(text: str) -> str:
+def read_and_expected(answer: str, golds: Sequence[str]) -> str:
+    return _note(quote(answer), [quote(gold) for gold in golds[:3]])
+
+
+def _note(read: str, expected: Sequence[str]) -> str:
+    return tr("Read {read}; expected {expected}.", read=read, expected=" or ".join(expected[:3]))
+
+
+def quote(text: str) -> str:
     text = " ".join(text[: 4 * _QUOTED].split())
     return f"'{text}'" if len(text) <= _QUOTED else f"'{text[:_QUOTED]}…'"

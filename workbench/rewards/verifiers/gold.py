@@ -5,23 +5,40 @@ import math
 import warnings
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import lru_cache
+from dataclasses import dataclass
 from typing import Any
 
+from workbench.data.layouts.cells import Cells, LeftOut
 from workbench.data.layouts.columns import ROLES, plain_name
+from workbench.data.solutions.marks import marked_answer
+from workbench.data.source import Record
 
 _LONGEST_PACKED_CELL = 100_000
-# verl and Agent-R1 keep the answer in `reward_model`, as {"ground_truth": ...}.
-_ANSWER_COLUMNS = tuple(dict.fromkeys(("groundtruth", "rewardmodel", *ROLES["qa"]["answer"])))
+_ANSWER_COLUMNS = ROLES["qa"]["answer"]
 # Within a cell: verl's, Search-R1's and SQuAD's names.
 _INNER_KEYS = ("ground_truth", "target", "text")
-_plain = lru_cache(4096)(plain_name)
+
+
+@dataclass(frozen=True)
+class Gold:
+    """What a row says is right. Any of its answers counts."""
+
+    answers: tuple[str, ...]
+    options: tuple[str, ...] = ()
+    decimal_comma: bool = False
+    """Whether its column writes 3,142 for pi, as a response then may."""
+
+
+def read_gold(columns: Mapping[str, Any]) -> Gold:
+    options = unpacked(cell(columns, "options", "choices"))
+    listed = tuple(map(str, options)) if isinstance(options, list | tuple) else ()
+    return Gold(gold_answers(columns), listed, columns.get("decimal_comma") is True)
 
 
 def cell(columns: Mapping[str, Any], *names: str) -> Any:
     """The first of these columns that holds something, however its name is spelt."""
-    by_name = {_plain(str(name)): value for name, value in columns.items()}
-    values = (by_name.get(_plain(name)) for name in names)
+    by_name = {plain_name(str(name)): value for name, value in columns.items()}
+    values = (by_name.get(plain_name(name)) for name in names)
     return next((value for value in values if not _is_blank(value)), None)
 
 
@@ -34,9 +51,13 @@ def ground_truth(columns: Mapping[str, Any]) -> Any:
 
 
 def gold_answers(columns: Mapping[str, Any]) -> tuple[str, ...]:
-    value = ground_truth(columns)
-    items = value if isinstance(value, list | tuple) else [value]
-    return tuple(str(item) for item in items if isinstance(item, str | int | float) and not _is_blank(item))
+    """As texts, and of a worked solution only the answer that it marks."""
+    record = Record("", 0, {"answer": unpacked(cell(columns, *_ANSWER_COLUMNS))})
+    try:
+        golds = Cells(record, {"answer": "answer"}).golds("answer")
+    except LeftOut:
+        return ()
+    return tuple(marked_answer(gold) or gold for gold in golds)
 
 
 def unpacked(value: Any) -> Any:

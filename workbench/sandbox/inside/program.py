@@ -6,6 +6,7 @@ import marshal
 import operator
 import sys
 from contextlib import suppress
+from io import IOBase
 from types import ModuleType
 from typing import Any, BinaryIO
 
@@ -32,11 +33,16 @@ def run_program(incoming: BinaryIO, outgoing: BinaryIO, marks: Any) -> None:
         "call": lambda function, arguments, options: function(*arguments, **options),
     }
 
+    def opened() -> list[Any]:
+        """Such as `out = open(1, "w")`, which Python would flush as it ends."""
+        return [value for value in vars(module).values() if issubclass(type(value), IOBase)]
+
     def serve(operation: str, *arguments: Any) -> Any:
         try:
             return operations[operation](*arguments)
         finally:
-            with suppress(Exception):  # the program may have closed it
-                sys.stdout.flush()
+            for stream in (sys.stdout, sys.__stdout__, *opened()):
+                with suppress(Exception):  # the program may have closed it
+                    stream.flush()
 
     Link(incoming, outgoing, serve).answer_questions()

@@ -21,8 +21,16 @@ from workbench.ui.widgets.sandbox_notice import SandboxNotice
 _KEY = "task.reward"
 _RULES = {
     "numeric": marked(
-        "The final number is the one after ####, in \\boxed, after “the answer is”, or else the last. "
-        "It scores 1 if it equals the gold one, however either is written."
+        "The final number is the one in \\boxed, after #### or “the answer is”, or else the last. "
+        "It scores 1 if it equals the gold one. A part of an expression or of a list is no answer."
+    ),
+    "math": marked(
+        "The answer is what stands in \\boxed, after “the answer is”, or else the last formula. It scores 1 "
+        "if it equals the gold one as a number, an expression, a tuple, a set or an interval."
+    ),
+    "choice": marked(
+        "The response names one option, by its letter or its text. Naming several is no answer. "
+        "The gold answer is a letter, an index or the option's text."
     ),
     "qa": marked(
         "The answer is what stands in <answer> tags, after “Answer:”, or else the whole response. "
@@ -39,7 +47,8 @@ _RULES = {
     ),
     "function": marked(
         "Your function takes any of prompt, response, source, ground_truth and extra. "
-        "It returns a number, or a dictionary with a score and other parts."
+        "It returns a number, or a dictionary with a score and other parts. "
+        "One written for TRL or verl works too."
     ),
 }
 

@@ -1,5 +1,6 @@
 """The Rewards page: try a reward on typed or loaded responses, and take it to Set up."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
@@ -7,8 +8,9 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from workbench.experiment.settings import Document
+from workbench.rewards.scoring.responses import Scored
 from workbench.system.errors import InputError
-from workbench.system.translation import tr
+from workbench.system.translation import joined, tr
 from workbench.ui.background.calls import Service, no_call
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.rewards.chooser import RewardChooser
@@ -126,13 +128,18 @@ class RewardsPage(QWidget):
             self.loaded.restart()
             source = (self.loaded.file, self.loaded.column.currentData())
             self._call = self._service.call("workbench.rewards.scoring.batch:try_file", *reward, *source)
-            self._call.item.connect(self.loaded.add)
+            self._call.item.connect(self._add)
         self._call.done.connect(self._finish)
         self._call.failed.connect(self._complain)
         if self.modes.current() or not all(part.is_rule for part in self.chooser.parts):
             self.typed.verdict.wait(tr("Scoring…"))
             self.score.setText(tr("Stop"))
             self.score.set_icon("stop")
+
+    def _add(self, batch: Sequence[Scored]) -> None:
+        self.loaded.add(batch)
+        if notices := [notice for scored in batch for notice in scored.response.notices]:
+            self.banner.say(joined(" ", notices), "warning")
 
     def _stop(self) -> None:
         self._pause.stop()

@@ -20,6 +20,8 @@ _FUNCTION = "Write a function double(n) that returns twice n."
 _EXAMPLES = {
     "numeric": (_SUM, "14", "The pens cost 4 * 3 = 12, and the card makes 12 + 2.\nThe answer is $14.00."),
     "program": (_SUM, "14", "pens = 4 * 3\nprint(pens + 2)"),
+    "math": ("Simplify 1 / sqrt(2).", r"\frac{\sqrt{2}}{2}", r"It is \boxed{\frac{1}{\sqrt{2}}}."),
+    "choice": ("Which is a metal?\nA. Neon\nB. Zinc\nC. Sulfur", "B", "The answer is zinc."),
     "qa": ("Which sea lies between Italy and Croatia?", "Adriatic Sea\nAdriatic", "The Adriatic."),
     "agent": (
         _SUM,
@@ -31,7 +33,7 @@ _EXAMPLES = {
     "code": (_FUNCTION, "assert double(2) == 4\nassert double(5) == 10", "def double(n):\n    return n * n"),
     "": ("How was the film?", "", "It was a clear and helpful account of the voyage."),
 }
-_READ_THE_ROW = ("numeric", "qa", "agent", "code", "function", "by-source")
+_READ_THE_ROW = ("numeric", "math", "choice", "qa", "agent", "code", "function", "by-source")
 
 
 def _box(name: str, height: int = 0) -> QPlainTextEdit:
