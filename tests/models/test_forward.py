@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from transformers import AutoConfig, AutoModelForCausalLM
 
 from workbench.models import forward
-from workbench.models.forward import PACKABLE, pad_right, token_scores
+from workbench.models.checks import PACKABLE, choose_fast_paths
+from workbench.models.forward import pad_right, token_scores
 
 CPU = torch.device("cpu")
 # Chosen, then rejected. In the second pair one answer begins the other; the third shares no token.
@@ -20,7 +21,10 @@ def build(architecture, **settings):
         architecture, vocab_size=10, intermediate_size=32, initializer_range=0.3, **sizes, **ids, **settings
     )
     torch.manual_seed(0)
-    return AutoModelForCausalLM.from_config(config).eval()
+    network = AutoModelForCausalLM.from_config(config).eval()
+    paths = choose_fast_paths(network)
+    assert paths.separate_head and paths.packing == (architecture in PACKABLE)
+    return network
 
 
 def lean(network, rows, prompt_lengths, paired):

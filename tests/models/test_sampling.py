@@ -6,6 +6,7 @@ import torch
 from scipy.stats import chisquare
 from transformers import AutoModelForCausalLM, GPT2Config, LlamaConfig
 
+from workbench.models.checks import choose_fast_paths
 from workbench.models.logprobs import TokenBatch, action_logits, measure_drift
 from workbench.models.sampling import Decoding, row_seeds, sample, stream
 from workbench.objectives.token_distributions import chosen_logprobs
@@ -24,7 +25,9 @@ CONFIGS = {
 
 def build(config, seed=0):
     torch.manual_seed(seed)
-    return AutoModelForCausalLM.from_config(config).eval()
+    network = AutoModelForCausalLM.from_config(config).eval()
+    assert choose_fast_paths(network).caching == "any rows"
+    return network
 
 
 @pytest.fixture(params=CONFIGS)

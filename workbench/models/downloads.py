@@ -1,14 +1,17 @@
 """Fetching a hub model into the Hugging Face cache, with progress, and stopping at once when asked.
 
 The transfer runs in a child process, because the hub client cannot be interrupted while it waits on
-the network. Only weights in safetensors, settings and tokenizer files are fetched: never code or pickles.
+the network. Only weights in safetensors, settings and tokenizer files are fetched: never pickles, and
+code only by `fetch_code`.
 """
 
 import json
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -19,6 +22,7 @@ from workbench.system.processes import AttachedChild, exit_with_parent
 _WANTED = (".json", ".txt", ".model", ".jinja", ".tiktoken", ".safetensors")
 _TOKENIZERS = ("tokenizer.json", "vocab.json", "vocab.txt", "tokenizer.model", "spiece.model", "spm.model")
 _POLL_SECONDS = 0.1
+_FILES_AT_ONCE = 8
 
 
 class DownloadCancelled(Exception):
@@ -151,6 +155,20 @@ def fetch_model(
     )
 
 
+def fetch_code(folder: Path, modules: Collection[str], setting: str = "task.model") -> None:
+    """Adds its Python files to a downloaded model that lacks any of `modules`. Only after consent."""
+    from huggingface_hub import hf_hub_download, list_repo_tree
+
+    if folder.parents[2:3] != (hub_cache(),) or all((folder / name).exists() for name in modules):
+        return
+    hub_id = folder.parents[1].name.removeprefix("models--").replace("--", "/", 1)
+    with explained_hub_errors(hub_id, setting):
+        names = [entry.path for entry in list_repo_tree(hub_id) if entry.path.endswith(".py")]
+        # What they import comes first, so that an interrupted download never passes for a whole one.
+        for name in sorted(names, key=lambda name: name in modules):
+            hf_hub_download(hub_id, name, revision=folder.name)
+
+
 def _partial_files(hub_id: str) -> Iterator[Path]:
     return (_repository(hub_id) / "blobs").glob("*.incomplete")
 
@@ -180,16 +198,15 @@ def _discard_partial_files(process_id: int | None = None, stop: Callable[[], Non
 
 def download(hub_id: str, *files: str) -> None:
     """What the child process runs."""
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import hf_hub_download
 
     exit_with_parent(_discard_partial_files)
     try:
-        with explained_hub_errors(hub_id, ""):
+        with explained_hub_errors(hub_id, ""), ThreadPoolExecutor(_FILES_AT_ONCE) as pool:
             # The weights come last, so that a cancelled download never passes for a whole one.
             for weights in (False, True):
-                snapshot_download(
-                    hub_id, allow_patterns=[f for f in files if f.endswith(".safetensors") == weights]
-                )
+                names = [name for name in files if name.endswith(".safetensors") == weights]
+                list(pool.map(partial(hf_hub_download, hub_id), names))
     except InputError as error:
         if isinstance(cause := error.__cause__, OSError) and cause.strerror:
             raise InputError("{cause}.", cause=cause.strerror) from None

@@ -1,6 +1,9 @@
-"""Forward passes without needless work: none on padding, a shared prompt once, logits only where wanted."""
+"""Forward passes without needless work: none on padding, a shared prompt once, logits only where wanted.
 
-from collections.abc import Sequence
+Each saving is taken only if `checks.py` has found that it gives this model's own numbers.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,31 +12,25 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 from torch.utils.checkpoint import checkpoint
 
-from workbench.models.loading import Network
+from workbench.models.networks import Network, backbone, fast_paths, own_forward, unwrapped
 
-# Their attention takes any mask and any positions. Others, such as those with ALiBi, get padded rows.
-PACKABLE = frozenset({"gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3"})
+_LOGIT_SCALES = ("logit_scale", "output_multiplier", "lm_head_multiplier")
 _MOST_LOGITS_KEPT = 2**27
 _LOGITS_IN_CACHE = 2**19
 
 
-def backbone(network: Network) -> Network:
-    """The transformer without its head. LoRA's layers are inside it, and still apply."""
-    return unwrapped(network).base_model
-
-
-def unwrapped(network: Network) -> Network:
-    return network.get_base_model() if hasattr(network, "get_base_model") else network
-
-
 def logits_of(network: Network, hidden: Tensor) -> Tensor:
-    """(..., hidden) to (..., vocabulary) in fp32, with the scaling and capping that some models add."""
+    """(..., hidden) to (..., vocabulary) in fp32, with the scaling and capping that some models add.
+
+    TRL's head for mixtures of experts reads the same settings, so the check of this one holds for both.
+    """
     config = network.config.get_text_config()
     logits = network.get_output_embeddings()(hidden).float()
-    if scale := getattr(config, "logit_scale", None) or getattr(config, "lm_head_multiplier", None):
+    scales = (getattr(config, name, None) for name in _LOGIT_SCALES)
+    if scale := next(filter(None, scales), None):
         logits = logits * scale
-    if divisor := getattr(config, "logits_scaling", None):
-        logits = logits / divisor
+    elif scale := getattr(config, "logits_scaling", None):
+        logits = logits * scale if config.model_type == "hyperclovax" else logits / scale
     if cap := getattr(config, "final_logit_softcapping", None):
         logits = cap * torch.tanh(logits / cap)
     return logits
@@ -44,20 +41,75 @@ def pad_right(rows: Sequence[Sequence[int]], device: torch.device) -> Tensor:
     return pad_sequence([torch.tensor(row) for row in rows], batch_first=True).to(device)
 
 
-def hidden_states(network: Network, tokens: Tensor, wanted: Tensor, paired: bool = False) -> Tensor:
-    """The last layer's states of a causal model at the wanted places, row by row: (wanted, hidden).
+def logits_at(network: Network, tokens: Tensor, wanted: Tensor, paired: bool = False) -> Tensor:
+    """A causal model's logits at the wanted places, row by row: (wanted, vocabulary), in fp32.
 
     `tokens` and `wanted` are (rows, length), padded on the right. What follows a row's last wanted
     place cannot affect it. With `paired`, each row of the first half begins like its twin in the second.
     """
-    lengths = (wanted * torch.arange(1, wanted.shape[1] + 1, device=wanted.device)).amax(dim=1)
-    config = network.config
+    if fast_paths(network).separate_head:
+        return logits_of(network, hidden_states(network, tokens, wanted, paired))
+    passes = _passes(network, tokens, wanted)
+    return torch.cat([own_forward(network, **inputs).logits[kept].float() for inputs, kept in passes])
+
+
+def states_and_logits(network: Network, tokens: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:
+    """`logits_at`, and from the same pass the last layer's states, for a value head to read."""
+    if fast_paths(network).separate_head:
+        hidden = hidden_states(network, tokens, wanted)
+        return hidden, logits_of(network, hidden)
+    states, logits = [], []
+    for inputs, kept in _passes(network, tokens, wanted):
+        output = own_forward(network, **inputs, output_hidden_states=True)
+        states.append(output.hidden_states[-1][kept].flatten(1))
+        logits.append(output.logits[kept].float())
+    return torch.cat(states), torch.cat(logits)
+
+
+def sequence_scores(network: Network, tokens: Tensor, lengths: Tensor, paired: bool = False) -> Tensor:
+    """A reward model's (rows,) scores. A text's last place comes from `lengths`, never from the pad id."""
+    model = unwrapped(network)
+    last = torch.arange(tokens.shape[1], device=tokens.device) == lengths[:, None] - 1
+    if fast_paths(network).separate_head:
+        return model.score(hidden_states(network, tokens, last, paired)).squeeze(-1).float()
+    # An encoder, such as BERT, pools in its own way. A decoder that knows no pad id reads the last token.
+    config = model.config.get_text_config()
+    pad_id, config.pad_token_id = getattr(config, "pad_token_id", None), None
+    try:
+        scores = [own_forward(model, **inputs).logits for inputs, _ in _passes(network, tokens, last)]
+    finally:
+        config.pad_token_id = pad_id
+    return torch.cat(scores).squeeze(-1).float()
+
+
+def _lengths(wanted: Tensor) -> Tensor:
+    return (wanted * torch.arange(1, wanted.shape[1] + 1, device=wanted.device)).amax(dim=1)
+
+
+def _passes(network: Network, tokens: Tensor, wanted: Tensor) -> Iterator[tuple[dict[str, Any], Tensor]]:
+    """The inputs and the wanted places of one padded batch, or of each row if padding changes the numbers."""
+    lengths = _lengths(wanted)
+    uncached = {"use_cache": False} if hasattr(network.config.get_text_config(), "use_cache") else {}
+    batches = [slice(None)]
+    if not fast_paths(network).padding:
+        batches = [slice(row, row + 1) for row, length in enumerate(lengths.tolist()) if length]
+    for rows in batches:
+        width = int(lengths[rows].max())
+        real = torch.arange(width, device=tokens.device) < lengths[rows, None]
+        yield (
+            {"input_ids": tokens[rows, :width], "attention_mask": real.long(), **uncached},
+            wanted[rows, :width],
+        )
+
+
+def hidden_states(network: Network, tokens: Tensor, wanted: Tensor, paired: bool = False) -> Tensor:
+    """The last layer's states, as `logits_at` gives logits. Only for a model with a separate head."""
+    config = unwrapped(network).config
     windowed = getattr(config, "sliding_window", None) and config.sliding_window < tokens.shape[1]
-    if config.model_type not in PACKABLE or config._attn_implementation != "sdpa" or windowed:
-        width = int(lengths.max())
-        real = torch.arange(width, device=tokens.device) < lengths[:, None]
-        output = backbone(network)(input_ids=tokens[:, :width], attention_mask=real.long(), use_cache=False)
-        return output.last_hidden_state[wanted[:, :width]]
+    if not fast_paths(network).packing or windowed:
+        passes = _passes(network, tokens, wanted)
+        return torch.cat([backbone(network)(**inputs).last_hidden_state[kept] for inputs, kept in passes])
+    lengths = _lengths(wanted)
     packed = _pack(tokens.cpu(), lengths.tolist(), paired, config.hidden_size)
     output = backbone(network)(
         input_ids=packed.tokens.to(tokens.device),
@@ -140,19 +192,24 @@ class TokenScores(NamedTuple):
 def token_scores(network: Network, tokens: Tensor, trained: Tensor, paired: bool = False) -> TokenScores:
     """How the model rates the `trained` tokens. Both are (rows, length), padded on the right."""
     wanted = trained[:, 1:]
-    hidden, targets = hidden_states(network, tokens[:, :-1], wanted, paired), tokens[:, 1:][wanted]
+    context, targets = tokens[:, :-1], tokens[:, 1:][wanted]
 
-    def score(hidden: Tensor, targets: Tensor) -> tuple[Tensor, ...]:
-        logits = logits_of(network, hidden)
+    def rate(logits: Tensor, targets: Tensor) -> tuple[Tensor, ...]:
         return _RateTokens.apply(logits, targets, logits.requires_grad)
 
-    at_once = max(1, _MOST_LOGITS_KEPT // network.get_output_embeddings().weight.shape[0])
+    def rate_states(hidden: Tensor, targets: Tensor) -> tuple[Tensor, ...]:
+        return rate(logits_of(network, hidden), targets)
+
+    at_once = len(targets)
+    if fast_paths(network).separate_head:
+        at_once = max(1, _MOST_LOGITS_KEPT // network.get_output_embeddings().weight.shape[0])
     if len(targets) <= at_once:
-        scores = score(hidden, targets)
+        scores = rate(logits_at(network, context, wanted, paired), targets)
     else:
         # Too many logits to keep: the backward pass computes them again, a part at a time.
+        hidden = hidden_states(network, context, wanted, paired)
         parts = zip(hidden.split(at_once), targets.split(at_once), strict=True)
-        results = [checkpoint(score, *part, use_reentrant=False) for part in parts]
+        results = [checkpoint(rate_states, *part, use_reentrant=False) for part in parts]
         scores = tuple(map(torch.cat, zip(*results, strict=True)))
     return TokenScores(*(values.new_zeros(wanted.shape).masked_scatter(wanted, values) for values in scores))
 

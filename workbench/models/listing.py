@@ -13,7 +13,16 @@ from safetensors import SafetensorError, safe_open
 
 from workbench.data.starter.sets import BLANK_MODELS
 from workbench.models.downloads import cached_model, hub_cache
-from workbench.models.sources import STARTER, STARTERS, Locator, ModelFiles, read_json, starter_folder
+from workbench.models.sources import (
+    EXPORTED_BASE,
+    STARTER,
+    STARTERS,
+    Locator,
+    ModelFiles,
+    holds_adapter,
+    read_json,
+    starter_folder,
+)
 from workbench.runs.store import Entry, RunStore
 from workbench.system.atomic import replace_file
 from workbench.system.errors import InputError
@@ -94,7 +103,11 @@ def _choice(files: ModelFiles, title: str, place: Place, note: str = "") -> Mode
     ability: Ability
     if files.is_scorer:
         ability = "scores"
-    elif not architectures or architectures[0].endswith(("ForCausalLM", "LMHeadModel")):
+    elif (
+        not architectures
+        or architectures[0].endswith(("ForCausalLM", "LMHeadModel"))
+        or (architectures[0].endswith("ForConditionalGeneration") and _wraps_text_model(files))
+    ):
         ability = "writes"
     elif architectures[0].endswith("ForMaskedLM") or place == "folder":
         ability = "encodes"
@@ -103,6 +116,11 @@ def _choice(files: ModelFiles, title: str, place: Place, note: str = "") -> Mode
     size = sum(path.stat().st_size for path in files.folder.iterdir() if path.is_file())
     note = ", ".join(filter(None, (note, "LoRA" if files.adapters else "")))
     return ModelChoice(files.name, title, place, ability, count_parameters(files.weights), size, note)
+
+
+def _wraps_text_model(files: ModelFiles) -> bool:
+    config = read_json(files.weights / "config.json")
+    return "text_config" in config and not config.get("is_encoder_decoder")
 
 
 def _starter(name: str) -> ModelChoice:
@@ -115,8 +133,10 @@ def _starter(name: str) -> ModelChoice:
 
 def _files_here(store: RunStore, name: str, folder: Path) -> ModelFiles:
     """As `Locator.in_folder`, but an adapter whose base is not on this machine stays without one."""
-    if (folder / "config.json").exists():
+    if not holds_adapter(folder):
         return ModelFiles(name, folder)
+    if (folder / EXPORTED_BASE).is_dir():
+        return ModelFiles(name, folder / EXPORTED_BASE, (folder,))
     base = read_json(folder / "origin.json").get("model")
     base = base or read_json(folder / "adapter_config.json").get("base_model_name_or_path") or ""
     weights = folder / STARTER if base in STARTERS else cached_model(base) or Path(base)

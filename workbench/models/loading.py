@@ -1,30 +1,44 @@
 """Loading a language model and its tokenizer, in one way for every algorithm, reward and page."""
 
+import re
+import textwrap
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import torch
 import transformers
+from huggingface_hub.errors import StrictDataclassError
 from safetensors import SafetensorError
 from transformers.activations import NewGELUActivation
+from transformers.integrations import hub_kernels
 
+from workbench.models.checks import ReadsAhead, choose_fast_paths
+from workbench.models.downloads import fetch_code
+from workbench.models.networks import Head, Network, backbone
 from workbench.models.rendering import Renderer
-from workbench.models.sources import STARTER, Announce, Locator, ModelFiles, read_json, silent, starter_folder
+from workbench.models.reward_heads import generic_scorer
+from workbench.models.sources import (
+    ADAPTER_CONFIG,
+    STARTER,
+    Announce,
+    Locator,
+    ModelFiles,
+    read_json,
+    silent,
+    starter_folder,
+)
 from workbench.models.starter import train_tokenizer
 from workbench.runs.store import RunStore
 from workbench.system import code_guard
 from workbench.system.errors import InputError
 
-Head = Literal["causal", "score"]
-"""What a network gives: the next token's logits, or one number for a whole text."""
-
-Network = Any
-"""A transformers model, perhaps wrapped by peft."""
-
 _TOKENIZER_FILES = ("tokenizer_config.json", "tokenizer.json", "vocab.json", "vocab.txt", "tokenizer.model")
+_TEXT_CONFIGS = ("text_config", "llm_config", "language_config")
+_CONTEXT_LENGTHS = ("max_position_embeddings", "n_positions", "max_seq_len", "max_target_positions")
 
 
 @dataclass(frozen=True)
@@ -49,8 +63,8 @@ def load_model(
     files = Locator(store, announce, setting).find(name, checkpoint)
     if head == "score" and not files.is_scorer:
         raise InputError("'{name}' is not a reward model. Choose a reward-model run.", setting, name=name)
-    network = load_network(files, head, trust_remote_code, setting=setting)
-    return Model(network.to(device), load_renderer(files, trust_remote_code, setting=setting), files)
+    network = load_network(files, head, trust_remote_code, setting=setting, device=device)
+    return Model(network, load_renderer(files, trust_remote_code, setting=setting), files)
 
 
 def find_renderer(
@@ -69,7 +83,7 @@ def load_renderer(
     setting: str = "task.model",
 ) -> Renderer:
     if trust_remote_code:
-        code_guard.require_consent(code_guard.MODEL_CODE)
+        _obtain_code(files, setting)
     folders = (*reversed(files.adapters), files.weights)
     folder = next((f for f in folders if any((f / name).exists() for name in _TOKENIZER_FILES)), None)
     if folder is None:
@@ -80,7 +94,17 @@ def load_renderer(
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=trust_remote_code)
     if not chat_template:
         tokenizer.chat_template = None
-    return Renderer(tokenizer)
+    renderer = Renderer(tokenizer)
+    renderer.stop_ids = tuple(dict.fromkeys((*renderer.stop_ids, *_end_tokens(files))))
+    return renderer
+
+
+def _end_tokens(files: ModelFiles) -> list[int]:
+    """Those at which `generate` stops. A chat model may have one for each role that can speak next."""
+    settings = read_json(files.weights / "generation_config.json")
+    candidates = (settings, *_configs(files))
+    ends = next((ends for each in candidates if (ends := each.get("eos_token_id")) is not None), [])
+    return ends if isinstance(ends, list) else [ends]
 
 
 def load_network(
@@ -89,41 +113,141 @@ def load_network(
     trust_remote_code: bool = False,
     dtype: torch.dtype = torch.float32,
     setting: str = "task.model",
+    device: torch.device | str = "cpu",
+) -> Network:
+    """`read_network`, on its device, with the fast paths that give its own numbers there."""
+    network = read_network(files, head, trust_remote_code, dtype, setting).to(device)
+    check_network(network, files, setting)
+    return network
+
+
+def check_network(network: Network, files: ModelFiles, setting: str = "task.model") -> None:
+    """Chooses its fast paths, and refuses a model for which even the plain path would be wrong."""
+    try:
+        with reading_text(files, setting):
+            choose_fast_paths(network)
+    except ReadsAhead:
+        raise InputError(
+            "'{model}' is not a causal language model: its output at a token depends on later tokens. "
+            "Choose a causal one.",
+            setting,
+            model=files.name,
+        ) from None
+
+
+def read_network(
+    files: ModelFiles,
+    head: Head,
+    trust_remote_code: bool = False,
+    dtype: torch.dtype = torch.float32,
+    setting: str = "task.model",
 ) -> Network:
     """Frozen, on the CPU, without dropout, and with its adapters merged in. A new score head is zero."""
     if trust_remote_code:
-        code_guard.require_consent(code_guard.MODEL_CODE)
+        _obtain_code(files, setting)
     refuse_wrong_head(files, head, setting)
-    loader, options = transformers.AutoModelForCausalLM, {}
-    if head == "score":
-        loader, options = transformers.AutoModelForSequenceClassification, {"num_labels": 1}
+    # A config.json can name an attention kernel on the hub, and RWKV asks for one whatever `use_kernels` is.
+    hub_kernels.get_kernel_hub = _refuse_kernel
     with _explained(files, setting):
+        config = transformers.AutoConfig.from_pretrained(files.weights, trust_remote_code=trust_remote_code)
+        loader, options = _loader(config, head, files, setting)
         network, report = loader.from_pretrained(
             files.weights,
             dtype=dtype,
             use_safetensors=True,
+            use_kernels=False,
             trust_remote_code=trust_remote_code,
             ignore_mismatched_sizes=head == "score",
             output_loading_info=True,
             **options,
         )
         fresh = {*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])}
-        if head == "causal" and fresh:
-            raise InputError(
-                "'{model}' lacks weights that generating needs, such as {fresh}. Choose a causal language "
-                "model.",
-                setting,
-                model=files.name,
-                fresh=min(fresh),
-            )
-        for name, parameter in network.named_parameters():
-            if name in fresh and parameter.shape[0] == 1:
-                torch.nn.init.zeros_(parameter)
+        _refuse_missing(fresh, head, files, setting)
+        _start_head(network, fresh)
         for adapter in files.adapters:
-            network = _merged(network, adapter)
+            if head == "score" and read_json(adapter / ADAPTER_CONFIG).get("task_type") == "CAUSAL_LM":
+                writer, _ = _loader(config, "causal", files, setting)
+                _merge(_with_layers_of(network, writer, config, trust_remote_code), adapter, setting)
+            else:
+                network = _merge(network, adapter, setting)
     _remove_dropout(network)
     _fuse_activations(network)
     return network.requires_grad_(False).eval()
+
+
+def _loader(config: Any, head: Head, files: ModelFiles, setting: str) -> tuple[Any, dict[str, Any]]:
+    """The class whose `from_pretrained` gives this head, and its own arguments."""
+    kind, own_code = type(config), getattr(config, "auto_map", None) or {}
+    is_decoder = not config.is_encoder_decoder
+    writer = None
+    if kind in transformers.MODEL_FOR_CAUSAL_LM_MAPPING or "AutoModelForCausalLM" in own_code:
+        writer = transformers.AutoModelForCausalLM
+    elif kind in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING and is_decoder:
+        writer = transformers.AutoModelForImageTextToText
+    if head == "causal":
+        if writer and is_decoder:
+            return writer, {}
+        raise InputError(
+            "'{model}' is of the family {family}, which is not a causal language model. Choose a causal one.",
+            setting,
+            model=files.name,
+            family=config.model_type,
+        )
+    if kind not in transformers.MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING:
+        if writer and is_decoder and (scorer := generic_scorer(config)):
+            return scorer, {"num_labels": 1}
+        if "AutoModelForSequenceClassification" not in own_code:
+            raise InputError(
+                "'{model}' is of the family {family}, which cannot take a reward head. Choose another model.",
+                setting,
+                model=files.name,
+                family=config.model_type,
+            )
+    return transformers.AutoModelForSequenceClassification, {"num_labels": 1}
+
+
+def _refuse_missing(fresh: set[str], head: Head, files: ModelFiles, setting: str) -> None:
+    """Only a reward model's head may be new. transformers would fill any other gap at random."""
+    if head == "causal" and fresh:
+        raise InputError(
+            "'{model}' lacks weights that generating needs, such as {fresh}. Choose a causal language model.",
+            setting,
+            model=files.name,
+            fresh=min(fresh),
+        )
+    if in_layers := [name for name in fresh if re.search(r"\.\d+\.", name)]:
+        raise InputError(
+            "'{model}' lacks weights that a reward model needs, such as {fresh}. Choose another model.",
+            setting,
+            model=files.name,
+            fresh=min(in_layers),
+        )
+
+
+def _start_head(network: Network, fresh: set[str]) -> None:
+    """The same at every load, because a LoRA checkpoint does not hold a new pooling layer."""
+    generator = torch.Generator().manual_seed(0)
+    for name, parameter in network.named_parameters():
+        if name in fresh and parameter.shape[0] == 1:
+            torch.nn.init.zeros_(parameter)
+        elif name in fresh and parameter.dim() == 2:
+            torch.nn.init.normal_(parameter, std=0.02, generator=generator)
+
+
+def _obtain_code(files: ModelFiles, setting: str) -> None:
+    code_guard.require_consent(code_guard.MODEL_CODE)
+    for folder in (files.weights, *files.adapters):
+        maps = [
+            read_json(folder / name).get("auto_map") or {}
+            for name in ("config.json", "tokenizer_config.json")
+        ]
+        # Such as "modeling.Model". transformers itself fetches "owner/other--modeling.Model".
+        classes = re.findall(r"[\"'](\w+)\.\w+[\"']", repr(maps))
+        fetch_code(folder, {f"{module}.py" for module in classes}, setting)
+
+
+def _refuse_kernel(name: str, **_: Any) -> None:
+    raise ImportError(f"it asks for the kernel {name}, and no kernel is fetched from the hub")
 
 
 def refuse_wrong_head(files: ModelFiles, head: Head, setting: str = "task.model") -> None:
@@ -135,19 +259,64 @@ def refuse_wrong_head(files: ModelFiles, head: Head, setting: str = "task.model"
 
 def context_length(files: ModelFiles) -> int | None:
     """The most tokens that the model can read, where it says."""
+    configs = _configs(files)
+    # A nested config leaves out what its family has by default.
+    if len(configs) > 1 and (family := configs[0].get("model_type")) in transformers.CONFIG_MAPPING:
+        defaults = transformers.CONFIG_MAPPING[family]
+        configs.append({name: getattr(defaults, name, None) for name in _CONTEXT_LENGTHS})
+    lengths = (config.get(name) for config in configs for name in _CONTEXT_LENGTHS)
+    return next((length for length in lengths if isinstance(length, int) and length > 0), None)
+
+
+def _configs(files: ModelFiles) -> list[dict[str, Any]]:
+    """The language model's settings, then those of the multimodal model around it, if there is one."""
     config = read_json(files.weights / "config.json")
-    return config.get("max_position_embeddings") or config.get("n_positions")
+    return [config[name] for name in _TEXT_CONFIGS if isinstance(config.get(name), dict)] + [config]
 
 
-def _merged(network: Network, adapter: Path) -> Network:
-    from peft import PeftConfig, PeftModel  # slow to import, and most models have no adapter
+def _with_layers_of(scorer: Network, loader: Any, config: Any, trust_remote_code: bool) -> Network:
+    """An empty language model around a reward model's layers, so that they have the names in its adapter."""
+    with torch.device("meta"):
+        writer = loader.from_config(config, trust_remote_code=trust_remote_code)
+    decoder = _decoder(writer)
+    place = next(name for name, module in writer.named_modules() if module is decoder)
+    writer.set_submodule(place, _decoder(scorer))
+    return writer
 
-    config = PeftConfig.from_pretrained(adapter)
-    if not network.can_generate() and config.task_type == "CAUSAL_LM":
-        config.task_type = None  # a reward model that starts from a LoRA policy takes its layers alone
-    merged = PeftModel.from_pretrained(network, adapter, config=config, torch_device="cpu").merge_and_unload()
+
+def _decoder(network: Network) -> Network:
+    body = backbone(network)
+    return getattr(body, "language_model", body)
+
+
+def _merge(network: Network, adapter: Path, setting: str) -> Network:
+    from peft import PeftModel  # slow to import, and most models have no adapter
+
+    with matching_adapter(adapter, setting), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*(to a meta parameter|no longer tied)")  # see `_with_layers_of`
+        adapted = PeftModel.from_pretrained(
+            network, adapter, torch_device="cpu", strict_adapter_check="error"
+        )
+    merged = adapted.merge_and_unload()
     vars(merged).pop("peft_config", None)
     return merged
+
+
+@contextmanager
+def matching_adapter(adapter: Path, setting: str = "task.model") -> Iterator[None]:
+    """Explains peft's error where an adapter has weights that the model has no place for, or lacks some."""
+    try:
+        yield
+    except (RuntimeError, ValueError) as error:
+        if "memory" in str(error):
+            raise
+        raise InputError(
+            "The adapter in {folder} does not fit its base model: {cause}. "
+            "Check that it names the model that it was trained on.",
+            setting,
+            folder=adapter,
+            cause=textwrap.shorten(str(error), 240, placeholder="…").rstrip("."),
+        ) from error
 
 
 def _remove_dropout(network: Network) -> None:
@@ -168,13 +337,51 @@ def _fuse_activations(network: Network) -> None:
 
 
 @contextmanager
-def _explained(files: ModelFiles, setting: str) -> Iterator[None]:
-    """Quietens the library's loading report, and turns its errors into advice."""
+def reading_text(files: ModelFiles, setting: str = "task.model") -> Iterator[None]:
+    """Around a trial pass. Some models also need an image, a sound or another model's states."""
+    try:
+        with _quiet():
+            yield
+    except (ValueError, TypeError, AttributeError, LookupError, RuntimeError) as error:
+        if "memory" in str(error):
+            raise
+        raise InputError(
+            "'{model}' fails on a plain text: {cause}. Choose another model.",
+            setting,
+            model=files.name,
+            cause=_first_line(error),
+        ) from error
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
     verbosity = transformers.logging.get_verbosity()
     transformers.logging.set_verbosity_error()
     try:
         yield
-    except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
+    finally:
+        transformers.logging.set_verbosity(verbosity)
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].rstrip(".")
+
+
+@contextmanager
+def _explained(files: ModelFiles, setting: str) -> Iterator[None]:
+    """Quietens the library's loading report, and turns its errors into advice."""
+    try:
+        with _quiet():
+            yield
+    except (
+        OSError,
+        ValueError,
+        KeyError,
+        RuntimeError,
+        ImportError,
+        SafetensorError,
+        StrictDataclassError,
+    ) as error:
         if "memory" in str(error):
             raise
         if "trust_remote_code" in str(error):
@@ -187,7 +394,5 @@ def _explained(files: ModelFiles, setting: str) -> Iterator[None]:
             "'{model}' cannot be loaded: {cause}. Check its files, or choose another model.",
             setting,
             model=files.name,
-            cause=str(error).strip().partition("\n")[0].rstrip("."),
+            cause=_first_line(error),
         ) from error
-    finally:
-        transformers.logging.set_verbosity(verbosity)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from workbench.models.forward import hidden_states, logits_of, pad_right
+from workbench.models.forward import logits_at, pad_right, states_and_logits
 from workbench.objectives.token_distributions import chosen_logprobs, entropies, exact_kl
 
 
@@ -43,19 +43,18 @@ class TokenBatch:
         return per_action.new_zeros(self.tokens.shape).masked_scatter(self.action_mask, per_action)
 
 
-def action_states(network: nn.Module, batch: TokenBatch) -> Tensor:
-    """The last layer's state just before each action: [actions, hidden]."""
-    return hidden_states(network, batch.tokens[:, :-1], batch.action_mask[:, 1:])
-
-
-def tempered_logits(network: nn.Module, states: Tensor, temperature: float) -> Tensor:
-    logits = logits_of(network, states)
+def action_logits(network: nn.Module, batch: TokenBatch, temperature: float = 1.0) -> Tensor:
+    """The logits from which each action was drawn: [actions, vocabulary]."""
+    logits = logits_at(network, batch.tokens[:, :-1], batch.action_mask[:, 1:])
     return logits if temperature == 1 else logits / temperature
 
 
-def action_logits(network: nn.Module, batch: TokenBatch, temperature: float = 1.0) -> Tensor:
-    """The logits from which each action was drawn: [actions, vocabulary]."""
-    return tempered_logits(network, action_states(network, batch), temperature)
+def action_states_and_logits(
+    network: nn.Module, batch: TokenBatch, temperature: float = 1.0
+) -> tuple[Tensor, Tensor]:
+    """The last layer's state just before each action, [actions, hidden], and `action_logits`."""
+    states, logits = states_and_logits(network, batch.tokens[:, :-1], batch.action_mask[:, 1:])
+    return states, logits if temperature == 1 else logits / temperature
 
 
 Reference = Callable[[], AbstractContextManager[nn.Module]]

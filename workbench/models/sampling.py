@@ -11,6 +11,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from workbench.models.next_token import batches, next_token_reader
+
 Seed = int | Sequence[int]
 StopRule = Callable[[int, Sequence[int]], bool]
 """Given a row and its response so far, whether to stop there, as at a tool call."""
@@ -78,8 +80,8 @@ def stream(
     was_training = model.training
     model.eval()
     try:
-        for start in range(0, len(rows), batch_size):
-            yield from _decode(model, rows[start : start + batch_size], decoding, stop)
+        for batch in batches(model, [len(row.prompt) for row in rows], batch_size):
+            yield from _decode(model, rows[batch], decoding, stop)
     finally:
         model.train(was_training)
 
@@ -97,50 +99,20 @@ class _Row:
 def _decode(
     model: nn.Module, rows: list[_Row], decoding: Decoding, stop: StopRule | None
 ) -> Iterator[tuple[int, int]]:
-    device = next(model.parameters()).device
-    # Rows with the same prompt, as in a GRPO group, share its forward pass.
-    places = {prompt: place for place, prompt in enumerate(dict.fromkeys(row.prompt for row in rows))}
-    width = max(map(len, places))
-    tokens = torch.tensor([(0,) * (width - len(prompt)) + prompt for prompt in places], device=device)
-    lengths = torch.tensor([len(prompt) for prompt in places], device=device)
-    attention_mask = torch.arange(width, device=device) >= width - lengths[:, None]
-    positions = (attention_mask.cumsum(1) - 1).clamp(min=0)
-    output = model(
-        input_ids=tokens,
-        attention_mask=attention_mask,
-        position_ids=positions,
-        use_cache=True,
-        logits_to_keep=1,
-    )
-    cache, logits = output.cache, output.logits[:, -1]
-    # Where each live row's past is in the cache.
-    slots = [places[row.prompt] for row in rows]
-    if len(places) < len(rows):
-        logits = logits[slots]
+    reader = next_token_reader(model, [row.prompt for row in rows])
     while True:
-        drawn = _draw(logits, decoding.temperature, [row.random.random() for row in rows])
+        drawn = _draw(reader.logits, decoding.temperature, [row.random.random() for row in rows])
         continuing = []
-        for row, slot, token in zip(rows, slots, drawn, strict=True):
+        for place, (row, token) in enumerate(zip(rows, drawn, strict=True)):
             row.response.append(token)
             yield row.index, token
             over = token in decoding.end_tokens or len(row.response) == row.room
             if not (over or (stop and stop(row.index, row.response))):
-                continuing.append((row, slot))
+                continuing.append(place)
         if not continuing:
             return
-        rows, slots = [row for row, _ in continuing], [slot for _, slot in continuing]
-        if slots != list(range(len(attention_mask))):
-            kept = torch.tensor(slots, device=device)
-            cache.reorder_cache(kept)
-            attention_mask, slots = attention_mask[kept], list(range(len(rows)))
-        attention_mask = nn.functional.pad(attention_mask, (0, 1), value=True)
-        logits = model(
-            input_ids=torch.tensor([row.response[-1:] for row in rows], device=device),
-            attention_mask=attention_mask,
-            position_ids=attention_mask.sum(1, keepdim=True) - 1,
-            cache=cache,
-            use_cache=True,
-        ).logits[:, -1]
+        rows = [rows[place] for place in continuing]
+        reader.append(continuing, [row.response[-1] for row in rows])
 
 
 def _draw(logits: Tensor, temperature: float, uniforms: Sequence[float]) -> list[int]:

@@ -3,26 +3,15 @@
 from collections.abc import Sequence
 
 import torch
-from torch import Tensor
 
 from workbench.data.rows import Prompt, TextRow
-from workbench.models.forward import hidden_states, pad_right, unwrapped
-from workbench.models.loading import Model, Network, context_length
+from workbench.models.forward import pad_right, sequence_scores
+from workbench.models.loading import Model, context_length
+from workbench.models.networks import Network
 from workbench.models.rendering import Renderer
 from workbench.system.errors import InputError
 
 _BATCH_SIZE = 16
-
-
-def sequence_scores(network: Network, tokens: Tensor, lengths: Tensor, paired: bool = False) -> Tensor:
-    """(rows,) from tokens that are padded on the right. The place comes from `lengths`, never from ids."""
-    model, places = unwrapped(network), torch.arange(tokens.shape[1], device=tokens.device)
-    if hasattr(model, "score"):
-        last = places == lengths[:, None] - 1
-        return model.score(hidden_states(network, tokens, last, paired)).squeeze(-1).float()
-    # An encoder, such as BERT, pools in its own way. Training replaces `model.forward`, but not its class's.
-    output = type(model).forward(model, input_ids=tokens, attention_mask=(places < lengths[:, None]).long())
-    return output.logits.squeeze(-1).float()
 
 
 @torch.no_grad()

@@ -1,7 +1,9 @@
 """Finding a model's files from its name: the starter, a hub id, a folder or an earlier run."""
 
+import math
 import os
 import shutil
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,9 +11,10 @@ from pkgutil import resolve_name
 from typing import Any
 
 import orjson
+from safetensors import safe_open
 
 from workbench.data.starter.sets import BLANK_MODELS
-from workbench.models.downloads import cached_model, fetch_model, hub_files
+from workbench.models.downloads import cached_model, fetch_model, hub_cache, hub_files
 from workbench.runs.record import ACTIVE
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
@@ -21,7 +24,10 @@ from workbench.system.locations import cache_folder
 STARTER = "starter"
 STARTERS = (STARTER, *BLANK_MODELS)
 ADAPTER_CONFIG = "adapter_config.json"
+EXPORTED_BASE = "./base"
+"""How an exported adapter names the base model that it brings with it."""
 _ORIGIN = "origin.json"
+_PRECISIONS = {"BF16": "bfloat16", "F16": "float16", "F32": "float32"}
 
 Announce = Callable[[str, float | None], None]
 
@@ -63,9 +69,28 @@ class ModelFiles:
             return read_json(self.folder / ADAPTER_CONFIG).get("task_type") == "SEQ_CLS"
         return any(name.endswith("ForSequenceClassification") for name in self.architectures)
 
+    @property
+    def is_on_hub(self) -> bool:
+        """Whether its name finds it on any machine."""
+        is_named = self.step is None and not Path(self.name).is_absolute()
+        return is_named and self.folder.is_relative_to(hub_cache())
+
+    @property
+    def source_precision(self) -> str:
+        """Torch's name for the precision of the first model in its line. Checkpoints are all in fp32."""
+        if recorded := read_json(self.weights / _ORIGIN).get("precision"):
+            return str(recorded)
+        counts = Counter[str]()
+        for path in self.weights.glob("model*.safetensors"):
+            with safe_open(path, framework="numpy") as file:
+                for tensor in map(file.get_slice, file.keys()):
+                    counts[tensor.get_dtype()] += math.prod(tensor.get_shape())
+        return _PRECISIONS[max(_PRECISIONS, key=lambda precision: counts[precision])]
+
     def record_as_origin(self, checkpoint: Path) -> None:
         """Note in a checkpoint that training began from this model: its LoRA base, and its reference."""
-        (checkpoint / _ORIGIN).write_bytes(orjson.dumps({"model": self.name, "step": self.step}))
+        origin = {"model": self.name, "step": self.step, "precision": self.source_precision}
+        (checkpoint / _ORIGIN).write_bytes(orjson.dumps(origin))
         if self.name in STARTERS:
             # Each machine trains a slightly different starter, so a run keeps the one that it used.
             shutil.copytree(self.weights, checkpoint / STARTER)
@@ -121,7 +146,7 @@ class Locator:
 
     def in_folder(self, folder: Path, name: str = "", step: int | None = None) -> ModelFiles:
         name = name or str(folder)
-        is_adapter = (folder / ADAPTER_CONFIG).exists() and not (folder / "config.json").exists()
+        is_adapter = holds_adapter(folder)
         if not is_adapter and not (folder / "config.json").exists():
             raise InputError(
                 "{folder} holds no config.json, so it is not a model. Choose the folder that has one.",
@@ -146,6 +171,8 @@ class Locator:
             name, step = origin["model"], origin["step"]
         else:
             name, step = read_json(folder / ADAPTER_CONFIG).get("base_model_name_or_path") or "", None
+        if name == EXPORTED_BASE:
+            name = str(folder / name)
         if name in STARTERS and (folder / STARTER).is_dir():
             return ModelFiles(name, folder / STARTER)
         if step is not None and not self.store.lookup(name):
@@ -172,6 +199,12 @@ class Locator:
         except InputError as error:
             raise InputError(str(error), self.setting) from None
         return self.in_folder(checkpoint.path, name, checkpoint.step)
+
+
+def holds_adapter(folder: Path) -> bool:
+    """An adapter may come with a copy of its base's config.json."""
+    is_whole = (folder / "config.json").exists() and any(folder.glob("model*.safetensors"))
+    return (folder / ADAPTER_CONFIG).exists() and not is_whole
 
 
 def _is_hub_id(name: str) -> bool:

@@ -53,5 +53,5 @@ def fitted(
 
 @lru_cache(maxsize=2)
 def _load(files: ModelFiles, chat_template: bool, trusted: bool) -> Model:
-    network = load_network(files, "causal", trusted, setting="").to(choose_device("auto").torch)
+    network = load_network(files, "causal", trusted, setting="", device=choose_device("auto").torch)
     return Model(network, load_renderer(files, trusted, chat_template, setting=""), files)

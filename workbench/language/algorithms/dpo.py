@@ -20,7 +20,7 @@ from workbench.language.recording.fixed_prompts import FixedPrompts
 from workbench.language.recording.offline import DpoRecorder
 from workbench.language.trainers.offline import Batch, OfflineTrainer, use_lean_forward
 from workbench.models.forward import token_scores
-from workbench.models.loading import Network
+from workbench.models.networks import Network
 from workbench.models.rendering import Example
 from workbench.runs.behaviour.samples import Sample
 from workbench.runs.metrics.log import Metrics

@@ -25,9 +25,8 @@ from workbench.language.generation.rollouts import episode_metrics
 from workbench.language.recording.online import GrpoRecorder
 from workbench.language.trainers.online import SAMPLING, OnlineTrainer
 from workbench.language.trainers.trl_bridge import TrlSession, trl_arguments
-from workbench.models.forward import unwrapped
-from workbench.models.loading import Network
 from workbench.models.logprobs import TokenBatch, action_logits
+from workbench.models.networks import Network, unwrapped
 from workbench.models.sampling import row_seeds
 from workbench.objectives.token_distributions import chosen_logprobs, entropies
 from workbench.runs.checkpoints.store import Checkpoint

@@ -14,9 +14,8 @@ from workbench.experiment.language.offline import RewardModelSettings
 from workbench.language.preferences import preference_metrics
 from workbench.language.recording.offline import RewardModelRecorder
 from workbench.language.trainers.offline import Batch, OfflineTrainer
-from workbench.models.forward import unwrapped
-from workbench.models.loading import Network
-from workbench.models.scoring import sequence_scores
+from workbench.models.forward import sequence_scores
+from workbench.models.networks import Network, unwrapped
 from workbench.runs.behaviour.samples import Sample
 from workbench.runs.metrics.log import Metrics
 from workbench.training.protocol import Evaluation, Report

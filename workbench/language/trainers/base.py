@@ -7,7 +7,7 @@ from typing import ClassVar, Generic
 from workbench.language.context import LanguageContext, S
 from workbench.language.trainers.optimizer_state import FRESH_OPTIMIZER, has_optimizer
 from workbench.language.trainers.policy import load_policy, restore_policy
-from workbench.models.loading import Head
+from workbench.models.networks import Head
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
 from workbench.training.protocol import Trainer

@@ -19,8 +19,8 @@ from workbench.language.examples import load_examples
 from workbench.language.recording.offline import OfflineRecorder
 from workbench.language.trainers.base import LanguageTrainer
 from workbench.language.trainers.trl_bridge import TrlSession, trl_arguments
-from workbench.models.forward import pad_right, token_scores, unwrapped
-from workbench.models.loading import Network
+from workbench.models.forward import pad_right, token_scores
+from workbench.models.networks import Network, fast_paths, own_forward, unwrapped
 from workbench.models.rendering import Example
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
@@ -120,9 +120,9 @@ class OfflineTrainer(LanguageTrainer[S]):
 
 def use_lean_forward(trainer: Any, network: Network, paired: bool) -> None:
     """Answer TRL's requests for token log-probabilities with `token_scores`."""
-    if trainer.aux_loss_enabled:
+    model, paths = unwrapped(network), fast_paths(network)
+    if trainer.aux_loss_enabled and paths.padding and paths.separate_head and model.base_model is not model:
         return  # a mixture of experts also needs its routers' loss, which TRL's own pass gives
-    model = unwrapped(network)
     plain = model.forward
 
     @wraps(type(model).forward)
@@ -131,7 +131,12 @@ def use_lean_forward(trainer: Any, network: Network, paired: bool) -> None:
             return plain(*others, **inputs)
         trained = inputs["labels"] != -100
         scores = token_scores(model, inputs["input_ids"], trained, paired)
+        routers = None
+        if trainer.aux_loss_enabled:
+            text = {name: inputs[name] for name in ("input_ids", "attention_mask")}
+            routers = own_forward(model, **text, output_router_logits=True, logits_to_keep=1).get("aux_loss")
         return FusedCausalLMOutput(
+            aux_loss=scores.entropy.new_zeros(()) if routers is None else routers,
             log_probs=scores.logprobs,
             entropy=scores.entropy,
             is_top1=scores.is_likeliest,

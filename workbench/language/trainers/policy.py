@@ -1,24 +1,35 @@
 """The model that a run trains: in full or through LoRA, with its frozen reference and its checkpoints."""
 
 import copy
+import textwrap
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import torch
-from peft import LoraConfig, PeftModel, get_peft_model, set_peft_model_state_dict
-from safetensors.torch import load_file
+from peft import LoraConfig, PeftModel, get_peft_model
 from transformers import GenerationConfig
 from transformers.pytorch_utils import Conv1D
 
 from workbench.experiment.language.experiment import LanguageTraining
 from workbench.language.context import LanguageContext
 from workbench.language.fingerprints import find_origin
-from workbench.models.loading import Head, Network, context_length, load_network, load_renderer
+from workbench.models.checks import filled
+from workbench.models.loading import (
+    check_network,
+    context_length,
+    load_network,
+    load_renderer,
+    matching_adapter,
+    read_network,
+    reading_text,
+)
+from workbench.models.networks import Head, Network, fast_paths
 from workbench.models.rendering import Renderer
 from workbench.models.sources import Locator, ModelFiles
+from workbench.models.trained_parts import TrainedParts, find_parts
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.training.devices import Device, choose_device
@@ -38,6 +49,7 @@ class Policy:
     """The algorithm's setting, or as many tokens as the model can read if that is fewer."""
     frozen: Network | None = None
     """A copy of the origin. LoRA needs none: its reference is the network with the adapter off."""
+    parts: TrainedParts = field(default_factory=TrainedParts)
 
     def trainable(self) -> list[torch.nn.Parameter]:
         return [parameter for parameter in self.network.parameters() if parameter.requires_grad]
@@ -60,6 +72,7 @@ class Policy:
     def save(self, folder: Path) -> None:
         save_network(self.network, self.renderer, folder)
         self.origin.record_as_origin(folder)
+        self.parts.save(folder)
 
 
 def load_policy(
@@ -78,24 +91,33 @@ def load_policy(
     # Weights that LoRA leaves frozen can be held in half the memory, unless an adapter is merged into them.
     halved = training.lora and precision == "bf16" and not files.adapters
     dtype = torch.bfloat16 if halved else torch.float32
-    network = load_network(files, head, task.trust_remote_code, dtype)
-    frozen = None
+    network = read_network(files, head, task.trust_remote_code, dtype).to(device.torch)
+    frozen, parts = None, TrainedParts()
     if reference and (saved or not training.lora):
-        frozen = load_network(origin, head, task.trust_remote_code, dtype).to(device.torch)
+        frozen = load_network(origin, head, task.trust_remote_code, dtype, device=device.torch)
     if not saved:
-        network = _make_trainable(network, head, training)
+        with reading_text(files):
+            parts = find_parts(network, context.checkpoints[0].path if context.checkpoints else None)
+        network = _make_trainable(network, head, training, parts)
+    with filled([weight for name, weight in network.named_parameters() if ".lora_B." in name]):
+        check_network(network.eval(), files)
+    if head == "causal" and fast_paths(network).caching in ("one row", "none"):
+        context.notify(tr("This model's cache does not work in a batch, so sampling takes a slower path."))
     renderer = load_renderer(files, task.trust_remote_code, task.chat_template)
-    return Policy(network.to(device.torch).eval(), renderer, origin, device, precision, max_length, frozen)
+    return Policy(network, renderer, origin, device, precision, max_length, frozen, parts)
 
 
 def restore_policy(policy: Policy, folder: Path, trust_remote_code: bool) -> None:
     """Put a checkpoint's weights into the policy. Its reference stays as it is."""
     network = policy.network
     if isinstance(network, PeftModel):
-        set_peft_model_state_dict(network, load_file(folder / "adapter_model.safetensors"))
+        with matching_adapter(folder):
+            network.load_adapter(
+                folder, "default", is_trainable=True, torch_device="cpu", strict_adapter_check="error"
+            )
     else:
         head: Head = "causal" if network.can_generate() else "score"
-        saved = load_network(ModelFiles(str(folder), folder), head, trust_remote_code)
+        saved = read_network(ModelFiles(str(folder), folder), head, trust_remote_code)
         network.load_state_dict(saved.state_dict())
 
 
@@ -119,22 +141,32 @@ def choose_precision(asked: str, device: Device) -> str:
     return device.fast_precision if asked == "auto" else asked
 
 
-def _make_trainable(network: Network, head: Head, training: LanguageTraining) -> Network:
+def _make_trainable(network: Network, head: Head, training: LanguageTraining, parts: TrainedParts) -> Network:
     if training.gradient_checkpointing:
         if not network.supports_gradient_checkpointing:
             raise InputError("This model cannot do it. Turn it off.", "training.gradient_checkpointing")
         # It acts in training mode only.
         network.activation_checkpointing_enable()
     if not training.lora:
-        return network.requires_grad_(True)
+        for name, parameter in network.named_parameters():
+            parameter.requires_grad_(name not in parts.frozen)
+        return network
     config = LoraConfig(
         task_type="CAUSAL_LM" if head == "causal" else "SEQ_CLS",
         r=training.lora_rank,
         lora_alpha=training.lora_alpha,
         target_modules="all-linear",
+        exclude_modules=list(parts.without_lora) or None,
         fan_in_fan_out=any(isinstance(module, Conv1D) for module in network.modules()),
     )
-    network = get_peft_model(network, config)
+    try:
+        network = get_peft_model(network, config)
+    except ValueError as error:
+        raise InputError(
+            "LoRA cannot adapt this model: {cause}. Turn it off, or choose another model.",
+            "training.lora",
+            cause=textwrap.shorten(str(error), 200, placeholder="…").rstrip("."),
+        ) from error
     for parameter in network.parameters():
         if parameter.requires_grad:  # a score head is copied from the frozen weights, which may be in bf16
             parameter.data = parameter.data.float()
@@ -151,12 +183,13 @@ def save_network(network: Network, renderer: Renderer, folder: Path) -> None:
     network.save_pretrained(folder)
     # Trainers change these on the live model, so the saved ones are written apart from it.
     config = copy.deepcopy(network.config)
-    config.use_cache = True
+    text_config = config.get_text_config()
+    config.use_cache = text_config.use_cache = True
     if network.can_generate():
         # The source's own sampling settings, such as a repetition penalty, played no part in training.
         stops = list(renderer.stop_ids)
         GenerationConfig(eos_token_id=stops, pad_token_id=renderer.pad_id).save_pretrained(folder)
     else:
         # transformers reads a score at the last token that is not padding, which has to be the end token.
-        config.pad_token_id = None if renderer.pad_id in renderer.stop_ids else renderer.pad_id
+        text_config.pad_token_id = None if renderer.pad_id == renderer.end_id else renderer.pad_id
     config.save_pretrained(folder)

@@ -30,7 +30,11 @@ class SharedOptimizer:
             cpu=policy.device.torch.type == "cpu",
             mixed_precision="no",  # The policy casts for itself, when it samples too.
             device_placement=False,
-            kwargs_handlers=[DistributedDataParallelKwargs(broadcast_buffers=False)],
+            kwargs_handlers=[
+                DistributedDataParallelKwargs(
+                    broadcast_buffers=False, find_unused_parameters=policy.parts.some_idle
+                )
+            ],
         )
         self._model = self._accelerator.prepare_model(model)
         head_rate = settings.value_learning_rate or settings.learning_rate

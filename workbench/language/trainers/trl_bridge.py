@@ -45,7 +45,7 @@ def trl_arguments(config: Callable[..., Any], context: LanguageContext, policy: 
         "bf16": policy.precision == "bf16",
         "fp16": policy.precision == "fp16",
         "dataloader_pin_memory": False,
-        "ddp_find_unused_parameters": False,
+        "ddp_find_unused_parameters": policy.parts.some_idle,
         "ddp_broadcast_buffers": False,
         "logging_steps": 1,
         "logging_nan_inf_filter": False,

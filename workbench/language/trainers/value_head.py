@@ -1,9 +1,12 @@
 """A language model with a value head beside its output head."""
 
+import torch
 from torch import Tensor, nn
 
 from workbench.language.trainers.policy import Policy
-from workbench.models.logprobs import TokenBatch, action_states, tempered_logits
+from workbench.models.checks import probe_texts, undisturbed
+from workbench.models.logprobs import TokenBatch, action_states_and_logits
+from workbench.system.errors import InputError
 
 
 class ActorCritic(nn.Module):
@@ -13,8 +16,7 @@ class ActorCritic(nn.Module):
         super().__init__()
         self.network = policy.network
         self._autocast, self._temperature = policy.autocast, temperature
-        width = self.network.get_output_embeddings().weight.shape[1]
-        self.value_head = nn.Linear(width, 1, device=policy.device.torch)
+        self.value_head = nn.Linear(_state_width(policy), 1, device=policy.device.torch)
         # A random head would give the first advantages noise far larger than the reward.
         nn.init.zeros_(self.value_head.weight)
         nn.init.zeros_(self.value_head.bias)
@@ -22,6 +24,20 @@ class ActorCritic(nn.Module):
     def forward(self, batch: TokenBatch) -> tuple[Tensor, Tensor]:
         """Logits [actions, vocabulary] and values [actions], of the state in which each action was taken."""
         with self._autocast():
-            states = action_states(self.network, batch)
-            logits = tempered_logits(self.network, states, self._temperature)
+            states, logits = action_states_and_logits(self.network, batch, self._temperature)
         return logits, self.value_head(states.float())[:, 0]
+
+
+def _state_width(policy: Policy) -> int:
+    text = probe_texts(policy.network)[0]
+    batch = TokenBatch.of([text[:1]], [text[1:]], policy.device.torch)
+    try:
+        with undisturbed(policy.network), torch.no_grad():
+            return action_states_and_logits(policy.network, batch)[0].shape[1]
+    except (AttributeError, IndexError, TypeError) as error:
+        raise InputError(
+            "'{model}' does not give its last layer's state at each token, which PPO's value head reads. "
+            "Choose GRPO, or another model.",
+            "task.model",
+            model=policy.origin.name,
+        ) from error

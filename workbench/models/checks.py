@@ -1,0 +1,180 @@
+"""Trying each fast path against a model's own forward pass, on three short texts, when the model loads.
+
+A path that gives other numbers, or that the model cannot take at all, stays off.
+"""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from workbench.models.forward import logits_at, pad_right, sequence_scores
+from workbench.models.networks import FastPaths, Network, own_forward, set_fast_paths, unwrapped
+from workbench.models.next_token import batches, next_token_reader
+
+# Their attention takes any mask and any positions. Others may depend on a token's place in its line
+# in ways that only a long text would show.
+PACKABLE = frozenset({"gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3"})
+
+Text = tuple[int, ...]
+_SHARED = 3  # the tokens with which all the texts begin
+_SAMPLED = 2  # the tokens at a text's end that are read through the cache
+
+
+class ReadsAhead(Exception):
+    """The model's output at a token depends on later tokens, so it is not causal."""
+
+
+def probe_texts(network: Network) -> list[Text]:
+    """Two of one length and a shorter one, from the middle of the vocabulary, where no token is special."""
+    size = network.get_input_embeddings().weight.shape[0]
+    tokens = [size // 4 + (7919 * place * place + place) % max(1, size // 2) for place in range(20)]
+    shared = tuple(tokens[:_SHARED])
+    return [shared + tuple(ending) for ending in (tokens[3:10], tokens[10:17], tokens[17:])]
+
+
+def choose_fast_paths(network: Network) -> FastPaths:
+    """Turns on those that give this network's own numbers. Dropout must be off."""
+    model = unwrapped(network)
+    with undisturbed(model), torch.no_grad():
+        paths = _for_language_model(model) if model.can_generate() else _for_scorer(model)
+    set_fast_paths(model, paths)
+    return paths
+
+
+@contextmanager
+def undisturbed(network: Network) -> Iterator[None]:
+    """For a trial pass: random generators are put back afterwards, and its warnings concern nobody."""
+    device = network.device
+    devices = [] if device.type == "cpu" else [device]
+    with torch.random.fork_rng(devices, device_type=device.type), warnings.catch_warnings(action="ignore"):
+        yield
+
+
+def _for_language_model(model: Network) -> FastPaths:
+    texts = probe_texts(model)
+    set_fast_paths(model, FastPaths())
+    with _large_logits(model):
+        own = [_own_logits(model, text) for text in texts]
+        if not all(logits.isfinite().all() for logits in own):
+            return FastPaths()  # a diverged model has no numbers to compare with
+        if not _agree(model, own[0][:_SHARED], own[1][:_SHARED]):
+            raise ReadsAhead
+        # A pair of a long and a short text, and the same the other way round.
+        rows = (0, 2, 2, 1)
+        tokens = pad_right([texts[row] for row in rows], model.device)
+        real = pad_right([[True] * len(texts[row]) for row in rows], model.device)
+        expected = torch.cat([own[row] for row in rows])
+        paths = _first_that_agrees(
+            model, _batchings(model), lambda: (logits_at(model, tokens, real, paired=True), expected)
+        )
+        cachings = [replace(paths, caching=each) for each in ("any rows", "equal lengths", "one row")]
+        return _first_that_agrees(model, cachings, lambda: _sampled(model, texts, own), paths)
+
+
+def _for_scorer(model: Network) -> FastPaths:
+    end = getattr(model.config.get_text_config(), "eos_token_id", None)
+    texts = [(*text, end) if isinstance(end, int) else text for text in probe_texts(model)]
+    rows = [texts[row] for row in (0, 2, 2, 1)]
+    tokens, lengths = pad_right(rows, model.device), torch.tensor(list(map(len, rows)), device=model.device)
+    set_fast_paths(model, FastPaths())
+    heads = [each for each in model.parameters() if each.dim() == 2 and len(each) == 1 and not each.any()]
+    with filled(heads):
+        own = sequence_scores(model, tokens, lengths)[None]
+        return _first_that_agrees(
+            model, _batchings(model), lambda: (sequence_scores(model, tokens, lengths, True)[None], own)
+        )
+
+
+def _batchings(model: Network) -> list[FastPaths]:
+    """The fastest first, so that most models need one pass."""
+    lean = FastPaths(padding=True, separate_head=True)
+    slower = [lean, FastPaths(padding=True), FastPaths(separate_head=True)]
+    packable = model.config.model_type in PACKABLE and model.config._attn_implementation == "sdpa"
+    return [replace(lean, packing=True), *slower] if packable else slower
+
+
+def _first_that_agrees(
+    model: Network,
+    candidates: Sequence[FastPaths],
+    trial: Callable[[], tuple[Tensor, Tensor]],
+    otherwise: FastPaths = FastPaths(),  # noqa: B008 - it is frozen
+) -> FastPaths:
+    for paths in candidates:
+        set_fast_paths(model, paths)
+        try:
+            if _agree(model, *trial()):
+                return paths
+        except torch.OutOfMemoryError:
+            raise
+        except Exception:  # A model can refuse inputs that it does not expect with any error.
+            continue
+    return otherwise
+
+
+def _own_logits(model: Network, text: Text) -> Tensor:
+    tokens = torch.tensor([text], device=model.device)
+    output = own_forward(model, input_ids=tokens, attention_mask=torch.ones_like(tokens), use_cache=False)
+    return output.logits[0].float()
+
+
+def _sampled(model: Network, texts: list[Text], own: list[Tensor]) -> tuple[Tensor, Tensor]:
+    """The sampler's logits and the model's own, with one prompt given twice and a text that ends early."""
+    order, ours, theirs = [2, 0, 0, 1], list[Tensor](), list[Tensor]()
+    for batch in batches(model, [len(texts[row]) for row in order], len(order)):
+        rows = order[batch]
+        reader = next_token_reader(model, [texts[row][:-_SAMPLED] for row in rows])
+        for left in range(_SAMPLED, -1, -1):
+            ours.append(reader.logits.float())
+            theirs += [own[row][-left - 1] for row in rows]
+            if left:
+                kept = [place for place in range(len(rows)) if place != 1 or left == _SAMPLED]
+                rows = [rows[place] for place in kept]
+                reader.append(kept, [texts[row][-left] for row in rows])
+    return torch.cat(ours), torch.stack(theirs)
+
+
+def _agree(model: Network, ours: Tensor, own: Tensor) -> bool:
+    """Whether each row differs by no more than rounding, as a share of how much its values vary."""
+    if ours.shape != own.shape:
+        return False
+    errors = (ours - own).square().mean(dim=-1).sqrt() / (own.std(dim=-1) + 1e-6 * own.abs().mean() + 1e-12)
+    if model.dtype != torch.float32:
+        # In 16 bits, rounding alone sends a few tokens to other experts.
+        return bool(errors.quantile(0.8) < 0.1)
+    return bool(errors.max() < (3e-4 if own.is_cpu else 3e-3))  # a GPU convolves in TF32
+
+
+@contextmanager
+def _large_logits(model: Network) -> Iterator[None]:
+    """A cap on the logits shows only once they are large, as they become in training."""
+    scales: list[Tensor] = []
+
+    def enlarge(_: Any, __: Any, logits: Tensor) -> Tensor:
+        if not scales:
+            scales.append((8 / logits.float().square().mean().sqrt()).clamp(1, 1e3))
+        return logits * scales[0]
+
+    head = model.get_output_embeddings()
+    hook = head.register_forward_hook(enlarge) if head is not None else None
+    try:
+        yield
+    finally:
+        if hook:
+            hook.remove()
+
+
+@contextmanager
+def filled(zeros: Sequence[Tensor]) -> Iterator[None]:
+    """A new head or adapter is zero, which would hide a path that skips it. So it gets values for a while."""
+    for each in zeros:
+        each.data.copy_(0.02 * torch.arange(each.numel(), device=each.device).view_as(each).sin())
+    try:
+        yield
+    finally:
+        for each in zeros:
+            each.data.zero_()

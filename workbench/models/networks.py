@@ -1,0 +1,52 @@
+"""A loaded network: its parts, and the savings that are known to leave its numbers as they are."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Network = Any
+"""A transformers model, perhaps wrapped by peft."""
+
+Head = Literal["causal", "score"]
+"""What a network gives: the next token's logits, or one number for a whole text."""
+
+Caching = Literal["any rows", "equal lengths", "one row", "none"]
+"""Which prompts can share a cache while they are sampled. With none, each token rereads its whole text."""
+
+
+@dataclass(frozen=True)
+class FastPaths:
+    """The defaults are the plain path: the model's own forward pass, on one text at a time."""
+
+    padding: bool = False
+    """Texts of different lengths share a batch, padded on the right."""
+    separate_head: bool = False
+    """The output head is applied apart from the backbone, only where a token is scored."""
+    packing: bool = False
+    """Texts are laid end to end, and a pair's prompt is computed once."""
+    caching: Caching = "none"
+
+
+def unwrapped(network: Network) -> Network:
+    return network.get_base_model() if hasattr(network, "get_base_model") else network
+
+
+def backbone(network: Network) -> Network:
+    """The transformer without its head. LoRA's layers are inside it, and still apply."""
+    model = unwrapped(network)
+    # Llama 4 names a base model that it does not have, so it is given as its own.
+    return model.model if model.base_model is model else model.base_model
+
+
+def own_forward(network: Network, **inputs: Any) -> Any:
+    """Trainers replace `model.forward`, but not its class's."""
+    model = unwrapped(network)
+    return type(model).forward(model, **inputs)
+
+
+def fast_paths(network: Network) -> FastPaths:
+    """A network that has not been checked takes none."""
+    return vars(unwrapped(network)).get("fast_paths", FastPaths())
+
+
+def set_fast_paths(network: Network, paths: FastPaths) -> None:
+    unwrapped(network).fast_paths = paths
