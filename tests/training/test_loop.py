@@ -77,6 +77,7 @@ def test_auto_takes_cuda_then_mps_then_the_cpu(monkeypatch, cuda, mps, chosen):
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
     assert str(devices.choose_device("auto").torch) == chosen
+    monkeypatch.setattr(devices, "find_gpus", lambda: ("0",) * (cuda or mps))
     small = devices.choose_device("auto", cpu_is_faster="It is small.")
     assert (small.torch.type, small.note) == ("cpu", "It is small." if chosen != "cpu" else "")
 

@@ -28,8 +28,8 @@ class Kind:
     """The module that implements `workbench.training.protocol.Family` for it."""
     default_algorithm: str
     step_name: str
-    stacks_seeds: bool
-    """Whether one trainer takes all the seeds at once."""
+    shares_stages: bool
+    """Whether an earlier stage is trained once for all the seeds, rather than once for each."""
 
 
 KINDS = {

@@ -1,6 +1,8 @@
 """Starting a training process, and writing the end of runs whose process cannot."""
 
+import signal
 import sys
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
@@ -11,6 +13,8 @@ from workbench.runs.waiting import ProcessId, clear_waiting, is_waiting, mark_wa
 from workbench.system.errors import InputError
 from workbench.system.processes import Process, start_detached
 from workbench.system.translation import tr
+
+_SECONDS_FOR_WORKERS_TO_DIE = 1
 
 
 def launch_training(
@@ -32,11 +36,16 @@ def mark_all(runs: Iterable[Run], process: ProcessId | None = None) -> None:
 
 def settle(runs: Iterable[Run], exit_status: int) -> None:
     """Once a process has ended, give the cause to each run whose end it did not record."""
+    runs, deadline = list(runs), time.monotonic() + _SECONDS_FOR_WORKERS_TO_DIE
+    while exit_status and any(run.is_alive() for run in runs) and time.monotonic() < deadline:
+        time.sleep(0.02)
     # One that ended early may have been resumed since.
     end_with_status([run for run in runs if not (is_waiting(run.path) or run.is_alive())], exit_status)
 
 
-def end_with_status(runs: Iterable[Run], exit_status: int) -> None:
+def end_with_status(runs: Sequence[Run], exit_status: int) -> None:
+    # A process dies of SIGTERM only while it starts, when there is nothing to save.
+    end_runs([run for run in runs if exit_status == -signal.SIGTERM or run.command() == "abort"], "stopped")
     if exit_status == -9 and sys.platform != "win32":
         cause = tr("The training process was killed. If you did not kill it, the system ran out of memory.")
         for run in runs:

@@ -13,7 +13,7 @@ def memory_advice(experiment: Experiment | None) -> str:
     algorithm, training = experiment.algorithm.model_dump(), experiment.training.model_dump()
     if experiment.task.kind != "language":
         sizes = ", ".join(f"algorithm.{name}" for name in _SIZES if name in algorithm)
-        return tr("Lower {sizes}, or train fewer seeds at once.", sizes=sizes or "the batch size")
+        return tr("Lower {sizes}, or give the queue fewer cores.", sizes=sizes or "the batch size")
     passes, same_numbers = training["gradient_accumulation"], []
     if algorithm["batch_size"] % (2 * passes * training["processes"]) == 0:
         same_numbers.append(f"training.gradient_accumulation={2 * passes}")

@@ -76,19 +76,19 @@ def create_runs(
 def _stacks(
     experiment: Experiment, seeds: Sequence[int], shared: list[_Planned] | None
 ) -> Iterator[list[_Planned]]:
-    """Seeds that train together share their earlier stages; otherwise each seed has its own.
+    """Each list holds runs that may train side by side: a stage, or the seeds that build on it.
 
     A lesson's variants also share a stage that would come out the same. `shared` collects those.
     """
     experiment = anchor_paths(experiment, [Path.cwd()])
-    together = [seeds] if KINDS[experiment.task.kind].stacks_seeds else [[seed] for seed in seeds]
+    together = [seeds] if KINDS[experiment.task.kind].shares_stages else [[seed] for seed in seeds]
     for stack in together:
         final = experiment.document()
         final.pop("stages", None)
         for name, stage in experiment.stages:
             if stage is not None:
                 # A stage that a stack shares takes the experiment's own seed, not one of the stack's.
-                seed = experiment.seed if KINDS[experiment.task.kind].stacks_seeds else stack[0]
+                seed = experiment.seed if KINDS[experiment.task.kind].shares_stages else stack[0]
                 document = stage.document(final) | {"seed": seed}
                 if shared is not None:
                     document["name"] = f"{algorithm_of(validate(document)).title} stage"

@@ -18,7 +18,7 @@ from workbench.system.processes import Process
 
 
 class Job:
-    """The runs that one training process trains. The process outlives whoever asked for it."""
+    """The runs that one process trains, itself or through workers. It outlives whoever asked for it."""
 
     def __init__(self, runs: Sequence[Run], process: Process | None = None, queue_entry: str = "") -> None:
         self.runs = list(runs)
@@ -53,10 +53,10 @@ class Job:
 
     @classmethod
     def containing(cls, run: Run) -> "Job":
-        """The job of a run that anyone launched, less the runs deleted since."""
+        """The job of a run that anyone launched, less the runs deleted or resumed apart since."""
         ids = run.stored_record().job
         siblings = [Run(run.path.parent / id) for id in ids] if run.id in ids else [run]
-        return cls([sibling for sibling in siblings if sibling.path.is_dir()])
+        return cls([sibling for sibling in siblings if sibling == run or _job_of(sibling) == ids])
 
     @property
     def queue(self) -> Queue:
@@ -67,7 +67,18 @@ class Job:
         """Whether it was not launched from here: it waits, or another process has taken it."""
         return bool(self.queue_entry) and self._process is None
 
+    def active_runs(self) -> list[Run]:
+        """Those that have not ended, nor been resumed since as part of another job."""
+        ids, active = {run.id for run in self.runs}, []
+        for run in self.runs:
+            with suppress(InputError):
+                record = run.stored_record()
+                if record.status in ACTIVE and ids <= {run.id, *record.job}:
+                    active.append(run)
+        return active
+
     def steer(self, command: Command) -> None:
+        """Only `runs` are steered, so a `Job` of one seed leaves the other seeds as they are."""
         for run in self.runs:
             with suppress(FileNotFoundError):
                 run.write_command(command)
@@ -109,3 +120,9 @@ class Job:
             self._is_settled = True
             settle(self.runs, status)
         return self._is_settled
+
+
+def _job_of(run: Run) -> list[str]:
+    with suppress(InputError):
+        return run.stored_record().job
+    return []

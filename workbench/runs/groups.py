@@ -1,10 +1,12 @@
 """Runs that differ only in seed, treated as one."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
 from workbench.experiment.registry import algorithms_for
+from workbench.runs.metrics.catalogue import look_up
 from workbench.runs.record import ACTIVE, Record, Status
 from workbench.runs.store import Entry
 
@@ -46,12 +48,19 @@ class Group:
 
     @property
     def seconds(self) -> float:
-        """Training time, counting once the time that seeds spent together."""
+        """Training time, counting once the time in which seeds trained side by side."""
+        records = [entry.record for entry in self.entries]
+        covered, end = 0.0, 0.0
+        for began, seconds in sorted((each.began, each.seconds) for own in records for each in own.periods):
+            covered += max(0.0, began + seconds - max(began, end))
+            end = max(end, began + seconds)
+        # Time in no period was recorded before there were any, when the runs of a stack shared one clock.
         stacks: dict[tuple[str, int], float] = {}
-        for entry in self.entries:
-            stack = (entry.record.job or [entry.run.id])[0], entry.record.stack
-            stacks[stack] = max(stacks.get(stack, 0), entry.record.seconds)
-        return sum(stacks.values())
+        for entry, record in zip(self.entries, records, strict=True):
+            stack = (record.first_job or record.job or [entry.run.id])[0], record.stack
+            earlier = record.seconds - sum(period.seconds for period in record.periods)
+            stacks[stack] = max(stacks.get(stack, 0), earlier)
+        return covered + sum(stacks.values())
 
     @property
     def steps_per_second(self) -> float | None:
@@ -59,11 +68,26 @@ class Group:
 
     @property
     def seconds_left(self) -> float | None:
-        return self.seconds * (1 - self.done) / self.done if self.done else None
+        """For the seeds that have not ended, if as many train side by side as now."""
+        records = [entry.record for entry in self.entries]
+        if not (steps := sum(record.step for record in records)):
+            return None
+        pace = sum(record.seconds for record in records) / steps
+        lanes = [0.0] * max(1, sum(record.status == "running" for record in records))
+        for record in sorted(records, key=lambda record: record.status != "running"):
+            if record.status in ACTIVE:
+                lanes[lanes.index(min(lanes))] += pace * max(0, record.total_steps - record.step)
+        return max(lanes)
 
     def values(self, metric: str) -> list[float]:
-        """Each seed's last value, where it has one."""
-        return [value for entry in self.entries if (value := entry.record.summary.get(metric)) is not None]
+        """Each seed's last value, where it has one. One that diverged or failed has the worst: infinite."""
+        worst = math.inf if look_up(metric).better == "lower" else -math.inf
+        found = [
+            None if record.status == "failed" else record.summary[metric]
+            for record in (entry.record for entry in self.entries)
+            if metric in record.summary or record.status == "failed"
+        ]
+        return [worst if value is None else value for value in found]
 
     def median(self, metric: str) -> float | None:
         return median(values) if (values := self.values(metric)) else None

@@ -40,6 +40,13 @@ class Resumption(BaseModel):
     error: str = ""
 
 
+class Period(BaseModel):
+    """A stretch of training without a pause. Those of several seeds show when they trained side by side."""
+
+    began: Seconds
+    seconds: Seconds = 0.0
+
+
 class Record(Worded, BaseModel):
     """Enough to list a run without reading its experiment or its metric log."""
 
@@ -60,11 +67,11 @@ class Record(Worded, BaseModel):
     colour: int = 0
     """Its group's place in the palette, fixed at creation so that it looks the same everywhere."""
     job: list[str] = []
-    """The ids of all the runs that one training process trains, this one included."""
+    """The ids of all the runs of its job, this one included."""
     first_job: list[str] = []
     """What `job` was before the run was resumed: there, its other seeds and stages are found."""
     stack: Count = 0
-    """Runs of a job with the same number train together; lower numbers train first."""
+    """Runs of a job with the same number may train side by side; lower numbers start first."""
     parents: dict[str, str] = {}
     """The earlier runs that it builds on, by the setting that names each."""
     lesson: str = ""
@@ -91,6 +98,7 @@ class Record(Worded, BaseModel):
     step: Count = 0
     total_steps: Annotated[Count, Field(ge=1)]
     seconds: Seconds = 0.0
+    periods: list[Period] = []
     summary: dict[str, float | None] = {}
     """Each metric's last value, or None where that is not finite."""
     notices: list[str] = []

@@ -6,6 +6,7 @@ These are pickled, which is safe only because both processes run our own code.
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -108,8 +109,7 @@ class AttachedChild:
 
     def kill(self) -> None:
         if self.process.poll() is None:
-            kill_descendants(self.process.pid)
-            self.process.kill()
+            kill_tree(self.process.pid)
             self.process.wait()
 
     def _read(self, stream: IO[bytes]) -> None:
@@ -152,13 +152,29 @@ def exit_with_parent(clean_up: Callable[[], None] = lambda: None) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def on_request_to_stop(act: Callable[[], None]) -> None:
+    """In place of dying of Ctrl-C or SIGTERM. Unlike ignoring them, this is not passed on to children."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: act())
+
+
 def describe_error(error: BaseException) -> str:
     return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
 
 
-def kill_descendants(process: int | None = None) -> None:
-    """Of the process with this id, or else of this one."""
+def kill_descendants(spared: int | None = None) -> None:
+    """Of this process."""
+    _kill([child for child in psutil.Process().children(recursive=True) if child.pid != spared])
+
+
+def kill_tree(number: int) -> None:
+    """The process with this id, and its descendants."""
     with suppress(psutil.Error):
-        for child in psutil.Process(process).children(recursive=True):
-            with suppress(psutil.Error):
-                child.kill()
+        process = psutil.Process(number)
+        _kill([process, *process.children(recursive=True)])
+
+
+def _kill(processes: list[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.Error):
+            process.kill()

@@ -1,70 +1,99 @@
-"""Choosing the device to train on, and the precision that suits it."""
+"""Choosing the device to train on, and the precision that suits it.
 
-import os
+Torch takes seconds to import, so choosing and describing the CPU does without it.
+"""
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import psutil
-import torch
 
+from workbench.jobs.queue.machine import find_gpus
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
+
+if TYPE_CHECKING:
+    from torch import device as TorchDevice
 
 
 @dataclass(frozen=True)
 class Device:
-    torch: torch.device
+    place: "str | TorchDevice"
+    """cpu, mps, or cuda with its index."""
     note: str = ""
     """Why `auto` chose it, where that may surprise."""
 
     @property
+    def kind(self) -> str:
+        return str(self.place).partition(":")[0]
+
+    @property
+    def torch(self) -> "TorchDevice":
+        import torch
+
+        return torch.device(self.place)
+
+    @property
     def label(self) -> str:
-        if self.torch.type == "cuda":
-            return f"{torch.cuda.get_device_name(self.torch)} ({self.torch})"
-        return "Apple GPU (mps)" if self.torch.type == "mps" else "CPU"
+        if self.kind != "cuda":
+            return "Apple GPU (mps)" if self.kind == "mps" else "CPU"
+        import torch
+
+        return f"{torch.cuda.get_device_name(self.torch)} ({self.place})"
 
     @property
     def fast_precision(self) -> str:
         """bf16, fp16 or fp32: the fastest that the hardware itself computes in."""
-        if self.torch.type == "cuda":
+        import torch
+
+        if self.kind == "cuda":
             return "bf16" if torch.cuda.get_device_capability(self.torch)[0] >= 8 else "fp16"
-        if self.torch.type == "cpu":
+        if self.kind == "cpu":
             capabilities = torch.cpu.get_capabilities()
             return "bf16" if capabilities.get("avx512_bf16") or capabilities.get("amx_bf16") else "fp32"
         return "fp32"
 
     def memory_used(self) -> int:
         """The bytes that this process holds on the device."""
-        if self.torch.type == "cuda":
+        if self.kind not in ("cuda", "mps"):
+            return psutil.Process().memory_info().rss
+        import torch
+
+        if self.kind == "cuda":
             return torch.cuda.memory_reserved(self.torch)
-        if self.torch.type == "mps":
-            return torch.mps.driver_allocated_memory()
-        return psutil.Process(os.getpid()).memory_info().rss
+        return torch.mps.driver_allocated_memory()
 
     def memory_total(self) -> int:
-        if self.torch.type == "cuda":
+        if self.kind not in ("cuda", "mps"):
+            return psutil.virtual_memory().total
+        import torch
+
+        if self.kind == "cuda":
             return int(torch.cuda.get_device_properties(self.torch).total_memory)
-        if self.torch.type == "mps":
-            return torch.mps.recommended_max_memory()
-        return psutil.virtual_memory().total
+        return torch.mps.recommended_max_memory()
 
 
 def available_devices() -> list[Device]:
     """Best first: CUDA, then MPS, then the CPU."""
+    import torch
+
     names = [
         f"cuda:{index}" for index in range(torch.cuda.device_count() if torch.cuda.is_available() else 0)
     ]
     names += ["mps"] if torch.backends.mps.is_available() else []
-    return [Device(torch.device(name)) for name in (*names, "cpu")]
+    return [Device(name) for name in (*names, "cpu")]
 
 
 def choose_device(name: str, cpu_is_faster: str = "") -> Device:
     """The device that a setting names. `cpu_is_faster` is a reason for `auto` to pass over a GPU."""
+    if name == "cpu":
+        return Device("cpu")
+    if name == "auto" and cpu_is_faster:
+        return Device("cpu", cpu_is_faster if find_gpus() else "")
+    import torch
+
     devices = available_devices()
-    if name == "auto":
-        return (
-            Device(torch.device("cpu"), cpu_is_faster) if cpu_is_faster and len(devices) > 1 else devices[0]
-        )
-    if device := next((device for device in devices if name in (device.torch.type, str(device.torch))), None):
+    if device := next((each for each in devices if name in ("auto", each.kind, each.place)), None):
         return device
     cause = tr("There is no {name} device on this machine", name=name)
     if name.startswith("cuda") and not torch.backends.cuda.is_built():

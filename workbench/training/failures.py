@@ -1,18 +1,41 @@
-"""Putting what ended a run into words that say what to do next."""
+"""Ending the runs that an error has reached, in words that say what to do next."""
 
 import errno
 import shutil
+import traceback
+from collections.abc import Iterable
 from contextlib import suppress
 
 from workbench.experiment.base import Experiment
 from workbench.jobs.memory_advice import memory_advice
 from workbench.runs.run import Run
+from workbench.system.errors import InputError
 from workbench.system.processes import describe_error
 from workbench.system.translation import tr
+from workbench.training.loop import Stopped
+from workbench.training.run_writer import RunWriter
 
 _OUT_OF_MEMORY = ("out of memory", "can't allocate memory", "bad_alloc", "MemoryError")
 _NO_ROOM = ("No space left", "Disk quota exceeded", "not enough space")
 _FULL = 2**16
+
+
+def end_with(
+    error: BaseException, writers: Iterable[RunWriter], experiment: Experiment | None = None
+) -> None:
+    for writer in [writer for writer in writers if writer.is_open]:
+        if isinstance(error, Stopped):
+            writer.end("stopped")
+        elif isinstance(error, InputError) and (writer.record.step == 0 or writer.record.resumption):
+            writer.refuse(error)
+        elif isinstance(error, InputError):
+            writer.end("failed", cause_of(error, writer.run, experiment))
+        else:
+            cause = cause_of(error, writer.run, experiment)
+            with suppress(InputError):
+                writer.run.checkpoints().discard_draft()
+            writer.say("".join(traceback.format_exception(error)))
+            writer.end("failed", cause)
 
 
 def cause_of(error: BaseException, run: Run, experiment: Experiment | None) -> str:

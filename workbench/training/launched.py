@@ -1,7 +1,6 @@
 """Train on processes that `accelerate launch` or `torchrun` started, on any number of machines."""
 
 import os
-import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -16,7 +15,7 @@ from workbench.jobs.planning import create_runs
 from workbench.jobs.supervisor import Job
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
-from workbench.system.processes import LIBRARY_ENVIRONMENT
+from workbench.system.processes import LIBRARY_ENVIRONMENT, on_request_to_stop
 from workbench.training.distributed.follower import follow
 from workbench.training.distributed.group import Assignment, Group, shared_device_type
 from workbench.training.loop import Broadcast, GiveUp
@@ -40,7 +39,7 @@ def main() -> int:
         seeds = file.seeds if arguments.seeds is None else parse_seeds(arguments.seeds)
         group = Group(device_type)
         if os.environ["RANK"] != "0":
-            signal.signal(signal.SIGINT, signal.SIG_IGN)  # The leader decides when to stop.
+            on_request_to_stop(lambda: None)  # The leader decides when to stop.
             follow(group, device_type)
             return 0
         return _lead(Job(create_runs(RunStore(arguments.runs_dir), [file.experiment], seeds)), group)
@@ -69,7 +68,7 @@ def _lead(job: Job, group: Group) -> int:
         yield group.broadcast
         in_step = True
 
-    signal.signal(signal.SIGINT, lambda *_: job.steer("stop"))
+    on_request_to_stop(lambda: job.steer("stop"))
     print(*(run.path for run in job.runs), sep="\n", flush=True)
     with os.fdopen(os.dup(2), "w") as terminal:  # Training sends this process's output to the runs' logs.
         train_job(job.runs, own_process=True, followers=followers)

@@ -1,16 +1,15 @@
 """The one loop around every algorithm: logging, pausing, evaluation and checkpoints."""
 
-import gc
 import math
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
 from functools import partial
 from pkgutil import resolve_name
 
 from workbench.experiment.registry import algorithm_of
 from workbench.runs.checkpoints.manifest import Manifest, Occasion
-from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.training import reproducibility
@@ -22,228 +21,222 @@ from workbench.training.start_point import Start
 from workbench.training.watchdog import Watchdog
 
 _STEERING_INTERVAL = 0.05
-_PUBLISHING_INTERVAL = 0.4
+PUBLISHING_INTERVAL = 0.4
+_MEMBER = 0
+"""A trainer is given one seed, so this is its only member."""
 
 
 Broadcast = Callable[[Sequence[int]], Sequence[int]]
 """Sends the members that continue to any processes that follow this one, and returns them."""
 GiveUp = Callable[[Exception], None]
 """Ends a job that would wait for ever for a follower that has died."""
+Followers = Callable[[Context, GiveUp], AbstractContextManager[Broadcast]]
+"""Has other processes train a run beside this one."""
 
 
-def no_broadcast(members: Sequence[int]) -> Sequence[int]:
-    return members
+def local_followers(context: Context, give_up: GiveUp) -> AbstractContextManager[Broadcast]:
+    """As many on this machine as the experiment asks for."""
+    if (processes := getattr(context.experiment.training, "processes", 1)) == 1:
+        return nullcontext(lambda members: members)
+    from workbench.training.distributed.group import start_followers  # It imports torch, which takes seconds.
+
+    return start_followers(context, processes, give_up)
 
 
 class Stopped(BaseException):
-    """The user stopped the job before training began. Like Ctrl-C, it passes libraries' handlers."""
+    """The user stopped the run before training began. Like Ctrl-C, it passes libraries' handlers."""
 
 
-class _Member:
-    """One run of the stack, from the moment that its start is committed."""
+@dataclass(frozen=True)
+class Turn:
+    """What the rest of its job asks of a run."""
 
-    def __init__(self, start: Start) -> None:
-        self.writer, run, training = start.writer, start.writer.run, start.experiment.training
-        self.recorder = Recorder(run, start.experiment, start.step)
-        self.watchdog = Watchdog(run)
-        self.saver = Saver(self.writer, training, self.watchdog.steps_to_keep, start.checkpoint)
-        self.iterations, self.evaluated_at = start.manifest.iterations, start.evaluated_at
-        self.earlier_seconds = self.writer.record.seconds
+    must_wait: Callable[[], bool] = lambda: False
+    """Whether its core is needed elsewhere for now."""
+    is_in_the_way: Callable[[], bool] = lambda: False
+    """Whether, while it is paused, another run waits for its memory."""
 
 
 class Loop:
-    """Trains one stack: runs that differ only in seed, and that one trainer advances together."""
+    """Trains one run."""
 
-    def __init__(self, starts: Sequence[Start]) -> None:
-        self._starts, first = starts, starts[0]
-        self.writers = [start.writer for start in starts]
-        self.context = Context(
-            first.experiment,
-            tuple(writer.record.seed for writer in self.writers),
-            RunStore(first.writer.run.path.parent),
-            self.announce,
-            self._notify,
-            tuple(start.checkpoint for start in starts if start.checkpoint),
-            first.changed,
-        )
-        self._training = first.experiment.training
-        self._active = [number for number, start in enumerate(starts) if start.step < self._training.steps]
-        self._began = self._steered = self._published = 0.0
-        self._stopping = False
-        self._members: list[_Member]
+    def __init__(self, start: Start, turn: Turn) -> None:
+        self._start, self._turn, self._writer = start, turn, start.writer
+        self._context = start.context(self._announce, self._writer.notify)
+        self._training = start.experiment.training
+        self._iterations, self._evaluated_at = start.manifest.iterations, start.evaluated_at
+        self._steered = self._published = 0.0
+        self._has_begun = self._gives_way = False
+        self._continues = start.step < self._training.steps
         self._trainer: Trainer
 
-    def train(self, broadcast: Broadcast = no_broadcast) -> None:
+    def train(self, followers: Followers, give_up: GiveUp) -> None:
+        """The run has ended afterwards, unless it was paused and has given way to another."""
         self._publish(status="running")
-        self.announce("Preparing", None)
-        self._prepare()
-        if self._trainer.evaluates_first and not self.context.checkpoints:
-            self.announce("Evaluating", None)
-            self._evaluate(self._active, occasion=None)
-        elif owed := [number for number, start in enumerate(self._starts) if start.owes_evaluation]:
-            self.announce("Evaluating", None)
-            self._evaluate(owed, "evaluation")
-        self._publish(activity="", activity_done=None, memory_used=self._trainer.device.memory_used())
-        self._began = time.perf_counter()
-        if broadcast(self._active):
-            self._reseed()
-            self._trainer.train(lambda updates: broadcast(self._report(updates)))
-        self._finish()
+        self._announce("Preparing", None)
+        with followers(self._context, give_up) as broadcast:
+            self._prepare()
+            if self._trainer.evaluates_first and not self._start.checkpoint:
+                self._announce("Evaluating", None)
+                self._evaluate(occasion=None)
+            elif self._start.owes_evaluation:
+                self._announce("Evaluating", None)
+                self._evaluate("evaluation")
+            self._publish(activity="", activity_done=None, memory_used=self._trainer.device.memory_used())
+            self._has_begun = True
+            self._start_the_clock()
+            if broadcast(self._members()):
+                self._reseed()
+                self._trainer.train(lambda updates: broadcast(self._report(updates)))
+            self._finish()
 
     def _prepare(self) -> None:
-        """Whatever can refuse the runs comes before anything in their folders changes."""
-        context, algorithm = self.context, algorithm_of(self.context.experiment)
-        reproducibility.use_recorded_threads(self._starts[0])
-        reproducibility.seed_shared_generators(context.seeds[0], 0)
+        """Whatever can refuse the run comes before anything in its folder changes."""
+        start, writer, algorithm = self._start, self._writer, algorithm_of(self._start.experiment)
         trainer = resolve_name(algorithm.trainer)
-        if context.checkpoints and trainer.restore is Trainer.restore:
+        self._can_restore = trainer.restore is not Trainer.restore
+        if start.checkpoint and not self._can_restore:
             raise InputError(
                 "{title} cannot resume from a checkpoint, because its trainer has no `restore`. Ask its "
                 "authors for one, or train a new run.",
                 title=algorithm.title,
             )
-        self._trainer = trainer(context)
-        inputs, device = reproducibility.fingerprints(context), self._trainer.device
-        notices = [reproducibility.compare_inputs(start, inputs) for start in self._starts]
-        for number, checkpoint in enumerate(context.checkpoints):
-            self._trainer.restore(number, checkpoint)
-        for start, own_notices in zip(self._starts, notices, strict=True):
-            start.commit()
-            reproducibility.record_circumstances(start, inputs, device.label)
-            for notice in own_notices:
-                start.writer.notify(notice)
-            start.writer.say(
-                f"Training seed {start.writer.record.seed} on {device.label}. {device.note}".strip()
-            )
-        self._members = [_Member(start) for start in self._starts]
+        reproducibility.use_recorded_threads(start)
+        reproducibility.seed_shared_generators(writer.record.seed, 0)
+        self._trainer = trainer(self._context)
+        reproducibility.use_recorded_threads(start)  # The trainer may have imported torch only now.
+        inputs, device = reproducibility.fingerprints(self._context), self._trainer.device
+        notices = reproducibility.compare_inputs(start, inputs)
+        if start.checkpoint:
+            self._trainer.restore(_MEMBER, start.checkpoint)
+        start.commit()
+        reproducibility.record_circumstances(start, inputs, device.label)
+        for notice in notices:
+            writer.notify(notice)
+        writer.say(f"Training seed {writer.record.seed} on {device.label}. {device.note}".strip())
+        self._recorder = Recorder(writer.run, start.experiment, start.step)
+        self._watchdog = Watchdog(writer.run)
+        self._saver = Saver(writer, self._training, self._watchdog.steps_to_keep, start.checkpoint)
         self._publish(device_note=device.note, memory_total=device.memory_total())
 
-    def release(self) -> None:
-        """Free the trainer's models before the next stack loads its own."""
-        vars(self).pop("_trainer", None)
-        gc.collect()
-
-    def announce(self, activity: str, done: float | None) -> None:
-        if not self._began and self._command() in ("stop", "abort"):
+    def _announce(self, activity: str, done: float | None) -> None:
+        if not self._has_begun and self._writer.run.command() in ("stop", "abort"):
             raise Stopped
-        changed = activity != self.writers[0].record.activity
-        if changed or time.perf_counter() - self._published > _PUBLISHING_INTERVAL:
+        changed = activity != self._writer.record.activity
+        if changed or time.perf_counter() - self._published > PUBLISHING_INTERVAL:
             self._publish(activity=activity, activity_done=done)
 
-    def _notify(self, notice: str) -> None:
-        for writer in self.writers:
-            writer.notify(notice)
+    def _members(self) -> Sequence[int]:
+        return (_MEMBER,) if self._continues and self._writer.is_open else ()
 
     def _report(self, updates: Mapping[int, Update]) -> Sequence[int]:
-        now = time.perf_counter()
-        for number in [number for number in self._active if number in updates]:
-            if not self._take(self._members[number], updates[number], now - self._began):
-                self._active.remove(number)
-        if now - self._steered > _STEERING_INTERVAL:
-            self._apply_command()
-        if self._stopping:
+        now, update = time.perf_counter(), updates.get(_MEMBER)
+        if update and self._members():
+            self._take(update, now - self._clock_zero)
+        if self._members() and now - self._steered > _STEERING_INTERVAL:
+            self._obey()
+        if not self._members():
             return ()
-        updated, due = [number for number in self._active if number in updates], []
-        for number in updated:
-            if self._training.is_evaluation_due(updates[number].step, self._members[number].evaluated_at):
-                due.append(number)
-            elif self._members[number].saver.is_overdue:
-                self._save(number, "timer")
-        if due:
+        if update and self._training.is_evaluation_due(update.step, self._evaluated_at):
             self._publish_progress("Evaluating")
-            self._evaluate(due, "evaluation")
-        if due or now - self._published > _PUBLISHING_INTERVAL:
+            self._evaluate("evaluation")
             self._publish_progress()
-        if updates:
-            self._active = [number for number in self._active if self.writers[number].is_open]
+        elif update and self._saver.is_overdue:
+            self._save("timer")
+        if now - self._published > PUBLISHING_INTERVAL:
+            self._publish_progress()
+        if update:
             self._reseed()
-        return tuple(self._active)
+        return self._members()
 
-    def _take(self, member: _Member, update: Update, seconds: float) -> bool:
-        """Log an update, and say whether its member continues."""
-        writer, cause = member.writer, _divergence(update)
-        member.iterations += 1
-        writer.log(update.step, member.earlier_seconds + seconds, update.metrics)
+    def _take(self, update: Update, seconds: float) -> None:
+        """Log an update, and see whether it is the last."""
+        writer, cause = self._writer, _divergence(update)
+        self._iterations += 1
+        writer.log(update.step, seconds, update.metrics)
         with _unless_deleted(writer):
-            member.recorder.record(update.step, self._trainer.batch_recorder, diverged=bool(cause))
+            self._recorder.record(update.step, self._trainer.batch_recorder, diverged=bool(cause))
         if cause:
             writer.end("failed", cause)
-        if cause or update.step >= self._training.steps:
-            return False
-        if self._training.stop_on_fault and (reason := member.watchdog.reason_to_stop(update.step)):
+        elif update.step >= self._training.steps:
+            self._continues = False
+        elif self._training.stop_on_fault and (reason := self._watchdog.reason_to_stop(update.step)):
             writer.notify(reason)
-            return False
-        return True
+            self._continues = False
 
     def _reseed(self) -> None:
-        reproducibility.seed_shared_generators(self.context.seeds[0], self.writers[0].record.step)
+        reproducibility.seed_shared_generators(self._writer.record.seed, self._writer.record.step)
 
-    def _command(self) -> str:
-        return next((writer.run.command() for writer in self.writers if writer.is_open), "run")
+    def _start_the_clock(self) -> None:
+        self._clock_zero = time.perf_counter() - self._writer.record.seconds
+        self._writer.begin_period()
 
-    def _apply_command(self) -> None:
-        if (command := self._command()) == "pause":
-            paused = time.perf_counter()
-            self._publish(status="paused")
-            while (command := self._command()) == "pause":
-                time.sleep(_STEERING_INTERVAL)
+    def _obey(self) -> None:
+        """Wait while the run is paused or has no core, and note a request to stop."""
+        writer, began = self._writer, time.perf_counter()
+        while (command := writer.run.command()) == "pause" or (command == "run" and self._turn.must_wait()):
+            if writer.record.status != (status := "paused" if command == "pause" else "queued"):
+                self._publish(status=status)
+            self._gives_way = command == "pause" and self._can_restore and self._turn.is_in_the_way()
+            if self._gives_way or not writer.is_open:
+                break
+            time.sleep(_STEERING_INTERVAL)
+        if writer.record.status != "running" and not self._gives_way:
             self._publish(status="running")
-            self._began += time.perf_counter() - paused
-        self._stopping = self._stopping or command != "run"
+            self._clock_zero += time.perf_counter() - began
+            writer.begin_period()
+        self._continues = command == "run"
         self._steered = time.perf_counter()
 
-    def _save(self, number: int, occasion: Occasion) -> None:
-        member = self._members[number]
-        if occasion == "stop" and member.writer.record.step >= self._training.steps:
+    def _save(self, occasion: Occasion) -> None:
+        if occasion == "stop" and self._writer.record.step >= self._training.steps:
             occasion = "end"
-        manifest = Manifest(occasion=occasion, iterations=member.iterations, evaluated_at=member.evaluated_at)
-        if member.writer.is_open:
-            with _unless_deleted(member.writer):
-                member.saver.save(partial(self._trainer.save, number), manifest)
+        manifest = Manifest(occasion=occasion, iterations=self._iterations, evaluated_at=self._evaluated_at)
+        if self._writer.is_open:
+            with _unless_deleted(self._writer):
+                self._saver.save(partial(self._trainer.save, _MEMBER), manifest)
                 if occasion == "timer":
-                    member.saver.prune()
+                    self._saver.prune()
 
-    def _evaluate(self, numbers: Sequence[int], occasion: Occasion | None) -> None:
+    def _evaluate(self, occasion: Occasion | None) -> None:
         """Without an occasion nothing is saved. Saving comes first, so that an abort loses no training."""
         if occasion:
-            for number in numbers:
-                self._save(number, occasion)
-        evaluations = self._trainer.evaluate(numbers, occasion == "stop")
-        for number, evaluation in zip(numbers, evaluations, strict=True):
-            if self.writers[number].is_open:
-                with _unless_deleted(self.writers[number]):
-                    _log_evaluation(self._members[number], evaluation, is_saved=occasion is not None)
+            self._save(occasion)
+        (evaluation,) = self._trainer.evaluate([_MEMBER], occasion == "stop")
+        if self._writer.is_open:
+            with _unless_deleted(self._writer):
+                self._log_evaluation(evaluation, is_saved=occasion is not None)
+
+    def _log_evaluation(self, evaluation: Evaluation, is_saved: bool) -> None:
+        writer = self._writer
+        step = self._evaluated_at = writer.record.step
+        writer.log(step, writer.record.seconds, evaluation.metrics)
+        writer.run.append_samples(sample.model_copy(update={"step": step}) for sample in evaluation.samples)
+        if (score := evaluation.metrics.get(writer.record.score)) is not None:
+            writer.say(f"Step {step:,}: {writer.record.score} is {score:.4g}.")
+        if is_saved:
+            self._saver.attach_scores(evaluation.metrics)
+            self._saver.prune()
 
     def _finish(self) -> None:
-        self._publish_progress("Evaluating")
-        if numbers := [number for number, writer in enumerate(self.writers) if writer.is_open]:
-            self._evaluate(numbers, "stop")
-        for writer in self.writers:
-            writer.end("finished" if writer.record.step >= self._training.steps else "stopped")
+        if self._gives_way:
+            self._save("timer")
+            self._writer.say("It is paused, and has saved a checkpoint to make room for another run.")
+        elif self._writer.is_open:
+            self._publish_progress("Evaluating")
+            self._evaluate("stop")
+            self._writer.end("finished" if self._writer.record.step >= self._training.steps else "stopped")
 
     def _publish_progress(self, activity: str = "") -> None:
-        for number, writer in enumerate(self.writers):
-            if writer.is_open and (grid := self._trainer.grid(number)):
-                with _unless_deleted(writer):
-                    writer.run.write_grid(grid.model_copy(update={"step": writer.record.step}))
+        writer = self._writer
+        if writer.is_open and (grid := self._trainer.grid(_MEMBER)):
+            with _unless_deleted(writer):
+                writer.run.write_grid(grid.model_copy(update={"step": writer.record.step}))
         self._publish(memory_used=self._trainer.device.memory_used(), activity=activity, activity_done=None)
 
     def _publish(self, **changes: object) -> None:
-        for writer in self.writers:
-            writer.publish(**changes)
+        self._writer.publish(**changes)
         self._published = time.perf_counter()
-
-
-def _log_evaluation(member: _Member, evaluation: Evaluation, is_saved: bool) -> None:
-    writer = member.writer
-    step = member.evaluated_at = writer.record.step
-    writer.log(step, writer.record.seconds, evaluation.metrics)
-    writer.run.append_samples(sample.model_copy(update={"step": step}) for sample in evaluation.samples)
-    if (score := evaluation.metrics.get(writer.record.score)) is not None:
-        writer.say(f"Step {step:,}: {writer.record.score} is {score:.4g}.")
-    if is_saved:
-        member.saver.attach_scores(evaluation.metrics)
-        member.saver.prune()
 
 
 @contextmanager

@@ -27,7 +27,7 @@ S = TypeVar("S", bound=AlgorithmSettings, default=AlgorithmSettings, covariant=T
 
 @dataclass(frozen=True)
 class Context(Generic[E, S]):
-    """What a trainer is built from. A *member* is an index into `seeds`, and has a run of its own."""
+    """What a trainer is built from. A *member* is an index into `seeds`, of which there is one."""
 
     experiment: E
     seeds: tuple[int, ...]

@@ -3,10 +3,12 @@
 import os
 import platform
 import random
+import sys
 from functools import cache
 from importlib import metadata
 
 import numpy as np
+from numpy._core._multiarray_umath import __cpu_features__
 
 from workbench import __version__
 from workbench.system.errors import InputError
@@ -32,9 +34,8 @@ def seed_shared_generators(seed: int, step: int) -> None:
 
 def use_recorded_threads(start: Start) -> None:
     """Sums are split among threads, so their number decides the rounding."""
-    import torch
-
-    if start.checkpoint and 0 < (threads := start.writer.record.threads) <= (os.cpu_count() or 1):
+    torch = sys.modules.get("torch")
+    if torch and start.checkpoint and 0 < (threads := start.writer.record.threads) <= (os.cpu_count() or 1):
         torch.set_num_threads(threads)
 
 
@@ -75,17 +76,22 @@ def compare_inputs(start: Start, inputs: dict[str, str]) -> list[str]:
     return notices
 
 
-def record_circumstances(start: Start, inputs: dict[str, str], device: str) -> None:
-    import torch
+def _instruction_set() -> str:
+    """The widest that the processor has, by torch's name for it."""
+    names = {"AVX512VL": "AVX512", "AVX2": "AVX2", "VSX": "VSX", "SVE": "SVE256"}
+    return next((name for feature, name in names.items() if __cpu_features__.get(feature)), "DEFAULT")
 
-    writer, before = start.writer, start.writer.record
+
+def record_circumstances(start: Start, inputs: dict[str, str], device: str) -> None:
+    writer, before, torch = start.writer, start.writer.record, sys.modules.get("torch")
     now = {
         "versions": versions(),
-        "machine": f"{platform.system()} {platform.machine()} {torch.backends.cpu.get_cpu_capability()}",
-        "threads": torch.get_num_threads(),
+        "machine": f"{platform.system()} {platform.machine()} {_instruction_set()}",
+        "threads": torch.get_num_threads() if torch else 1,
         "device": device,
     }
     differing = [name for name, value in now.items() if (getattr(before, name) or value) != value]
+    differing = [name for name in differing if torch or name != "threads"]
     if start.checkpoint and differing:
         writer.notify(
             tr(

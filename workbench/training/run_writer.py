@@ -11,9 +11,9 @@ import numpy as np
 
 from workbench.runs.metrics.log import Metrics, MetricWriter
 from workbench.runs.owner import Owner
-from workbench.runs.record import ACTIVE, Status
+from workbench.runs.record import ACTIVE, Period, Status
 from workbench.runs.run import RECORD_FILE, Run
-from workbench.runs.waiting import clear_waiting
+from workbench.runs.waiting import ProcessId, clear_waiting, mark_waiting
 from workbench.system.atomic import replace_file
 from workbench.system.errors import InputError
 from workbench.system.secrets import hide_tokens
@@ -21,18 +21,20 @@ from workbench.system.translation import tr
 
 _ROOM_FOR_THE_ERROR = 8192
 _LONGEST_ERROR = 2000
+_MOST_PERIODS = 100
 
 
 class RunWriter:
     """Holds the run's lock from construction until `end`. Any thread may publish or end it."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, has_spare: bool = False) -> None:
         self.run = run
         self._lock, self._mutex = run.lock(), threading.RLock()
         self._lock.acquire(timeout=30)
         self.record = run.stored_record()
         self._metrics = MetricWriter(run.metrics_file)
         self._latest: Metrics = {}
+        self._is_handed_over = False
         if not self.is_open:
             self._close()
             return
@@ -40,19 +42,36 @@ class RunWriter:
         # On a full disk, `end` writes over this file, which takes no new block.
         spare = self.record.model_dump_json().encode() + b" " * _ROOM_FOR_THE_ERROR
         with suppress(OSError):
-            replace_file(run.spare_record_file, spare)
+            if not has_spare:
+                replace_file(run.spare_record_file, spare)
             # Before the mark goes, or a kill now would leave a run that seems about to be launched.
             run.write_record(self.record, durable=False)
         clear_waiting(run.path)
 
     @property
     def is_open(self) -> bool:
-        return self.record.status in ACTIVE
+        return self.record.status in ACTIVE and not self._is_handed_over
+
+    def hand_over(self, process: ProcessId) -> None:
+        """Close, and leave the run queued for another process of its job."""
+        with self._mutex:
+            self.publish(status="queued")
+            if self.is_open:
+                mark_waiting(self.run.path, process)
+                self._is_handed_over = True
+                self._close()
+
+    def begin_period(self) -> None:
+        """The training time that is logged from now on passes without a break."""
+        with self._mutex:
+            self.record.periods = [*self.record.periods[1 - _MOST_PERIODS :], Period(began=time.time())]
 
     def log(self, step: int, seconds: float, metrics: Metrics) -> None:
         with self._mutex:
             if not self.is_open:
                 return
+            if self.record.periods:
+                self.record.periods[-1].seconds += max(0.0, seconds - self.record.seconds)
             self.record.step, self.record.seconds = int(step), seconds
             if metrics:
                 self._metrics.append(step, seconds, metrics)
@@ -76,6 +95,9 @@ class RunWriter:
                     at_step[name] = self._latest[name]
         if is_ahead:
             self._metrics.append(step, seconds, at_step, rewind=True)
+        lost = max(0.0, self.record.seconds - seconds)
+        for period in reversed(self.record.periods):
+            period.seconds, lost = max(0.0, period.seconds - lost), max(0.0, lost - period.seconds)
         self.record.step, self.record.seconds, self.record.summary = step, seconds, {}
 
     def notify(self, notice: str) -> None:

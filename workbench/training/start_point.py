@@ -1,6 +1,7 @@
 """Where a run's training starts: at step 0, or at its newest checkpoint that is whole."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -9,8 +10,10 @@ from workbench.experiment.files.toml_files import write_experiment
 from workbench.jobs.resuming import changed_experiment
 from workbench.runs.checkpoints.manifest import SCORES, TRAINING_STATE, Manifest
 from workbench.runs.checkpoints.store import Checkpoint
+from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
+from workbench.training.protocol import Context
 from workbench.training.run_writer import RunWriter
 
 
@@ -48,13 +51,12 @@ class Start:
         fork = self.writer.record.fork
         return frozenset(fork.changed if fork and fork.step == self.step else ())
 
-    @property
-    def stack(self) -> object:
-        """Equal for the runs that one trainer can take together."""
-        record = self.writer.record
-        settings = self.experiment.document() | {"seed": 0}
-        together = (self.checkpoint is None, self.manifest.iterations, self.changed)
-        return record.group, record.stack, settings, together
+    def context(
+        self, announce: Callable[[str, float | None], None], notify: Callable[[str], None]
+    ) -> Context:
+        seeds, store = (self.writer.record.seed,), RunStore(self.writer.run.path.parent)
+        checkpoints = (self.checkpoint,) if self.checkpoint else ()
+        return Context(self.experiment, seeds, store, announce, notify, checkpoints, self.changed)
 
     @property
     def keeps_evaluation(self) -> bool:

@@ -71,7 +71,7 @@ class Sweep:
     def runs_per_trial(self) -> int:
         """One for each seed, and those of any earlier stages."""
         stages = sum(stage is not None for _, stage in self.base.stages)
-        return len(self.seeds) + stages * (1 if KINDS[self.base.task.kind].stacks_seeds else len(self.seeds))
+        return len(self.seeds) + stages * (1 if KINDS[self.base.task.kind].shares_stages else len(self.seeds))
 
     @property
     def run_count(self) -> int:

@@ -90,7 +90,7 @@ class Dispatcher:
                     runs, tr("{lost}. It is queued again, to resume from its last checkpoint.", lost=lost)
                 )
                 entry.runs, entry.retries = [run.id for run in again], entry.retries + 1
-                entry.started, entry.process, entry.share = 0.0, None, Share()
+                entry.started, entry.process, entry.share, entry.borrowed = 0.0, None, Share(), 0
             else:
                 cause = tr(
                     "{lost} {count} times. See the log, and resume it.", lost=lost, count=MOST_RETRIES + 1

@@ -9,12 +9,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from workbench.experiment.base import Experiment
-from workbench.experiment.documents import with_settings
 from workbench.experiment.files.lessons import list_lessons
-from workbench.experiment.validation import validate
 from workbench.jobs.queue.machine import Capacity
-from workbench.jobs.queue.resources import Resources, resources_of
+from workbench.jobs.queue.resources import Resources, resources_of_runs
 from workbench.runs import stored_names
 from workbench.runs.record import Record
 from workbench.runs.run import Run
@@ -74,19 +71,19 @@ class QueueEntry(BaseModel):
     """When its process was launched, or when a sweep had queued its last trial. 0 while it waits."""
     process: ProcessId | None = None
     share: Share = Share()
+    borrowed: int = 0
+    """Idle cores on which it trains more seeds, until another job needs them."""
     retries: int = 0
 
     @classmethod
     def for_job(cls, runs: Sequence[Run], origin: Origin, sweep: str = "") -> "QueueEntry":
-        records = {run: run.stored_record() for run in runs}
-        one_of_each = {record.group: run for run, record in records.items()}
-        experiments = [_to_train(run, records[run]) for run in one_of_each.values()]
+        records = [run.stored_record() for run in runs]
         return cls(
             id=secrets.token_hex(3),
-            title=_title(records[runs[-1]], len(one_of_each)),
+            title=_title(records[-1], len({record.group for record in records})),
             runs=[run.id for run in runs],
             sweep=sweep,
-            resources=resources_of(experiments, len({record.seed for record in records.values()})),
+            resources=resources_of_runs(runs),
             origin=origin,
         )
 
@@ -131,12 +128,6 @@ class QueueState(BaseModel, validate_assignment=True):
         by_id = {entry.id: entry for entry in self.entries}
         items = dict.fromkeys(entry.item for entry in self.entries if not entry.started)
         return [by_id[item] for item in items if item in by_id]
-
-
-def _to_train(run: Run, record: Record) -> Experiment:
-    """A resumed run may be asking for another device."""
-    changes = record.resumption.changes if record.resumption else {}
-    return validate(with_settings(run.document(), changes))
 
 
 def _title(last: Record, groups: int) -> str:

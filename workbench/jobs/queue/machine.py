@@ -50,6 +50,16 @@ def count_cores() -> int:
     return min(cores, max(2, psutil.virtual_memory().total >> 30))
 
 
+def free_memory() -> int:
+    """The bytes that more processes could take, within a container's limit."""
+    free = psutil.virtual_memory().available
+    with suppress(OSError, ValueError, KeyError):
+        limit = int(Path("/sys/fs/cgroup/memory.max").read_text())
+        used = dict(line.split() for line in Path("/sys/fs/cgroup/memory.stat").read_text().splitlines())
+        free = min(free, limit - int(used["anon"]))
+    return free
+
+
 @cache
 def find_gpus() -> tuple[str, ...]:
     """Each GPU that torch would use, as CUDA_VISIBLE_DEVICES names it."""

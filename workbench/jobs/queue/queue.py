@@ -15,7 +15,8 @@ from filelock import FileLock, Timeout
 
 from workbench.jobs.launching import end_runs, launch_training, mark_all, settle
 from workbench.jobs.queue.entries import MOST_CORES, MOST_GPUS, Origin, QueueEntry, QueueState, Share
-from workbench.jobs.queue.scheduler import schedule, share_for, variables_for
+from workbench.jobs.queue.machine import count_cores
+from workbench.jobs.queue.scheduler import cores_to_lend, schedule, share_for, variables_for
 from workbench.jobs.queue.store import QueueStore, QueueUnusable
 from workbench.runs.run import Run
 from workbench.runs.waiting import ProcessId, is_waiting
@@ -64,14 +65,29 @@ class Queue(QueueStore):
     def due(self, state: QueueState) -> list[tuple[QueueEntry, Share]]:
         is_connected = state.client and state.client.is_alive()
         capacity = (state.cluster_size if is_connected else None) if state.cluster else state.machine
-        paused = [
-            entry.id
-            for entry in state.entries
-            if entry.started
-            and not entry.share.on_cluster
-            and any(run.command() == "pause" for run in self.runs_of(entry)[-1:])
-        ]
-        return list(schedule(state.entries, capacity, paused)) if capacity else []
+        return list(schedule(state.entries, capacity, self._paused(state))) if capacity else []
+
+    def lend_cores(self, runs: Sequence[Run], wanted: int) -> int:
+        """How many cores the job that trains these runs may use for now. Its process asks this often."""
+        ids = {run.id for run in runs}
+
+        def loan(state: QueueState) -> tuple[QueueEntry | None, int]:
+            live = [each for each in state.entries if not self.has_ended(each)]
+            mine = (each for each in live if each.started and not ids.isdisjoint(each.runs))
+            if (entry := next(mine, None)) is None:
+                return None, count_cores() - 1
+            most = cores_to_lend(entry, live, state.machine, self._paused(state))
+            if not state.cluster and self.due(state):
+                most = min(most, entry.borrowed)  # Another job is about to take a core.
+            return entry, max(0, min(wanted - 1, most))
+
+        entry, borrowed = loan(self.read())
+        if entry is None or borrowed != entry.borrowed:
+            with self.editing() as state:
+                entry, borrowed = loan(state)
+                if entry:
+                    entry.borrowed = borrowed
+        return 1 + borrowed
 
     def start_now(self, name: str) -> None:
         """Launch a waiting job on this machine, however busy it is."""
@@ -109,7 +125,11 @@ class Queue(QueueStore):
         ids = {run.id for run in runs}
         with self.editing() as state:
             entries = [entry for entry in state.entries if not ids.isdisjoint(entry.runs)]
-            self._cancel(state, [entry for entry in entries if not entry.started])
+            for entry in [entry for entry in entries if not entry.started]:
+                end_runs([run for run in self.runs_of(entry) if run.id in ids], "stopped")
+                entry.runs = [id for id in entry.runs if id not in ids]
+                if not entry.runs:
+                    state.entries.remove(entry)
             if not entries:
                 end_runs([run for run in runs if is_waiting(run.path)], "stopped")
 
@@ -173,6 +193,18 @@ class Queue(QueueStore):
                 )
                 state.dispatcher = ProcessId.of(process.pid)
                 threading.Thread(target=process.wait, daemon=True).start()
+
+    def _paused(self, state: QueueState) -> list[str]:
+        """The jobs here that have nothing left but paused runs."""
+        paused = []
+        for entry in [each for each in state.entries if each.started and not each.share.on_cluster]:
+            commands = {run: run.command() for run in self.runs_of(entry)}
+            others = (run for run, command in commands.items() if command != "pause")
+            if "pause" in commands.values() and not any(
+                is_waiting(run.path) or run.is_alive() for run in others
+            ):
+                paused.append(entry.id)
+        return paused
 
     def _named(self, state: QueueState, name: str) -> QueueEntry:
         if entry := next((each for each in state.entries if name in (each.id, *each.runs)), None):

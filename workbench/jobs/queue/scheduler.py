@@ -44,11 +44,21 @@ def schedule(
                 return  # What is left for the others depends on the trial.
 
 
+def cores_to_lend(
+    entry: QueueEntry, entries: Sequence[QueueEntry], capacity: Capacity, paused: Collection[str] = ()
+) -> int:
+    """The cores that no job holds, and that no other has borrowed. A loan keeps no job from starting."""
+    here = [each for each in entries if each.started and not each.share.on_cluster and each.id not in paused]
+    taken = sum(each.share.cores + (each is not entry) * each.borrowed for each in here)
+    return max(0, capacity.cores - taken)
+
+
 def share_for(resources: Resources, capacity: Capacity, busy: Collection[str] = ()) -> Share:
     gpus = _gpus_for(resources, capacity, busy)
     spreads = resources.large and not gpus
     if capacity.node_cores:
-        cores = max(resources.processes, _MOST_CORES_ON_A_NODE if spreads else 1)
+        most = _MOST_CORES_ON_A_NODE if spreads else resources.seeds
+        cores = max(resources.processes, min(_MOST_CORES_ON_A_NODE, most))
         return Share(cores=min(cores, capacity.node_cores), gpus=gpus, on_cluster=True)
     # One core is left over, so that a quick look at something small need not wait for hours.
     cores = max(1, capacity.cores - 1) if spreads else min(resources.processes, capacity.cores)

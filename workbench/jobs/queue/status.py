@@ -53,6 +53,7 @@ def _item(
 ) -> Item:
     jobs = [each for each in live if entry.id in (each.id, each.sweep) and not each.is_sweep]
     shares = [job.share for job in jobs if job.started]
+    shares += [Share(cores=job.borrowed) for job in jobs if job.borrowed]
     records = [record for job in jobs if job.started for record in _records(queue, job)]
     steps_done = sum(record.done for record in records)
     count = len(entry.runs)
@@ -61,7 +62,8 @@ def _item(
             log = SweepFolder(RunStore(queue.runs_folder), entry.id).read()
             count = log.planned * log.runs_per_trial
             steps_done += max(0, len(log.trials) - len(jobs)) * log.runs_per_trial
-    is_paused = any(record.status == "paused" for record in records)
+    statuses = {record.status for record in records}
+    is_paused = "paused" in statuses and "running" not in statuses
     return Item(
         id=entry.id,
         title=entry.title,

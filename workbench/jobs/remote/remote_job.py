@@ -61,4 +61,4 @@ def train_on(host: Host, runs: Sequence[Run], threads: int, on_end: Callable[[Ru
 
 
 def is_cancelled(runs: Sequence[Run]) -> bool:
-    return any(run.command() in ("stop", "abort") for run in runs)
+    return all(run.command() in ("stop", "abort") for run in runs)

@@ -9,7 +9,7 @@ from workbench.experiment.documents import with_values
 from workbench.experiment.registry import algorithm_of
 from workbench.experiment.validation import validate
 from workbench.runs.store import RunStore
-from workbench.system.processes import Message, exit_with_parent, send_to_parent
+from workbench.system.processes import Message, exit_with_parent, on_request_to_stop, send_to_parent
 from workbench.training.distributed.group import Assignment, Group
 from workbench.training.protocol import Context
 
@@ -37,5 +37,6 @@ def _train(assignment: Assignment, group: Group, device: str) -> None:
 def main(rendezvous_file: str, device_type: str) -> None:
     """For a follower that the leader itself has started."""
     exit_with_parent()
+    on_request_to_stop(lambda: None)  # The leader decides when to stop.
     send_to_parent(Message("ready"))
     follow(Group(device_type, Path(rendezvous_file)), device_type)

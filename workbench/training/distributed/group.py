@@ -112,7 +112,7 @@ def shared_device_type(device_setting: str, processes: int) -> str:
 
 
 @contextmanager
-def local_followers(context: Context, processes: int, give_up: GiveUp) -> Iterator[Broadcast]:
+def start_followers(context: Context, processes: int, give_up: GiveUp) -> Iterator[Broadcast]:
     """Start followers on this machine, and end them whatever happens.
 
     `give_up` is called from another thread if one dies and this process keeps waiting for it.
