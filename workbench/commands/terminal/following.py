@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 from types import FrameType
 
+from workbench.analysis.accuracy import accuracy_context
 from workbench.commands.terminal.options import print_json, say
 from workbench.commands.terminal.progress import JobProgress
 from workbench.jobs.queue.status import describe_wait
@@ -75,10 +76,16 @@ def print_results(records: Mapping[Run, Record], as_json: bool) -> None:
         print_json([run_result(run, record) for run, record in records.items()])
         return
     for run, record in records.items():
-        score = record.summary.get(record.score)
-        outcome = "" if score is None else f"  {record.score} {score:.4g}"
+        outcome = "".join(_figure(record, name) for name in dict.fromkeys((record.score, "eval/accuracy")))
         work = f"{record.step:,} steps in {record.seconds:.1f} s"
         print(f"{run.id}  seed {record.seed}  {record.status}  {work}{outcome}")
+
+
+def _figure(record: Record, name: str) -> str:
+    if (value := record.summary.get(name)) is None:
+        return ""
+    context = accuracy_context(record.summary, name)
+    return f"  {name} {value:.4g}" + (f" ({context})" if context else "")
 
 
 def run_result(run: Run, record: Record) -> dict[str, object]:

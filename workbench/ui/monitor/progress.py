@@ -4,10 +4,12 @@ import time
 
 from PySide6.QtWidgets import QProgressBar
 
+from workbench.analysis.accuracy import accuracy_context
 from workbench.experiment.registry import KINDS
 from workbench.jobs.queue.status import describe_wait
 from workbench.runs.groups import Group
 from workbench.runs.metrics.catalogue import label_of
+from workbench.runs.record import Record
 from workbench.runs.store import Entry
 from workbench.system.translation import tr
 from workbench.ui.background.calls import in_thread
@@ -30,9 +32,16 @@ class ProgressStrip(Card):
             for name, share in _STRETCH.items()
         ]
         self._measured: tuple[object, float] = (None, 0.0)
-        self.notices = ElidedLabel(role="caption")
+        self.accuracy, self.notices = ElidedLabel(role="muted"), ElidedLabel(role="caption")
         self.setLayout(
-            column(row(*tiles, spacing=14), self._bar, self.notices, spacing=7, margins=(14, 9, 14, 10))
+            column(
+                row(*tiles, spacing=14),
+                self._bar,
+                self.accuracy,
+                self.notices,
+                spacing=7,
+                margins=(14, 9, 14, 10),
+            )
         )
 
     def show_group(self, group: Group, focus: Entry) -> None:
@@ -71,6 +80,7 @@ class ProgressStrip(Card):
         self.captions["device"].setToolTip(tooltip(f"{record.device}\n{tr(record.device_note)}".strip()))
         score = label_of(record.score) + (tr(", median") if several else "")
         self._show("score", score, formatting.number(group.median(record.score)))
+        self._show_accuracy(focus.record, several)
         self._measure_disk(group)
         wait = describe_wait(focus.run) if group.status == "queued" else ""
         notices = [
@@ -79,6 +89,13 @@ class ProgressStrip(Card):
         self.notices.setText(" · ".join(notices))
         self.notices.setToolTip(tooltip("\n\n".join(notices)))
         self.notices.setVisible(bool(notices))
+
+    def _show_accuracy(self, record: Record, is_one_of_several: bool) -> None:
+        name = "eval/accuracy"
+        context, value = accuracy_context(record.summary, name), formatting.number(record.summary.get(name))
+        seed = f", {tr('seed {seed}', seed=record.seed)}" if is_one_of_several else ""
+        self.accuracy.setText(f"{label_of(name)}{seed}: {value} ({context})" if context else "")
+        self.accuracy.setVisible(bool(context))
 
     def _measure_disk(self, group: Group) -> None:
         """Walking the folders may be slow, so it is done in a thread, and only while they can change."""
