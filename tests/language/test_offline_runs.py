@@ -11,7 +11,7 @@ from transformers.models.gpt2.modeling_gpt2 import GPT2MLP
 
 from workbench.language import family
 from workbench.language.episodes import RowOrder
-from workbench.language.examples import split_rows
+from workbench.language.splits import split_rows
 from workbench.runs.metrics.catalogue import CATALOGUE, main_metrics
 
 ALGORITHMS = ["sft", "reward-model", "dpo"]
@@ -27,7 +27,7 @@ def weights(run):
 
 
 def batch_of(run, kind, step):
-    rows = split_rows(run.experiment().task, kind).train
+    rows = split_rows(run.experiment(), run).train
     return [rows[row] for row in RowOrder(len(rows), 4 * step, 0)][-4:]
 
 
@@ -84,7 +84,7 @@ def test_each_dpo_loss_is_its_formula(tune, tiny_gpt2, changes, loss):
 
 def test_sft_trains_on_the_answer_and_its_end_token_and_not_on_prompt_or_padding(tune, tiny_gpt2):
     run = tune("sft")
-    held_out = split_rows(run.experiment().task, "text").held_out
+    held_out = split_rows(run.experiment(), run).held_out
     for rows, name in ((batch_of(run, "text", 1), "loss/total"), (held_out, "eval/loss")):
         logprobs, counts = plain_logprobs(tiny_gpt2, rows, "completion")
         assert curve(run, name)[0] == pytest.approx(float(-logprobs.sum() / counts.sum()), abs=1e-4)

@@ -1,6 +1,7 @@
 """The code that training or evaluating an experiment would execute."""
 
 from workbench.experiment.base import Experiment
+from workbench.experiment.registry import algorithm_of
 from workbench.experiment.settings import walk
 from workbench.system.code_guard import DATASET_TESTS, MODEL_CODE
 from workbench.system.user_code import names_code
@@ -21,4 +22,8 @@ def named_code(experiment: Experiment) -> dict[str, str]:
             code[f"{MODEL_CODE} {table.get('model', key)}"] = MODEL_CODE
         elif key.startswith(("task.reward.", "task.judge.")) and name == "kind" and value in _RUN_TESTS:
             code[DATASET_TESTS] = DATASET_TESTS
+    if algorithm_of(experiment).capabilities.samples_responses and not getattr(
+        experiment.task, "reward", True
+    ):
+        code[DATASET_TESTS] = DATASET_TESTS  # The reward that its data proposes may be code.
     return code

@@ -30,12 +30,20 @@ class Kind:
     step_name: str
     shares_stages: bool
     """Whether an earlier stage is trained once for all the seeds, rather than once for each."""
+    preparation: str = ""
+    """The module that implements `workbench.training.protocol.Preparation`, if its runs need any."""
 
 
 KINDS = {
     "control": Kind("Environment", ControlExperiment, "workbench.control.family", "ppo", "steps", True),
     "language": Kind(
-        "Language model", LanguageExperiment, "workbench.language.family", "dpo", "updates", False
+        "Language model",
+        LanguageExperiment,
+        "workbench.language.family",
+        "dpo",
+        "updates",
+        False,
+        "workbench.language.preparation",
     ),
 }
 ALGORITHMS = (*control_algorithms.ALGORITHMS, *language_offline.ALGORITHMS, *language_online.ALGORITHMS)

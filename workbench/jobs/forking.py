@@ -149,6 +149,8 @@ def _copy_history(plan: _Plan, fork: Run) -> None:
     target.chmod(0o700 | target.stat().st_mode)
     (target / PIN).unlink(missing_ok=True)
     (target / PIN).touch()
+    if parent.split_file.is_file():
+        shutil.copyfile(parent.split_file, fork.split_file)
     for file in (parent.metrics_file, parent.samples_file, batches_file(parent)):
         if file.is_file():
             with file.open("rb") as original, (fork.path / file.name).open("wb") as copy:

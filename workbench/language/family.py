@@ -8,9 +8,9 @@ from workbench.experiment.base import Experiment
 from workbench.experiment.language.experiment import LanguageExperiment
 from workbench.experiment.registry import algorithm_of
 from workbench.language.context import LanguageContext
-from workbench.language.examples import split_rows
 from workbench.language.exporting import export_adapter, export_merged
 from workbench.language.fingerprints import model_fingerprints, row_fingerprints
+from workbench.language.splits import split_rows
 from workbench.language.trainers.base import LanguageTrainer
 from workbench.language.trainers.policy import choose_precision
 from workbench.models.loading import refuse_wrong_head
@@ -30,7 +30,7 @@ def check(context: LanguageContext) -> None:
     choose_precision(training.precision, choose_device(training.device))
     if files := Locator(context.store, context.announce).check(task.model, task.checkpoint):
         refuse_wrong_head(files, trainer.head)
-    split_rows(task, experiment.algorithm.data_kind)
+    split_rows(experiment, context.run)
     trainer.check(context)
 
 
@@ -66,7 +66,7 @@ def saved_context(run: Run) -> LanguageContext[Any]:
     except InputError:
         changes |= {"device": "auto", "precision": "auto"}
     experiment = experiment.model_copy(update={"training": experiment.training.model_copy(update=changes)})
-    return Context(experiment, (experiment.seed,), RunStore(run.path.parent))
+    return Context(experiment, (experiment.seed,), RunStore(run.path.parent), run=run)
 
 
 def _experiment(run: Run) -> LanguageExperiment:

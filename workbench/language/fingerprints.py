@@ -8,7 +8,7 @@ from pathlib import Path
 
 from workbench.data.rows import Row
 from workbench.language.context import LanguageContext
-from workbench.language.examples import split_rows
+from workbench.language.splits import split_rows
 from workbench.models.downloads import hub_cache
 from workbench.models.sources import STARTERS, Locator, ModelFiles, read_json, starter_folder
 from workbench.runs.checkpoints.store import Checkpoint
@@ -66,7 +66,7 @@ def row_fingerprints(context: LanguageContext) -> dict[str, str]:
     ]
     if not keys:
         return {}
-    split = split_rows(experiment.task, experiment.algorithm.data_kind)
+    split = split_rows(experiment, context.run)
     sides = {"task.dataset": [*split.train, *split.held_out], "task.held_out": split.held_out}
     return {key: _hash_rows(sides[key]) for key in keys}
 

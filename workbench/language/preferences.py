@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from workbench.analysis.statistics.estimates import wilson_interval
+from workbench.analysis.accuracy import accuracy_metrics
 from workbench.data.rows import Row, responses
 from workbench.runs.metrics.log import Metrics
 
@@ -21,12 +21,8 @@ def length_gaps(rows: Sequence[Row]) -> list[int]:
 
 
 def preference_metrics(margins: Sequence[float], rows: Sequence[Row]) -> Metrics:
-    share, longer_wins = accuracy(margins), accuracy(length_gaps(rows))
-    low, high = wilson_interval(share, len(margins))
-    return {
-        "eval/accuracy": share,
-        "eval/accuracy_low": low,
-        "eval/accuracy_high": high,
+    longer_wins = accuracy(length_gaps(rows))
+    return accuracy_metrics("eval/accuracy", accuracy(margins), len(margins)) | {
         "eval/length_baseline": max(longer_wins, 1 - longer_wins),
         "eval/margin": float(np.mean(margins)),
         "eval/loss": float(np.mean(np.logaddexp(0, -np.asarray(margins)))),

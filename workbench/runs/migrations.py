@@ -23,7 +23,7 @@ class Added:
     """The algorithms that have the setting, if not all of that kind do."""
 
 
-ADDED: tuple[Added, ...] = ()
+ADDED: tuple[Added, ...] = (Added("algorithm.verify_cut_off", True, "language", ("ppo", "grpo")),)
 
 
 def migrated(stored: Document) -> Document:

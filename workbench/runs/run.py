@@ -64,6 +64,11 @@ class Run:
         return self.path / "grid.json"
 
     @property
+    def split_file(self) -> Path:
+        """Which prompts a language run holds out and which it trains on, as hashes."""
+        return self.path / "split.safetensors"
+
+    @property
     def spare_record_file(self) -> Path:
         """While it trains, `run.json` changes too often to wait for the disk. This outlives a power cut."""
         return self.path / ".run.spare.json"

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from workbench.runs.record import ACTIVE
@@ -11,7 +11,7 @@ from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.training.failures import end_with
 from workbench.training.loop import PUBLISHING_INTERVAL, Stopped
-from workbench.training.protocol import load_family
+from workbench.training.protocol import Context, Preparation, PreparationStep, load_family, load_preparation
 from workbench.training.reproducibility import versions
 from workbench.training.run_writer import RunWriter
 from workbench.training.start_point import Start
@@ -32,14 +32,18 @@ class Line:
     def check(self) -> None:
         """End all the runs if anything is wrong with one. Seeds with the same settings are checked once."""
         try:
-            alike: dict[str, list[Start]] = {}
             for writer in self.writers:
                 writer.publish(versions=writer.record.versions or versions())
-            for start in map(Start.find, self.writers):
+            starts = [Start.find(writer) for writer in self.writers]
+            if self._prepare(starts, lambda preparation: preparation.before_checks):
+                starts = [Start.find(writer) for writer in self.writers]
+            alike: dict[str, list[Start]] = {}
+            for start in starts:
                 settings = start.experiment.document() | {"seed": 0}, bool(start.checkpoint), start.changed
                 alike.setdefault(repr(settings), []).append(start)
-            for starts in alike.values():
-                self._check(starts)
+            for same in alike.values():
+                self._check(same)
+            self._prepare(starts, lambda preparation: preparation.after_checks)
         except (Exception, Stopped) as error:
             end_with(error, self.writers)
 
@@ -56,7 +60,20 @@ class Line:
         with self._mutex:
             self._writers.insert(0, writer)
 
+    def _prepare(self, starts: Sequence[Start], step: Callable[[Preparation], PreparationStep]) -> bool:
+        by_kind: dict[str, dict[Run, Context]] = {}
+        for start in starts:
+            by_kind.setdefault(start.experiment.task.kind, {})[start.writer.run] = self._context([start])
+        changed = [step(found)(runs) for kind, runs in by_kind.items() if (found := load_preparation(kind))]
+        return any(changed)
+
     def _check(self, starts: Sequence[Start]) -> None:
+        context = self._context(starts)
+        context.announce("Checking the settings", None)
+        load_family(context.experiment.task.kind).check(context)
+        context.announce("", None)
+
+    def _context(self, starts: Sequence[Start]) -> Context:
         def announce(activity: str, done: float | None) -> None:
             if all(writer.run.command() in ("stop", "abort") for writer in reversed(self.writers)):
                 raise Stopped
@@ -68,9 +85,7 @@ class Line:
             for start in starts:
                 start.writer.notify(notice)
 
-        announce("Checking the settings", None)
-        load_family(starts[0].experiment.task.kind).check(starts[0].context(announce, notify))
-        announce("", None)
+        return starts[0].context(announce, notify)
 
     def _is_ready(self, writer: RunWriter) -> bool:
         if writer.notice_deletion():

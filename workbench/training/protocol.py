@@ -40,6 +40,8 @@ class Context(Generic[E, S]):
     """Each member's, where the run is resumed or forked."""
     changed: frozenset[str] = frozenset()
     """In a fork, the dotted keys of the settings that differ from those of its checkpoint."""
+    run: Run | None = None
+    """The first member's, for what was stored in it before training."""
 
     @property
     def settings(self) -> S:
@@ -119,6 +121,22 @@ class Family(Protocol):
 
     def export(self, run: Run, checkpoint: Checkpoint, folder: Path, adapter: bool) -> None:
         """Write a model that loads without this project; with `adapter`, a LoRA run's adapter alone."""
+
+
+class Preparation(Protocol):
+    """Fills in what a job's runs leave to their data. Each function says whether it rewrote an experiment."""
+
+    def before_checks(self, contexts: Mapping[Run, Context]) -> bool: ...
+
+    def after_checks(self, contexts: Mapping[Run, Context]) -> bool:
+        """For what is slow, and so should not keep a refusal waiting."""
+
+
+PreparationStep = Callable[[Mapping[Run, Context]], bool]
+
+
+def load_preparation(kind: str) -> Preparation | None:
+    return import_module(KINDS[kind].preparation) if KINDS[kind].preparation else None
 
 
 def load_family(kind: str) -> Family:

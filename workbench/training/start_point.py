@@ -56,7 +56,9 @@ class Start:
     ) -> Context:
         seeds, store = (self.writer.record.seed,), RunStore(self.writer.run.path.parent)
         checkpoints = (self.checkpoint,) if self.checkpoint else ()
-        return Context(self.experiment, seeds, store, announce, notify, checkpoints, self.changed)
+        return Context(
+            self.experiment, seeds, store, announce, notify, checkpoints, self.changed, self.writer.run
+        )
 
     @property
     def keeps_evaluation(self) -> bool:

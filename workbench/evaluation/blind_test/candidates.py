@@ -4,12 +4,13 @@ import time
 from pathlib import PureWindowsPath
 from secrets import randbits
 
-from workbench.data.loading import load_rows, load_split
+from workbench.data.loading import load_rows
 from workbench.data.rows import Prompt
 from workbench.data.source import DataSource
 from workbench.evaluation.blind_test.records import Candidate, Setup
 from workbench.evaluation.chat.records import BEFORE_TRAINING, ChatModel
 from workbench.experiment.language.experiment import LanguageExperiment
+from workbench.language.splits import split_rows
 from workbench.runs.store import Entry, RunStore
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
@@ -42,13 +43,11 @@ def experiment_behind(store: RunStore, model: str) -> LanguageExperiment | None:
 
 def prompts_for(store: RunStore, setup: Setup) -> list[Prompt]:
     """Each one once."""
-    experiment = experiment_behind(store, setup.b.model) or experiment_behind(store, setup.a.model)
-    if setup.prompts or experiment is None:
+    model = setup.b.model if experiment_behind(store, setup.b.model) else setup.a.model
+    if setup.prompts or (experiment := experiment_behind(store, model)) is None:
         rows, _ = load_rows(DataSource(setup.prompts or "starter-prompts", "prompt", skip_broken_rows=True))
     else:
-        task = experiment.task
-        source = task.data_source(experiment.algorithm.data_kind)
-        rows = load_split(source, task.held_out, task.held_out_fraction, task.held_out_rows).held_out
+        rows = split_rows(experiment, store.lookup(model)).held_out
     if prompts := list(dict.fromkeys(row.prompt for row in rows if row.prompt)):
         return prompts
     raise InputError("That run trained on text without prompts. Name a dataset under Prompts.")

@@ -30,6 +30,7 @@ def score_pairs(
     changes |= {"held_out": dataset, "held_out_rows": MOST_PAIRS} if dataset else {}
     task = context.experiment.task.model_copy(update=changes)
     context = replace(context, experiment=context.experiment.model_copy(update={"task": task}))
+    context = replace(context, run=None) if dataset else context  # The run's split is of its own rows.
     model = RewardModel(context, run.checkpoints().find(checkpoint).path)
     examples = model.held_out
     for start in range(0, len(examples), _AT_ONCE):

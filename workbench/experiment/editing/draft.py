@@ -89,7 +89,7 @@ class Draft:
             draft.choose_algorithm(_USUAL_ALGORITHM[data_kind])
         for key, value in settings.items():
             if key == "verifier":
-                if value and draft.value("task.reward") == [defaults_of(RewardPart)]:
+                if value and draft.value("task.reward") in ([], [defaults_of(RewardPart)]):
                     draft.set("task.reward", [defaults_of(RewardPart) | {"kind": value}])
             elif not key.startswith("algorithm.") or description_at(draft.model, key):
                 draft.set(key, value)

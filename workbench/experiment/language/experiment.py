@@ -35,12 +35,13 @@ class LanguageTask(Task):
         min_length=1,
     )
     reward: tuple[RewardPart, ...] = setting(
-        (RewardPart(),),
+        (),
         "Reward",
-        "What a response is scored by. Several parts are summed with their weights, and each gets a curve.",
+        "What a response is scored by. Several parts are summed with their weights, and each gets a curve. "
+        "Left empty, it is the verifier that suits the dataset's answers or tests.",
         basic=True,
         only_for=lambda algorithm: algorithm.samples_responses,
-        min_length=1,
+        unset="from the data",
     )
     judge: RewardPart | None = setting(
         None,
@@ -59,7 +60,8 @@ class LanguageTask(Task):
     held_out: str = setting(
         "",
         "Held-out dataset",
-        "A second dataset to evaluate on. Left empty, a share of the first is held out.",
+        "A second dataset to evaluate on. Left empty, the dataset's own validation or test rows are "
+        "used, or else a share of its rows.",
         picker="dataset",
     )
     held_out_fraction: float = setting(
@@ -73,11 +75,11 @@ class LanguageTask(Task):
     held_out_rows: int = setting(
         200, "Max held-out rows", "More rows give a narrower interval and a slower evaluation.", ge=1
     )
-    rows: Literal["auto", "qa", "code"] = setting(
+    rows: Literal["auto", "qa", "code", "preference"] = setting(
         "auto",
         "Row type",
         "Questions with answers (qa), or programming tasks with tests (code). Auto goes by the reward. "
-        "SFT imitates their worked solutions.",
+        "SFT imitates their worked solutions, or the chosen answers of pairs (preference).",
         only_for=lambda algorithm: not algorithm.learns_from_pairs,
     )
     columns: dict[str, str] = setting(
@@ -110,7 +112,7 @@ class LanguageTask(Task):
 
     def problem_kind(self) -> Kind | None:
         """Whether the rows are problems whose answers can be checked: qa or code."""
-        if self.rows != "auto":
+        if self.rows in ("qa", "code"):
             return self.rows
         kinds = [ROWS_FOR_REWARD.get(part.kind) for part in self.reward]
         kinds += [starter.kind] if (starter := STARTER_SETS.get(self.dataset)) else []
@@ -118,7 +120,9 @@ class LanguageTask(Task):
 
     def data_source(self, kind: Kind) -> DataSource:
         """`kind` is the algorithm's. Problems serve both as prompts and as text to imitate."""
-        if kind in ("prompt", "text"):
+        if kind == "text" and self.rows == "preference":
+            kind = "preference"
+        elif kind in ("prompt", "text"):
             kind = self.problem_kind() or kind
         name = starter_set_for(kind) if self.dataset == "starter" else self.dataset
         return DataSource(name, kind, self.columns, self.skip_broken_rows, self.encoding)
@@ -155,7 +159,7 @@ class LanguageAlgorithm(AlgorithmSettings):
     max_length: int = setting(
         512,
         "Maximum length",
-        "The most tokens in a prompt and its response. A longer row loses the start of its prompt, "
+        "The most tokens in a prompt and its response. A longer row loses the middle of its prompt, "
         "then the end of its response.",
         basic=True,
         ge=8,

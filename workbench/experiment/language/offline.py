@@ -12,6 +12,7 @@ from workbench.experiment.language.experiment import (
     batch_size_setting,
     learning_rate_setting,
 )
+from workbench.experiment.language.tools import Tool
 from workbench.experiment.settings import conflict, setting
 from workbench.system.translation import marked
 
@@ -37,6 +38,11 @@ class SftSettings(_WritingSettings):
 
     name: Literal["sft"] = "sft"
     learning_rate: float = learning_rate_setting(5e-5)
+    described_tools: tuple[Tool, ...] = setting(
+        (),
+        "Tools to describe",
+        "They are explained ahead of each prompt, as PPO and GRPO explain them. An SFT stage takes theirs.",
+    )
 
 
 class RewardModelSettings(OfflineSettings):

@@ -18,23 +18,35 @@ _REVERSE = {"curriculum": ("staged", "mixed")}
 DifficultyScaling = Literal["none", "linear", "square", "sqrt", "discount"]
 
 
-def _kl_coefficient(default: float, help: str) -> Any:
-    return setting(
-        default, "KL coefficient", f"Beta: the price of straying from the reference. {help}", basic=True, ge=0
-    )
+def _kl_coefficient(default: float | None, help: str) -> Any:
+    help = f"Beta: the price of straying from the reference. {help}"
+    return setting(default, "KL coefficient", help, basic=True, unset="to suit the reward", ge=0)
 
 
 class OnlineAlgorithm(LanguageAlgorithm):
-    """What PPO and GRPO share. One update samples a batch, scores it and learns from it."""
+    """What PPO and GRPO share. One update samples a batch, scores it and learns from it.
+
+    The settings that are left as None are filled in before a run trains: see `automatic`.
+    """
 
     data_kind: ClassVar[Kind] = "prompt"
 
     batch_size: int = batch_size_setting(32, "Responses")
-    max_new_tokens: int = setting(
-        48,
+    max_length: int | None = setting(  # type: ignore[assignment]
+        None,
+        "Maximum length",
+        "The most tokens in a prompt and its response. A prompt that leaves no room for a whole response "
+        "loses its middle.",
+        basic=True,
+        unset="from the data",
+        ge=8,
+    )
+    max_new_tokens: int | None = setting(
+        None,
         "Response length",
         "The most tokens in a response. One that has not ended is cut off.",
         basic=True,
+        unset="from the data",
         ge=1,
     )
     tools: tuple[Tool, ...] = setting(
@@ -61,8 +73,18 @@ class OnlineAlgorithm(LanguageAlgorithm):
     temperature: float = setting(
         1.0, "Temperature", "Logits are divided by this, alike for sampling and for scoring.", gt=0
     )
-    unfinished_penalty: float = setting(
-        0.0, "Missing-EOS penalty", "Taken from the score of a response that was cut off.", ge=0
+    unfinished_penalty: float | None = setting(
+        None,
+        "Missing-EOS penalty",
+        "Taken from the score of a response that was cut off. Left empty, it is 0 with a verifier. Otherwise "
+        "it is 1 with a reward model, or if the response length comes from the data.",
+        unset="to suit the reward",
+        ge=0,
+    )
+    verify_cut_off: bool = setting(
+        False,
+        "Verify cut-off responses",
+        "Let a verifier look for an answer in a cut-off response. Otherwise it counts as no answer.",
     )
     greedy_evaluation: bool = setting(
         False,
@@ -76,6 +98,11 @@ class OnlineAlgorithm(LanguageAlgorithm):
         ge=1,
     )
 
+    @property
+    def response_length(self) -> int:
+        assert self.max_new_tokens is not None, "It is filled in before a run trains."
+        return self.max_new_tokens
+
     @field_validator("tools", mode="before")
     @classmethod
     def _allow_one_tool(cls, tools: Any) -> Any:
@@ -83,7 +110,7 @@ class OnlineAlgorithm(LanguageAlgorithm):
 
     @model_validator(mode="after")
     def _leave_room_for_a_prompt(self) -> Self:
-        if self.max_new_tokens >= self.max_length:
+        if self.max_new_tokens and self.max_length and self.max_new_tokens >= self.max_length:
             raise conflict(
                 "max_new_tokens",
                 "Responses of {tokens} tokens leave no room for a prompt within the maximum length of "
@@ -99,7 +126,10 @@ class PpoSettings(OnlineAlgorithm):
     kl_control: Literal["adaptive", "fixed"] = setting(
         "adaptive", "KL control", "Whether beta moves so as to hold the KL at a target.", basic=True
     )
-    kl_coefficient: float = _kl_coefficient(0.2, "An adaptive one starts here.")
+    kl_coefficient: float | None = _kl_coefficient(
+        None,
+        "An adaptive one starts here. Left empty, it is 0.4 for a reward model, and otherwise 0.05.",
+    )
     kl_target: float = setting(
         6.0, "KL target", "The KL to aim for, in nats for a whole response.", basic=True, when=_ADAPTIVE, gt=0
     )
@@ -247,8 +277,6 @@ ALGORITHMS: tuple[Algorithm, ...] = (
             "which tokens did better than expected. Those become likelier, in small clipped steps."
         ),
         score="eval/reward",
-        # The default reward lies between 0 and 1, which the textbook beta would outweigh.
-        starting_point={"algorithm": {"kl_coefficient": 0.05}},
         capabilities=Capabilities(samples_responses=True, has_reference=True),
     ),
     Algorithm(

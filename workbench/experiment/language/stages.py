@@ -7,6 +7,7 @@ from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.settings import Document, setting
 
 _ABOUT_THE_DATASET = ("held_out", "rows", "columns", "encoding")
+_READ_PAIRS = ("dpo", "reward-model")
 
 ROWS_FOR_REWARD: dict[str, Kind] = {
     **dict.fromkeys(("numeric", "math", "choice", "qa", "agent"), "qa"),
@@ -31,8 +32,11 @@ class _LanguageStage(Stage):
     learning_rate: float = setting(5e-5, "Learning rate", "AdamW's greatest step size.", basic=True, gt=0)
     batch_size: int = setting(8, "Batch size", "Rows in each update.", ge=1)
 
+    def _shares_dataset(self, final: Document) -> bool:
+        return self.dataset in ("", final["task"]["dataset"])
+
     def _document(self, final: Document, algorithm: str, title: str) -> Document:
-        dropped = ("reward", "judge", *(_ABOUT_THE_DATASET if self.dataset else ()))
+        dropped = ("reward", "judge", *(() if self._shares_dataset(final) else _ABOUT_THE_DATASET))
         task = {key: value for key, value in final["task"].items() if key not in dropped}
         task |= {"dataset": self.dataset} if self.dataset else {}
         task |= {"columns": dict(self.columns)} if self.columns else {}
@@ -44,8 +48,8 @@ class _LanguageStage(Stage):
                 "name": algorithm,
                 "learning_rate": self.learning_rate,
                 "batch_size": self.batch_size,
-                "max_length": final["algorithm"]["max_length"],
-            },
+            }
+            | {key: value for key, value in final["algorithm"].items() if key == "max_length"},
             "training": training | {"steps": self.steps},
         }
 
@@ -53,10 +57,16 @@ class _LanguageStage(Stage):
 class SftStage(_LanguageStage):
     def document(self, final: Document) -> Document:
         document = self._document(final, "sft", "SFT")
-        # The stage has no reward to tell it what the rows hold, and must hold the same ones out.
-        kinds = (ROWS_FOR_REWARD.get(part["kind"]) for part in final["task"]["reward"])
-        if not self.dataset and final["task"]["rows"] == "auto":
-            document["task"]["rows"] = next(filter(None, kinds), "auto")
+        task, algorithm = final["task"], final["algorithm"]
+        # It has to read the rows as the later stage does, or it would teach other prompts.
+        if self._shares_dataset(final) and task["rows"] == "auto":
+            kinds = [ROWS_FOR_REWARD.get(part["kind"]) for part in task["reward"]]
+            is_own_pairs = (
+                algorithm["name"] in _READ_PAIRS and task["dataset"] != "starter" and not self.columns
+            )
+            document["task"]["rows"] = "preference" if is_own_pairs else next(filter(None, kinds), "auto")
+        if algorithm.get("describe_tools"):
+            document["algorithm"]["described_tools"] = algorithm["tools"]
         return document
 
     def feed(self, final: Document, run_id: str) -> Document:
@@ -70,6 +80,7 @@ class RewardModelStage(_LanguageStage):
     def feed(self, final: Document, run_id: str) -> Document:
         """The run fills the reward-model parts that name none. Failing that, it joins the user's parts."""
         parts = [RewardPart.model_validate(part) for part in final["task"]["reward"]]
+        # Version 0.1 saved these keywords into every file that chose no reward.
         parts = [] if parts == [RewardPart()] else parts
         if not any(_awaits_a_run(part) for part in parts):
             parts.append(RewardPart(kind="reward-model"))

@@ -90,7 +90,9 @@ class Upload:
         newest = saved[-_NEWEST_CHECKPOINTS if is_to_train else -1 :]
         own = [path for path in run.path.iterdir() if path.is_file() and not path.name.startswith(".")]
         files = (
-            [path for path in own if path.name not in KEPT_APART] if is_to_train else [run.experiment_file]
+            [path for path in own if path.name not in KEPT_APART]
+            if is_to_train
+            else [run.experiment_file, run.split_file]
         )
         left_out = () if is_to_train else TRAINING_STATE
         for checkpoint in saved:

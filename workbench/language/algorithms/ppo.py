@@ -86,6 +86,7 @@ class Ppo(OnlineTrainer[PpoSettings]):
         )
         self.model = ActorCritic(self.policy, self.settings.temperature).eval()
         self.optimizer = SharedOptimizer(self.model, self.policy, self.settings, self.experiment.training)
+        assert self.settings.kl_coefficient is not None, "It is filled in before a run trains."
         self.beta = self.settings.kl_coefficient
         self.updates = 0
         self.batch_recorder: PpoRecorder = PpoRecorder(self)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import torch
 from trl import SFTConfig, SFTTrainer
 
+from workbench.analysis.accuracy import grouped_accuracy
 from workbench.experiment.language.offline import SftSettings
 from workbench.language.generation.held_out import solving_metrics
 from workbench.language.recording.fixed_prompts import FixedPrompts
@@ -31,15 +32,15 @@ class Sft(OfflineTrainer[SftSettings]):
 
     @torch.no_grad()
     def held_out_metrics(self) -> Metrics:
-        loss = right = count = 0.0
+        loss, right, counts = 0.0, list[float](), list[float]()
         for examples in self.held_out_batches():
             tokens, _, trained = self.tensors(examples)
             with self.policy.autocast():
                 scores = token_scores(self.policy.network, tokens, trained)
             loss -= float(scores.logprobs.sum())
-            right += float(scores.is_likeliest.sum())
-            count += float(trained.sum())
-        imitation = {"eval/loss": loss / count, "eval/token_accuracy": right / count}
+            right += scores.is_likeliest.sum(dim=1).tolist()
+            counts += trained.sum(dim=1).tolist()
+        imitation = {"eval/loss": loss / sum(counts)} | grouped_accuracy("eval/token_accuracy", right, counts)
         return imitation | solving_metrics(self.policy, self.held_out, self.context)
 
     def evaluate(self, members: Sequence[int], final: bool) -> Sequence[Evaluation]:

@@ -69,7 +69,7 @@ class Cccs:
         while progress.stage:
             cut = progress.cuts[progress.stage]
             given = self._renderer.opening_ids(start.row.prompt, solution[:cut], solution[cut:])
-            needed = len(given) + self._settings.max_new_tokens * (1 - cut / len(solution))
+            needed = len(given) + self._settings.response_length * (1 - cut / len(solution))
             if len(start.prompt) + needed < self._max_length:
                 return replace(start, given=given, stage=progress.stage)
             progress.stage -= 1

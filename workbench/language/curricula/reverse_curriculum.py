@@ -85,7 +85,7 @@ class ReverseCurriculum:
         given, steps = [], steps_given(len(places), self._settings.curriculum_starts)[stage]
         while steps:
             given = self._renderer.opening_ids(start.row.prompt, text[: places[steps]], text[places[steps] :])
-            if len(given) + self._settings.max_new_tokens * (1 - steps / len(places)) < room:
+            if len(given) + self._settings.response_length * (1 - steps / len(places)) < room:
                 break
             given, steps = [], steps - 1
         scale = reward_scale(self._settings.difficulty_scaling, steps, len(places))

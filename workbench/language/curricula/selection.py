@@ -7,7 +7,7 @@ from workbench.language.context import LanguageContext
 from workbench.language.curricula.cccs import Cccs, check_solutions
 from workbench.language.curricula.reverse_curriculum import ReverseCurriculum, check_demonstrations
 from workbench.language.episodes import Curriculum, ShuffledPrompts, Start
-from workbench.language.examples import split_rows
+from workbench.language.splits import split_rows
 from workbench.language.trainers.policy import Policy
 
 
@@ -16,7 +16,7 @@ def check_curriculum(context: LanguageContext[PpoSettings]) -> None:
     if (curriculum := context.settings.curriculum) == "none":
         return
     check = check_solutions if curriculum == "cccs" else check_demonstrations
-    check(split_rows(context.experiment.task, "prompt").train, context.notify)
+    check(split_rows(context.experiment, context.run).train, context.notify)
 
 
 def choose_curriculum(

@@ -1,5 +1,6 @@
-"""How much responses repeat themselves and one another, by their pairs of adjacent tokens."""
+"""How much responses repeat themselves and one another, and how many say nothing."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import compress, pairwise
@@ -20,6 +21,19 @@ def diversity(responses: Sequence[Sequence[int]]) -> float:
     owners = Counter(pair for tokens in responses for pair in set(pairwise([-1, *tokens])))
     shared = sum(count * (count - 1) for count in owners.values())
     return 1 - shared / max(1, owners.total() * (len(responses) - 1))
+
+
+def empty_share(episodes: Sequence[Episode]) -> float:
+    return fmean(not episode.text.strip() for episode in episodes)
+
+
+def same_answer_share(episodes: Sequence[Episode]) -> float | None:
+    """The share that give the commonest text, whatever its case and punctuation. None for a single prompt."""
+    if len({tuple(episode.start.prompt) for episode in episodes}) < 2:
+        return None
+    texts = (episode.text.strip().casefold() for episode in episodes)
+    answers = Counter(" ".join(re.findall(r"-?\w+", text)) or text for text in texts if text)
+    return max(answers.values(), default=0) / len(episodes)
 
 
 def diversity_metrics(episodes: Sequence[Episode]) -> Metrics:

@@ -5,19 +5,21 @@ from collections.abc import Sequence
 from math import sqrt
 from statistics import fmean, stdev
 
+from workbench.analysis.accuracy import accuracy_metrics
 from workbench.data.rows import prompt_text
 from workbench.data.solutions.demonstrations import difficulty
 from workbench.experiment.language.online import OnlineAlgorithm
 from workbench.language.context import LanguageContext
 from workbench.language.episodes import Episode, Start
 from workbench.language.examples import bare_starts
+from workbench.language.generation.diversity import empty_share, same_answer_share
 from workbench.language.generation.rollouts import Collector, tool_metrics
 from workbench.language.trainers.policy import Policy
 from workbench.models.rendering import Example
 from workbench.models.sampling import Decoding, Seed, row_seeds
 from workbench.rewards.loading import load_reward
 from workbench.rewards.manager import examined
-from workbench.rewards.scores import accuracy, mean_parts
+from workbench.rewards.scores import mean_parts
 from workbench.runs.behaviour.samples import Sample
 from workbench.runs.metrics.log import Metrics
 from workbench.training.protocol import Evaluation
@@ -41,7 +43,10 @@ def evaluate_policy(
         "eval/kl": fmean(collector.drift(episodes[:_RESPONSES_FOR_KL]).kl),
         "eval/response_length": fmean(sum(episode.action_mask) for episode in episodes),
         "eval/response_ended": fmean(episode.ended for episode in episodes),
+        "eval/response_empty": empty_share(episodes),
     }
+    if (same := same_answer_share(episodes)) is not None:
+        metrics["eval/same_answer"] = same
     metrics |= mean_parts(scores, "eval/reward/") | _accuracies(episodes)
     metrics |= tool_metrics(episodes, "eval/tools/")
     if len(totals) > 1:
@@ -66,14 +71,18 @@ def solving_metrics(policy: Policy, examples: Sequence[Example], context: Langua
 
 def _accuracies(episodes: Sequence[Episode]) -> Metrics:
     """Of all the problems, and of each difficulty where there are a few."""
+    judged = [episode for episode in episodes if episode.score.correct is not None]
     levels = defaultdict(list)
-    for episode in episodes:
+    for episode in judged:
         if level := difficulty(episode.start.row):
-            levels[f"eval/accuracy/{level}"].append(episode.score)
-    groups = {"eval/accuracy": [episode.score for episode in episodes]}
+            levels[f"eval/accuracy/{level}"].append(episode)
+    groups = {"eval/accuracy": judged} if judged else {}
     if 1 < len(levels) <= _MOST_DIFFICULTIES:
         groups |= sorted(levels.items())
-    return {name: share for name, scores in groups.items() if (share := accuracy(scores)) is not None}
+    metrics: dict[str, float] = {}
+    for name, group in groups.items():
+        metrics |= accuracy_metrics(name, fmean(bool(each.score.correct) for each in group), len(group))
+    return metrics
 
 
 def _sample(episode: Episode) -> Sample:

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from workbench.language.episodes import Episode, LossMask, Start, Tools
-from workbench.language.generation.diversity import diversity_metrics
+from workbench.language.generation.diversity import diversity_metrics, empty_share, same_answer_share
 from workbench.language.trainers.policy import Policy
 from workbench.models.logprobs import Drift, measure_drift
 from workbench.models.sampling import Decoding, row_seeds, sample
 from workbench.rewards.attempts import attempt_at
-from workbench.rewards.scores import Score, Scorer, accuracy, mean_parts
+from workbench.rewards.scores import Attempt, Score, Scorer, accuracy, mean_parts
 from workbench.runs.metrics.log import Metrics
+from workbench.system.translation import tr
 
 
 @dataclass
@@ -37,6 +38,7 @@ class Collector:
     batch_size: int = 64
     tools: Tools | None = None
     loss_mask: LossMask | None = None
+    verify_cut_off: bool = False
 
     def collect(self, starts: Sequence[Start], seeds: Sequence[int]) -> list[Episode]:
         if any(self.decoding.room([*start.prompt, *start.given]) < 1 for start in starts):
@@ -55,7 +57,7 @@ class Collector:
         ]
         return [
             self._finish(draft, attempt.response, score)
-            for draft, attempt, score in zip(drafts, attempts, self.reward(attempts), strict=True)
+            for draft, attempt, score in zip(drafts, attempts, self._score(drafts, attempts), strict=True)
         ]
 
     def for_evaluation(self, greedy: bool) -> "Collector":
@@ -95,6 +97,23 @@ class Collector:
                 answered.append(draft)
         return answered
 
+    def _score(self, drafts: Sequence[_Draft], attempts: Sequence[Attempt]) -> list[Score]:
+        """A response that was cut off has given no answer, even if a verifier finds one in its working."""
+        scores = self.reward(attempts)
+        cut_off = [
+            at
+            for at, (draft, score) in enumerate(zip(drafts, scores, strict=True))
+            if score.correct is not None and not (self.verify_cut_off or self.decoding.ends(draft.response))
+        ]
+        blanks = (
+            self.reward([replace(attempts[at], response="", given=0) for at in cut_off]) if cut_off else []
+        )
+        for at, blank in zip(cut_off, blanks, strict=True):
+            lower = min(scores[at], blank, key=lambda score: score.total)
+            note = tr("It was cut off, so it counts as no answer.")
+            scores[at] = replace(lower, correct=False, note=note, evidence=scores[at].evidence)
+        return scores
+
     def _finish(self, draft: _Draft, text: str, score: Score) -> Episode:
         ended = self.decoding.ends(draft.response)
         if not ended:
@@ -113,7 +132,10 @@ def episode_metrics(episodes: Sequence[Episode]) -> Metrics:
         "reward/mean": fmean(episode.score.total for episode in episodes),
         "response/length": fmean(sum(episode.action_mask) for episode in episodes),
         "response/ended": fmean(episode.ended for episode in episodes),
+        "response/empty": empty_share(episodes),
     }
+    if (same := same_answer_share(episodes)) is not None:
+        metrics["response/same_answer"] = same
     if (correct := accuracy(scores)) is not None:
         metrics["reward/correct"] = correct
     return metrics | mean_parts(scores, "reward/") | diversity_metrics(episodes) | tool_metrics(episodes)

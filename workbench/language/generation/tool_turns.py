@@ -1,7 +1,6 @@
 """Tools between a policy's turns: noticing a call among its tokens, and giving the output as tokens."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 
 from workbench.data.rows import Message, Prompt
@@ -11,7 +10,6 @@ from workbench.language.episodes import Reply, Start
 from workbench.models.rendering import Renderer
 from workbench.rewards.tools.calls import CLOSING, OPENING, ends_with_call
 from workbench.rewards.tools.toolbox import Toolbox
-from workbench.system.errors import InputError
 
 
 class ToolTurns:
@@ -38,27 +36,17 @@ class ToolTurns:
             output = renderer.decode(tokens[:most]).rstrip("\ufffd") + "…"
         return Reply(renderer.tool_output_ids(f"{OUTPUT_START}{output}{OUTPUT_END}"), observation.ok)
 
-    def with_instructions(self, starts: list[Start], longest: int) -> list[Start]:
-        """With the tools described ahead of each prompt, where the settings ask for that."""
-        if not self._instructions:
-            return starts
-        ids = self._renderer.prompt_ids
-        if (needed := len(ids(self.described("?")))) > longest:
-            raise InputError(
-                "Describing the tools takes {needed:,} tokens, and a prompt has room for {longest:,}. "
-                "Raise this, or turn describe_tools off.",
-                "algorithm.max_length",
-                needed=needed,
-                longest=longest,
-            )
-        return [replace(start, prompt=ids(self.described(start.row.prompt), longest)) for start in starts]
-
     def described(self, prompt: Prompt) -> Prompt:
-        if not (instructions := self._instructions):
-            return prompt
-        if isinstance(prompt, str) and not self._renderer.tokenizer.chat_template:
-            return f"{instructions}\n\n{prompt}"
-        turns = (Message("user", prompt),) if isinstance(prompt, str) else prompt
-        if turns[0].role == "system":
-            return (Message("system", f"{turns[0].content}\n\n{instructions}"), *turns[1:])
-        return (Message("system", instructions), *turns)
+        return described(prompt, self._instructions, self._renderer)
+
+
+def described(prompt: Prompt, instructions: str, renderer: Renderer) -> Prompt:
+    """With the tools' description ahead of it, if there is one."""
+    if not instructions:
+        return prompt
+    if isinstance(prompt, str) and not renderer.tokenizer.chat_template:
+        return f"{instructions}\n\n{prompt}"
+    turns = (Message("user", prompt),) if isinstance(prompt, str) else prompt
+    if turns[0].role == "system":
+        return (turns[0]._replace(content=f"{turns[0].content}\n\n{instructions}"), *turns[1:])
+    return (Message("system", instructions), *turns)

@@ -7,15 +7,17 @@ from typing import TypeVar, cast
 from workbench.experiment.language.online import OnlineAlgorithm
 from workbench.language.context import LanguageContext
 from workbench.language.episodes import Problem, Start
-from workbench.language.examples import bare_starts, load_examples, split_rows
+from workbench.language.examples import bare_starts, load_examples
 from workbench.language.generation.held_out import evaluate_policy
 from workbench.language.generation.judge import check_judge, with_judge
 from workbench.language.generation.rollouts import Collector
 from workbench.language.generation.tool_turns import ToolTurns
+from workbench.language.splits import DATA_SETTINGS, split_rows
 from workbench.language.trainers.base import LanguageTrainer
 from workbench.language.trainers.policy import Policy, load_policy
 from workbench.models.sampling import Decoding
 from workbench.rewards.attempts import attempt_at
+from workbench.rewards.gold_check import check_gold_answers
 from workbench.rewards.loading import check_reward, load_reward
 from workbench.rewards.tools.toolbox import load_tools
 from workbench.runs.metrics.log import Metrics
@@ -37,9 +39,13 @@ class OnlineTrainer(LanguageTrainer[S]):
     @classmethod
     def check(cls, context: LanguageContext[S]) -> None:
         task = context.experiment.task
-        split = split_rows(task, "prompt")
-        attempts = [attempt_at(cast(Problem, row), "") for row in (*split.train, *split.held_out)]
+        split = split_rows(context.experiment, context.run)
+        rows = [*split.train, *split.held_out]
+        attempts = [attempt_at(cast(Problem, row), "") for row in rows]
         check_reward(task.reward, context.store, *attempts)
+        if not context.checkpoints or any(key.startswith(DATA_SETTINGS) for key in context.changed):
+            context.announce("Checking the gold answers", None)
+            check_gold_answers(task.reward, rows, context.notify)
         check_judge(context, attempts[0])
         load_tools(context.settings.tools)
 
@@ -58,15 +64,13 @@ def _load_prompts(
 ) -> tuple[list[Start], list[Start]]:
     """Those to train on and those held out, each short enough to leave room for a whole response."""
     settings, policy = context.settings, collector.policy
-    if (longest := policy.max_length - settings.max_new_tokens) < 1:
+    if (longest := policy.max_length - settings.response_length) < 1:
         raise InputError(
             "This model reads at most {max_length} tokens, prompt included. Ask for fewer.",
             "algorithm.max_new_tokens",
             max_length=policy.max_length,
         )
     train, held_out = map(bare_starts, load_examples(context, policy.renderer, longest, held_out_only))
-    if isinstance(tools := collector.tools, ToolTurns):
-        return tools.with_instructions(train, longest), tools.with_instructions(held_out, longest)
     return train, held_out
 
 
@@ -79,9 +83,10 @@ def _collector(context: LanguageContext[S], policy: Policy) -> Collector:
         tools = ToolTurns(load_tools(settings.tools), policy.renderer, settings)
     return Collector(
         policy,
-        Decoding(settings.max_new_tokens, policy.renderer.stop_ids, settings.temperature, policy.max_length),
+        Decoding(settings.response_length, policy.renderer.stop_ids, settings.temperature, policy.max_length),
         with_judge(reward, context, device),
-        settings.unfinished_penalty,
+        settings.unfinished_penalty or 0.0,
         settings.sampling_batch_size,
         tools,
+        verify_cut_off=settings.verify_cut_off,
     )

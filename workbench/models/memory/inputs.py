@@ -6,6 +6,7 @@ from contextlib import closing
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import psutil
@@ -15,8 +16,12 @@ from workbench.data.reading import is_here
 from workbench.data.rows import RowProblem, prompt_text, responses
 from workbench.data.scan import scan
 from workbench.data.starter.sets import BLANK_MODELS
+from workbench.experiment.documents import with_values
+from workbench.experiment.language import automatic
 from workbench.experiment.language.experiment import LanguageExperiment
+from workbench.experiment.language.online import OnlineAlgorithm
 from workbench.experiment.registry import algorithm_of
+from workbench.experiment.validation import validate
 from workbench.models.downloads import explained_hub_errors
 from workbench.models.listing import count_parameters
 from workbench.models.memory.cost import Machine, Shape, Workload
@@ -28,6 +33,7 @@ from workbench.system.translation import tr
 from workbench.training.devices import choose_device
 
 _ROWS_SAMPLED = 400
+_USUAL_LENGTH = 512  # of rows that cannot be measured
 _BYTES_A_TOKEN = 4  # for a model whose tokenizer is not here yet
 _ABOUT_THE_STARTER = Shape(420_000, 2, 128, 256, 700, 128, gated=True)  # until it has been trained
 _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
@@ -60,7 +66,7 @@ def _speeds(device: torch.device, precision: str) -> tuple[float, float]:
 
 def measure_workload(experiment: LanguageExperiment, store: RunStore) -> tuple[Workload, list[str]]:
     """Also says what had to be assumed. It downloads neither weights nor data."""
-    task, max_length, notes = experiment.task, experiment.algorithm.max_length, []
+    task, max_length, notes = experiment.task, experiment.algorithm.max_length or _USUAL_LENGTH, []
     model, is_cached = _shape(task.model, store)
     if not is_cached:
         notes.append(
@@ -83,8 +89,13 @@ def measure_workload(experiment: LanguageExperiment, store: RunStore) -> tuple[W
     held_out = (
         task.held_out_rows if task.held_out else min(task.held_out_rows, round(rows * task.held_out_fraction))
     )
+    context = readable_length(store.folder, task.model, 2**30) if is_cached else None
+    if isinstance(experiment.algorithm, OnlineAlgorithm):
+        solutions = [length for row in lengths for length in row[1:]]
+        values = automatic.from_lengths(experiment, max(row[0] for row in lengths), solutions, context)
+        experiment = cast(LanguageExperiment, validate(with_values(experiment.document(), values)))
+        lengths = [row[:1] for row in lengths]
     table = np.array(lengths)
-    context = readable_length(store.folder, task.model, max_length) if is_cached else None
     work = Workload(experiment, model, table[:, 0], table[:, 1:], max(1, held_out), tuple(rewards), context)
     return work, notes
 

@@ -25,7 +25,12 @@ def _train(assignment: Assignment, group: Group, device: str) -> None:
     experiment = validate(with_values(assignment.document, {"training.device": device}))
     store = RunStore(Path(assignment.runs_folder))
     context = Context(
-        experiment, (experiment.seed,), store, checkpoints=assignment.checkpoints, changed=assignment.changed
+        experiment,
+        (experiment.seed,),
+        store,
+        checkpoints=assignment.checkpoints,
+        changed=assignment.changed,
+        run=assignment.run,
     )
     trainer = resolve_name(algorithm_of(experiment).trainer)(context)
     for member, checkpoint in enumerate(assignment.checkpoints):

@@ -22,6 +22,7 @@ import torch.distributed as distributed
 
 from workbench.experiment.settings import Document
 from workbench.runs.checkpoints.store import Checkpoint
+from workbench.runs.run import Run
 from workbench.system.errors import InputError
 from workbench.system.processes import AttachedChild
 from workbench.system.translation import tr
@@ -45,11 +46,16 @@ class Assignment:
     runs_folder: str
     checkpoints: tuple[Checkpoint, ...]
     changed: frozenset[str]
+    run: Run | None
 
     @classmethod
     def of(cls, context: Context) -> "Assignment":
         return cls(
-            context.experiment.document(), str(context.store.folder), context.checkpoints, context.changed
+            context.experiment.document(),
+            str(context.store.folder),
+            context.checkpoints,
+            context.changed,
+            context.run,
         )
 
 

@@ -11,7 +11,6 @@ from workbench.data.browsing import CheckProgress, Outline, Sheets
 from workbench.data.checks import DataReport
 from workbench.data.rows import RowProblem
 from workbench.data.tokens import TokenCounts, TokenProgress
-from workbench.experiment.language.online import OnlineAlgorithm
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.ui.background.calls import Service, no_call
@@ -39,7 +38,7 @@ class Findings(QWidget):
         self._reader, self._tokenizer = Service(self), Service(self, threads=1)
         self._checking, self._counting, self._viewing = no_call(), no_call(), no_call()
         self.name, self._is_waiting = "", False
-        self.response_room = OnlineAlgorithm.model_fields["max_new_tokens"].default
+        self.response_room = 0
         self.report: DataReport | None = None
         self._counts: TokenCounts | None = None
         self.problems: list[RowProblem] = []  # found without tokenising

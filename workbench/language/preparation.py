@@ -1,0 +1,158 @@
+"""What a job's language runs take from their data before the first one trains.
+
+Each value is written into the run's stored experiment and said in a notice, so the run never depends on
+how it was found.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from heapq import nlargest
+from itertools import islice
+from typing import Any
+
+from workbench.data.layouts.proposals import propose_reward
+from workbench.data.loading import load_rows
+from workbench.data.rows import PromptRow, Row, RowProblem, prompt_text
+from workbench.data.scan import scan
+from workbench.data.solutions.demonstrations import demonstration
+from workbench.data.source import DataSource
+from workbench.experiment.documents import with_values
+from workbench.experiment.files.toml_files import write_experiment
+from workbench.experiment.language import automatic
+from workbench.experiment.language.experiment import LanguageExperiment, LanguageTask
+from workbench.experiment.language.online import OnlineAlgorithm
+from workbench.experiment.validation import validate
+from workbench.language.context import LanguageContext
+from workbench.language.examples import render_row, tool_instructions
+from workbench.language.splits import later_stages, plan_splits, split_rows
+from workbench.models.loading import context_length, load_renderer
+from workbench.models.sources import Locator, ModelFiles
+from workbench.runs.record import ACTIVE
+from workbench.runs.run import Run
+from workbench.system.errors import InputError
+from workbench.system.translation import joined, tr
+
+_ROWS_SAMPLED, _LONGEST_PROMPTS_MEASURED = 1000, 100
+_UNCUT = 1 << 40
+
+
+def before_checks(contexts: Mapping[Run, LanguageContext]) -> bool:
+    """The reward and the split, which need only the rows."""
+    settled = dict(contexts)
+    for run, context in _sampling(contexts):
+        if not context.experiment.task.reward:
+            context.announce("Reading the dataset", None)
+            kind = _proposed_reward(context.experiment.task)
+            settled[run] = _store(run, context, {"task.reward": [{"kind": kind}]})
+            context.notify(
+                tr("No reward was set, so the reward is {kind}, which suits the dataset's rows.", kind=kind)
+            )
+            task = settled[run].experiment.task
+            for stage in _stages_of(run, contexts):
+                own = settled[stage].experiment
+                if own.algorithm.data_kind == "text" and own.task.dataset == task.dataset:
+                    # It has to read the rows as this run does, or it would teach other prompts.
+                    settled[stage] = _store(
+                        stage, settled[stage], {"task.rows": task.problem_kind() or "auto"}
+                    )
+        if values := automatic.from_reward(settled[run].experiment):
+            settled[run] = _store(run, settled[run], values)
+            if said := {key: value for key, value in values.items() if value}:
+                context.notify(tr("Set to suit the reward: {settings}.", settings=_listed(said)))
+    plan_splits(settled)
+    return any(settled[run] is not contexts[run] for run in contexts)
+
+
+def after_checks(contexts: Mapping[Run, LanguageContext]) -> bool:
+    """The lengths, which need the tokenizer, and so perhaps a download."""
+    is_changed = False
+    for run, context in _sampling(contexts):
+        if None not in (context.settings.max_length, context.settings.max_new_tokens):
+            continue
+        values, is_changed = _measured_lengths(context), True
+        _store(run, context, values)
+        context.notify(tr("Set to suit the dataset's lengths: {settings}.", settings=_listed(values)))
+        for stage in _stages_of(run, contexts):
+            if (longest := values.get("algorithm.max_length", 0)) > contexts[stage].settings.max_length:
+                _store(stage, contexts[stage], {"algorithm.max_length": longest})
+        context.announce("", None)
+    return is_changed
+
+
+def _sampling(contexts: Mapping[Run, LanguageContext]) -> list[tuple[Run, LanguageContext[Any]]]:
+    return [item for item in contexts.items() if isinstance(item[1].settings, OnlineAlgorithm)]
+
+
+def _stages_of(run: Run, contexts: Mapping[Run, LanguageContext]) -> list[Run]:
+    """Those that have not begun."""
+    return [
+        each for each in contexts if not contexts[each].checkpoints and run in later_stages(each, contexts)
+    ]
+
+
+def _store(run: Run, context: LanguageContext, values: Mapping[str, Any]) -> LanguageContext:
+    """The context may hold changes that are not to be stored until training resumes."""
+    changed = validate(with_values(context.experiment.document(), values))
+    write_experiment(run.experiment_file, validate(with_values(run.document(), values)))
+    assert isinstance(changed, LanguageExperiment)
+    return replace(context, experiment=changed)
+
+
+def _listed(values: Mapping[str, float]) -> str:
+    return joined(", ", (f"{key} = {value:g}" for key, value in values.items()))
+
+
+def _proposed_reward(task: LanguageTask) -> str:
+    source = task.data_source("prompt")
+    if source.name == "starter-prompts":
+        return "keywords"  # whose default words are those of the starter's helpful answers
+    for kind in (source.kind,) if source.kind != "prompt" else ("code", "qa"):
+        with suppress(InputError):  # It has no such columns.
+            if reward := propose_reward(_first_rows(replace(source, kind=kind))):
+                return reward
+    load_rows(source)  # A dataset that cannot be read has a better message.
+    raise InputError(
+        "No reward is set, and the rows of {dataset} hold no short answers or tests to check responses by. "
+        "Set task.reward to your own function, a classifier or a reward model, or add a reward_model stage. "
+        "If a column does hold answers, name it in task.columns as answer.",
+        "task.reward",
+        dataset=source.name,
+    )
+
+
+def _first_rows(source: DataSource) -> list[Row]:
+    with closing(scan(source)) as rows:
+        return list(islice((row for row in rows if not isinstance(row, RowProblem)), _ROWS_SAMPLED))
+
+
+def _measured_lengths(context: LanguageContext[OnlineAlgorithm]) -> dict[str, int]:
+    experiment, files = context.experiment, _first_model(context)
+    context.announce("Measuring the rows' lengths", None)
+    renderer = load_renderer(files, experiment.task.trust_remote_code, experiment.task.chat_template)
+    split, instructions = split_rows(experiment, context.run), tool_instructions(context.settings)
+    rows = [*split.train, *split.held_out]
+    longest = nlargest(_LONGEST_PROMPTS_MEASURED, rows, key=lambda row: len(prompt_text(row.prompt).encode()))
+    sample = rows[:: max(1, len(rows) // _ROWS_SAMPLED)]
+    prompts = (render_row("prompt", row, renderer, _UNCUT, instructions) for row in (*longest, *sample))
+    solutions = [len(renderer.tool_output_ids(text)) + 1 for text in _solutions(experiment, sample)]
+    longest_prompt = max(len(example.prompt) for example in prompts)
+    return automatic.from_lengths(experiment, longest_prompt, solutions, context_length(files))
+
+
+def _solutions(experiment: LanguageExperiment, rows: Sequence[Row]) -> list[str]:
+    """Rows that are read as bare prompts may still hold answers, which show how long one is."""
+    if isinstance(rows[0], PromptRow):
+        with suppress(InputError):
+            answered = _first_rows(replace(experiment.task.data_source("prompt"), kind="text"))
+            rows = [row for row in answered if row.prompt]
+    return [text for row in rows if (text := demonstration(row))]
+
+
+def _first_model(context: LanguageContext) -> ModelFiles:
+    """A stage that is still to train has the tokenizer of the model that it begins from."""
+    name, checkpoint, seen = context.experiment.task.model, context.experiment.task.checkpoint, set()
+    while (run := context.store.lookup(name)) and run.record().status in ACTIVE and run not in seen:
+        seen.add(run)
+        name, checkpoint = (run.document()["task"][key] for key in ("model", "checkpoint"))
+    return Locator(context.store, context.announce).find(name, checkpoint)
