@@ -1,6 +1,5 @@
 """The Python API: load an experiment, run it, and read runs as arrays. It imports neither torch nor Qt."""
 
-import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike, fspath
@@ -17,6 +16,7 @@ from workbench.runs.metrics.log import Curve
 from workbench.runs.run import Run
 from workbench.runs.store import Entry, RunStore
 from workbench.system.errors import InputError, suggest
+from workbench.system.processes import delaying_sigterm
 
 __all__ = ["Curve", "InputError", "Plan", "Result", "list_runs", "load_experiment", "open_run", "run"]
 
@@ -74,7 +74,7 @@ def run(
 ) -> list[Result]:
     """Train in a process of its own, and wait. A failed run is returned with its `error`.
 
-    Ctrl-C saves a checkpoint and stops training before it is passed on.
+    Ctrl-C and SIGTERM save a checkpoint and stop training before they are passed on.
     """
     plan = experiment if isinstance(experiment, Plan) else load_experiment(experiment)
     if seeds is not None:
@@ -99,9 +99,12 @@ def list_runs(runs_dir: _Place | None = None) -> list[Result]:
 
 
 def _wait_for(job: Job) -> None:
-    while not job.is_over():
-        job.records()  # It raises when the experiment is refused.
-        time.sleep(0.1)
+    with delaying_sigterm() as terminated:
+        while not job.is_over():
+            if terminated:
+                job.steer("stop")
+            job.records()  # It raises when the experiment is refused.
+            job.wait(0.1)
 
 
 def _store(runs_dir: _Place | None) -> RunStore:

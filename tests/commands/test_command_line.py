@@ -105,3 +105,13 @@ def test_ctrl_c_stops_cleanly_with_status_130(store):
     assert (process.returncode, result["status"]) == (130, "stopped")
     assert "eval/return" in result["summary"]
     assert not store.runs()[0].is_alive()
+
+
+def test_ctrl_c_while_the_libraries_load_gives_a_message():
+    script = (
+        "import signal, sys; from workbench.cli import main;"
+        "sys.addaudithook(lambda event, values: event == 'import' and values[0] == 'psutil'"
+        " and signal.raise_signal(signal.SIGINT)); main(['run', 'cartpole-ppo'])"
+    )
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (130, "Interrupted. Nothing was started.\n")

@@ -1,5 +1,6 @@
 """Environments that go wrong in the ways that users' own do."""
 
+import ctypes
 import os
 import time
 
@@ -29,5 +30,7 @@ class Corridor(gymnasium.Env):
             os._exit(7)
         if trouble == "hang":
             time.sleep(120)
+        if trouble == "hang in C":
+            ctypes.PyDLL(None).sleep(120)  # It keeps the interpreter lock.
         reward = float("nan") if trouble == "nan" else float(action)
         return np.ones(1, np.float32), reward, self.steps % 10 == 0, False, {}

@@ -1,9 +1,12 @@
 import threading
 import time
+from unittest.mock import patch
 
 import pytest
 import torch
 
+from tests.jobs.resuming.breaking import assert_same
+from tests.jobs.resuming.experiments import experiment
 from tests.support.made_up_runs import troubled
 from workbench.experiment.validation import validate
 from workbench.jobs.planning import create_runs
@@ -11,6 +14,7 @@ from workbench.jobs.supervisor import Job
 from workbench.system.errors import InputError
 from workbench.training import devices
 from workbench.training.process import train_job
+from workbench.training.run_writer import RunWriter
 
 
 def wait_until(condition):
@@ -59,6 +63,36 @@ def test_a_pause_takes_no_steps_and_no_training_time(store):
     assert record.seconds < time.perf_counter() - began - 0.5
     assert "eval/return" in record.summary
     assert run.checkpoints().find().step == record.step
+
+
+def test_in_one_process_a_paused_seed_gives_way_to_the_next_and_later_ends_as_an_unbroken_one(store, train):
+    document = experiment("q-learning", "FrozenLake-v1", steps=600)
+    first, second = runs = create_runs(store, [validate(document)], [0, 1])
+    log = RunWriter.log
+
+    def log_and_steer(writer, step, *others):
+        log(writer, step, *others)
+        if writer.run == first and not second.record().step and step >= 200:
+            first.write_command("pause")
+        elif writer.run == second and first.command() == "pause":
+            assert (first.record().status, first.record().done < 1) == ("paused", True)
+            first.write_command("run")
+
+    with (
+        patch.object(RunWriter, "log", log_and_steer),
+        patch("workbench.training.loop._STEERING_INTERVAL", 0),
+    ):
+        train_job(runs)
+    assert second.record().status == "finished" and "make room" in first.log_tail()
+    assert_same(first, *train(document))
+
+
+def test_the_seeds_of_a_stage_that_was_stopped_alone_do_not_train(store):
+    document = troubled("") | {"algorithm": {"name": "bc"}, "stages": {"expert": {}}}
+    runs = create_runs(store, [validate(document)], [0, 1])
+    runs[0].write_command("stop")
+    train_job(runs)
+    assert [(run.record().status, run.record().step) for run in runs] == [("stopped", 0)] * 3
 
 
 def test_a_stage_after_a_failed_one_says_so(train):

@@ -4,11 +4,16 @@ import numpy as np
 import pytest
 import tomlkit
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
-from tests.support.driving import close_answering, open_preset, press, start, tick, until, wait, words
+from tests.support.driving import choose, close_answering, open_preset, press, start, tick, until, wait, words
 from tests.support.made_up_runs import troubled
 from workbench.experiment.files.lessons import list_lessons
+from workbench.experiment.validation import validate
+from workbench.jobs.queue.queue import Queue
+from workbench.jobs.supervisor import Job
 
 ENDLESS = {"training.steps": "1e9"}
 
@@ -47,6 +52,52 @@ def test_a_preset_streams_four_curves_pauses_continues_and_stops(window, store):
     assert not window.monitor.header.stop.isEnabled(), "a double click would stop at once"
     until(lambda: status(window) == "Stopped")
     assert "eval/return" in run.record().summary
+
+
+def choose_for_the_seed(window, text):
+    (menu := window.monitor.header.seed.menu()).popup(QPoint())
+    (action,) = [each for each in menu.actions() if each.text() == text]
+    QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+
+
+@pytest.mark.slow
+def test_one_seed_is_paused_stopped_and_resumed_while_the_other_trains(window, store):
+    Queue(store.folder).limit(2, None)
+    open_preset(window, "frozenlake-q-learning", ENDLESS | {"seeds": "0-1"})
+    start(window)
+    until(lambda: [entry.record.step > 0 for entry in window.monitor.group.entries] == [True, True])
+    choose(window.monitor.plots.seeds, "Seed 1")
+    for text, expected in [
+        ("Pause this seed", "paused"),
+        ("Continue this seed", "running"),
+        ("Stop this seed", "stopped"),
+        ("Resume this seed…", "running"),
+    ]:
+        choose_for_the_seed(window, text)
+        if text.endswith("…"):
+            dialog = until(QApplication.activeModalWidget)
+            until(lambda dialog=dialog: dialog.draft)
+            press(dialog, "Resume")
+        wanted = ["running", expected]
+        until(lambda wanted=wanted: [each.record.status for each in window.monitor.group.entries] == wanted)
+    press(window.monitor.header, "Stop")
+    until(lambda: status(window) == "Stopped")
+
+
+@pytest.mark.slow
+def test_a_hung_job_that_was_cancelled_shows_as_stopping_and_is_forced(window, store):
+    (run,) = Job.launch(store, [validate(troubled("hang"))], [0]).runs
+    until(lambda: "entropy" in run.curves() and run.curves()["entropy"].steps[-1] >= 256)
+    wait(1)
+    Queue(store.folder).cancel(run.id)
+    window.turn_to("monitor")
+    until(lambda: status(window) == "Stopping" and window.monitor.header.stop.text() == "Force stop")
+    window.turn_to("queue")
+    until(lambda: [job.status for job in window.queue.list.jobs] == ["stopping"])
+    place = window.queue.list.visualItemRect(window.queue.list.topLevelItem(0)).center()
+    QTest.mouseClick(window.queue.list.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    press(window.queue, "Force stop")
+    until(lambda: run.record().status == "stopped")
 
 
 def test_closing_asks_and_reopening_finds_the_run(open_window, store):

@@ -1,12 +1,15 @@
-"""Resume a run from its last checkpoint, or train a finished one further."""
+"""Resume a run from its last checkpoint, continue a paused one, or train a finished one further."""
 
 from argparse import ArgumentParser, Namespace
 
 from workbench.commands.terminal.consent import add_trust, with_consent
-from workbench.commands.terminal.following import follow_job
+from workbench.commands.terminal.following import follow_job, print_results
 from workbench.commands.terminal.options import add_changes, add_json, add_runs, changes_of, named_runs, say
 from workbench.jobs.resuming import left_to_train, other_seeds, prepare_resume
+from workbench.jobs.stopping import give_command
 from workbench.jobs.supervisor import Job
+from workbench.runs.record import ACTIVE
+from workbench.system.errors import InputError
 
 EXAMPLES = """\
 workbench resume RUN
@@ -27,7 +30,17 @@ def configure(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     runs, changes = named_runs(arguments), changes_of(arguments)
-    others = [run for run in left_to_train([*runs, *other_seeds(runs)], changes) if run not in runs]
+    chosen = runs + other_seeds(runs) if arguments.all_seeds else runs
+    if paused := [run for run in chosen if run.command() == "pause" and run.record().status in ACTIVE]:
+        if changes:
+            raise InputError("Run {id} is paused. To change its settings, stop it first.", id=paused[0].id)
+        give_command(paused, "run")
+        say(f"Continuing {', '.join(run.id for run in paused)}.")
+        if not (runs := [run for run in chosen if run.record().status not in (*ACTIVE, "finished")]):
+            print_results({run: run.record() for run in paused}, arguments.json)
+            return 0
+    ended = [run for run in other_seeds(runs) if run.record().status not in ACTIVE]
+    others = [run for run in left_to_train([*runs, *ended], changes) if run not in runs]
     if not arguments.all_seeds and any(run.record().status != "finished" or changes for run in others):
         say(f"Other seeds, which are left as they are: {len(others)}. Add --all-seeds to take them too.")
     runs = left_to_train(runs + others if arguments.all_seeds else runs, changes)

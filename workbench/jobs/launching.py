@@ -3,7 +3,7 @@
 import signal
 import sys
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from workbench.jobs.memory_advice import memory_advice
@@ -11,7 +11,7 @@ from workbench.runs.record import ACTIVE, Status
 from workbench.runs.run import Run
 from workbench.runs.waiting import ProcessId, clear_waiting, is_waiting, mark_waiting
 from workbench.system.errors import InputError
-from workbench.system.processes import Process, start_detached
+from workbench.system.processes import Process, Variables, start_detached
 from workbench.system.translation import tr
 
 _SECONDS_FOR_WORKERS_TO_DIE = 1
@@ -19,7 +19,7 @@ _SECONDS_FOR_WORKERS_TO_DIE = 1
 
 def launch_training(
     runs: Sequence[Run],
-    variables: Mapping[str, str] | None = None,
+    variables: Variables | None = None,
     folder: str = "",
     target: str = "workbench.training.process:main",
 ) -> Process:

@@ -1,14 +1,18 @@
 """Queueing and steering a training process. The window, the command line and the API all use this."""
 
 import shutil
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from subprocess import TimeoutExpired
 
 from workbench.experiment.base import Experiment
 from workbench.jobs.launching import launch_training, settle
 from workbench.jobs.planning import create_runs
 from workbench.jobs.queue.queue import Queue
 from workbench.jobs.queue.store import QueueUnusable
+from workbench.jobs.stopping import give_command
+from workbench.runs.groups import Group
 from workbench.runs.record import ACTIVE, Record
 from workbench.runs.run import Command, Run
 from workbench.runs.store import RunStore
@@ -79,12 +83,10 @@ class Job:
 
     def steer(self, command: Command) -> None:
         """Only `runs` are steered, so a `Job` of one seed leaves the other seeds as they are."""
-        for run in self.runs:
-            with suppress(FileNotFoundError):
-                run.write_command(command)
-        if command in ("stop", "abort") and any(is_waiting(run.path) for run in self.runs):
+        give_command(runs := self.active_runs(), command)
+        if command in ("stop", "abort") and any(is_waiting(run.path) for run in runs):
             with suppress(QueueUnusable):
-                self.queue.withdraw(self.runs)
+                self.queue.withdraw(runs)
 
     def records(self) -> dict[Run, Record]:
         """The record of each run that still opens. Raises InputError if the experiment was refused."""
@@ -115,11 +117,25 @@ class Job:
             return not is_there
         return not any(record.status in ACTIVE for record in self.records().values())
 
+    def wait(self, seconds: float) -> None:
+        """For that long, or until a process that was launched from here ends."""
+        if self._process:
+            with suppress(TimeoutExpired):
+                self._process.wait(seconds)
+        else:
+            time.sleep(seconds)
+
     def _has_exited(self) -> bool:
         if self._process and not self._is_settled and (status := self._process.poll()) is not None:
             self._is_settled = True
             settle(self.runs, status)
         return self._is_settled
+
+
+def jobs_of(group: Group) -> Iterator[Job]:
+    """Those that train its seeds. A seed that was resumed alone has its own."""
+    active = [entry for entry in group.entries if entry.record.status in ACTIVE]
+    return map(Job.containing, {tuple(entry.record.job): entry.run for entry in active}.values())
 
 
 def _job_of(run: Run) -> list[str]:

@@ -12,7 +12,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from workbench.system.secrets import hide_tokens
+from workbench.system.secrets import hide_tokens, listeners, remember_secret
 
 _LONGEST_LINE = 2**16
 _SECONDS_TO_DRAIN = 1
@@ -34,11 +34,12 @@ class FilteredOutput:
         self._pipe = self.process.stdin
         for descriptor in (1, 2):
             os.dup2(self._pipe.fileno(), descriptor)
+        listeners.append(lambda secret: self._request("hide", secret))
         atexit.register(self.close)
 
     def send_to(self, log: Path) -> None:
-        """What is written from now on. The request travels with the output, so that no line goes astray."""
-        self._pipe.write(f"{self._marker}{json.dumps(str(log))}\n".encode())
+        """What is written from now on."""
+        self._request("log", str(log))
 
     def close(self) -> None:
         """Wait until all is in the log. A child that lives on may keep the filter going."""
@@ -48,6 +49,11 @@ class FilteredOutput:
         self._pipe.close()
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(_SECONDS_TO_DRAIN)
+
+    def _request(self, kind: str, value: str) -> None:
+        """It travels with the output, so that it holds from exactly here on."""
+        with suppress(OSError, ValueError):
+            self._pipe.write(f"{self._marker}{json.dumps([kind, value])}\n".encode())
 
 
 def _filter(marker: bytes) -> None:
@@ -62,11 +68,19 @@ def _filter(marker: bytes) -> None:
         pending = pending[end:]
         _write(first)
         for request in requests:
-            log, _, output = request.partition(b"\n")
-            with suppress(OSError, ValueError), Path(json.loads(log)).open("ab") as file:
-                os.dup2(file.fileno(), 1)
+            line, _, output = request.partition(b"\n")
+            with suppress(OSError, ValueError):
+                _obey(*json.loads(line))
             _write(output)
     _write(pending)
+
+
+def _obey(kind: str, value: str) -> None:
+    if kind == "hide":
+        remember_secret(value)
+    else:
+        with Path(value).open("ab") as log:
+            os.dup2(log.fileno(), 1)
 
 
 def _write(output: bytes) -> None:

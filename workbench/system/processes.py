@@ -12,7 +12,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple
@@ -23,6 +23,8 @@ from workbench.system.errors import InputError
 from workbench.system.framing import read_frame, write_frame
 
 Process = subprocess.Popen[bytes]
+Variables = Mapping[str, str | None]
+"""Changes to a child's environment. None removes a variable."""
 
 _PARENT_VARIABLE = "WORKBENCH_PARENT"
 LIBRARY_ENVIRONMENT = {
@@ -59,12 +61,13 @@ def child_command(mode: Literal["attached", "detached"], target: str, *arguments
     return [*python, "-m", "workbench.system.child", mode, target, *map(str, arguments)]
 
 
-def child_environment(variables: Mapping[str, str] | None = None) -> dict[str, str]:
-    return {**os.environ, **LIBRARY_ENVIRONMENT, **(variables or {}), _PARENT_VARIABLE: str(os.getpid())}
+def child_environment(variables: Variables | None = None) -> dict[str, str]:
+    merged = {**os.environ, **(variables or {}), **LIBRARY_ENVIRONMENT, _PARENT_VARIABLE: str(os.getpid())}
+    return {name: value for name, value in merged.items() if value is not None}
 
 
 def start_detached(
-    target: str, argument: Path, log: Path, variables: Mapping[str, str] | None = None, folder: str = ""
+    target: str, argument: Path, log: Path, variables: Variables | None = None, folder: str = ""
 ) -> Process:
     """Ctrl-C in the terminal does not reach it."""
     # A group rather than a session, which on Linux would escape the `nice` that the user asked for.
@@ -88,7 +91,7 @@ class AttachedChild:
     """What it prints goes to this process's standard error, unless it is `quiet`."""
 
     def __init__(
-        self, target: str, *arguments: object, variables: Mapping[str, str] | None = None, quiet: bool = False
+        self, target: str, *arguments: object, variables: Variables | None = None, quiet: bool = False
     ) -> None:
         self.process = subprocess.Popen(
             child_command("attached", target, *arguments),
@@ -156,6 +159,22 @@ def on_request_to_stop(act: Callable[[], None]) -> None:
     """In place of dying of Ctrl-C or SIGTERM. Unlike ignoring them, this is not passed on to children."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: act())
+
+
+@contextmanager
+def delaying_sigterm() -> Iterator[list[int]]:
+    """In the main thread, SIGTERM is added to the list, and has its usual effect only after the block."""
+    received: list[int] = []
+    if threading.current_thread() is not threading.main_thread():
+        yield received
+        return
+    before = signal.signal(signal.SIGTERM, lambda number, frame: received.append(number))
+    try:
+        yield received
+    finally:
+        signal.signal(signal.SIGTERM, before or signal.SIG_DFL)
+        if received:
+            signal.raise_signal(signal.SIGTERM)
 
 
 def describe_error(error: BaseException) -> str:

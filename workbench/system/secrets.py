@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, TextIO
 
@@ -36,6 +36,8 @@ _LABELLED = re.compile(
 )
 
 _known: set[str] = set()
+listeners: list[Callable[[str], None]] = []
+"""Each is told of every secret that is remembered."""
 
 
 def is_secret_name(name: str) -> bool:
@@ -45,8 +47,10 @@ def is_secret_name(name: str) -> bool:
 
 def remember_secret(value: str) -> None:
     """From now on, this process hides the value wherever it appears."""
-    if len(value) >= _SHORTEST_KNOWN:
+    if len(value) >= _SHORTEST_KNOWN and value not in _known:
         _known.add(value)
+        for listener in listeners:
+            listener(value)
 
 
 def hide_tokens(text: str) -> str:

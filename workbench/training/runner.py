@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
+from workbench.jobs.stopping import give_command
 from workbench.runs.owner import HEARTBEAT_SECONDS
 from workbench.runs.run import Run
 from workbench.system.log_filter import FilteredOutput
@@ -97,7 +98,6 @@ class Runner:
 
 
 def ask_to_stop(runs: Sequence[Run]) -> None:
-    for run in reversed(runs):  # The last first, so that none starts in the place of one that has stopped.
-        with suppress(OSError):
-            if run.command() != "abort":
-                run.write_command("stop")
+    """A signal handler calls this, so it must not raise into whatever was running."""
+    with suppress(OSError):
+        give_command(runs, "stop")

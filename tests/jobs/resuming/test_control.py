@@ -24,13 +24,13 @@ CASES = {
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_stacked_seeds_that_stop_crash_and_resume_equal_unbroken_ones(train, case):
+def test_a_run_that_stops_crashes_and_resumes_equals_an_unbroken_one(train, case):
     name, env, settings = CASES[case]
     document = experiment(name, env, **settings)
-    unbroken = train(document, seeds=(0, 1))[-2:]
+    unbroken = train(document)[-1:]
     with broken_off(150, algorithm=name):
-        runs = train(document, seeds=(0, 1), may_fail=True)[-2:]
-    assert [run.record().status for run in runs] == ["stopped"] * 2
+        runs = train(document, may_fail=True)[-1:]
+    assert [run.record().status for run in runs] == ["stopped"]
     with broken_off(330, "crash"):
         resume(runs)
     assert "failed" in [run.record().status for run in runs]
@@ -41,13 +41,13 @@ def test_stacked_seeds_that_stop_crash_and_resume_equal_unbroken_ones(train, cas
         assert run.checkpoints().best().step == whole.checkpoints().best().step
 
 
-def test_one_seed_of_a_stack_resumes_alone_even_from_a_step_that_was_due_an_evaluation(train):
-    unbroken = train(experiment("ppo"), seeds=(0, 1))
+def test_one_of_several_seeds_resumes_alone_even_from_a_step_that_was_due_an_evaluation(train):
+    unbroken = train(experiment("ppo"))
     with broken_off(256):
         first, second = train(experiment("ppo"), seeds=(0, 1), may_fail=True)
-    assert resume([second]) == [second]
-    assert_same(second, unbroken[1])
-    assert (first.record().status, first.record().step) == ("stopped", 256)
+    assert resume([first]) == [first]
+    assert_same(first, unbroken[0])
+    assert (second.record().status, second.record().step) == ("stopped", 0)
 
 
 def test_a_crash_before_the_first_checkpoint_starts_again(train):

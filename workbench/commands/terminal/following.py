@@ -1,5 +1,6 @@
 """Following a job from the terminal: progress, Ctrl-C, the results and the exit status."""
 
+import math
 import signal
 import time
 from collections.abc import Callable, Mapping
@@ -13,23 +14,31 @@ from workbench.jobs.supervisor import Job
 from workbench.runs.record import Record
 from workbench.runs.run import Run
 
+_SECONDS_OF_ONE_REQUEST = 2
+
 
 def follow_job(start: Callable[[], Job], as_json: bool) -> int:
     with Interrupts() as interrupts:
         records = _follow(job := start(), interrupts)
     job.queue.release_dispatcher()
     print_results(records, as_json)
+    gone = [run for run in job.runs if not run.experiment_file.exists()]
+    for run in gone:
+        say(
+            f"The folder {run.path} was renamed, moved or deleted, which ended its training. "
+            "If you still have it, `workbench resume FOLDER` continues from its last checkpoint."
+        )
     if interrupts.count:
         return 130
     ended_well = all(record.status in ("finished", "stopped") for record in records.values())
-    return 0 if records and ended_well else 1
+    return 0 if records and ended_well and not gone else 1
 
 
 class Interrupts:
     """Counts Ctrl-C and requests to terminate, in place of dying of them."""
 
     def __enter__(self) -> "Interrupts":
-        self.count = 0
+        self.count, self._last = 0, -math.inf
         self._before = {
             number: signal.signal(number, self._note) for number in (signal.SIGINT, signal.SIGTERM)
         }
@@ -40,7 +49,10 @@ class Interrupts:
             signal.signal(number, handler)
 
     def _note(self, number: int, frame: FrameType | None) -> None:
-        self.count += 1
+        # `timeout` and Slurm signal the process and then its group, which is still one request.
+        if number == signal.SIGINT or time.monotonic() - self._last > _SECONDS_OF_ONE_REQUEST:
+            self.count += 1
+        self._last = time.monotonic()
 
 
 def _follow(job: Job, interrupts: Interrupts) -> dict[Run, Record]:
@@ -64,7 +76,7 @@ def _follow(job: Job, interrupts: Interrupts) -> dict[Run, Record]:
             progress.show(list(records.values()))
             if over:
                 return records
-            time.sleep(0.2)
+            job.wait(0.2)
 
 
 def print_results(records: Mapping[Run, Record], as_json: bool) -> None:

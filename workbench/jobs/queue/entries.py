@@ -1,16 +1,14 @@
 """What the queue's file holds: an entry for each job and sweep, in order, and the user's limits."""
 
-import os
 import secrets
 from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
 from typing import Annotated
 
 from pydantic import BaseModel, Field
 
 from workbench.experiment.files.lessons import list_lessons
 from workbench.jobs.queue.machine import Capacity
+from workbench.jobs.queue.origin import Origin
 from workbench.jobs.queue.resources import Resources, resources_of_runs
 from workbench.runs import stored_names
 from workbench.runs.record import Record
@@ -20,27 +18,6 @@ from workbench.runs.waiting import ProcessId
 FolderName = Annotated[str, Field(pattern=r"^[^./\\\x00][^/\\\x00]*$")]
 MOST_CORES = 4096
 MOST_GPUS = 256
-
-# Not the whole environment, because it often holds keys and tokens.
-_KEPT_VARIABLES = (
-    *("PYTHONPATH", "OMP_NUM_THREADS", "MUJOCO_GL", "WORKBENCH_CACHE"),
-    *("HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE"),
-)
-
-
-class Origin(BaseModel, frozen=True):
-    """Where the work was asked for, so that it starts alike whichever process starts it."""
-
-    folder: str = ""
-    variables: dict[str, str] = {}
-
-    @classmethod
-    def here(cls) -> "Origin":
-        variables = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
-        with suppress(OSError, UnicodeError):
-            "".join([folder := str(Path.cwd()), *variables.values()]).encode()
-            return cls(folder=folder, variables=variables)
-        return cls()
 
 
 class Share(BaseModel, frozen=True):

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
+from itertools import takewhile
 from pathlib import Path
 
 import psutil
@@ -38,6 +39,13 @@ class Capacity:
             return found[: self.gpu_limit]
         # A cluster's, or GPUs that the user knows of and nvidia-smi does not list, such as AMD's.
         return tuple(map(str, range(self.gpu_limit)))
+
+    def gpus_within(self, visible: str | None) -> tuple[str, ...]:
+        """For a job that was asked for with this CUDA_VISIBLE_DEVICES, which this process may not have."""
+        if visible is None or self.node_cores or self.gpus in ((), (APPLE_GPU,)):
+            return self.gpus
+        names = (name.strip() for name in visible.split(","))
+        return tuple(takewhile(lambda name: re.fullmatch(r"\d+|(GPU|MIG)-.+", name), names))[: self.gpu_limit]
 
 
 @cache

@@ -14,10 +14,12 @@ from importlib.util import find_spec
 from filelock import FileLock, Timeout
 
 from workbench.jobs.launching import end_runs, launch_training, mark_all, settle
-from workbench.jobs.queue.entries import MOST_CORES, MOST_GPUS, Origin, QueueEntry, QueueState, Share
+from workbench.jobs.queue.entries import MOST_CORES, MOST_GPUS, QueueEntry, QueueState, Share
 from workbench.jobs.queue.machine import count_cores
+from workbench.jobs.queue.origin import Origin
 from workbench.jobs.queue.scheduler import cores_to_lend, schedule, share_for, variables_for
 from workbench.jobs.queue.store import QueueStore, QueueUnusable
+from workbench.jobs.stopping import give_command
 from workbench.runs.run import Run
 from workbench.runs.waiting import ProcessId, is_waiting
 from workbench.system.errors import InputError, suggest
@@ -109,16 +111,19 @@ class Queue(QueueStore):
             line.insert(min(max(0, place - 1), len(line)), item)
             state.entries.sort(key=lambda entry: line.index(entry.item) if entry.item in line else -1)
 
-    def cancel(self, *names: str) -> None:
-        """Take out what waits and stop what trains: a job, or a sweep with all its trials."""
+    def cancel(self, *names: str, force: bool = False) -> None:
+        """Take out what waits and stop what trains: a job, or a sweep with all its trials.
+
+        `force` ends the processes at once, without saving.
+        """
         with self.editing() as state:
             ids = {self._named(state, name).id for name in names}
-            self._cancel(state, [entry for entry in state.entries if ids & {entry.id, entry.sweep}])
+            self._cancel(state, [entry for entry in state.entries if ids & {entry.id, entry.sweep}], force)
 
-    def cancel_all(self) -> None:
+    def cancel_all(self, force: bool = False) -> None:
         if self.read().entries:
             with self.editing() as state:
-                self._cancel(state, list(state.entries))
+                self._cancel(state, list(state.entries), force)
 
     def withdraw(self, runs: Sequence[Run]) -> None:
         """Stop runs that have no process yet, even if the queue in which they waited is gone."""
@@ -150,7 +155,11 @@ class Queue(QueueStore):
                 address=address,
             )
         if address and find_spec("ray") is None:
-            raise InputError("Ray is not installed. Install it with: pip install 'rl-workbench[cluster]'")
+            from workbench.system.installation import install_command  # It imports urllib, which is slow.
+
+            raise InputError(
+                "Ray is not installed. Install it with: {command}", command=install_command("cluster")
+            )
         with self.editing() as state:
             if address != state.cluster:
                 state.cluster, state.cluster_size = address, None
@@ -188,9 +197,9 @@ class Queue(QueueStore):
             return
         if self.needs_dispatcher(state):
             with suppress(Timeout), self.dispatcher_lock().acquire(timeout=0):
-                process = start_detached(
-                    "workbench.jobs.queue.dispatcher:main", self.runs_folder, self.log_file
-                )
+                # It sees every GPU, and gives each job only those that its asker saw.
+                target, variables = "workbench.jobs.queue.dispatcher:main", {"CUDA_VISIBLE_DEVICES": None}
+                process = start_detached(target, self.runs_folder, self.log_file, variables)
                 state.dispatcher = ProcessId.of(process.pid)
                 threading.Thread(target=process.wait, daemon=True).start()
 
@@ -212,12 +221,10 @@ class Queue(QueueStore):
         advice = suggest(name, [entry.id for entry in state.entries]) or tr("It is empty.")
         raise InputError("There is no '{name}' in the queue. {advice}", name=name, advice=advice)
 
-    def _cancel(self, state: QueueState, entries: Sequence[QueueEntry]) -> None:
+    def _cancel(self, state: QueueState, entries: Sequence[QueueEntry], force: bool) -> None:
         for entry in entries:
             if self.has_process(entry):
-                for run in self.runs_of(entry):
-                    if run.command() != "abort":
-                        run.write_command("stop")
+                give_command(self.runs_of(entry), "abort" if force else "stop")
             else:
                 state.entries.remove(entry)
                 end_runs(self.runs_of(entry), "stopped")
@@ -229,7 +236,7 @@ class Queue(QueueStore):
 
     def _force(self, state: QueueState, entry: QueueEntry) -> Process | None:
         busy = {gpu for each in state.entries if not each.share.on_cluster for gpu in each.share.gpus}
-        return self._launch(state, entry, share_for(entry.resources, state.machine, busy))
+        return self._launch(state, entry, share_for(entry, state.machine, busy))
 
     def _launch(self, state: QueueState, entry: QueueEntry, share: Share) -> Process | None:
         entry.started, entry.share = time.time(), share
@@ -240,9 +247,24 @@ class Queue(QueueStore):
             mark_all(runs, state.client)
             return None
         try:
+            if lost := entry.origin.lost():
+                _note_lost_variables(runs, lost)
             process = launch_training(runs, variables_for(entry, state.cores), entry.origin.folder)
         except (OSError, ValueError) as error:
             end_runs(runs, "failed", tr("The training process could not be started: {error}", error=error))
             return None
         entry.process = ProcessId.of(process.pid)
         return process
+
+
+def _note_lost_variables(runs: Sequence[Run], names: Sequence[str]) -> None:
+    notice = tr(
+        "It started without {names}, because the queue stores no secrets. If that matters, stop the run and "
+        "resume it from a terminal that has them.",
+        names=", ".join(names),
+    )
+    for run in runs:
+        with suppress(InputError):
+            record = run.stored_record()
+            record.notices = [*(each for each in record.notices if each != notice), notice]
+            run.write_record(record, durable=False)

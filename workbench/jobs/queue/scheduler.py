@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Sequence
 
 from workbench.jobs.queue.entries import QueueEntry, Share, trials_among
 from workbench.jobs.queue.machine import APPLE_GPU, Capacity
-from workbench.jobs.queue.resources import Resources
 
 _MOST_CORES_ON_A_NODE = 8
 
@@ -31,7 +30,7 @@ def schedule(
             if not all(trial.started for trial in trials):
                 return
         busy = {gpu for share in held for gpu in share.gpus}
-        share = share_for(entry.resources, capacity, busy)
+        share = share_for(entry, capacity, busy)
         lacks_gpu = share.gpus and (busy & set(share.gpus) or any(each.gpus for each in passed.values()))
         if lacks_gpu or (share.whole_cpu and any(each.whole_cpu for each in held)):
             passed[entry.item] = share
@@ -53,8 +52,8 @@ def cores_to_lend(
     return max(0, capacity.cores - taken)
 
 
-def share_for(resources: Resources, capacity: Capacity, busy: Collection[str] = ()) -> Share:
-    gpus = _gpus_for(resources, capacity, busy)
+def share_for(entry: QueueEntry, capacity: Capacity, busy: Collection[str] = ()) -> Share:
+    resources, gpus = entry.resources, _gpus_for(entry, capacity, busy)
     spreads = resources.large and not gpus
     if capacity.node_cores:
         most = _MOST_CORES_ON_A_NODE if spreads else resources.seeds
@@ -65,24 +64,25 @@ def share_for(resources: Resources, capacity: Capacity, busy: Collection[str] = 
     return Share(cores=cores, gpus=gpus, whole_cpu=spreads)
 
 
-def _gpus_for(resources: Resources, capacity: Capacity, busy: Collection[str]) -> tuple[str, ...]:
+def _gpus_for(entry: QueueEntry, capacity: Capacity, busy: Collection[str]) -> tuple[str, ...]:
     """Free ones first. A job that asks for what is not there gets none, and its own checks refuse it."""
-    if resources.device == "cpu":
+    if (resources := entry.resources).device == "cpu":
         return ()
     kind, _, index = resources.device.partition(":")
-    fitting = [gpu for gpu in capacity.gpus if kind == "auto" or (gpu == APPLE_GPU) == (kind == "mps")]
+    allowed = capacity.gpus_within(entry.origin.variables.get("CUDA_VISIBLE_DEVICES"))
+    fitting = [gpu for gpu in allowed if kind == "auto" or (gpu == APPLE_GPU) == (kind == "mps")]
     chosen = fitting[int(index) :] if index.isdecimal() else sorted(fitting, key=busy.__contains__)
     return tuple(chosen[: resources.processes]) if len(chosen) >= resources.processes else ()
 
 
-def variables_for(entry: QueueEntry, core_limit: int | None) -> dict[str, str]:
+def variables_for(entry: QueueEntry, core_limit: int | None) -> dict[str, str | None]:
     """The environment of a job's process.
 
     Threads change a CPU's rounding, so their number never depends on what else is training.
     """
-    variables = dict(entry.origin.variables)
+    variables = entry.origin.environment()
     if core_limit:
-        asked = variables.get("OMP_NUM_THREADS", "")
+        asked = variables.get("OMP_NUM_THREADS") or ""
         variables["OMP_NUM_THREADS"] = str(min(core_limit, int(asked) if asked.isdecimal() else core_limit))
     if (gpus := entry.share.gpus) and APPLE_GPU not in gpus and ":" not in entry.resources.device:
         variables["CUDA_VISIBLE_DEVICES"] = ",".join(gpus)

@@ -2,11 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Literal
 
 from workbench.jobs.queue.entries import QueueEntry, QueueState, Share
 from workbench.jobs.queue.queue import Queue
+from workbench.jobs.stopping import is_stopping
 from workbench.jobs.sweeps.folder import SweepFolder
-from workbench.runs.record import Record, Status
+from workbench.runs.record import ACTIVE, Record, Status
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
@@ -18,7 +20,7 @@ class Item:
     id: str
     title: str
     is_sweep: bool
-    status: Status
+    status: Status | Literal["stopping"]
     place: int | None
     """In the line, from 1. A sweep keeps one until its last trial has started."""
     runs: tuple[str, ...]
@@ -54,21 +56,19 @@ def _item(
     jobs = [each for each in live if entry.id in (each.id, each.sweep) and not each.is_sweep]
     shares = [job.share for job in jobs if job.started]
     shares += [Share(cores=job.borrowed) for job in jobs if job.borrowed]
-    records = [record for job in jobs if job.started for record in _records(queue, job)]
-    steps_done = sum(record.done for record in records)
+    records = {run: record for job in jobs if job.started for run, record in _records(queue, job).items()}
+    steps_done = sum(record.done for record in records.values())
     count = len(entry.runs)
     if entry.is_sweep:
         with suppress(InputError):
             log = SweepFolder(RunStore(queue.runs_folder), entry.id).read()
             count = log.planned * log.runs_per_trial
             steps_done += max(0, len(log.trials) - len(jobs)) * log.runs_per_trial
-    statuses = {record.status for record in records}
-    is_paused = "paused" in statuses and "running" not in statuses
     return Item(
         id=entry.id,
         title=entry.title,
         is_sweep=entry.is_sweep,
-        status="paused" if is_paused else "running" if shares or entry.started else "queued",
+        status=_status(records) if shares or entry.started else "queued",
         place=place,
         runs=tuple(id for job in jobs for id in job.runs),
         run_count=count,
@@ -79,12 +79,20 @@ def _item(
     )
 
 
-def _records(queue: Queue, entry: QueueEntry) -> list[Record]:
-    records = []
+def _records(queue: Queue, entry: QueueEntry) -> dict[Run, Record]:
+    records = {}
     for run in queue.runs_of(entry):
         with suppress(InputError):
-            records.append(run.stored_record())
+            records[run] = run.stored_record()
     return records
+
+
+def _status(records: dict[Run, Record]) -> Status | Literal["stopping"]:
+    """Of work that has started."""
+    active = {run: record.status for run, record in records.items() if record.status in ACTIVE}
+    if active and all(map(is_stopping, active)):
+        return "stopping"
+    return "paused" if "paused" in active.values() and "running" not in active.values() else "running"
 
 
 def _holding(shares: list[Share]) -> str:

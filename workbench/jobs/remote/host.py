@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from workbench import __version__
 from workbench.jobs.launching import launch_training
+from workbench.jobs.stopping import give_command
 from workbench.runs import consent
 from workbench.runs.run import RECORD_FILE, Command, Run
 from workbench.system.processes import Process
@@ -79,7 +80,7 @@ class Host:
     def poll(self, commands: Mapping[str, Command]) -> Report:
         for run in self._runs:
             if run.id in commands and run.command() != commands[run.id]:
-                run.write_command(commands[run.id])
+                give_command([run], commands[run.id])
         exit_status = self._process.poll() if self._process else None
         records = {run.id: (run.path / RECORD_FILE).read_bytes() for run in self._runs}
         return Report(exit_status, records, self._files())

@@ -7,7 +7,8 @@ from workbench.experiment.search.axes import Axis
 from workbench.experiment.search.files import write_sweep
 from workbench.experiment.search.sweep import Sweep
 from workbench.experiment.secrets import refuse_tokens
-from workbench.jobs.queue.entries import Origin, QueueEntry
+from workbench.jobs.queue.entries import QueueEntry
+from workbench.jobs.queue.origin import Origin
 from workbench.jobs.queue.queue import Queue
 from workbench.jobs.queue.resources import resources_of
 from workbench.jobs.sweeps.folder import Dimension, SweepFolder, SweepLog

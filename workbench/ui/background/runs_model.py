@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from workbench.experiment.base import Experiment
-from workbench.jobs.supervisor import Job
+from workbench.jobs.supervisor import Job, jobs_of
 from workbench.runs.following import Contents
 from workbench.runs.groups import Group, group_entries
 from workbench.runs.run import Run
@@ -64,7 +64,8 @@ class RunsModel(QObject):
     def stop(self, groups: Iterable[Group]) -> None:
         for group in groups:
             with suppress(InputError, OSError):
-                Job.containing(group.entries[0].run).steer("stop")
+                for job in jobs_of(group):
+                    job.steer("stop")
 
     def refresh(self) -> None:
         self._folders.wake()

@@ -6,7 +6,9 @@ from functools import partial
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from workbench.jobs.stopping import is_stopping
 from workbench.runs.groups import Group
+from workbench.runs.record import ACTIVE
 from workbench.runs.store import Entry
 from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
@@ -25,11 +27,14 @@ _DEEPEST_LINEAGE = 4
 class Header(QWidget):
     run_chosen = Signal(str)
     commanded = Signal(str)
+    seed_commanded = Signal(object, str)
+    """Carries a Run, and the command for it alone."""
 
     def __init__(self, runs_model: RunsModel, verdict: QWidget, resume_actions: ResumeActions) -> None:
         super().__init__()
         self._runs_model, self._resume_actions = runs_model, resume_actions
         self._status, self._is_stopping = "", False
+        self._entry: Entry | None = None
         self._ancestors: list[tuple[str, str]] = []
         self.title = ElidedLabel(role="title")
         self.status = Pill()
@@ -41,6 +46,11 @@ class Header(QWidget):
         self.stop = Button(
             tr("Stop"), self._stop, icon="stop", tip=tr("Save a checkpoint, evaluate and stop")
         )
+        self.seed = Button(
+            tr("Seed"),
+            tip=tr("Pause, stop or resume only the highlighted seed"),
+            menu=popup_menu(self, self._fill_seed_menu),
+        )
         self.resume, self.fork = resume_actions.resume, resume_actions.fork
         self.resume.set_icon("play")
         self.fork.set_icon("clone")
@@ -49,13 +59,24 @@ class Header(QWidget):
         first = row(self.title, others, self.status, verdict, None, spacing=4)
         names = column(first, row(self._details, self.lineage, None), spacing=0)
         self.setLayout(
-            row((names, 1), self.pause, self.stop, self.resume, self.fork, self.try_it, self.compare)
+            row(
+                (names, 1),
+                self.seed,
+                self.pause,
+                self.stop,
+                self.resume,
+                self.fork,
+                self.try_it,
+                self.compare,
+            )
         )
 
-    def show_group(self, group: Group, entry: Entry, is_stopping: bool) -> None:
-        self._status, self._is_stopping = group.status, is_stopping
+    def show_group(self, group: Group, entry: Entry) -> None:
+        active = [each.run for each in group.entries if each.record.status in ACTIVE]
+        self._status, self._entry = group.status, entry
+        self._is_stopping = bool(active) and all(map(is_stopping, active))
         self.title.setText(group.name)
-        status = tr("Stopping") if is_stopping and group.is_active else status_name(group.status)
+        status = tr("Stopping") if self._is_stopping else status_name(group.status)
         self.status.say(status, status_tone(group.status))
         if len(group.entries) > 1:
             seeds = formatting.plural(len(group.entries), "seed")
@@ -67,12 +88,15 @@ class Header(QWidget):
         self._details.setText(
             " · ".join(filter(None, (tr(group.algorithm_title), group.record.task, seeds, started)))
         )
+        has_unfinished = any(each.record.status != "finished" for each in group.entries)
+        self.seed.setVisible(len(group.entries) > 1 and has_unfinished and not entry.record.imported_from)
+        self.seed.setText(tr("Seed {seed}", seed=entry.record.seed))
         self.pause.setVisible(group.is_active)
-        self.pause.setEnabled(group.status != "queued" and not is_stopping)
+        self.pause.setEnabled(group.status != "queued" and not self._is_stopping)
         self.pause.setText(tr("Continue") if group.status == "paused" else tr("Pause"))
         self.pause.set_icon("play" if group.status == "paused" else "pause")
         self.stop.setVisible(group.is_active)
-        self.stop.setText(tr("Force stop") if is_stopping else tr("Stop"))
+        self.stop.setText(tr("Force stop") if self._is_stopping else tr("Stop"))
         self._resume_actions.set_entries(group.entries)
         for button in (self.resume, self.fork):
             button.setVisible(button.isEnabled())
@@ -101,6 +125,24 @@ class Header(QWidget):
         self.stop.setEnabled(False)
         QTimer.singleShot(1500, self.stop, lambda: self.stop.setEnabled(True))
         self.commanded.emit("abort" if self._is_stopping else "stop")
+
+    def _fill_seed_menu(self, menu: QMenu) -> None:
+        if (entry := self._entry) is None:
+            return
+        status, command = entry.record.status, partial(self.seed_commanded.emit, entry.run)
+        is_ending = status in ACTIVE and is_stopping(entry.run)
+        menu.addAction(tr("Stopping") if is_ending else status_name(status)).setEnabled(False)
+        if status not in ACTIVE:
+            text = tr("Train this seed further…") if status == "finished" else tr("Resume this seed…")
+            menu.addAction(text, lambda: self._resume_actions.resume_seeds([entry]))
+        elif is_ending:
+            menu.addAction(tr("Force this seed to stop"), lambda: command("abort"))
+        else:
+            if entry.run.command() == "pause":
+                menu.addAction(tr("Continue this seed"), lambda: command("run"))
+            else:
+                menu.addAction(tr("Pause this seed"), lambda: command("pause"))
+            menu.addAction(tr("Stop this seed"), lambda: command("stop"))
 
     def _fill_menu(self, menu: QMenu) -> None:
         groups = sorted(self._runs_model.groups.values(), key=lambda group: not group.is_active)

@@ -1,5 +1,7 @@
 """The Monitor page: one group of seeds, live or saved, with its curves, its faults and its behaviour."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
@@ -8,9 +10,9 @@ from workbench.analysis.diagnosis.applying import cured_draft
 from workbench.analysis.diagnosis.rules import hacking
 from workbench.analysis.diagnosis.seeds import Fault, faults_of
 from workbench.experiment.seeds import format_seeds
-from workbench.jobs.supervisor import Job
+from workbench.jobs.supervisor import Job, jobs_of
 from workbench.runs.groups import Group
-from workbench.runs.run import Command
+from workbench.runs.run import Command, Run
 from workbench.runs.store import Entry
 from workbench.system.errors import InputError
 from workbench.system.translation import marked, tr
@@ -45,7 +47,6 @@ class MonitorPage(QWidget):
         self._runs_model = runs_model
         self._run_id = ""
         self._follows_job = False
-        self._stopping: set[str] = set()
         self._group_id = ""
         self.faults, self._diagnosis_worker = FaultCard(), DiagnosisWorker(self)
         self.faults.evidence_requested.connect(self._show_evidence)
@@ -57,7 +58,8 @@ class MonitorPage(QWidget):
         self.faults.fork_requested.connect(lambda _, step: self._resume_actions.fork_at(step))
         self.header = Header(runs_model, self.faults.verdict, self._resume_actions)
         self.header.run_chosen.connect(self.show_run)
-        self.header.commanded.connect(self._steer)
+        self.header.commanded.connect(self._steer_all)
+        self.header.seed_commanded.connect(self._steer_seed)
         self.header.compare.clicked.connect(self._compare)
         self.header.try_it.clicked.connect(self._try)
         self.progress, self.plots, self.inspector = ProgressStrip(), Plots(), Inspector(runs_model)
@@ -114,9 +116,7 @@ class MonitorPage(QWidget):
         if group.id != self._group_id:
             self._group_id = group.id
             self.faults.forget()
-        if not group.is_active:
-            self._stopping.difference_update(each.run.id for each in group.entries)
-        self.header.show_group(group, entry, entry.run.id in self._stopping)
+        self.header.show_group(group, entry)
         self.progress.show_group(group, entry)
         self._take_contents()
 
@@ -180,18 +180,23 @@ class MonitorPage(QWidget):
             seeds = [entry.record.seed for entry in group.entries]
             self.clone_requested.emit(cured_draft(experiment, group.name, seeds, fault.finding.cure.changes))
 
-    def _steer(self, command: Command) -> None:
-        if entry := self.entry:
-            try:
-                job = Job.containing(entry.run)
+    def _steer_all(self, command: Command) -> None:
+        if group := self.group:
+            self._steer(jobs_of(group), command)
+
+    def _steer_seed(self, run: Run, command: Command) -> None:
+        self._follows_job = False
+        self._steer([Job([run])], command)
+
+    def _steer(self, jobs: Iterable[Job], command: Command) -> None:
+        try:
+            for job in jobs:
                 job.steer(command)
-            except (InputError, OSError) as error:
-                self.banner.say(tr("The run could not be reached: {error}", error=error), "danger")
-                return
-            QTimer.singleShot(200, self._runs_model, self._runs_model.refresh)
-            if command == "stop":
-                self._stopping.update(run.id for run in job.runs)
-            self._refresh()
+        except (InputError, OSError) as error:
+            self.banner.say(tr("The run could not be reached: {error}", error=error), "danger")
+            return
+        QTimer.singleShot(200, self._runs_model, self._runs_model.refresh)
+        self._refresh()
 
     def _try(self) -> None:
         if entry := self.entry:

@@ -48,7 +48,8 @@ class JobList(QTreeWidget):
                 self.takeTopLevelItem(len(jobs))
             for index, item in enumerate(jobs):
                 row = self.topLevelItem(index) or QTreeWidgetItem(self)
-                status = status_name(item.status) + (f", {item.done:.0%}" if item.status != "queued" else "")
+                name = tr("Stopping") if item.status == "stopping" else status_name(item.status)
+                status = name + (f", {item.done:.0%}" if item.status != "queued" else "")
                 runs = formatting.plural(item.run_count, "run")
                 texts = [str(item.place or ""), item.title, runs, status, item.note]
                 for column, text in enumerate(texts):

@@ -71,11 +71,26 @@ class QueuePage(QWidget):
             role="quiet",
             tip=tr("Remove it from the queue. If it is training, it saves a checkpoint and stops."),
         )
+        self._force = Button(
+            tr("Force stop"),
+            self._force_chosen,
+            icon="stop",
+            role="quiet",
+            tip=tr("End it at once, without saving, even if it hangs"),
+        )
         self._all = Button(tr("Cancel all…"), self._cancel_all, icon="stop")
         for keys, button in (("Alt+Up", self._up), ("Alt+Down", self._down), ("Del", self._cancel)):
             shortcut(keys, self.list, button.click)
         actions = row(
-            self._up, self._down, self._front, None, self._show_it, self._now, self._cancel, spacing=4
+            self._up,
+            self._down,
+            self._front,
+            None,
+            self._show_it,
+            self._now,
+            self._force,
+            self._cancel,
+            spacing=4,
         )
         advice = tr("Whatever you start joins this queue, and trains as soon as there is room for it.")
         to_setup = Button(tr("Pick a preset"), self.setup_requested.emit, role="primary")
@@ -105,7 +120,9 @@ class QueuePage(QWidget):
         self._down.setEnabled(0 < place < max((each.place or 0 for each in self.list.jobs), default=0))
         self._now.setEnabled(bool(item and place and not item.is_sweep))
         self._show_it.setEnabled(item is not None)
-        self._cancel.setEnabled(item is not None)
+        is_stopping = bool(item and item.status == "stopping")
+        self._cancel.setEnabled(item is not None and not is_stopping)
+        self._force.setVisible(is_stopping)
         self._all.setEnabled(bool(self.list.jobs))
 
     def _open(self) -> None:
@@ -125,6 +142,10 @@ class QueuePage(QWidget):
     def _cancel_chosen(self) -> None:
         if item := self.list.chosen():
             self._change(partial(self._queue.cancel, item.id))
+
+    def _force_chosen(self) -> None:
+        if item := self.list.chosen():
+            self._change(partial(self._queue.cancel, item.id, force=True))
 
     def _cancel_all(self) -> None:
         question = tr("Cancel everything in the queue?")

@@ -24,7 +24,7 @@ class ResumeActions(QObject):
         super().__init__(page)
         self._page, self._runs_model = page, runs_model
         self._entries: Sequence[Entry] = ()
-        self.resume = Button(tr("Resume…"), self._resume)
+        self.resume = Button(tr("Resume…"), lambda: self.resume_seeds(self._entries))
         tip = tr("Start a new run from any checkpoint, with changed settings")
         self.fork = Button(tr("Fork…"), lambda: self.fork_at(self.pinned_step), tip=tip)
         self.pinned_step: float | None = None
@@ -48,10 +48,10 @@ class ResumeActions(QObject):
 
         self._open(lambda: ForkDialog(self._page, self._runs_model, self._entries, step))
 
-    def _resume(self) -> None:
+    def resume_seeds(self, entries: Sequence[Entry]) -> None:
         from workbench.ui.resuming.resume import ResumeDialog
 
-        self._open(lambda: ResumeDialog(self._page, self._runs_model, self._entries))
+        self._open(lambda: ResumeDialog(self._page, self._runs_model, entries))
 
     def _open(self, make: Callable[[], "RestartDialog"]) -> None:
         if self._entries:

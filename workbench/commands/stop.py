@@ -1,0 +1,36 @@
+"""Save and stop a run, while the other seeds of its job go on."""
+
+import time
+from argparse import ArgumentParser, Namespace
+
+from workbench.commands.terminal.following import print_results
+from workbench.commands.terminal.options import add_json, say
+from workbench.commands.terminal.steering import add_runs_to_steer, runs_to_steer
+from workbench.jobs.stopping import SECONDS_TO_FORCE
+from workbench.jobs.supervisor import Job
+from workbench.runs.record import ACTIVE
+
+EXAMPLES = """\
+workbench stop RUN
+workbench stop RUN --all-seeds --force"""
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_runs_to_steer(parser)
+    parser.add_argument(
+        "--force", action="store_true", help="end it at once, without saving, even if it hangs"
+    )
+    add_json(parser)
+
+
+def execute(arguments: Namespace) -> int:
+    runs = runs_to_steer(arguments)
+    for run in reversed(runs):
+        Job([run]).steer("abort" if arguments.force else "stop")
+    deadline = time.monotonic() + SECONDS_TO_FORCE
+    while (left := [run for run in runs if run.record().status in ACTIVE]) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    for run in left:
+        say(f"{run.id} is still stopping. If it hangs: workbench stop {run.id} --force")
+    print_results({run: run.record() for run in runs}, arguments.json)
+    return 0
