@@ -5,6 +5,7 @@ import pytest
 from tests.support.made_up_runs import make_runs
 from workbench.analysis.comparison.labels import distinct_labels
 from workbench.analysis.curves.thresholds import Reach
+from workbench.analysis.exports.drawn import drawn
 from workbench.analysis.exports.request import Request
 from workbench.experiment.validation import validate
 from workbench.jobs.planning import create_runs
@@ -12,6 +13,7 @@ from workbench.runs.record import Labels
 from workbench.system.errors import InputError
 
 LANGUAGE = {"task.kind": "language", "algorithm.name": "ppo"}
+REWARDED = LANGUAGE | {"task.reward": [{"kind": "keywords", "keywords": ["a"]}]}
 
 
 def scoring(store, scores, metric="eval/return", **changes):
@@ -87,10 +89,87 @@ def test_a_verdict_is_a_plain_sentence_that_knows_which_way_is_better(
     assert verdict.improvement == pytest.approx(improvement)
 
 
-def test_a_run_whose_score_is_not_finite_is_left_out_with_a_warning(store):
-    comparison = Request(scoring(store, [1, 3, math.nan], name="A")).read()
-    assert comparison.cohort_scores[0].estimate.value == 2
-    assert comparison.warnings == ["1 of 3 runs of “A” have no finite Evaluation return, and are left out."]
+def training(store, name, curves, status="finished", **changes):
+    """A run for each list of rewards, which it logs at steps 10, 20 and so on."""
+    return [
+        run
+        for seed, own in curves.items()
+        for run in make_runs(
+            store,
+            {"name": name} | changes,
+            [seed],
+            {10 * step: {"reward/mean": value} for step, value in enumerate(own, 1)},
+            status,
+        )
+    ]
+
+
+@pytest.mark.parametrize(("tail", "status"), [([math.nan], "finished"), ([], "failed")])
+def test_a_seed_that_diverged_or_failed_counts_against_its_group(store, tail, status):
+    steady = training(store, "steady", {seed: [100, 130, 170 + seed] for seed in range(10)})
+    fragile = training(store, "fragile", {seed: [100, 200, 300] for seed in range(3)})
+    fragile += training(store, "fragile", {seed: [90, 200, *tail] for seed in range(3, 10)}, status)
+    comparison = Request(fragile + steady, "reward/mean").read()
+    (verdict,) = comparison.verdicts
+    assert verdict.sentence.startswith("“steady” is better than “fragile”")
+    assert "7 of 10 runs of “fragile” diverged or failed" in verdict.sentence
+    assert (verdict.improvement, verdict.first.estimate.value) == pytest.approx((0.3, (5 * 90 + 300) / 6))
+    line = drawn(comparison.cohorts, "reward/mean", Request(()))[0].outline.line
+    assert line.tolist() == pytest.approx([(5 * 90 + 100) / 6, 200, verdict.first.estimate.value])
+
+
+def test_lucky_survivors_do_not_make_a_group_better_but_one_lost_seed_in_many_is_outweighed(store):
+    steady = scoring(store, range(100, 108), name="steady")
+    for lost, sentence in ((3, "“A” cannot be said to beat “steady”"), (1, "“A” is better than “steady”")):
+        runs = scoring(store, [math.nan] * lost + [1000] * (8 - lost), name="A")
+        assert Request(runs + steady).read().sentences[0].startswith(sentence)
+
+
+def test_a_lost_seed_has_the_highest_loss_and_leaves_no_score_where_neither_end_is_better(store):
+    for metric, expected in (("eval/loss", 7 / 3), ("entropy", math.nan)):
+        (scored,) = Request(scoring(store, [1, 3, math.nan], metric, name="A"), metric).read().cohort_scores
+        assert scored.estimate.value == pytest.approx(expected, nan_ok=True)
+
+
+def test_verdicts_and_groups_stay_within_a_task(store):
+    runs = [
+        run
+        for env, base in (("CartPole-v1", 100), ("Acrobot-v1", -500))
+        for algorithm, gain in (("ppo", 50), ("dqn", 0))
+        for run in scoring(
+            store, range(base + gain, base + gain + 3), **{"task.env": env, "algorithm.name": algorithm}
+        )
+    ]
+    for group_by in ("seed", "algorithm.name"):
+        verdicts = Request(runs, group_by=group_by).read().verdicts
+        assert [abs(each.difference.value) for each in verdicts] == [50, 50]
+    assert groups(runs, group_by="tags") == [("No tags, CartPole-v1", 6), ("No tags, Acrobot-v1", 6)]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "metric", "has_verdict"),
+    [
+        ({}, {"task.env_args": {"sutton_barto_reward": True}}, "eval/return", False),
+        ({}, {"task.max_episode_steps": 50}, "eval/return", False),
+        (REWARDED, REWARDED | {"task.reward": "length"}, "eval/reward", False),
+        (REWARDED, REWARDED | {"task.reward": "length"}, "eval/accuracy", True),
+        (REWARDED, REWARDED | {"task.model": "another/model"}, "eval/reward", True),
+        (REWARDED, REWARDED | {"task.dataset": "another/dataset"}, "eval/accuracy", False),
+    ],
+)
+def test_a_task_is_whatever_sets_the_scale_of_the_metric(store, first, second, metric, has_verdict):
+    runs = scoring(store, [1], metric, **first) + scoring(store, [2], metric, **second)
+    assert bool(Request(runs, metric).read().verdicts) == has_verdict
+
+
+@pytest.mark.parametrize("kept", [0, 0.5, 0.97])
+def test_a_log_that_is_cut_short_gives_a_warning_and_no_earlier_score_as_final(store, kept):
+    (run,) = make_runs(store, points={step: {"eval/return": step} for step in (10, 20, 30)})
+    assert not warnings([run])
+    log = run.metrics_file.read_bytes()
+    run.metrics_file.write_bytes(log[: int(kept * len(log))])
+    assert Request([run]).read().cohort_scores[0].scores == (30,)
+    assert "is cut short" in warnings([run])
 
 
 def test_steps_and_time_to_a_threshold_count_a_run_that_never_got_there_as_the_slowest(store):
@@ -142,7 +221,7 @@ def test_changed_data_unequal_lengths_and_early_ends_get_a_warning(store):
     runs = [
         *make_runs(store),
         *make_runs(store, points={90: {"eval/return": 1}}),
-        *make_runs(store, status="failed"),
+        *make_runs(store, status="stopped"),
     ]
     for run in runs:
         run.write_record(run.record().model_copy(update={"inputs": {"task.env": run.id}}))

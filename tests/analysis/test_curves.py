@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from workbench.analysis.curves.bands import Membership, Tenure
 from workbench.analysis.curves.shapes import SECONDS, Shape, Style
 from workbench.analysis.curves.smoothing import Smoother
 from workbench.analysis.curves.thinning import Series
@@ -78,11 +79,21 @@ def test_a_longer_curve_costs_only_its_new_points_and_a_rewound_one_starts_again
     assert series.line.tolist() == [7, 7]
 
 
-def test_runs_with_different_steps_and_lengths_give_one_band_and_none_is_extended():
-    outline = shape([curve([0, 10, 20], [0, 10, 20]), curve([5, 15], [1, 3])]).outline(0, 20, 100)
-    assert outline.x.tolist() == [0, 5, 10, 15, 20]
-    assert outline.line.tolist() == [0, 3, 6, 9, 20]
-    assert [edge.tolist() for edge in outline.band] == [[0, 1, 2, 3, 20], [0, 5, 10, 15, 20]]
+def test_a_band_begins_with_its_last_seed_and_holds_each_value_for_as_long_as_that_seed_trained():
+    drawn = shape([curve([0, 10, 20], [0, 10, 20]), curve([5, 15], [1, 3])])
+    outline = drawn.outline(0, 20, 100)
+    np.testing.assert_equal((outline.x, outline.line), ([0, 5, 10, 15, 20], [np.nan, 3, 6, 9, 11.5]))
+    np.testing.assert_equal(outline.band, [[np.nan, 1, 2, 3, 3], [np.nan, 5, 10, 15, 20]])
+    drawn.count_as(Membership((Tenure(), Tenure(step=17))))
+    outline = drawn.outline(0, 20, 100)
+    np.testing.assert_equal(outline.line, [np.nan, 3, 6, 9, np.nan])
+    np.testing.assert_equal(outline.strands[0][1], [0, 5, np.nan, 15, 20])
+    assert np.isnan(drawn.read_at(20).value)
+
+
+def test_a_band_bridges_a_value_that_is_missing_from_one_seed():
+    outline = shape([curve([1, 2, 3], [0, np.nan, 4]), curve([1, 2, 3], [10, 10, 10])]).outline(1, 3, 100)
+    assert (outline.line.tolist(), outline.gaps.tolist()) == ([5, 6, 7], [2])
 
 
 @pytest.mark.parametrize(

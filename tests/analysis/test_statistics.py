@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from tests.benchmarks.false_positives import SHAPES, called_different, is_higher
+from tests.benchmarks.false_positives import SHAPES, called_different, interval_covers, is_higher
 from workbench.analysis.statistics.difference import difference
 from workbench.analysis.statistics.estimates import estimate, iqm
 
@@ -78,3 +78,8 @@ def test_identical_groups_are_seldom_called_different_and_distant_ones_mostly_ar
     # 7.5% is 5% and a little over two standard errors of 400 trials.
     assert called_different(SHAPES["normal"], seeds, trials=400) <= 0.075
     assert called_different(SHAPES["normal"], seeds, trials=50, shift=5) >= 0.8
+
+
+@pytest.mark.parametrize(("seeds", "share"), [(3, 0.75), (5, 0.87), (10, 0.93)])
+def test_a_groups_interval_covers_as_often_as_the_report_says(seeds, share):
+    assert interval_covers(SHAPES["normal"], seeds, trials=2000) == pytest.approx(share, abs=0.025)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.analysis.statistics.difference import _rejects, _welch_margin
-from workbench.analysis.statistics.estimates import centre_of
+from workbench.analysis.statistics.estimates import bootstrap, centre_of
 
 TRIALS = 4000
 SHAPES = {
@@ -36,6 +36,14 @@ def bootstrap_calls_different(draw, seeds, trials):
     return called / trials
 
 
+def interval_covers(draw, seeds, trials):
+    """How often a group's bootstrap interval holds the IQM of the distribution that its scores are from."""
+    chance = np.random.default_rng(seeds)
+    truth = centre_of(draw(chance, 10**6))
+    _, low, high = bootstrap(np.sort(draw(chance, (trials, seeds))), "iqm", 1000)
+    return np.mean((low <= truth) & (truth <= high))
+
+
 def main():
     def report(name, rate):
         print(f"{name:36}", *(f"{rate(seeds):8.1%}" for seeds in (3, 5, 10)), flush=True)
@@ -46,6 +54,11 @@ def main():
     normal = SHAPES["normal"]
     report("normal, by a percentile bootstrap", lambda seeds: bootstrap_calls_different(normal, seeds, 2000))
     report("normal, two deviations apart", lambda seeds: called_different(normal, seeds, 1000, shift=2))
+    for name, draw in SHAPES.items():
+        report(
+            f"{name}, a group's interval covers",
+            lambda seeds, draw=draw: interval_covers(draw, seeds, TRIALS),
+        )
 
 
 if __name__ == "__main__":

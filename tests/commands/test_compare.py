@@ -13,6 +13,7 @@ from scipy import stats
 from tensorboard.backend.event_processing.event_multiplexer import EventMultiplexer
 
 from tests.support.made_up_runs import make_runs
+from workbench.analysis.accuracy import accuracy_metrics
 from workbench.analysis.exports.fonts import fonts_for
 from workbench.cli import main
 from workbench.experiment.files.toml_files import read_experiment
@@ -146,3 +147,54 @@ def test_a_setting_that_is_newer_than_a_run_is_no_difference(store, workbench):
     old.experiment_file.write_text(settings.replace("stop_on_fault = false\n", ""))
     heading = workbench("compare", old.id, new.id)[1].splitlines()[0]
     assert "Discount" in heading and "severe fault" not in heading
+
+
+def test_the_bands_are_listed_with_every_point_on_all_the_seeds(store, workbench, tmp_path):
+    rewards = [{20: -500, 60: -500}, {30: -400, 70: -400}, {10: -100, 90: -100}]
+    runs = [
+        make_runs(
+            store,
+            {"name": "A"},
+            [seed],
+            {s: {"reward/mean": r} for s, r in own.items()} | {100: {"entropy": 1}},
+        )[0]
+        for seed, own in enumerate(rewards)
+    ]
+    workbench("compare", *(run.id for run in runs), "--plot=reward/mean", f"--bands={tmp_path / 'b.csv'}")
+    heading, *rows = csv.reader((tmp_path / "b.csv").read_text(encoding="utf-8").splitlines())
+    assert heading == ["group", "name", "step", "centre", "low", "high", "runs"]
+    assert [(*row[:3], *(round(float(cell)) for cell in row[3:])) for row in rows] == [
+        ("A", "reward/mean", str(step), -333, -500, -100, 3) for step in (30, 60, 70, 90)
+    ]
+
+
+def test_no_export_writes_over_an_input_however_it_is_named(store, workbench, tmp_path):
+    (logs := tmp_path / "logs").mkdir()
+    log, progress, dataset = tmp_path / "log.csv", logs / "progress.csv", tmp_path / "rows.csv"
+    texts = {log: "step,reward\n1,2\n2,3\n", progress: "step,reward\n1,5\n2,7\n", dataset: "text\nHi\n"}
+    for path, text in texts.items():
+        path.write_text(text)
+    for source in (log, logs):
+        workbench("import", str(source))
+    (run,) = make_runs(
+        store, {"task.kind": "language", "algorithm.name": "sft", "task.dataset": str(dataset)}
+    )
+    texts[run.metrics_file] = run.metrics_file.read_text()
+    (link := tmp_path / "link.csv").hardlink_to(log)
+    for path in (*texts, link, logs / ".." / "log.csv"):
+        for option in ("--export", "--bands"):
+            status, _, said = workbench(
+                "compare", run.id, f"--export={tmp_path / 'new.csv'}", f"{option}={path}"
+            )
+            assert status == 2 and "is an input of run" in said
+    assert {path: path.read_text() for path in texts} == texts and not (tmp_path / "new.csv").exists()
+    for _ in range(2):
+        assert workbench("compare", run.id, f"--export={run.path / 'curves.csv'}")[0] == 0
+
+
+def test_an_accuracy_is_compared_with_its_count_interval_and_baseline(store, workbench):
+    points = {30: accuracy_metrics("eval/accuracy", 1.0, 6) | {"eval/length_baseline": 0.5}}
+    (run,) = make_runs(store, {"task.kind": "language", "algorithm.name": "dpo"}, points=points)
+    assert "95% interval 0.61 to 1.00, n = 6; by length alone 0.50" in workbench("compare", run.id)[1]
+    (figures,) = json.loads(workbench("compare", run.id, "--json")[1])["groups"][0]["accuracies"]
+    assert (figures["count"], figures["length_baseline"]) == (6, 0.5)

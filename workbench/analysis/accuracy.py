@@ -44,12 +44,16 @@ def accuracy_figures(summary: Mapping[str, float | None], name: str) -> dict[str
         return {}
     figures = {"value": summary.get(name)}
     figures |= {part: summary.get(_beside(name, part)) for part in ("low", "high", "count")}
-    return figures | ({"length_baseline": summary.get("eval/length_baseline")} if name == "eval/accuracy" else {})
+    return figures | (
+        {"length_baseline": summary.get("eval/length_baseline")} if name == "eval/accuracy" else {}
+    )
 
 
 def group_accuracy_context(summaries: Sequence[Mapping[str, float | None]], name: str) -> str:
     """Seeds share their held-out rows, so more of them add no rows. The middle run stands for them all."""
-    scored = sorted((each for each in summaries if accuracy_context(each, name)), key=lambda it: it.get(name) or 0)
+    scored = sorted(
+        (each for each in summaries if accuracy_context(each, name)), key=lambda it: it.get(name) or 0
+    )
     if len(scored) < 2:
         return accuracy_context(scored[0], name) if scored else ""
     return tr("median run: {context}", context=accuracy_context(scored[(len(scored) - 1) // 2], name))

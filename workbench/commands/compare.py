@@ -7,11 +7,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from workbench.analysis.accuracy import accuracy_figures
 from workbench.analysis.comparison.score_table import score_table
 from workbench.analysis.comparison.verdicts import CohortScore, Comparison
 from workbench.analysis.exports.plain_text import printable
 from workbench.analysis.exports.request import Request
-from workbench.analysis.exports.saving import check_name, save
+from workbench.analysis.exports.saving import Form, check, save
 from workbench.analysis.statistics.estimates import estimate
 from workbench.commands.terminal.options import (
     add_json,
@@ -22,6 +23,7 @@ from workbench.commands.terminal.options import (
     print_json,
     say,
 )
+from workbench.system.errors import InputError
 
 EXAMPLES = """\
 workbench compare RUN... --metric eval/return --threshold 475
@@ -49,6 +51,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="write a .html report, a .pdf, .svg or .png figure, or all curves as .csv; may be repeated",
     )
+    add("--bands", type=Path, metavar="FILE", help="write the groups' curves and bands, as drawn, as CSV")
     add("--tensorboard", type=Path, metavar="DIR", help="write all curves as TensorBoard events")
     add("--plot", action="append", default=[], metavar="METRIC", help="to draw; may be repeated")
     add("--log", action="append", default=[], metavar="METRIC", help="to draw on a log scale")
@@ -58,9 +61,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-
-    for path in arguments.export:
-        check_name(path)
     request = Request(
         named_runs(arguments),
         metric=arguments.metric,
@@ -73,10 +73,13 @@ def execute(arguments: Namespace) -> int:
         logarithmic=arguments.log,
     )
     comparison = request.read()
+    exports = _exports(arguments)
+    for path, form in exports:
+        check(comparison, request, path, form)
     for warning in comparison.warnings:
         say(f"warning: {warning}")
-    for path in filter(None, [*arguments.export, arguments.tensorboard]):
-        for note in save(comparison, request, path, as_events=path is arguments.tensorboard):
+    for path, form in exports:
+        for note in save(comparison, request, path, form):
             say(f"warning: {note}")
         say(f"Wrote {path}.")
     if arguments.json:
@@ -84,6 +87,17 @@ def execute(arguments: Namespace) -> int:
     else:
         print(_as_text(comparison))
     return 0
+
+
+def _exports(arguments: Namespace) -> list[tuple[Path, Form]]:
+    exports: list[tuple[Path, Form]] = [(path, "by name") for path in arguments.export]
+    if arguments.bands:
+        if any(path.resolve() == arguments.bands.resolve() for path in arguments.export):
+            raise InputError("--bands and --export name the same file. Give each its own.")
+        exports.append((arguments.bands, "bands"))
+    if arguments.tensorboard:
+        exports.append((arguments.tensorboard, "events"))
+    return exports
 
 
 def _as_json(comparison: Comparison) -> dict[str, Any]:
@@ -94,33 +108,37 @@ def _as_json(comparison: Comparison) -> dict[str, Any]:
             "difference": or_null(verdict.difference.value),
             "interval": verdict.difference.interval,
             "probability_of_improvement": verdict.improvement,
-            "different": bool(verdict.difference.sign) if verdict.difference.interval else None,
+            "different": verdict.is_different,
             "verdict": verdict.sentence,
         }
         for verdict in comparison.verdicts
     ]
     return {
-        "groups": [_group(each, comparison.centre) for each in comparison.cohort_scores],
+        "groups": [_group(each, comparison.metric, comparison.centre) for each in comparison.cohort_scores],
         "differences": differences,
     }
 
 
-def _group(cohort_score: CohortScore, centre: str) -> dict[str, Any]:
-
-    iqm, own = estimate(cohort_score.scores), cohort_score.estimate
+def _group(cohort_score: CohortScore, metric: str, centre: str) -> dict[str, Any]:
+    own = cohort_score.estimate
+    iqm = estimate(cohort_score.scores) if own.count else own
     group: dict[str, Any] = {
         "label": cohort_score.cohort.label,
         "runs": [entry.run.id for entry in cohort_score.cohort.entries],
         "iqm": or_null(iqm.value),
         "interval": iqm.interval,
     }
+    if any(cohort_score.lost):
+        group["lost"] = [id for id, lost in zip(group["runs"], cohort_score.lost, strict=True) if lost]
+    summaries = [entry.record.summary for entry in cohort_score.cohort.entries]
+    if any(figures := [accuracy_figures(summary, metric) for summary in summaries]):
+        group["accuracies"] = figures
     if centre != "iqm":
         group |= {centre: or_null(own.value), f"{centre}_interval": own.interval}
     return group | ({"threshold": asdict(cohort_score.reach)} if cohort_score.reach else {})
 
 
 def _as_text(comparison: Comparison) -> str:
-
     columns = [[column.title, *column.cells] for column in score_table(comparison)]
     table = "\n".join(aligned(list(zip(*columns, strict=True))))
     return printable("\n\n".join([table, *comparison.sentences]))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from workbench.analysis.diagnosis.diagnoser import diagnose, last_good_checkpoint
 from workbench.analysis.diagnosis.finding import Finding
 from workbench.commands.terminal.options import add_json, add_run, named_run, print_json, say
+from workbench.runs.metrics.completeness import cut_short
 
 EXAMPLES = "workbench diagnose RUN\nworkbench diagnose RUN --json"
 
@@ -17,8 +18,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-
     run = named_run(arguments)
+    if warning := cut_short(run.id, run.stored_record(), run.curves()):
+        say(f"warning: {warning}")
     checkpoints = [checkpoint.step for checkpoint in run.checkpoints().all()]
     rows = [_describe(finding, checkpoints) for finding in diagnose(run)]
     if arguments.json:

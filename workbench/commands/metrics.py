@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from workbench.analysis.exports.plain_text import as_cell
 from workbench.commands.terminal.options import add_run, named_run, say
+from workbench.runs.metrics.completeness import cut_short
 from workbench.runs.metrics.log import MetricReader
 from workbench.system.errors import InputError, suggest
 
@@ -19,9 +20,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     run = named_run(arguments)
-    run.stored_record()  # Refuses a newer format.
+    record = run.stored_record()  # Refuses a newer format.
     reader = MetricReader(run.metrics_file)
     curves = reader.read()
+    if warning := cut_short(run.id, record, curves):
+        say(f"warning: {warning}")
     if reader.damaged:
         say(f"warning: lines of {run.metrics_file} are damaged, and were skipped: {reader.damaged:,}.")
     if arguments.name is not None:

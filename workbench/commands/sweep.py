@@ -20,10 +20,18 @@ from workbench.experiment.search.axes import value_text
 from workbench.experiment.search.files import read_sweep
 from workbench.experiment.seeds import parse_seeds
 from workbench.jobs.queue.queue import Queue
+from workbench.jobs.sweeps.evidence import findings_in
 from workbench.jobs.sweeps.folder import SweepFolder, SweepLog, find_sweep, list_sweeps
-from workbench.jobs.sweeps.results import Outcome, best_of, outcomes_of, records_on_disk, sweep_status
+from workbench.jobs.sweeps.results import (
+    Outcome,
+    best_of,
+    bests_of,
+    outcomes_of,
+    records_on_disk,
+    sweep_status,
+)
 from workbench.jobs.sweeps.starting import objective, start_sweep
-from workbench.jobs.sweeps.wording import describe_size
+from workbench.jobs.sweeps.wording import describe_bests, describe_size
 from workbench.runs.record import ACTIVE
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
@@ -120,12 +128,16 @@ def _report(folder: SweepFolder, as_json: bool) -> bool:
     status = sweep_status(log, outcomes, Queue(folder.store.folder).read().find(folder.id) is not None)
     if log.error:
         say(f"The sweep ended early: {log.error}")
+    findings = {best.number: findings_in(folder.store, best) for best in bests_of(outcomes)}
     if as_json:
-        best = best_of(outcomes)
+        bests = [_result(best) | {"findings": findings[best.number]} for best in bests_of(outcomes)]
         head = {"id": folder.id, "path": str(folder.path), "status": status, "metric": log.metric}
-        print_json(head | {"best": best and _result(best), "trials": list(map(_result, outcomes))})
+        ranking = {"best": bests[0] if best_of(outcomes) else None, "best_by_task": bests}
+        print_json(head | ranking | {"trials": list(map(_result, outcomes))})
     else:
         print(f"{folder.id}  {log.title}  {status}", *_table(log, outcomes), sep="\n")
+    for line in describe_bests(log, outcomes, findings, status not in ACTIVE):
+        (say if as_json else print)(line)
     return bool(log.error) or any(outcome.status in ("failed", "interrupted") for outcome in outcomes)
 
 
@@ -152,6 +164,8 @@ def _result(outcome: Outcome) -> dict[str, object]:
         "status": outcome.status,
         "score": outcome.score,
         "scores": outcome.scores,
+        "seeds": len(outcome.runs),
+        "task": outcome.task,
         "runs": outcome.runs,
         "error": outcome.error,
     }

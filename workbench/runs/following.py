@@ -16,9 +16,13 @@ from workbench.runs.behaviour.samples import GridMap, Sample
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.files.small_files import LARGEST
 from workbench.runs.files.tail import Tail
+from workbench.runs.metrics.completeness import cut_short
 from workbench.runs.metrics.log import Curve, MetricReader
-from workbench.runs.run import Run
+from workbench.runs.record import Record
+from workbench.runs.run import RECORD_FILE, Run
 from workbench.system.errors import InputError
+
+_CUT_SHORT = "end of the curves"
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,10 @@ class Contents:
     """Of the metric log."""
     problems: Mapping[str, str] = field(default_factory=dict)
     """Why a part could not be read, by its name. The other parts still are."""
+
+    @property
+    def is_cut_short(self) -> bool:
+        return _CUT_SHORT in self.problems
 
 
 def stamp(path: Path | str) -> tuple[int, int, int] | None:
@@ -53,14 +61,21 @@ class Follower:
         self._samples: list[Sample] = []
         self._samples_tail = Tail(run.samples_file, self._samples.clear, LARGEST)
         self._stamps: dict[Path, object] = {}
+        self._record: Record | None = None
         self._contents = Contents()
 
     def poll(self) -> Contents | None:
         """The run's contents, or None if they are as they were."""
         run, before = self._run, self._contents
-        if self._changed(run.metrics_file):
+        # The record comes first: by the time it says that the run has ended, the log is complete.
+        if has_new_record := self._changed(run.path / RECORD_FILE):
+            with suppress(InputError):
+                self._record = run.stored_record()
+        if has_new_points := self._changed(run.metrics_file):
             self._read("curves", self._curves)
             self._contents = replace(self._contents, damaged_lines=self._metrics.damaged)
+        if self._record and (has_new_record or has_new_points):
+            self._check_the_end(self._record)
         # A checkpoint's scores arrive after its folder, together with a line in the log.
         if self._changed(run.log_file) | self._changed(run.path / "checkpoints"):
             self._read("log", run.log_tail)
@@ -76,6 +91,13 @@ class Follower:
     def _curves(self) -> Mapping[str, Curve]:
         self._metrics.read()
         return self._metrics.curves
+
+    def _check_the_end(self, record: Record) -> None:
+        problems = {name: why for name, why in self._contents.problems.items() if name != _CUT_SHORT}
+        if "curves" not in problems and (warning := cut_short(self._run.id, record, self._contents.curves)):
+            problems[_CUT_SHORT] = warning
+        if problems != self._contents.problems:
+            self._contents = replace(self._contents, problems=problems)
 
     def _document(self) -> Document:
         """With defaults for settings that are newer than the run, which would otherwise seem to differ."""

@@ -1,5 +1,6 @@
 """What each rule says, and the look-alikes that it must leave alone. The benchmark uses real training."""
 
+import gymnasium
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 from workbench.analysis.diagnosis.diagnoser import Diagnoser
 from workbench.analysis.diagnosis.seeds import faults_of
+from workbench.analysis.diagnosis.solved_scores import SOLVED_AT
 from workbench.experiment.documents import with_values
 from workbench.experiment.validation import validate
 from workbench.runs.metrics.log import Curve
@@ -22,12 +24,17 @@ def line(*corners, noise=0.0):
     return values + np.random.default_rng(len(corners)).normal(0, noise, 60)
 
 
-def doctor(pairing, changes=None, imported=False):
+def doctor(pairing, changes=None, imported=False, task=""):
     kind, algorithm = pairing
     record = Record(
-        created=0, name="", kind=kind, algorithm=algorithm, task="", seed=0, score="", total_steps=60
+        created=0, name="", kind=kind, algorithm=algorithm, task=task, seed=0, score="", total_steps=60
     )
     document = {"task": {"kind": kind}, "algorithm": {"name": algorithm}, "training": {"steps": 60}}
+    # A run's own file has the settings that were chosen for it when it began.
+    if pairing in (RLHF, GRPO):
+        document["algorithm"] |= {"max_new_tokens": 48, "max_length": 512, "kl_coefficient": 0.2}
+    elif pairing == DPO:
+        document["algorithm"] |= {"max_length": 512}
     return Diagnoser(record, {} if imported else validate(with_values(document, changes or {})).document())
 
 
@@ -39,8 +46,8 @@ def curves(metrics, count=None):
     }
 
 
-def examine(pairing, metrics, changes=None, imported=False):
-    return {each.rule: each for each in doctor(pairing, changes, imported).examine(curves(metrics))}
+def examine(pairing, metrics, changes=None, imported=False, task=""):
+    return {each.rule: each for each in doctor(pairing, changes, imported, task).examine(curves(metrics))}
 
 
 RISING = line(0.2, 0.7, 0.8, 0.9, noise=0.02)
@@ -49,7 +56,7 @@ FAULTS = [
     (
         "entropy-collapse",
         PPO,
-        {"entropy": line(0.693, 0.01, 0.01), "reward/mean": line(20, 10, noise=2)},
+        {"entropy": line(0.693, 0.01, 0.01, 0.01), "reward/mean": line(20, 10, noise=2)},
         {"algorithm.entropy_coef": 0.02},
     ),
     (
@@ -86,7 +93,18 @@ FAULTS = [
     ("runaway-kl", RLHF, {"kl/reference": line(0, 90)}, {"algorithm.kl_coefficient": 0.8}),
     ("negative-kl", RLHF, {"kl/reference": line(0, -9)}, {}),
     ("endless-responses", RLHF, {"response/ended": line(1, 1, 0, 0)}, {"algorithm.unfinished_penalty": 1}),
-    ("endless-responses", RLHF, {"response/ended": line(0, 0)}, {"algorithm.max_new_tokens": 96}),
+    ("endless-responses", RLHF, {"response/ended": line(0.4, 0.4)}, {"algorithm.max_new_tokens": 96}),
+    (
+        "not-learning",
+        PPO,
+        {"reward/mean": line(-1200, -1010, noise=60), "eval/return_deviation": line(250, 250)},
+        {
+            "algorithm.normalise_rewards": True,
+            "algorithm.normalise_observations": True,
+            "algorithm.learning_rate": 1e-3,
+            "algorithm.gamma": 0.95,
+        },
+    ),
     ("tied-groups", GRPO, {"reward/tied_groups": line(0.9, 0.9)}, {"algorithm.group_size": 16}),
     (
         "stuck-at-ln-2",
@@ -140,7 +158,7 @@ LOOK_ALIKES = {
     ),
     "a Gaussian whose entropy passes zero": (
         PPO,
-        {"entropy": line(1.419, -0.2), "reward/mean": line(0, 0, noise=1)},
+        {"entropy": line(1.419, -0.2), "reward/mean": line(0, 9, noise=1)},
     ),
     "an epsilon that decays": (DQN, {"entropy": line(0.693, 0.01, 0.01), "kl/update": line(1, 1)}),
     "a critic of returns that no longer vary": (PPO, {"value/explained_variance": line(0, 0.9, -1, -1, -1)}),
@@ -149,7 +167,17 @@ LOOK_ALIKES = {
         DQN,
         {"value/mean": line(0, 150), "reward/mean": line(-400, -100)},
     ),
-    "one lucky episode": (PPO, {"reward/mean": [0, 0.1, 0, 0, 0.1] * 3 + [1] + [0, 0.1, 0, 0] * 11}),
+    "a small gain on a large constant": (
+        PPO,
+        {"reward/mean": line(1000, 1100, noise=2), "eval/return_deviation": line(5, 5)},
+    ),
+    "an agent that explores, and does well when it does not": (
+        DQN,
+        {"reward/mean": line(20, 20, noise=2), "eval/return": line(20, 400)},
+    ),
+    "one answer that is right": (GRPO, {"response/same_answer": line(1, 1), "reward/correct": line(1, 1)}),
+    "a batch whose few prompts have one answer": (GRPO, {"response/same_answer": [0.5, 1, 1, 0.75] * 15}),
+    "one lucky episode": (PPO, {"reward/mean": [0, 0.1, 0, 0, 0.1] * 3 + [1] + [0, 0.1, 0, 0] * 3}),
     "a long response's larger KL": (RLHF, {"kl/reference": line(0, 60), "response/length": line(500, 500)}),
     "a KL that rounds below zero": (DPO, {"kl/reference": line(-1e-7, -1e-7)}),
     "a chosen answer that barely falls": (
@@ -166,7 +194,7 @@ LOOK_ALIKES = {
     ),
     "repetition that earns nothing": (
         RLHF,
-        {"reward/mean": line(0.5, 0.5, noise=0.05), "response/repetition": line(0, 0.4)},
+        {"reward/mean": line(0.5, 0.5, noise=0.05)[:25], "response/repetition": line(0, 0.8)},
     ),
 }
 
@@ -188,6 +216,53 @@ def test_a_fault_is_found_with_a_cure_and_at_the_same_step_live_as_afterwards(ru
 @pytest.mark.parametrize("name", LOOK_ALIKES)
 def test_what_only_looks_like_a_fault_is_left_alone(name):
     assert examine(*LOOK_ALIKES[name]) == {}
+
+
+def test_a_critic_raises_no_alarm_on_a_task_that_is_solved_or_learnt():
+    metrics = {"value/explained_variance": line(0, 0, noise=0.02), "reward/mean": line(20, 500, 500)}
+    assert not examine(PPO, metrics, task="CartPole-v1")
+    assert examine(PPO, metrics)["useless-critic"].severity == "info"
+
+
+def test_the_scores_that_solve_a_task_are_gymnasiums_and_hold_only_for_its_usual_form():
+    assert {id: gymnasium.spec(id).reward_threshold for id in SOLVED_AT} == SOLVED_AT
+    flat = {"reward/mean": line(-30, -30)}
+    assert not examine(PPO, flat, task="Acrobot-v1")
+    assert examine(PPO, flat, {"task.max_episode_steps": 30}, task="Acrobot-v1")
+
+
+@pytest.mark.parametrize(
+    "emptiness",
+    [
+        {"response/empty": [0] * 9 + [1] * 9},
+        {"response/length": [20] * 9 + [1] * 9, "response/ended": [1] * 18},
+    ],
+)
+def test_empty_responses_are_named_and_are_no_recovery_of_kl(emptiness):
+    metrics = emptiness | {"kl/reference": [1] * 5 + [90] * 4 + [9] * 9}
+    found = examine(RLHF, metrics, {"algorithm.learning_rate": 0.01})
+    assert found["empty-responses"].cure.changes == {"algorithm.learning_rate": 3e-4}
+    assert found["runaway-kl"].severity == "error"
+
+
+def test_one_answer_to_every_prompt_is_named_in_place_of_the_ties_that_it_causes():
+    metrics = {
+        "response/same_answer": [0.3, 0.5, 0.8] + [1] * 12,
+        "reward/tied_groups": [0, 0.2, 0.5] + [1] * 12,
+        "reward/correct": [0.2, 0.5, 0.5] + [0.25, 1, 0.5] * 4,
+    }
+    ((rule, finding),) = examine(GRPO, metrics, {"algorithm.learning_rate": 3e-4}).items()
+    assert rule == "same-answer" and "algorithm.group_size" not in finding.cure.changes
+    assert finding.cure.changes["algorithm.learning_rate"] < 1e-4
+
+
+def test_groups_that_are_tied_by_cut_off_responses_are_named_at_once_and_cured_by_length():
+    metrics = {"reward/tied_groups": [1, 1], "response/ended": [0.1, 0]}
+    found = examine(GRPO, metrics, {"algorithm.max_new_tokens": 48})
+    assert {rule: each.cure.changes["algorithm.max_new_tokens"] for rule, each in found.items()} == {
+        "tied-groups": 192,
+        "endless-responses": 192,
+    }
 
 
 def test_a_curriculum_that_moves_on_is_no_collapse():
@@ -222,7 +297,15 @@ def test_seeds_share_one_list_that_begins_with_the_earliest_cause():
 
 
 _NAMES = sorted(
-    {name for _, _, metrics, _ in FAULTS for name in metrics} | {"train/accuracy", "eval/accuracy"}
+    {name for _, _, metrics, _ in FAULTS for name in metrics}
+    | {
+        "train/accuracy",
+        "eval/accuracy",
+        "eval/return",
+        "eval/reward",
+        "response/empty",
+        "response/same_answer",
+    }
 )
 _VALUES = st.sampled_from([0.0, 1.0, -1.0, 0.6931, 1e-300, 1e308, -1e308, np.nan]) | st.floats(-100, 100)
 

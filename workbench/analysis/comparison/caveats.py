@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from workbench.analysis.comparison.cohorts import Cohort
+from workbench.analysis.comparison.cohorts import Cohort, by_task
+from workbench.analysis.comparison.seeds import UNEQUAL_LENGTHS
+from workbench.analysis.comparison.tasks import task_title
 from workbench.experiment.documents import flatten
 from workbench.runs.metrics.catalogue import label_of
 from workbench.runs.record import ACTIVE, Record
@@ -13,7 +15,6 @@ _TASK = ("task.kind", "task.env", "task.dataset")
 _CONDITIONS = ("task.env_args.", "task.max_episode_steps", "task.held_out", "task.columns.")
 _REWARD = ("task.reward.", "algorithm.unfinished_penalty")
 _MOST_NAMED = 3
-_UNEQUAL_LENGTHS = 1.1
 
 
 def caveats(cohorts: Sequence[Cohort], metric: str, is_timed: bool = False) -> list[str]:
@@ -47,10 +48,13 @@ def caveats(cohorts: Sequence[Cohort], metric: str, is_timed: bool = False) -> l
 
 def _of_tasks(cohorts: Sequence[Cohort], records: Sequence[Record], metric: str) -> Iterator[str]:
     settings = [flatten(document) for cohort in cohorts for document in cohort.documents if document]
-    titles = dict.fromkeys(record.task for record in records if record.task)
-    imported = {record.task for record in records if record.imported_from and record.task}
-    if _disagreed(settings, _TASK) or (imported and len(titles) > 1):
-        yield tr("These runs are not comparable: they are on different tasks ({tasks}).", tasks=_some(titles))
+    firsts = [cohorts[places[0]] for places in by_task(cohorts, metric)]
+    titles = dict.fromkeys(task_title(each.group.record, each.documents[0]) or "?" for each in firsts)
+    if len(titles) > 1:
+        yield tr(
+            "Runs on different tasks ({tasks}) are not comparable, so each task has its own verdicts.",
+            tasks=_some(titles),
+        )
         return
     if keys := _disagreed(settings, _CONDITIONS):
         yield tr("These runs are not comparable: their tasks differ in {settings}.", settings=_some(keys))
@@ -82,14 +86,14 @@ def _of_progress(records: Sequence[Record]) -> Iterator[str]:
             count=active,
             total=len(records),
         )
-    if cut := sum(record.status in ("failed", "interrupted", "stopped") for record in records):
+    if cut := sum(record.status in ("interrupted", "stopped") for record in records):
         yield tr(
             "{count} of {total} runs ended early, and count with their last value.",
             count=cut,
             total=len(records),
         )
     steps = [record.step for record in records if record.status == "finished"]
-    if steps and max(steps) > _UNEQUAL_LENGTHS * min(steps):
+    if steps and max(steps) > UNEQUAL_LENGTHS * min(steps):
         yield tr(
             "They trained for different lengths, from {least:,} to {most:,} steps.",
             least=min(steps),

@@ -1,16 +1,25 @@
 """Sorting the runs of a comparison into the things that are compared."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from workbench.analysis.comparison.labels import differing_settings, distinct_labels, setting_label
+from workbench.analysis.comparison.seeds import Seed
+from workbench.analysis.comparison.tasks import same_tasks, task_of, task_title
+from workbench.analysis.curves.bands import Membership
 from workbench.analysis.curves.shapes import SECONDS, STEPS
 from workbench.analysis.wording import setting_value
 from workbench.experiment.documents import flatten
 from workbench.experiment.settings import Document
 from workbench.runs.following import Contents
 from workbench.runs.groups import Group, group_entries, merge_seeds
+from workbench.runs.metrics.catalogue import look_up
+from workbench.runs.metrics.completeness import last_step
 from workbench.runs.metrics.log import Curve
 from workbench.runs.run import Run
 from workbench.runs.store import Entry
@@ -23,7 +32,7 @@ BY_SEED, BY_NAME, BY_TAGS, UNGROUPED = "seed", "name", "tags", "none"
 
 @dataclass(frozen=True)
 class Cohort:
-    """A group of runs, or a single one, with what each has written."""
+    """A group of runs on one task, or a single run, with what each has written."""
 
     group: Group
     label: str
@@ -45,38 +54,108 @@ class Cohort:
         steps = {entry.record.fork.step if entry.record.fork else None for entry in self.entries}
         return steps.pop() if len(steps) == 1 else None
 
+    @cached_property
+    def seeds(self) -> list[Seed]:
+        return [Seed(entry.record, each) for entry, each in zip(self.entries, self.contents, strict=True)]
+
     def curves(self, metric: str, against: str = STEPS) -> tuple[tuple[Curve, ...], tuple[Curve, ...]]:
         """Those that can be drawn, and beside each that of `against`, if it is a metric."""
-        having = [each.curves for each in self.contents if metric in each.curves]
-        if against not in (STEPS, SECONDS):
-            having = [own for own in having if against in own]
-            return tuple(own[metric] for own in having), tuple(own[against] for own in having)
-        # An imported log may have no times.
-        return tuple(own[metric] for own in having if against == STEPS or own[metric].seconds[-1]), ()
+        having = [each.curves for each in self.contents if _can_draw(each, metric, against)]
+        across = () if against in (STEPS, SECONDS) else tuple(own[against] for own in having)
+        return tuple(own[metric] for own in having), across
+
+    def membership(self, metric: str, against: str, worst: float) -> Membership:
+        longest = max(max(seed.record.step, last_step(seed.contents.curves)) for seed in self.seeds)
+        tenures = [
+            (seed.tenure(metric, longest), _can_draw(seed.contents, metric, against)) for seed in self.seeds
+        ]
+        return Membership(
+            tuple(tenure for tenure, is_drawn in tenures if is_drawn),
+            worst,
+            tuple(tenure for tenure, is_drawn in tenures if not is_drawn),
+        )
+
+
+def _can_draw(contents: Contents, metric: str, against: str) -> bool:
+    if metric not in contents.curves:
+        return False
+    # An imported log may have no times.
+    return (
+        bool(contents.curves[metric].seconds[-1])
+        if against == SECONDS
+        else against in (STEPS, *contents.curves)
+    )
+
+
+def by_task(cohorts: Sequence[Cohort], metric: str) -> list[list[int]]:
+    """The places of the cohorts whose values of this metric can be compared, a list for each task."""
+    tasks = [
+        max((task_of(seed.record, seed.contents.document, metric) for seed in cohort.seeds), key=len)
+        for cohort in cohorts
+    ]
+    return same_tasks(tasks)
+
+
+def worst_values(cohorts: Sequence[Cohort], metric: str) -> list[float]:
+    """What a lost run of each cohort counts as: the worst value that any run on its task ever logged."""
+    found = [math.nan] * len(cohorts)
+    better = look_up(metric).better
+    if better and any(seed.is_lost(metric) for cohort in cohorts for seed in cohort.seeds):
+        worse = np.fmax if better == "lower" else np.fmin
+        for places in by_task(cohorts, metric):
+            values = [seed.score(metric) for place in places for seed in cohorts[place].seeds]
+            values += [worse.reduce(curve.values) for at in places for curve in cohorts[at].curves(metric)[0]]
+            for place in places:
+                found[place] = float(worse.reduce(values))
+    return found
 
 
 def form_cohorts(
     entries: Sequence[Entry], contents_of: Callable[[Run], Contents], group_by: str = BY_SEED
 ) -> list[Cohort]:
     """In the order in which each first appears in `entries`; by a setting, in the order of its values."""
-    if group_by in (BY_SEED, UNGROUPED):
+    if group_by == BY_SEED:
         order = {entry.run: place for place, entry in enumerate(entries)}
-        if group_by == BY_SEED:
-            groups = merge_seeds(group_entries(entries))
-            groups.sort(key=lambda group: min(order[entry.run] for entry in group.entries))
-            names = [group.name for group in groups]
-        else:
-            groups = [Group(entry.run.id, (entry,)) for entry in entries]
-            names = [tr("{name}, seed {seed}", name=each.name, seed=each.record.seed) for each in entries]
-        labels = distinct_labels(names, [contents_of(group.entries[0].run).document for group in groups])
-        colours = [group.record.colour for group in groups]
+        groups = merge_seeds(group_entries(entries))
+        groups.sort(key=lambda group: min(order[entry.run] for entry in group.entries))
+        named = [(group.name, group) for group in groups]
+    elif group_by == UNGROUPED:
+        named = [
+            (tr("{name}, seed {seed}", name=each.name, seed=each.record.seed), Group(each.run.id, (each,)))
+            for each in entries
+        ]
     else:
         members = _by_value(entries, contents_of, group_by)
-        groups = [Group(label, tuple(own)) for label, own in members.items()]
-        labels, colours = list(members), list(range(len(groups)))
+        named = [(label, Group(label, tuple(own))) for label, own in members.items()]
+    named = [part for name, group in named for part in _split_by_task(name, group, contents_of)]
+    documents = [contents_of(group.entries[0].run).document for _, group in named]
+    labels = distinct_labels([name for name, _ in named], documents)
     return [
-        Cohort(group, label, tuple(contents_of(entry.run) for entry in group.entries), colour)
-        for group, label, colour in zip(groups, labels, colours, strict=True)
+        Cohort(
+            group,
+            label,
+            tuple(contents_of(entry.run) for entry in group.entries),
+            group.record.colour if group_by in (BY_SEED, UNGROUPED) else place,
+        )
+        for place, ((_, group), label) in enumerate(zip(named, labels, strict=True))
+    ]
+
+
+def _split_by_task(
+    name: str, group: Group, contents_of: Callable[[Run], Contents]
+) -> list[tuple[str, Group]]:
+    entries = group.entries
+    if len(entries) == 1 or (entries[0].config_hash and len({each.config_hash for each in entries}) == 1):
+        return [(name, group)]
+    documents = [contents_of(entry.run).document for entry in entries]
+    parts = same_tasks([task_of(entry.record, own) for entry, own in zip(entries, documents, strict=True)])
+    titles = [task_title(entries[part[0]].record, documents[part[0]]) for part in parts]
+    return [
+        (
+            f"{name}, {title}" if title and len(set(titles)) > 1 else name,
+            Group(group.id, tuple(entries[place] for place in part)),
+        )
+        for part, title in zip(parts, titles, strict=True)
     ]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from workbench.analysis.accuracy import group_accuracy_context
 from workbench.analysis.comparison.cohorts import settings_that_differ
 from workbench.analysis.comparison.labels import setting_labels
 from workbench.analysis.comparison.verdicts import Comparison
@@ -27,9 +28,19 @@ def score_table(comparison: Comparison) -> list[Column]:
         Column(
             comparison.score_title,
             [_score(cohort_score.estimate) for cohort_score in comparison.cohort_scores],
-            tr("Of each run's last value, with its 95% bootstrap interval over runs."),
+            tr(
+                "Of each run's last value, with its bootstrap interval over runs. That holds the true value "
+                "about 75% of the time with 3 runs, and 87% with 5."
+            ),
         ),
     ]
+    contexts = [
+        group_accuracy_context([entry.record.summary for entry in cohort.entries], comparison.metric)
+        for cohort in cohorts
+    ]
+    if any(contexts):
+        meaning = tr("How much the accuracy could differ on other rows, and the count that it rests on.")
+        columns.append(Column(tr("On the held-out rows"), [each or "–" for each in contexts], meaning))
     if reaches := [cohort_score.reach for cohort_score in comparison.cohort_scores if cohort_score.reach]:
         value = number(comparison.threshold)
         meaning = tr("The median over runs, of which one that never got there counts as the slowest.")

@@ -2,17 +2,23 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations, product
 from statistics import median
 
 from workbench.analysis.comparison.caveats import caveats
-from workbench.analysis.comparison.cohorts import Cohort
+from workbench.analysis.comparison.cohorts import Cohort, by_task, worst_values
 from workbench.analysis.curves.thresholds import Reach, reach
-from workbench.analysis.statistics.difference import FEWEST_SEEDS, Difference, difference
-from workbench.analysis.statistics.estimates import Centre, Estimate, estimate
+from workbench.analysis.statistics.difference import (
+    FEWEST_SEEDS,
+    Difference,
+    difference,
+    fails_more_often,
+    probability_of_higher,
+)
+from workbench.analysis.statistics.estimates import Centre, Estimate, estimate, kept
 from workbench.analysis.wording import number
 from workbench.runs.metrics.catalogue import label_of, look_up
 from workbench.system.translation import marked, tr
@@ -27,9 +33,15 @@ _cached_difference = lru_cache(maxsize=256)(difference)
 class CohortScore:
     cohort: Cohort
     scores: tuple[float, ...]
-    """Each run's last value, or NaN."""
+    """Each run's last value, or NaN. A lost run has the worst value of any run on its task."""
+    lost: tuple[bool, ...]
+    """Which runs diverged or failed."""
     estimate: Estimate
     reach: Reach | None
+
+    @property
+    def lost_share(self) -> float:
+        return sum(self.lost) / len(self.lost)
 
 
 @dataclass(frozen=True)
@@ -39,6 +51,8 @@ class Verdict:
     difference: Difference
     improvement: float
     """The probability that a run of the first is better than one of the second."""
+    is_different: bool | None
+    """None where it cannot be told."""
     sentence: str
 
 
@@ -49,7 +63,7 @@ class Comparison:
     threshold: float | None
     cohort_scores: Sequence[CohortScore]
     verdicts: Sequence[Verdict]
-    """The first is on the best and the second best. Of many cohorts, only the best meets each other."""
+    """Task by task, beginning with the best two. Of many cohorts, only the best meets each other."""
     warnings: Sequence[str]
 
     @property
@@ -59,12 +73,14 @@ class Comparison:
     @property
     def sentences(self) -> list[str]:
         """The verdicts', of which several that lack seeds are said once."""
-        if sum(verdict.difference.interval is None for verdict in self.verdicts) < 2:
+        lacking = [
+            it for it in self.verdicts if it.is_different is None and not any(it.first.lost + it.second.lost)
+        ]
+        if len(lacking) < 2:
             return [verdict.sentence for verdict in self.verdicts]
-        lacking = tr(
-            "There are too few seeds to tell groups of under {fewest} runs apart.", fewest=FEWEST_SEEDS
-        )
-        return list(dict.fromkeys(it.sentence if it.difference.interval else lacking for it in self.verdicts))
+        once = tr("There are too few seeds to tell groups of under {fewest} runs apart.", fewest=FEWEST_SEEDS)
+        said = {verdict.sentence for verdict in lacking}
+        return list(dict.fromkeys(once if it.sentence in said else it.sentence for it in self.verdicts))
 
     @property
     def score_title(self) -> str:
@@ -87,25 +103,20 @@ def compare(
     metric = metric or usual_metric(cohorts)
     rising = threshold is not None and _is_rising(cohorts, metric, threshold)
     cohort_scores = []
-    for cohort in cohorts:
-        scores = _final_scores(cohort, metric)
-        reached = None if threshold is None else reach(cohort.curves(metric)[0], threshold, rising)
-        cohort_scores.append(CohortScore(cohort, scores, estimate(scores, centre), reached))
+    for cohort, worst in zip(cohorts, worst_values(cohorts, metric), strict=True):
+        lost = tuple(seed.is_lost(metric) for seed in cohort.seeds)
+        scores = tuple(worst if seed.is_lost(metric) else seed.score(metric) for seed in cohort.seeds)
+        # With no value to count the lost runs as, the others alone would give too good a picture.
+        counted = () if any(lost) and math.isnan(worst) else scores
+        reached = None if threshold is None else _reach(cohort, metric, threshold, rising)
+        cohort_scores.append(CohortScore(cohort, scores, lost, estimate(counted, centre), reached))
     verdicts = [
-        _verdict(cohort_scores[a], cohort_scores[b], metric, centre) for a, b in _pairs(cohort_scores, metric)
+        _verdict(first, second, metric, centre)
+        for places in by_task(cohorts, metric)
+        for first, second in _pairs([cohort_scores[place] for place in places], metric)
     ]
-    warnings = caveats(cohorts, metric, is_timed or threshold is not None)
-    warnings += [
-        tr(
-            "{count} of {total} runs of “{name}” have no finite {metric}, and are left out.",
-            count=len(each.scores) - each.estimate.count,
-            total=len(each.scores),
-            name=each.cohort.label,
-            metric=label_of(metric),
-        )
-        for each in cohort_scores
-        if each.estimate.count < len(each.scores) and not each.cohort.group.is_active
-    ]
+    warnings = [warning for each in cohort_scores for warning in _of_missing_scores(each, metric)]
+    warnings = [*caveats(cohorts, metric, is_timed or threshold is not None), *warnings]
     if sum(verdict.difference.interval is not None for verdict in verdicts) > 1:
         warnings.append(
             tr("Each verdict has its own 5% risk of a false difference, so among many, expect one by chance.")
@@ -113,14 +124,36 @@ def compare(
     return Comparison(metric, centre, threshold, cohort_scores, verdicts, warnings)
 
 
-def _final_scores(cohort: Cohort, metric: str) -> tuple[float, ...]:
-    scores = [
-        float(contents.curves[metric].values[-1])
-        if metric in contents.curves
-        else entry.record.summary.get(metric)
-        for entry, contents in zip(cohort.entries, cohort.contents, strict=True)
-    ]
-    return tuple(score if score is not None and math.isfinite(score) else math.nan for score in scores)
+def _reach(cohort: Cohort, metric: str, threshold: float, rising: bool) -> Reach:
+    unlogged = sum(seed.is_lost(metric) and metric not in seed.contents.curves for seed in cohort.seeds)
+    return reach(cohort.curves(metric)[0], threshold, rising, unlogged)
+
+
+def _of_missing_scores(scored: CohortScore, metric: str) -> Iterator[str]:
+    words = {"total": len(scored.scores), "name": scored.cohort.label, "metric": label_of(metric)}
+    if any(scored.lost) and scored.estimate.count:
+        yield tr(
+            "{count} of {total} runs of “{name}” diverged or failed. Each counts as {worst}, "
+            "the worst {metric} that any of these runs logged on this task.",
+            count=sum(scored.lost),
+            worst=number(scored.scores[scored.lost.index(True)]),
+            **words,
+        )
+    elif any(scored.lost):
+        yield tr(
+            "{count} of {total} runs of “{name}” diverged or failed, so it has no {metric} to compare.",
+            count=sum(scored.lost),
+            **words,
+        )
+    unscored = sum(
+        math.isnan(score) and not lost for score, lost in zip(scored.scores, scored.lost, strict=True)
+    )
+    if unscored and not scored.cohort.group.is_active:
+        yield tr(
+            "{count} of {total} runs of “{name}” logged no {metric}, and are left out.",
+            count=unscored,
+            **words,
+        )
 
 
 def _is_rising(cohorts: Sequence[Cohort], metric: str, threshold: float) -> bool:
@@ -131,20 +164,23 @@ def _is_rising(cohorts: Sequence[Cohort], metric: str, threshold: float) -> bool
     return bool(median([start for start in starts if math.isfinite(start)] or [threshold]) <= threshold)
 
 
-def _pairs(cohort_scores: Sequence[CohortScore], metric: str) -> list[tuple[int, int]]:
+def _pairs(rivals: Sequence[CohortScore], metric: str) -> list[tuple[CohortScore, CohortScore]]:
     towards = 1 if look_up(metric).better == "lower" else -1
-    scored = [index for index, each in enumerate(cohort_scores) if each.estimate.count]
-    ranked = sorted(scored, key=lambda index: towards * cohort_scores[index].estimate.value)
+    scored = [index for index, each in enumerate(rivals) if each.estimate.count]
+    ranked = sorted(scored, key=lambda at: (towards * rivals[at].estimate.value, rivals[at].lost_share))
     pairs = combinations(ranked, 2) if len(ranked) <= _MOST_TO_PAIR else product(ranked[:1], ranked[1:])
-    return [(min(pair), max(pair)) for pair in pairs]
+    return [(rivals[min(pair)], rivals[max(pair)]) for pair in pairs]
 
 
 def _verdict(first: CohortScore, second: CohortScore, metric: str, centre: Centre) -> Verdict:
-    found = _cached_difference(first.scores, second.scores, centre)
     towards = -1 if look_up(metric).better == "lower" else 1
+    found = _cached_difference(first.scores, second.scores, centre)
+    found = replace(
+        found, probability=probability_of_higher(_ranked(first, towards), _ranked(second, towards))
+    )
     improvement = found.probability if towards > 0 else 1 - found.probability
     # The sentence speaks of whichever is ahead.
-    flip = -1 if towards * (found.sign or found.value) < 0 else 1
+    flip = -1 if (towards * (found.sign or found.value) or improvement - 0.5) < 0 else 1
     ahead, behind = (first, second)[::flip]
     low, high = sorted(flip * end + 0.0 for end in found.interval or (0, 0))
     words = {
@@ -157,6 +193,7 @@ def _verdict(first: CohortScore, second: CohortScore, metric: str, centre: Centr
         "high": number(high),
         "chance": f"{improvement if flip > 0 else 1 - improvement:.0%}",
     }
+    is_different = bool(found.sign) if found.interval else None
     if found.interval is None:
         sentence = tr(
             "There are too few seeds to tell “{first}” from “{second}”: they have {a} and {b}, "
@@ -164,6 +201,20 @@ def _verdict(first: CohortScore, second: CohortScore, metric: str, centre: Centr
             a=ahead.estimate.count,
             b=behind.estimate.count,
             fewest=FEWEST_SEEDS,
+            **words,
+        )
+    elif _lead_is_in_doubt(ahead, behind, centre):
+        is_different = False
+        sentence = tr(
+            "“{first}” cannot be said to beat “{second}”, because too many of its runs were lost. "
+            "The probability of improvement is {chance}.",
+            **words,
+        )
+    elif not found.sign and fails_more_often(behind.lost, ahead.lost):
+        is_different = True
+        sentence = tr(
+            "“{first}” is better than “{second}”, because clearly fewer of its runs were lost: {difference} "
+            "in {metric} ({centre}), and the probability of improvement is {chance}.",
             **words,
         )
     elif not found.sign:
@@ -184,4 +235,26 @@ def _verdict(first: CohortScore, second: CohortScore, metric: str, centre: Centr
             "({centre}; 95% interval {low} to {high}), and a run of it is higher with probability {chance}.",
             **words,
         )
-    return Verdict(first, second, found, improvement, sentence)
+    losses = [
+        tr(
+            "{count} of {total} runs of “{name}” diverged or failed, which counts against it.",
+            count=sum(each.lost),
+            total=len(each.lost),
+            name=each.cohort.label,
+        )
+        for each in (ahead, behind)
+        if any(each.lost)
+    ]
+    return Verdict(first, second, found, improvement, is_different, " ".join([sentence, *losses]))
+
+
+def _ranked(scored: CohortScore, towards: int) -> list[float]:
+    """A lost run does worse than any that ended with a score."""
+    runs = zip(scored.scores, scored.lost, strict=True)
+    return [-towards * math.inf if lost else score for score, lost in runs if not math.isnan(score)]
+
+
+def _lead_is_in_doubt(ahead: CohortScore, behind: CohortScore, centre: Centre) -> bool:
+    """Whether it lost more of its runs, and its centre depends on the value that they were given."""
+    trimmed = kept(ahead.estimate.count, centre).start
+    return ahead.lost_share > behind.lost_share and sum(ahead.lost) > trimmed

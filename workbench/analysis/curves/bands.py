@@ -1,4 +1,4 @@
-"""One band from the curves of several seeds, which may differ in steps and length."""
+"""One band from the curves of several seeds. Each of its points rests on all of them."""
 
 import math
 from collections.abc import Sequence
@@ -13,8 +13,30 @@ Points = tuple[Array, Array]
 
 
 @dataclass(frozen=True)
+class Tenure:
+    """How far a seed trained, which may be further than it logged one metric. Its last value holds so far."""
+
+    step: float = math.inf
+    seconds: float = math.inf
+    is_lost: bool = False
+    """It diverged or failed there, and counts with the worst value from then on."""
+
+
+@dataclass(frozen=True)
+class Membership:
+    """How the seeds of a group count in one metric's band."""
+
+    tenures: tuple[Tenure, ...] = ()
+    """One for each curve. Without them, every seed trained to the end."""
+    worst: float = math.nan
+    """What a lost seed counts as. NaN where the metric has no better end, and then the band stops."""
+    absent: tuple[Tenure, ...] = ()
+    """Of the seeds that have no curve of this metric."""
+
+
+@dataclass(frozen=True)
 class Band:
-    """The centre of the seeds at each place, and its 95% bootstrap interval. NaN where there is no seed."""
+    """The centre of the seeds at each place, and its bootstrap interval. NaN where a seed is missing."""
 
     centre: Array
     low: Array
@@ -33,16 +55,17 @@ def common_places(xs: Sequence[Array], low: float, high: float, most: int) -> Ar
     return np.unique(np.concatenate([even[(even > min(ends)) & (even < max(ends))], ends]))
 
 
-def aligned(curves: Sequence[Points], places: Array) -> Array:
-    """(places, curves). Each counts between its own first and last x, and is NaN beyond."""
-    columns = [np.interp(places, x, values, left=np.nan, right=np.nan) for x, values in curves]
-    return np.clip(np.stack(columns, axis=1), -LARGEST, LARGEST)
+def aligned(curve: Points, places: Array, until: float = math.inf, after: float = math.nan) -> Array:
+    """A seed's value at each place: NaN before its first point, its last value to `until`, then `after`."""
+    x, values = curve
+    own = np.interp(places, x, values, left=np.nan) if len(x) else np.full(len(places), np.nan)
+    return np.clip(np.where(places <= until, own, after), -LARGEST, LARGEST)
 
 
-def band(curves: Sequence[Points], places: Array, centre: Centre, resamples: int) -> Band:
-    ordered = np.sort(aligned(curves, places), axis=1)
-    counts = np.isfinite(ordered).sum(axis=1)
-    found = np.full((3, len(places)), np.nan)
-    for count in np.unique(counts[counts > 0]):
-        found[:, counts == count] = bootstrap(ordered[counts == count, :count], centre, resamples)
+def band(seeds: Sequence[Array], centre: Centre, resamples: int) -> Band:
+    """`seeds` are aligned to the same places."""
+    ordered = np.sort(np.stack(seeds, axis=1), axis=1)
+    is_whole = np.isfinite(ordered).all(axis=1)
+    found = np.full((3, len(ordered)), np.nan)
+    found[:, is_whole] = bootstrap(ordered[is_whole], centre, resamples)
     return Band(*found)

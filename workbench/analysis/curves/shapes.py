@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
-from workbench.analysis.curves.bands import Points, band, common_places
+from workbench.analysis.curves.bands import Membership, Points, Tenure, aligned, band, common_places
 from workbench.analysis.curves.smoothing import smoothing_for
 from workbench.analysis.curves.thinning import Series
 from workbench.analysis.statistics.estimates import LARGEST, Array, Centre
@@ -44,7 +45,7 @@ class Outline:
     raw: Array | None = None
     band: tuple[Array, Array] | None = None
     strands: Sequence[Points] = ()
-    """Each seed's own path."""
+    """Each seed's own path; against steps or time, only where the band lacks another seed."""
     gaps: Array = field(default_factory=_nothing)
     """Where a value was not finite."""
     spikes: Points = field(default_factory=lambda: (_nothing(), _nothing()))
@@ -66,6 +67,7 @@ class Shape:
 
     def __init__(self, style: Style) -> None:
         self.style = style
+        self._membership = Membership()
         self._series: list[Series] = []
         self._across: list[Series] = []
         self._path: tuple[Array, Outline] | None = None
@@ -82,6 +84,10 @@ class Shape:
         if taken:
             self._path = None
         return taken
+
+    def count_as(self, membership: Membership) -> None:
+        if membership != self._membership:
+            self._membership, self._path = membership, None
 
     def has_positive(self) -> bool:
         return any(series.has_positive() for series in self._series)
@@ -101,15 +107,16 @@ class Shape:
             return self._trace_path()[1]
         gaps = np.concatenate([series.gaps(low, high, bins // 3) for series in self._series])
         thinned = [series.thinned(low, high, bins) for series in self._series]
-        if len(thinned) == 1:
+        if not self._is_group:
             x, line, raw = thinned[0]
             is_smoothed = self._series[0].line is not self._series[0].raw
             return Outline(x, _clipped(line), _clipped(raw) if is_smoothed else None, gaps=gaps)
         places = common_places([series.x for series in self._series], low, high, 2 * bins)
-        seeds = band(self._lines(self._series), places, self.style.centre, _RESAMPLES)
+        seeds = band(self._seeds_at(places), self.style.centre, _RESAMPLES)
         x, _, raw = np.concatenate(thinned, axis=1)
         spikes = _spikes(x, raw, len(thinned))
-        return Outline(places, seeds.centre, band=(seeds.low, seeds.high), gaps=gaps, spikes=spikes)
+        strands = self._strands(places, np.isfinite(seeds.centre))
+        return Outline(places, seeds.centre, None, (seeds.low, seeds.high), strands, gaps, spikes)
 
     def read_at(self, x: float) -> Reading | None:
         """The point nearest to `x`, or None beyond the curve's ends."""
@@ -125,7 +132,9 @@ class Shape:
             ((series, at) for series in self._series for at in range(*_around(series.x, x))),
             key=lambda point: abs(point[0].x[point[1]] - x),
         )
-        seeds = band(self._lines(self._series), series.x[at : at + 1], self.style.centre, 1)
+        if not self._is_group:
+            return Reading(float(series.steps[at]), float(series.line[at]))
+        seeds = band(self._seeds_at(series.x[at : at + 1]), self.style.centre, 1)
         return Reading(float(series.steps[at]), float(seeds.centre[0]))
 
     def place_of(self, step: float) -> float:
@@ -137,25 +146,52 @@ class Shape:
             return float(np.interp(step, steps, path.x))
         return float(np.interp(step, self._series[0].steps, self._series[0].x))
 
+    @property
+    def _is_group(self) -> bool:
+        return len(self._series) + len(self._membership.absent) > 1
+
+    def _tenures(self) -> Sequence[Tenure]:
+        return self._membership.tenures or [Tenure()] * len(self._series)
+
+    def _seeds_at(self, places: Array) -> list[Array]:
+        """What each seed of the group counts as."""
+        worst, seeds = self._membership.worst, []
+        curves = [
+            *(series.finite() for series in self._series),
+            *[(_nothing(), _nothing())] * len(self._membership.absent),
+        ]
+        for curve, tenure in zip(curves, [*self._tenures(), *self._membership.absent], strict=True):
+            until = tenure.seconds if self.style.against == SECONDS else tenure.step
+            until = until if len(curve[0]) else -np.inf
+            seeds.append(aligned(curve, places, until, worst if tenure.is_lost else np.nan))
+        return seeds
+
+    def _strands(self, places: Array, has_band: NDArray[np.bool_]) -> list[Points]:
+        """Each joins the band's first or last point."""
+        outside = np.convolve(~has_band, [1, 1, 1])[1:-1] > 0
+        if not outside.any():
+            return []
+        return [
+            (places, np.where(outside, aligned(series.finite(), places, series.x[-1]), np.nan))
+            for series in self._series
+        ]
+
     def _trace_path(self) -> tuple[Array, Outline]:
         if self._path is None:
             xs = [series.x for series in self._series]
             steps = common_places(xs, min(x[0] for x in xs), max(x[-1] for x in xs), _PATH_POINTS)
             strands = []
-            for pair in zip(self._across, self._series, strict=True):
-                x, y = (band(self._lines([series]), steps, "mean", 1).centre for series in pair)
+            for across, series, tenure in zip(self._across, self._series, self._tenures(), strict=True):
+                x, y = (aligned(each.finite(), steps, tenure.step) for each in (across, series))
                 is_whole = np.isfinite(x + y)
                 strands.append((np.where(is_whole, x, np.nan), np.where(is_whole, y, np.nan)))
+            absent = [np.full(len(steps), np.nan) for _ in self._membership.absent]
             x, y = (
-                band([(steps, strand[side]) for strand in strands], steps, self.style.centre, 1).centre
+                band([*(strand[side] for strand in strands), *absent], self.style.centre, 1).centre
                 for side in (0, 1)
             )
-            self._path = steps, Outline(x, y, strands=strands if len(strands) > 1 else ())
+            self._path = steps, Outline(x, y, strands=strands if self._is_group else ())
         return self._path
-
-    @staticmethod
-    def _lines(series: Sequence[Series]) -> list[Points]:
-        return [(each.x, each.line) for each in series]
 
 
 def _clipped(values: Array) -> Array:

@@ -46,6 +46,7 @@ class Series:
         self._smoother = Smoother(self._smoothing)
         self._line, self._clock, self._gaps = _Growing(1), _Growing(1), _Growing(1)
         self._levels: list[_Growing] = []
+        self._finite, self._sifted = _Growing(2), 0
         self.steps = self.x = self.raw = self.line = np.empty(0)
 
     def follow(self, curve: Curve, most: int | None = None) -> int:
@@ -69,6 +70,15 @@ class Series:
         self._gaps.append(self.x[start:][~np.isfinite(self.raw[start:])])
         self._summarise(start, end)
         return end - start
+
+    def finite(self) -> tuple[Array, Array]:
+        """x and smoothed values, without the gaps."""
+        if not self._gaps.rows.size:
+            return self.x, self.line
+        new = np.array([self.x[self._sifted :], self.line[self._sifted :]])
+        self._finite.append(new[:, np.isfinite(new[1])])
+        self._sifted = len(self.x)
+        return self._finite.rows[0], self._finite.rows[1]
 
     def thinned(self, low: float, high: float, bins: int) -> tuple[Array, Array, Array]:
         """x, smoothed and raw values: the least and greatest in each of `bins` equal spans of [low, high].

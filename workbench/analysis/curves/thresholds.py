@@ -24,16 +24,20 @@ class Reach:
     seconds: float | None
 
 
-def reach(curves: Sequence[Curve], threshold: float, rising: bool) -> Reach:
-    """A run gets there at its first logged value that is at or past the threshold."""
+def reach(curves: Sequence[Curve], threshold: float, rising: bool, unlogged: int = 0) -> Reach:
+    """A run gets there at its first logged value that is at or past the threshold.
+
+    `unlogged` more runs failed before they logged any.
+    """
     found = [(curve, _search(curve.lineage, threshold, rising).advance(curve)) for curve in curves]
     steps = [math.inf if at is None else float(curve.steps[at]) for curve, at in found]
     seconds = [math.inf if at is None else float(curve.seconds[at]) for curve, at in found]
+    steps, seconds = ([*own, *[math.inf] * unlogged] for own in (steps, seconds))
     is_timed = all(curve.seconds[-1] for curve in curves)
     reached = sum(at is not None for _, at in found)
-    if 2 * reached <= len(curves):
-        return Reach(reached, len(curves), None, None)
-    return Reach(reached, len(curves), median(steps), median(seconds) if is_timed else None)
+    if 2 * reached <= len(steps):
+        return Reach(reached, len(steps), None, None)
+    return Reach(reached, len(steps), median(steps), median(seconds) if is_timed else None)
 
 
 class _Search:

@@ -44,3 +44,13 @@ def firmer_reference(history: History) -> Cure:
         tr("Raise the KL penalty, and let it adapt to a target."),
         {"algorithm.kl_control": "adaptive", "algorithm.kl_coefficient": price},
     )
+
+
+def longer_responses(history: History) -> Cure:
+    """Where hardly any response ends, twice the length is seldom enough."""
+    tokens = int(history.number("algorithm.max_new_tokens"))
+    more = max(48, (4 if history["response/ended"].start() < 0.25 else 2) * tokens) - tokens
+    changes = {"algorithm.max_new_tokens": tokens + more}
+    if (room := int(history.number("algorithm.max_length"))) < 2 * (tokens + more):
+        changes["algorithm.max_length"] = room + more
+    return Cure(tr("Allow longer responses."), changes)

@@ -7,17 +7,19 @@ import numpy as np
 
 from workbench.analysis.diagnosis.finding import Finding
 from workbench.analysis.diagnosis.history import History
-from workbench.analysis.diagnosis.rules import hacking, policy, preference, reward, value
+from workbench.analysis.diagnosis.rules import hacking, policy, preference, responses, reward, value
 from workbench.analysis.diagnosis.series import Condenser
 from workbench.experiment.documents import flatten, with_values
 from workbench.experiment.settings import Document
 from workbench.experiment.validation import validate
 from workbench.runs.metrics.log import Curve
-from workbench.runs.record import Record
+from workbench.runs.record import ACTIVE, Record
 from workbench.runs.run import Run
 from workbench.system.errors import InputError
 
 RULES = (
+    responses.empty_responses,
+    responses.same_answer,
     policy.large_updates,
     policy.entropy_collapse,
     policy.negative_kl,
@@ -26,7 +28,8 @@ RULES = (
     reward.no_reward_signal,
     reward.collapse_after_peak,
     reward.tied_groups,
-    reward.endless_responses,
+    reward.not_learning,
+    responses.endless_responses,
     value.useless_critic,
     value.diverging_q_values,
     value.loss_not_finite,
@@ -35,7 +38,19 @@ RULES = (
     preference.overfitting,
 )
 # Faults that only follow from another, and that go unsaid while that one stands.
-_FOLLOWS_FROM = {"useless-critic": ("no-reward-signal", "entropy-collapse")}
+_FOLLOWS_FROM = {
+    "useless-critic": ("no-reward-signal", "entropy-collapse"),
+    "tied-groups": ("empty-responses", "same-answer"),
+    "no-reward-signal": ("empty-responses", "same-answer"),
+    "not-learning": (
+        "no-reward-signal",
+        "entropy-collapse",
+        "diverging-q-values",
+        "empty-responses",
+        "same-answer",
+        "tied-groups",
+    ),
+}
 
 
 class Diagnoser:
@@ -43,7 +58,9 @@ class Diagnoser:
 
     def __init__(self, record: Record, document: Document) -> None:
         self.document = document
-        self.history = History(record.kind, record.algorithm, {}, flatten(document))
+        self.history = History(
+            record.kind, record.algorithm, {}, flatten(document), steps=last_step_of(record), task=record.task
+        )
         self._condensers: dict[str, Condenser] = {}
         self._findings: list[Finding] = []
         self._valid_changes: dict[str, bool] = {}
@@ -84,6 +101,10 @@ class Diagnoser:
 
 def diagnose(run: Run) -> list[Finding]:
     return Diagnoser(run.stored_record(), run.document()).examine(run.curves())
+
+
+def last_step_of(record: Record) -> int:
+    return record.total_steps if record.status in ACTIVE else record.step
 
 
 def last_good_checkpoint(good_until: int | None, checkpoints: Iterable[int]) -> int | None:

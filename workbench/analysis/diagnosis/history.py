@@ -1,10 +1,14 @@
 """What a rule is given: a run's condensed curves, and what is known of how it was trained."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from workbench.analysis.diagnosis.series import Mask, Series
+from workbench.analysis.diagnosis.solved_scores import SOLVED_AT
 from workbench.experiment.capabilities import Capabilities
 from workbench.experiment.registry import capabilities_of
 from workbench.runs.metrics.log import Array
@@ -20,6 +24,9 @@ class History:
     """By dotted key. An imported run has none."""
     gaps: Mapping[str, float] = field(default_factory=dict)
     """The first step at which each metric was not finite."""
+    steps: float = math.inf
+    """How many it will have taken when it ends."""
+    task: str = ""
 
     def __getitem__(self, metric: str) -> Series:
         return self.series.get(metric, Series())
@@ -29,7 +36,29 @@ class History:
         return float(value) if isinstance(value, int | float) else otherwise
 
     def is_solved(self, steps: Array) -> Mask:
-        return self["reward/correct"].at(steps) > 0.8
+        correct, returns = self["reward/correct"], self["reward/mean"]
+        level = np.fmax(self["eval/return"].at(steps), returns.at(steps, returns.mean(5)))
+        return (
+            (correct.at(steps, correct.mean_so_far(5, fewest=1)) > 0.8)
+            | (self["eval/success"].at(steps) > 0.9)
+            | (level >= self.solved_at)
+        )
+
+    @property
+    def solved_at(self) -> float:
+        """The return that solves its task, or NaN if that is not known."""
+        is_changed = self.number("task.max_episode_steps") or any(
+            value != {} for key, value in self.settings.items() if key.startswith("task.env_args")
+        )
+        return math.nan if is_changed else SOLVED_AT.get(self.task, math.nan)
+
+    @property
+    def empty_responses(self) -> Series:
+        """Their share. Where it was not logged, responses of one token that end by themselves are empty."""
+        if "response/empty" in self.series:
+            return self["response/empty"]
+        length = self["response/length"]
+        return length.with_values((length.values < 1.2) & (self["response/ended"].at(length.steps) > 0.9))
 
     @property
     def capabilities(self) -> Capabilities:

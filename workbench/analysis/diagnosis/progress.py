@@ -39,6 +39,10 @@ class Progress:
         gain = self.best - self.start
         return (gain > 6 * self.error) & (gain > 0.1 * abs(self.start))
 
+    def has_gained(self, amount: float) -> Mask:
+        """Whether its best so far is clearly above where it began, and by this much."""
+        return (self.best - self.start > 4 * self.error) & (self.best - self.start > amount)
+
     @property
     def kept(self) -> Array:
         """The share of its greatest gain that it still has."""

@@ -33,6 +33,10 @@ class Series:
         sums = np.concatenate([[0.0], np.cumsum(self.values)])
         return np.where(ends >= width, (sums[ends] - sums[np.maximum(ends - width, 0)]) / width, np.nan)
 
+    def mean_so_far(self, width: int, fewest: int) -> Array:
+        """As `mean`, but it begins with the mean of the first `fewest` points."""
+        return self.mean(np.clip(np.arange(1, len(self) + 1), fewest, width))
+
     def median(self, width: int) -> Array:
         medians = np.full(len(self), np.nan)
         if len(self) >= width:

@@ -8,20 +8,28 @@ from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.summary.writer.record_writer import RecordWriter
 
 from workbench.analysis.comparison.cohorts import Cohort
+from workbench.analysis.comparison.seeds import Seed
 from workbench.analysis.exports.plain_text import as_file_name, printable
 from workbench.runs.metrics.log import Curve
 
 _FILE = "events.out.tfevents.workbench"
 
 
+def event_files(cohorts: Sequence[Cohort], folder: Path) -> dict[Path, Seed]:
+    return {
+        folder
+        / as_file_name(cohort.label)
+        / f"seed {entry.record.seed} {as_file_name(entry.run.id)}"
+        / _FILE: seed
+        for cohort in cohorts
+        for entry, seed in zip(cohort.entries, cohort.seeds, strict=True)
+    }
+
+
 def write_events(cohorts: Sequence[Cohort], folder: Path) -> None:
-    for cohort in cohorts:
-        for entry, contents in zip(cohort.entries, cohort.contents, strict=True):
-            own = (
-                folder / as_file_name(cohort.label) / f"seed {entry.record.seed} {as_file_name(entry.run.id)}"
-            )
-            own.mkdir(parents=True, exist_ok=True)
-            write_run(contents.curves, entry.record.created, own / _FILE)
+    for path, seed in event_files(cohorts, folder).items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_run(seed.contents.curves, seed.record.created, path)
 
 
 def write_run(curves: Mapping[str, Curve], began: float, path: Path) -> None:

@@ -16,7 +16,8 @@ from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from workbench.analysis.comparison.cohorts import Cohort
 from workbench.analysis.comparison.verdicts import CENTRES, Comparison
-from workbench.analysis.curves.shapes import SECONDS, STEPS, Shape, Style
+from workbench.analysis.curves.shapes import SECONDS, STEPS
+from workbench.analysis.exports.drawn import drawn
 from workbench.analysis.exports.fonts import fonts_for
 from workbench.analysis.exports.plain_text import printable
 from workbench.analysis.exports.request import Request
@@ -29,7 +30,6 @@ Dash = Literal["-", "--", ":", "-."]
 _OKABE_ITO = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444")
 _DASHES: tuple[Dash, ...] = ("-", "--", ":", "-.")
 _COLUMN_INCHES, _PAGE_INCHES, _ROW_INCHES = 3.4, 7.0, 2.2
-_BINS = 400
 _MOST_IN_LEGEND = 28
 _MOST_PLOTS = 36
 _STYLE: dict[str, Any] = {
@@ -85,7 +85,7 @@ def curves_figure(comparison: Comparison, request: Request, format: Format) -> b
 
 
 def scores_figure(comparison: Comparison, format: Format) -> bytes:
-    """Each run's final score as a dot, under its cohort's centre and interval."""
+    """Each run's score as a dot, or a cross if it was lost, under its cohort's centre and interval."""
     cohort_scores = comparison.cohort_scores[: 4 * _MOST_IN_LEGEND]
     cohorts = [cohort_score.cohort for cohort_score in cohort_scores]
 
@@ -94,17 +94,19 @@ def scores_figure(comparison: Comparison, format: Format) -> bytes:
         for row, (cohort_score, (colour, _)) in enumerate(
             zip(cohort_scores, line_styles(cohorts), strict=True)
         ):
-            heights = row + (
-                np.linspace(-0.16, 0.16, len(cohort_score.scores)) if cohort_score.scores[1:] else 0
+            scores, lost = np.array(cohort_score.scores), np.array(cohort_score.lost)
+            heights = row + np.linspace(-0.16, 0.16, len(scores)) * (len(scores) > 1)
+            axes.scatter(scores[~lost], heights[~lost], s=9, color=colour, linewidths=0, zorder=3)
+            axes.scatter(
+                scores[lost], heights[lost], s=12, color=colour, marker="x", linewidths=0.8, zorder=3
             )
-            axes.scatter(cohort_score.scores, heights, s=9, color=colour, linewidths=0, zorder=3)
             if interval := cohort_score.estimate.interval:
                 axes.fill_betweenx([row - 0.28, row + 0.28], *interval, color=colour, alpha=0.2, linewidth=0)
                 axes.vlines(cohort_score.estimate.value, row - 0.32, row + 0.32, color=colour, linewidth=1.4)
         axes.set_yticks(range(len(cohorts)), [_wrapped(cohort.label, 44) for cohort in cohorts])
         axes.set_ylim(len(cohorts) - 0.5, -0.5)
         axes.set_xlabel(
-            f"Final {_title(comparison.metric)}: each run, {CENTRES[comparison.centre]} and 95% interval"
+            f"Final {_title(comparison.metric)}: each run, {CENTRES[comparison.centre]} and bootstrap interval"
         )
         axes.tick_params(axis="y", length=0)
         axes.spines["left"].set_visible(False)
@@ -123,15 +125,15 @@ def _render(draw: Callable[[Figure], None], texts: Sequence[str], format: Format
 
 
 def _draw_metric(axes: Axes, cohorts: Sequence[Cohort], metric: str, request: Request) -> None:
-    shapes = []
-    for cohort, line_style in zip(cohorts, line_styles(cohorts), strict=True):
-        shape = Shape(Style(metric, request.against, request.smoothing, request.centre))
-        if shape.follow(*cohort.curves(metric, request.against)) and (extent := shape.extent()):
-            shapes.append((cohort, line_style, shape, extent))
-    low, high = min((it[3][0] for it in shapes), default=0), max((it[3][1] for it in shapes), default=1)
-    x_title, unit = _x_axis(request.against, high)
-    for cohort, (colour, dash), shape, _ in shapes:
-        outline = shape.outline(low, high, _BINS)
+    lines, styles = drawn(cohorts, metric, request), line_styles(cohorts)
+    x_title, unit = _x_axis(request.against, max((each.outline.x[-1] for each in lines), default=1))
+    for each in lines:
+        cohort, (colour, dash), shape, outline = (
+            cohorts[each.place],
+            styles[each.place],
+            each.shape,
+            each.outline,
+        )
         x, start = outline.x / unit, 0
         if cohort.branch is not None and not shape.style.is_path:
             start = max(0, int(outline.x.searchsorted(shape.place_of(cohort.branch), "right")) - 1)
@@ -142,7 +144,7 @@ def _draw_metric(axes: Axes, cohorts: Sequence[Cohort], metric: str, request: Re
             least, most = (edge[start:] for edge in outline.band)
             axes.fill_between(x[start:], least, most, color=colour, alpha=0.2, linewidth=0)
         faint = [] if outline.raw is None else [(x[start:], outline.raw[start:])]
-        for strand in (*faint, *outline.strands):
+        for strand in (*faint, *((own / unit, values) for own, values in outline.strands)):
             axes.plot(*strand, color=colour, alpha=0.25, linewidth=0.5)
         marker = "o" if np.isfinite(outline.line).sum() <= 25 else ""
         line = x[start:], outline.line[start:]
@@ -153,7 +155,7 @@ def _draw_metric(axes: Axes, cohorts: Sequence[Cohort], metric: str, request: Re
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10], integer=request.against == STEPS))
     if request.against == STEPS:
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-    if metric in request.logarithmic and any(shape.has_positive() for _, _, shape, _ in shapes):
+    if metric in request.logarithmic and any(each.shape.has_positive() for each in lines):
         # The usual labels of a log scale are mathtext, which is off.
         axes.set_yscale("log")
         bottom, top = axes.get_ylim()

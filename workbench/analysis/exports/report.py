@@ -10,6 +10,7 @@ import jinja2
 import tomlkit
 
 from workbench import __version__
+from workbench.analysis.accuracy import accuracy_context
 from workbench.analysis.comparison.cohorts import Cohort
 from workbench.analysis.comparison.score_table import score_table
 from workbench.analysis.comparison.verdicts import CENTRES, Comparison
@@ -46,7 +47,12 @@ class _Experiment:
 def report(comparison: Comparison, request: Request) -> bytes:
     has_curves = bool(request.metrics_to_draw(comparison))
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-    environment.filters |= {"number": number, "duration": duration, "label": label_of}
+    environment.filters |= {
+        "number": number,
+        "duration": duration,
+        "label": label_of,
+        "context": accuracy_context,
+    }
     page = environment.from_string((RESOURCES / "report.html").read_text(encoding="utf-8")).render(
         comparison=comparison,
         request=request,

@@ -3,11 +3,13 @@
 import secrets
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Literal, cast
 
 from workbench.analysis.comparison.verdicts import Comparison
+from workbench.analysis.curves.shapes import STEPS
 from workbench.analysis.exports.request import Request
-from workbench.analysis.exports.tables import write_curves
+from workbench.analysis.exports.tables import write_bands, write_curves
+from workbench.runs.inputs import refuse_overwriting
 from workbench.system.errors import InputError, writing
 
 if TYPE_CHECKING:
@@ -15,34 +17,47 @@ if TYPE_CHECKING:
 
 _SUFFIXES = (".html", ".pdf", ".svg", ".png", ".csv")
 
+Form = Literal["by name", "bands", "events"]
+"""What the file's name asks for, the groups' curves as CSV, or a folder for TensorBoard."""
 
-def check_name(path: Path) -> None:
-    if path.suffix.lower() not in _SUFFIXES:
+
+def check(comparison: Comparison, request: Request, path: Path, form: Form = "by name") -> None:
+    """Raises InputError for an export that cannot be made, or that would replace an input."""
+    files = [path]
+    if form == "events":
+        from workbench.analysis.exports.events import event_files
+
+        files = list(event_files(comparison.cohorts, path))
+    refuse_overwriting(files, request.runs)
+    if form == "by name" and path.suffix.lower() not in _SUFFIXES:
         raise InputError(
             f"'{path.name}' is no kind of export. End its name with one of {', '.join(_SUFFIXES)}."
         )
+    if form == "bands" and request.against != STEPS:
+        raise InputError("Bands are listed by step. Draw the curves against steps to export them.")
 
 
-def export(request: Request, path: Path, as_events: bool = False) -> list[str]:
+def export(request: Request, path: Path, form: Form = "by name") -> list[str]:
     """Read the runs and write them. The window calls this in its service process."""
-    return save(request.read(), request, path, as_events)
+    comparison = request.read()
+    check(comparison, request, path, form)
+    return save(comparison, request, path, form)
 
 
-def save(comparison: Comparison, request: Request, path: Path, as_events: bool = False) -> list[str]:
-    """`as_events` takes `path` as a folder for TensorBoard. Returns notes on the result."""
+def save(comparison: Comparison, request: Request, path: Path, form: Form = "by name") -> list[str]:
+    """Write an export that has passed `check`. Returns notes on the result."""
     with writing(path):
-        if as_events:
+        if form == "events":
             from workbench.analysis.exports.events import write_events
 
             write_events(comparison.cohorts, path)
             return []
-        check_name(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{secrets.token_hex(4)}.part")
         try:
             with warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always", UserWarning)
-                _write(comparison, request, path.suffix.lower()[1:], draft)
+                _write(comparison, request, form if form == "bands" else path.suffix.lower()[1:], draft)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
@@ -54,6 +69,8 @@ def _write(comparison: Comparison, request: Request, kind: str, path: Path) -> N
     # matplotlib takes half a second to import.
     if kind == "csv":
         write_curves(comparison.cohorts, path)
+    elif kind == "bands":
+        write_bands(comparison, request, path)
     elif kind == "html":
         from workbench.analysis.exports.report import report
 

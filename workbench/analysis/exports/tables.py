@@ -1,12 +1,16 @@
-"""Every point of some runs as CSV, one row to a point."""
+"""CSV files of every point of some runs, and of their groups' curves as they are drawn."""
 
 import csv
+import math
 from collections.abc import Sequence
 from itertools import repeat
 from pathlib import Path
 
 from workbench.analysis.comparison.cohorts import Cohort
+from workbench.analysis.comparison.verdicts import Comparison
+from workbench.analysis.exports.drawn import drawn
 from workbench.analysis.exports.plain_text import as_cell, printable
+from workbench.analysis.exports.request import Request
 
 
 def write_curves(cohorts: Sequence[Cohort], path: Path) -> None:
@@ -24,3 +28,21 @@ def write_curves(cohorts: Sequence[Cohort], path: Path) -> None:
                     seed, steps = repeat(entry.record.seed), map(int, curve.steps)
                     seconds, values = map(float, curve.seconds), map(float, curve.values)
                     writer.writerows(zip(run, group, seed, steps, seconds, metric, values, strict=False))
+
+
+def write_bands(comparison: Comparison, request: Request, path: Path) -> None:
+    """A single run has no band, so its `low` and `high` are its value."""
+    cohorts = comparison.cohorts
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+        file.write("group,name,step,centre,low,high,runs\r\n")
+        for metric in request.metrics_to_draw(comparison):
+            for each in drawn(cohorts, metric, request):
+                cohort, outline = cohorts[each.place], each.outline
+                names = [as_cell(printable(text)) for text in (cohort.label, metric)]
+                columns = (outline.x, outline.line, *(outline.band or (outline.line, outline.line)))
+                writer.writerows(
+                    [*names, int(step) if step.is_integer() else step, centre, low, high, len(cohort.entries)]
+                    for step, centre, low, high in zip(*(column.tolist() for column in columns), strict=True)
+                    if math.isfinite(centre)
+                )

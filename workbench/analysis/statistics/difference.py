@@ -5,6 +5,7 @@ so the groups differ exactly when it leaves out zero. docs/methods.md has the eq
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
@@ -45,13 +46,28 @@ def difference(first: ArrayLike, second: ArrayLike, centre: Centre = "iqm") -> D
     if not len(a) or not len(b):
         return Difference(math.nan, None, math.nan)
     value = float(centre_of(a, centre) - centre_of(b, centre))
-    probability = float(np.mean(np.sign(a[:, None] - b)) + 1) / 2
+    probability = probability_of_higher(a, b)
     if min(len(a), len(b)) < FEWEST_SEEDS:
         return Difference(value, None, probability)
     margin = _welch_margin(a, b)
     low = min(_least_shift(a, b, centre), value - margin)
     high = max(-_least_shift(b, a, centre), value + margin)
     return Difference(value, (low + 0.0, high + 0.0), probability)
+
+
+def probability_of_higher(first: ArrayLike, second: ArrayLike) -> float:
+    a, b = np.asarray(first, float)[:, None], np.asarray(second, float)
+    return float(np.mean((a > b) + (a == b) / 2))
+
+
+def fails_more_often(first: Sequence[bool], second: Sequence[bool]) -> bool:
+    """Fisher's exact test on which runs were lost, one-sided at 2.5%."""
+    lost, runs = sum(first) + sum(second), len(first) + len(second)
+    as_extreme = sum(
+        math.comb(lost, own) * math.comb(runs - lost, len(first) - own)
+        for own in range(sum(first), len(first) + 1)
+    )
+    return as_extreme <= max(1, TAIL * math.comb(runs, len(first)))
 
 
 def _rejects(a: Array, b: Array, centre: Centre) -> bool:

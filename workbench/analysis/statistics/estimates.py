@@ -1,4 +1,8 @@
-"""Estimates with 95% intervals: the centre of seeds' scores (Agarwal et al., 2021), and a share."""
+"""Estimates with intervals: the centre of seeds' scores (Agarwal et al., 2021), and a share.
+
+With few seeds, a bootstrap interval covers the true centre less often than its nominal 95%, so it is never
+labelled with that figure. docs/benchmarks.md has the measured rates.
+"""
 
 import math
 from dataclasses import dataclass
@@ -59,7 +63,7 @@ def estimate(scores: ArrayLike, centre: Centre = "iqm") -> Estimate:
 
 
 def bootstrap(ordered: Array, centre: Centre, resamples: int) -> tuple[Array, Array, Array]:
-    """The centre of each sorted row of (rows, seeds), and the ends of its 95% percentile interval.
+    """The centre of each sorted row of (rows, seeds), and its 2.5th and 97.5th percentile over resamples.
 
     Plots call this for every frame, for which `scipy.stats.bootstrap` is too slow.
     """

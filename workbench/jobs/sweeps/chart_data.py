@@ -1,13 +1,14 @@
 """Where a sweep's trials fall on the axes of a heat map or of parallel coordinates."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
 from workbench.experiment.search.axes import value_text
 from workbench.jobs.sweeps.folder import Dimension
-from workbench.jobs.sweeps.results import Outcome
+from workbench.jobs.sweeps.results import Outcome, by_task
 
 _BINS = 5
 
@@ -87,11 +88,11 @@ class HeatMap:
     columns: list[str]
     rows: list[str]
     cells: dict[tuple[int, int], list[Outcome]]
-    """The trials at each column and row, best first. The cell shows the first."""
+    """The trials at each column and row, ranked. A cell of one task shows its first."""
 
 
 def heat_map(outcomes: Sequence[Outcome], across: Dimension, down: Dimension | None) -> HeatMap:
-    """`outcomes` are best first."""
+    """`outcomes` are ranked."""
     columns, rows = Scale.of(across, outcomes), down and Scale.of(down, outcomes)
     cells: dict[tuple[int, int], list[Outcome]] = {}
     for outcome in outcomes:
@@ -101,14 +102,10 @@ def heat_map(outcomes: Sequence[Outcome], across: Dimension, down: Dimension | N
     return HeatMap(columns.bins(), rows.bins() if rows else [""], cells)
 
 
-def merits(outcomes: Sequence[Outcome]) -> dict[int, float]:
-    """For each trial that counts, by number: 1 for the best score, 0 for the worst, and in proportion."""
-    scores = {each.number: each.score for each in outcomes if each.counts and each.score is not None}
-    ranked = list(scores.values())
-    return {
-        number: (score - ranked[-1]) / (ranked[0] - ranked[-1]) if ranked[0] != ranked[-1] else 1.0
-        for number, score in scores.items()
-    }
+def cell_merit(trials: Sequence[Outcome], merits: Mapping[int, float]) -> float | None:
+    """That of its best trial. Of several tasks it is the mean, in which a task with no result has none."""
+    found = [merits.get(own[0].number) for own in by_task(trials).values()]
+    return None if all(merit is None for merit in found) else fmean(merit or 0 for merit in found)
 
 
 def _short(value: Any) -> str:

@@ -118,14 +118,12 @@ class SweepController:
             )
 
     def _reports(self, index: int) -> list[float]:
-        """The score at each tenth of the steps that the first seeds to train have all passed."""
+        """The score at each tenth of the steps that all its seeds have passed."""
         records = {id: record for id in self._log.trials[index].runs if (record := self._find(id))}
         if not records:
             return []
         first = next(iter(records.values()))
-        runs = [
-            Run(self._folder.store.folder / id) for id, each in records.items() if each.stack == first.stack
-        ]
+        runs = [Run(self._folder.store.folder / id) for id in records]
         if index not in self._followed:
             self._followed[index] = {run: (MetricReader(run.metrics_file), {}) for run in runs}
         curves = []

@@ -5,6 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from workbench.analysis.accuracy import group_accuracy_context
+from workbench.analysis.comparison.labels import setting_label
+from workbench.analysis.comparison.tasks import changes_the_task
 from workbench.analysis.statistics.estimates import iqm
 from workbench.experiment.search.sweep import Values
 from workbench.jobs.sweeps.folder import SweepFolder, SweepLog, Trial
@@ -30,6 +33,10 @@ class Outcome:
     done: float
     seconds: float
     error: str
+    task: str = ""
+    """The varied settings that change its task, as text. Only trials with the same are ranked together."""
+    context: str = ""
+    """The count and interval of a score that is an accuracy."""
 
     @property
     def counts(self) -> bool:
@@ -56,18 +63,52 @@ def outcome_of(number: int, trial: Trial, metric: str, find: Records) -> Outcome
         done=sum(record.done for record in records) / max(1, len(records)),
         seconds=sum({record.stack: record.seconds for record in records}.values()),
         error=next((record.error for record in records if record.error), ""),
+        context=group_accuracy_context([record.summary for record in records], metric),
+        task=", ".join(
+            setting_label(key, value) for key, value in trial.values.items() if changes_the_task(key, metric)
+        ),
     )
 
 
 def outcomes_of(log: SweepLog, find: Records) -> list[Outcome]:
-    """Best first: the trials that count, then the others by their score so far."""
+    """Task by task, best first: the trials that count, then the others by their score so far."""
     found = [outcome_of(number, trial, log.metric, find) for number, trial in enumerate(log.trials, 1)]
     sign = -1 if log.higher_is_better else 1
-    return sorted(found, key=lambda each: (not each.counts, each.score is None, sign * (each.score or 0)))
+    return [
+        outcome
+        for own in by_task(found).values()
+        for outcome in sorted(own, key=lambda it: (not it.counts, it.score is None, sign * (it.score or 0)))
+    ]
+
+
+def by_task(outcomes: Sequence[Outcome]) -> dict[str, list[Outcome]]:
+    tasks: dict[str, list[Outcome]] = {}
+    for outcome in outcomes:
+        tasks.setdefault(outcome.task, []).append(outcome)
+    return tasks
+
+
+def bests_of(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """Each task's best trial. `outcomes` are ranked. A trial that is alone on its task has beaten none."""
+    tasks = by_task(outcomes).values()
+    return [own[0] for own in tasks if own[0].counts and (len(own) > 1 or len(tasks) == 1)]
 
 
 def best_of(outcomes: Sequence[Outcome]) -> Outcome | None:
-    return outcomes[0] if outcomes and outcomes[0].counts else None
+    """None too where the trials are on several tasks."""
+    return next(iter(bests_of(outcomes)), None) if len(by_task(outcomes)) == 1 else None
+
+
+def merits(outcomes: Sequence[Outcome], higher_is_better: bool) -> dict[int, float]:
+    """For each trial that counts, by number: from 0 for its task's worst score to 1 for the best."""
+    found = {}
+    for own in by_task(outcomes).values():
+        sign = 1 if higher_is_better else -1
+        scores = {each.number: sign * each.score for each in own if each.counts and each.score is not None}
+        worst, best = min(scores.values(), default=0), max(scores.values(), default=0)
+        for number, score in scores.items():
+            found[number] = (score - worst) / (best - worst) if best > worst else 1.0
+    return found
 
 
 def sweep_status(log: SweepLog, outcomes: Sequence[Outcome], is_in_queue: bool) -> Status:

@@ -5,6 +5,7 @@ The study is rebuilt from the sweep's log for each question, so a restart loses 
 
 import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import optuna
@@ -14,7 +15,7 @@ from optuna.trial import FrozenTrial, TrialState
 from workbench.experiment.search.axes import Axis
 from workbench.experiment.search.sweep import Sweep, Values
 from workbench.jobs.sweeps.folder import SweepLog
-from workbench.jobs.sweeps.results import Outcome
+from workbench.jobs.sweeps.results import Outcome, by_task, merits
 from workbench.runs.record import ACTIVE
 
 FIRST_TENTH_TO_PRUNE_AT = 3
@@ -37,16 +38,17 @@ class Search:
         sampler = optuna.samplers.TPESampler(
             seed=seed, n_startup_trials=min(10, max(4, log.planned // 4)), constant_liar=True
         )
-        guided = self._study(log, outcomes, sampler)
+        guided = self._study(log, _on_one_scale(log, outcomes), sampler)
         blind = optuna.create_study(sampler=optuna.samplers.RandomSampler(seed))
         for study in [guided] * _GUIDED_DRAWS + [blind] * _RANDOM_DRAWS:
             drawn = study.ask(self._space).params
             yield {axis.key: self._value(axis, drawn[axis.key]) for axis in self._sweep.axes}
 
     def should_prune(self, log: SweepLog, outcomes: Sequence[Outcome], index: int) -> bool:
-        study = self._study(log, outcomes, optuna.samplers.RandomSampler())
+        rivals = by_task(outcomes)[outcomes[index].task]
+        study = self._study(log, rivals, optuna.samplers.RandomSampler())
         pruner = optuna.pruners.MedianPruner(FINISHED_BEFORE_PRUNING, FIRST_TENTH_TO_PRUNE_AT)
-        return pruner.prune(study, study.get_trials(deepcopy=False)[index])
+        return pruner.prune(study, study.get_trials(deepcopy=False)[rivals.index(outcomes[index])])
 
     def _study(
         self, log: SweepLog, outcomes: Sequence[Outcome], sampler: optuna.samplers.BaseSampler
@@ -88,3 +90,11 @@ class Search:
 
     def _parameter(self, axis: Axis, value: Any) -> Any:
         return value if self._sweep.is_continuous(axis) else axis.ordered().index(value)
+
+
+def _on_one_scale(log: SweepLog, outcomes: Sequence[Outcome]) -> Sequence[Outcome]:
+    """Raw scores would draw a search over several tasks to the one that pays most."""
+    if len(by_task(outcomes)) < 2:
+        return outcomes
+    found, sign = merits(outcomes, log.higher_is_better), 1 if log.higher_is_better else -1
+    return [replace(each, score=sign * found[each.number]) if each.counts else each for each in outcomes]

@@ -1,6 +1,14 @@
-"""A sweep's size in words, for the terminal and the window alike."""
+"""A sweep's size and its best trials in words, for the terminal and the window alike."""
 
+from collections.abc import Mapping, Sequence
+
+from workbench.analysis.wording import number
+from workbench.experiment.search.axes import value_text
 from workbench.experiment.search.sweep import Sweep
+from workbench.jobs.sweeps.evidence import describe_lead
+from workbench.jobs.sweeps.folder import SweepLog
+from workbench.jobs.sweeps.results import Outcome, bests_of, by_task
+from workbench.runs.metrics.catalogue import label_of
 from workbench.system.translation import tr
 
 
@@ -21,3 +29,36 @@ def describe_size(sweep: Sweep) -> list[str]:
         count, cause = len(sweep.left_out), sweep.left_out[0].message
         sentences.append(tr("Combinations left out: {count:,}. {cause}", count=count, cause=cause))
     return sentences
+
+
+def settings_of(log: SweepLog, outcome: Outcome) -> list[str]:
+    return [
+        f"{tr(dimension.label)} {value_text(outcome.values[dimension.key])}"
+        for dimension in log.dimensions
+        if dimension.key in outcome.values
+    ]
+
+
+def describe_bests(
+    log: SweepLog, outcomes: Sequence[Outcome], findings: Mapping[int, Sequence[str]], is_final: bool
+) -> list[str]:
+    """A line for each task's best trial. `findings` are by trial number."""
+    lines = []
+    if len(by_task(outcomes)) > 1:
+        lines.append(tr("These trials are on different tasks, so they are ranked only within each task."))
+    for best in bests_of(outcomes):
+        words = {
+            "number": best.number,
+            "settings": ", ".join(settings_of(log, best)),
+            "metric": label_of(log.metric),
+            "score": number(best.score) + (f" ({best.context})" if best.context else ""),
+        }
+        sentence = (
+            tr("Best is trial {number}, with {settings}. {metric}: {score}.", **words)
+            if is_final
+            else tr("Best so far is trial {number}, with {settings}. {metric}: {score}.", **words)
+        )
+        if len(by_task(outcomes)) > 1:
+            sentence = tr("With {task}: {sentence}", task=best.task, sentence=sentence)
+        lines.append(" ".join([sentence, describe_lead(best, outcomes), *findings.get(best.number, ())]))
+    return lines

@@ -25,7 +25,7 @@ class Choices(QWidget):
         self.centre = Chooser(
             tr("Centre"),
             tr(
-                "A group's line, drawn over its 95% bootstrap band. The interquartile mean (IQM) leaves out "
+                "A group's line, drawn over its bootstrap band. The interquartile mean (IQM) leaves out "
                 "the lowest and highest quarter of the runs."
             ),
         )

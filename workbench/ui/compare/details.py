@@ -1,10 +1,14 @@
 """Renaming, tagging and annotating the current run, and what can be done with it."""
 
+from typing import Any
+
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
+from workbench.runs.group_labels import GroupLabels
 from workbench.runs.groups import Group
+from workbench.runs.record import Labels
 from workbench.runs.run import Run
 from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
@@ -16,7 +20,7 @@ from workbench.ui.widgets.layouts import column, row
 
 
 class Details(QWidget):
-    """Edits go to every seed of the current row, shortly after the typing stops."""
+    """Edits go to what the current row's seeds share, shortly after the typing stops."""
 
     relabelled = Signal()
     failed = Signal(str)
@@ -25,7 +29,8 @@ class Details(QWidget):
         super().__init__()
         self.resume_actions = ResumeActions(self, runs_model)
         self._group: Group | None = None
-        self._edits: dict[str, object] = {}
+        self._shared: GroupLabels | None = None
+        self._edits: dict[str, Any] = {}
         self.name = named(QLineEdit(), tr("Name"))
         self.tags = named(QLineEdit(placeholderText=tr("baseline, report")), tr("Tags"))
         self.note = named(QPlainTextEdit(tabChangesFocus=True), tr("Note"))
@@ -65,7 +70,7 @@ class Details(QWidget):
         self.setVisible(shown is not None)
         if shown is None:
             return
-        group, labels = shown.group, shown.group.entries[0].labels
+        group = shown.group
         self.resume_actions.set_entries(group.entries)
         self.clone.setEnabled(not group.record.imported_from)
         size = formatting.size(shown.size()) if shown.size() else ""
@@ -74,24 +79,24 @@ class Details(QWidget):
         is_another = self._group is None or _runs(group) != _runs(self._group)
         # Another window may have relabelled it. What is being typed here comes first.
         is_typed_in = self._edits or any(each.hasFocus() for each in (self.name, self.tags, self.note))
-        if is_another or (self._group and labels != self._group.entries[0].labels and not is_typed_in):
+        if is_another or (self._group and _labels(group) != _labels(self._group) and not is_typed_in):
             self.save()
+            self._shared = GroupLabels({run: run.labels() for run in _runs(group)})
             self.name.setText(group.name)
             self.name.setCursorPosition(0)
             # Seeds go by their group's name, and have tags and notes of their own.
             self.name.setEnabled(not shown.is_seed)
             self.name.setPlaceholderText(group.record.name)
-            self.tags.setText(", ".join(labels.tags))
-            self.note.setPlainText(labels.note)
+            self.tags.setText(", ".join(self._shared.tags))
+            self.note.setPlainText(self._shared.note)
             self._edits.clear()
         self._group = group
 
     def save(self) -> None:
         edits, self._edits = self._edits, {}
-        if edits and self._group:
+        if edits and self._shared:
             try:
-                for run in _runs(self._group):
-                    run.write_labels(run.labels().model_copy(update=edits))
+                self._shared.write(**edits)
             except OSError as error:
                 message = tr(
                     "The labels were not saved: {cause}. Check that the runs folder is writable.",
@@ -106,6 +111,10 @@ class Details(QWidget):
     def _edit(self, field: str, value: object) -> None:
         self._edits[field] = value
         self._pause.start()
+
+
+def _labels(group: Group) -> list[Labels]:
+    return [entry.labels for entry in group.entries]
 
 
 def _runs(group: Group) -> list[Run]:

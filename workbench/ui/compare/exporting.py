@@ -9,6 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
 from workbench.analysis.exports.request import Request
+from workbench.analysis.exports.saving import Form
 from workbench.system.translation import marked, tr
 from workbench.ui.background.calls import Service
 from workbench.ui.widgets.basic import Banner, Button
@@ -19,6 +20,7 @@ _KINDS = {
     "figure.svg": marked("Figure (SVG)…"),
     "figure.png": marked("Figure (PNG)…"),
     "curves.csv": marked("Curves (CSV)…"),
+    "bands.csv": marked("Bands as drawn (CSV)…"),
 }
 
 
@@ -59,19 +61,17 @@ class Exporter(Banner):
             # The dialog has not asked about this name.
             self._complain(tr("{name} already exists. To replace it, type its full name.", name=path.name))
         else:
-            self._save(path)
+            self._save(path, "bands" if name == "bands.csv" else "by name")
 
     def _ask_for_folder(self) -> None:
         if chosen := QFileDialog.getExistingDirectory(self.window(), tr("Export"), str(self._folder)):
-            self._save(Path(chosen), as_events=True)
+            self._save(Path(chosen), "events")
 
-    def _save(self, path: Path, as_events: bool = False) -> None:
+    def _save(self, path: Path, form: Form) -> None:
         self._folder = path.parent
         self._show.hide()
         self.say(tr("Writing {name}…", name=path.name))
-        call = self._service.call(
-            "workbench.analysis.exports.saving:export", self._request(), path, as_events
-        )
+        call = self._service.call("workbench.analysis.exports.saving:export", self._request(), path, form)
         call.done.connect(partial(self._finish, path))
         call.failed.connect(lambda error: self._complain(str(error)))
 

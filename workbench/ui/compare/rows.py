@@ -1,15 +1,18 @@
 """A row of the run list. Its texts are made only when it is seen, so that ten thousand cost little."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from workbench.analysis.statistics.estimates import iqm
+from workbench.analysis.accuracy import group_accuracy_context
+from workbench.analysis.statistics.estimates import centre_of
 from workbench.runs.groups import Group
 from workbench.runs.metrics.catalogue import label_of
 from workbench.system.translation import marked, tr
@@ -57,7 +60,8 @@ class _Texts:
     @cached_property
     def score(self) -> float | None:
         values = self._group.values(self._group.record.score)
-        return iqm(values) if values[1:] else next(iter(values), None)
+        score = float(centre_of(np.array(values))) if values else math.nan
+        return score if math.isfinite(score) else None
 
     @cached_property
     def about(self) -> tuple[str, str, str]:
@@ -149,7 +153,9 @@ class Row(QTreeWidgetItem):
         group = self.group
         if column == SCORE:
             metric = label_of(group.record.score)
-            return tr("{metric}, as the IQM over seeds", metric=metric) if group.entries[1:] else metric
+            title = tr("{metric}, as the IQM over seeds", metric=metric) if group.entries[1:] else metric
+            summaries = [entry.record.summary for entry in group.entries]
+            return f"{title}\n{group_accuracy_context(summaries, group.record.score)}".strip()
         if column != NAME:
             return self._text(column)
         algorithm, task, tags = self.texts.about

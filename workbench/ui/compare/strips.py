@@ -1,9 +1,9 @@
-"""Each run's final score as a dot, over its group's centre and interval."""
+"""Each run's final score as a dot, or a cross if it was lost, over its group's centre and interval."""
 
 import math
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from workbench.analysis.comparison.verdicts import Comparison
@@ -55,14 +55,22 @@ class Strips(QWidget):
                     painter.fillRect(QRectF(left, top, right - left, height), faded(style.colour, 0.22))
                     painter.setPen(QPen(style.colour, 2))
                     painter.drawLine(QLineF(middle, top, middle, top + height))
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(style.colour)
                 for index, score in enumerate(scored.scores):
                     if math.isfinite(score):
                         y = top + 2 + (height - 4) * (index + 0.5) / len(scored.scores)
-                        painter.drawEllipse(QPointF(place(score), y), 2.8, 2.8)
+                        _mark(painter, QPointF(place(score), y), style.colour, scored.lost[index])
             axis = QRectF(0, len(rows) * _ROW, self.width(), _AXIS)
             painter.fillRect(QRectF(0, axis.top(), self.width(), 1), QColor(colours.outline))
             ticks = {CENTRE: (low + high) / 2} | ({LEFT: low, RIGHT: high} if high > low else {})
             for side, value in ticks.items():
                 write(painter, axis, formatting.number(value), colours.muted, side)
+
+
+def _mark(painter: QPainter, at: QPointF, colour: QColor, is_lost: bool) -> None:
+    if is_lost:
+        painter.setPen(QPen(colour, 1.6))
+        painter.drawLines([QLineF(at - arm, at + arm) for arm in (QPointF(3, 3), QPointF(3, -3))])
+    else:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawEllipse(at, 2.8, 2.8)

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.analysis.comparison.cohorts import Cohort, form_cohorts
+from workbench.analysis.comparison.cohorts import Cohort, form_cohorts, worst_values
 from workbench.analysis.comparison.score_table import Column, score_table
 from workbench.analysis.comparison.verdicts import Comparison, compare, usual_metric
 from workbench.analysis.curves.shapes import SECONDS, STEPS
@@ -130,27 +130,42 @@ class ComparisonView(QWidget):
     def _show_curves(self, shown: Sequence[tuple[Cohort, CurveStyle]], mode: int) -> None:
         metrics = [self.request.metric] if mode == _SCORES else self.request.plots
         planned = max((each.group.record.total_steps for each, _ in shown if each.group.is_active), default=0)
+        traces = {metric: self._traces(metric, shown) for metric in metrics}
         if mode == _SIDE_BY_SIDE:
-            shown = shown[:_MOST_COLUMNS]
-            panels = [self._panel(metric, [each], each[0].label) for metric in metrics for each in shown]
-            self.grid.show_panels(panels, len(shown), planned)
+            panels = [
+                self._panel(metric, [trace], cohort, cohort.label)
+                for metric in metrics
+                for trace, (cohort, _) in zip(traces[metric][:_MOST_COLUMNS], shown, strict=False)
+            ]
+            self.grid.show_panels(panels, min(_MOST_COLUMNS, len(shown)), planned)
         else:
             caption = tr("the first {count} only", count=_MOST_TRACES) if len(shown) > _MOST_TRACES else ""
-            panels = [self._panel(metric, shown[:_MOST_TRACES], caption) for metric in metrics]
+            panels = [self._panel(metric, traces[metric], shown[0][0], caption) for metric in metrics]
             self.grid.show_panels(panels, min(2, len(metrics)), planned)
 
-    def _panel(self, metric: str, shown: Sequence[tuple[Cohort, CurveStyle]], caption: str) -> Panel:
-        request, traces = self.request, []
-        for cohort, style in shown:
-            curves, across = cohort.curves(metric, request.against)
+    def _traces(self, metric: str, shown: Sequence[tuple[Cohort, CurveStyle]]) -> list[Trace]:
+        against, traces = self.request.against, []
+        worsts = worst_values([cohort for cohort, _ in shown], metric)
+        for (cohort, style), worst in zip(shown[:_MOST_TRACES], worsts, strict=False):
+            curves, across = cohort.curves(metric, against)
             trace = Trace(
-                cohort.label, style.colour, curves, dashed=style.dashed, across=across, branch=cohort.branch
+                cohort.label,
+                style.colour,
+                curves,
+                dashed=style.dashed,
+                across=across,
+                branch=cohort.branch,
+                membership=cohort.membership(metric, against, worst),
             )
             traces.append(trace)
+        return traces
+
+    def _panel(self, metric: str, traces: Sequence[Trace], first: Cohort, caption: str) -> Panel:
+        request = self.request
         return Panel(
             metric,
             traces,
-            _why_empty(shown[0][0], metric, request.against),
+            _why_empty(first, metric, request.against),
             caption,
             against=request.against,
             centre=request.centre,

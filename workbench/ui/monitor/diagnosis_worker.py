@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.analysis.diagnosis.diagnoser import Diagnoser
+from workbench.analysis.diagnosis.diagnoser import Diagnoser, last_step_of
 from workbench.analysis.diagnosis.finding import Finding
 from workbench.runs.following import Contents
 from workbench.runs.run import Run
@@ -48,7 +48,11 @@ class DiagnosisWorker(QObject):
         known, self._diagnosers = self._diagnosers, {}
         for entry, contents in runs:
             diagnoser = known.get(entry.run)
-            if diagnoser is None or diagnoser.document is not contents.document:
+            if (
+                diagnoser is None
+                or diagnoser.document is not contents.document
+                or diagnoser.history.steps != last_step_of(entry.record)
+            ):
                 diagnoser = Diagnoser(entry.record, contents.document)
             self._diagnosers[entry.run] = diagnoser
         return {entry.run: self._diagnosers[entry.run].examine(each.curves) for entry, each in runs}

@@ -134,7 +134,8 @@ class Layer(QGraphicsItem):
                     )
                 painter.drawPolygon(_polygon(np.concatenate([low[piece], high[piece][::-1]])))
         for strand in outline.strands:
-            self._draw_segments(painter, self._pixels(*strand), QPen(faded(colour, 0.25), 1))
+            pen = QPen(faded(colour, 0.25 if stroke.is_path else 0.5), 1)
+            self._draw_segments(painter, self._pixels(*strand), pen)
         if stroke.branch:
             self._draw_segments(painter, line[: stroke.branch], QPen(faded(colour, 0.45), 1))
         if outline.raw is not None and stroke.trace.bold:

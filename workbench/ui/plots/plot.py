@@ -102,7 +102,8 @@ class Plot(Card):
         self.legend.setVisible(panel.legend and bool(traces))
         self.legend.setText(" &nbsp; ".join(map(_legend_entry, traces)) if panel.legend else "")
         bold = [trace for trace in traces if trace.bold]
-        alone = len(bold) == 1 and len(bold[0].curves) == 1 and not panel.caption and panel.against == STEPS
+        alone = len(bold) == 1 and len(bold[0].curves) == 1 and not bold[0].membership.absent
+        alone = alone and not panel.caption and panel.against == STEPS
         self._latest.setText(formatting.number(bold[0].curves[0].values[-1]) if alone else "")
         self._latest.setVisible(alone)
         same_traces = list(map(Trace.fingerprint, traces)) == list(map(Trace.fingerprint, before.traces))
@@ -117,6 +118,7 @@ class Plot(Card):
             style = Style(trace.metric or panel.metric, panel.against, smoothing, panel.centre)
             key = (style, *(curve.lineage for curve in trace.curves + trace.across))
             shape = self._shapes[key] = known.get(key) or Shape(style)
+            shape.count_as(trace.membership)
             left -= shape.follow(trace.curves, trace.across, left)
             drawn.append((trace, shape))
         if left:

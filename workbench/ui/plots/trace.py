@@ -1,11 +1,12 @@
 """What a plot is asked to show: traces, and markers at steps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from PySide6.QtGui import QColor
 
+from workbench.analysis.curves.bands import Membership
 from workbench.analysis.curves.shapes import STEPS
 from workbench.analysis.statistics.estimates import Centre
 from workbench.runs.metrics.log import Curve
@@ -25,11 +26,12 @@ class Trace:
     """The step at which it was forked. What it inherited is drawn faint."""
     metric: str = ""
     """Its own metric, in a panel of several."""
+    membership: Membership = field(default_factory=Membership)
 
     def fingerprint(self) -> tuple[object, ...]:
         """Equal for two traces that are drawn the same. Curves count by identity, which is fast."""
         curves = map(id, self.curves + self.across)
-        return self.label, self.colour, self.bold, self.dashed, self.branch, *curves
+        return self.label, self.colour, self.bold, self.dashed, self.branch, self.membership, *curves
 
 
 @dataclass(frozen=True)

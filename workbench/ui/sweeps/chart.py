@@ -6,9 +6,8 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from workbench.jobs.sweeps.chart_data import merits
 from workbench.jobs.sweeps.folder import SweepLog
-from workbench.jobs.sweeps.results import Outcome
+from workbench.jobs.sweeps.results import Outcome, merits
 from workbench.ui.sweeps.wording import describe_trial
 from workbench.ui.widgets.basic import tooltip
 from workbench.ui.widgets.colours import mixed
@@ -35,7 +34,7 @@ class TrialChart(QWidget):
         theme().changed.connect(self.update)
 
     def show_trials(self, log: SweepLog, outcomes: Sequence[Outcome]) -> None:
-        self.log, self.outcomes, self.merits = log, outcomes, merits(outcomes)
+        self.log, self.outcomes, self.merits = log, outcomes, merits(outcomes, log.higher_is_better)
         self.lay_out()
         self.update()
 

@@ -6,8 +6,8 @@ from itertools import product
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
-from workbench.jobs.sweeps.chart_data import HeatMap, heat_map
-from workbench.jobs.sweeps.results import Outcome
+from workbench.jobs.sweeps.chart_data import HeatMap, cell_merit, heat_map
+from workbench.jobs.sweeps.results import Outcome, by_task
 from workbench.system.translation import tr
 from workbench.ui.sweeps.chart import LINE, TrialChart, merit_colour
 from workbench.ui.sweeps.wording import trial_status
@@ -79,7 +79,7 @@ class HeatMapChart(TrialChart):
         colours = theme().colours
         gap = 1.5 if min(box.width(), box.height()) > 12 else 0
         box = box.adjusted(gap, gap, -gap, -gap)
-        merit = self.merits.get(trials[0].number) if trials else None
+        merit = cell_merit(trials, self.merits)
         if any(trial.number in self.selected for trial in trials):
             painter.setPen(QPen(QColor(colours.text), 2))
         else:
@@ -93,4 +93,6 @@ class HeatMapChart(TrialChart):
             write(painter, box, trial_status(trials[0]), tone)
         else:
             ink = colours.surface if merit > 0.6 else colours.text
-            write(painter, box, formatting.number(trials[0].score), ink)
+            tasks = len(by_task(trials))
+            text = tr("{count} tasks", count=tasks) if tasks > 1 else formatting.number(trials[0].score)
+            write(painter, box, text, ink)

@@ -6,26 +6,29 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from workbench.analysis.statistics.difference import FEWEST_SEEDS
 from workbench.experiment.editing.draft import Draft
 from workbench.experiment.search.files import read_sweep
 from workbench.experiment.search.sweep import Values
 from workbench.jobs.queue.queue import Queue
+from workbench.jobs.sweeps.evidence import findings_in
 from workbench.jobs.sweeps.folder import SweepFolder, SweepLog
 from workbench.jobs.sweeps.index import SweepIndex, SweepListing
-from workbench.jobs.sweeps.results import Outcome, best_of, outcomes_of, sweep_status
-from workbench.runs.metrics.catalogue import label_of
+from workbench.jobs.sweeps.results import Outcome, best_of, bests_of, outcomes_of, sweep_status
+from workbench.jobs.sweeps.wording import describe_bests
 from workbench.runs.record import ACTIVE, Record
 from workbench.system.translation import tr
 from workbench.ui.background.calls import in_thread
 from workbench.ui.background.polling import Poll
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.sweeps.results import Results
-from workbench.ui.sweeps.wording import settings_of
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, EmptyState, Pill, popup_menu
 from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row, stacked
 from workbench.ui.widgets.status import status_name, status_tone
 from workbench.ui.widgets.theme import theme
+
+_MOST_LINES = 5
 
 
 class SweepsPage(QWidget):
@@ -42,6 +45,8 @@ class SweepsPage(QWidget):
         self._wanted = self.shown = ""
         self.outcomes: list[Outcome] = []
         self._drawn: object = None
+        self._findings: dict[tuple[str, ...], list[str]] = {}
+        """Of each trial that has been a best one, by its runs."""
         self._poll = Poll(self, SweepIndex(runs_model.store).read)
         self._poll.arrived.connect(self._take)
         runs_model.listed.connect(self._refresh)
@@ -128,24 +133,26 @@ class SweepsPage(QWidget):
         self._details.setText(" · ".join(details))
         self._cancel.setVisible(is_in_queue)
         self._best.setEnabled(best is not None)
+        bests = bests_of(self.outcomes)
+        for unexamined in [each for each in bests if each.runs not in self._findings]:
+            self._findings[unexamined.runs] = []
+            call = in_thread(partial(findings_in, self._runs_model.store, unexamined))
+            call.done.connect(partial(self._take_findings, unexamined))
+        findings = {each.number: self._findings[each.runs] for each in bests}
+        lines = describe_bests(log, self.outcomes, findings, not is_in_queue)
         failure = next((each.error for each in self.outcomes if each.error), "")
-        if log.error or (failure and not best):
+        if log.error or (failure and not bests):
             self.verdict.say(tr(log.error or failure), "danger")
-        elif best:
-            words = {
-                "number": best.number,
-                "settings": ", ".join(settings_of(log, best)),
-                "metric": label_of(log.metric),
-                "score": formatting.number(best.score),
-            }
-            self.verdict.say(
-                tr("Best so far is trial {number}, with {settings}. {metric}: {score}.", **words)
-                if is_in_queue
-                else tr("Best is trial {number}, with {settings}. {metric}: {score}.", **words),
-                "accent" if is_in_queue else "success",
-            )
+        elif lines:
+            is_in_doubt = len(log.seeds) < FEWEST_SEEDS or any(findings.values())
+            tone = "warning" if is_in_doubt else "accent" if is_in_queue or not best else "success"
+            self.verdict.say("\n".join(lines[:_MOST_LINES]), tone)
         else:
             self.verdict.say(tr("No trial has finished yet.") if is_in_queue else tr("No trial finished."))
+
+    def _take_findings(self, outcome: Outcome, findings: list[str]) -> None:
+        self._findings[outcome.runs], self._drawn = findings, None
+        self._refresh()
 
     def _fill_menu(self, menu: QMenu) -> None:
         for id, log in self._indexed.logs.items():

@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from workbench.jobs.sweeps.chart_data import Scale
-from workbench.jobs.sweeps.folder import Dimension, SweepLog
-from workbench.jobs.sweeps.results import Outcome
+from workbench.jobs.sweeps.folder import Dimension
+from workbench.jobs.sweeps.results import Outcome, by_task
 from workbench.runs.metrics.catalogue import label_of
 from workbench.system.translation import tr
 from workbench.ui.sweeps.chart import LINE, TrialChart, merit_colour
@@ -32,10 +32,16 @@ class ParallelChart(TrialChart):
     def lay_out(self) -> None:
         if not self.log:
             return
-        scores = Scale.spanning(Dimension(key="", label=""), [each.score for each in self.outcomes])
+        heights, title = {each.number: each.score for each in self.outcomes}, label_of(self.log.metric)
+        if len(by_task(self.outcomes)) > 1:
+            heights, title = dict(self.merits), tr("Within its task")
+        scores = Scale.spanning(Dimension(key="", label=title), list(heights.values()))
         self._scales = [Scale.of(dimension, self.outcomes) for dimension in self.log.dimensions]
         self._places = {
-            each.number: [*(scale.place(each) for scale in self._scales), scores.position(each.score)]
+            each.number: [
+                *(scale.place(each) for scale in self._scales),
+                scores.position(heights.get(each.number)),
+            ]
             for each in self.outcomes
         }
         self._scales.append(scores)
@@ -99,8 +105,8 @@ class ParallelChart(TrialChart):
             painter.setBrush(pen.color())
             for point in line[-1:]:
                 painter.drawEllipse(point, 3, 3)
-        for axis in range(len(self._scales)) if self.log else ():
-            self._label_axis(painter, axis, self.log)
+        for axis in range(len(self._scales)):
+            self._label_axis(painter, axis)
 
     def _pressed_axis(self) -> int | None:
         near = (
@@ -123,11 +129,11 @@ class ParallelChart(TrialChart):
         # Qt draws lines wider than a pixel many times more slowly.
         return QPen(merit_colour(merit, faintest=0.2), 1.2 + merit if len(self.outcomes) <= 100 else 1)
 
-    def _label_axis(self, painter: QPainter, axis: int, log: SweepLog | None) -> None:
+    def _label_axis(self, painter: QPainter, axis: int) -> None:
         colours, scale, top = theme().colours, self._scales[axis], self.point(axis, 1)
         is_score = axis == len(self._scales) - 1
         apart = min(self.point(1, 0).x() - self.point(0, 0).x(), 2 * _MARGIN)
-        title = label_of(log.metric) if is_score and log else tr(scale.dimension.label)
+        title = scale.dimension.label if is_score else tr(scale.dimension.label)
         write(painter, QRectF(top.x() - apart / 2, 0, apart, LINE), title, colours.text)
         if axis in self.brushes:
             low, high = (self.point(axis, end) for end in self.brushes[axis])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from workbench.analysis.comparison.tasks import changes_the_task
 from workbench.jobs.sweeps.folder import SweepLog
 from workbench.jobs.sweeps.results import Outcome
 from workbench.system.translation import tr
@@ -68,11 +69,14 @@ class Results(QWidget):
         for widget in (self.down, self._against, self.across):
             widget.setVisible(count > 1 or widget is self.across)
         shares_cells = count > 2 or not all(dimension.values for dimension in log.dimensions)
-        self._cells.setText(
-            tr("Each cell shows the best trial that falls in it. Stronger colour is better.")
-            if shares_cells
-            else tr("Stronger colour is better.")
-        )
+        if any(changes_the_task(dimension.key, log.metric) for dimension in log.dimensions):
+            self._cells.setText(tr("Stronger colour is better, among the trials on the same task."))
+        elif shares_cells:
+            self._cells.setText(
+                tr("Each cell shows the best trial that falls in it. Stronger colour is better.")
+            )
+        else:
+            self._cells.setText(tr("Stronger colour is better."))
         self._choose_axes()
 
     def show_trials(self, log: SweepLog, outcomes: Sequence[Outcome]) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from workbench.experiment.search.axes import value_text
 from workbench.jobs.sweeps.folder import SweepLog
-from workbench.jobs.sweeps.results import Outcome
+from workbench.jobs.sweeps.results import Outcome, bests_of
 from workbench.runs.metrics.catalogue import label_of
 from workbench.system.translation import tr
 from workbench.ui.sweeps.wording import score_range, trial_status
@@ -28,9 +28,9 @@ class _Row(QTreeWidgetItem):
         column = tree.sortColumn() if tree else 0
         return isinstance(other, _Row) and bool(self.order[column] < other.order[column])
 
-    def show_trial(self, log: SweepLog, outcome: Outcome, rank: int) -> None:
+    def show_trial(self, log: SweepLog, outcome: Outcome, rank: int, is_best: bool) -> None:
         self.outcome, colours = outcome, theme().colours
-        if self.shown == (shown := (outcome, rank, colours)):
+        if self.shown == (shown := (outcome, rank, is_best, colours)):
             return
         self.shown = shown
         values = [outcome.values.get(dimension.key, "–") for dimension in log.dimensions]
@@ -50,7 +50,7 @@ class _Row(QTreeWidgetItem):
         texts = [str(outcome.number), *map(value_text, values), formatting.number(outcome.score)]
         texts += [score_range(outcome), formatting.duration(outcome.seconds), " ".join(status.split())]
         font = self.font(0)
-        font.setBold(rank == 0 and outcome.counts)
+        font.setBold(is_best)
         for column, text in enumerate(texts):
             self.setText(column, text)
             self.setToolTip(column, tooltip(text) if len(text) > 16 else "")
@@ -88,11 +88,12 @@ class TrialTable(QTreeWidget):
 
     def show_trials(self, log: SweepLog, outcomes: Sequence[Outcome]) -> None:
         self.setSortingEnabled(False)
+        bests = {best.number for best in bests_of(outcomes)}
         for rank, outcome in enumerate(outcomes):
             if outcome.number not in self._rows:
                 self._rows[outcome.number] = _Row()
                 self.addTopLevelItem(self._rows[outcome.number])
-            self._rows[outcome.number].show_trial(log, outcome, rank)
+            self._rows[outcome.number].show_trial(log, outcome, rank, outcome.number in bests)
         self.setSortingEnabled(True)
 
     def chosen(self) -> list[Outcome]:

@@ -1,8 +1,8 @@
 """How a trial is worded, the same in the table, the charts and the summary."""
 
-from workbench.experiment.search.axes import value_text
 from workbench.jobs.sweeps.folder import SweepLog
 from workbench.jobs.sweeps.results import Outcome
+from workbench.jobs.sweeps.wording import settings_of
 from workbench.runs.metrics.catalogue import label_of
 from workbench.system.translation import tr
 from workbench.ui.widgets import formatting
@@ -17,14 +17,6 @@ def trial_status(outcome: Outcome) -> str:
     return f"{outcome.done:.0%}" if outcome.status == "running" else status_name(outcome.status)
 
 
-def settings_of(log: SweepLog, outcome: Outcome) -> list[str]:
-    return [
-        f"{tr(dimension.label)} {value_text(outcome.values[dimension.key])}"
-        for dimension in log.dimensions
-        if dimension.key in outcome.values
-    ]
-
-
 def score_range(outcome: Outcome) -> str:
     if len(outcome.scores) < 2:
         return ""
@@ -35,4 +27,6 @@ def score_range(outcome: Outcome) -> str:
 def describe_trial(log: SweepLog, outcome: Outcome) -> str:
     heading = tr("Trial {number}: {status}", number=outcome.number, status=trial_status(outcome))
     score = f"{label_of(log.metric)} {formatting.number(outcome.score)}"
-    return "\n".join([heading, *settings_of(log, outcome), score, tr(outcome.error)]).strip()
+    return "\n".join(
+        [heading, *settings_of(log, outcome), score, tr(outcome.error) or outcome.context]
+    ).strip()

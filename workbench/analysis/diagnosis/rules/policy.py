@@ -103,7 +103,9 @@ def runaway_kl(history: History) -> Finding | None:
     target = history.number("algorithm.kl_target") if is_steered else 0
     limit = np.fmax(max(20.0, 3 * target), 0.2 * history["response/length"].at(kl.steps))
     level = kl.median(3)
-    step_range = find_step_range(kl, level > limit, level < limit / 2)
+    # KL is summed over a response, so it also falls when there is no response left.
+    is_silent = history.empty_responses.at(kl.steps, history.empty_responses.mean_so_far(3, fewest=1)) > 0.2
+    step_range = find_step_range(kl, level > limit, (level < limit / 2) & ~is_silent)
     if step_range is None:
         return None
     return Finding(

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from workbench.analysis.diagnosis.cures import RATE, scaled, smaller_steps
+from workbench.analysis.diagnosis.cures import RATE, longer_responses, scaled, smaller_steps
 from workbench.analysis.diagnosis.finding import Cure, Finding, figure, find_step_range
 from workbench.analysis.diagnosis.history import History
 from workbench.analysis.diagnosis.progress import Progress
@@ -52,7 +52,7 @@ def no_reward_signal(history: History) -> Finding | None:
 def _cure_for_no_signal(history: History) -> Cure:
     if history.kind == "language":
         if history["response/ended"].start(10) < 0.5:
-            return _longer_responses(history)
+            return longer_responses(history)
         if history.number("algorithm.temperature", 1) < 1:
             return Cure(
                 tr("Raise the temperature, so that responses differ."), {"algorithm.temperature": 1.0}
@@ -82,6 +82,81 @@ def _cure_for_no_signal(history: History) -> Cure:
         )
     bonus = max(0.02, 3 * history.number("algorithm.entropy_coef"))
     return Cure(tr("Explore more, or reward progress towards the goal."), {"algorithm.entropy_coef": bonus})
+
+
+def not_learning(history: History) -> Finding | None:
+    """Halfway through its steps, neither the reward nor the evaluation has come far from where it began."""
+    if not history.learns_from_rewards or history.has_moving_curriculum:
+        return None
+    reward = Progress.of(history["reward/mean"])
+    steps, is_language = reward.series.steps, history.kind == "language"
+    if not len(steps):
+        return None
+    if is_language:
+        # A reward has no known scale, and a few responses make a noisy curve, so any rise will do.
+        evaluation = history["eval/reward"]
+        has_gained = reward.best - reward.start > 2.5 * reward.error
+        gain = evaluation.values - evaluation.start(1)
+        has_improved = gain > 2 * history["eval/reward_error"].at(evaluation.steps)
+    else:
+        # A tenth of the way to solving the task, or where that is not known, a third of the first return.
+        needed = np.nan_to_num(0.1 * (history.solved_at - reward.start), nan=abs(reward.start) / 3)
+        # A return may have a large constant part, so a gain beyond the spread of episodes counts too.
+        spread = np.median(each.values) if len(each := history["eval/return_deviation"]) else np.inf
+        if math.isnan(history.solved_at):
+            needed = min(needed, 3 * spread)
+        evaluation = history["eval/return"]
+        has_gained = reward.has_gained(needed)
+        # An agent that still explores earns less in training than it is able to.
+        has_improved = evaluation.values - reward.start > 2 * needed + np.nan_to_num(
+            reward.series.at(evaluation.steps, 4 * reward.error)
+        )
+    is_learning = has_gained | (evaluation.at(steps, has_improved) == 1) | history.is_solved(steps)
+    has_had_time = (steps >= history.steps / 2) & (np.arange(len(steps)) >= (29 if is_language else 9))
+    step_range = find_step_range(reward.series, has_had_time & (np.cumsum(is_learning) == 0), is_learning)
+    if step_range is None or step_range.end is not None:
+        return None
+    return Finding(
+        "not-learning",
+        "warning",
+        step_range,
+        ("reward/mean", "eval/reward" if is_language else "eval/return"),
+        tr("The run is not learning"),
+        tr(
+            "The reward began at {start} and is {now} after {step:,} steps.",
+            start=figure(reward.start),
+            now=figure(reward.level[-1]),
+            step=int(steps[-1]),
+        ),
+        tr("That is little or no gain. Its settings may not suit the task, or it may need many more steps."),
+        _cure_for_not_learning(history),
+    )
+
+
+def _cure_for_not_learning(history: History) -> Cure:
+    settings, rate = history.settings, history.number(RATE)
+    if history["kl/update"].median(7)[-1:].max(initial=0) > 0.15:
+        return smaller_steps(history)
+    if history.kind == "language":
+        if history["kl/reference"].mean(5)[-1:].max(initial=0) < 1:
+            return Cure(tr("Raise the learning rate."), scaled(history, RATE, 5))
+        return Cure(tr("Check the reward on the model's samples, or teach the task by SFT first."))
+    if settings.get("algorithm.normalise_rewards") is False and not history.learns_q_values:
+        return Cure(
+            tr("Normalise rewards and observations, take larger steps, and look less far ahead."),
+            {
+                "algorithm.normalise_rewards": True,
+                "algorithm.normalise_observations": True,
+                RATE: max(rate, 1e-3),
+                "algorithm.gamma": min(history.number("algorithm.gamma"), 0.95),
+            },
+        )
+    if 0 < rate < 1e-4:
+        return Cure(tr("Raise the learning rate."), {RATE: 1e-3})
+    steps = 4 * int(history.number("training.steps"))
+    return Cure(
+        tr("Train for longer, or start from the preset of a similar task."), {"training.steps": steps}
+    )
 
 
 def collapse_after_peak(history: History) -> Finding | None:
@@ -124,13 +199,17 @@ def collapse_after_peak(history: History) -> Finding | None:
 
 def tied_groups(history: History) -> Finding | None:
     tied = history["reward/tied_groups"]
-    level = tied.mean(8)
-    step_range = find_step_range(tied, level >= 0.8, level < 0.5)
+    size, batch = (int(history.number(f"algorithm.{name}_size", 8)) for name in ("group", "batch"))
+    # Before there are eight updates, eight groups or three updates will do, if nearly all were tied.
+    level = tied.mean_so_far(8, fewest=min(3, math.ceil(8 * size / batch)))
+    limit = np.where(np.arange(len(tied)) >= 7, 0.8, 0.95)
+    step_range = find_step_range(tied, level >= limit, level < 0.5)
     if step_range is None:
         return None
-    size, batch = (int(history.number(f"algorithm.{name}_size", 8)) for name in ("group", "batch"))
     if is_solved := bool(history.is_solved(tied.steps)[step_range.place]):
         cure = Cure(tr("Train on harder prompts, or stop here."))
+    elif history["response/ended"].at(tied.steps)[step_range.place] < 0.5:
+        cure = longer_responses(history)
     elif history.number("algorithm.temperature", 1) < 0.9:
         cure = Cure(tr("Raise the temperature, so that responses differ."), {"algorithm.temperature": 1.0})
     else:
@@ -146,56 +225,9 @@ def tied_groups(history: History) -> Finding | None:
         ("reward/tied_groups", "reward/mean"),
         tr("Groups have no variance"),
         tr(
-            "Over eight updates, {share:.0%} of the groups gave all their responses the same score.",
+            "{share:.0%} of the latest groups were tied: all their responses had the same score.",
             share=level[step_range.place],
         ),
         tr("GRPO learns only from differences within a group, so these groups teach nothing."),
         cure,
     )
-
-
-def endless_responses(history: History) -> Finding | None:
-    ended = history["response/ended"]
-    level = ended.mean(5)
-    step_range = find_step_range(ended, level < 0.5, level > 0.8)
-    if step_range is None:
-        return None
-    if ended.start() < 0.6:
-        cause = tr(
-            "The limit on length is shorter than what this model writes, so it is scored on fragments."
-        )
-        cure = _longer_responses(history)
-    else:
-        cause = tr("The model has learnt that going on pays better than stopping.")
-        cure = Cure(tr("Penalise responses that do not end."), _penalty_for_not_ending(history))
-    return Finding(
-        "endless-responses",
-        "warning",
-        step_range,
-        ("response/ended", "response/length"),
-        tr("Responses never end"),
-        tr(
-            "Only {now:.0%} of responses ended by themselves, against {start:.0%} at first.",
-            now=level[step_range.place],
-            start=ended.start(),
-        ),
-        cause,
-        cure,
-    )
-
-
-def _longer_responses(history: History) -> Cure:
-    tokens = int(history.number("algorithm.max_new_tokens"))
-    more = max(48, 2 * tokens) - tokens
-    changes = {"algorithm.max_new_tokens": tokens + more}
-    if (room := int(history.number("algorithm.max_length"))) < 2 * (tokens + more):
-        changes["algorithm.max_length"] = room + more
-    return Cure(tr("Allow longer responses."), changes)
-
-
-def _penalty_for_not_ending(history: History) -> dict[str, float]:
-    """More than the reward has gained, so that a cut-off response never pays."""
-    reward = history["reward/mean"]
-    gain = float(np.ptp(reward.values)) if len(reward) else 0.0
-    penalty = max(1.0, 2 * gain, 2 * history.number("algorithm.unfinished_penalty"))
-    return {"algorithm.unfinished_penalty": float(f"{penalty:.1g}")}

@@ -22,10 +22,12 @@ def useless_critic(history: History) -> Finding | None:
     is_inflated = (peak(level) < 0.4) & ~is_learning & (not is_language)
     is_useless = ((peak(level) < 0.25) & (level < 0.1)) | is_inflated
     step_range = find_step_range(explained, has_had_time & is_useless, level > (0.3 if is_language else 0.5))
-    if step_range is None:
+    if step_range is None or history.is_solved(explained.steps)[-1]:
         return None
     # A value head rarely explains much of a response's score, and PPO often learns all the same.
     is_harmless = is_language and (len(explained) < 100 or is_learning.any())
+    # Where the task's best return is not known, a large gain that lasts is the sign that all is well.
+    is_harmless |= bool((reward.has_gained(0.5 * abs(reward.start)) & (reward.kept > 0.7))[-1:].any())
     return Finding(
         "useless-critic",
         "info" if is_harmless else "warning",
