@@ -19,6 +19,8 @@ def default_metrics(records: Iterable[Record], logged: Iterable[str] = ()) -> li
     by_place = zip(*(main_metrics(record.kind) for record in records), strict=True)
     main = list(dict.fromkeys(name for names in by_place for name in names))
     if logged and all(record.imported_from for record in records):
+        # Training without a reference model logs only the other KL.
+        main = ["kl/update" if name == "kl/reference" and name not in logged else name for name in main]
         others = sorted(logged, key=lambda name: name not in CATALOGUE)
         main = list(dict.fromkeys([*(name for name in main if name in logged), *others]))[:4]
     families = sorted({family for name in logged if (family := family_of(name))})
