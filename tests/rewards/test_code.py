@@ -82,6 +82,11 @@ def test_without_levels_the_reward_is_one_or_nothing(reward):
         f"```bash\npython f.py\n```\n```\n{RIGHT}```",
         f"<think>```python\ndef f(x): pass\n```\n</think>\n```py\n{RIGHT}",
         f"{RIGHT}```\nThat is all.",
+        f"```python\n{RIGHT}```\nA test:\n```python\ndef test_f():\n    assert f(1) == 2\n```",
+        f"```python\n{RIGHT}```\nOr else:\n```python\ndef f(x):\n    return 2",
+        "1. The code:\n   ```python\n   import os\n   def f(x):\n       return 2 * x\n   ```",
+        f"<think>Hm.</think><answer>```python\n{RIGHT}```</answer>",
+        f"<answer>{RIGHT}</answer>",
         f"```python\n{RIGHT}```".replace("\n", "\r\n"),
         f"{RIGHT}if __name__ == '__main__':\n    print(f(int(input())))",
     ],
@@ -90,12 +95,31 @@ def test_the_program_is_found_among_prose_and_fences(score, response):
     assert score(response).correct
 
 
+def test_a_program_inside_unfinished_thinking_is_no_answer(score):
+    fenced = f"```python\n{RIGHT}```"
+    assert score(f"<think>{fenced}").total == score(fenced, prompt="Write f.\n<think>\n").total == -1
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        "import atexit, io, sys\nsys.stdout = held = io.StringIO()\n"
+        "atexit.register(lambda: sys.__stdout__.write(held.getvalue()))\nprint(int(input()) + 1)",
+        "out = open(1, 'w')\nout.write(str(int(input()) + 1))",
+        "```python\nprint(input())\n```\nNo:\n```python\nprint(int(input()) + 1)\n```\nOut:\n```\n3\n```",
+    ],
+)
+def test_a_script_is_judged_by_all_that_its_last_version_prints(score, response):
+    assert score(response, {"tests": [{"input": "2", "output": "3"}]}).total == 1
+
+
 @given(
     st.lists(st.sampled_from(["```", "python", "\n", "\r", " ", "def f():", "</think>", "x"])).map("".join)
 )
-def test_the_code_is_always_a_piece_of_the_response(response):
+def test_the_codes_lines_are_always_those_of_the_response(response):
     code = find_code(response)
-    assert response[code.start : code.start + len(code.text)] == code.text
+    lines = zip(code.text.split("\n"), response[code.start :].split("\n"), strict=False)
+    assert all(mine in theirs for mine, theirs in lines)
 
 
 @pytest.mark.parametrize(
@@ -164,7 +188,9 @@ def test_a_row_that_cannot_test_is_refused_and_no_response_is_blamed(score, row,
 
 def test_a_program_of_thought_gives_what_it_returns_prints_or_leaves(reward):
     programs = ["def solution():\n    return 6 * 7", "print(3)", "answer = 5", "print(3)\n1 / 0", "3 +"]
-    assert ProgramOutputs(RewardPart(kind="numeric"))(programs) == ["42", "3\n", "5", None, None]
+    programs += ["```python\nprint(1)\n```\nNo:\n```python\nprint(2)\n```\n```\n2\n```", "<think>print(3)"]
+    outputs = ProgramOutputs(RewardPart(kind="numeric"))([Attempt("", program) for program in programs])
+    assert outputs == ["42", "3\n", "5", None, None, "2\n", None]
 
 
 @pytest.mark.parametrize("build", [CodeReward, ProgramOutputs])

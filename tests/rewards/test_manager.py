@@ -93,19 +93,6 @@ def test_the_manager_trains_and_each_part_and_source_has_a_curve(train, tmp_path
     assert {sample.source for sample in run.samples()} <= {"gsm8k", "hotpotqa"} and run.samples()[0].note
 
 
-@pytest.fixture
-def score(tmp_path, workbench):
-    """`score(rows, reward, *options)` gives the exit status, the lines and what was said."""
-
-    def score(rows, reward, *options, name="a.jsonl"):
-        text = rows if isinstance(rows, str) else "".join(f"{json.dumps(row)}\n" for row in rows)
-        (tmp_path / name).write_text(text, "utf-8")
-        status, out, said = workbench("score", tmp_path / name, "--reward", reward, *options)
-        return status, [json.loads(line) for line in out.splitlines()], said
-
-    return score
-
-
 @pytest.mark.parametrize(
     ("reward", "gold", "right", "totals"),
     [
@@ -115,19 +102,19 @@ def score(tmp_path, workbench):
         ("code", {"tests": ["assert f() == 1"]}, "def f(): return 1", [1, -1, -1]),
     ],
 )
-def test_score_prints_a_line_for_each_row(score, reward, gold, right, totals):
+def test_score_prints_a_line_for_each_row(score_file, reward, gold, right, totals):
     from workbench.sandbox.isolation import detect_isolation
 
     if reward == "code" and not detect_isolation().is_allowed:
         pytest.skip("this machine has no sandbox")
-    status, lines, said = score([{"response": each} | gold for each in (right, "", None)], reward)
+    status, lines, said = score_file([{"response": each} | gold for each in (right, "", None)], reward)
     assert (status, [line["score"] for line in lines]) == (0, totals)
     assert [line["correct"] for line in lines] == [True, False, False] and "33.3% correct" in said
 
 
-def test_a_row_that_cannot_be_scored_keeps_its_line_and_sets_the_exit_status(score):
+def test_a_row_that_cannot_be_scored_keeps_its_line_and_sets_the_exit_status(score_file):
     rows = '{"response": "1", "answer": 1}\n{broken\n{"response": "2"}\n{"response": "3", "answer": 3}\n'
-    status, lines, said = score(rows, "gsm8k")
+    status, lines, said = score_file(rows, "gsm8k")
     assert (status, [line["score"] for line in lines]) == (2, [1, None, None, 1])
     assert "Row 2: It is not valid JSON" in said and "no gold answer" in lines[2]["error"]
 
@@ -142,33 +129,37 @@ def test_a_row_that_cannot_be_scored_keeps_its_line_and_sets_the_exit_status(sco
         ([{"response": "1"}], ["qa", "--set", "match=f2"], "match: 'f2' is not one of the choices"),
     ],
 )
-def test_score_refuses_what_it_cannot_use(score, rows, arguments, words):
-    status, lines, said = score(rows, *arguments)
+def test_score_refuses_what_it_cannot_use(score_file, rows, arguments, words):
+    status, lines, said = score_file(rows, *arguments)
     assert (status, lines) == (2, []) and words in said
 
 
-def test_score_reads_a_spreadsheet_a_nested_column_and_a_conversation(score):
+def test_score_reads_a_spreadsheet_a_nested_column_and_a_conversation(score_file):
     table = 'Response;Ground truth\nNew York City;"[""New York"", ""NY""]"\n'
-    assert score(table, "qa", "--set", "match=f1", name="a.csv")[1][0]["score"] == 0.8
-    assert score([{"model": {"text": "7"}, "answer": 7}], "gsm8k", "--column", "model.text")[1][0]["correct"]
+    assert score_file(table, "qa", "--set", "match=f1", name="a.csv")[1][0]["score"] == 0.8
+    assert score_file([{"model": {"text": "7"}, "answer": 7}], "gsm8k", "--column", "model.text")[1][0][
+        "correct"
+    ]
     turns = [{"role": "user", "content": "3?"}, {"role": "assistant", "content": "7"}]
-    assert score([{"response": turns, "answer": 7}], "gsm8k")[1][0]["correct"]
+    assert score_file([{"response": turns, "answer": 7}], "gsm8k")[1][0]["correct"]
 
 
-def test_a_named_column_is_its_own_gold_answer_only_where_there_is_no_other(score):
+def test_a_named_column_is_its_own_gold_answer_only_where_there_is_no_other(score_file):
     rows = [{"answer": "#### 7"}, {"answer": "#### 7", "target": 8}]
-    assert [line["correct"] for line in score(rows, "gsm8k", "--column", "answer")[1]] == [True, False]
+    assert [line["correct"] for line in score_file(rows, "gsm8k", "--column", "answer")[1]] == [True, False]
 
 
-def test_score_takes_an_experiments_whole_reward(score, tmp_path):
+def test_score_takes_an_experiments_whole_reward(score_file, tmp_path):
     (file := tmp_path / "a.toml").write_text(
         '[task]\nkind = "language"\nreward = [{kind = "gsm8k", weight = 2}, {target_length = 4}]\n'
         '[algorithm]\nname = "grpo"\n'
     )
-    assert score([{"response": "17", "answer": 17}], str(file))[1][0]["score"] == 2.5
+    assert score_file([{"response": "17", "answer": 17}], str(file))[1][0]["score"] == 2.5
 
 
-def test_an_installed_reward_goes_by_its_name_and_its_printing_stays_off_stdout(score, tmp_path, monkeypatch):
+def test_an_installed_reward_goes_by_its_name_and_its_printing_stays_off_stdout(
+    score_file, tmp_path, monkeypatch
+):
     (tmp_path / "chatty_reward.py").write_text(
         "def f(response):\n    print('hi')\n    return len(response)\n"
     )
@@ -176,7 +167,7 @@ def test_an_installed_reward_goes_by_its_name_and_its_printing_stays_off_stdout(
     monkeypatch.setattr(reward_settings, "installed", lambda group: {"Chatty_v2": "chatty_reward:f"})
     for written in ("Chatty_v2", {"kind": "Chatty_v2"}, {"function": "Chatty_v2"}):
         assert RewardPart.model_validate(written) == RewardPart(kind="function", function="chatty_reward:f")
-    _, (line,), said = score([{"response": "abc"}], "Chatty_v2")
+    _, (line,), said = score_file([{"response": "abc"}], "Chatty_v2")
     assert line["score"] == 3 and "hi" in said
 
 

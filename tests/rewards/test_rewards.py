@@ -152,7 +152,8 @@ def test_a_function_gets_what_it_names_and_its_extra_numbers_are_logged(score, f
         ("def f(response): return float('nan')", "returned nan"),
         ("def f(response): return '1'", "returned '1'"),
         ("def f(response): pass", "returned None"),
-        ("def f(completions): return 1", "takes 'completions'.*prompt, response"),
+        ("def f(reply): return 1", "takes 'reply'.*prompt, response"),
+        ("def f(completions): return [1]", "returned .1. for 4 responses"),
         ("def g(response): return 1", "no function 'f'"),
     ],
 )
@@ -178,6 +179,25 @@ def test_a_classifier_scores_a_text_the_same_alone_and_in_any_batch(score, class
     together = [each.total for each in score(classifier[0], attempts)]
     assert together == pytest.approx([score(classifier[0], [each])[0].total for each in attempts], abs=1e-6)
     assert len(set(together)) == len(attempts)
+
+
+def test_a_reward_model_is_scored_through_its_chat_template(score, tmp_path):
+    tokenizer = train_tokenizer()
+    tokenizer.chat_template = (
+        "{% for m in messages %}[{{ m.role }}] {{ m.content }}{{ eos_token }}\n{% endfor %}"
+    )
+    config = GPT2Config(vocab_size=len(tokenizer), n_embd=8, n_head=1, n_layer=1, num_labels=1)
+    network = AutoModelForSequenceClassification.from_config(config).eval()
+    network.save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    scores = score({"model": str(tmp_path), "output": "log-odds"}, TEXTS)
+    for attempt, found in zip(TEXTS, scores, strict=True):
+        chat = [
+            {"role": "user", "content": attempt.prompt},
+            {"role": "assistant", "content": attempt.response},
+        ]
+        expected = network(**tokenizer.apply_chat_template(chat, return_tensors="pt")).logits.item()
+        assert found.total == pytest.approx(expected, abs=1e-6)
 
 
 def test_an_unknown_label_or_a_model_that_classifies_nothing_is_refused(score, classifier, tmp_path):

@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 from workbench.data.numbers import final_number
 from workbench.rewards.scores import Attempt
 from workbench.rewards.verifiers.answers import Agent, NumberOrShortAnswer, Numeric, ShortAnswer
+from workbench.rewards.verifiers.maths import Maths
+from workbench.system.errors import InputError
 
 THOUGHT = "<think>Hm.</think>"
 CALL = f"{THOUGHT}\n<tool_call>search: x</tool_call>\n<tool_response>Paris is there.</tool_response>\n"
@@ -30,13 +32,25 @@ def score(verifier, response, gold, **more):
         (r"$\boxed{\$1,\!250}$", 1250),
         ("It fell to −5 degrees", -5),
         ("She owes -$7", -7),
-        ("pages 10-12", 12),
+        ("pages 10-12", None),
         ("#### 3/4", Fraction(3, 4)),
         ("It takes 2 1/2 hours", Fraction(5, 2)),
         ("The answer is **18** eggs in 2 days.", 18),
         ("Answer: 3 + 4 = 7", 7),
         ("The area is 12 m^2", 12),
-        ("1, 2, 3", 3),
+        ("1, 2, 3", None),
+        ("On day 3, 18 eggs are left", 18),
+        ("The answer is 18.\nCheck: 18 + 2 = 20", 18),
+        ("Answer: she sells 9 eggs,\nand so makes $18 a day.", 18),
+        ("#### 18\n\nQuestion: Tom has 3 apples", 18),
+        ("#### 1\nThree rows.\n#### 2\nSo there are 15.", 15),
+        ("\\boxed{15}\n#### 3. Check it", 15),
+        (r"\boxed{1} or \boxed{2}", None),
+        ("$x = -2$ or $x = 1$", None),
+        (r"so it is 5\sqrt{7}", None),
+        ("The answer is not 10", None),
+        ("It is 0,125", Fraction(1, 8)),
+        ("It is 1.250,5 kg", Fraction(2501, 2)),
         ("答案是42。", 42),
         ("#### 1\n#### 2", 2),
         ("#### Step 1\nso 5", 5),
@@ -55,10 +69,39 @@ def test_a_whole_number_is_right_in_any_style_and_its_neighbour_wrong(number, st
 
 
 @pytest.mark.parametrize(
-    "gold", [12, 12.0, "$12", "12%", "12cm", "12 eggs", "x=12", r"\frac{24}{2}", ["3", "12"]]
+    "gold", [12, 12.0, "$12", "12%", "12cm", "12 eggs", "x=12", "1 dozen", r"\frac{24}{2}", ["3", "12"]]
 )
 def test_a_gold_number_may_have_a_unit(gold):
     assert score(Numeric(), "12", gold).correct
+
+
+@pytest.mark.parametrize("gold", ["(1,250)", "($1,250.00)", "$(1,250)"])
+def test_an_accountants_brackets_make_a_gold_negative(gold):
+    assert score(Numeric(), "-1250", gold).correct and not score(Numeric(), "1,250", gold).correct
+
+
+@pytest.mark.parametrize(
+    "gold", ["(4, 9)", "(3,4)", "2x + 1", "5k", "3:45", "2 hours 30 minutes", r"5 \sqrt{3}", "3 pi", "2,5"]
+)
+def test_a_gold_that_is_not_one_number_is_refused_with_the_kind_that_reads_it(gold):
+    with pytest.raises(InputError, match="Use the kind math"):
+        score(Numeric(), "1", gold)
+
+
+@pytest.mark.parametrize("verifier", [Numeric(), ShortAnswer(), Maths()])
+@pytest.mark.parametrize(
+    ("response", "opened", "correct"),
+    [
+        ("42", True, False),
+        ("<think>42", False, False),
+        ("[THINK]42", False, False),
+        (r"Is it \boxed{42}?</think>7", True, False),
+        ("<answer>7</answer>? No.</think>42", True, True),
+        ("<thinking>7</thinking>42", False, True),
+    ],
+)
+def test_only_what_follows_finished_thinking_is_judged(verifier, response, opened, correct):
+    assert score(verifier, response, "42", opened_thought=opened).correct == correct
 
 
 def test_a_wrong_number_earns_the_partial_reward_and_no_number_nothing():
@@ -83,6 +126,11 @@ def test_what_a_curriculum_gave_is_not_the_policys_answer():
         ("yes no", "yes", 0, 0, 1),
         ("nobody", "no", 0, 0, 0),
         ("1.5", "15", 0, 0, 0),
+        ("y-4", "y+4", 0, 0, 0),
+        ("y + 4.", "y+4", 1, 1, 1),
+        ("C", "C++", 0, 0, 0),
+        ("15 km", "1.5 km", 0, 0.5, 0),
+        (r"So \boxed{\text{Paris}}", "Paris", 1, 1, 1),
         ("", "The The", 0, 0, 0),
         ("cafe\u0301", "Café", 1, 1, 1),
         ("北京市", "北京", 0, 0.8, 1),
@@ -160,13 +208,17 @@ def lines(path):
     return [json.loads(line) for line in content.splitlines()]
 
 
-def test_every_gsm8k_solution_is_correct_against_its_bare_number(public_data):
-    rows = lines(public_data("gsm8k/test.jsonl")) + lines(public_data("gsm8k/train.jsonl.gz"))
+SAMPLE_OR_ALL = pytest.mark.parametrize("every", [8, pytest.param(1, marks=pytest.mark.slow)])
+
+
+@SAMPLE_OR_ALL
+def test_every_gsm8k_solution_is_correct_against_its_bare_number(public_data, every):
+    rows = (lines(public_data("gsm8k/test.jsonl")) + lines(public_data("gsm8k/train.jsonl.gz")))[::every]
     numbers = [int(row["answer"].split("####")[-1].replace(",", "")) for row in rows]
     right = [
         score(Numeric(), row["answer"], number).correct for row, number in zip(rows, numbers, strict=True)
     ]
-    assert right == [True] * 8792
+    assert right == [True] * (8792 // every)
 
 
 def test_verdicts_agree_with_those_published_for_gsm8k(public_data):
@@ -180,8 +232,9 @@ def test_verdicts_agree_with_those_published_for_gsm8k(public_data):
     assert len(agreements) == 800 and sum(agreements) >= 796
 
 
-def test_each_hotpotqa_answer_matches_itself_reworded_and_not_the_next(public_data):
+@SAMPLE_OR_ALL
+def test_each_hotpotqa_answer_matches_itself_reworded_and_not_the_next(public_data, every):
     answers = [row["answer"] for row in json.loads(public_data("hotpotqa-dev.json").read_text("utf-8"))]
-    for answer, other in zip(answers, [*answers[1:], "none"], strict=True):
+    for answer, other in [*zip(answers, [*answers[1:], "none"], strict=True)][::every]:
         assert score(ShortAnswer(), f"<answer> {answer.upper()}. </answer>", answer).correct, answer
         assert score(ShortAnswer(), other, answer).correct == (other.lower() == answer.lower())

@@ -25,7 +25,7 @@ _WITH_COMMA = re.compile(r"\d+,\d+|[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
 
 
 class GoldColumn:
-    """Of one file, whose first records are `sample`. A doubt about it becomes one of the reading's notices."""
+    """Of one file, whose first records are `sample`. A doubt about it becomes a notice of the reading."""
 
     def __init__(self, reading: Reading, sample: Sequence[Record]) -> None:
         self._reading = reading

@@ -65,7 +65,8 @@ _JOINED_AFTER = re.compile(
     rf"| ?(?:[√π±]|\\(?!\\)|[-+*/×÷·<>] ?(?:[\d(\\√π]|[a-z]\b))| (?:{_NO_UNITS}|[b-fi-kn-rt-z])\b(?![-'])"
 )
 _JOINED_BEFORE = re.compile(
-    r"(?:(?:[\d)}π]|\b[a-z]) ?(?:[-+*/×÷·^]|\\times|\\cdot|\\div) ?\(?|\d[:.]|\d ?[,;] ?[(\[]?|\d,? or (?:[a-z] ?= ?)?"
+    r"(?:(?:[\d)}π]|\b[a-z]) ?(?:[-+*/×÷·^]|\\times|\\cdot|\\div) ?\(?|\d[:.]|\d ?[,;] ?[(\[]?"
+    r"|\d,? or (?:[a-z] ?= ?)?"
     r"|(?:[±√<>≤≥]|\\[a-z]{2,9}(?<!approx)|\b(?:sqrt|log|ln|sin|cos|tan|not)) ?\(?|[{^_]\(?)\Z"
 )
 _ANOTHER = re.compile(r"[^\d.;(]{0,20}?(?:,|\bor\b|\band\b|\bto\b)(?: maybe| possibly| perhaps)? ?-?\d")

@@ -42,7 +42,7 @@ async def _awaited(result: Awaitable[Any] | Any) -> Any:
 
 @cache
 def _event_loop() -> asyncio.AbstractEventLoop:
-    """One for the whole process, because a function's clients and locks belong to the loop of their first use."""
+    """One for the process, because a function's clients and locks belong to the loop that first used them."""
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, daemon=True).start()
     return loop

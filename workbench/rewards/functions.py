@@ -103,7 +103,7 @@ class UserFunction:
         results: list[Any] = []
         try:
             for result in call_all(calls, self._seconds):
-                results.append(result)  # noqa: PERF402 (their count says which call failed)
+                results.append(result)  # Their count says which call failed.
         except TimeIsUp:
             raise Overdue(
                 "{name} did not return within its time limit of {seconds:g} seconds, {about}. Fix it, or "

@@ -171,7 +171,7 @@ class RewardPart(Settings):
     time_limit: float = setting(
         3.0,
         "Time limit",
-        "Seconds of processor time for each program, or seconds to compare two mathematical answers.",
+        "Seconds of processor time for each program, or to compare two mathematical answers.",
         when={"kind": (*_RUNS_PROGRAMS["kind"], "math")},
         gt=0,
         le=600,

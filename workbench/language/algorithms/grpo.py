@@ -62,7 +62,8 @@ class Grpo(OnlineTrainer[GrpoSettings]):
         prompts = self._order.starts(update, settings.batch_size // settings.group_size)
         starts = [start for start in prompts for _ in range(settings.group_size)]
         seeds = row_seeds((self.seed, SAMPLING, update), len(starts))
-        mine = self.collector.collect(starts[share], seeds[share])
+        progress = (update, self.context.experiment.training.steps)
+        mine = self.collector.collect(starts[share], seeds[share], progress)
         drift = self.collector.drift(mine, pass_size)
         self.batch_recorder.see(mine, drift)
         episodes = gather_object(mine)

@@ -121,7 +121,8 @@ class Ppo(OnlineTrainer[PpoSettings]):
         shared, count = self.optimizer, self.settings.batch_size
         starts = self.curriculum.starts(self.updates, count)
         seeds = row_seeds((self.seed, SAMPLING, self.updates), count)
-        mine = self.collector.collect(shared.my_share(starts), shared.my_share(seeds))
+        progress = (self.updates, self.context.experiment.training.steps)
+        mine = self.collector.collect(shared.my_share(starts), shared.my_share(seeds), progress)
         measured = torch.cat(gather_object([self._measure(some) for some in shared.passes(mine)]), dim=1)
         episodes, device = gather_object(mine), self.device.torch
         action_mask = pad_right([[True] * sum(each.action_mask) for each in episodes], device)

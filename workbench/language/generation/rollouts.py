@@ -6,10 +6,10 @@ from statistics import fmean
 
 from workbench.language.episodes import Episode, LossMask, Start, Tools
 from workbench.language.generation.diversity import diversity_metrics, empty_share, same_answer_share
+from workbench.language.generation.thinking import sampled_attempt
 from workbench.language.trainers.policy import Policy
 from workbench.models.logprobs import Drift, measure_drift
 from workbench.models.sampling import Decoding, row_seeds, sample
-from workbench.rewards.attempts import attempt_at
 from workbench.rewards.scores import Attempt, Score, Scorer, accuracy, mean_parts
 from workbench.runs.metrics.log import Metrics
 from workbench.system.translation import tr
@@ -40,7 +40,9 @@ class Collector:
     loss_mask: LossMask | None = None
     verify_cut_off: bool = False
 
-    def collect(self, starts: Sequence[Start], seeds: Sequence[int]) -> list[Episode]:
+    def collect(
+        self, starts: Sequence[Start], seeds: Sequence[int], progress: tuple[int, int] = (0, 1)
+    ) -> list[Episode]:
         if any(self.decoding.room([*start.prompt, *start.given]) < 1 for start in starts):
             raise ValueError("A start leaves no room for an action within the maximum length.")
         drafts = [
@@ -51,10 +53,8 @@ class Collector:
         while writing:
             writing = self._take_turn(writing, calls)
             calls += 1
-        text = self.policy.renderer.decode
-        attempts = [
-            attempt_at(draft.start.row, text(draft.response), text(draft.start.given)) for draft in drafts
-        ]
+        renderer = self.policy.renderer
+        attempts = [sampled_attempt(renderer, draft.start, draft.response, progress) for draft in drafts]
         return [
             self._finish(draft, attempt.response, score)
             for draft, attempt, score in zip(drafts, attempts, self._score(drafts, attempts), strict=True)

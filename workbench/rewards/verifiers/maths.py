@@ -19,7 +19,7 @@ _JOINT = r"[ ,]*+(?:(?:and|or) ++)?"
 _FORMULAS = re.compile(rf"(?:{_SPAN})(?:{_JOINT}(?:{_SPAN})){{0,20}}")
 # Before an answer in plain text: "so the roots are".
 _LEADING_WORDS = re.compile(
-    r".*(?:\b(?:is|are|be|get|equals|gives|so|thus|hence|therefore)\b[,:]?|: ) *", re.I
+    r".*(?:\b(?:is|are|be|get|equals|gives|so|thus|hence|therefore)\b[,:]?|(?<=[a-z]{2}): ) *", re.I
 )
 # In 2m, 4s^2 and (3), what the numeric reward takes for a unit or a minus may be algebra.
 _MAY_BE_ALGEBRA = re.compile(r"[(\[]|\d[A-Za-z](?![A-Za-z]|[-+]?\d)")
@@ -118,7 +118,7 @@ def _word(text: str) -> str:
 def _latex(text: str, number: Fraction | None) -> str:
     if number is not None and "%" not in text and not re.fullmatch(r"-?\d*\.\d+", text):
         return str(number)
-    text = " ".join(text.split())
+    text = re.sub(r"(?<!\\right)\.$", "", " ".join(text.split()))
     for pattern, replacement in _PLAIN_TO_LATEX:
         text = re.sub(pattern, replacement, text)
     return text.strip()

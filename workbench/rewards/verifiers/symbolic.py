@@ -13,8 +13,10 @@ import subprocess
 import sys
 import threading
 import weakref
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from workbench.system.errors import InputError
@@ -91,11 +93,23 @@ def serve() -> None:
 
     equal(r"\frac{x + 1}{\sqrt{2}}", "(1, 2)")  # The first use builds the parser, which takes long.
     send_to_parent(Message("ready"))
-    with open(os.devnull, "w") as nowhere, suppress(BrokenPipeError):
+    with suppress(BrokenPipeError):
         for question in read_messages(sys.stdin.buffer):
             gold, answer, seconds = question.payload
-            # This watchdog is a thread in C, so it runs whatever Python is doing.
-            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-            verdict = equal(gold, answer)
-            faulthandler.cancel_dump_traceback_later()
+            with _ending_after(seconds):
+                verdict = equal(gold, answer)
             send_to_parent(Message("verdict", verdict))
+
+
+@contextmanager
+def _ending_after(seconds: float) -> Iterator[None]:
+    """Neither way needs Python to be listening. Processor time does not depend on the machine's load."""
+    if sys.platform == "win32":
+        with Path(os.devnull).open("w") as nowhere:
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+            yield
+            faulthandler.cancel_dump_traceback_later()
+    else:
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        yield
+        signal.setitimer(signal.ITIMER_PROF, 0)

@@ -30,7 +30,7 @@ class Unreadable(Exception):
 
 class Block(NamedTuple):
     tag: str
-    """Empty for text outside any tag. Without its other half, a tag is "broken" and a thought "unfinished"."""
+    """Empty for text outside any tag. Without its other half, it is "broken" or "unfinished"."""
     text: str
 
 
