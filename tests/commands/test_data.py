@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -55,3 +56,19 @@ def test_checking_imports_neither_torch_nor_qt_nor_datasets(table):
     program = "import sys; from workbench.cli import main; main(sys.argv[1:]); "
     program += "sys.exit(bool({'torch', 'PySide6', 'datasets'} & set(sys.modules)))"
     subprocess.run([sys.executable, "-c", program, "data", "check", table, "--as", "preference"], check=True)
+
+
+def test_render_prints_each_rows_text_and_its_trained_pieces(tiny_gpt2, capsys):
+    weights = str(Path(__file__).parents[1] / "data" / "cases" / "turn-weights.jsonl")
+    command = ["data", "render", weights, "--as", "text", "--model", str(tiny_gpt2)]
+    assert main(command) == 0
+    shown = json.loads(capsys.readouterr().out)
+    assert "It is ninety." in shown["text"] and shown["trained"] == [" It is seven.<|end|>"]
+    assert main([*command, "--max-length", "16"]) == 0
+    out, err = capsys.readouterr()
+    assert "<|end|>" not in json.loads(out)["text"] and "Rows cut to 16 tokens: 1." in err
+
+
+def test_check_names_the_columns_that_go_unused(table, capsys):
+    assert main(["data", "check", table, "--as", "preference", "--json"]) == 0
+    assert "'Ask' (1)" in json.loads(capsys.readouterr().out)["warnings"][-1]

@@ -7,6 +7,7 @@ from workbench.data.browsing import Sheets, browse
 from workbench.data.layouts.columns import guess_columns, guess_kind
 from workbench.data.loading import load_rows
 from workbench.data.source import DataSource
+from workbench.experiment.editing.draft import Draft
 from workbench.experiment.files.paths import anchored
 from workbench.experiment.language.starter_settings import suited_to_model
 from workbench.system.errors import InputError
@@ -76,3 +77,12 @@ def test_untouched_rates_follow_the_model():
     assert suited_to_model(document) == {"algorithm.learning_rate": 2.5e-4}
     document["task"]["model"], document["algorithm"]["learning_rate"] = "owner/name", 2.5e-4
     assert suited_to_model(document) == {"algorithm.learning_rate": 2e-5}
+
+
+def test_another_dataset_is_guessed_afresh_and_pairs_keep_their_algorithm():
+    settings = {"task.columns": {"chosen": "Winner"}, "task.encoding": "cp1251", "task.dataset": "a.csv"}
+    draft = Draft.for_data(None, "preference", settings)
+    assert draft.value("task.columns") == {"chosen": "Winner"}
+    draft.set("task.dataset", "b.csv")
+    assert (draft.value("task.columns"), draft.value("task.encoding")) == ({}, "")
+    assert Draft.for_data(draft, guess_kind(HEADER), {}).value("algorithm.name") == "dpo"

@@ -123,3 +123,20 @@ def test_seeds_may_be_spans_and_lists():
 def test_other_seeds_are_refused(text):
     with pytest.raises(InputError):
         parse_seeds(text)
+
+
+def test_spaces_from_a_web_page_are_read_as_spaces_and_kept_inside_text(tmp_path):
+    text = 'name\xa0=\xa0"a\xa0b"\u200b\n[training]\n\xa0\xa0steps = 7\u202f# it\'s short\n'
+    (path := tmp_path / "pasted.toml").write_text(text, encoding="utf-8")
+    experiment = read_experiment(path).experiment
+    assert (experiment.name, experiment.training.steps) == ("a\xa0b", 7)
+
+
+def test_a_file_saved_to_share_still_finds_its_environment_when_the_folder_moves(tmp_path):
+    (here := tmp_path / "here").mkdir()
+    (here / "room.py").touch()
+    experiment = validate({"task": {"env": f"{here.resolve() / 'room.py'}:Room"}})
+    write_experiment(here / "a.toml", experiment, to_share=True)
+    assert 'env = "room.py:Room"' in (here / "a.toml").read_text()
+    there = here.rename(tmp_path / "there").resolve()
+    assert read_experiment(there / "a.toml").experiment.task.env == f"{there / 'room.py'}:Room"

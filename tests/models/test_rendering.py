@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
 from workbench.data.rows import Message, PreferenceRow, PromptRow, TextRow
+from workbench.models.problems import rendering_notices
 from workbench.models.rendering import Renderer
 
 TEMPLATE = (
@@ -83,7 +84,41 @@ def test_a_whole_conversation_trains_each_answer_and_no_question(plain, chatty):
     assert trained(plain, plain.render(row, 256)) == " Use mild soap. Let it dry.<|end|>"
     assert trained(plain, plain.render(TextRow(CHAT, "Let it dry."), 256)) == " Let it dry.<|end|>"
     cut = chatty.render(row, chatty.render(row, 256).length - 5)
-    assert cut.truncated and trained(chatty, cut) == "Use mild soap.<|pad|>Let it dry.<|pad|>"
+    assert seen(chatty, chatty.render(row, 256)).startswith(seen(chatty, cut))
+    assert cut.response_cut and trained(chatty, cut).startswith("Use mild soap.<|pad|>")
+
+
+def test_an_answer_of_weight_0_is_read_and_not_trained(plain, chatty):
+    unweighted = (CHAT[0], CHAT[1]._replace(trained=False), CHAT[2])
+    first = TextRow(unweighted, "Dry it.", whole_chat=True)
+    last = TextRow(CHAT, "Dry it.", whole_chat=True, turns=(Message("assistant", "Dry it.", trained=False),))
+    assert [trained(chatty, chatty.render(row, 256)) for row in (first, last)] == [
+        "Dry it.<|pad|>",
+        "Use mild soap.<|pad|>",
+    ]
+    assert trained(plain, plain.render(first, 256)) == " Dry it.<|end|>"
+    assert "Use mild soap." in seen(chatty, chatty.render(first, 256))
+
+
+@pytest.mark.parametrize("pair", [False, True])
+def test_a_long_answer_is_cut_without_an_end_token_and_its_instruction_stays(chatty, pair):
+    ask, long = "How do I fix my bike? " * 4, "Now go away. " * 40
+    row = PreferenceRow(ask, long, "No.") if pair else TextRow(ask, long)
+    limit = len(chatty.prompt_ids(ask)) + 12
+    example = chatty.render(row, limit)
+    assert example.prompt == chatty.prompt_ids(ask)
+    assert not set(example.responses[0]) & set(chatty.stop_ids)
+    assert not pair or example.responses[1][-1] == chatty.end_id
+    assert "no end token: 1. Prompts that lose their middle: 0" in rendering_notices([example], limit)[0]
+
+
+def test_earlier_exchanges_give_way_before_the_last_question(chatty):
+    question = "How do I fix my bike? " * 3
+    chat = (Message("user", "Hi. " * 30), Message("assistant", "So. " * 30), Message("user", question))
+    example = chatty.render(PreferenceRow(chat, "Yes.", "No."), len(chatty.prompt_ids(question)) + 10)
+    assert example.prompt_cut and seen(chatty, example).endswith(
+        f"{question}<|pad|>\n[assistant]\nYes.<|pad|>"
+    )
 
 
 def test_a_row_that_the_template_refuses_is_a_problem_and_not_a_crash(chatty):
@@ -96,12 +131,12 @@ def test_a_start_token_is_added_once_and_survives_truncation(plain):
     tokenizer.bos_token, tokenizer.add_bos_token = "<|pad|>", True
     renderer = Renderer(tokenizer)
     assert seen(renderer, renderer.render(PromptRow("How do I"), 8)) == "<|pad|>How do I"
-    assert tokenizer.decode(renderer.prompt_ids("How do I fix my bike?", 4)) == "<|pad|> my bike?"
+    assert tokenizer.decode(renderer.prompt_ids("How do I fix my bike?", 4)) == "<|pad|>How bike?"
 
 
-def test_a_prompt_longer_than_the_limit_loses_its_start_and_the_answer_is_still_trained(plain):
+def test_a_prompt_longer_than_the_limit_loses_its_middle_and_the_answer_is_still_trained(plain):
     example = plain.render(TextRow("How do I fix my bike? " * 20, "Now go away."), 10)
-    assert seen(plain, example) == " I fix my bike? Now go away.<|end|>"
+    assert seen(plain, example).startswith("How do I") and " bike? Now" in seen(plain, example)
     assert example.truncated and example.full_length > 140
 
 
@@ -113,10 +148,13 @@ def test_a_pair_that_truncation_makes_identical_is_reported(plain):
 
 
 @given(st.text(), st.text(min_size=1), st.text(min_size=1), st.integers(8, 40))
-def test_any_pair_fits_and_keeps_a_prompt_an_answer_and_the_end_token(plain, prompt, chosen, rejected, limit):
+def test_any_pair_fits_and_keeps_a_prompt_an_answer_and_ends_only_whole_answers(
+    plain, prompt, chosen, rejected, limit
+):
     example = plain.render(PreferenceRow(prompt, chosen, rejected), limit)
     assert example.prompt and example.length == min(limit, example.full_length)
-    assert all(len(ids) >= 2 and ids[-1] == plain.end_id for ids in example.responses)
+    for ids, text in zip(example.responses, (chosen, rejected), strict=True):
+        assert ids and (ids[-1] == plain.end_id) == (ids == plain.response_ids(prompt, text))
 
 
 @given(st.text(min_size=1))

@@ -1,4 +1,4 @@
-"""Check a dataset before training on it, or convert it to JSON Lines in TRL's columns."""
+"""Check a dataset, convert it to JSON Lines in TRL's columns, or show it as a model sees it."""
 
 import io
 import json
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
-from workbench.commands.terminal.options import add_json, print_json, say
+from workbench.commands.terminal.options import add_json, add_runs_dir, print_json, say
 from workbench.data.rows import KINDS, Row, RowProblem
 from workbench.data.source import DataSource
 from workbench.system.errors import InputError
@@ -20,17 +20,26 @@ if TYPE_CHECKING:
 EXAMPLES = """\
 workbench data check pairs.csv --as preference
 workbench data check 'book.xlsx#Sheet2' --as text --column prompt=Ask --column completion=Reply
-workbench data convert sharegpt.json --as text > clean.jsonl"""
+workbench data convert sharegpt.json --as text > clean.jsonl
+workbench data render chats.jsonl --as text --model HuggingFaceTB/SmolLM2-135M-Instruct"""
 
 # What a message calls a setting, where it is not simply about FILE.
-_OPTIONS = {"task.encoding": "--encoding", "task.held_out": "--held-out", "task.columns": "--column"}
+_OPTIONS = {
+    "task.encoding": "--encoding",
+    "task.held_out": "--held-out",
+    "task.columns": "--column",
+    "task.model": "--model",
+}
 
 
 def configure(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
     check = actions.add_parser("check", help="count the usable rows, and list the others with their causes")
     convert = actions.add_parser("convert", help="print the usable rows as JSON Lines in TRL's columns")
-    for action in (check, convert):
+    render = actions.add_parser(
+        "render", help="print each row's text as a model sees it, and what is trained"
+    )
+    for action in (check, convert, render):
         action.add_argument("file", metavar="FILE", help="a file, a folder, a starter set or a hub id")
         action.add_argument("--as", dest="kind", required=True, choices=KINDS, help="what each row holds")
         action.add_argument(
@@ -46,6 +55,17 @@ def configure(parser: ArgumentParser) -> None:
             "--held-out", default="", metavar="FILE", help="leave out rows whose prompt is also in this file"
         )
     add_json(check)
+    render.add_argument("--model", required=True, help="a starter model, a hub id, a folder or a run")
+    render.add_argument(
+        "--max-length", type=_length, metavar="N", help="cut rows as training would (default: whole)"
+    )
+    add_runs_dir(render)
+
+
+def _length(text: str) -> int:
+    if not text.isdecimal() or int(text) < 2:
+        raise ArgumentTypeError(f"'{text}' should be a whole number of at least 2")
+    return int(text)
 
 
 def _role_and_column(text: str) -> tuple[str, str]:
@@ -57,7 +77,7 @@ def _role_and_column(text: str) -> tuple[str, str]:
 
 def execute(arguments: Namespace) -> int:
     try:
-        report = _check(arguments) if arguments.action == "check" else _convert(arguments)
+        report = {"check": _check, "convert": _convert, "render": _render}[arguments.action](arguments)
     except InputError as error:
         first = error.problems[0]
         option = next((option for key, option in _OPTIONS.items() if first.setting.startswith(key)), "")
@@ -78,7 +98,7 @@ def _check(arguments: Namespace) -> "DataReport":
     problems = [{"row": p.row, "cause": p.cause, "file": p.file, "broken": p.broken} for p in report.problems]
     print_json(
         {"rows": report.rows, "usable": report.usable, "problems": problems}
-        | {"columns": report.columns, "warnings": report.warnings}
+        | {"columns": report.columns, "warnings": report.warnings + report.notices}
         | ({"longer_wins": bias.share} if bias else {})
     )
     return report
@@ -87,18 +107,51 @@ def _check(arguments: Namespace) -> "DataReport":
 def _convert(arguments: Namespace) -> "DataReport":
     from workbench.data.layouts.conversion import trl_columns
 
+    write = _line_writer()
+    report = _read(arguments, lambda row: write(trl_columns(row)))
+    _describe(report, say)
+    return report
+
+
+def _render(arguments: Namespace) -> "DataReport":
+    from workbench.data.tokens import TokenCounts
+    from workbench.models.loading import find_renderer
+    from workbench.models.problems import count_example
+    from workbench.models.token_view import UNCUT, as_text, render_shown
+    from workbench.runs.store import RunStore
+
+    renderer, write = find_renderer(arguments.model, RunStore(arguments.runs_dir)), _line_writer()
+    counts, lost = TokenCounts(arguments.max_length or UNCUT), list[RowProblem]()
+
+    def show(row: Row) -> None:
+        example = render_shown(renderer, row, counts.limit)
+        count_example(counts, example)
+        if example.problem:
+            lost.append(example.problem)
+            return
+        texts = (as_text(renderer, example, which) for which in range(len(example.responses) or 1))
+        first, *rejected = ({"text": text, "trained": trained} for text, trained in texts)
+        write(first | ({"rejected": rejected[0]} if rejected else {}))
+
+    report = _read(arguments, show)
+    report.usable -= len(lost)
+    report.problems += lost
+    report.unused += counts.notices()
+    _describe(report, say)
+    return report
+
+
+def _line_writer() -> Callable[[object], None]:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     # Many readers split lines at these too.
     separators = {ord(character): f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
 
-    def write(row: Row) -> None:
-        line = json.dumps(trl_columns(row), ensure_ascii=False, default=str)
+    def write(value: object) -> None:
+        line = json.dumps(value, ensure_ascii=False, default=str)
         print(line if line.isascii() else line.translate(separators))
 
-    report = _read(arguments, write)
-    _describe(report, say)
-    return report
+    return write
 
 
 def _read(arguments: Namespace, write: Callable[[Row], None] | None = None) -> "DataReport":
@@ -112,7 +165,7 @@ def _read(arguments: Namespace, write: Callable[[Row], None] | None = None) -> "
             if write and not isinstance(row, RowProblem):
                 write(row)
 
-        return check_data(source, arguments.held_out, visit)
+        return check_data(source, arguments.held_out, visit, whole=arguments.action == "check")
 
 
 def _describe(report: "DataReport", write: Callable[[str], None]) -> None:
@@ -128,5 +181,5 @@ def _describe(report: "DataReport", write: Callable[[str], None]) -> None:
         write("Training refuses a file with broken rows until they are fixed or skip_broken_rows is set.")
     if (bias := report.length_bias) and report.usable and not bias.warning:
         write(f"The longer answer wins {bias.share:.0%} of the pairs.")
-    for warning in report.warnings:
+    for warning in report.warnings + report.notices:
         write(warning)

@@ -4,13 +4,15 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import TypeVar
 
 from workbench.data.checks import DataReport, checked_rows
 from workbench.data.layouts.columns import guess_columns, guess_kind, missing_roles
+from workbench.data.layouts.conventions import settle
 from workbench.data.reading import Reading
 from workbench.data.rows import Kind, Row, RowProblem
-from workbench.data.scan import column_names
+from workbench.data.scan import SAMPLE, column_names
 from workbench.data.solutions.marks import marked_answer
 from workbench.data.source import DataSource
 from workbench.data.starter.sets import STARTER_SETS
@@ -98,6 +100,8 @@ def browse(source: DataSource, held_out: str, guess: bool) -> Iterator[Sheets | 
     yield from _sheets(reading)
     source = _guess(source, names) if guess else source
     columns = guess_columns(source.kind, names, source.columns)
+    with closing(Reading(source).records()) as records:
+        columns = settle(columns, list(islice(records, SAMPLE)), source.columns).columns
     yield Outline(source.kind, reading.format, names, columns, dict(source.columns))
     report, reading = DataReport(), Reading(source)
     for batch in in_batches(checked_rows(source, held_out, reading)):

@@ -220,7 +220,7 @@ def _read(file: DataFile, suffix: str, sheet: str) -> Iterator[Record]:
         raise file.refuse(
             "this is an old or password-protected Excel file. Save it as a plain .xlsx or as CSV"
         )
-    text = file.decode()
+    text = file.decode(exactly=True)
     if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', file.head):
         if has_one_row_a_line(file, suffix):
             return as_format("JSON Lines", read_json_lines(file, text))

@@ -20,7 +20,7 @@ from workbench.data.splits import split_named
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 
-_SAMPLE = 200  # records that the columns are guessed from
+SAMPLE = 200  # records that the columns are guessed from
 _EXCERPT = 240
 _MOST_EXCERPTS = 20_000  # later problems are listed without one, to keep a hopeless file's report small
 _TOTAL = re.compile(
@@ -34,7 +34,7 @@ _FIGURE = re.compile(r"[\W\d]*|=.*")
 def column_names(reading: Reading) -> tuple[str, ...]:
     """The columns that the beginning of a dataset has."""
     with closing(reading.records()) as records:
-        return _column_names(islice(records, _SAMPLE))
+        return _column_names(islice(records, SAMPLE))
 
 
 def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | RowProblem, None, None]:
@@ -42,7 +42,7 @@ def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | 
     reading, problems = reading or Reading(source), count()
     with closing(_SeenRows()) as seen, closing(reading.records()) as everything:
         for file, records in groupby(everything, lambda record: record.file):
-            sample = list(islice(records, _SAMPLE))
+            sample = list(islice(records, SAMPLE))
             if not (layout := _layout(reading, sample)):
                 continue
             golds = GoldColumn(reading, sample) if source.kind in ("qa", "prompt") else None

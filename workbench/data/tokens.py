@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from workbench.data.rows import Row, RowProblem
+from workbench.system.translation import tr
 
 Use = Literal["read", "trained", "cut"]
 
@@ -33,6 +34,26 @@ class TokenCounts:
     responses_cut: int = 0
     rows_cut: int = 0
     tokens_cut: int = 0
+    quirks: Counter[str] = field(
+        default_factory=Counter
+    )  # to how many rows the chat template does each thing
+
+    def template_notices(self) -> list[str]:
+        return [
+            tr("The model's chat template {does} (rows: {count:,}).", does=tr(quirk), count=count)
+            for quirk, count in self.quirks.items()
+        ]
+
+    def notices(self) -> list[str]:
+        cut = tr(
+            "Rows cut to {length:,} tokens: {count:,}. Answers that lose their end and get no end token: "
+            "{answers:,}. Prompts that lose their middle: {prompts:,}.",
+            length=self.limit,
+            count=self.rows_cut,
+            answers=self.responses_cut,
+            prompts=self.prompts_cut,
+        )
+        return [cut, *self.template_notices()] if self.rows_cut else self.template_notices()
 
     def quantile(self, share: float) -> int:
         """The least length that this share of the rows fit into."""

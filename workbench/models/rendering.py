@@ -1,7 +1,7 @@
 """Turning rows into tokens, in one way for training, scoring, sampling and the Data page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
 
@@ -9,25 +9,27 @@ from jinja2 import TemplateError
 
 from workbench.data.layouts.chats import write_transcript
 from workbench.data.rows import (
-    Message,
     PreferenceRow,
     Prompt,
     Row,
     RowProblem,
     TextRow,
+    as_chat,
     prompt_text,
-    responses,
+    response_messages,
 )
 from workbench.data.solutions.demonstrations import tool_outputs
+from workbench.models.chat_template import ADDS_NO_END, DROPS_CALLS, ChatTemplate
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 
 _FIRST_UNSPACED_SCRIPT = "\u2e80"  # Chinese and Japanese put no spaces between words
+_LEAST_FOR_ANSWER = 8  # A prompt stays whole if it leaves the answer one token in this many.
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """A row as the model sees it. Each response follows the same prompt, and closes with the end token."""
+    """A row as the model sees it. Each response follows the same prompt, and has an end token unless cut."""
 
     row: Row
     prompt: list[int]
@@ -40,7 +42,13 @@ class Example:
     problem: RowProblem | None = None
     """Why the row is left out, if it is."""
     tool_output: tuple[int, ...] = ()
-    """The places in a completion that a tool wrote, which are read and not learnt."""
+    """The places in a completion that are read and not learnt, such as those that a tool wrote."""
+    prompt_cut: range = range(0)
+    """The places that truncation took from the whole prompt."""
+    quirks: tuple[str, ...] = ()
+    """What the chat template leaves out of the row, or does to it."""
+    tails: tuple[str, ...] = ()
+    """What the template writes after each response. Nothing is predicted from it, so it has no tokens."""
 
     @property
     def length(self) -> int:
@@ -49,6 +57,11 @@ class Example:
     @property
     def truncated(self) -> bool:
         return self.length < self.full_length
+
+    @property
+    def response_cut(self) -> int:
+        """How many tokens the longest response lost."""
+        return self.full_length - self.length - len(self.prompt_cut)
 
     def tokens(self, response: int = 0) -> list[int]:
         return self.prompt + (self.responses[response] if self.responses else [])
@@ -73,16 +86,20 @@ class Renderer:
         marked, bare = tokenizer.encode("a"), self._encode("a")
         self._opening: list[int] = marked[: marked.index(bare[0])] if bare else []
         self.pad_id: int = end_of_text if tokenizer.pad_token_id is None else tokenizer.pad_token_id
-        self.end_id = self._end_of_turn() if tokenizer.chat_template else end_of_text
+        self._template = ChatTemplate(tokenizer) if tokenizer.chat_template else None
+        self._added = {id_ for id_, token in tokenizer.added_tokens_decoder.items() if token.content.strip()}
+        self.end_id = self._end_of_turn(self._template) if self._template else end_of_text
         self.stop_ids = tuple(dict.fromkeys((self.end_id, end_of_text)))
 
     def prompt_ids(self, prompt: Prompt, limit: int | None = None) -> list[int]:
-        """Never empty. A prompt over `limit` loses its beginning."""
+        """Never empty. A prompt over `limit` loses its middle, since an instruction is at one of its ends."""
         ids = self._encode(self._text(prompt))
         if ids[: len(self._opening)] != self._opening and not self._is_templated(prompt):
             ids = self._opening + ids
         start = self._end_of_text if self.tokenizer.bos_token_id is None else self.tokenizer.bos_token_id
-        return self._last(ids or [start], limit or len(ids) or 1)
+        ids = ids or [start]
+        cut = self._middle(prompt, ids, limit or len(ids))
+        return ids[: cut.start] + ids[cut.stop :]
 
     def response_ids(self, prompt: Prompt, response: str) -> list[int]:
         """The tokens that follow the prompt's, and the end token."""
@@ -91,8 +108,7 @@ class Renderer:
     def opening_ids(self, prompt: Prompt, opening: str, rest: str = "") -> list[int]:
         """The tokens of a response's beginning, short of any token that would run on into `rest`."""
         alone = self.response_ids(prompt, opening)[:-1]
-        pairs = zip(alone, self.response_ids(prompt, opening + rest), strict=False)
-        return [token for token, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
+        return alone[: _agreed(alone, self.response_ids(prompt, opening + rest))]
 
     def tool_output_ids(self, output: str) -> list[int]:
         """A document that spells out a special token cannot end the model's turn."""
@@ -101,25 +117,26 @@ class Renderer:
         )
 
     def _response(self, prompt: Prompt, response: str) -> tuple[list[int], list[int]]:
+        if not self._is_templated(prompt):
+            response = self._joint(prompt, response) + response
+        ids, read = self._continuation(self._text(prompt), response)
+        end = self.end_id if prompt else self._end_of_text
+        return ids if ids[-1:] == [end] else [*ids, end], read
+
+    def _continuation(self, before: str, response: str) -> tuple[list[int], list[int]]:
         """Its tokens, and the places of tool output, which is tokenised apart as it is in a rollout."""
         spans = tool_outputs(response)
         turn_ends = [span.start for span in spans] + [len(response)]
-        ids, read = self._continuation(prompt, response[: turn_ends[0]]), list[int]()
+        # Tokenised alone, a response can begin differently from how the model would write it.
+        tail, first = before[-32:], response[: turn_ends[0]]
+        known, together = self._encode(tail), self._encode(tail + first)
+        ids = together[len(known) :] if together[: len(known)] == known else self._encode(first)
+        read: list[int] = []
         for span, turn_end in zip(spans, turn_ends[1:], strict=True):
             output = self.tool_output_ids(response[span.start : span.stop])
             read += range(len(ids), len(ids) + len(output))
             ids += output + self._encode(response[span.stop : turn_end])
-        end = self.end_id if prompt else self._end_of_text
-        return ids if ids[-1:] == [end] else [*ids, end], read
-
-    def _continuation(self, prompt: Prompt, response: str) -> list[int]:
-        text = self._text(prompt)
-        if not self._is_templated(prompt):
-            response = self._joint(prompt, response) + response
-        # Tokenised alone, a response can begin differently from how the model would write it.
-        tail = text[-32:]
-        before, together = self._encode(tail), self._encode(tail + response)
-        return together[len(before) :] if together[: len(before)] == before else self._encode(response)
+        return ids, read
 
     def decode(self, ids: Sequence[int]) -> str:
         """A response's text, which `response_ids` turns back into tokens."""
@@ -127,47 +144,144 @@ class Renderer:
         return self.tokenizer.decode(kept, skip_special_tokens=True, clean_up_tokenization_spaces=False)
 
     def render(self, row: Row, max_length: int) -> Example:
-        """A long prompt gives way to the responses, down to half of `max_length`; then they are cut."""
         try:
-            prompt = self.prompt_ids(row.prompt)
-            written = [self._response(row.prompt, text) for text in responses(row).values()]
-            earlier = self._earlier_answers(row, prompt)
+            is_chat = row.prompt and not self._is_written(row.prompt)
+            whole = self._through(self._template, row) if self._template and is_chat else self._plainly(row)
         except TemplateError as error:
             cause = tr("the model's chat template refuses it: {error}", error=error)
             return Example(row, [], problem=_problem(row, cause, tr("refused by the chat template")))
-        answers = [ids for ids, _ in written]
-        longest = max(map(len, answers), default=0)
-        kept = self._last(prompt, max(max_length - longest, max_length // 2))
-        room, cut = max_length - len(kept), len(prompt) - len(kept)
-        answers = [ids if len(ids) <= room else [*ids[: room - 1], ids[-1]] for ids in answers]
-        trained = tuple(place - cut for place in earlier if place - cut > len(self._opening))
-        problem = None
-        if len(answers) == 2 and answers[0] == answers[1]:
-            how = (
-                tr("once cut to {max_length} tokens", max_length=max_length)
-                if longest > room
-                else tr("as tokens")
+        if DROPS_CALLS in whole.quirks:
+            cause = tr("the model's chat template does not write its tool calls")
+            return Example(row, [], problem=_problem(row, cause, tr("tool calls that the template lacks")))
+        whole = replace(whole, full_length=whole.length)
+        if isinstance(row, PreferenceRow):
+            whole = replace(whole, tool_output=())
+        elif any(answer.trained is False for answer in response_messages(row)):
+            whole = replace(whole, tool_output=tuple(range(len(whole.responses[0]))))
+        example = whole if whole.length <= max_length else self._shortened(whole, max_length)
+        how = (
+            tr("once cut to {max_length} tokens", max_length=max_length)
+            if example.truncated
+            else tr("as tokens")
+        )
+        if len(example.responses) == 2 and example.responses[0] == example.responses[1]:
+            cause = tr("the two answers are identical {how}", how=how)
+            return replace(example, problem=_problem(row, cause, f"identical {how}"))
+        if example.tool_output and not any(example.trained()):
+            cause = tr("none of it is trained {how}", how=how)
+            return replace(example, problem=_problem(row, cause, tr("nothing to train")))
+        return example
+
+    def _through(self, template: ChatTemplate, row: Row) -> Example:
+        """The template's own text for the whole conversation, divided where the last answer begins."""
+        chat, end = as_chat(row.prompt), self.tokenizer.decode([self.end_id])
+        answers = [each._replace(content=each.content.removesuffix(end)) for each in response_messages(row)]
+        if not answers:
+            text = template.write(chat, ask=True)
+            return Example(row, self.prompt_ids(row.prompt), quirks=template.quirks(chat, text, ask=True))
+        last, earlier = len(chat), _earlier_answers(row)
+        written = [template.lay_out((*chat, answer), [*earlier, last]) for answer in answers]
+        text = written[0].text[: min(each.answers[last].start for each in written)]
+        prompt, trained = self._encode(text), list[int]()
+        for span in map(written[0].answers.__getitem__, earlier):
+            first = _agreed(prompt, self._encode(text[: span.start]))
+            trained += range(first, min(len(prompt), len(self._encode(text[: span.stop]))))
+        responses, reads, tails, quirks = [], [], [], list[str]()
+        for answer, (whole, spans) in zip(answers, written, strict=True):
+            ids, read = self._continuation(text, whole[len(text) : spans[last].stop])
+            is_open = not (template.closing and ids and ids[-1] in self._added)
+            responses.append([*ids, self.end_id] if is_open else ids)
+            reads.append(tuple(read))
+            tails.append(whole[spans[last].stop :])
+            quirks += [*template.quirks((*chat, answer), whole), *([ADDS_NO_END] if is_open else [])]
+        return Example(
+            row,
+            prompt,
+            tuple(responses),
+            tuple(dict.fromkeys(trained)),
+            tool_output=reads[0],
+            quirks=tuple(dict.fromkeys(quirks)),
+            tails=tuple(tails),
+        )
+
+    def _plainly(self, row: Row) -> Example:
+        prompt, chat, trained = self.prompt_ids(row.prompt), as_chat(row.prompt), list[int]()
+        for turn in _earlier_answers(row):
+            start = len(self.prompt_ids(chat[:turn]))
+            # Only as far as it agrees: a transcript has no end token between its turns.
+            answer = self.response_ids(chat[:turn], chat[turn].text)
+            trained += range(start, start + _agreed(prompt[start:], answer))
+        written = [self._response(row.prompt, answer.text) for answer in response_messages(row)]
+        read = tuple(written[0][1]) if written else ()
+        return Example(row, prompt, tuple(ids for ids, _ in written), tuple(trained), tool_output=read)
+
+    def _shortened(self, whole: Example, max_length: int) -> Example:
+        """The question stays if it can, and the answer loses its end, along with its end token."""
+        longest = whole.length - len(whole.prompt)
+        most = max_length - min(longest, max(1, max_length // _LEAST_FOR_ANSWER))
+        if whole.trained_in_prompt and (first := whole.trained_in_prompt[0]) <= most:
+            # A conversation loses its last turns, so that each answer that is learnt has all that led to it.
+            learnt = whole.trained()[first:max_length]
+            answer = whole.tokens()[first : first + len(learnt) - learnt[::-1].index(True)]
+            read = tuple(place for place in range(len(answer)) if not learnt[place])
+            return replace(
+                whole,
+                prompt=whole.prompt[:first],
+                responses=(answer,),
+                trained_in_prompt=(),
+                tool_output=read,
             )
-            problem = _problem(row, tr("the two answers are identical {how}", how=how), f"identical {how}")
-        read = written[0][1] if written and not isinstance(row, PreferenceRow) else []
-        tool_output = tuple(place for place in read if place < len(answers[0]) - 1)
-        return Example(row, kept, tuple(answers), trained, len(prompt) + longest, problem, tool_output)
+        # Earlier turns give way to the answers, down to half of the length.
+        wanted = max(
+            max_length - longest, max_length // 2, self._question_length(whole.row.prompt, whole.prompt)
+        )
+        cut = self._middle(whole.row.prompt, whole.prompt, min(wanted, most))
+        room = max_length - len(whole.prompt) + len(cut)
+        return replace(
+            whole,
+            prompt=whole.prompt[: cut.start] + whole.prompt[cut.stop :],
+            responses=tuple(ids[:room] for ids in whole.responses),
+            trained_in_prompt=(),
+            tool_output=tuple(place for place in whole.tool_output if place < room),
+            prompt_cut=cut,
+        )
+
+    def _middle(self, prompt: Prompt, ids: list[int], count: int) -> range:
+        """The places to drop so that `count` stay. A conversation keeps its last question if that fits."""
+        if len(ids) <= count:
+            return range(0)
+        head = count // 2
+        if (bare := self._bare_question(prompt)) and len(bare) <= count:
+            head = min(max(head, _agreed(ids, bare)), count - len(bare) + _agreed(ids, bare))
+        return range(head, len(ids) - count + head)
+
+    def _question_length(self, prompt: Prompt, ids: list[int]) -> int:
+        return len(self._bare_question(prompt) or ids)
+
+    def _bare_question(self, prompt: Prompt) -> list[int]:
+        """A conversation without its earlier exchanges. Empty where it has none."""
+        chat = as_chat(prompt)
+        asked = [place for place, message in enumerate(chat) if message.role == "user"]
+        if len(asked) < 2:
+            return []
+        first, *others = (*chat[: asked[0]], *chat[asked[-1] :])
+        return self.prompt_ids((first._replace(tools=chat[0].tools), *others))
 
     def _encode(self, text: str) -> list[int]:
         return self.tokenizer.encode(text, add_special_tokens=False, verbose=False)
 
     def _is_templated(self, prompt: Prompt) -> bool:
-        return bool(prompt and self.tokenizer.chat_template)
+        return bool(prompt and self._template)
+
+    def _is_written(self, prompt: Prompt) -> bool:
+        """Whether the dataset has applied the template already."""
+        return isinstance(prompt, str) and self.tokenizer.decode([self.end_id]) in prompt
 
     def _text(self, prompt: Prompt) -> str:
-        if not self._is_templated(prompt):
+        if not (prompt and self._template):
             # A space belongs to the word after it, so a prompt's last one goes to the response.
             return prompt.rstrip(" ") if isinstance(prompt, str) else write_transcript(prompt)
-        if isinstance(prompt, str) and self.tokenizer.decode([self.end_id]) in prompt:
-            return prompt  # the dataset has applied the template already
-        turns = (Message("user", prompt),) if isinstance(prompt, str) else prompt
-        messages = [{"role": turn.role, "content": turn.content} for turn in turns]
-        return self.tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True)
+        return str(prompt) if self._is_written(prompt) else self._template.write(as_chat(prompt), ask=True)
 
     def _joint(self, prompt: Prompt, response: str) -> str:
         """A space, where prompt and response would otherwise run together."""
@@ -177,35 +291,26 @@ class Renderer:
         spaced = not isinstance(prompt, str) or prompt.endswith(" ")
         return " " if spaced or (max(last, first) < _FIRST_UNSPACED_SCRIPT and first not in ".,;:!?") else ""
 
-    def _last(self, ids: list[int], count: int) -> list[int]:
-        if len(ids) <= count:
-            return ids
-        opening = self._opening if ids[: len(self._opening)] == self._opening and count > 1 else []
-        return opening + ids[len(ids) - count + len(opening) :]
-
-    def _end_of_turn(self) -> int:
+    def _end_of_turn(self, template: ChatTemplate) -> int:
         """The special token with which the template closes an answer. It need not be the end of text."""
-        turns = [{"role": "user", "content": "a"}, {"role": "assistant", "content": "ANSWER"}]
-        closing = self.tokenizer.apply_chat_template(turns, tokenize=False).rpartition("ANSWER")[2]
-        added = self.tokenizer.added_tokens_decoder
-        special = (
-            token for token in self._encode(closing) if token in added and added[token].content.strip()
-        )
-        return next(special, self._end_of_text)
+        closing = self._encode(template.ending + template.earlier_closing)
+        return next((token for token in closing if token in self._added), self._end_of_text)
 
-    def _earlier_answers(self, row: Row, prompt: list[int]) -> list[int]:
-        if not (isinstance(row, TextRow) and row.whole_chat) or isinstance(row.prompt, str):
-            return []
-        places: list[int] = []
-        for turn, message in enumerate(row.prompt):
-            if turn and message.role == "assistant":
-                start = len(self.prompt_ids(row.prompt[:turn]))
-                # Only as far as it agrees: a transcript has no end token between its turns.
-                for place, token in enumerate(self.response_ids(row.prompt[:turn], message.content), start):
-                    if prompt[place : place + 1] != [token]:
-                        break
-                    places.append(place)
-        return places
+
+def _earlier_answers(row: Row) -> list[int]:
+    """The places in a prompt of the answers that are to be learnt."""
+    if not isinstance(row, TextRow):
+        return []
+    return [
+        place
+        for place, turn in enumerate(as_chat(row.prompt))
+        if place and turn.role == "assistant" and (row.whole_chat if turn.trained is None else turn.trained)
+    ]
+
+
+def _agreed(ids: Sequence[int], others: Sequence[int]) -> int:
+    """How many tokens two sequences begin with alike."""
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(ids, others, strict=False)))
 
 
 def _problem(row: Row, cause: str, category: str) -> RowProblem:

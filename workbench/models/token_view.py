@@ -12,14 +12,15 @@ from workbench.data.rows import Row, RowProblem, responses
 from workbench.data.solutions.demonstrations import demonstration
 from workbench.data.source import DataSource
 from workbench.data.tokens import Piece, RowView, TokenCounts, TokenProgress, Use
+from workbench.models.chat_template import ADDS_NO_END
 from workbench.models.loading import context_length, find_renderer
-from workbench.models.problems import render_as
+from workbench.models.problems import count_example, render_as
 from workbench.models.rendering import Example, Renderer
 from workbench.models.sources import STARTERS, Locator
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
 
-_UNCUT = 1 << 40
+UNCUT = 1 << 40
 _CONTEXT = 4  # tokens before one that decide whether it begins with a space
 
 
@@ -53,19 +54,15 @@ def count_tokens(
     renderer = cached_renderer(runs, model, chat_template)
     reading, counts = Reading(source), TokenCounts(max_length)
     usable = (row for row in checked_rows(source, held_out, reading) if not isinstance(row, RowProblem))
-    for batch in in_batches(_render(renderer, row, max_length) for row in usable):
+    for batch in in_batches(render_shown(renderer, row, max_length) for row in usable):
         cut = []
         for example in batch:
-            if example.full_length:
-                counts.lengths[example.full_length] += 1
-            if example.truncated and not example.problem:
-                lost = example.full_length - example.length
-                from_prompt = len(renderer.prompt_ids(example.row.prompt)) - len(example.prompt)
-                counts.rows_cut += 1
-                counts.tokens_cut += lost
-                counts.prompts_cut += from_prompt > 0
-                counts.responses_cut += lost > from_prompt
-                cut += [example.row] if counts.rows_cut <= ROWS_SHOWN else []
+            count_example(counts, example)
+            cut += (
+                [example.row]
+                if example.truncated and not example.problem and counts.rows_cut <= ROWS_SHOWN
+                else []
+            )
         problems = [example.problem for example in batch if example.problem]
         yield TokenProgress(counts, cut, problems, reading.fraction())
 
@@ -75,30 +72,47 @@ def view_row(
 ) -> RowView:
     max_length = max(2, readable_length(runs, model, max_length) - room)
     renderer = cached_renderer(runs, model, chat_template)
-    whole, kept = _render(renderer, row, _UNCUT), _render(renderer, row, max_length)
-    uses = _uses(kept.trained()[: len(kept.prompt)])
-    # A prompt keeps its end, and any token that has to open it.
-    lost = len(whole.prompt) - len(kept.prompt)
-    opening = next(n for n in range(len(uses) + 1) if kept.prompt[n:] == whole.prompt[n + lost :])
-    uses[opening:opening] = ["cut"] * lost
-    answers = {}
-    names = responses(row) or ["completion"]
-    for which, (name, full, short) in enumerate(zip(names, whole.responses, kept.responses, strict=False)):
-        marks = _uses(kept.trained(which)[len(kept.prompt) :])
-        marks[-1:-1] = ["cut"] * (len(full) - len(short))  # a response keeps its end token
-        answers[name] = _pieces(renderer, whole.prompt, full, marks)
-    return RowView(
-        _pieces(renderer, [], whole.prompt, uses), answers, kept.problem.cause if kept.problem else ""
-    )
+    whole, kept = render_shown(renderer, row, UNCUT), render_shown(renderer, row, max_length)
+    start, prompt, answers = len(whole.prompt), list[Piece](), {}
+    for which, name in enumerate(responses(row) or ["completion"]):
+        uses: list[Use] = ["trained" if learnt else "read" for learnt in kept.trained(which)]
+        uses[kept.prompt_cut.start : kept.prompt_cut.start] = ["cut"] * len(kept.prompt_cut)
+        uses += ["cut"] * (len(whole.tokens(which)) - len(uses))
+        prompt = _pieces(renderer, [], whole.prompt, uses[:start])
+        if whole.responses:
+            answers[name] = _pieces(renderer, whole.prompt, whole.responses[which], uses[start:])
+    return RowView(prompt, answers, kept.problem.cause if kept.problem else "")
 
 
-def _uses(trained: Sequence[bool]) -> list[Use]:
-    return ["trained" if learnt else "read" for learnt in trained]
+def as_text(renderer: Renderer, example: Example, response: int = 0) -> tuple[str, list[str]]:
+    """An example's whole text, and its pieces that are in the loss."""
+    tokens, trained, tail = example.tokens(response), example.trained(response), ""
+    if example.tails and not example.response_cut:
+        tail = example.tails[response]
+        if ADDS_NO_END in example.quirks:  # That token is only predicted, and never read.
+            tokens, trained = tokens[:-1], trained[:-1]
+    pieces, start = [], 0
+    for learnt, run in groupby(trained):
+        end = start + len(list(run))
+        pieces += [_decoded(renderer, tokens, start, end)] if learnt else []
+        start = end
+    return _decoded(renderer, tokens, 0, len(tokens)) + tail, pieces
 
 
-def _render(renderer: Renderer, row: Row, max_length: int) -> Example:
+def render_shown(renderer: Renderer, row: Row, max_length: int) -> Example:
     """A problem with a worked solution is shown as SFT reads it, and any other as a bare prompt."""
     return render_as("text" if demonstration(row) else "prompt", row, renderer, max_length)
+
+
+def _decoded(renderer: Renderer, tokens: Sequence[int], first: int, end: int) -> str:
+    for lead in (max(0, first - _CONTEXT), first):
+        known, more = (
+            renderer.tokenizer.decode(tokens[lead:stop], clean_up_tokenization_spaces=False)
+            for stop in (first, end)
+        )
+        if more.startswith(known) and "\ufffd" not in known:
+            break
+    return str(more[len(known) :])
 
 
 def _pieces(
@@ -106,22 +120,12 @@ def _pieces(
 ) -> list[Piece]:
     tokens, start = [*before, *ids], len(before)
 
-    def text(first: int, end: int) -> str:
-        for lead in (max(0, first - _CONTEXT), first):
-            known, more = (
-                renderer.tokenizer.decode(tokens[lead:stop], clean_up_tokenization_spaces=False)
-                for stop in (first, end)
-            )
-            if more.startswith(known) and "\ufffd" not in known:
-                break
-        return str(more[len(known) :])
-
     pieces = []
     for use, run in groupby(uses):
         last = start + len(list(run))
         for end in [last] if use == "cut" else range(start + 1, last + 1):
             # A byte-level token can be part of a character, which shows only once it is whole.
-            if not (piece := text(start, end)).endswith("\ufffd") or end == last:
+            if not (piece := _decoded(renderer, tokens, start, end)).endswith("\ufffd") or end == last:
                 pieces.append(Piece(piece, use, end - start))
                 start = end
     return pieces

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from workbench.data.formats.encodings import UNDECODED, detect_encoding
+from workbench.data.formats.encodings import UNDECODED, Detected, detect_encoding
 from workbench.data.formats.limits import LONGEST_ROW, TOO_LONG, TOO_PACKED, Capped, largest_unpacked
 from workbench.data.source import DataSource, Record
 from workbench.system.errors import InputError
@@ -29,6 +29,12 @@ _BINARY = re.compile("[\0-\x08\x0e-\x19]")  # control characters that text hardl
 def format_suffix(path: Path) -> str:
     """`.csv` for both `a.csv` and `a.CSV.gz`."""
     return (path.with_suffix("") if path.suffix.lower() in PACKED_SUFFIXES else path).suffix.lower()
+
+
+def _beyond_ascii(line: str) -> str:
+    """The part of a line around its first character that is not ASCII."""
+    at = next((at for at, character in enumerate(line) if not character.isascii()), 0)
+    return line[max(0, at - 20) : at + 20].strip()
 
 
 class DataFile:
@@ -51,9 +57,21 @@ class DataFile:
         self.head = ""  # the beginning of the text, once it is decoded
         self.encoding = ""
 
-    def decode(self) -> IO[str]:
-        """The text, with every line ending as "\\n"."""
-        encoding = self.source.encoding or detect_encoding(self.binary)
+    def decode(self, exactly: bool = False) -> IO[str]:
+        """The text, with every line ending as "\\n". With `exactly`, a doubtful encoding is refused."""
+        named = self.source.encoding
+        encoding, rival, line = Detected(named) if named else detect_encoding(self.binary)
+        if exactly and rival:
+            raise InputError(
+                "{name} is not UTF-8, and has too little text to tell its encoding: {one} reads '{first}', "
+                "and {other} reads '{second}'. Save it as UTF-8, or name its encoding.",
+                "task.encoding",
+                name=self.name,
+                one=encoding,
+                first=_beyond_ascii(line.decode(encoding, "replace")),
+                other=rival,
+                second=_beyond_ascii(line.decode(rival, "replace")),
+            )
         self.binary.seek(0)
         try:
             text = io.TextIOWrapper(self.binary, encoding, errors="surrogateescape")

@@ -23,6 +23,9 @@ class SettingsChange(Draft):
     def original(self, key: str, description: Description) -> Any:
         return self._suggested if key == "training.steps" else super().original(key, description)
 
+    def _forget_reading(self, key: str) -> None:
+        """A run's dataset may have moved, and is still read as it was."""
+
     def go_past(self, step: int) -> None:
         """Suggest a length that leaves something to train after `step`, unless the user has chosen one."""
         is_untouched = self.value("training.steps") == self._suggested

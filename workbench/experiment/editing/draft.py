@@ -87,7 +87,8 @@ class Draft:
         draft = current if current and current.algorithm.kind == "language" else cls.blank("language")
         if not _reads(draft.algorithm, data_kind):
             draft.choose_algorithm(_USUAL_ALGORITHM[data_kind])
-        for key, value in settings.items():
+        # A new dataset resets how it is read, so it comes first.
+        for key, value in sorted(settings.items(), key=lambda setting: setting[0] != "task.dataset"):
             if key == "verifier":
                 if value and draft.value("task.reward") in ([], [defaults_of(RewardPart)]):
                     draft.set("task.reward", [defaults_of(RewardPart) | {"kind": value}])
@@ -130,6 +131,7 @@ class Draft:
             return
         if value != (old := self.value(key)):
             self._drop_untrue_name(key)
+            self._forget_reading(key)
         only_grows = isinstance(value, list) and isinstance(old, list) and value[: len(old)] == old
         within = () if only_grows else (f"{key}.",)
         self.varied = {
@@ -231,6 +233,15 @@ class Draft:
         self.document = with_settings(
             self.document, {key: suited[key] for key in suited if key not in self.varied}
         )
+
+    def _forget_reading(self, key: str) -> None:
+        """Columns and an encoding were said of one dataset, so another's are guessed afresh."""
+        table, _, name = key.rpartition(".")
+        if name == "dataset":
+            fresh: Document = {f"{table}.columns": {}, f"{table}.encoding": "", f"{table}.rows": "auto"}
+            self.document = with_settings(
+                self.document, {each: fresh[each] for each in fresh if self.value(each)}
+            )
 
     def _drop_untrue_name(self, key: str) -> None:
         if key in _NAMED_SETTINGS and self.value("name") == self._origin["name"]:

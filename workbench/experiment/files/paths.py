@@ -1,11 +1,12 @@
-"""Making the files that an experiment names absolute, so that its runs work from any folder."""
+"""The files that an experiment names: absolute in a run, and relative in a file that is to be shared."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from workbench.experiment.base import Experiment
-from workbench.experiment.settings import Picker, walk
+from workbench.experiment.settings import Document, Picker, walk
 from workbench.experiment.validation import validate
 
 
@@ -16,6 +17,23 @@ def anchor_paths(experiment: Experiment, folders: Sequence[Path]) -> Experiment:
         if description.picker and isinstance(value := table[description.name], str):
             table[description.name] = anchored(value, description.picker, folders)
     return validate(document)
+
+
+def portable_document(experiment: Experiment, folder: Path) -> Document:
+    """With the files that are inside `folder` named from there, so that it can be moved or shared."""
+    document = experiment.document()
+    for _, description, table in walk(type(experiment), document):
+        if description.picker and description.name in table:
+            table[description.name] = portable(table[description.name], folder)
+    return document
+
+
+def portable(value: Any, folder: Path) -> Any:
+    inside = os.path.join(folder.resolve(), "")  # noqa: PTH118 - it ends with the separator
+    if not isinstance(value, str) or not value.startswith(inside):
+        return value
+    name = value.removeprefix(inside).replace(os.sep, "/")
+    return f"./{name}" if name.startswith(("starter", "~")) else name
 
 
 def anchored(value: str, picker: Picker, folders: Sequence[Path]) -> str:

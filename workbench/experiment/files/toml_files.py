@@ -10,7 +10,7 @@ import tomlkit
 
 from workbench.experiment.base import Experiment
 from workbench.experiment.documents import with_values
-from workbench.experiment.files.paths import anchor_paths
+from workbench.experiment.files.paths import anchor_paths, portable_document
 from workbench.experiment.files.toml_text import LARGEST_FILE, TomlError, parse_toml
 from workbench.experiment.seeds import format_seeds, parse_seeds
 from workbench.experiment.settings import Document
@@ -82,9 +82,14 @@ def read_with_sweep(path: Path, overrides: Mapping[str, Any]) -> tuple[Experimen
 
 
 def write_experiment(
-    path: Path, experiment: Experiment, seeds: Sequence[int] = (), sweep: Document | None = None
+    path: Path,
+    experiment: Experiment,
+    seeds: Sequence[int] = (),
+    sweep: Document | None = None,
+    to_share: bool = False,
 ) -> None:
-    document = experiment.document()
+    """`to_share` names the files beside it by relative paths."""
+    document = portable_document(experiment, path.parent) if to_share else experiment.document()
     head = {"name": document.pop("name"), "seed": document.pop("seed")}
     if seeds:
         head["seed"] = seeds[0]

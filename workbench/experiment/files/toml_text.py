@@ -15,6 +15,12 @@ _LONG_KEY = re.compile(
     rf"""(?:^|[{{,\[])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){{{2 * DEEPEST}}}""",
     re.MULTILINE,
 )
+# Text pasted from a web page brings spaces that TOML does not allow. Inside strings they are the user's own.
+_STRING_OR_ODD_SPACE = re.compile(
+    r'''"""(?:[^\\]|\\.)*?"""|\'\'\'.*?\'\'\'|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|#[^\n]*+'''
+    r"|(?P<space>[\xa0\u2000-\u200a\u202f\u205f\u3000])|(?P<unseen>[\u200b-\u200f\u2060\ufeff\xad])",
+    re.DOTALL,
+)
 
 
 class TomlError(ValueError):
@@ -23,6 +29,8 @@ class TomlError(ValueError):
 
 def parse_toml(text: str) -> dict[str, Any]:
     too_deep = TomlError(tr("it is nested more than {deepest} levels deep", deepest=DEEPEST))
+    if not text.isascii():
+        text = _STRING_OR_ODD_SPACE.sub(lambda m: " " if m["space"] else "" if m["unseen"] else m[0], text)
     if _LONG_KEY.search(text):
         raise too_deep
     try:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from workbench.experiment.files.paths import portable
 from workbench.experiment.files.toml_files import ExperimentFile, read_with_sweep, write_experiment
 from workbench.experiment.search.sweep import Sweep
 from workbench.experiment.settings import Document
@@ -26,10 +27,13 @@ def read_experiment_or_sweep(path: Path) -> ExperimentFile | Sweep:
     return file if table is None else Sweep(file, *_parts(table), [path.parent])
 
 
-def write_sweep(path: Path, sweep: Sweep) -> None:
+def write_sweep(path: Path, sweep: Sweep, to_share: bool = False) -> None:
     table = sweep.settings.model_dump(exclude_none=True)
     vary = {axis.key: axis.written() for axis in sweep.axes}
-    write_experiment(path, sweep.base, sweep.seeds, table | {"vary": vary})
+    for key, values in vary.items():
+        if to_share and isinstance(values, list):
+            vary[key] = [portable(value, path.parent) for value in values]
+    write_experiment(path, sweep.base, sweep.seeds, table | {"vary": vary}, to_share)
 
 
 def _parts(table: object) -> tuple[Document, Document]:

@@ -181,7 +181,8 @@ class Findings(QWidget):
         self.lengths.findings.setText(error.problems[0].message)
 
     def _show_totals(self) -> None:
-        self.checks.present(self.report, self._causes, self.lost)
+        quirks = self._counts.template_notices() if self._counts else []
+        self.checks.present(self.report, self._causes, self.lost, quirks)
         self.lengths.present(self._counts)
         cut = self._counts.rows_cut if self._counts else 0
         left_out = self._causes.total()

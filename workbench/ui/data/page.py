@@ -38,6 +38,7 @@ class DataPage(QWidget):
         self.skip_broken.toggled.connect(self._offer_use)
         self.banner = Banner(self.skip_broken)
         self.settings = ReadingSettings(runs_model)
+        self._given_length = self.settings.max_length.value()  # Set up keeps its own unless this is changed.
         self.settings.sheet_chosen.connect(self._open_sheet)
         self.findings = Findings(runs_model, self.settings)
         self.findings.settled.connect(self._offer_use)
@@ -92,6 +93,7 @@ class DataPage(QWidget):
         settings.chat_template.setChecked(task.get("chat_template", True))
         if isinstance(max_length := document["algorithm"].get("max_length"), int):
             settings.max_length.setValue(max_length)
+        self._given_length = settings.max_length.value()
         if isinstance(room := document["algorithm"].get("max_new_tokens"), int):
             self.findings.response_room = room
         if isinstance(starts := document["algorithm"].get("curriculum_starts"), int):
@@ -153,6 +155,7 @@ class DataPage(QWidget):
 
     def _use(self) -> None:
         (source, held_out), settings = self.settings.source(self.findings.name), self.settings
+        length = settings.max_length.value()
         self.use_requested.emit(
             problem_settings(self.findings.browser.usable.items, self.findings.row.starts.value())
             | {
@@ -164,6 +167,6 @@ class DataPage(QWidget):
                 "task.skip_broken_rows": self.skip_broken.isChecked(),
                 "task.model": settings.model.chosen,
                 "task.chat_template": settings.chat_template.isChecked(),
-                "algorithm.max_length": settings.max_length.value(),
             }
+            | ({} if length == self._given_length else {"algorithm.max_length": length})
         )

@@ -23,7 +23,19 @@ _KINDS: dict[Kind, str] = {
     "qa": marked("Questions and answers"),
     "code": marked("Code tasks with tests"),
 }
-_RARE_ROLES = ("input", "system", "history", "setup", "entry_point")
+_RARE_ROLES = (
+    "input",
+    "system",
+    "history",
+    "setup",
+    "entry_point",
+    "outputs",
+    "passage",
+    "options",
+    "label",
+    "tools",
+    "split",
+)
 _ENCODINGS = (
     "utf-8",
     "utf-16",

@@ -1,6 +1,7 @@
 """The two cards that sum a dataset up: what the checks found, and how long its rows are in tokens."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -40,8 +41,13 @@ class ChecksCard(_Card):
             column(self._header, figures, self.findings, None, self.warning, spacing=6, margins=_MARGINS)
         )
 
-    def present(self, report: DataReport | None, causes: Counter[str], lost: int = 0) -> None:
-        """`causes` counts every row that is left out, and `lost` those of them that tokenising cost."""
+    def present(
+        self, report: DataReport | None, causes: Counter[str], lost: int = 0, quirks: Sequence[str] = ()
+    ) -> None:
+        """`causes` counts every row that is left out, and `lost` those of them that tokenising cost.
+
+        `quirks` are the notices about the chat template.
+        """
         self.longer.setVisible(bool(report and report.length_bias))
         self.warning.say(" ".join(report.warnings) if report else "", "warning")
         if report is None:
@@ -56,7 +62,8 @@ class ChecksCard(_Card):
         if report.length_bias:
             self.longer.value.setText(f"{report.length_bias.share:.0%}")
         found = " · ".join(f"{category.capitalize()}: {count:,}" for category, count in causes.most_common())
-        self.findings.setText(found or tr("No broken, empty or repeated rows."))
+        found = found or tr("No broken, empty or repeated rows.")
+        self.findings.setText("\n".join(map(str, [found, *report.notices, *quirks])))
 
 
 class LengthsCard(_Card):
@@ -82,7 +89,7 @@ class LengthsCard(_Card):
         )
         if counts.rows_cut:
             text += tr(
-                " The cut at {limit:,} takes the start of {prompts} and the end of {responses}: {tokens}.",
+                " The cut at {limit:,} takes the middle of {prompts} and the end of {responses}: {tokens}.",
                 limit=counts.limit,
                 prompts=plural(counts.prompts_cut, "prompt"),
                 responses=plural(counts.responses_cut, "response"),

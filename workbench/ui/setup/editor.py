@@ -126,9 +126,9 @@ class ExperimentEditor(QWidget):
         try:
             refuse_tokens((resolved.base if isinstance(resolved, Sweep) else resolved.experiment).document())
             if isinstance(resolved, Sweep):
-                write_sweep(Path(name), resolved)
+                write_sweep(Path(name), resolved, to_share=True)
             else:
-                write_experiment(Path(name), resolved.experiment, resolved.seeds)
+                write_experiment(Path(name), resolved.experiment, resolved.seeds, to_share=True)
             self._kept = self.panels.draft.snapshot()
             self.banner.say(tr("Saved as {name}", name=name), "success")
         except InputError as error:

@@ -1,0 +1,285 @@
+"""What a row holds reaches the prompt, the gold or the loss, or else it is named in a notice."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from workbench.data.checks import check_data
+from workbench.data.layouts.conversion import trl_columns
+from workbench.data.loading import load_rows, load_split
+from workbench.data.rows import Case, prompt_text
+from workbench.data.solutions.marks import marked_answer
+from workbench.data.source import DataSource
+from workbench.data.splits import split_named
+from workbench.system.errors import InputError
+
+CASES = Path(__file__).with_name("cases")
+METALS = "Metal?\nA. Neon\nB. Zinc"
+
+
+@pytest.fixture
+def source(tmp_path):
+    def source(rows, kind, name="rows.jsonl", **options):
+        (path := tmp_path / name).parent.mkdir(exist_ok=True)
+        text = rows if isinstance(rows, str) else "\n".join(map(json.dumps, rows))
+        path.write_text(text, encoding="utf-8")
+        return DataSource(str(path), kind, **options)
+
+    return source
+
+
+def case(name, kind):
+    return DataSource(str(CASES / name), kind)
+
+
+def rows_of(source):
+    return load_rows(source)[0]
+
+
+def test_a_story_comes_before_its_question_and_keeps_problems_distinct():
+    first, second = rows_of(case("story-and-question.jsonl", "qa"))
+    assert first.prompt == "A shelf holds 14 jars. Six are sold.\n\nHow many are left?"
+    assert (first.answers, second.answers) == (("8",), ("7",))
+
+
+@pytest.mark.parametrize(
+    ("row", "prompt", "answers"),
+    [
+        ({"question": "Metal?", "choices": ["Neon", "Zinc"], "answer": 1}, METALS, ("B",)),
+        ({"question": "Metal?", "options": ["A)Neon", "B)Zinc"], "correct": "B"}, METALS, ("B",)),
+        ({"question": "Metal?", "options": {"A": "Neon", "B": "Zinc"}, "answer": "Zinc"}, METALS, ("B",)),
+        (
+            {
+                "question": "Metal?",
+                "choices": {"text": ["Neon", "Zinc"], "label": ["1", "2"]},
+                "answerKey": "2",
+            },
+            METALS,
+            ("B",),
+        ),
+        ({"question": "Metal?", "A": "Neon", "B": "Zinc", "C": "", "answer": "(b)"}, METALS, ("B",)),
+        ({"sentence": "Metal?", "option1": "Neon", "option2": "Zinc", "answer": "1"}, METALS, ("A",)),
+        ({"ctx": "Metal?", "endings": ["Neon", "Zinc"], "label": "0"}, METALS, ("A",)),
+        ({"question": METALS, "choices": ["Neon", "Zinc"], "answer": "B"}, METALS, ("B",)),
+        ({"question": "1+1?", "choices": ["1", "2", "3"], "answer": 1}, "1+1?\nA. 1\nB. 2\nC. 3", ("B",)),
+        (
+            {"article": "Hm.", "question": "Metal?", "options": ["Neon", "Zinc"], "answer": "B"},
+            f"Hm.\n\n{METALS}",
+            ("B",),
+        ),
+        ({"passage": "It is.", "question": "Is it?", "answer": True}, "It is.\n\nIs it?", ("True",)),
+        (
+            {"context": "Al did.", "question": "Who?", "answers": {"text": ["Al"], "answer_start": [0]}},
+            "Who?\n\nAl did.",
+            ("Al",),
+        ),
+        (
+            {"context": [["Al", ["He did."]]], "question": "Who?", "answer": "Al"},
+            "Who?\n\nAl\nHe did.",
+            ("Al",),
+        ),
+        ({"instruction": "Add.", "question": "1, 2", "answer": 3}, "Add.\n\n1, 2", ("3",)),
+        ({"instruction": "Add 1, 2", "output": "3", "text": "Q: Add 1, 2 A: 3"}, "Add 1, 2", ("3",)),
+        ({"problem": "Half?", "solution": "So $\\boxed{\\frac{1}{2}}$."}, "Half?", ("\\frac{1}{2}",)),
+        ({"prompt": "Two?", "solution": "1+1", "reward_model": {"ground_truth": "2"}}, "Two?", ("2",)),
+    ],
+)
+def test_a_question_gets_its_whole_prompt_and_its_final_answer_and_survives_conversion(
+    source, row, prompt, answers
+):
+    (read,) = rows_of(source([row], "qa"))
+    assert (read.prompt, read.answers) == (prompt, answers)
+    (again,) = rows_of(source([trl_columns(read)], "qa"))
+    assert (again.prompt, again.answers, again.options) == (prompt, answers, read.options)
+
+
+def test_a_column_of_indexes_is_read_in_one_way_and_a_doubt_is_named(source):
+    def read(*golds):
+        rows = [{"question": f"Q{n}", "choices": list("xyz"), "answer": gold} for n, gold in enumerate(golds)]
+        questions = source(rows, "qa")
+        return "".join(row.answers[0] for row in rows_of(questions)), check_data(questions).notices
+
+    assert read(1, 0, 2) == ("BAC", [])
+    assert read(1, 3, 2) == ("ACB", [])
+    letters, (doubt,) = read(1, 2)
+    assert letters == "BC" and "could be an index from 1" in doubt
+
+
+@pytest.mark.parametrize("kind", ["text", "prompt"])
+def test_options_reach_the_prompt_for_every_algorithm(kind):
+    first, _ = rows_of(case("options.jsonl", kind))
+    assert first.prompt.endswith("B. Zinc\nC. Sulfur\nD. Argon") and getattr(first, "completion", "B") == "B"
+
+
+@pytest.mark.parametrize(
+    ("name", "answers", "solution"),
+    [
+        ("final-answer.jsonl", ["7", "3"], "The side is 7"),
+        ("answer-value.json", ["4", "6", "8"], "0 + 2 = 2."),
+        ("marked-answer.json", ["yes"], "It is a cat"),
+    ],
+)
+def test_a_final_answer_outranks_the_worked_solution(name, answers, solution):
+    rows = rows_of(case(name, "qa"))
+    assert [row.answers[0] for row in rows] == answers and rows[0].completion.startswith(solution)
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("9 * 3 = 27\n#### 27", "27"),
+        ("### Step 1\nSo \\boxed{4}.\n#### 2. Check\nIt holds.", "4"),
+        ("Add them.\nThe answer is: 5", "5"),
+        ("<think>Hm</think><answer> Al </answer>", "Al"),
+        ("### A heading\nAnd text.", None),
+        ("The answer is blowing in the wind", None),
+        ("C#", None),
+    ],
+)
+def test_only_a_closing_mark_or_a_box_gives_a_marked_answer(text, answer):
+    assert marked_answer(text) == answer
+
+
+def test_rows_that_are_labelled_bad_are_left_out_and_counted(source):
+    rows, left_out = load_rows(case("good-and-bad.jsonl", "text"))
+    assert {row.completion for row in rows} == {"Gladly."}
+    assert [problem.category for problem in left_out] == ["labelled bad"] * 10
+    table = source("prompt,completion,label\nHi,Hello there,TRUE\nHi,Go away,FALSE\n", "text", "a.csv")
+    assert [row.completion for row in rows_of(table)] == ["Hello there"]
+
+
+def test_a_label_that_names_a_class_leaves_nothing_out_and_is_reported_unused(source):
+    rows = [
+        {"input": "Dull", "output": "negative", "label": 0},
+        {"input": "Fun", "output": "positive", "label": 1},
+    ]
+    report = check_data(source(rows, "text"))
+    assert report.usable == 2 and "'label' (2)" in report.notices[0]
+
+
+@pytest.mark.parametrize(
+    "name", ["tool-calls.jsonl", "tool-calls-sharegpt.json", "turn-weights.jsonl", "typed-parts.jsonl"]
+)
+def test_tools_calls_reasoning_and_weights_survive_conversion(source, name):
+    rows = rows_of(case(name, "text"))
+    assert rows_of(source(list(map(trl_columns, rows)), "text")) == rows
+
+
+def test_a_call_is_converted_with_its_tools_and_reasoning_with_its_answer():
+    call, *_, thought = map(trl_columns, rows_of(case("tool-calls.jsonl", "text")))
+    assert call["tools"][0]["function"]["name"] == "tide"
+    assert call["messages"][1]["tool_calls"][0]["function"]["arguments"] == {"port": "Northport"}
+    assert thought["messages"][1]["reasoning_content"] == "Six sevens make 42."
+
+
+def test_a_pair_may_differ_only_in_its_calls_and_a_completion_trains_each_of_its_answers(source):
+    def call(name):
+        return {"role": "assistant", "tool_calls": [{"function": {"name": name, "arguments": "{}"}}]}
+
+    ask, tools = [{"role": "user", "content": "Tide?"}], [{"name": "tide"}]
+    (pair,) = rows_of(
+        source(
+            [{"chosen": [*ask, call("tide")], "rejected": [*ask, call("moon")], "tools": tools}], "preference"
+        )
+    )
+    assert "tide" in pair.prompt[0].tools and "moon" in pair.turns[1].tool_calls
+    completion = [call("tide"), {"role": "tool", "content": "6"}, {"role": "assistant", "content": "At 6."}]
+    (row,) = rows_of(source([{"prompt": ask, "completion": completion}], "text"))
+    assert [turn.trained for turn in row.prompt] == [None, True, None]
+
+
+def test_unused_columns_and_message_fields_are_named_with_their_counts(source):
+    def row(number, **more):
+        return {
+            "messages": [
+                {"role": "user", "content": f"Q{number}"},
+                {"role": "assistant", "content": "A", **more},
+            ]
+        }
+
+    rows = [row(1, weight=0.5) | {"image": "a.png"}, row(2, weight=0.5, mood="sad"), row(3) | {"image": None}]
+    columns, fields = check_data(source(rows, "text")).notices
+    assert "'image' (1)" in columns and "'weight' (2), 'mood' (1)" in fields
+
+
+def test_a_row_of_ratings_is_not_taken_for_the_header():
+    with pytest.raises(InputError, match=r"needs a column for 'chosen' and 'rejected'.*'answer A'"):
+        rows_of(case("ratings.csv", "preference"))
+
+
+def test_a_total_row_is_named_and_a_question_about_a_total_is_kept(source):
+    rows, (total,) = load_rows(
+        source('question,answer\nTotal cost?,5\nSum,Summe\nTotal,"1,250"\n', "qa", "a.csv")
+    )
+    assert len(rows) == 2 and (total.row, total.category) == (4, "total row")
+
+
+def test_inputs_and_outputs_may_be_columns_of_their_own(source):
+    script = {
+        "prompt": "Add",
+        "canonical_solution": "pass",
+        "inputs": ["1 2"],
+        "outputs": ["3"],
+        "starter_code": "",
+    }
+    function = script | {"inputs": [[1, 2]], "outputs": [[3]], "starter_code": "def add(a, b):"}
+    first, second = rows_of(source([script, function], "code"))
+    assert (first.cases, first.completion) == ((Case("1 2", "3"),), "pass")
+    assert (second.entry_point, second.cases[0].input) == ("add", "[1, 2]") and "def add" in second.prompt
+
+
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [
+        ("Ask,Winner,Response", {"prompt": "Ask", "chosen": "Winner", "rejected": "Response"}),
+        ("Question,Better response,Response", {}),
+        ("question,good,bad", {}),
+    ],
+)
+def test_pairs_serve_as_text_and_as_prompts_and_the_rejected_answer_is_never_imitated(
+    source, header, columns
+):
+    text, prompt = (
+        rows_of(source(f"{header}\nWhy?,Because.,No.\n", kind, "a.csv", columns=columns))[0]
+        for kind in ("text", "prompt")
+    )
+    assert (text.prompt, text.completion, prompt.prompt) == ("Why?", "Because.", "Why?")
+
+
+def test_a_split_column_holds_its_test_rows_out_and_can_be_asked_for():
+    split = load_split(case("with-split.csv", "qa"))
+    assert {row.answers[0] for row in split.held_out} == {"17", "14"} and len(split.train) == 3
+    assert [row.split for row in rows_of(case("with-split.csv#test", "qa"))] == ["", ""]
+
+
+def test_a_folders_test_files_are_held_out_even_where_training_repeats_them(source, tmp_path):
+    rows = [{"question": f"Q{number}", "answer": "A"} for number in range(4)]
+    source(rows[:3], "qa", "set/problems.jsonl")
+    source(rows[2:], "qa", "set/problems_test.jsonl")
+    source([{"question": "Q9"}], "qa", "set/test-unlabelled.jsonl")
+    folder = DataSource(str(tmp_path / "set"), "qa")
+    split, report = load_split(folder), check_data(folder)
+    assert [prompt_text(row.prompt) for row in split.train] == ["Q0", "Q1"]
+    assert (report.held_out, report.problems) == (2, split.left_out)
+    assert "test-unlabelled.jsonl is not used" in report.notices[1]
+
+
+def test_a_split_is_known_by_a_whole_word_of_its_name():
+    names = (
+        "test_sft",
+        "data/dev-00.parquet",
+        "MathTestSet.csv",
+        "test/train.csv",
+        "latest.csv",
+        "values.csv",
+    )
+    assert list(map(split_named, names)) == ["test", "validation", "test", "", "", ""]
+
+
+@pytest.mark.parametrize(("encoding", "word"), [("cp1251", "да"), ("cp949", "네")])
+def test_a_file_too_short_to_tell_its_encoding_is_refused_until_that_is_named(tmp_path, encoding, word):
+    (path := tmp_path / "a.csv").write_bytes(f"question,answer\nSay yes,{word}\n".encode(encoding))
+    with pytest.raises(InputError, match="too little text to tell its encoding"):
+        rows_of(DataSource(str(path), "qa"))
+    assert rows_of(DataSource(str(path), "qa", encoding=encoding))[0].answers == (word,)
