@@ -81,9 +81,9 @@ def hub(tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
     monkeypatch.setattr(constants, "HF_HUB_CACHE", cache)
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-    monkeypatch.setattr(
-        huggingface_hub, "list_repo_tree", huggingface_hub.HfApi(address, token=False).list_repo_tree
-    )
+    client = huggingface_hub.HfApi(address, token=False)
+    for function in ("list_repo_tree", "hf_hub_download"):
+        monkeypatch.setattr(huggingface_hub, function, getattr(client, function))
     yield server
     server.may_finish.set()
     server.shutdown()

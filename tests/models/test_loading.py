@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 import torch
+from peft import LoraConfig, get_peft_model
+from safetensors.torch import load_file, save_file
 from transformers import (
     AutoModelForCausalLM,
     AutoModelForSequenceClassification,
@@ -13,10 +15,12 @@ from transformers import (
     GenerationConfig,
 )
 
+from tests.models.stand_in_hub import REPOSITORIES, hub  # noqa: F401
 from workbench.language import family
-from workbench.models.loading import load_model
+from workbench.models.loading import context_length, load_model, load_network
 from workbench.models.sampling import Decoding, sample
 from workbench.models.scoring import score_responses
+from workbench.models.sources import Locator, ModelFiles
 from workbench.rewards.scores import Attempt
 from workbench.rewards.scoring.for_run import score_with_run
 from workbench.runs.run import Run
@@ -189,3 +193,88 @@ def test_a_later_run_can_start_from_any_checkpoint_that_was_kept(tune):
     first = tune("sft", {"training.eval_every": 1, "training.keep_checkpoints": 3})
     second = tune("sft", {"task.model": first.id, "task.checkpoint": 2})
     assert second.curves()["eval/loss"].values[0] == pytest.approx(first.curves()["eval/loss"].values[2])
+
+
+@pytest.mark.parametrize(
+    ("config", "length"),
+    [
+        ({"text_config": {"max_position_embeddings": 77}, "max_position_embeddings": 5}, 77),
+        ({"text_config": {"model_type": "gemma3_text"}}, 131_072),
+        ({"llm_config": {"max_position_embeddings": 77}}, 77),
+        ({"max_seq_len": 77}, 77),
+        ({"model_type": "mamba"}, None),
+    ],
+)
+def test_the_context_length_is_that_of_the_language_model_inside(tmp_path, config, length):
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    assert context_length(ModelFiles("model", tmp_path)) == length
+
+
+def test_any_of_a_models_end_tokens_stops_a_response(copied, store):
+    whole = greedy_here(str(copied), store)
+    GenerationConfig(eos_token_id=[5, whole[3]]).save_pretrained(copied)
+    stopped = whole[: whole.index(whole[3]) + 1]
+    assert greedy_here(str(copied), store) == greedy_in_plain_transformers(copied) == stopped != whole
+
+
+@pytest.mark.parametrize("head", ["causal", "score"])
+@pytest.mark.parametrize(
+    "change", [lambda name: name.replace(".h.1.", ".h.7."), lambda name: "other." + name]
+)
+def test_an_adapter_whose_weights_do_not_all_fit_is_refused(tiny_gpt2, store, tmp_path, head, change):
+    config = LoraConfig(task_type="CAUSAL_LM", target_modules=["c_fc"], fan_in_fan_out=True)
+    get_peft_model(AutoModelForCausalLM.from_pretrained(tiny_gpt2), config).save_pretrained(tmp_path)
+    files, file = Locator(store).in_folder(tmp_path), tmp_path / "adapter_model.safetensors"
+    load_network(files, head)
+    save_file({change(name): weight.clone() for name, weight in load_file(file).items()}, file)
+    with pytest.raises(InputError, match="does not fit its base model"):
+        load_network(files, head)
+
+
+def test_no_kernel_is_fetched_from_the_hub_even_if_the_config_names_one(hub, copied, store, monkeypatch):  # noqa: F811
+    monkeypatch.delenv("USE_HUB_KERNELS")  # as in a script that uses the API
+    assert not load_model(str(copied), store).network.use_kernels
+    config = json.loads((copied / "config.json").read_text())
+    (copied / "config.json").write_text(json.dumps(config | {"attn_implementation": "kernels-community/x"}))
+    with pytest.raises(InputError, match="no kernel is fetched"):
+        load_model(str(copied), store)
+    assert not hub.requests
+
+
+OWN_CODE = {
+    "sizes.py": "from transformers import GPT2Config\n"
+    "class Config(GPT2Config):\n    model_type = 'own-gpt'\n",
+    "own.py": "from transformers import GPT2LMHeadModel\nfrom .sizes import Config\nfrom .extra import SIGN\n"
+    "class Model(GPT2LMHeadModel):\n    config_class, sign = Config, SIGN\n",
+    "extra.py": "SIGN = 'own'\n",
+}
+
+
+def test_a_hub_models_own_code_is_fetched_only_after_consent(
+    hub,
+    tune,
+    store,
+    tiny_gpt2,
+    tmp_path,
+    monkeypatch,
+):
+    monkeypatch.setattr("transformers.dynamic_module_utils.HF_MODULES_CACHE", str(tmp_path / "modules"))
+    files = {file.name: file.read_bytes() for file in tiny_gpt2.iterdir()}
+    classes = {"AutoConfig": "sizes.Config", "AutoModelForCausalLM": "own.Model"}
+    config = json.loads(files["config.json"]) | {"model_type": "own-gpt", "auto_map": classes}
+    texts = OWN_CODE | {"config.json": json.dumps(config)}
+    monkeypatch.setitem(
+        REPOSITORIES, "owner/own", files | {name: text.encode() for name, text in texts.items()}
+    )
+    with pytest.raises(InputError, match="trust_remote_code"):
+        load_model("owner/own", store)
+    assert not any(".py" in request for request in hub.requests)
+
+    run = tune("sft", LORA | {"task.model": "owner/own", "task.trust_remote_code": True})
+    hub.requests.clear()
+    export_run(run, tmp_path / "merged")
+    assert load_model(str(tmp_path / "merged"), store, trust_remote_code=True).network.sign == "own"
+    export_run(run, tmp_path / "adapter", adapter=True)
+    adapter = json.loads((tmp_path / "adapter" / "adapter_config.json").read_text())
+    assert adapter["base_model_name_or_path"] == "owner/own"
+    assert not hub.requests

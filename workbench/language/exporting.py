@@ -10,6 +10,7 @@ import torch
 from safetensors import safe_open
 from tokenizers import AddedToken, Regex, normalizers, processors
 
+from workbench.data.rows import TextRow
 from workbench.language.trainers.policy import save_network
 from workbench.models.loading import load_renderer, read_network
 from workbench.models.networks import Head, Network
@@ -91,12 +92,13 @@ def _end_texts_as_in_training(renderer: Renderer) -> None:
     end = tokenizer.convert_ids_to_tokens(renderer.end_id)
     if tokenizer.chat_template:
         turns = [{"role": "user", "content": "a"}, {"role": "assistant", "content": "ANSWER"}]
-        closing = tokenizer.apply_chat_template(turns, tokenize=False).rpartition("ANSWER")[2]
-        _, has_end, rest = closing.partition(end)
-        if rest or not has_end:
-            text = (
-                f"text.removesuffix({json.dumps(rest)})" if has_end else f"text.rstrip() + {json.dumps(end)}"
-            )
+        answer = renderer.render(TextRow("a", "ANSWER"), max_length=2**20).responses[0]
+        trained, written = (
+            text.rpartition("ANSWER")[2]
+            for text in (tokenizer.decode(answer), tokenizer.apply_chat_template(turns, tokenize=False))
+        )
+        if trained != written:
+            text = f"text.removesuffix({json.dumps(written)}) + {json.dumps(trained)}"
             template = tokenizer.get_chat_template().removesuffix("\n")
             tokenizer.chat_template = "{% set text %}" + template + "{% endset %}{{ " + text + " }}"
     elif tokenizer.is_fast and tokenizer.encode("a")[-1] != renderer.end_id:
@@ -126,3 +128,4 @@ def _pad_with_another_token(network: Network, renderer: Renderer) -> None:
     tokenizer.init_kwargs["padding_side"] = "right"  # on the left, it would shift a GPT-2's positions
     if renderer.pad_id >= network.get_input_embeddings().weight.shape[0]:
         network.resize_token_embeddings(renderer.pad_id + 1, mean_resizing=False)
+        network.get_input_embeddings().weight.data[renderer.pad_id] = 0

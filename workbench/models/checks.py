@@ -29,6 +29,10 @@ class ReadsAhead(Exception):
     """The model's output at a token depends on later tokens, so it is not causal."""
 
 
+class GeneratesOtherwise(Exception):
+    """The model's `generate` and its forward pass give different distributions, so no sampler suits both."""
+
+
 def probe_texts(network: Network) -> list[Text]:
     """Two of one length and a shorter one, from the middle of the vocabulary, where no token is special."""
     size = network.get_input_embeddings().weight.shape[0]
@@ -73,7 +77,10 @@ def _for_language_model(model: Network) -> FastPaths:
             model, _batchings(model), lambda: (logits_at(model, tokens, real, paired=True), expected)
         )
         cachings = [replace(paths, caching=each) for each in ("any rows", "equal lengths", "one row")]
-        return _first_that_agrees(model, cachings, lambda: _sampled(model, texts, own), paths)
+        paths = _first_that_agrees(model, cachings, lambda: _sampled(model, texts, own), paths)
+        if paths.caching == "none" and _generates_otherwise(model, texts[0]):
+            raise GeneratesOtherwise
+        return paths
 
 
 def _for_scorer(model: Network) -> FastPaths:
@@ -136,6 +143,23 @@ def _sampled(model: Network, texts: list[Text], own: list[Tensor]) -> tuple[Tens
                 rows = [rows[place] for place in kept]
                 reader.append(kept, [texts[row][-left] for row in rows])
     return torch.cat(ours), torch.stack(theirs)
+
+
+def _generates_otherwise(model: Network, text: Text) -> bool:
+    tokens = torch.tensor([text], device=model.device)
+    greedy = {"do_sample": False, "num_beams": 1, "max_new_tokens": _SAMPLED + 1, "eos_token_id": None}
+    try:
+        output = model.generate(
+            tokens,
+            attention_mask=torch.ones_like(tokens),
+            output_logits=True,
+            return_dict_in_generate=True,
+            **greedy,
+        )
+    except Exception:  # Then the forward pass is all that the model has.
+        return False
+    own = _own_logits(model, tuple(output.sequences[0, :-1].tolist()))[len(text) - 1 :]
+    return not _agree(model, torch.cat(output.logits), own)
 
 
 def _agree(model: Network, ours: Tensor, own: Tensor) -> bool:

@@ -72,9 +72,12 @@ def sequence_scores(network: Network, tokens: Tensor, lengths: Tensor, paired: b
     last = torch.arange(tokens.shape[1], device=tokens.device) == lengths[:, None] - 1
     if fast_paths(network).separate_head:
         return model.score(hidden_states(network, tokens, last, paired)).squeeze(-1).float()
-    # An encoder, such as BERT, pools in its own way. A decoder that knows no pad id reads the last token.
+    # An encoder, such as BERT, pools in its own way. A decoder reads the last token that is not its pad id,
+    # so that is for now an id with which no text ends.
     config = model.config.get_text_config()
-    pad_id, config.pad_token_id = getattr(config, "pad_token_id", None), None
+    unused = min(set(range(len(tokens) + 1)) - set(tokens[last].tolist()))
+    tokens = tokens.masked_fill(last.cumsum(dim=1).bool() & ~last, unused)
+    pad_id, config.pad_token_id = getattr(config, "pad_token_id", None), unused
     try:
         scores = [own_forward(model, **inputs).logits for inputs, _ in _passes(network, tokens, last)]
     finally:

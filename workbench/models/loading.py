@@ -15,12 +15,13 @@ from huggingface_hub.errors import StrictDataclassError
 from safetensors import SafetensorError
 from transformers.activations import NewGELUActivation
 from transformers.integrations import hub_kernels
+from transformers.models.auto.modeling_auto import MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING_NAMES
 
-from workbench.models.checks import ReadsAhead, choose_fast_paths
+from workbench.models.checks import GeneratesOtherwise, ReadsAhead, choose_fast_paths
 from workbench.models.downloads import fetch_code
 from workbench.models.networks import Head, Network, backbone
 from workbench.models.rendering import Renderer
-from workbench.models.reward_heads import generic_scorer
+from workbench.models.reward_heads import scorer_class, with_score_head
 from workbench.models.sources import (
     ADAPTER_CONFIG,
     STARTER,
@@ -133,6 +134,13 @@ def check_network(network: Network, files: ModelFiles, setting: str = "task.mode
             setting,
             model=files.name,
         ) from None
+    except GeneratesOtherwise:
+        raise InputError(
+            "In transformers, '{model}' generates from other probabilities than its forward pass gives, so "
+            "it would not write what it was trained to. Choose another model.",
+            setting,
+            model=files.name,
+        ) from None
 
 
 def read_network(
@@ -150,7 +158,7 @@ def read_network(
     hub_kernels.get_kernel_hub = _refuse_kernel
     with _explained(files, setting):
         config = transformers.AutoConfig.from_pretrained(files.weights, trust_remote_code=trust_remote_code)
-        loader, options = _loader(config, head, files, setting)
+        loader = _loader(config, head, files, setting)
         network, report = loader.from_pretrained(
             files.weights,
             dtype=dtype,
@@ -159,15 +167,16 @@ def read_network(
             trust_remote_code=trust_remote_code,
             ignore_mismatched_sizes=head == "score",
             output_loading_info=True,
-            **options,
+            **({"num_labels": 1} if head == "score" else {}),
         )
         fresh = {*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])}
         _refuse_missing(fresh, head, files, setting)
         _start_head(network, fresh)
+        if head == "score" and network.can_generate():
+            network = with_score_head(network)
         for adapter in files.adapters:
             if head == "score" and read_json(adapter / ADAPTER_CONFIG).get("task_type") == "CAUSAL_LM":
-                writer, _ = _loader(config, "causal", files, setting)
-                _merge(_with_layers_of(network, writer, config, trust_remote_code), adapter, setting)
+                _merge(_with_layers_of(network, config, trust_remote_code), adapter, setting)
             else:
                 network = _merge(network, adapter, setting)
     _remove_dropout(network)
@@ -175,35 +184,44 @@ def read_network(
     return network.requires_grad_(False).eval()
 
 
-def _loader(config: Any, head: Head, files: ModelFiles, setting: str) -> tuple[Any, dict[str, Any]]:
-    """The class whose `from_pretrained` gives this head, and its own arguments."""
-    kind, own_code = type(config), getattr(config, "auto_map", None) or {}
-    is_decoder = not config.is_encoder_decoder
-    writer = None
-    if kind in transformers.MODEL_FOR_CAUSAL_LM_MAPPING or "AutoModelForCausalLM" in own_code:
-        writer = transformers.AutoModelForCausalLM
-    elif kind in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING and is_decoder:
-        writer = transformers.AutoModelForImageTextToText
+def _loader(config: Any, head: Head, files: ModelFiles, setting: str) -> Any:
+    """The class whose `from_pretrained` reads the files. A family with no classifier is read as a writer."""
+    writer, kind = _writer(config), type(config)
     if head == "causal":
-        if writer and is_decoder:
-            return writer, {}
+        if writer:
+            return writer
         raise InputError(
             "'{model}' is of the family {family}, which is not a causal language model. Choose a causal one.",
             setting,
             model=files.name,
             family=config.model_type,
         )
-    if kind not in transformers.MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING:
-        if writer and is_decoder and (scorer := generic_scorer(config)):
-            return scorer, {"num_labels": 1}
-        if "AutoModelForSequenceClassification" not in own_code:
-            raise InputError(
-                "'{model}' is of the family {family}, which cannot take a reward head. Choose another model.",
-                setting,
-                model=files.name,
-                family=config.model_type,
-            )
-    return transformers.AutoModelForSequenceClassification, {"num_labels": 1}
+    if config.model_type in MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING_NAMES:
+        return transformers.AutoModelForSequenceClassification
+    if writer and kind in transformers.MODEL_MAPPING and kind.__module__.startswith("transformers."):
+        return scorer_class(config) if ModelFiles("", files.weights).is_scorer else writer
+    if "AutoModelForSequenceClassification" in (getattr(config, "auto_map", None) or {}):
+        return transformers.AutoModelForSequenceClassification
+    raise InputError(
+        "'{model}' is of the family {family}, which cannot take a reward head. Choose another model.",
+        setting,
+        model=files.name,
+        family=config.model_type,
+    )
+
+
+def _writer(config: Any) -> Any:
+    """The class that loads it as a language model, or None."""
+    if config.is_encoder_decoder:
+        return None
+    if "AutoModelForCausalLM" in (getattr(config, "auto_map", None) or {}):
+        return transformers.AutoModelForCausalLM
+    is_causal = type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+    # Mllama's text model loads alone, but could not be loaded again once saved.
+    can_be_alone = type(config.get_text_config()) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+    if type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING and not (is_causal and can_be_alone):
+        return transformers.AutoModelForImageTextToText
+    return transformers.AutoModelForCausalLM if is_causal else None
 
 
 def _refuse_missing(fresh: set[str], head: Head, files: ModelFiles, setting: str) -> None:
@@ -274,10 +292,10 @@ def _configs(files: ModelFiles) -> list[dict[str, Any]]:
     return [config[name] for name in _TEXT_CONFIGS if isinstance(config.get(name), dict)] + [config]
 
 
-def _with_layers_of(scorer: Network, loader: Any, config: Any, trust_remote_code: bool) -> Network:
+def _with_layers_of(scorer: Network, config: Any, trust_remote_code: bool) -> Network:
     """An empty language model around a reward model's layers, so that they have the names in its adapter."""
     with torch.device("meta"):
-        writer = loader.from_config(config, trust_remote_code=trust_remote_code)
+        writer = _writer(config).from_config(config, trust_remote_code=trust_remote_code)
     decoder = _decoder(writer)
     place = next(name for name, module in writer.named_modules() if module is decoder)
     writer.set_submodule(place, _decoder(scorer))

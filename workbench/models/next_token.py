@@ -64,9 +64,9 @@ class _Cached:
         width = max(map(len, places))
         self._tokens = self._tensor([(0,) * (width - len(prompt)) + prompt for prompt in places])
         self._mask = self._tensor([(0,) * (width - len(prompt)) + (1,) * len(prompt) for prompt in places])
-        self._cache = None
+        self._past: dict[str, Any] = {}
         if model._supports_default_dynamic_cache():
-            self._cache = DynamicCache(config=model.config.get_text_config(decoder=True))
+            self._past["cache"] = DynamicCache(config=model.config.get_text_config(decoder=True))
         # Where each text's past is in the cache.
         self._slots = [places[prompt] for prompt in prompts]
         logits = self._read(first=True)
@@ -76,7 +76,7 @@ class _Cached:
         slots, self._slots = [self._slots[place] for place in kept], list(range(len(kept)))
         if slots != list(range(len(self._mask))):
             chosen = self._tensor(slots)
-            self._cache.reorder_cache(chosen)
+            self._past["cache"].reorder_cache(chosen)
             self._tokens, self._mask = self._tokens[chosen], self._mask[chosen]
         self._tokens = torch.cat([self._tokens, self._tensor(tokens)[:, None]], dim=1)
         self._mask = nn.functional.pad(self._mask, (0, 1), value=1)
@@ -90,12 +90,12 @@ class _Cached:
             next_sequence_length=None if first else 1,
             is_first_iteration=first,
             attention_mask=self._mask,
-            cache=self._cache,
             use_cache=True,
+            **self._past,
             **{name: value for name, value in optional.items() if name in _arguments(type(self._model))},
         )
         output = self._model(**inputs)
-        self._cache = output.get("cache", self._cache)
+        self._past = self._model._update_model_kwargs_for_generation(output, self._past)
         return output.logits[:, -1]
 
     def _tensor(self, values: Sequence[Any]) -> Tensor:

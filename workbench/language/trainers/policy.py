@@ -3,12 +3,13 @@
 import copy
 import textwrap
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import torch
+from huggingface_hub.errors import StrictDataclassError
 from peft import LoraConfig, PeftModel, get_peft_model
 from transformers import GenerationConfig
 from transformers.pytorch_utils import Conv1D
@@ -191,5 +192,6 @@ def save_network(network: Network, renderer: Renderer, folder: Path) -> None:
         GenerationConfig(eos_token_id=stops, pad_token_id=renderer.pad_id).save_pretrained(folder)
     else:
         # transformers reads a score at the last token that is not padding, which has to be the end token.
-        text_config.pad_token_id = None if renderer.pad_id == renderer.end_id else renderer.pad_id
+        with suppress(StrictDataclassError):  # some families must have one, which an export then chooses
+            text_config.pad_token_id = None if renderer.pad_id == renderer.end_id else renderer.pad_id
     config.save_pretrained(folder)
