@@ -71,7 +71,7 @@ class Classifier:
                 folder, truncation_side="left", trust_remote_code=False
             )
             network = AutoModelForSequenceClassification.from_pretrained(
-                folder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
+                folder, dtype=torch.float32, use_safetensors=True, use_kernels=False, trust_remote_code=False
             )
         except (OSError, ValueError) as error:
             cause = str(error).splitlines()[0]
