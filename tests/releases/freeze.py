@@ -150,7 +150,8 @@ def exported(id, folder):
 
     [architecture] = transformers.AutoConfig.from_pretrained(folder).architectures
     model = getattr(transformers, architecture).from_pretrained(folder)
-    tokens = transformers.AutoTokenizer.from_pretrained(folder)("how to fix my bike", return_tensors="pt")
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    tokens = tokenizer("how to fix my bike", add_special_tokens=False, return_tensors="pt")
     return model(tokens.input_ids).logits[0, -1].flatten().tolist()
 
 
