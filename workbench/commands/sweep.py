@@ -20,6 +20,7 @@ from workbench.experiment.search.axes import value_text
 from workbench.experiment.search.files import read_sweep
 from workbench.experiment.seeds import parse_seeds
 from workbench.jobs.queue.queue import Queue
+from workbench.jobs.stopping import give_command
 from workbench.jobs.sweeps.evidence import findings_in
 from workbench.jobs.sweeps.folder import SweepFolder, SweepLog, find_sweep, list_sweeps
 from workbench.jobs.sweeps.results import (
@@ -107,8 +108,7 @@ def _follow(folder: SweepFolder, interrupts: Interrupts) -> None:
             with suppress(InputError):
                 queue.cancel(folder.id)
             for trial in queue.read().trials(folder.id) if obeyed > 1 else ():
-                for run in queue.runs_of(trial):
-                    run.write_command("abort")
+                give_command(queue.runs_of(trial), "abort")
         is_there, _ = queue.attend(folder.id)
         if (trouble := queue.read().trouble) not in told:
             told.add(trouble)

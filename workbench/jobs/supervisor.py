@@ -26,6 +26,7 @@ class Job:
 
     def __init__(self, runs: Sequence[Run], process: Process | None = None, queue_entry: str = "") -> None:
         self.runs = list(runs)
+        self._ids = {run.id for run in runs}
         self.queue_entry = queue_entry
         """Its id in the queue, known only to whoever put it there."""
         self._process = process
@@ -73,11 +74,11 @@ class Job:
 
     def active_runs(self) -> list[Run]:
         """Those that have not ended, nor been resumed since as part of another job."""
-        ids, active = {run.id for run in self.runs}, []
+        active = []
         for run in self.runs:
             with suppress(InputError):
                 record = run.stored_record()
-                if record.status in ACTIVE and ids <= {run.id, *record.job}:
+                if record.status in ACTIVE and self._has(run, record):
                     active.append(run)
         return active
 
@@ -95,7 +96,8 @@ class Job:
         for run in self.runs:
             with suppress(InputError):
                 records[run] = run.record()
-        refusal = next((record.refusal for record in records.values() if record.refusal), None)
+        own = (record for run, record in records.items() if self._has(run, record))
+        refusal = next((record.refusal for record in own if record.refusal), None)
         if refusal and (self._process or (self.queue_entry and self.is_over())):
             if self._process:
                 self._process.wait()
@@ -124,6 +126,10 @@ class Job:
                 self._process.wait(seconds)
         else:
             time.sleep(seconds)
+
+    def _has(self, run: Run, record: Record) -> bool:
+        """False for a run that has since been resumed without the others."""
+        return self._ids <= {run.id, *record.job}
 
     def _has_exited(self) -> bool:
         if self._process and not self._is_settled and (status := self._process.poll()) is not None:

@@ -48,19 +48,7 @@ class Group:
 
     @property
     def seconds(self) -> float:
-        """Training time, counting once the time in which seeds trained side by side."""
-        records = [entry.record for entry in self.entries]
-        covered, end = 0.0, 0.0
-        for began, seconds in sorted((each.began, each.seconds) for own in records for each in own.periods):
-            covered += max(0.0, began + seconds - max(began, end))
-            end = max(end, began + seconds)
-        # Time in no period was recorded before there were any, when the runs of a stack shared one clock.
-        stacks: dict[tuple[str, int], float] = {}
-        for entry, record in zip(self.entries, records, strict=True):
-            stack = (record.first_job or record.job or [entry.run.id])[0], record.stack
-            earlier = record.seconds - sum(period.seconds for period in record.periods)
-            stacks[stack] = max(stacks.get(stack, 0), earlier)
-        return covered + sum(stacks.values())
+        return training_seconds([entry.record for entry in self.entries])
 
     @property
     def steps_per_second(self) -> float | None:
@@ -91,6 +79,21 @@ class Group:
 
     def median(self, metric: str) -> float | None:
         return median(values) if (values := self.values(metric)) else None
+
+
+def training_seconds(records: Sequence[Record]) -> float:
+    """Time in which several trained side by side counts once."""
+    covered, end = 0.0, 0.0
+    for began, seconds in sorted((each.began, each.seconds) for own in records for each in own.periods):
+        covered += max(0.0, began + seconds - max(began, end))
+        end = max(end, began + seconds)
+    # Time in no period was recorded before there were any, when the runs of a stack shared one clock.
+    stacks: dict[object, float] = {}
+    for place, record in enumerate(records):
+        stack = ((record.first_job or record.job or [str(place)])[0], record.stack)
+        earlier = record.seconds - sum(period.seconds for period in record.periods)
+        stacks[stack] = max(stacks.get(stack, 0), earlier)
+    return covered + sum(stacks.values())
 
 
 def group_entries(entries: Iterable[Entry]) -> list[Group]:

@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import IO
@@ -49,12 +50,14 @@ class Pool:
     def train(self) -> None:
         while True:
             self._news.clear()
+            began = time.process_time()
             for worker in list(self._workers):
                 self._attend(worker)
             self._share_out()
             if not self._line.writers and not any(worker.run for worker in self._workers):
                 return
-            self._news.wait(_SECONDS_BETWEEN_LOOKS)
+            # However many runs wait, watching them takes at most a twentieth of a core.
+            self._news.wait(max(_SECONDS_BETWEEN_LOOKS, 20 * (time.process_time() - began)))
 
     def close(self) -> None:
         for worker in list(self._workers):

@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from workbench.jobs.stopping import give_command
+from workbench.jobs.stopping import give_command, is_stopping
 from workbench.runs.owner import HEARTBEAT_SECONDS
 from workbench.runs.run import Run
 from workbench.system.log_filter import FilteredOutput
@@ -74,7 +74,9 @@ class Runner:
         while not self._is_abandoned(self._current):
             time.sleep(_WATCH_SECONDS)
             with suppress(OSError):  # The loop meets the same trouble, and says what it is.
-                if self._current and not self._is_checking:
+                # A stop of the whole job during its checks is left to them, as they may have to clean up.
+                is_left_alone = self._is_checking and all(is_stopping(each.run) for each in self._held)
+                if self._current and not is_left_alone:
                     self._line.ready()
                 for writer in self._held:
                     if time.time() - writer.record.heartbeat > HEARTBEAT_SECONDS:

@@ -30,7 +30,7 @@ from workbench.runs.record import ACTIVE
 from workbench.runs.store import RunStore
 from workbench.runs.waiting import ProcessId, mark_waiting
 from workbench.system.atomic import replace_file
-from workbench.training.process import main, train_job
+from workbench.training.process import train_job
 from workbench.ui.window import Window
 
 _PR_SET_CHILD_SUBREAPER = 36
@@ -166,7 +166,7 @@ class Harness:
 
     def fork_trainer(self, job):
         gate, opener = os.pipe()
-        process = fork(lambda: (os.read(gate, 1), main(str(job[0].path))))
+        process = fork(lambda: (os.read(gate, 1), train_job(job, own_process=True)))
         for run in job:
             mark_waiting(run.path, ProcessId.of(process.pid))
         os.write(opener, b".")
@@ -174,12 +174,12 @@ class Harness:
 
     def trainer_of(self, job):
         """Found as any window would find it: from the run's folder."""
-        for run in job:
+        for run in [run for run in job if run.stored_record().status in ACTIVE] or job:
             with suppress(OSError, ValueError, psutil.Error):
-                return psutil.Process(json.loads((run.path / "waiting").read_bytes())["number"])
+                return _job_process(json.loads((run.path / "waiting").read_bytes())["number"])
             with suppress(psutil.Error):
                 if owner := run.stored_record().owner:
-                    return psutil.Process(owner.process)
+                    return _job_process(owner.process)
         return None
 
     def kill_a_window(self, job, launches):
@@ -217,9 +217,9 @@ class Harness:
         )
         if trainer not in descendants():
             return
-        drafts, size = [run.path / "checkpoints" / ".draft" for run in job], _log_size(job[-1])
+        drafts, size = [run.path / "checkpoints" / ".draft" for run in job], _log_size(job)
         if moment != "start":
-            wait_for(lambda: _log_size(job[-1]) > size or not is_alive(trainer), "a new point")
+            wait_for(lambda: _log_size(job) > size or not is_alive(trainer), "a new point")
         time.sleep(self.random.uniform(0, 3 if is_started_afresh and moment == "start" else 0.3))
         shown = {run: flat(points(run)) for run in job}
         if moment == "saving":
@@ -251,8 +251,13 @@ class Harness:
                 assert not checkpoint.damage(with_training_state=True)
 
 
-def _log_size(run):
-    return run.metrics_file.stat().st_size if run.metrics_file.exists() else 0
+def _job_process(number):
+    process = psutil.Process(number)
+    return process.parent() if "workbench.training.worker:main" in process.cmdline() else process
+
+
+def _log_size(job):
+    return sum(run.metrics_file.stat().st_size for run in job if run.metrics_file.exists())
 
 
 if __name__ == "__main__":

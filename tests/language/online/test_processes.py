@@ -108,6 +108,15 @@ def test_pause_and_stop_reach_every_process_and_none_remains(endless):
 
 
 @pytest.mark.slow
+def test_sigterm_to_every_process_saves_and_stops(endless):
+    job, run, processes = endless
+    for process in reversed(processes):
+        process.terminate()
+    wait_for(lambda: job.is_over() and all(map(ended, processes)))
+    assert (run.record().status, run.checkpoints().find().step) == ("stopped", run.record().step)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ending", "status", "words"),
     [("abort", "stopped", ""), ("leader", "interrupted", "killed"), ("follower", "failed", "Process 2 died")],

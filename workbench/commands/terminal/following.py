@@ -30,7 +30,8 @@ def follow_job(start: Callable[[], Job], as_json: bool) -> int:
         )
     if interrupts.count:
         return 130
-    ended_well = all(record.status in ("finished", "stopped") for record in records.values())
+    # One that is active has been stopped and resumed alone since.
+    ended_well = all(record.status not in ("failed", "interrupted") for record in records.values())
     return 0 if records and ended_well and not gone else 1
 
 

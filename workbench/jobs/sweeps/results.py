@@ -11,7 +11,7 @@ from workbench.analysis.comparison.tasks import changes_the_task
 from workbench.analysis.statistics.estimates import iqm
 from workbench.experiment.search.sweep import Values
 from workbench.jobs.sweeps.folder import SweepFolder, SweepLog, Trial
-from workbench.runs.groups import MOST_TELLING_FIRST
+from workbench.runs.groups import MOST_TELLING_FIRST, training_seconds
 from workbench.runs.record import ACTIVE, Record, Status
 from workbench.runs.run import Run
 from workbench.system.errors import InputError
@@ -61,7 +61,7 @@ def outcome_of(number: int, trial: Trial, metric: str, find: Records) -> Outcome
         score=score if math.isfinite(score) else None,
         scores=tuple(scores),
         done=sum(record.done for record in records) / max(1, len(records)),
-        seconds=sum({record.stack: record.seconds for record in records}.values()),
+        seconds=training_seconds(records),
         error=next((record.error for record in records if record.error), ""),
         context=group_accuracy_context([record.summary for record in records], metric),
         task=", ".join(

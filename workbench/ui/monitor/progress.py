@@ -71,7 +71,11 @@ class ProgressStrip(Card):
             tr("Speed, all seeds") if several else tr("Speed"),
             tr("{speed} {unit}/s", speed=formatting.number(speed), unit=tr(unit)) if speed else "–",
         )
-        used, total = formatting.size(record.memory_used), formatting.size(record.memory_total)
+        side_by_side = sum(each.memory_used for each in records if each.status == "running")
+        used, total = (
+            formatting.size(side_by_side or record.memory_used),
+            formatting.size(record.memory_total),
+        )
         self._show(
             "device",
             tr("Memory on {device}", device=record.device) if record.device else tr("Device"),
