@@ -251,7 +251,7 @@ OWN_CODE = {
 
 
 def test_a_hub_models_own_code_is_fetched_only_after_consent(
-    hub,
+    hub,  # noqa: F811
     tune,
     store,
     tiny_gpt2,

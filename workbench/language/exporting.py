@@ -13,7 +13,7 @@ from tokenizers import AddedToken, Regex, normalizers, processors
 from workbench.data.rows import TextRow
 from workbench.language.trainers.policy import save_network
 from workbench.models.loading import load_renderer, read_network
-from workbench.models.networks import Head, Network
+from workbench.models.networks import Network
 from workbench.models.portable import edited, make_config_portable, make_tokenizer_portable
 from workbench.models.rendering import Renderer
 from workbench.models.reward_heads import write_scorer_class
@@ -23,10 +23,7 @@ _NEW_PAD = "<|pad|>"
 
 
 def export_merged(files: ModelFiles, folder: Path, trust_remote_code: bool) -> None:
-    head: Head = "score" if files.is_scorer else "causal"
-    network = read_network(files, head, trust_remote_code)
-    if head == "causal":  # in 16 bits, a reward model would give other scores
-        _cast(network, getattr(torch, files.source_precision))
+    network = _exportable(files, files.is_scorer, trust_remote_code)
     _write(network, load_renderer(files, trust_remote_code), folder)
 
 
@@ -36,10 +33,7 @@ def export_adapter(files: ModelFiles, base: ModelFiles, folder: Path, trust_remo
     renderer, base_name = load_renderer(files, trust_remote_code), base.name
     if files.is_scorer or base.adapters or not base.is_on_hub:
         base_name = EXPORTED_BASE
-        network = read_network(base, "score" if files.is_scorer else "causal", trust_remote_code)
-        if not (files.is_scorer or base.adapters):
-            _cast(network, getattr(torch, base.source_precision))
-        _write(network, renderer, folder / EXPORTED_BASE)
+        _write(_exportable(base, files.is_scorer, trust_remote_code), renderer, folder / EXPORTED_BASE)
         _point_to_base(folder)
     else:
         renderer.tokenizer.save_pretrained(folder)
@@ -48,6 +42,14 @@ def export_adapter(files: ModelFiles, base: ModelFiles, folder: Path, trust_remo
         shutil.copyfile(files.folder / name, folder / name)
     with edited(folder / ADAPTER_CONFIG) as config:
         config["base_model_name_or_path"] = base_name
+
+
+def _exportable(files: ModelFiles, is_scorer: bool, trust_remote_code: bool) -> Network:
+    """A reward model stays in fp32, because in 16 bits it would give other scores."""
+    network = read_network(files, "score" if is_scorer else "causal", trust_remote_code)
+    if not is_scorer:
+        _cast(network, getattr(torch, files.source_precision))
+    return network
 
 
 def _point_to_base(folder: Path) -> None:

@@ -38,7 +38,10 @@ def probe_texts(network: Network) -> list[Text]:
     size = network.get_input_embeddings().weight.shape[0]
     tokens = [size // 4 + (7919 * place * place + place) % max(1, size // 2) for place in range(20)]
     shared = tuple(tokens[:_SHARED])
-    return [shared + tuple(ending) for ending in (tokens[3:10], tokens[10:17], tokens[17:])]
+    # Some classifiers, such as BART's, look for the end token.
+    end = getattr(network.config.get_text_config(), "eos_token_id", None)
+    closing = (end,) if isinstance(end, int) and end < size and not network.can_generate() else ()
+    return [(*shared, *ending, *closing) for ending in (tokens[3:10], tokens[10:17], tokens[17:])]
 
 
 def choose_fast_paths(network: Network) -> FastPaths:
@@ -84,8 +87,7 @@ def _for_language_model(model: Network) -> FastPaths:
 
 
 def _for_scorer(model: Network) -> FastPaths:
-    end = getattr(model.config.get_text_config(), "eos_token_id", None)
-    texts = [(*text, end) if isinstance(end, int) else text for text in probe_texts(model)]
+    texts = probe_texts(model)
     rows = [texts[row] for row in (0, 2, 2, 1)]
     tokens, lengths = pad_right(rows, model.device), torch.tensor(list(map(len, rows)), device=model.device)
     set_fast_paths(model, FastPaths())

@@ -17,6 +17,11 @@ class ScoreHead(nn.Module):
         self.score = nn.Linear(config.get_text_config().hidden_size, 1, bias=False)
         self.post_init()
 
+    @classmethod
+    def is_custom_code(cls) -> bool:
+        """For custom code, transformers leaves some buffers unset, such as Falcon-H1's multipliers."""
+        return False
+
     def forward(self: Any, input_ids: Tensor, attention_mask: Tensor | None = None, **_: Any) -> Any:
         real = torch.ones_like(input_ids) if attention_mask is None else attention_mask
         states = self.base_model(input_ids=input_ids, attention_mask=real, use_cache=False).last_hidden_state

@@ -27,7 +27,7 @@ ADAPTER_CONFIG = "adapter_config.json"
 EXPORTED_BASE = "./base"
 """How an exported adapter names the base model that it brings with it."""
 _ORIGIN = "origin.json"
-_PRECISIONS = {"BF16": "bfloat16", "F16": "float16", "F32": "float32"}
+_PRECISIONS = {"F32": "float32", "BF16": "bfloat16", "F16": "float16"}
 
 Announce = Callable[[str, float | None], None]
 
@@ -78,7 +78,7 @@ class ModelFiles:
     @property
     def source_precision(self) -> str:
         """Torch's name for the precision of the first model in its line. Checkpoints are all in fp32."""
-        if recorded := read_json(self.weights / _ORIGIN).get("precision"):
+        if (recorded := read_json(self.weights / _ORIGIN).get("precision")) in _PRECISIONS.values():
             return str(recorded)
         counts = Counter[str]()
         for path in self.weights.glob("model*.safetensors"):

@@ -11,7 +11,8 @@ from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
 from workbench.models.checks import probe_texts, undisturbed
-from workbench.models.networks import Network, own_forward
+from workbench.models.forward import logits_at, sequence_scores
+from workbench.models.networks import Network
 from workbench.models.sources import read_json
 
 _FILE = "untrained.json"
@@ -71,12 +72,15 @@ def _follow_text(network: Network, linears: dict[str, Any]) -> tuple[set[int], s
             adaptable.add(layer)
 
     hooks = [layer.register_forward_hook(note) for layer in linears.values()]
-    end = getattr(network.config.get_text_config(), "eos_token_id", None)
-    text = probe_texts(network)[0] + ((end,) if isinstance(end, int) and not network.can_generate() else ())
+    tokens = torch.tensor(probe_texts(network)[:1], device=network.device)
+    everywhere = torch.ones_like(tokens, dtype=torch.bool)
     try:
         with undisturbed(network), torch.enable_grad():
             network.requires_grad_(True)
-            logits = own_forward(network, input_ids=torch.tensor([text], device=network.device)).logits
+            if network.can_generate():
+                logits = logits_at(network, tokens, everywhere)
+            else:
+                logits = sequence_scores(network, tokens, everywhere.sum(dim=1))
     finally:
         network.requires_grad_(False)
         for hook in hooks:
