@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from workbench.runs.importers.paths import import_paths
@@ -28,3 +30,9 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def samples():
+    """Small model-written logs in other tools' formats."""
+    return Path(__file__).parent / "samples"

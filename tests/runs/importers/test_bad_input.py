@@ -13,6 +13,7 @@ import pytest
 from tests.support.made_up_logs import MONITOR, PROGRESS, evaluations, event, events, records, trainer_state
 from tests.support.mutations import mutants
 from workbench.runs.importers import limits
+from workbench.runs.importers.formats import events as event_files
 from workbench.runs.importers.paths import import_paths
 
 EFFORT = int(os.environ.get("WORKBENCH_FUZZ_EFFORT", "1"))
@@ -38,6 +39,11 @@ DAMAGE = {
     "long.csv": lambda count: mutants(
         b"seed;split;step;time;name;value\n1;val;1;2;a;0,5\n2;val;2;3;b;4\n", count
     ),
+    "a.jsonl": lambda count: mutants(
+        b'{"step": 1, "a": {"b": 2}}\n{"step": 1, "time": "0:00:01"}\n', count // 3
+    ),
+    "a.log": lambda count: mutants(b"step:1 - a/b:2 - c:3\nstep:2 - a/b:nan\n", count // 3),
+    "chart.csv": lambda count: mutants(b"x,a - b,a - b__MIN,c - b\n1,2,1,\n2,3,3,4\n", count // 3),
     "packed.csv.gz": lambda count: mutants(gzip.compress(PROGRESS, mtime=0), count),
     "evaluations.npz": lambda count: mutants(evaluations(), count),
     "compressed.npz": lambda count: mutants(evaluations(np.savez_compressed), count),
@@ -119,3 +125,12 @@ def test_a_log_past_a_limit_is_refused_with_the_limit_named(tmp_path, write):
     assert done.returncode == 0, done.stdout + done.stderr
     for (name, (_, expected)), said in zip(cases.items(), done.stdout.splitlines(), strict=True):
         assert expected in said, name
+
+
+def test_too_many_values_are_refused_before_any_event_is_read(outcomes, write, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_VALUES", 100_000)
+    content = records([event(1, **{"m" * size: size for size in range(1, 101)})]) * 1000
+    monkeypatch.setattr(event_files, "_events", lambda file, log: pytest.fail("It was read."))
+    assert "100,000 values" in outcomes(write("a.tfevents", content + events([1])))[0]
+    with pytest.raises(pytest.fail.Exception):
+        outcomes(write("a.tfevents", content))

@@ -18,6 +18,8 @@ EXPECTED = {"reward/mean": [(1000, 0.5), (2000, -1234.25)], "mine": [(1000, 7), 
         ",mine,reward,global_step\n0,8,-1234.25,2000\n1,7,0.5,1000\n",
         "step,reward,mine\n1000,0.5,7\nstep,reward,mine\n2000,-1234.25,8\n",
         "step,reward,mine\n1000,0.5,\n1000,n/a,7\n2000,-1234.25\n2000,,8\n",
+        "step,reward,mine\n1000,tensor(0.5),np.int64(7)\n2000,(1234.25),[8]\n",
+        "step;reward;mine\n1000;0,5;7\n2000;1.234,25-;8\n",
         "step,name,value\n1000,reward/mean,0.5\n1000,mine,7\n2000,reward/mean,-1234.25\n2000,mine,8\n",
     ],
 )
@@ -32,8 +34,8 @@ def test_a_comma_that_could_be_either_is_refused(outcomes, write):
 
 def test_what_is_left_out_is_noted(imported, write):
     outcome = imported(write("a.csv", "step,loss,who\n1,5,me\n2,oops,me\n3,4,me,9\n4,3,\n4,2,\nTotal,14,\n"))
-    assert points(outcome) == {"loss/total": [(1, 5), (4, 2)]}
-    for words in ("2 under 'who'", "1 under 'loss'", "more cells", "more than once", "have no step"):
+    assert points(outcome) == {"loss/total": [(1, 5), (4, 2.5)]}
+    for words in ("2 under 'who'", "1 under 'loss'", "more cells", "their mean", "have no step"):
         assert words in " ".join(outcome.notes)
 
 

@@ -3,22 +3,53 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from workbench.runs.importers import limits
-from workbench.runs.importers.evaluations import MEMBER_MARK
-from workbench.runs.importers.events import begins_with_event
+from workbench.runs.importers.formats.console import STEP_LINE
+from workbench.runs.importers.formats.evaluations import MEMBER_MARK
+from workbench.runs.importers.formats.events import begins_with_event, line_name, only_tag
+from workbench.runs.importers.formats.json_lines import is_entry
+from workbench.runs.importers.formats.wandb_export import charts_of_the_same_runs
+from workbench.runs.importers.formats.wandb_run import MARK as WANDB_MARK
+from workbench.runs.importers.tables.text import open_text
 from workbench.runs.run import RECORD_FILE, Run
 from workbench.system.errors import InputError, reading
 from workbench.system.translation import tr
 
-Format = Literal["state", "progress", "events", "evaluations", "monitor", "table", "stray table"]
+Format = Literal[
+    "state",
+    "progress",
+    "entries",
+    "events",
+    "evaluations",
+    "monitor",
+    "wandb",
+    "console",
+    "charts",
+    "table",
+    "stray table",
+]
 """Of two files in one training that hold the same curve, the earlier format is the more exact."""
 
 _CHECKPOINT = re.compile(r"checkpoint-(\d{1,18})")
+_STANDARD_NAMES: dict[str, Format] = {
+    "trainer_state.json": "state",
+    "progress.csv": "progress",
+    "progress.txt": "progress",
+    "result.json": "entries",
+    "progress.json": "entries",
+    "trainer_log.jsonl": "entries",
+    "wandb-history.jsonl": "entries",
+    "evaluations.npz": "evaluations",
+}
+_PRINTED = re.compile(r".*\.(?:log|out)|.*(?:log|out).*\.txt")
+_START = 2**22
+"""How much of a file is searched for a line of a log. A console's first lines are about other things."""
 _NOT_LOGS = ("site-packages", "node_modules", "__pycache__", "__MACOSX")
 
 
@@ -35,7 +66,7 @@ def find_logs(root: Path) -> list[Training | Run]:
         if root.name in (RECORD_FILE, "metrics.jsonl") and _is_run(root.parent):
             return [Run(root.parent)]
         named = _format_by_name(root.name)
-        if named is None or named == "stray table":
+        if named in (None, "stray table", "console") or (named == "entries" and not _holds(root, named)):
             return [Training(root, {_format_by_content(root): [root]})]
         return [Training(_home(root, named), {named: [root]})]
     if not root.is_dir():
@@ -47,12 +78,29 @@ def find_logs(root: Path) -> list[Training | Run]:
             runs.append(Run(folder))
             continue
         for name in names:
-            if (named := _format_by_name(name)) and (file := folder / name).is_file():
+            if (named := _format_by_name(name)) and (file := folder / name).is_file() and _holds(file, named):
                 home = _home(file, named)
+                # Only monitors, events and checkpoints come in several files of one format.
+                if named in ("progress", "entries") and home in found and named in found[home].files:
+                    home = file
                 found.setdefault(home, Training(home)).files[named].append(file)
         limits.check(root, len(found) + len(runs), limits.MOST_LOGS, "logs")
+    _merge_chart_lines(found)
+    for training in joined_charts([home for home in found if "stray table" in found[home].files]):
+        for file in training.files["charts"]:
+            del found[file]
+        found[training.home] = training
     _merge_subfolders(found)
     return [*runs, *found.values()]
+
+
+def joined_charts(files: Sequence[Path]) -> list[Training]:
+    """Of the tables that W&B exported, those in one folder that hold different metrics of the same runs."""
+    by_folder = defaultdict(list)
+    for file in sorted(set(files)):
+        by_folder[file.parent].append(file)
+    groups = (group for own in by_folder.values() if len(own) > 1 for group in charts_of_the_same_runs(own))
+    return [Training(group[0], {"charts": group}) for group in groups]
 
 
 def _folders(root: Path) -> Iterator[tuple[Path, list[str]]]:
@@ -75,8 +123,10 @@ def _is_run(folder: Path) -> bool:
 
 
 def _home(file: Path, format: Format) -> Path:
+    if format in ("stray table", "console", "entries", "wandb") and file.name.lower() not in _STANDARD_NAMES:
+        return file
     # An evaluation environment's episodes are not among the training's.
-    if format == "stray table" or (format == "monitor" and re.search("eval|test", file.name.lower())):
+    if format == "monitor" and re.search("eval|test", file.name.lower()):
         return file
     return (
         file.parent.parent if format == "state" and _CHECKPOINT.fullmatch(file.parent.name) else file.parent
@@ -89,12 +139,27 @@ def _format_by_name(name: str) -> Format | None:
         return None if name.endswith(".profile-empty") else "events"
     if name.endswith("monitor.csv"):
         return "monitor"
-    standard: dict[str, Format] = {
-        "trainer_state.json": "state",
-        "progress.csv": "progress",
-        "evaluations.npz": "evaluations",
-    }
-    return standard.get(name) or ("stray table" if name.endswith((".csv", ".tsv")) else None)
+    if name in _STANDARD_NAMES:
+        return _STANDARD_NAMES[name]
+    if name.endswith(".wandb"):
+        return "wandb"
+    if name.endswith(".jsonl"):
+        return "entries"
+    return (
+        "console" if _PRINTED.fullmatch(name) else "stray table" if name.endswith((".csv", ".tsv")) else None
+    )
+
+
+def _holds(file: Path, format: Format) -> bool:
+    """Datasets, notes and other programs' output have such names too, and are passed over."""
+    if format not in ("entries", "console") and file.name.lower() != "progress.txt":
+        return True
+    with suppress(OSError), file.open("rb") as stream:
+        start = stream.read(_START).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+        if format == "console":
+            return bool(STEP_LINE.search(start.decode(errors="replace")))
+        return any(map(is_entry, start.split(b"\n", 3)[:3])) if format == "entries" else b"\t" in start
+    return True  # Reading it will say what is wrong.
 
 
 def _format_by_content(file: Path) -> Format:
@@ -102,11 +167,31 @@ def _format_by_content(file: Path) -> Format:
         start = stream.read(64)
     if begins_with_event(start):
         return "events"
+    if start.startswith(WANDB_MARK):
+        return "wandb"
     if start.startswith(MEMBER_MARK):
         if file.suffix.lower() != ".npz":
             raise InputError("{file} is an archive or a workbook. Unpack it, or save it as CSV.", file=file)
         return "evaluations"
-    return "state" if start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{") else "table"
+    with reading(file), open_text(file) as text:
+        beginning = text.start(_START).lstrip()
+    if STEP_LINE.search(beginning):
+        return "console"
+    if not beginning.startswith("{"):
+        return "table"
+    first_line = beginning.partition("\n")[0].rstrip()
+    return "entries" if first_line.endswith("}") and '"log_history"' not in first_line else "state"
+
+
+def _merge_chart_lines(found: dict[Path, Training]) -> None:
+    """The folders that `add_scalars` made belong to the training whose writer made them."""
+    writers = {home for home, training in found.items() if "events" in training.files}
+    for home in [home for home in found if found[home].files.keys() == {"events"}]:
+        if above := [parent for parent in home.parents if parent in writers and parent in found]:
+            with suppress(InputError, OSError):
+                tag = next(filter(None, map(only_tag, found[home].files["events"])), "")
+                if owner := next((each for each in above if line_name(tag, home.relative_to(each))), None):
+                    found[owner].files["events"] += found.pop(home).files["events"]
 
 
 def _merge_subfolders(found: dict[Path, Training]) -> None:

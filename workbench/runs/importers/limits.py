@@ -11,7 +11,7 @@ LARGEST_TABLE = 2**30
 LARGEST_STATE = 128 * 2**20
 LARGEST_ARCHIVE = 128 * 2**20
 MOST_VALUES = 25_000_000
-"""In one log. Every cell of a table counts, and so does every event."""
+"""In one log. Every cell of a table counts."""
 LONGEST_NAME = 200
 LONGEST_LINE = 2**22
 MOST_LOGS = 10_000

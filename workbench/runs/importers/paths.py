@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from workbench.runs.importers.finding import Training, find_logs
+from workbench.runs.importers.finding import Training, find_logs, joined_charts
 from workbench.runs.importers.reading import read_training
 from workbench.runs.importers.saving import Imported, ImportIndex
 from workbench.runs.run import Run
@@ -18,9 +18,14 @@ from workbench.system.translation import tr
 def import_paths(folder: Path, paths: Sequence[Path], group: str = "") -> Iterator[Imported | str]:
     """Each run in `folder` that the logs gave, once, or why a log gave none."""
     store, seen = RunStore(folder), set()
-    for path in paths:
+    roots = [Path(os.path.realpath(os.path.expanduser(path))) for path in paths]  # noqa: PTH111
+    joined = joined_charts([root for root in roots if os.path.isfile(root)])  # noqa: PTH113 - it never raises
+    charts = {file: training for training in joined for file in training.files["charts"]}
+    for path in roots:
+        if path in charts and path != charts[path].home:
+            continue
         try:
-            for outcome in _import(store, Path(os.path.realpath(os.path.expanduser(path))), group):  # noqa: PTH111
+            for outcome in _import(store, path, [charts[path]] if path in charts else find_logs(path), group):
                 if isinstance(outcome, str) or outcome.run not in seen:
                     seen.add(getattr(outcome, "run", None))
                     yield outcome
@@ -36,11 +41,13 @@ def import_paths(folder: Path, paths: Sequence[Path], group: str = "") -> Iterat
             )
 
 
-def _import(store: RunStore, root: Path, group: str) -> Iterator[Imported | str]:
-    if not (found := find_logs(root)):
+def _import(
+    store: RunStore, root: Path, found: Sequence[Training | Run], group: str
+) -> Iterator[Imported | str]:
+    if not found:
         raise InputError(
-            "{root} holds no logs. Choose a folder with TensorBoard event files, trainer_state.json, "
-            "monitor.csv, progress.csv, evaluations.npz or a CSV table of steps and metrics.",
+            "{root} holds no logs. Choose a folder with TensorBoard event files, the logs of a training "
+            "library, or a CSV or JSON Lines table of steps and metrics.",
             root=root,
         )
     # Runs of our own stay where they are, so that they go on updating and are joined by new ones.
@@ -57,6 +64,6 @@ def _import(store: RunStore, root: Path, group: str) -> Iterator[Imported | str]
             index = ImportIndex(store, root, group)
             for training in trainings:
                 try:
-                    yield from (index.save(training.home, log) for log in read_training(training))
+                    yield from (index.save(training, log) for log in read_training(training))
                 except InputError as error:
                     yield str(error)

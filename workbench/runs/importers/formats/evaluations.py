@@ -55,10 +55,10 @@ def read_evaluations(files: Sequence[Path]) -> list[Log]:
     for name, episodes in arrays.items():
         rows = min(len(timesteps), len(episodes))
         steps, episodes = np.floor(timesteps[:rows, 0]), episodes[:rows]
-        superseded = log.add(_NAMES.get(name, f"eval/{name}"), steps, episodes.mean(axis=1))
+        log.add(_NAMES.get(name, f"eval/{name}"), steps, episodes.mean(axis=1))
         if name == "results":
             log.add("eval/std_reward", steps, episodes.std(axis=1))
-            log.note_superseded(file, superseded)
+    log.note_repeats(file)
     return [log]
 
 

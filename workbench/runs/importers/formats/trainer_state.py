@@ -8,6 +8,7 @@ from json import detect_encoding
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic_core import from_json
 
 from workbench.runs.importers import limits
@@ -42,7 +43,10 @@ def read_trainer_state(files: Sequence[Path]) -> list[Log]:
                 if name != "step" and (value := _number(given)) is not None:
                     found[name].append(step, value)
             limits.check(files[0], len(found), limits.MOST_METRICS, tr("different metrics"))
-    log.note_superseded(files[0], sum(log.add(name, *points.arrays()) for name, points in found.items()))
+    for name, points in found.items():
+        # A second entry at one step is a later measurement, such as that of the best model.
+        log.add(name, *points.arrays(), sessions=np.arange(len(points.steps), dtype=float))
+    log.note_repeats(files[0])
     if runtime := log.curves.get("train_runtime"):
         log.seconds = float(runtime.values[-1])
     return [log]
