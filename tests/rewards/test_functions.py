@@ -47,7 +47,7 @@ def reward(name, **settings):
         " return {'score': score * (ground_truth in solution_str), 'pred': solution_str}",
         "def f(data_sources, solution_strs, ground_truths, extra_infos):\n"
         " return [gold in text for text, gold in zip(solution_strs, ground_truths)]",
-        "def f(response):\n signal.signal(2, signal.getsignal(2))  # main thread only\n return '7' in response",
+        "def f(response):\n signal.signal(2, signal.getsignal(2))  # main thread\n return '7' in response",
     ],
 )
 def test_a_function_in_any_style_scores_the_same_when_typed_from_a_file_and_in_training(

@@ -49,6 +49,7 @@ def score(verifier, response, gold, **more):
         ("$x = -2$ or $x = 1$", None),
         (r"so it is 5\sqrt{7}", None),
         ("The answer is not 10", None),
+        ("There are 15.\n#### 2. Check", 15),
         ("It is 0,125", Fraction(1, 8)),
         ("It is 1.250,5 kg", Fraction(2501, 2)),
         ("答案是42。", 42),

@@ -32,7 +32,7 @@ def test_a_response_is_scored_as_it_is_typed_and_the_reward_goes_to_set_up(windo
 
 
 def test_the_examples_are_right_for_their_kinds(page):
-    for kind in ("numeric", "qa", "agent"):
+    for kind in ("numeric", "math", "choice", "qa", "agent"):
         choose(field(page, "task.reward.0.kind"), kind)
         press(page, "Fill in an example")
         until(lambda: shown(page) == ("1", "Correct"))
@@ -68,3 +68,9 @@ def test_a_dropped_file_is_scored_summed_up_and_browsed_as_text(page, tmp_path):
     assert "<i>8</i>" in page.loaded.text.toPlainText() and "Read 8; expected 7." in words(page)
     press(page, "Not scored  1")
     assert "no gold answer" in words(page)
+
+
+def test_a_doubt_about_a_files_gold_answers_is_shown(page, tmp_path):
+    (file := tmp_path / "a.csv").write_text("response;answer\n3.142;3,142\n7;7\n")
+    drop(page, file)
+    until(lambda: "3,142 can be read in two ways" in page.banner.text())

@@ -84,6 +84,8 @@ def _parts(arguments: Namespace) -> tuple[RewardPart, ...]:
         experiment = read_experiment(locate_experiment(arguments.reward), changes).experiment
         if experiment.task.kind != "language":
             raise InputError(f"{arguments.reward} is a control experiment, which has no reward for text.")
+        if not experiment.task.reward:
+            raise InputError(f"{arguments.reward} sets no reward. Give a kind, or a run's experiment.toml.")
         return experiment.task.reward
     known = ("gsm8k", *get_args(RewardKind), *installed("rewards"))
     part = read_shorthand(arguments.reward.lower() if arguments.reward.lower() in known else arguments.reward)

@@ -16,6 +16,7 @@ from workbench.data.numbers import quantity
 from workbench.data.reading import Reading
 from workbench.data.rows import PromptRow, QaRow, Row
 from workbench.data.source import Record
+from workbench.data.statements import is_formula
 from workbench.system.translation import tr
 
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)+")
@@ -67,7 +68,8 @@ class GoldColumn:
             for gold in self._all_golds(records):
                 seen[notation := _notation(gold)] += 1
                 examples.setdefault(notation, gold)
-        if 4 * seen["other"] > seen.total():  # Among expressions, 2,5 is a list.
+        # Among expressions or words, 2,5 is a list.
+        if seen["formula"] >= max(1, seen["comma"]) or 4 * seen["words"] > seen.total():
             return False
         if bool(seen["comma"]) != bool(seen["point"]):
             return bool(seen["comma"])
@@ -121,7 +123,7 @@ def _is_in_doubt(gold: str) -> bool:
 
 def _notation(gold: str) -> str:
     if quantity(gold, decimal_comma=True) is None:
-        return "other"
+        return "formula" if is_formula(gold) else "words"
     if not (digits := _DIGITS.search(gold)):
         return "whole"
     if _EITHER.fullmatch(digits[0]):

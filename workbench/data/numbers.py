@@ -86,8 +86,8 @@ def final_number(text: str, decimal_comma: bool = False) -> Fraction | None:
             return _first_number(_plain(result), decimal_comma)
     if (number := quantity(text, decimal_comma)) is not None:
         return number
-    line = next((line for line in reversed(text.splitlines()) if _DIGIT.search(line)), "")
-    line = _plain(line)
+    lines = (line for line in reversed(text.splitlines()) if not line.startswith("#"))  # but headings
+    line = _plain(next(filter(_DIGIT.search, lines), ""))
     numbers = list(_NUMBER.finditer(line))
     return _value(numbers[-1], decimal_comma) if numbers and _stands_alone(numbers[-1]) else None
 

@@ -33,6 +33,10 @@ def final_statement(text: str) -> Statement | None:
     return max(found)[1] if found else None
 
 
+def boxed_answer(text: str) -> str | None:
+    return boxed[1].text if (boxed := _last_box(text)) else None
+
+
 def first_sentence(text: str) -> str:
     return _SENTENCE_END.split(text, maxsplit=1)[0]
 

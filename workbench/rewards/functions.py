@@ -20,9 +20,10 @@ from workbench.system.user_code import import_user_module
 def find_function(name: str, setting: str) -> Callable[..., Any]:
     """Imports `file.py:name` or `module:name`."""
     module_name, _, function_name = name.rpartition(":")
-    members = vars(import_user_module(module_name, setting))
-    if not callable(function := members.get(function_name)):
-        advice = suggest(function_name, [key for key, each in members.items() if inspect.isfunction(each)])
+    module = import_user_module(module_name, setting)
+    if not callable(function := getattr(module, function_name, None)):
+        names = [key for key, each in vars(module).items() if inspect.isfunction(each)]
+        advice = suggest(function_name, names)
         raise InputError(
             "{module_name} has no function '{function_name}'. {advice}",
             setting,

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain, groupby, islice
 from typing import Any, NamedTuple
 
 from workbench.data.gold_column import GoldColumn, lone_gold
+from workbench.data.layouts.cells import Cells, LeftOut
 from workbench.data.layouts.chats import read_messages
-from workbench.data.layouts.columns import ROLES, plain_name
+from workbench.data.layouts.columns import ROLES, guess_columns, plain_name
+from workbench.data.layouts.prompts import read_prompt
 from workbench.data.reading import Reading
 from workbench.data.rows import Prompt
 from workbench.data.source import DataSource, Record
@@ -106,15 +109,24 @@ def _attempt(record: Record, column: str, settled: Mapping[str, Any]) -> Attempt
                 advice=advice,
             ).strip()
         )
-    prompt = _first(extra, (*ROLES["qa"]["prompt"], "description"))
-    return Attempt(_prompt(extra.pop(prompt)) if prompt else "", _text(response), extra | dict(settled))
+    if not (asked := _first(extra, (*ROLES["qa"]["prompt"], "description"))):
+        return Attempt("", _text(response), extra | dict(settled))
+    prompt = _prompt(record._replace(fields=extra), asked)
+    del extra[asked]
+    return Attempt(prompt, _text(response), extra | dict(settled))
 
 
-def _prompt(value: Any) -> Prompt:
-    if isinstance(value, list):
-        with suppress(ValueError):
-            return read_messages(value)
-    return "" if value is None else str(value)
+def _prompt(record: Record, column: str) -> Prompt:
+    """As training reads it, with any passage and options."""
+    try:
+        return read_prompt(Cells(record, _prompt_columns(tuple(record.fields), column)))
+    except LeftOut:
+        return str(record.fields[column])
+
+
+@lru_cache(16)
+def _prompt_columns(names: tuple[str, ...], prompt: str) -> dict[str, str]:
+    return guess_columns("prompt", names, {"prompt": prompt})
 
 
 def _text(response: Any) -> str:

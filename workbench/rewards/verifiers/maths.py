@@ -94,7 +94,9 @@ def final_expression(text: str) -> str:
     *_, formulas = None, *_FORMULAS.finditer(last)
     if formulas and not re.search(r"\d", last[formulas.end() :]):
         return _formulas(formulas)
-    return _plain_answer(_LEADING_WORDS.sub("", last, count=1), text) or (last if len(lines) == 1 else "")
+    return _plain_answer(_LEADING_WORDS.sub("", last, count=1), text) or (
+        last if _word(text) and " " not in last else ""
+    )
 
 
 def _formulas(run: re.Match[str] | None) -> str:
