@@ -1,5 +1,6 @@
 """The Python API: load an experiment, run it, and read runs as arrays. It imports neither torch nor Qt."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike, fspath
@@ -12,6 +13,7 @@ from workbench.experiment.files.toml_files import read_experiment
 from workbench.experiment.secrets import without_secrets
 from workbench.experiment.seeds import parse_seeds
 from workbench.jobs.supervisor import Job
+from workbench.runs.metrics.completeness import cut_short
 from workbench.runs.metrics.log import Curve
 from workbench.runs.run import Run
 from workbench.runs.store import Entry, RunStore
@@ -55,7 +57,11 @@ class Result:
         return without_secrets(Run(self.path).document())
 
     def curves(self) -> dict[str, Curve]:
-        return dict(Run(self.path).curves())
+        run = Run(self.path)
+        record, curves = run.stored_record(), dict(run.curves())
+        if warning := cut_short(self.id, record, curves):
+            warnings.warn(warning, stacklevel=2)
+        return curves
 
     def curve(self, metric: str) -> Curve:
         if metric not in (curves := self.curves()):
