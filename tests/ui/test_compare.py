@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from tests.support.driving import choose, field, press, tick, type_into, until, wait, words
 from tests.support.made_up_runs import make_runs
+from workbench.runs.record import Labels
 
 
 @pytest.fixture
@@ -84,6 +85,15 @@ def test_runs_are_sorted_renamed_tagged_annotated_and_filtered(page, store):
     until(lambda: sum(run.labels().note == "for figure 2" for run in store.runs()) == 3)
     type_into(page.search, "baseline FIGURE")
     until(lambda: names(page) == ["Patient ×3"])
+
+
+def test_a_groups_note_and_tags_are_added_to_those_of_a_seed(page, store):
+    run = next(run for run in store.runs() if run.record().seed == 0)
+    run.write_labels(Labels(tags=["odd"], note="It stalled."))
+    page.list.setCurrentItem(next(row for row in page.list.rows.values() if row.group.name == "Slow"))
+    type_into(page.details.tags, "report")
+    QTest.keyClicks(page.details.note, "Figure 2")
+    until(lambda: run.labels() == Labels(tags=["report", "odd"], note="Figure 2\nIt stalled."))
 
 
 def test_delete_can_be_undone(page, store):

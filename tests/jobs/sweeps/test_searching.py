@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from tests.support.queueing import lay_out_sweep, play_out
-from workbench.jobs.sweeps.chart_data import Scale, heat_map, merits
+from workbench.jobs.sweeps.chart_data import Scale, heat_map
 from workbench.jobs.sweeps.controller import scores_by_tenth
 from workbench.jobs.sweeps.folder import Dimension
-from workbench.jobs.sweeps.results import best_of, outcomes_of, records_on_disk
+from workbench.jobs.sweeps.results import best_of, merits, outcomes_of, records_on_disk
 from workbench.runs.metrics.log import Curve
 from workbench.system.errors import InputError
 
@@ -39,7 +39,7 @@ def test_a_grid_is_ranked_by_the_interquartile_mean_and_mapped(store):
         (1, 1): 2,
         (1, 0): 1,
     }
-    assert merits(outcomes) == pytest.approx({4: 1, 3: 15 / 15.4, 2: 0.4 / 15.4, 1: 0})
+    assert merits(outcomes, True) == pytest.approx({4: 1, 3: 15 / 15.4, 2: 0.4 / 15.4, 1: 0})
 
 
 def test_the_lowest_wins_where_that_is_the_goal_and_a_trial_with_a_failed_seed_never_does(store):

@@ -106,7 +106,7 @@ def scores_figure(comparison: Comparison, format: Format) -> bytes:
         axes.set_yticks(range(len(cohorts)), [_wrapped(cohort.label, 44) for cohort in cohorts])
         axes.set_ylim(len(cohorts) - 0.5, -0.5)
         axes.set_xlabel(
-            f"Final {_title(comparison.metric)}: each run, {CENTRES[comparison.centre]} and bootstrap interval"
+            f"Final {_title(comparison.metric)}: runs, {CENTRES[comparison.centre]} and bootstrap interval"
         )
         axes.tick_params(axis="y", length=0)
         axes.spines["left"].set_visible(False)

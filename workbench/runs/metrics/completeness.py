@@ -17,7 +17,7 @@ def cut_short(run_id: str, record: Record, curves: Mapping[str, Curve]) -> str:
     # The record of a run that is training, or was killed, is not written in step with its log.
     if record.status not in ("finished", "stopped", "failed") or not record.summary:
         return ""
-    is_short = record.status != "failed" and last_step(curves) < record.step
+    is_short = record.status == "finished" and last_step(curves) < record.step
     if not is_short and not any(lacks_last_point(record, curves, name) for name in record.summary):
         return ""
     return tr(
