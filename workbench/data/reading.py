@@ -156,6 +156,9 @@ class Reading:
                     for record in _read(file, format_suffix(path), sheet):
                         self.part_by_column = "" if file.magic.startswith(b"PK") else sheet
                         yield record._replace(split=split) if split else record
+                    unread = [title for title in file.sheets if f"sheet '{title}'" not in file.notes]
+                    if unread and not sheet:
+                        self.note(tr("Sheets that are not read: {names}.", names=_some(unread)))
             except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, UnicodeError, SyntaxError):
                 raise InputError(
                     "{name} is damaged or cut short. Save or download it again.",

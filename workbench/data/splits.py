@@ -1,6 +1,7 @@
 """Telling a dataset's training part from its validation and test parts, by their names."""
 
 import re
+from unicodedata import normalize
 
 from workbench.data.rows import SplitName
 
@@ -12,7 +13,7 @@ _HELD_OUT: dict[SplitName, re.Pattern[str]] = {
 
 
 def _words(name: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", normalize("NFKC", name)).casefold()
     return re.split(r"[\W_\d]+", re.sub(r"(?<=h[eo]ld)[\W_]out", "out", spaced))
 
 

@@ -3,7 +3,7 @@
 import ast
 import math
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -80,10 +80,13 @@ class Cells:
             return self.prose(role)
         if value and isinstance(value[0], Mapping):
             return self.chat(role)[-1].text
-        first, *others = self.texts(role) or ("",)
-        if others:
+        return self.first_of(role, self.texts(role))
+
+    def first_of(self, role: str, texts: Sequence[str]) -> str:
+        """The others are counted as unused."""
+        if len(texts) > 1:
             self.unused_fields.add(f"{self._columns[role]}[1:]")
-        return first
+        return texts[0] if texts else ""
 
     def texts(self, role: str, required: bool = True) -> tuple[str, ...]:
         """One text or a list of them, without the blank ones."""

@@ -112,7 +112,7 @@ def read_solution(cells: Cells) -> str:
     if isinstance(value, str) and re.match(r'\[\s*["\]]', value):
         value = _parsed(value)
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return next((item for item in value if item.strip()), "")
+        return cells.first_of("completion", [item for item in value if item.strip()])
     return cells.optional_text("completion")
 
 
