@@ -123,6 +123,15 @@ def test_a_stopped_run_resumes_to_the_same_curves(resumed, id):
     assert_same_curves(curves, EXPECTED["resumed"][id])
 
 
+@pytest.mark.slow
+def test_control_runs_resume_to_the_same_curves_in_workers(tmp_path, monkeypatch):
+    enter(shutil.copytree(FROZEN, tmp_path / "to resume"), monkeypatch)
+    ids = [id for id in EXPECTED["resumed"] if Run(RUNS / id).record().kind == "control"]
+    assert main(["--runs-dir", str(RUNS), "resume", *ids, "--trust-code"]) == 0
+    for id in ids:
+        assert_same_curves(freeze.curves(id), EXPECTED["resumed"][id])
+
+
 def test_a_continuous_policy_keeps_its_std_when_the_training_state_was_deleted(tmp_path, monkeypatch):
     """A whole checkpoint has the std in its training state too, so resuming does not read the agent's."""
     enter(tmp_path, monkeypatch)

@@ -48,6 +48,7 @@ class Header(QWidget):
         )
         self.seed = Button(
             tr("Seed"),
+            icon="down",
             tip=tr("Pause, stop or resume only the highlighted seed"),
             menu=popup_menu(self, self._fill_seed_menu),
         )

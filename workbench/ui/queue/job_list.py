@@ -14,7 +14,7 @@ from workbench.ui.widgets.icons import icon
 from workbench.ui.widgets.status import status_name
 from workbench.ui.widgets.theme import theme
 
-_WIDTHS = {0: 56, 2: 84, 3: 120}
+_WIDTHS = {0: 70, 2: 84, 3: 120}
 
 
 class JobList(QTreeWidget):

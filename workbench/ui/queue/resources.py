@@ -33,7 +33,8 @@ class ResourcesCard(Card):
         self.address.returnPressed.connect(self._choose_cluster)
         limits = row(titled(tr("Cores"), self.cores), titled(tr("GPUs"), self.gpus))
         shares = tr(
-            "A small job takes one core. A large one takes a GPU if there is one, or else the whole CPU."
+            "A small job takes one core, and borrows idle ones for more seeds. A large one takes a GPU if "
+            "there is one, or else the whole CPU."
         )
         self._machine = holding(column(limits, label(shares, "caption", wrap=True)))
         advice = tr(
