@@ -91,7 +91,7 @@ class GoldColumn:
             self._reading.note(
                 tr(
                     "In column '{name}', {example} can be read in two ways, and is read as {number}. If that "
-                    "is wrong, write such numbers with no mark between thousands and a fourth decimal.",
+                    "is wrong, write thousands as in 3142, and decimals as in 3.1420.",
                     name=name,
                     example=example,
                     number=_with_point(example) if by_locale else example.replace(",", ""),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 
-from workbench.data.statements import final_statement, first_sentence
+from workbench.data.statements import final_statement, first_sentence, is_numbered_heading
 
 _MOST_DIGITS = 200
 _DECIMAL = (
@@ -26,6 +26,7 @@ _NUMBER = re.compile(
 )
 _PLAINER: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...] = (
     (re.compile("[−–－]"), "-"),
+    (re.compile(r"</?[A-Za-z_]{1,20}>"), " "),
     (re.compile(r"<<[^<>]{0,100}+>>"), ""),  # GSM8K's notes for a calculator
     (re.compile(r"(?<=\d)\{,\}(?=\d)|(?<=\d),\\! ?(?=\d{3})"), ","),
     (re.compile(r"(?<=\d)(?:\\[,!]|['’\u00a0\u2009\u202f])(?=\d{3}(?!\d))"), ""),
@@ -66,7 +67,7 @@ _JOINED_AFTER = re.compile(
 )
 _JOINED_BEFORE = re.compile(
     r"(?:(?:[\d)}π]|\b[a-z]) ?(?:[-+*/×÷·^]|\\times|\\cdot|\\div) ?\(?|\d[:.]|\d ?[,;] ?[(\[]?"
-    r"|\d,? or (?:[a-z] ?= ?)?"
+    r"|\d,? or (?:[a-z] ?= ?)?|between [\d.,]+ and |\d (?:hours?|minutes?|feet|foot|ft|h) (?:and )?"
     r"|(?:[±√<>≤≥]|\\[a-z]{2,9}(?<!approx)|\b(?:sqrt|log|ln|sin|cos|tan|not)) ?\(?|[{^_]\(?)\Z"
 )
 _ANOTHER = re.compile(r"[^\d.;(]{0,20}?(?:,|\bor\b|\band\b|\bto\b)(?: maybe| possibly| perhaps)? ?-?\d")
@@ -86,7 +87,7 @@ def final_number(text: str, decimal_comma: bool = False) -> Fraction | None:
             return _first_number(_plain(result), decimal_comma)
     if (number := quantity(text, decimal_comma)) is not None:
         return number
-    lines = (line for line in reversed(text.splitlines()) if not line.startswith("#"))  # but headings
+    lines = (line for line in reversed(text.splitlines()) if not is_numbered_heading(line))
     line = _plain(next(filter(_DIGIT.search, lines), ""))
     numbers = list(_NUMBER.finditer(line))
     return _value(numbers[-1], decimal_comma) if numbers and _stands_alone(numbers[-1]) else None

@@ -28,7 +28,8 @@ def final_statement(text: str) -> Statement | None:
     marked = _after_hashes(text)
     if boxed := _last_box(text):
         corrects_it = marked and not marked[1].rest.strip() and _ONLY_A_NUMBER.fullmatch(marked[1].text)
-        return marked[1] if marked and corrects_it and marked[0] > boxed[0] else boxed[1]
+        is_only_mark = marked and marked[0] > boxed[0] and "###" not in text[: marked[0]]
+        return marked[1] if marked and corrects_it and is_only_mark else boxed[1]
     found = [each for each in (marked, _announced(text)) if each]
     return max(found)[1] if found else None
 
@@ -39,6 +40,10 @@ def boxed_answer(text: str) -> str | None:
 
 def first_sentence(text: str) -> str:
     return _SENTENCE_END.split(text, maxsplit=1)[0]
+
+
+def is_numbered_heading(line: str) -> bool:
+    return line.startswith("#") and bool(_NUMBERED_HEADING.match(line.lstrip("# ")))
 
 
 def is_formula(text: str) -> bool:

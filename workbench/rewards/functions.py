@@ -13,7 +13,7 @@ from workbench.rewards.calling import Overdue, call_all
 from workbench.rewards.scores import Attempt, Score
 from workbench.system.errors import InputError, suggest
 from workbench.system.time_limit import TimeIsUp
-from workbench.system.translation import tr
+from workbench.system.translation import marked, tr
 from workbench.system.user_code import import_user_module
 
 
@@ -107,8 +107,10 @@ class UserFunction:
                 results.append(result)  # Their count says which call failed.
         except TimeIsUp:
             raise Overdue(
-                "{name} did not return within its time limit of {seconds:g} seconds, {about}. Fix it, or "
-                "raise function_time_limit.",
+                marked(
+                    "{name} did not return within its time limit of {seconds:g} seconds, {about}. Fix it, or "
+                    "raise function_time_limit."
+                ),
                 f"{self._setting}_time_limit",
                 name=self._name,
                 seconds=self._seconds,

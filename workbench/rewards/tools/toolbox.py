@@ -15,6 +15,7 @@ from workbench.rewards.tools.search import Search, read_passages
 from workbench.rewards.verifiers.tags import TAG
 from workbench.system.errors import InputError
 from workbench.system.time_limit import TimeIsUp
+from workbench.system.translation import marked
 
 LONGEST_OUTPUT = 20_000
 """In characters. A rollout has a tighter limit of its own, in tokens."""
@@ -86,8 +87,10 @@ class Toolbox:
             raise
         except TimeIsUp:
             raise Overdue(
-                "The tool {name} did not return within its time limit of {seconds:g} seconds, for the "
-                "arguments {arguments}. Fix it, or raise its time_limit.",
+                marked(
+                    "The tool {name} did not return within its time limit of {seconds:g} seconds, for the "
+                    "arguments {arguments}. Fix it, or raise its time_limit."
+                ),
                 "algorithm.tools",
                 name=call.name,
                 seconds=self._seconds[call.name],

@@ -24,7 +24,12 @@ _LEADING_WORDS = re.compile(
 # In 2m, 4s^2 and (3), what the numeric reward takes for a unit or a minus may be algebra.
 _MAY_BE_ALGEBRA = re.compile(r"[(\[]|\d[A-Za-z](?![A-Za-z]|[-+]?\d)")
 _BASE = re.compile(r"\d ?_ ?\{?(\d+)")
+# The library reads 4:30 p.m. as a ratio, and drops all that stands between two pieces of text.
+_TIME_OR_PHRASE = re.compile(
+    r"\d:\d\d.{0,12}[apAP]\.?[mM]|\\text ?\{(?! ?(?:and|or) ?\})[^{}]*\} ?\d.*\\text ?\{"
+)
 _PLAIN_TO_LATEX = (
+    (r",? ?\\text ?\{ ?(?:and|or) ?\}", ", "),
     (r"(?:(?<![\\a-z])sqrt|√) ?(?:\(([^()]*)\)|(\d+|[a-z]))", r"\\sqrt{\1\2}"),
     (r"(?<![\\a-z])pi\b|π", r"\\pi "),
     (r"(?<![\\a-z])inf(?:inity)?\b|∞", r"\\infty "),
@@ -65,6 +70,10 @@ class Maths(Verifier):
             return _word(answer) == word
         if (base := _BASE.findall(gold)) and _BASE.findall(answer) not in (base, []):
             return False
+        if any(map(_TIME_OR_PHRASE.search, (gold, answer))):
+            return _letters_and_signs(gold) == _letters_and_signs(answer)
+        if "=" in gold and "=" in answer:  # x = 3 is not y = 3.
+            return _equal(_latex(gold, None), _latex(answer, None), self._seconds)
         is_number = decimal_comma or gold_number(answer) is not None
         given = quantity(answer, decimal_comma) if is_number and not _MAY_BE_ALGEBRA.search(answer) else None
         is_loss = gold.startswith("(") and given is not None  # (1,250) is a point only beside another
@@ -113,8 +122,12 @@ def _plain_answer(said: str, text: str) -> str:
 
 
 def _word(text: str) -> str:
-    plain = re.sub(r"\\(?:text\w*|mathrm|mbox)|[{}\s.]", "", text)
-    return plain.casefold() if len(plain) > 2 and plain.isalpha() and plain != "inf" else ""
+    plain = _letters_and_signs(text)
+    return plain if len(plain) > 2 and plain.isalpha() and plain != "inf" else ""
+
+
+def _letters_and_signs(text: str) -> str:
+    return re.sub(r"\\(?:text\w*|mathrm|mbox|[,! ])|[{}\s]|\.(?!\d)", "", text).casefold()
 
 
 def _latex(text: str, number: Fraction | None) -> str:
