@@ -23,7 +23,7 @@ from workbench.ui.background.polling import Poll
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.sweeps.results import Results
 from workbench.ui.widgets import formatting
-from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, EmptyState, Pill, popup_menu
+from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, EmptyState, Pill, Tone, popup_menu
 from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row, stacked
 from workbench.ui.widgets.status import status_name, status_tone
 from workbench.ui.widgets.theme import theme
@@ -145,7 +145,7 @@ class SweepsPage(QWidget):
             self.verdict.say(tr(log.error or failure), "danger")
         elif lines:
             is_in_doubt = len(log.seeds) < FEWEST_SEEDS or any(findings.values())
-            tone = "warning" if is_in_doubt else "accent" if is_in_queue or not best else "success"
+            tone: Tone = "warning" if is_in_doubt else "accent" if is_in_queue or not best else "success"
             self.verdict.say("\n".join(lines[:_MOST_LINES]), tone)
         else:
             self.verdict.say(tr("No trial has finished yet.") if is_in_queue else tr("No trial finished."))
