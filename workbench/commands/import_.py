@@ -1,4 +1,4 @@
-"""Make runs out of TensorBoard, transformers, Stable-Baselines3 or CSV logs."""
+"""Make runs out of the logs of TensorBoard, W&B and training libraries, or out of tables."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

@@ -91,6 +91,11 @@ def test_verls_lines_are_found_among_colours_progress_bars_and_other_output(impo
     ]
 
 
+def test_verls_kl_loss_is_part_of_its_whole_loss(imported, write):
+    line = "step:1 - actor/pg_loss:2 - actor/kl_loss:4 - actor/kl_coef:0.5\n"
+    assert points(imported(write("a.log", line)))["loss/total"] == [(1, 4)]
+
+
 def test_verls_file_logger_writes_nan_as_null(imported, write):
     entries = ({"step": step, "data": {"critic/score/mean": value}} for step, value in ((1, 0.5), (2, None)))
     assert (

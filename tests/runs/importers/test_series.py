@@ -65,6 +65,11 @@ def test_episodes_that_end_at_one_step_all_count(imported, samples, write):
     assert points(imported(logged))["reward/mean"] == [(400, 41), (800, 141)]
 
 
+def test_parallel_environments_are_one_run(imported, write):
+    outcome = imported(write("a.csv", "step,env_idx,reward\n10,0,1\n10,1,3\n20,0,5\n20,1,7\n"))
+    assert points(outcome)["reward/mean"] == [(10, 2), (20, 6)]
+
+
 def test_steps_that_are_redone_from_a_checkpoint_replace_the_earlier_ones(imported, write):
     outcome = imported(write("a.csv", "step,loss\n1,9\n2,8\n3,7\n2,6\n3,5\n4,4\n"))
     assert points(outcome)["loss/total"] == [(1, 9), (2, 6), (3, 5), (4, 4)] and "restart" in outcome.notes[0]

@@ -18,8 +18,8 @@ _VERL_SCORES = (
 
 
 def add_derived(log: Log) -> None:
-    _add_kl(log)
     _add_loss(log)
+    _add_kl(log)
     for ours, pattern in _VERL_SCORES:
         # Of several datasets, none stands for the whole.
         if len(found := list(filter(pattern.fullmatch, log.curves))) == 1:
@@ -42,15 +42,15 @@ def _add_kl(log: Log) -> None:
 def _add_loss(log: Log) -> None:
     """CleanRL, Spinning Up and verl log only the parts of their loss."""
     curves, names = log.curves, by_meaning(log.curves)
-    parts = {name: 1.0 for name in ("loss/policy", "loss/value") if name in curves}
+    parts: dict[str, float] = {name: 1.0 for name in ("loss/policy", "loss/value") if name in curves}
     if "loss/total" in curves or not parts:
         return
     if "loss/value" in parts:
         parts["loss/value"] = log.settings.get("vf_coef", 1.0)
     if "entropy" in curves and log.settings.get("ent_coef"):
         parts["entropy"] = -log.settings["ent_coef"]
-    if "actor_kl_loss" in names and "actor_kl_coef" in names:
-        parts[names["actor_kl_loss"]] = float(curves[names["actor_kl_coef"]].values[-1])
+    if "actor_kl_loss" in names and "kl/coefficient" in curves:
+        parts[names["actor_kl_loss"]] = float(curves["kl/coefficient"].values[-1])
     if not len(steps := reduce(np.intersect1d, (curves[name].steps for name in parts))):
         parts = dict([next(iter(parts.items()))])
         steps = curves[next(iter(parts))].steps

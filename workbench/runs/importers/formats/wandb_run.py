@@ -46,8 +46,8 @@ def read_wandb_run(files: Sequence[Path]) -> list[Log]:
 
 def _history(file: Path, notes: Log) -> Iterator[dict[str, Any]]:
     for record in map(_fields, _records(file, notes)):
-        for name in (name for run in record[_RUN] for name in _fields(run)[_DISPLAY_NAME]):
-            notes.part = printable(name.decode(errors="replace"))[:200]
+        for title in (title for run in record[_RUN] for title in _fields(run)[_DISPLAY_NAME]):
+            notes.part = printable(title.decode(errors="replace"))[:200]
         for history in record[_HISTORY]:
             entry = {}
             for item in map(_fields, _fields(history)[_ITEM]):

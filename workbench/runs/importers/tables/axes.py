@@ -50,9 +50,13 @@ def add_curves(log: Log, file: Path, columns: Columns, steps: Column | None) -> 
     if steps is None:
         log.note("{file} has no column of whole steps, so its rows are numbered from 1.", file=file.name)
     clock, stepless = _take_clock(columns), 0
-    every_row = np.unique(np.concatenate([column.rows for column in columns.values()])) if not steps else []
+    if steps is None:
+        every_row = np.unique(np.concatenate([column.rows for column in columns.values()]))
     for name, (rows, values) in columns.items():
-        at = steps.at(rows) if steps else np.searchsorted(rows if name[0] == "\0" else every_row, rows) + 1.0
+        if steps is None:
+            at = (np.searchsorted(rows if name[0] == "\0" else every_row, rows) + 1).astype(float)
+        else:
+            at = steps.at(rows)
         order, stepless = np.argsort(at, kind="stable"), max(stepless, int((~np.isfinite(at)).sum()))
         seconds = clock.at(rows)[order] if clock else None
         log.add(name, at[order], values[order], seconds, _sessions(at)[order])

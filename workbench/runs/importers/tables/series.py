@@ -18,6 +18,10 @@ from workbench.runs.metrics.log import Array
 _MOST_CURVES = 100_000
 _MOST_CANDIDATES = 8
 _MOST_ATTEMPTS = 100
+# Results, and the numbers of the parallel environments whose episodes end at one step.
+_NOT_A_SETTING = re.compile(
+    r"reward|return|loss|length|score|success|(?<![a-z])(?:env|worker|actor|rank)(?![a-z])", re.IGNORECASE
+)
 _TOTALS = ("total", "sum", "average", "mean", "合计", "总计")
 
 
@@ -100,9 +104,11 @@ def _label_columns(sheet: Sheet, columns: Columns) -> list[str]:
     steps = columns[counters[0]].at(rows)
     if not (np.diff(steps) <= 0).any():
         return labels
-    texts = [name for name, seen in sheet.texts.items() if name not in labels and len(seen) <= len(rows) / 2]
-    texts = [name for name in texts if len(np.unique(sheet.codes(name)[rows])) > 1]
+    texts = [
+        name for name in sheet.texts if name not in labels and len(np.unique(sheet.codes(name)[rows])) > 1
+    ]
     labels += [name for name in texts if plain_name(name) in headings.VARIANTS]
+    texts = [name for name in texts if len(sheet.texts[name]) <= len(rows) / 2]
     before = _disorder(steps, _runs(sheet, labels)[rows])
     # Ray Tune notes the host and the process, which change when a trial restarts.
     if not any(before) or "training_iteration" in columns:
@@ -124,7 +130,9 @@ def _label_columns(sheet: Sheet, columns: Columns) -> list[str]:
 def _is_setting(name: str, column: Column, height: int) -> bool:
     """Such as `lr` or `fold`: in every row, with few values, and not a result."""
     is_result = names.known_as(name) not in (None, "optimiser/learning_rate", "exploration/epsilon")
-    return not is_result and len(column.rows) == height and 1 < len(np.unique(column.values)) <= height / 2
+    if is_result or _NOT_A_SETTING.search(name):
+        return False
+    return len(column.rows) == height and 1 < len(np.unique(column.values)) <= height / 2
 
 
 def _runs(sheet: Sheet, labels: Sequence[str]) -> Rows:
