@@ -144,6 +144,13 @@ def test_score_reads_a_spreadsheet_a_nested_column_and_a_conversation(score_file
     assert score_file([{"response": turns, "answer": 7}], "gsm8k")[1][0]["correct"]
 
 
+def test_a_sheets_total_is_not_scored_as_a_response(score_file):
+    _, lines, said = score_file(
+        "question,response,answer\nHow many?,7,7\nTotal,,7\n", "numeric", name="a.csv"
+    )
+    assert [line["score"] for line in lines] == [1, None] and "Row 3: It is a total" in said
+
+
 def test_a_named_column_is_its_own_gold_answer_only_where_there_is_no_other(score_file):
     rows = [{"answer": "#### 7"}, {"answer": "#### 7", "target": 8}]
     assert [line["correct"] for line in score_file(rows, "gsm8k", "--column", "answer")[1]] == [True, False]

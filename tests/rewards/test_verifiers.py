@@ -70,7 +70,8 @@ def test_a_whole_number_is_right_in_any_style_and_its_neighbour_wrong(number, st
 
 
 @pytest.mark.parametrize(
-    "gold", [12, 12.0, "$12", "12%", "12cm", "12 eggs", "x=12", "1 dozen", r"\frac{24}{2}", ["3", "12"]]
+    "gold",
+    [12, 12.0, "$12", "12%", "12cm", "12 eggs", "x=12", "1 dozen", "１２．０", r"\frac{24}{2}", ["3", "12"]],
 )
 def test_a_gold_number_may_have_a_unit(gold):
     assert score(Numeric(), "12", gold).correct

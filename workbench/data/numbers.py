@@ -26,6 +26,7 @@ _NUMBER = re.compile(
 )
 _PLAINER: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...] = (
     (re.compile("[−–－]"), "-"),
+    (re.compile(r"(?<=\d)．(?=\d)"), "."),
     (re.compile(r"</?[A-Za-z_]{1,20}>"), " "),
     (re.compile(r"<<[^<>]{0,100}+>>"), ""),  # GSM8K's notes for a calculator
     (re.compile(r"(?<=\d)\{,\}(?=\d)|(?<=\d),\\! ?(?=\d{3})"), ","),

@@ -74,12 +74,12 @@ def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | 
 def _row(kind: Kind, record: Record, cells: Cells) -> Row:
     if record.error:
         raise LeftOut("unreadable", record.error, broken=True)
-    if record.tabular and _is_total(record):
+    if record.tabular and is_total(record):
         raise LeftOut(tr("total row"), tr("it is a total of the rows above it"))
     return ROW_READERS[kind](cells)
 
 
-def _is_total(record: Record) -> bool:
+def is_total(record: Record) -> bool:
     """A word such as "Total", with nothing beside it but figures."""
     filled = [text for value in record.fields.values() if (text := str(value).strip())]
     words = [text for text in filled if not _FIGURE.fullmatch(text)]

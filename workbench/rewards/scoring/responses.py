@@ -13,6 +13,7 @@ from workbench.data.layouts.columns import ROLES, guess_columns, plain_name
 from workbench.data.layouts.prompts import read_prompt
 from workbench.data.reading import Reading
 from workbench.data.rows import Prompt
+from workbench.data.scan import is_total
 from workbench.data.source import DataSource, Record
 from workbench.rewards.scores import Attempt, Score
 from workbench.rewards.verifiers.gold import gold_answers
@@ -58,6 +59,8 @@ def read_responses(name: str, column: str = "", encoding: str = "") -> Iterator[
             try:
                 if record.error:
                     raise InputError(f"{record.error[0].upper()}{record.error[1:]}.")
+                if record.tabular and is_total(record):
+                    raise InputError("It is a total of the rows above it.")
                 response = Response(record.number, _attempt(record, column, golds.columns(record)))
             except InputError as error:
                 response = Response(record.number, Attempt("", record.raw), str(error))
