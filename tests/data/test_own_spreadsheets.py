@@ -36,6 +36,7 @@ ROWS = [[1, "Can I pay later?", "No.", "Yes, within a month."], [2, "Is it in st
             {"prompt": 0, "completion": 1, "tests": 3},
         ),
         (["question", "answer", "Best guess"], "text", {"prompt": 0, "completion": 1}),
+        (["prompt", "response", "rejected"], "preference", {"prompt": 0, "chosen": 1, "rejected": 2}),
         (["x", "y"], "text", {}),
     ],
 )

@@ -109,6 +109,9 @@ def test_a_source_that_cannot_be_read_is_explained_in_place_and_can_be_fixed(run
     name = write_rows([{"a": f"Question {i}", "b": "Answer"} for i in range(6000)])
     page.open_source({"task": {"dataset": name}, "algorithm": {"name": "ppo"}})
     until(lambda: "needs a column for 'prompt'" in page.banner.text())
+    assert "passage" not in page.settings.roles
+    click(page.settings.more_roles)
+    assert "passage" in page.settings.roles
     choose(page.settings.roles["prompt"], "a")
     until(page.use.isEnabled)
     assert (page.banner.text(), page.findings.checks.usable.value.text()) == ("", "6,000")

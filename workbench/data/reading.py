@@ -121,7 +121,7 @@ class Reading:
             self.note(tr("Not read, as they are held out: {names}.", names=_some(list(held_out))))
             held_out = {}
         self.has_held_out_parts = bool(held_out)
-        return dict.fromkeys(training, "") | held_out
+        return {name: held_out.get(name, "") for name in (*training, *held_out)}
 
     def _files_in(self, folder: Path, part: str) -> dict[str, SplitName]:
         """A folder's data files: those named after `part`, or else its training and held-out files."""

@@ -119,7 +119,7 @@ def _calls(value: Any) -> str:
         function = call.get("function") or call if isinstance(call, dict) else None
         if not isinstance(function, dict) or not isinstance(function.get("name"), str):
             raise ValueError("should have tool calls with a 'name' and 'arguments'")
-        arguments = next(
+        arguments: Any = next(
             (function[key] for key in ("arguments", "parameters", "input") if key in function), {}
         )
         own = {"name": function["name"], "arguments": _parsed(arguments) or {}}

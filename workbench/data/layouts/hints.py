@@ -28,7 +28,7 @@ def hinted_roles(columns: Iterable[str]) -> dict[str, str]:
             found[role] = matching[0]
     # Beside one answer that is called good or bad, the only other answer is its opposite.
     for side, opposite in (("chosen", "rejected"), ("rejected", "chosen")):
-        is_answer = re.search(_HINTS["completion"], words.get(found.get(side, ""), ""))
+        is_answer = re.search(rf"{_HINTS['completion']}|^{side}$", words.get(found.get(side, ""), ""))
         if is_answer and opposite not in found and "completion" in found:
             found[opposite] = found.pop("completion")
     return found

@@ -74,6 +74,9 @@ class ReadingSettings(QWidget):
         self.kind = ComboBox(tr("Row type"))
         self.kind.addItems([tr(_KINDS[kind]) for kind in KINDS])
         self.kind.activated.connect(self._change_kind)
+        self._outline: Outline | None = None
+        self.more_roles = QCheckBox(tr("Show all roles"))
+        self.more_roles.toggled.connect(lambda: self._outline and self.present(self._outline))
         self._grid = QGridLayout()
         self._grid.setColumnStretch(1, 1)
         self._grid.setColumnMinimumWidth(0, 72)
@@ -99,6 +102,7 @@ class ReadingSettings(QWidget):
             self.sheet,
             self.kind,
             self._grid,
+            self.more_roles,
             self.format,
             named(tr("Text encoding"), self.encoding),
             column(label(tr("Held out"), "caption"), row((self.held_out, 1), browse, spacing=6), spacing=3),
@@ -126,8 +130,9 @@ class ReadingSettings(QWidget):
             self.encoding.addItem(encoding, encoding)
         self.encoding.setCurrentIndex(self.encoding.findData(encoding))
         self.held_out.setText(held_out)
-        self.roles = {}
+        self.roles, self._outline = {}, None
         clear(self._grid)
+        self.more_roles.hide()
         show_text(self.format, "")
         self.sheet.hide()
 
@@ -140,9 +145,10 @@ class ReadingSettings(QWidget):
         self.kind.setCurrentIndex(KINDS.index(outline.kind))
         self.corrections = outline.corrections
         show_text(self.format, outline.format)
-        spare = set(outline.names) - set(outline.columns.values())
-        offered = (*outline.columns, *self.corrections)
-        roles = [role for role in ROLES[outline.kind] if role in offered or spare or role not in _RARE_ROLES]
+        self._outline = outline
+        self.more_roles.setVisible(bool(set(outline.names) - set(outline.columns.values())))
+        offered = (*outline.columns, *self.corrections, *(_RARE_ROLES if self.more_roles.isChecked() else ()))
+        roles = [role for role in ROLES[outline.kind] if role in offered or role not in _RARE_ROLES]
         if roles != list(self.roles):  # else the boxes stay, and the keyboard's focus with them
             clear(self._grid)
             self.roles = {role: ComboBox(tr("Column for {role}", role=role)) for role in roles}
