@@ -99,12 +99,7 @@ def not_learning(history: History) -> Finding | None:
         gain = evaluation.values - evaluation.start(1)
         has_improved = gain > 2 * history["eval/reward_error"].at(evaluation.steps)
     else:
-        # A tenth of the way to solving the task, or where that is not known, a third of the first return.
-        needed = np.nan_to_num(0.1 * (history.solved_at - reward.start), nan=abs(reward.start) / 3)
-        # A return may have a large constant part, so a gain beyond the spread of episodes counts too.
-        spread = np.median(each.values) if len(each := history["eval/return_deviation"]) else np.inf
-        if math.isnan(history.solved_at):
-            needed = min(needed, 3 * spread)
+        needed = _gain_that_counts(history, reward.start)
         evaluation = history["eval/return"]
         has_gained = reward.has_gained(needed)
         # An agent that still explores earns less in training than it is able to.
@@ -131,6 +126,14 @@ def not_learning(history: History) -> Finding | None:
         tr("That is little or no gain. Its settings may not suit the task, or it may need many more steps."),
         _cure_for_not_learning(history),
     )
+
+
+def _gain_that_counts(history: History, start: float) -> float:
+    if not math.isnan(history.solved_at):
+        return min(0.1 * (history.solved_at - start), abs(start))
+    # A return may have a large constant part, so a gain far beyond the spread of episodes counts too.
+    spreads = history["eval/return_deviation"].values
+    return min(abs(start) / 3, 3 * float(np.median(spreads)) if len(spreads) else math.inf)
 
 
 def _cure_for_not_learning(history: History) -> Cure:
