@@ -102,9 +102,9 @@ def _after_hashes(text: str) -> tuple[int, Statement] | None:
         line, _, rest = text[mark.end() : last].lstrip().partition("\n")
         line = line.strip()
         begins_line = not text[: mark.start()].rpartition("\n")[2].strip()
-        is_heading = _NUMBERED_HEADING.match(line) or (rest and not _ONLY_A_NUMBER.fullmatch(line))
+        is_heading = bool(_NUMBERED_HEADING.match(line) or (rest and not _ONLY_A_NUMBER.fullmatch(line)))
         if rest and line.isdecimal() and len(line) < 3:  # Bare numbers are headings if they count up.
-            is_heading = re.search(rf"^#+ (?:{int(line) - 1}|{int(line) + 1})$", text, re.MULTILINE)
+            is_heading = bool(re.search(rf"^#+ (?:{int(line) - 1}|{int(line) + 1})$", text, re.MULTILINE))
         if line and not (begins_line and is_heading):
             return mark.start(), Statement(line, "hashes", rest)
     return None

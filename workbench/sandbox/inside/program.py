@@ -33,15 +33,16 @@ def run_program(incoming: BinaryIO, outgoing: BinaryIO, marks: Any) -> None:
         "call": lambda function, arguments, options: function(*arguments, **options),
     }
 
-    def opened() -> list[Any]:
-        """Such as `out = open(1, "w")`, which Python would flush as it ends."""
-        return [value for value in vars(module).values() if issubclass(type(value), IOBase)]
+    def streams() -> list[Any]:
+        """Also one such as `out = open(1, "w")`, which Python would flush as it ends."""
+        own = [value for value in vars(module).values() if issubclass(type(value), IOBase)]
+        return [sys.stdout, sys.__stdout__, *own]
 
     def serve(operation: str, *arguments: Any) -> Any:
         try:
             return operations[operation](*arguments)
         finally:
-            for stream in (sys.stdout, sys.__stdout__, *opened()):
+            for stream in streams():
                 with suppress(Exception):  # the program may have closed it
                     stream.flush()
 
