@@ -15,8 +15,9 @@ from transformers import AutoModelForCausalLM, AutoModelForSequenceClassificatio
 from tests.models.tiny_families import save_tiny, tiny_config
 from workbench.language import family
 from workbench.models.loading import load_model
-from workbench.models.portable import make_config_portable
+from workbench.models.portable import edited, make_config_portable
 from workbench.models.scoring import score_responses
+from workbench.models.sources import read_json
 from workbench.system.errors import InputError
 from workbench.training.exporting import export_run
 
@@ -162,3 +163,21 @@ def test_an_export_writes_over_nothing_and_leaves_nothing_when_it_fails(tune, tm
         with pytest.raises(InputError, match="already holds"):
             export_run(run, folder)
     assert {file.name: file.read_text() for file in out.iterdir()} == {"config.json": "mine"}
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("qwen3_moe", {"num_experts": 4}),
+        ("mamba2", {"time_step_limit": [0.0, float("inf")]}),
+        ("granitemoehybrid", {"layer_types": ["mamba", "attention"]}),
+    ],
+)
+def test_settings_that_transformers_5_renamed_are_read_alike_by_both_versions(tmp_path, name, expected):
+    config = tiny_config(name)
+    config.save_pretrained(tmp_path)
+    with edited(tmp_path / "config.json") as saved:
+        make_config_portable(saved)
+    assert read_json(tmp_path / "config.json").items() >= expected.items()
+    again = transformers.AutoConfig.from_pretrained(tmp_path)
+    assert [getattr(again, key) for key in expected] == [getattr(config, key) for key in expected]

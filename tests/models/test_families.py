@@ -54,7 +54,9 @@ GENERATE_OTHERWISE = [
 REFUSED = dict.fromkeys(READ_AHEAD, "depends on later tokens") | dict.fromkeys(
     GENERATE_OTHERWISE, "generates from other"
 )
-NOT_BUILT = []
+REFUSED["gemma4_unified_assistant"] = "fails on a plain text"  # it drafts from another model's states
+# Gemma 3n's image encoder needs timm, and the others take sound or another model's states.
+NOT_BUILT = ["gemma3n", "gemma4_assistant", "musicgen", "musicgen_melody"]
 LORA = {"training.lora": True, "training.steps": 2, "algorithm.learning_rate": 2e-2}
 
 
@@ -73,6 +75,7 @@ def outcomes():
 def generated(network, prompt, count):
     tokens = torch.tensor([prompt])
     network.generation_config = transformers.GenerationConfig(pad_token_id=0, decoder_start_token_id=0)
+    network.generation_config.use_cache = network.config.model_type != "blt"  # which fails with a cache
     output = network.generate(
         tokens, attention_mask=torch.ones_like(tokens), max_new_tokens=count, eos_token_id=None
     )

@@ -40,7 +40,8 @@ _SIZES = {
     "linear_num_key_heads linear_num_value_heads linear_num_heads index_n_heads o_groups "
     "num_hidden_layers n_layer n_layers num_layers decoder_layers encoder_layers depth "
     "num_decoder_layers num_encoder_layers num_blocks conf_num_hidden_layers",
-    1: "indexer_n_heads indexer_kv_heads n_group topk_group n_groups mamba_n_groups "
+    1: "index_num_heads indexer_n_heads indexer_kv_heads "
+    "n_group topk_group n_groups mamba_n_groups "
     "first_k_dense_replace num_dense_layers",
     0: "num_kv_shared_layers num_nextn_predict_layers",
     256: "max_position_embeddings n_positions max_seq_len context_length",
@@ -87,6 +88,7 @@ _SPECIAL = {
         "layers_block_type": ["mamba", "hybrid"] * 2,
     },
     "zaya": {"num_experts_per_tok": 1},
+    "youtu": {"pad_token_id": None},  # loading would set its row to zero
     "xmod": {"default_language": "en_XX"},
 }
 

@@ -3,23 +3,24 @@
 Version 4 ignores a setting that it does not know, and silently takes its default.
 """
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import orjson
-
 from workbench.models.sources import read_json
 
 Settings = dict[str, Any]
+
+_GRANITE_LAYERS = {"linear_attention": "mamba", "full_attention": "attention"}
 
 
 @contextmanager
 def edited(file: Path) -> Iterator[Settings]:
     settings = read_json(file)
     yield settings
-    file.write_bytes(orjson.dumps(settings, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+    file.write_text(json.dumps(settings, indent=2) + "\n")
 
 
 def make_config_portable(config: Settings) -> None:
@@ -29,6 +30,12 @@ def make_config_portable(config: Settings) -> None:
     config.pop("_name_or_path", None)
     if "dtype" in config:
         config["torch_dtype"] = config["dtype"]
+    if "num_local_experts" in config and config["model_type"].startswith(("qwen", "olmoe", "flex_olmo")):
+        config["num_experts"] = config["num_local_experts"]
+    if config["model_type"] == "granitemoehybrid":
+        config["layer_types"] = [_GRANITE_LAYERS.get(kind, kind) for kind in config["layer_types"]]
+    if limits := config.get("time_step_limit"):
+        config["time_step_limit"] = [float(x["__float__"]) if isinstance(x, dict) else x for x in limits]
     if rope := config.get("rope_parameters"):
         config |= _rope_settings(rope, config["model_type"])
 

@@ -1,5 +1,6 @@
 """Finding a model's files from its name: the starter, a hub id, a folder or an earlier run."""
 
+import json
 import math
 import os
 import shutil
@@ -216,6 +217,6 @@ def _is_hub_id(name: str) -> bool:
 def read_json(file: Path) -> dict[str, Any]:
     """Empty where the file is absent or damaged; loading the model then says what is wrong."""
     try:
-        return dict(orjson.loads(file.read_bytes()))
+        return dict(json.loads(file.read_bytes()))  # not orjson: Mamba 2's settings hold Infinity
     except (OSError, ValueError, TypeError):
         return {}
