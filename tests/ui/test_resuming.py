@@ -37,7 +37,7 @@ def test_stopped_seeds_are_resumed_from_monitor_and_end_as_unbroken_ones(window,
         runs = train(TABLE, seeds=(0, 1), may_fail=True)
     show(window, runs[0])
     dialog = open_dialog(window, "Resume…")
-    assert "reached step 150" in words(dialog)
+    assert "reached steps 0 to 150" in words(dialog)
     press(dialog, "Resume")
     until(lambda: all(has_ended(window, run, 400) for run in runs))
     until(lambda: not any(each.isVisible() for each in window.findChildren(QDialog)))

@@ -105,11 +105,11 @@ def test_ctrl_c_takes_a_waiting_run_out_of_the_queue(queue, store):
 
 def test_a_sweep_from_the_command_line_counts_trains_ranks_and_leaves_no_process(queue, store, command):
     sweep = ["sweep", "frozenlake-q-learning", "--set", "training.steps=200", "--seeds", "0-1"]
-    sweep += ["--vary", "task.env=NoSuch-v0,FrozenLake-v1"]
+    sweep += ["--vary", "training.device=cuda:99,cpu"]
     assert (command(*sweep, "--dry-run")[1]["runs"], store.runs()) == (4, [])
     status, result = command(*sweep)
     assert (status, [trial["status"] for trial in result["trials"]]) == (1, ["finished", "failed"])
-    assert result["best"]["settings"] == {"task.env": "FrozenLake-v1"}
+    assert result["best"]["settings"] == {"training.device": "cpu"}
     assert result["best"]["scores"] == [
         store.find(id).record().summary["eval/return"] for id in result["best"]["runs"]
     ]

@@ -22,7 +22,12 @@ class ResumeDialog(RestartDialog):
             if self._is_finished
             else marked("It reached step {step:,}, and resumes from its last checkpoint.")
         )
-        self.explanation.setText(tr(text, step=min(entry.record.step for entry in entries)))
+        steps = [entry.record.step for entry in entries]
+        if not self._is_finished and min(steps) < max(steps):
+            text = marked(
+                "The seeds reached steps {step:,} to {most:,}. Each resumes from its last checkpoint."
+            )
+        self.explanation.setText(tr(text, step=min(steps), most=max(steps)))
         self.resize(520, 380)
         self.load(can_change, ["training"])
 
