@@ -22,18 +22,20 @@ def asked_keys(rows: Sequence[Row]) -> list[tuple[int, ...]]:
     matter: that is where one question is all there is, or comes with many different system messages.
     """
     chats = [_turns(row) for row in rows]
+    questions = [_key(turns, with_system=False) for turns in chats]
     systems = defaultdict(set)
-    for turns in chats:
-        systems[_key(turns, with_system=False)].add(_key(turns, with_system=True))
+    for question, turns in zip(questions, chats, strict=True):
+        systems[question].add(tuple(turn.content for turn in turns if turn.role == "system"))
     keys = []
-    for row, turns in zip(rows, chats, strict=True):
-        variants = len(systems[_key(turns, with_system=False)])
+    for row, question, turns in zip(rows, questions, chats, strict=True):
+        variants = len(systems[question])
         with_system = variants > _MOST_PERSONAS or len(systems) == 1 < variants
         is_whole = isinstance(row, TextRow) and row.whole_chat
         earlier = [
             turns[:at] for at, turn in enumerate(turns) if is_whole and at and turn.role == "assistant"
         ]
-        keys.append(tuple(_key(each, with_system) for each in (turns, *earlier)))
+        own = _key(turns, with_system) if with_system else question
+        keys.append((own, *(_key(each, with_system) for each in earlier)))
     return keys
 
 

@@ -30,7 +30,8 @@ def check(context: LanguageContext) -> None:
     choose_precision(training.precision, choose_device(training.device))
     if files := Locator(context.store, context.announce).check(task.model, task.checkpoint):
         refuse_wrong_head(files, trainer.head)
-    split_rows(experiment, context.run)
+    if context.checkpoints:  # A new run's rows have been read to plan its split.
+        split_rows(experiment, context.run)
     trainer.check(context)
 
 

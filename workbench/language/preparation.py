@@ -17,15 +17,18 @@ from workbench.data.rows import PromptRow, Row, RowProblem, prompt_text
 from workbench.data.scan import scan
 from workbench.data.solutions.demonstrations import demonstration
 from workbench.data.source import DataSource
+from workbench.data.starter.sets import STARTER_SETS
 from workbench.experiment.documents import with_values
 from workbench.experiment.files.toml_files import write_experiment
 from workbench.experiment.language import automatic
 from workbench.experiment.language.experiment import LanguageExperiment, LanguageTask
 from workbench.experiment.language.online import OnlineAlgorithm
+from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.validation import validate
 from workbench.language.context import LanguageContext
 from workbench.language.examples import render_row, tool_instructions
-from workbench.language.splits import later_stages, plan_splits, split_rows
+from workbench.language.split_planning import later_stages, plan_splits
+from workbench.language.splits import split_rows
 from workbench.models.loading import context_length, load_renderer
 from workbench.models.sources import Locator, ModelFiles
 from workbench.runs.record import ACTIVE
@@ -56,6 +59,13 @@ def before_checks(contexts: Mapping[Run, LanguageContext]) -> bool:
                     settled[stage] = _store(
                         stage, settled[stage], {"task.rows": task.problem_kind() or "auto"}
                     )
+        elif _has_only_the_starters_keywords(context.experiment.task):
+            context.notify(
+                tr(
+                    "The reward counts the starter's keywords: helpful, accurate and clear. To have the "
+                    "reward proposed from this dataset, set task.reward to []."
+                )
+            )
         if values := automatic.from_reward(settled[run].experiment):
             settled[run] = _store(run, settled[run], values)
             if said := {key: value for key, value in values.items() if value}:
@@ -119,6 +129,11 @@ def _proposed_reward(task: LanguageTask) -> str:
         "task.reward",
         dataset=source.name,
     )
+
+
+def _has_only_the_starters_keywords(task: LanguageTask) -> bool:
+    """On the user's own data, as when a preset is given another dataset."""
+    return task.reward == (RewardPart(),) and task.data_source("prompt").name not in STARTER_SETS
 
 
 def _first_rows(source: DataSource) -> list[Row]:

@@ -1,10 +1,15 @@
 import pytest
 
 from workbench.experiment.documents import with_settings, with_values
+from workbench.experiment.editing.draft import Draft
+from workbench.experiment.files.presets import locate_experiment
+from workbench.experiment.files.toml_files import read_experiment
 from workbench.experiment.language import automatic
 from workbench.experiment.validation import validate
+from workbench.jobs.planning import create_runs
 from workbench.language.algorithms.sft import Sft
 from workbench.language.generation.rollouts import episode_metrics
+from workbench.training.line import Line
 from workbench.training.protocol import Context
 
 UNSET = dict.fromkeys(("task.reward", "algorithm.max_length", "algorithm.max_new_tokens"))
@@ -14,14 +19,35 @@ def experiment(algorithm, changes):
     return validate(with_values({"task": {"kind": "language"}, "algorithm": {"name": algorithm}}, changes))
 
 
-def test_a_run_without_a_reward_or_lengths_takes_them_from_its_data_and_stores_them(train, problems):
-    document = problems("grpo", {"answer": "Add them.\nThat is all.\n#### 7"}, {"training.steps": 1})
-    sft, run = train(with_settings(document, UNSET | {"stages.sft": {"steps": 1}}))
+def test_a_run_without_a_reward_or_lengths_takes_them_from_its_data_and_stores_them(store, problems):
+    document = problems("grpo", {"answer": "Add them.\nThat is all.\n#### 7"})
+    sft, run = create_runs(store, [validate(with_settings(document, UNSET | {"stages.sft": {}}))], [0])
+    Line([sft, run]).check()
     stored, notices = run.experiment(), " ".join(run.record().notices)
     assert [part.kind for part in stored.task.reward] == ["numeric"] and "the reward is numeric" in notices
     assert f"algorithm.max_new_tokens = {stored.algorithm.max_new_tokens}" in notices
     assert stored.algorithm.max_length > stored.algorithm.max_new_tokens >= 256
     assert sft.experiment().task.rows == "qa"
+
+
+def test_a_preset_given_the_users_dataset_in_the_form_leaves_its_reward_and_lengths_to_that_data():
+    keywords, arithmetic = (
+        Draft.of(read_experiment(locate_experiment(f"starter-{each}"))) for each in ("grpo", "r3")
+    )
+    arithmetic.set("algorithm.max_length", 900)
+    for draft in (keywords, arithmetic):
+        draft.set("task.dataset", "mine.jsonl")
+    assert keywords.value("task.reward") == [] and arithmetic.value("task.reward.0.kind") == "numeric"
+    assert (arithmetic.value("algorithm.max_length"), arithmetic.value("algorithm.max_new_tokens")) == (
+        900,
+        None,
+    )
+
+
+def test_a_short_response_length_is_named_and_held_out_accuracy_has_its_count(train, problems):
+    changes = {"training.steps": 1, "algorithm.max_new_tokens": 2}
+    (run,) = train(problems("ppo", {"answer": "Add them.\nThat is all.\n#### 7"}, changes))
+    assert "100% of the dataset's solutions are longer" in " ".join(run.record().notices)
     summary = run.record().summary
     assert summary["eval/accuracy_count"] == 2 and summary["eval/accuracy_high"] > summary["eval/accuracy"]
 

@@ -40,7 +40,7 @@ def renderer():
 def cccs(renderer):
     def cccs(*rows, max_length=128):
         starts = [Start(row, renderer.prompt_ids(row.prompt)) for row in rows]
-        settings = PpoSettings(curriculum="cccs", cccs_threshold=0.7, cccs_smoothing=0.5)
+        settings = PpoSettings(max_new_tokens=48, curriculum="cccs", cccs_threshold=0.7, cccs_smoothing=0.5)
         return Cccs(starts, renderer, settings, 0, max_length)
 
     return cccs

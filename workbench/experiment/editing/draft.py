@@ -132,6 +132,7 @@ class Draft:
         if value != (old := self.value(key)):
             self._drop_untrue_name(key)
             self._forget_reading(key)
+            self._forget_what_suited_the_starter(key, value)
         only_grows = isinstance(value, list) and isinstance(old, list) and value[: len(old)] == old
         within = () if only_grows else (f"{key}.",)
         self.varied = {
@@ -242,6 +243,21 @@ class Draft:
             self.document = with_settings(
                 self.document, {each: fresh[each] for each in fresh if self.value(each)}
             )
+
+    def _forget_what_suited_the_starter(self, key: str, value: Any) -> None:
+        """A preset's keywords and lengths say nothing of the user's own data, which then decides them."""
+        starters = ("starter", *STARTER_SETS)
+        if key != "task.dataset" or self.value(key) not in starters or value in starters:
+            return
+        if not self.algorithm.capabilities.samples_responses:
+            return
+        lengths = ("algorithm.max_length", "algorithm.max_new_tokens")
+        changes: dict[str, Any] = {
+            each: None for each in lengths if self.value(each) == self.first_value(each)
+        }
+        if self.value("task.reward") == self.first_value("task.reward") == [defaults_of(RewardPart)]:
+            changes["task.reward"] = []
+        self.document = with_settings(self.document, changes)
 
     def _drop_untrue_name(self, key: str) -> None:
         if key in _NAMED_SETTINGS and self.value("name") == self._origin["name"]:

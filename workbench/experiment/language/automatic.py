@@ -8,7 +8,8 @@ from workbench.experiment.language.online import OnlineAlgorithm, PpoSettings
 from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.language.stages import ROWS_FOR_REWARD
 
-_SHORT_ANSWER, _OPEN_ANSWER, _LONGEST_ANSWER = 64, 256, 4096
+_SHORT_ANSWER, _OPEN_ANSWER, _WORKED_ANSWER, _LONGEST_ANSWER = 64, 256, 512, 4096
+_STARTER_ANSWER = 48
 _NEED_WORKING = ("numeric", "math", "code", "agent", "by-source")
 _SHARE_THAT_FITS, _MARGIN = 0.99, 1.25  # a model is wordier than the data
 
@@ -53,10 +54,14 @@ def from_lengths(
 
 
 def _response_length(experiment: LanguageExperiment, solutions: Sequence[int]) -> int:
+    if experiment.task.data_source("prompt").name == "starter-prompts":
+        return _STARTER_ANSWER
     kinds = {part.kind for part in experiment.task.reward}
     usual = sorted(solutions)[math.ceil(_SHARE_THAT_FITS * len(solutions)) - 1] if solutions else 0
-    is_open = not kinds.isdisjoint(_NEED_WORKING) or not (solutions or kinds & ROWS_FOR_REWARD.keys())
-    least = _OPEN_ANSWER if is_open else _SHORT_ANSWER
+    if not kinds.isdisjoint(_NEED_WORKING):
+        least = _OPEN_ANSWER if solutions else _WORKED_ANSWER
+    else:
+        least = _SHORT_ANSWER if solutions or kinds & ROWS_FOR_REWARD.keys() else _OPEN_ANSWER
     return min(max(least, _rounded(_MARGIN * usual)), _LONGEST_ANSWER)
 
 

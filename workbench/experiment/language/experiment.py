@@ -41,7 +41,6 @@ class LanguageTask(Task):
         "Left empty, it is the verifier that suits the dataset's answers or tests.",
         basic=True,
         only_for=lambda algorithm: algorithm.samples_responses,
-        unset="from the data",
     )
     judge: RewardPart | None = setting(
         None,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar, cast
 
+from workbench.data.solutions.demonstrations import demonstration
 from workbench.experiment.language.online import OnlineAlgorithm
 from workbench.language.context import LanguageContext
 from workbench.language.episodes import Problem, Start
@@ -12,7 +13,8 @@ from workbench.language.generation.held_out import evaluate_policy
 from workbench.language.generation.judge import check_judge, with_judge
 from workbench.language.generation.rollouts import Collector
 from workbench.language.generation.tool_turns import ToolTurns
-from workbench.language.splits import DATA_SETTINGS, split_rows
+from workbench.language.split_planning import DATA_SETTINGS
+from workbench.language.splits import split_rows
 from workbench.language.trainers.base import LanguageTrainer
 from workbench.language.trainers.policy import Policy, load_policy
 from workbench.models.sampling import Decoding
@@ -22,12 +24,14 @@ from workbench.rewards.loading import check_reward, load_reward
 from workbench.rewards.tools.toolbox import load_tools
 from workbench.runs.metrics.log import Metrics
 from workbench.system.errors import InputError
+from workbench.system.translation import tr
 from workbench.training.protocol import Evaluation
 
 S = TypeVar("S", bound=OnlineAlgorithm, covariant=True)
 
 # Tags that keep a seed's random streams apart.
 SAMPLING, MINIBATCHES, EVALUATION = 1, 2, 3
+_SOLUTIONS_MEASURED = 200
 
 
 class OnlineTrainer(LanguageTrainer[S]):
@@ -35,6 +39,7 @@ class OnlineTrainer(LanguageTrainer[S]):
         super().__init__(context)
         self.collector = _collector(context, self.policy)
         self.prompts, self.held_out = _load_prompts(context, self.collector)
+        _mention_long_solutions(context, self.prompts, self.policy)
 
     @classmethod
     def check(cls, context: LanguageContext[S]) -> None:
@@ -72,6 +77,22 @@ def _load_prompts(
         )
     train, held_out = map(bare_starts, load_examples(context, policy.renderer, longest, held_out_only))
     return train, held_out
+
+
+def _mention_long_solutions(context: LanguageContext[S], starts: Sequence[Start], policy: Policy) -> None:
+    """With tools, a solution is several turns, and each has the whole response length."""
+    settings, sample = context.settings, starts[:: max(1, len(starts) // _SOLUTIONS_MEASURED)]
+    texts = [] if settings.tools else [text for start in sample if (text := demonstration(start.row))]
+    longer = sum(len(policy.renderer.tool_output_ids(text)) >= settings.response_length for text in texts)
+    if 10 * longer > len(texts):
+        context.notify(
+            tr(
+                "About {share:.0%} of the dataset's solutions are longer than the response length of "
+                "{tokens:,} tokens. Raise algorithm.max_new_tokens, or leave it to the data.",
+                share=longer / len(texts),
+                tokens=settings.response_length,
+            )
+        )
 
 
 def _collector(context: LanguageContext[S], policy: Policy) -> Collector:

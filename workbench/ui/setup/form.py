@@ -179,7 +179,9 @@ class GroupList(Part):
             heading.insertWidget(
                 1, Button(tr("Try"), binding.reward_requested.emit, icon="play", role="tiny", tip=tip)
             )
-        self._none = label(tr("None"), "excerpt")
+        self._none = label(
+            tr("From the data") if binding.in_set_up and key == "task.reward" else tr("None"), "excerpt"
+        )
         self.setLayout(column(heading, self._none, self._items, self.error, spacing=2))
 
     def _tables(self) -> list[Any]:

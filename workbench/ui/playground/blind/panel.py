@@ -18,6 +18,7 @@ from workbench.evaluation.chat.records import BEFORE_TRAINING, ChatModel
 from workbench.experiment.base import Experiment
 from workbench.experiment.editing.draft import Draft
 from workbench.jobs.supervisor import Job
+from workbench.runs.inputs import refuse_overwriting
 from workbench.runs.run import Run
 from workbench.system.atomic import sync
 from workbench.system.errors import InputError
@@ -179,6 +180,7 @@ class BlindPanel(QWidget):
         title, kinds = tr("Save the pairs"), tr("JSON Lines (*.jsonl)")
         if self.session and (name := QFileDialog.getSaveFileName(self, title, "pairs.jsonl", kinds)[0]):
             with self._showing_errors():
+                refuse_overwriting([Path(name)], self._runs_model.store.runs())
                 save_pairs(self.session.test_store.choices.values(), Path(name))
                 self._say(tr("Saved as {path}", path=name), "success")
 
