@@ -1,6 +1,7 @@
 """Under the real templates that TRL ships, the text is the template's own and every answer is trained."""
 
 import copy
+import json
 import re
 from importlib.metadata import distribution
 from pathlib import Path
@@ -50,7 +51,7 @@ def renderer_for(tiny_gpt2):
 
 
 def own_texts(tokenizer, row):
-    """For each way to write content that the template takes: text, null beside a call, or typed parts."""
+    """For each form that the template takes: text, null beside a call, arguments as JSON, typed parts."""
     columns = trl_columns(row)
     plain = [
         turn | {"thinking": turn["reasoning_content"]} if "reasoning_content" in turn else turn
@@ -59,7 +60,10 @@ def own_texts(tokenizer, row):
     parts = [turn | {"content": [{"type": "text", "text": turn["content"]}]} for turn in plain]
     texts = []
     null = [turn | {"content": turn["content"] or None} for turn in plain]
-    for messages in (plain, null, parts):
+    as_json = copy.deepcopy(null)
+    for function in (call["function"] for turn in as_json for call in turn.get("tool_calls", ())):
+        function["arguments"] = json.dumps(function["arguments"])
+    for messages in (plain, null, as_json, parts):
         try:
             text = tokenizer.apply_chat_template(messages, tools=columns.get("tools"), tokenize=False)
         except (TemplateError, TypeError):
