@@ -6,7 +6,6 @@ in their own way. So an answer is looked for in the text of the whole conversati
 
 import json
 import re
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -111,14 +110,23 @@ class ChatTemplate:
             lost += [] if _quotes(text, said) else [_DROPS[message.role]]
             lost += [] if _quotes(text, message.reasoning) and _quotes(text, thought) else [_DROPS_REASONING]
             lost += [_THINKS_TWICE] if thought and re.search(r"<think>\s*(</think>\s*)?<think>", text) else []
-        if messages[0].tools or any(message.tool_calls for message in messages):
-            unlisted = self.write([messages[0]._replace(tools=""), *messages[1:]], ask)
-            lost += [_DROPS_TOOLS] if messages[0].tools and unlisted == text else []
-            calls = (call for each in messages if each.tool_calls for call in json.loads(each.tool_calls))
-            names = Counter(call["function"]["name"] for call in calls)
-            is_written = self._call_forms and all(unlisted.count(name) >= n for name, n in names.items())
-            lost += [DROPS_CALLS] if names and not is_written else []
+        if messages[0].tools and self.write([messages[0]._replace(tools=""), *messages[1:]], ask) == text:
+            lost.append(_DROPS_TOOLS)
+        if any(message.tool_calls for message in messages) and not self._writes_each_call(messages, ask):
+            lost.append(DROPS_CALLS)
         return tuple(dict.fromkeys(lost))
+
+    def _writes_each_call(self, messages: Sequence[Message], ask: bool) -> bool:
+        """Some write only a turn's first call, or none beside text. Each gets a name to be found by."""
+        names, renamed = list[str](), []
+        for message in messages:
+            calls = json.loads(message.tool_calls or "[]")
+            for call in calls:
+                names.append(f"marked_call_{len(names)}_")
+                call["function"]["name"] = names[-1]
+            renamed.append(message._replace(tool_calls=json.dumps(calls)) if calls else message)
+        text = self.write(renamed, ask)
+        return all(name in text for name in names)
 
     def _start(self, text: str, marks: dict[tuple[int, str], int], before: Sequence[Message]) -> int:
         """After the turn before, and as much of the generation prompt as the text agrees with."""
