@@ -11,6 +11,7 @@ from workbench.runs.metrics.catalogue import family_of
 from workbench.system.translation import tr
 
 _OF_METHODS = ("tools/used", "tools/calls", "tools/failed", "fgo/masked", "curriculum/given_tokens")
+_BESIDE_ACCURACY = {f"eval/accuracy_{part}/*" for part in ("low", "high", "count")}
 _PART = re.compile(rf"reward/({'|'.join(get_args(RewardKind))})(-\d+)?(/.+)?")
 _MOST_PARTS = 8
 
@@ -27,6 +28,7 @@ class Figure:
 def method_figures(logged: Collection[str]) -> list[Figure]:
     """What a curriculum, tools or tested code add to the usual curves. Nothing, for a run without them."""
     families = {family for name in logged if (family := family_of(name))}
+    families -= _BESIDE_ACCURACY
     own = [*sorted(families, key=lambda name: (name.startswith("eval/"), name)), *_OF_METHODS]
     names = [name for name in own if name in families or name in logged]
     if not names:
