@@ -14,6 +14,7 @@ from transformers import AutoModelForCausalLM, AutoModelForSequenceClassificatio
 
 from tests.models.tiny_families import save_tiny, tiny_config
 from workbench.language import family
+from workbench.language.exporting import round_without_bias
 from workbench.models.loading import load_model
 from workbench.models.portable import edited, make_config_portable
 from workbench.models.scoring import score_responses
@@ -180,4 +181,14 @@ def test_settings_that_transformers_5_renamed_are_read_alike_by_both_versions(tm
         make_config_portable(saved)
     assert read_json(tmp_path / "config.json").items() >= expected.items()
     again = transformers.AutoConfig.from_pretrained(tmp_path)
-    assert [getattr(again, key) for key in expected] == [getattr(config, key) for key in expected]
+    assert len({json.dumps([getattr(each, key) for key in expected]) for each in (again, config)}) == 1
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+@pytest.mark.parametrize("change", [1e-4, -1e-4, 0.0])
+def test_a_change_too_small_for_16_bits_survives_on_average(dtype, change):
+    weights = torch.full((40_000,), 0.75 + change)
+    assert (weights.to(dtype) == 0.75).all()
+    rounded = round_without_bias(weights, dtype, torch.Generator().manual_seed(0))
+    assert rounded.dtype == dtype and len(rounded.unique()) == (2 if change else 1)
+    assert rounded.double().mean() - 0.75 == pytest.approx(change, rel=0.1)

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 import torch
-from peft import LoraConfig, get_peft_model
+from peft import LoraConfig, get_peft_model, get_peft_model_state_dict
 from safetensors.torch import load_file, save_file
 from transformers import (
     AutoModelForCausalLM,
@@ -17,6 +17,7 @@ from transformers import (
 
 from tests.models.stand_in_hub import REPOSITORIES, hub  # noqa: F401
 from workbench.language import family
+from workbench.language.trainers.policy import load_policy, restore_policy
 from workbench.models.loading import context_length, load_model, load_network
 from workbench.models.sampling import Decoding, sample
 from workbench.models.scoring import score_responses
@@ -278,3 +279,15 @@ def test_a_hub_models_own_code_is_fetched_only_after_consent(
     adapter = json.loads((tmp_path / "adapter" / "adapter_config.json").read_text())
     assert adapter["base_model_name_or_path"] == "owner/own"
     assert not hub.requests
+
+
+@pytest.mark.parametrize("algorithm", ["sft", "reward-model"])
+def test_restoring_an_adapter_gives_its_weights_and_leaves_them_trainable(tune, algorithm):
+    run = tune(algorithm, LORA)
+    folder = run.checkpoints().find().path
+    policy = load_policy(family.saved_context(run), "causal" if algorithm == "sft" else "score")
+    trainable = list(map(id, policy.trainable()))
+    restore_policy(policy, folder, trust_remote_code=False)
+    assert list(map(id, policy.trainable())) == trainable
+    saved = load_file(folder / "adapter_model.safetensors")
+    torch.testing.assert_close(get_peft_model_state_dict(policy.network), saved)

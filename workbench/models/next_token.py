@@ -1,7 +1,7 @@
 """The logits for the next token of some growing texts: from the model's cache, or by reading them again."""
 
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
 from typing import Any, Protocol
@@ -85,6 +85,7 @@ class _Cached:
     def _read(self, first: bool) -> Tensor:
         """As in `generate`, the model prepares its own inputs: a recurrent one drops the mask, for one."""
         optional = {"position_ids": (self._mask.cumsum(1) - 1).clamp(min=0), "logits_to_keep": 1}
+        accepted = _arguments(type(self._model).forward)
         inputs = self._model.prepare_inputs_for_generation(
             self._tokens,
             next_sequence_length=None if first else 1,
@@ -92,7 +93,7 @@ class _Cached:
             attention_mask=self._mask,
             use_cache=True,
             **self._past,
-            **{name: value for name, value in optional.items() if name in _arguments(type(self._model))},
+            **{name: value for name, value in optional.items() if name in accepted},
         )
         output = self._model(**inputs)
         self._past = self._model._update_model_kwargs_for_generation(output, self._past)
@@ -103,5 +104,5 @@ class _Cached:
 
 
 @cache
-def _arguments(model_class: type[nn.Module]) -> frozenset[str]:
-    return frozenset(inspect.signature(model_class.forward).parameters)
+def _arguments(forward: Callable[..., Any]) -> frozenset[str]:
+    return frozenset(inspect.signature(forward).parameters)
