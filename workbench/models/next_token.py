@@ -96,7 +96,9 @@ class _Cached:
             **{name: value for name, value in optional.items() if name in accepted},
         )
         output = self._model(**inputs)
-        self._past = self._model._update_model_kwargs_for_generation(output, self._past)
+        self._past = self._model._update_model_kwargs_for_generation(
+            output, self._past, is_encoder_decoder=False
+        )
         return output.logits[:, -1]
 
     def _tensor(self, values: Sequence[Any]) -> Tensor:
