@@ -14,7 +14,8 @@ TABLE = quick("q-learning", "FrozenLake-v1", 400, training={"eval_every": 100, "
 
 
 def show(window, run):
-    until(lambda: run.id in window.runs_model.entries)
+    # The window may last have listed the runs while they still trained.
+    until(lambda: run.id in window.runs_model.entries and not window.runs_model.active_groups())
     window.monitor.show_run(run.id)
     window.turn_to("monitor")
 
