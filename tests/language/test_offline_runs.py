@@ -116,7 +116,7 @@ def test_checkpointing_runs_each_layer_again_in_the_backward_pass(tune, monkeypa
     passes, plain = [], GPT2MLP.forward
 
     def counted(block, *arguments, **options):
-        passes.append(torch.is_grad_enabled())
+        passes.append(block.training and torch.is_grad_enabled())
         return plain(block, *arguments, **options)
 
     monkeypatch.setattr(GPT2MLP, "forward", counted)

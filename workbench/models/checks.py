@@ -47,7 +47,10 @@ def probe_texts(network: Network) -> list[Text]:
 def choose_fast_paths(network: Network) -> FastPaths:
     """Turns on those that give this network's own numbers. Dropout must be off."""
     model = unwrapped(network)
-    with undisturbed(model), torch.no_grad():
+    # As in training, where a head or an adapter in fp32 sits on weights in 16 bits.
+    is_halved = model.dtype != torch.float32
+    autocast = torch.autocast(model.device.type, model.dtype if is_halved else None, enabled=is_halved)
+    with undisturbed(model), torch.no_grad(), autocast:
         paths = _for_language_model(model) if model.can_generate() else _for_scorer(model)
     set_fast_paths(model, paths)
     return paths
