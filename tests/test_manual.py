@@ -68,8 +68,10 @@ def parse(words):
 
 
 def is_only_parsed(words):
-    """These open the window, reach a cluster, or need a plug-in or a sandbox, which have their own tests."""
-    return not words or "cluster" in words or "mbpp.jsonl" in words or "corridor" in words[-1]
+    """These open the window, or need a cluster, a plug-in, a sandbox or a live run. Other tests do."""
+    if not words or words[0] in ("pause", "stop"):
+        return True
+    return "cluster" in words or "mbpp.jsonl" in words or "corridor" in words[-1]
 
 
 EXAMPLES = [words for page in PAGES for words in commands_in(shell_lines(page)) if not is_only_parsed(words)]
