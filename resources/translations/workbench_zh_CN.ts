@@ -8,10 +8,6 @@
         <translation>（虚线）</translation>
     </message>
     <message>
-        <source> The cut at {limit:,} takes the start of {prompts} and the end of {responses}: {tokens}.</source>
-        <translation>在 {limit:,} 处截断会去掉 {prompts}的开头和 {responses}的结尾，共 {tokens}。</translation>
-    </message>
-    <message>
         <source> or </source>
         <translation> 或 </translation>
     </message>
@@ -228,10 +224,6 @@
         <translation>网格会训练每一种组合。搜索则由 Optuna 根据已有结果选择每次试验，并可在未指定个数或步长的范围内任取数值。</translation>
     </message>
     <message>
-        <source>A group&apos;s line, drawn over its 95% bootstrap band. The interquartile mean (IQM) leaves out the lowest and highest quarter of the runs.</source>
-        <translation>一组运行的曲线，画在其 95% 自助法区间带上。四分位均值（IQM）会去掉最低和最高各四分之一的运行。</translation>
-    </message>
-    <message>
         <source>A held-out prompt</source>
         <translation>一条留出的提示</translation>
     </message>
@@ -304,10 +296,6 @@
         <translation>要模仿的运行，或由 `workbench record` 写出的文件。专家阶段会自动填写此项。</translation>
     </message>
     <message>
-        <source>A second dataset to evaluate on. Left empty, a share of the first is held out.</source>
-        <translation>用于评估的另一个数据集。留空则从第一个数据集中留出一部分。</translation>
-    </message>
-    <message>
         <source>A second dataset to evaluate on. Rows that share its prompts are left out.</source>
         <translation>用于评估的另一个数据集。提示与其重复的行会被排除。</translation>
     </message>
@@ -322,10 +310,6 @@
     <message>
         <source>A slope means that length sways it</source>
         <translation>若有斜率，说明长度会影响它</translation>
-    </message>
-    <message>
-        <source>A small job takes one core. A large one takes a GPU if there is one, or else the whole CPU.</source>
-        <translation>小任务占用一个核心。大任务在有 GPU 时占用一个 GPU，否则占用整个 CPU。</translation>
     </message>
     <message>
         <source>A small model learns to write functions from flawed drafts, and unit tests in a sandbox then cure its bad habits.</source>
@@ -732,10 +716,6 @@
         <translation>Beta，即 KL 惩罚的权重。</translation>
     </message>
     <message>
-        <source>Beta: the price of straying from the reference. An adaptive one starts here.</source>
-        <translation>Beta：偏离参考模型的代价。自适应时以此为初值。</translation>
-    </message>
-    <message>
         <source>Beta: the price of straying from the reference. The KL is measured even when this is 0.</source>
         <translation>Beta：偏离参考模型的代价。即使为 0 也会测量 KL。</translation>
     </message>
@@ -844,6 +824,10 @@
         <translation>中心值</translation>
     </message>
     <message>
+        <source>Change the reward so that an empty response scores lowest.</source>
+        <translation>修改奖励，让空回复得分最低。</translation>
+    </message>
+    <message>
         <source>Changed</source>
         <translation>已修改</translation>
     </message>
@@ -854,6 +838,10 @@
     <message>
         <source>Check a dataset before you train on it</source>
         <translation>训练之前先检查数据集</translation>
+    </message>
+    <message>
+        <source>Check the chat template, or teach the task by SFT first.</source>
+        <translation>检查对话模板，或先用 SFT 教会这个任务。</translation>
     </message>
     <message>
         <source>Check the columns</source>
@@ -870,6 +858,10 @@
     <message>
         <source>Check the reward on the model&apos;s samples, or teach the task by SFT first.</source>
         <translation>请用模型的样本检查奖励，或先用 SFT 教会它这个任务。</translation>
+    </message>
+    <message>
+        <source>Checking the gold answers</source>
+        <translation>正在检查标准答案</translation>
     </message>
     <message>
         <source>Checking the settings</source>
@@ -1044,6 +1036,14 @@
         <translation>词元着色依据</translation>
     </message>
     <message>
+        <source>Column &apos;{name}&apos; has both {comma} and {point}, so a comma is not read as a decimal mark. If it is one, write every number in the same way.</source>
+        <translation>列“{name}”中同时有 {comma} 和 {point}，因此逗号不按小数点读取。如果它是小数点，请统一所有数字的写法。</translation>
+    </message>
+    <message>
+        <source>Column &apos;{name}&apos; is read as {notation}, but it could be {others}. Letters leave no doubt.</source>
+        <translation>列“{name}”按{notation}读取，但也可能是{others}。改用字母即可消除歧义。</translation>
+    </message>
+    <message>
         <source>Column for {role}</source>
         <translation>{role}所在的列</translation>
     </message>
@@ -1052,8 +1052,20 @@
         <translation>列</translation>
     </message>
     <message>
+        <source>Columns that the model does not see, with their rows: {columns}.</source>
+        <translation>模型看不到的列及其行数：{columns}。</translation>
+    </message>
+    <message>
         <source>Combinations left out: {count:,}. {cause}</source>
         <translation>已排除的组合：{count:,}。{cause}</translation>
+    </message>
+    <message>
+        <source>Commonest held-out response</source>
+        <translation>留出集上最常见的回复</translation>
+    </message>
+    <message>
+        <source>Commonest response</source>
+        <translation>最常见的回复</translation>
     </message>
     <message>
         <source>Compare</source>
@@ -1082,6 +1094,10 @@
     <message>
         <source>Continue</source>
         <translation>继续</translation>
+    </message>
+    <message>
+        <source>Continue this seed</source>
+        <translation>继续此种子</translation>
     </message>
     <message>
         <source>Continuous torque swings a pendulum upright.</source>
@@ -1172,6 +1188,10 @@
         <translation>DQN 的稳定机制：有与无</translation>
     </message>
     <message>
+        <source>Damaged lines of {file} were left out: {count:,}.</source>
+        <translation>已排除 {file} 中损坏的行：{count:,} 行。</translation>
+    </message>
+    <message>
         <source>Damping</source>
         <translation>阻尼</translation>
     </message>
@@ -1198,6 +1218,10 @@
     <message>
         <source>Delete</source>
         <translation>删除</translation>
+    </message>
+    <message>
+        <source>Delete “{name}”?</source>
+        <translation>删除“{name}”？</translation>
     </message>
     <message>
         <source>Deleted</source>
@@ -1378,6 +1402,18 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Edit first in Set up</source>
         <translation>先在“配置”中编辑</translation>
+    </message>
+    <message>
+        <source>Empty held-out responses</source>
+        <translation>留出集上的空回复</translation>
+    </message>
+    <message>
+        <source>Empty responses</source>
+        <translation>空回复</translation>
+    </message>
+    <message>
+        <source>End it at once, without saving, even if it hangs</source>
+        <translation>立即结束，不保存，即使它已卡住</translation>
     </message>
     <message>
         <source>Entropy</source>
@@ -1604,6 +1640,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>失败的调用</translation>
     </message>
     <message>
+        <source>Fields that are not used, with their rows: {fields}.</source>
+        <translation>未使用的字段及其行数：{fields}。</translation>
+    </message>
+    <message>
         <source>Figure (PDF)…</source>
         <translation>插图 (PDF)…</translation>
     </message>
@@ -1708,6 +1748,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>强制停止</translation>
     </message>
     <message>
+        <source>Force this seed to stop</source>
+        <translation>强制停止此种子</translation>
+    </message>
+    <message>
         <source>Fork</source>
         <translation>分叉</translation>
     </message>
@@ -1780,6 +1824,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>只给提示。难度取自该行的 difficulty 或 level 列，或其解答的步数。</translation>
     </message>
     <message>
+        <source>From the data</source>
+        <translation>由数据决定</translation>
+    </message>
+    <message>
         <source>From the question</source>
         <translation>从题目开始</translation>
     </message>
@@ -1794,6 +1842,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Function</source>
         <translation>函数</translation>
+    </message>
+    <message>
+        <source>Function time limit</source>
+        <translation>函数时间限制</translation>
     </message>
     <message>
         <source>GAE lambda</source>
@@ -1906,6 +1958,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Goal</source>
         <translation>优化方向</translation>
+    </message>
+    <message>
+        <source>Going by the words in their names, {roles}.</source>
+        <translation>根据列名中的词语判断：{roles}。</translation>
     </message>
     <message>
         <source>Gold answer</source>
@@ -2052,6 +2108,18 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>留出奖励：按来源的格式</translation>
     </message>
     <message>
+        <source>Held-out reward: choice</source>
+        <translation>留出奖励：选择</translation>
+    </message>
+    <message>
+        <source>Held-out reward: choice answer</source>
+        <translation>留出奖励：选择答案</translation>
+    </message>
+    <message>
+        <source>Held-out reward: choice format</source>
+        <translation>留出奖励：选择格式</translation>
+    </message>
+    <message>
         <source>Held-out reward: classifier</source>
         <translation>留出奖励：分类器</translation>
     </message>
@@ -2070,6 +2138,18 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Held-out reward: length</source>
         <translation>留出奖励：长度</translation>
+    </message>
+    <message>
+        <source>Held-out reward: math</source>
+        <translation>留出奖励：数学</translation>
+    </message>
+    <message>
+        <source>Held-out reward: math answer</source>
+        <translation>留出奖励：数学答案</translation>
+    </message>
+    <message>
+        <source>Held-out reward: math format</source>
+        <translation>留出奖励：数学格式</translation>
     </message>
     <message>
         <source>Held-out reward: numeric</source>
@@ -2104,8 +2184,20 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>留出奖励：带该标签的比例</translation>
     </message>
     <message>
+        <source>Held-out rows left unscored, because an earlier run trained on them: {count:,}.</source>
+        <translation>因先前的运行已用其训练而不参与评分的留出行：{count:,}。</translation>
+    </message>
+    <message>
+        <source>Held-out rows scored</source>
+        <translation>已评分的留出行数</translation>
+    </message>
+    <message>
         <source>Held-out token accuracy</source>
         <translation>留出词元准确率</translation>
+    </message>
+    <message>
+        <source>Held-out tokens scored</source>
+        <translation>已评分的留出词元数</translation>
     </message>
     <message>
         <source>Held-out tool calls</source>
@@ -2220,12 +2312,24 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>每份解答有多少个起点，包括只给题目的那个。</translation>
     </message>
     <message>
+        <source>How many rows held-out accuracy rests on.</source>
+        <translation>留出准确率所依据的行数。</translation>
+    </message>
+    <message>
+        <source>How many tokens its accuracy rests on.</source>
+        <translation>其准确率所依据的词元数。</translation>
+    </message>
+    <message>
         <source>How much of a solution the policy is given.</source>
         <translation>给策略多少解答内容。</translation>
     </message>
     <message>
         <source>How much of the returns&apos; variance the critic predicts: 1 is all, 0 is none.</source>
         <translation>价值网络预测了回报方差的多少：1 为全部，0 为毫无。</translation>
+    </message>
+    <message>
+        <source>How much the accuracy could differ on other rows, and the count that it rests on.</source>
+        <translation>准确率在其他行上可能相差多少，以及它依据的数量。</translation>
     </message>
     <message>
         <source>How near a response is to the target length. It is shown before its weight.</source>
@@ -2300,8 +2404,28 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>在文件中：{key}</translation>
     </message>
     <message>
+        <source>In column &apos;{name}&apos;, {example} can be read in two ways, and is read as {number}. If that is wrong, write thousands as in 3142, and decimals as in 3.1420.</source>
+        <translation>列“{name}”中的 {example} 有两种读法，现读作 {number}。如果不对，请把整数写成 3142，把小数写成 3.1420。</translation>
+    </message>
+    <message>
+        <source>In transformers, &apos;{model}&apos; generates from other probabilities than its forward pass gives, so it would not write what it was trained to. Choose another model.</source>
+        <translation>在 transformers 中，“{model}”生成时所用的概率与其前向传播给出的不同，因此它写出的内容会与训练的不符。请选择其他模型。</translation>
+    </message>
+    <message>
         <source>In units of return: higher is more random.</source>
         <translation>以回报为单位：越高越随机。</translation>
+    </message>
+    <message>
+        <source>In {file} the steps begin again from the start. Each pass is a run of its own.</source>
+        <translation>{file} 中的步数从头重新开始。每一遍各为一次运行。</translation>
+    </message>
+    <message>
+        <source>In {file} this run&apos;s last rows are empty under {name}, and were read as NaN. If it only ended early, delete those rows.</source>
+        <translation>{file} 中此运行的最后几行在 {name} 下为空，已读作 NaN。如果它只是提前结束，请删除这些行。</translation>
+    </message>
+    <message>
+        <source>In {file}, {count:,} points share their step with another. Each step has their mean.</source>
+        <translation>{file} 中有 {count:,} 个点与其他点的步数相同。每一步取它们的均值。</translation>
     </message>
     <message>
         <source>Initial value</source>
@@ -2352,6 +2476,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>它没有可用的行。</translation>
     </message>
     <message>
+        <source>It is a total of the rows above it.</source>
+        <translation>这是上面各行的合计。</translation>
+    </message>
+    <message>
         <source>It is empty.</source>
         <translation>它是空的。</translation>
     </message>
@@ -2364,12 +2492,48 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>它在死记训练数据，连错误的标签也一并记住。</translation>
     </message>
     <message>
+        <source>It logs no whole loss, so loss/total is {sum}.</source>
+        <translation>它没有记录总损失，因此 loss/total 为 {sum}。</translation>
+    </message>
+    <message>
+        <source>It rests on 1 seed, so it may be best by chance. Train it on at least {fewest}.</source>
+        <translation>它只基于 1 个种子，可能只是碰巧最佳。请至少用 {fewest} 个种子训练。</translation>
+    </message>
+    <message>
+        <source>It rests on {count} seeds, and is not clearly better than trial {number}.</source>
+        <translation>它基于 {count} 个种子，并不明显优于试验 {number}。</translation>
+    </message>
+    <message>
+        <source>It rests on {count} seeds, so it may be best by chance. Train it on at least {fewest}.</source>
+        <translation>它只基于 {count} 个种子，可能只是碰巧最佳。请至少用 {fewest} 个种子训练。</translation>
+    </message>
+    <message>
+        <source>It rests on {count} seeds.</source>
+        <translation>它基于 {count} 个种子。</translation>
+    </message>
+    <message>
         <source>It rose from {start} to {best} by step {step:,}, then fell to {now}.</source>
         <translation>它从 {start} 升到第 {step:,} 步的 {best}，随后跌到 {now}。</translation>
     </message>
     <message>
+        <source>It settled on one answer before it learnt when that answer is right. Responses to a prompt are now all tied, so it cannot recover, however many are sampled.</source>
+        <translation>它还没学会这个答案何时正确，就固定在了这个答案上。同一提示的回复现在全部同分，所以无论采样多少都无法恢复。</translation>
+    </message>
+    <message>
+        <source>It started without {names}, because the queue stores no secrets. If that matters, stop the run and resume it from a terminal that has them.</source>
+        <translation>启动时缺少 {names}，因为队列不保存机密信息。如有影响，请停止此运行，再从设置了这些变量的终端恢复。</translation>
+    </message>
+    <message>
+        <source>It trained several policies. The main curves are those of {name}.</source>
+        <translation>它训练了多个策略。主要曲线属于 {name}。</translation>
+    </message>
+    <message>
         <source>It trains on given text and samples none, so there is no advantage.</source>
         <translation>它在给定文本上训练，不做采样，因此没有优势。</translation>
+    </message>
+    <message>
+        <source>It was cut off, so it counts as no answer.</source>
+        <translation>回复被截断，因此视为没有作答。</translation>
     </message>
     <message>
         <source>It was {loss:.4f} after {step:,} updates. Guessing scores 0.6931.</source>
@@ -2382,6 +2546,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Iterations that find the natural gradient.</source>
         <translation>求自然梯度的迭代次数。</translation>
+    </message>
+    <message>
+        <source>Its KL is per token, so kl/reference is that times the mean length of a response.</source>
+        <translation>它的 KL 按词元计，因此 kl/reference 是该值乘以回复的平均长度。</translation>
     </message>
     <message>
         <source>Its cross-entropy; ln 2 when it can only guess.</source>
@@ -2592,6 +2760,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>专题</translation>
     </message>
     <message>
+        <source>Let a verifier look for an answer in a cut-off response. Otherwise it counts as no answer.</source>
+        <translation>允许验证器在被截断的回复中寻找答案。否则视为没有作答。</translation>
+    </message>
+    <message>
         <source>Light</source>
         <translation>浅色</translation>
     </message>
@@ -2610,6 +2782,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>LoRA alpha</source>
         <translation>LoRA alpha</translation>
+    </message>
+    <message>
+        <source>LoRA cannot adapt this model: {cause}. Turn it off, or choose another model.</source>
+        <translation>LoRA 无法适配此模型：{cause}。请关闭它，或选择其他模型。</translation>
     </message>
     <message>
         <source>LoRA or a smaller model</source>
@@ -2736,6 +2912,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>降低学习率。</translation>
     </message>
     <message>
+        <source>Lower {sizes}, or give the queue fewer cores.</source>
+        <translation>请降低 {sizes}，或减少队列可用的核心数。</translation>
+    </message>
+    <message>
         <source>LunarLander with PPO</source>
         <translation>用 PPO 训练 LunarLander</translation>
     </message>
@@ -2826,6 +3006,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Measure KL every</source>
         <translation>KL 测量间隔</translation>
+    </message>
+    <message>
+        <source>Measuring the rows&apos; lengths</source>
+        <translation>正在测量各行的长度</translation>
     </message>
     <message>
         <source>Median</source>
@@ -2984,6 +3168,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>无奖励</translation>
     </message>
     <message>
+        <source>No reward is set, and the rows of {dataset} hold no short answers or tests to check responses by. Set task.reward to your own function, a classifier or a reward model, or add a reward_model stage. If a column does hold answers, name it in task.columns as answer.</source>
+        <translation>未设置奖励，且 {dataset} 的行中没有可用于检查回复的简短答案或测试。请把 task.reward 设为你自己的函数、分类器或奖励模型，或添加 reward_model 阶段。如果某一列确实包含答案，请在 task.columns 中把它指定为 answer。</translation>
+    </message>
+    <message>
+        <source>No reward was set, so the reward is {kind}, which suits the dataset&apos;s rows.</source>
+        <translation>未设置奖励，因此使用适合该数据集的奖励 {kind}。</translation>
+    </message>
+    <message>
         <source>No row is usable. {cure}, and see why rows are left out.</source>
         <translation>没有可用的行。{cure}，并查看各行被排除的原因。</translation>
     </message>
@@ -3044,8 +3236,20 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>对奖励和观测做归一化，让价值网络处理接近 1 的数。</translation>
     </message>
     <message>
+        <source>Normalise rewards and observations, take larger steps, and look less far ahead.</source>
+        <translation>对奖励和观测做归一化，加大步长，并缩短前瞻的范围。</translation>
+    </message>
+    <message>
         <source>Not read</source>
         <translation>未读取</translation>
+    </message>
+    <message>
+        <source>Not read, as they are held out: {names}.</source>
+        <translation>以下内容属于留出集，未读取：{names}。</translation>
+    </message>
+    <message>
+        <source>Not read: {names}.</source>
+        <translation>未读取：{names}。</translation>
     </message>
     <message>
         <source>Not scored</source>
@@ -3082,10 +3286,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Objective</source>
         <translation>目标函数</translation>
-    </message>
-    <message>
-        <source>Of each run&apos;s last value, with its 95% bootstrap interval over runs.</source>
-        <translation>取每次运行的最后一个值，并给出跨运行的 95% 自助法区间。</translation>
     </message>
     <message>
         <source>Of the token under the policy. Strong colour is a surprise.</source>
@@ -3190,10 +3390,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Over a batch&apos;s tokens (dapo), within each response first (grpo), or by a fixed length (dr_grpo).</source>
         <translation>在整批词元上平均（dapo）、先在每条回复内平均（grpo），或除以固定长度（dr_grpo）。</translation>
-    </message>
-    <message>
-        <source>Over eight updates, {share:.0%} of the groups gave all their responses the same score.</source>
-        <translation>在八次更新中，{share:.0%} 的组里所有回复得分相同。</translation>
     </message>
     <message>
         <source>Overlaid</source>
@@ -3420,10 +3616,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>问题与答案</translation>
     </message>
     <message>
-        <source>Questions with answers (qa), or programming tasks with tests (code). Auto goes by the reward. SFT imitates their worked solutions.</source>
-        <translation>带答案的问题（qa），或带测试的编程题（code）。auto 根据奖励判断。SFT 会模仿其解题过程。</translation>
-    </message>
-    <message>
         <source>Queue</source>
         <translation>队列</translation>
     </message>
@@ -3474,10 +3666,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Ray cluster</source>
         <translation>Ray 集群</translation>
-    </message>
-    <message>
-        <source>Ray is not installed. Install it with: pip install &apos;rl-workbench[cluster]&apos;</source>
-        <translation>尚未安装 Ray。安装命令：pip install &apos;rl-workbench[cluster]&apos;</translation>
     </message>
     <message>
         <source>Read as</source>
@@ -3566,10 +3754,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Responses in each update, however many passes and processes share them.</source>
         <translation>每次更新的回复数，不论分几遍、由几个进程分担。</translation>
-    </message>
-    <message>
-        <source>Responses never end</source>
-        <translation>回复总不结束</translation>
     </message>
     <message>
         <source>Responses sampled for each prompt, and compared with one another.</source>
@@ -3792,10 +3976,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>运行 {id} 是 {algorithm}，不是奖励模型。请选择一次奖励模型运行。</translation>
     </message>
     <message>
-        <source>Run {id} now names the code {env}. Open it again to be asked about it.</source>
-        <translation>运行 {id} 现在指定了代码 {env}。请重新打开它，届时会征求你的同意。</translation>
-    </message>
-    <message>
         <source>Run {id} trained a language model. Choose one that trained on an environment.</source>
         <translation>运行 {id} 训练的是语言模型。请选择在环境上训练的运行。</translation>
     </message>
@@ -4010,10 +4190,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Seconds after which a checkpoint is saved even between evaluations: the most that a crash can cost.</source>
         <translation>即使在两次评估之间，过了这么多秒也会保存检查点：这是崩溃最多损失的时间。</translation>
-    </message>
-    <message>
-        <source>Seconds of processor time for each program.</source>
-        <translation>每个程序可用的处理器时间（秒）。</translation>
     </message>
     <message>
         <source>See the result (R)</source>
@@ -4420,10 +4596,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>标签</translation>
     </message>
     <message>
-        <source>Taken from the score of a response that was cut off.</source>
-        <translation>从被截断的回复的分数中扣除。</translation>
-    </message>
-    <message>
         <source>Target KL</source>
         <translation>目标 KL</translation>
     </message>
@@ -4616,10 +4788,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>专家的 [algorithm] 表。留空则使用默认设置的 PPO。</translation>
     </message>
     <message>
-        <source>The final number is the one after ####, in \boxed, after “the answer is”, or else the last. It scores 1 if it equals the gold one, however either is written.</source>
-        <translation>最终数字取 #### 之后、\boxed 之中或“the answer is”之后的数，否则取最后一个数。只要与标准答案相等就得 1 分，不论写法。</translation>
-    </message>
-    <message>
         <source>The first line of {file} is damaged. Restore it from a copy.</source>
         <translation>{file} 的第一行已损坏。请从副本恢复。</translation>
     </message>
@@ -4638,10 +4806,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>The function between the network&apos;s layers.</source>
         <translation>网络各层之间的函数。</translation>
-    </message>
-    <message>
-        <source>The gold answer {quote} is not one number. Fix the row, or use the kind qa.</source>
-        <translation>标准答案 {quote} 不是单个数字。请改正该行，或使用 qa 类型。</translation>
     </message>
     <message>
         <source>The gradient&apos;s length before clipping.</source>
@@ -4978,10 +5142,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>“{name}”的日志中有损坏的行，已跳过：{count:,}。</translation>
     </message>
     <message>
-        <source>Lower {sizes}, or train fewer seeds at once.</source>
-        <translation>请降低 {sizes}，或一次少训练几个种子。</translation>
-    </message>
-    <message>
         <source>Networks this small train faster on the CPU. Name the GPU as the device to use it anyway.</source>
         <translation>这么小的网络在 CPU 上训练更快。若仍要使用 GPU，请把它指定为设备。</translation>
     </message>
@@ -5266,14 +5426,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>这需要用测试来运行程序。请添加 code 奖励。</translation>
     </message>
     <message>
-        <source>This run was not started here, and its model brings Python code of its own. If you trust that code, use `workbench export`.</source>
-        <translation>此运行不是在这里启动的，而它的模型自带 Python 代码。如果你信任这些代码，请使用 `workbench export`。</translation>
-    </message>
-    <message>
-        <source>This run was not started here, and recording it would execute {code}. If you trust that code, write its demonstrations to a file with `workbench record`.</source>
-        <translation>此运行不是在这里启动的，记录它会执行 {code}。如果你信任这些代码，请用 `workbench record` 把它的示范写入文件。</translation>
-    </message>
-    <message>
         <source>This run&apos;s reward runs Python code: {names}. Allow it if you trust it.</source>
         <translation>此运行的奖励会运行 Python 代码：{names}。如果你信任它，请允许。</translation>
     </message>
@@ -5310,12 +5462,40 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>最多 {limit:,} 步</translation>
     </message>
     <message>
+        <source>What a response is scored by. Several parts are summed with their weights, and each gets a curve. Left empty, it is the verifier that suits the dataset&apos;s answers or tests.</source>
+        <translation>用什么给回复打分。多个部分按权重相加，每个部分都有一条曲线。留空时，使用适合数据集答案或测试的验证器。</translation>
+    </message>
+    <message>
+        <source>What a wrong answer scores, where no answer at all scores 0. R3 uses 0.1 to 0.2.</source>
+        <translation>错误答案的得分；完全没有答案则得 0。R3 使用 0.1 到 0.2。</translation>
+    </message>
+    <message>
+        <source>What scores a response. A program can check numeric (the final number), math (an expression), choice (one of several options), qa (a short answer), agent (turns and answer) and code (tests). With by-source, each row&apos;s data source picks one of them.</source>
+        <translation>用什么给回复打分。程序可以核对 numeric（最终数字）、math（表达式）、choice（多个选项之一）、qa（简短答案）、agent（轮次和答案）和 code（测试）。选 by-source 时，由每行的数据来源从中选择。</translation>
+    </message>
+    <message>
         <source>What this names has changed since run {id} trained on it: it was {then}…, and is {now}…. Put the original back{cure}.</source>
         <translation>自运行 {id} 用它训练以来，此项所指的内容已改变：原为 {then}…，现为 {now}…。请放回原来的内容{cure}。</translation>
     </message>
     <message>
         <source>With {columns:,} numbers in an observation, a table would never see the same state twice. Choose an algorithm with a network, such as PPO.</source>
         <translation>观测中有 {columns:,} 个数时，表格永远不会两次遇到同一状态。请选择使用网络的算法，例如 PPO。</translation>
+    </message>
+    <message>
+        <source>With {task}: {sentence}</source>
+        <translation>在 {task} 下：{sentence}</translation>
+    </message>
+    <message>
+        <source>Within its task</source>
+        <translation>在其任务内</translation>
+    </message>
+    <message>
+        <source>Writing nothing pays better than the answers that the model can write.</source>
+        <translation>什么都不写比模型能写出的答案得分更高。</translation>
+    </message>
+    <message>
+        <source>Your function takes any of prompt, response, source, ground_truth and extra. It returns a number, or a dictionary with a score and other parts. One written for TRL or verl works too.</source>
+        <translation>你的函数可以接收 prompt、response、source、ground_truth 和 extra 中的任意几个。它返回一个数，或一个含 score 及其他部分的字典。为 TRL 或 verl 编写的函数也可以使用。</translation>
     </message>
     <message>
         <source>a quotation mark on {lines} is not closed, or not doubled (&quot;&quot;) inside quoted text</source>
@@ -5326,12 +5506,56 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>有工作表超过了 Excel 的 {rows:,} 行上限。请保存为 CSV</translation>
     </message>
     <message>
+        <source>all of its answers have the weight 0</source>
+        <translation>其所有回答的权重都是 0</translation>
+    </message>
+    <message>
+        <source>an index from 0</source>
+        <translation>从 0 开始的序号</translation>
+    </message>
+    <message>
+        <source>an index from 1</source>
+        <translation>从 1 开始的序号</translation>
+    </message>
+    <message>
+        <source>an option&apos;s letter</source>
+        <translation>选项的字母</translation>
+    </message>
+    <message>
+        <source>an option&apos;s text</source>
+        <translation>选项的文本</translation>
+    </message>
+    <message>
+        <source>and {count:,} more</source>
+        <translation>以及另外 {count:,} 个</translation>
+    </message>
+    <message>
+        <source>another row, stage or earlier run holds its prompt out</source>
+        <translation>另一行、另一阶段或先前的运行已留出它的提示</translation>
+    </message>
+    <message>
+        <source>answer not among the options</source>
+        <translation>答案不在选项中</translation>
+    </message>
+    <message>
+        <source>does not end the last answer, so an end token is trained after its text</source>
+        <translation>不会结束最后一个回答，因此在其文本之后训练一个结束词元</translation>
+    </message>
+    <message>
+        <source>file.py:name, module:name or an installed reward&apos;s name. It takes any of prompt, response, source, ground_truth and extra, and returns a number or a dictionary with a score. One written for TRL or verl works too. With by-source it is optional, and scores the sources that have no scorer of their own.</source>
+        <translation>file.py:name、module:name 或已安装奖励的名称。它可以接收 prompt、response、source、ground_truth 和 extra 中的任意几个，返回一个数或含 score 的字典。为 TRL 或 verl 编写的函数也可以使用。选 by-source 时可不填，它用于给没有专属评分器的来源打分。</translation>
+    </message>
+    <message>
         <source>for the response {response}</source>
         <translation>针对回复 {response}</translation>
     </message>
     <message>
         <source>fp16 needs a CUDA device. Choose auto, fp32 or bf16.</source>
         <translation>fp16 需要 CUDA 设备。请选择 auto、fp32 或 bf16。</translation>
+    </message>
+    <message>
+        <source>from the data</source>
+        <translation>由数据决定</translation>
     </message>
     <message>
         <source>gradients and optimizer</source>
@@ -5660,10 +5884,6 @@ Action: {action}</source>
         <translation>行类型</translation>
     </message>
     <message>
-        <source>Rows cut to {length:,} tokens: {count:,}.</source>
-        <translation>被截断到 {length:,} 个词元的行：{count:,}。</translation>
-    </message>
-    <message>
         <source>Rows of {file} that have no step were left out: {count:,}.</source>
         <translation>{file} 中没有步数的行已排除：{count:,}。</translation>
     </message>
@@ -5694,10 +5914,6 @@ Action: {action}</source>
     <message>
         <source>Run {id} trained on an environment. Choose one that trained a model.</source>
         <translation>运行 {id} 是在环境中训练的。请选择一个训练模型的运行。</translation>
-    </message>
-    <message>
-        <source>Run {id} was not started here, and training it would execute code that it names: {code}. If you have read that code and trust it, add --trust-code.</source>
-        <translation>运行 {id} 不是在这里启动的，训练它会执行它指定的代码：{code}。如果你已读过并信任这些代码，请加上 --trust-code。</translation>
     </message>
     <message>
         <source>Running jobs save a checkpoint and stop. No run is deleted.</source>
@@ -5844,10 +6060,6 @@ Action: {action}</source>
         <translation>模型过拟合</translation>
     </message>
     <message>
-        <source>The most tokens in a prompt and its response. A longer row loses the start of its prompt, then the end of its response.</source>
-        <translation>提示加回复的最大词元数。过长的行先去掉提示的开头，再去掉回复的结尾。</translation>
-    </message>
-    <message>
         <source>The most tokens in a response. One that has not ended is cut off.</source>
         <translation>一条回复的最大词元数。到时仍未结束的会被截断。</translation>
     </message>
@@ -5942,10 +6154,6 @@ Action: {action}</source>
     <message>
         <source>The response gives no answer.</source>
         <translation>回复没有给出答案。</translation>
-    </message>
-    <message>
-        <source>The response holds no final number.</source>
-        <translation>回复中没有最终数字。</translation>
     </message>
     <message>
         <source>The response&apos;s program is run against the row&apos;s tests.</source>
@@ -6052,6 +6260,26 @@ Action: {action}</source>
         <translation>提示的前 {count:,} 个词元被截去</translation>
     </message>
     <message>
+        <source>{count} of {total} runs of “{name}” diverged or failed, so it has no {metric} to compare.</source>
+        <translation>“{name}”的 {total} 次运行中有 {count} 次发散或失败，因此没有可比较的{metric}。</translation>
+    </message>
+    <message>
+        <source>{count} of {total} runs of “{name}” diverged or failed, which counts against it.</source>
+        <translation>“{name}”的 {total} 次运行中有 {count} 次发散或失败，这已计为它的劣势。</translation>
+    </message>
+    <message>
+        <source>{count} of {total} runs of “{name}” diverged or failed. Each counts as {worst}, the worst {metric} that any of these runs logged on this task.</source>
+        <translation>“{name}”的 {total} 次运行中有 {count} 次发散或失败。每次都按 {worst} 计，即这些运行在此任务上记录过的最差{metric}。</translation>
+    </message>
+    <message>
+        <source>{count} of {total} runs of “{name}” logged no {metric}, and are left out.</source>
+        <translation>“{name}”的 {total} 次运行中有 {count} 次没有记录{metric}，已排除。</translation>
+    </message>
+    <message>
+        <source>{count} tasks</source>
+        <translation>{count} 个任务</translation>
+    </message>
+    <message>
         <source>{error} The one in {folder} was read in its place.</source>
         <translation>{error} 已改为读取 {folder} 中的那一个。</translation>
     </message>
@@ -6108,8 +6336,20 @@ Action: {action}</source>
         <translation>{processes} 个进程不能共用设备 {device}。请使用一个进程，或使用设备 cuda 或 cpu。</translation>
     </message>
     <message>
+        <source>{root} holds no logs. Choose a folder with TensorBoard event files, the logs of a training library, or a CSV or JSON Lines table of steps and metrics.</source>
+        <translation>{root} 中没有日志。请选择含有 TensorBoard 事件文件、训练库日志，或记录步数与指标的 CSV 或 JSON Lines 表格的文件夹。</translation>
+    </message>
+    <message>
         <source>{rows} truncated</source>
         <translation>{rows}被截断</translation>
+    </message>
+    <message>
+        <source>{share:.0%} of the latest groups were tied: all their responses had the same score.</source>
+        <translation>最近的组中有 {share:.0%} 同分：组内所有回复的得分都相同。</translation>
+    </message>
+    <message>
+        <source>{source} marks every row for validation or testing, and those are never trained on. Choose its training rows, or name these, as in {source}#test.</source>
+        <translation>{source} 的所有行都标记为验证或测试行，而这些行从不用于训练。请选择其训练行，或明确指定这些行，例如 {source}#test。</translation>
     </message>
     <message>
         <source>{target} did not load ({kind}: {error}). Fix or reinstall it.</source>
@@ -6126,6 +6366,334 @@ Action: {action}</source>
     <message>
         <source>The run&apos;s name</source>
         <translation>运行的名称</translation>
+    </message>
+    <message>
+        <source> Fix the rows, or choose another kind.</source>
+        <translation> 请改正这些行，或选择其他类型。</translation>
+    </message>
+    <message>
+        <source> The cut at {limit:,} takes the middle of {prompts} and the end of {responses}: {tokens}.</source>
+        <translation>在 {limit:,} 处截断会去掉 {prompts}的中间部分和 {responses}的结尾，共 {tokens}。</translation>
+    </message>
+    <message>
+        <source> They could not be compared within {seconds:g} seconds.</source>
+        <translation> 未能在 {seconds:g} 秒内完成比较。</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; does not give its last layer&apos;s state at each token, which PPO&apos;s value head reads. Choose GRPO, or another model.</source>
+        <translation>“{model}”不提供每个词元处最后一层的状态，而 PPO 的价值头需要读取它。请选择 GRPO 或其他模型。</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; fails on a plain text: {cause}. Choose another model.</source>
+        <translation>“{model}”处理纯文本时出错：{cause}。请选择其他模型。</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; is not a causal language model: its output at a token depends on later tokens. Choose a causal one.</source>
+        <translation>“{model}”不是因果语言模型：它在某个词元处的输出依赖于后面的词元。请选择因果语言模型。</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; is of the family {family}, which cannot take a reward head. Choose another model.</source>
+        <translation>“{model}”属于 {family} 系列，无法加上奖励头。请选择其他模型。</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; is of the family {family}, which is not a causal language model. Choose a causal one.</source>
+        <translation>“{model}”属于 {family} 系列，不是因果语言模型。请选择因果语言模型。</translation>
+    </message>
+    <message>
+        <source>&apos;{model}&apos; lacks weights that a reward model needs, such as {fresh}. Choose another model.</source>
+        <translation>“{model}”缺少奖励模型所需的权重，例如 {fresh}。请选择其他模型。</translation>
+    </message>
+    <message>
+        <source>, n = {count:,}</source>
+        <translation>，n = {count:,}</translation>
+    </message>
+    <message>
+        <source>1 for an answer that equals the gold one, the partial reward for another, and 0 for none.</source>
+        <translation>答案等于标准答案得 1 分，其他答案得部分奖励，没有答案得 0 分。</translation>
+    </message>
+    <message>
+        <source>1 for the right option, the partial reward for another, and 0 for none or for several.</source>
+        <translation>选对得 1 分，选错得部分奖励，未选或多选得 0 分。</translation>
+    </message>
+    <message>
+        <source>95% interval {low:.2f} to {high:.2f}</source>
+        <translation>95% 区间 {low:.2f} 至 {high:.2f}</translation>
+    </message>
+    <message>
+        <source>; by length alone {baseline:.2f}</source>
+        <translation>；仅凭长度为 {baseline:.2f}</translation>
+    </message>
+    <message>
+        <source>A group&apos;s line, drawn over its bootstrap band. The interquartile mean (IQM) leaves out the lowest and highest quarter of the runs.</source>
+        <translation>一组运行的曲线，画在其自助法区间带上。四分位均值（IQM）会去掉最低和最高各四分之一的运行。</translation>
+    </message>
+    <message>
+        <source>A second dataset to evaluate on. Left empty, the dataset&apos;s own validation or test rows are used, or else a share of its rows.</source>
+        <translation>用于评估的第二个数据集。留空时，使用数据集自带的验证行或测试行；若没有，则留出其中一部分行。</translation>
+    </message>
+    <message>
+        <source>A small job takes one core, and borrows idle ones for more seeds. A large one takes a GPU if there is one, or else the whole CPU.</source>
+        <translation>小任务占用一个核心，并借用空闲核心训练更多种子。大任务在有 GPU 时占用一个 GPU，否则占用整个 CPU。</translation>
+    </message>
+    <message>
+        <source>About {share:.0%} of the dataset&apos;s solutions are longer than the response length of {tokens:,} tokens. Raise algorithm.max_new_tokens, or leave it to the data.</source>
+        <translation>数据集中约 {share:.0%} 的解答超过了 {tokens:,} 个词元的回复长度。请调大 algorithm.max_new_tokens，或留空由数据决定。</translation>
+    </message>
+    <message>
+        <source>An earlier run held out all of these prompts, and this run trains on them.</source>
+        <translation>先前的运行留出了所有这些提示，而本次运行会用它们训练。</translation>
+    </message>
+    <message>
+        <source>An earlier run trained on every prompt that could be held out, so the held-out scores are optimistic. For true ones, set task.held_out to other rows.</source>
+        <translation>所有可留出的提示都已被先前的运行用于训练，因此留出集得分偏乐观。要得到真实得分，请把 task.held_out 设为其他行。</translation>
+    </message>
+    <message>
+        <source>Bands are listed by step. Draw the curves against steps to export them.</source>
+        <translation>区间带按步数列出。请以步数为横轴绘制曲线后再导出。</translation>
+    </message>
+    <message>
+        <source>Bands as drawn (CSV)…</source>
+        <translation>所绘的区间带 (CSV)…</translation>
+    </message>
+    <message>
+        <source>Beta: the price of straying from the reference. An adaptive one starts here. Left empty, it is 0.4 for a reward model, and otherwise 0.05.</source>
+        <translation>Beta：偏离参考模型的代价。自适应时从此值开始。留空时，奖励模型为 0.4，其余为 0.05。</translation>
+    </message>
+    <message>
+        <source>Of each run&apos;s last value, with its bootstrap interval over runs. That holds the true value about 75% of the time with 3 runs, and 87% with 5.</source>
+        <translation>取每次运行的最后一个值，并给出跨运行的自助法区间。3 次运行时它约有 75% 的概率包含真实值，5 次时约为 87%。</translation>
+    </message>
+    <message>
+        <source>On the held-out rows</source>
+        <translation>在留出行上</translation>
+    </message>
+    <message>
+        <source>Options</source>
+        <translation>选项</translation>
+    </message>
+    <message>
+        <source>Outputs</source>
+        <translation>输出</translation>
+    </message>
+    <message>
+        <source>Passage</source>
+        <translation>材料</translation>
+    </message>
+    <message>
+        <source>Pause this seed</source>
+        <translation>暂停此种子</translation>
+    </message>
+    <message>
+        <source>Pause, stop or resume only the highlighted seed</source>
+        <translation>仅暂停、停止或恢复突出显示的种子</translation>
+    </message>
+    <message>
+        <source>Questions with answers (qa), or programming tasks with tests (code). Auto goes by the reward. SFT imitates their worked solutions, or the chosen answers of pairs (preference).</source>
+        <translation>带答案的问题（qa），或带测试的编程任务（code）。auto 根据奖励决定。SFT 模仿它们的解答过程，或偏好对中被选中的回答（preference）。</translation>
+    </message>
+    <message>
+        <source>Ray is not installed. Install it with: {command}</source>
+        <translation>尚未安装 Ray。安装命令：{command}</translation>
+    </message>
+    <message>
+        <source>Read {read}; expected {expected}.</source>
+        <translation>读到 {read}；应为 {expected}。</translation>
+    </message>
+    <message>
+        <source>Responses are cut off before they end</source>
+        <translation>回复在结束前被截断</translation>
+    </message>
+    <message>
+        <source>Responses are empty</source>
+        <translation>回复为空</translation>
+    </message>
+    <message>
+        <source>Resume this seed…</source>
+        <translation>恢复此种子…</translation>
+    </message>
+    <message>
+        <source>Reward: choice</source>
+        <translation>奖励：选择</translation>
+    </message>
+    <message>
+        <source>Reward: choice answer</source>
+        <translation>奖励：选择答案</translation>
+    </message>
+    <message>
+        <source>Reward: choice format</source>
+        <translation>奖励：选择格式</translation>
+    </message>
+    <message>
+        <source>Reward: math</source>
+        <translation>奖励：数学</translation>
+    </message>
+    <message>
+        <source>Reward: math answer</source>
+        <translation>奖励：数学答案</translation>
+    </message>
+    <message>
+        <source>Reward: math format</source>
+        <translation>奖励：数学格式</translation>
+    </message>
+    <message>
+        <source>Rows cut to {length:,} tokens: {count:,}. Answers that lose their end and get no end token: {answers:,}. Prompts that lose their middle: {prompts:,}.</source>
+        <translation>被截断到 {length:,} 个词元的行：{count:,}。失去结尾且不加结束词元的回答：{answers:,}。失去中间部分的提示：{prompts:,}。</translation>
+    </message>
+    <message>
+        <source>Run {id} is not training or waiting to, so there is nothing to do.</source>
+        <translation>运行 {id} 既未在训练也未在等待，无需任何操作。</translation>
+    </message>
+    <message>
+        <source>Runs on different tasks ({tasks}) are not comparable, so each task has its own verdicts.</source>
+        <translation>不同任务（{tasks}）上的运行不可比较，因此每个任务各有其结论。</translation>
+    </message>
+    <message>
+        <source>Seconds of processor time for each program, or to compare two mathematical answers.</source>
+        <translation>每个程序或每次比较两个数学答案可用的处理器时间（秒）。</translation>
+    </message>
+    <message>
+        <source>Seconds that one call of the function may take. Past it, the run stops and says so.</source>
+        <translation>函数的一次调用最多可用的秒数。超时后运行会停止并说明原因。</translation>
+    </message>
+    <message>
+        <source>Set to suit the dataset&apos;s lengths: {settings}.</source>
+        <translation>已根据数据集的长度设定：{settings}。</translation>
+    </message>
+    <message>
+        <source>Set to suit the reward: {settings}.</source>
+        <translation>已根据奖励设定：{settings}。</translation>
+    </message>
+    <message>
+        <source>Sheets that are not read: {names}.</source>
+        <translation>未读取的工作表：{names}。</translation>
+    </message>
+    <message>
+        <source>Show all roles</source>
+        <translation>显示所有角色</translation>
+    </message>
+    <message>
+        <source>Split</source>
+        <translation>划分</translation>
+    </message>
+    <message>
+        <source>Start again with a lower learning rate, and more prompts in each batch.</source>
+        <translation>用更低的学习率重新开始，并在每批中放入更多提示。</translation>
+    </message>
+    <message>
+        <source>Stop this seed</source>
+        <translation>停止此种子</translation>
+    </message>
+    <message>
+        <source>Stronger colour is better, among the trials on the same task.</source>
+        <translation>在同一任务的试验中，颜色越深越好。</translation>
+    </message>
+    <message>
+        <source>Taken from the score of a response that was cut off. Left empty, it is 0 with a verifier. Otherwise it is 1 with a reward model, or if the response length comes from the data.</source>
+        <translation>从被截断回复的得分中扣除。留空时，使用验证器则为 0；否则，使用奖励模型或回复长度由数据决定时为 1。</translation>
+    </message>
+    <message>
+        <source>That is little or no gain. Its settings may not suit the task, or it may need many more steps.</source>
+        <translation>几乎没有提升。设置可能不适合这个任务，或者还需要多得多的步数。</translation>
+    </message>
+    <message>
+        <source>The adapter in {folder} does not fit its base model: {cause}. Check that it names the model that it was trained on.</source>
+        <translation>{folder} 中的适配器与其基础模型不匹配：{cause}。请检查它指明的是否为训练时所用的模型。</translation>
+    </message>
+    <message>
+        <source>The answer is what stands in \boxed, after “the answer is”, or else the last formula. It scores 1 if it equals the gold one as a number, an expression, a tuple, a set or an interval.</source>
+        <translation>答案取 \boxed 之中或“the answer is”之后的内容，否则取最后一个公式。作为数、表达式、元组、集合或区间与标准答案相等就得 1 分。</translation>
+    </message>
+    <message>
+        <source>The chat template of &apos;{model}&apos; refuses a prompt: {error}</source>
+        <translation>“{model}”的对话模板拒绝了一个提示：{error}</translation>
+    </message>
+    <message>
+        <source>The dataset&apos;s own validation and test rows are not trained on: {count:,}.</source>
+        <translation>数据集自带的验证行和测试行不用于训练：{count:,}。</translation>
+    </message>
+    <message>
+        <source>The environment variable {name} is not set. Set it, then start RL Workbench again.</source>
+        <translation>环境变量 {name} 未设置。请设置它，然后重新启动 RL Workbench。</translation>
+    </message>
+    <message>
+        <source>The final number is the one in \boxed, after #### or “the answer is”, or else the last. It scores 1 if it equals the gold one. A part of an expression or of a list is no answer.</source>
+        <translation>最终数字取 \boxed 之中、#### 或“the answer is”之后的数，否则取最后一个数。与标准答案相等就得 1 分。表达式或列表的一部分不算答案。</translation>
+    </message>
+    <message>
+        <source>The gold answer {quote} is not one number. Use the kind math, which reads expressions, tuples and sets, or fix the row.</source>
+        <translation>标准答案 {quote} 不是单个数字。请使用能读取表达式、元组和集合的 math 类型，或改正该行。</translation>
+    </message>
+    <message>
+        <source>The gold answer {quote} names none of the row&apos;s options. Give its letter, its index or its text, and the options in a column called options or choices.</source>
+        <translation>标准答案 {quote} 不对应该行的任何选项。请给出选项的字母、序号或文本，并把选项放在名为 options 或 choices 的列中。</translation>
+    </message>
+    <message>
+        <source>The last row of {file} is a total, and was left out.</source>
+        <translation>{file} 的最后一行是合计，已排除。</translation>
+    </message>
+    <message>
+        <source>The lower end of its 95% interval.</source>
+        <translation>其 95% 区间的下端。</translation>
+    </message>
+    <message>
+        <source>The metric log of run {id} is cut short: it ends at step {step:,.0f}, and the run wrote more, up to step {total:,}. Its final scores come from run.json. Copy metrics.jsonl again if you can.</source>
+        <translation>运行 {id} 的指标日志不完整：它止于第 {step:,.0f} 步，而该运行写入了更多内容，直到第 {total:,} 步。最终得分取自 run.json。如果可以，请重新复制 metrics.jsonl。</translation>
+    </message>
+    <message>
+        <source>The model ended at once even before training, so it does not know this kind of prompt.</source>
+        <translation>模型在训练前就立即结束回复，说明它不认识这类提示。</translation>
+    </message>
+    <message>
+        <source>The model gives one answer to every prompt</source>
+        <translation>模型对每个提示都给出同一个答案</translation>
+    </message>
+    <message>
+        <source>The model&apos;s chat template {does} (rows: {count:,}).</source>
+        <translation>模型的对话模板{does}（{count:,} 行）。</translation>
+    </message>
+    <message>
+        <source>The most tokens in a prompt and its response. A longer row loses the middle of its prompt, then the end of its response.</source>
+        <translation>提示及其回复的最大词元数。更长的行先截去提示的中间，再截去回复的末尾。</translation>
+    </message>
+    <message>
+        <source>The most tokens in a prompt and its response. A prompt that leaves no room for a whole response loses its middle.</source>
+        <translation>提示及其回复的最大词元数。若提示没有给完整回复留下空间，则截去其中间部分。</translation>
+    </message>
+    <message>
+        <source>The response holds no final answer.</source>
+        <translation>回复中没有最终答案。</translation>
+    </message>
+    <message>
+        <source>The response names no option.</source>
+        <translation>回复没有给出任何选项。</translation>
+    </message>
+    <message>
+        <source>The response names one option, by its letter or its text. Naming several is no answer. The gold answer is a letter, an index or the option&apos;s text.</source>
+        <translation>回复用字母或文本给出一个选项。给出多个不算答案。标准答案可以是字母、序号或选项的文本。</translation>
+    </message>
+    <message>
+        <source>The response names several options.</source>
+        <translation>回复给出了多个选项。</translation>
+    </message>
+    <message>
+        <source>The response&apos;s final answer is not one number.</source>
+        <translation>回复的最终答案不是单个数字。</translation>
+    </message>
+    <message>
+        <source>The response&apos;s thinking never ends.</source>
+        <translation>回复的思考没有结束。</translation>
+    </message>
+    <message>
+        <source>The reward began at {start} and is {now} after {step:,} steps.</source>
+        <translation>奖励起初为 {start}，{step:,} 步后为 {now}。</translation>
+    </message>
+    <message>
+        <source>The reward counts the starter&apos;s keywords: helpful, accurate and clear. To have the reward proposed from this dataset, set task.reward to [].</source>
+        <translation>该奖励统计的是入门任务的关键词：helpful、accurate 和 clear。要根据此数据集推荐奖励，请把 task.reward 设为 []。</translation>
+    </message>
+    <message>
+        <source>The run is not learning</source>
+        <translation>这次运行没有在学习</translation>
     </message>
     <message>
         <source>The runs of “{name}” differ in more than their seed.</source>
@@ -6150,6 +6718,10 @@ Action: {action}</source>
     <message>
         <source>The score less the KL penalty, which is what PPO maximises.</source>
         <translation>分数减去 KL 惩罚，即 PPO 要最大化的量。</translation>
+    </message>
+    <message>
+        <source>The seeds reached steps {step:,} to {most:,}. Each resumes from its last checkpoint.</source>
+        <translation>各种子已训练到第 {step:,} 至 {most:,} 步。每个种子从各自最后一个检查点恢复。</translation>
     </message>
     <message>
         <source>The share of TRPO&apos;s full step that the line search accepted; 0 if it accepted none.</source>
@@ -6240,8 +6812,24 @@ Action: {action}</source>
         <translation>最终数字正确的回复比例。</translation>
     </message>
     <message>
+        <source>The share of responses that give the commonest text. Near 1, every prompt gets one answer.</source>
+        <translation>给出最常见文本的回复所占的比例。接近 1 时，所有提示都得到同一个回答。</translation>
+    </message>
+    <message>
+        <source>The share of responses that pick the right option.</source>
+        <translation>选对选项的回复所占的比例。</translation>
+    </message>
+    <message>
         <source>The share of responses that were not cut off.</source>
         <translation>未被截断的回复比例。</translation>
+    </message>
+    <message>
+        <source>The share of responses whose answer equals the gold one.</source>
+        <translation>答案等于标准答案的回复所占的比例。</translation>
+    </message>
+    <message>
+        <source>The share of responses with no text.</source>
+        <translation>没有文本的回复所占的比例。</translation>
     </message>
     <message>
         <source>The share of right answers from this start. A higher start is given more of the solution.</source>
@@ -6284,6 +6872,10 @@ Action: {action}</source>
         <translation>至少有一次调用得到应答的比例。</translation>
     </message>
     <message>
+        <source>The share with no text.</source>
+        <translation>没有文本的回复所占的比例。</translation>
+    </message>
+    <message>
         <source>The shares of a batch&apos;s programs that pass, fail or have an error.</source>
         <translation>一批程序中通过、未通过和出错的比例。</translation>
     </message>
@@ -6320,6 +6912,10 @@ Action: {action}</source>
         <translation>调度给出的步长。</translation>
     </message>
     <message>
+        <source>The steps in {file} begin again and again, so they were added up.</source>
+        <translation>{file} 中的步数反复重新开始，因此已累加。</translation>
+    </message>
+    <message>
         <source>The table finds the path along the cliff&apos;s edge.</source>
         <translation>表格找到沿悬崖边的路径。</translation>
     </message>
@@ -6340,6 +6936,10 @@ Action: {action}</source>
         <translation>一条回复中由策略写出的词元数。</translation>
     </message>
     <message>
+        <source>The tool {name} did not return within its time limit of {seconds:g} seconds, for the arguments {arguments}. Fix it, or raise its time_limit.</source>
+        <translation>工具 {name} 未在 {seconds:g} 秒的时间限制内返回，参数为 {arguments}。请修正它，或调高它的 time_limit。</translation>
+    </message>
+    <message>
         <source>The training process ended with status {exit_status}. See the log for the cause.</source>
         <translation>训练进程以状态 {exit_status} 结束。原因请查看日志。</translation>
     </message>
@@ -6352,8 +6952,16 @@ Action: {action}</source>
         <translation>此值为正时，更新会使该词元更可能出现。</translation>
     </message>
     <message>
+        <source>The updates were so large that the model now ends every response at once.</source>
+        <translation>更新过大，模型现在会立即结束每个回复。</translation>
+    </message>
+    <message>
         <source>The upper end of held-out accuracy&apos;s 95% interval.</source>
         <translation>留出准确率 95% 区间的上限。</translation>
+    </message>
+    <message>
+        <source>The upper end of its 95% interval.</source>
+        <translation>其 95% 区间的上端。</translation>
     </message>
     <message>
         <source>The value loss&apos;s weight in the total.</source>
@@ -6468,12 +7076,22 @@ Action: {action}</source>
         <translation>这些运行不可比：任务的 {settings} 不同。</translation>
     </message>
     <message>
-        <source>These runs are not comparable: they are on different tasks ({tasks}).</source>
-        <translation>这些运行不可比：它们的任务不同（{tasks}）。</translation>
-    </message>
-    <message>
         <source>These runs are not comparable: they have different rewards ({settings}).</source>
         <translation>这些运行不可比：它们的奖励不同（{settings}）。</translation>
+    </message>
+    <message>
+        <source>These runs start from it, and without it they may not open their model or resume:
+{names}</source>
+        <translation>以下运行以它为起点；没有它，它们可能无法打开模型或恢复：
+{names}</translation>
+    </message>
+    <message>
+        <source>These trials are on different tasks, so they are ranked only within each task.</source>
+        <translation>这些试验的任务不同，因此只在各自的任务内排名。</translation>
+    </message>
+    <message>
+        <source>They are explained ahead of each prompt, as PPO and GRPO explain them. An SFT stage takes theirs.</source>
+        <translation>在每个提示之前说明这些工具，方式与 PPO 和 GRPO 相同。SFT 阶段沿用它们的工具。</translation>
     </message>
     <message>
         <source>They trained for different lengths, from {least:,} to {most:,} steps.</source>
@@ -6500,6 +7118,10 @@ Action: {action}</source>
 It observes {numbers}</source>
         <translation>此环境不绘制画面。
 它的观测为 {numbers}</translation>
+    </message>
+    <message>
+        <source>This holds an access token or a password, which would be saved with the run. Put it in an environment variable, and name that here, as in &quot;{example}&quot;.</source>
+        <translation>这里含有访问令牌或密码，它会随运行一起保存。请把它放进环境变量，并在这里写出变量名，如 &quot;{example}&quot;。</translation>
     </message>
     <message>
         <source>This imports the module that it names.</source>
@@ -6536,6 +7158,10 @@ It observes {numbers}</source>
     <message>
         <source>This model brings Python code of its own. Allow it only if you trust it.</source>
         <translation>此模型自带 Python 代码。只有信任它时才允许。</translation>
+    </message>
+    <message>
+        <source>This model&apos;s cache does not work in a batch, so sampling takes a slower path.</source>
+        <translation>此模型的缓存无法按批次使用，因此采样会改用较慢的方式。</translation>
     </message>
     <message>
         <source>This must be a table: write [sweep.vary], and below it algorithm.gamma = [0.9, 0.99].</source>
@@ -6576,6 +7202,10 @@ It observes {numbers}</source>
     <message>
         <source>This setting takes whole numbers, so its range needs whole ends and steps.</source>
         <translation>此设置只接受整数，所以范围的两端和步长都必须是整数。</translation>
+    </message>
+    <message>
+        <source>This sweep was not started here, and names code. If you trust it, start it from {file}.</source>
+        <translation>这个扫描不是在这里启动的，并且指定了代码。如果你信任它，请从 {file} 启动。</translation>
     </message>
     <message>
         <source>This update did not record it.</source>
@@ -6634,6 +7264,14 @@ It observes {numbers}</source>
         <translation>词元准确率</translation>
     </message>
     <message>
+        <source>Token accuracy, at least</source>
+        <translation>词元准确率下限</translation>
+    </message>
+    <message>
+        <source>Token accuracy, at most</source>
+        <translation>词元准确率上限</translation>
+    </message>
+    <message>
         <source>Token lengths</source>
         <translation>词元长度</translation>
     </message>
@@ -6678,6 +7316,10 @@ It observes {numbers}</source>
         <translation>工具</translation>
     </message>
     <message>
+        <source>Tools to describe</source>
+        <translation>要说明的工具</translation>
+    </message>
+    <message>
         <source>Train DPO</source>
         <translation>训练 DPO</translation>
     </message>
@@ -6702,6 +7344,10 @@ It observes {numbers}</source>
         <translation>减少更新次数，或使用更多数据。</translation>
     </message>
     <message>
+        <source>Train for longer, or start from the preset of a similar task.</source>
+        <translation>训练更久，或从相似任务的预设开始。</translation>
+    </message>
+    <message>
         <source>Train further</source>
         <translation>继续训练</translation>
     </message>
@@ -6716,6 +7362,10 @@ It observes {numbers}</source>
     <message>
         <source>Train one in Set up, with the reward-model algorithm. Its report then appears here.</source>
         <translation>请在“配置”中用 reward-model 算法训练一个。之后它的报告会显示在这里。</translation>
+    </message>
+    <message>
+        <source>Train this seed further…</source>
+        <translation>继续训练此种子…</translation>
     </message>
     <message>
         <source>Trained tokens</source>
@@ -6764,6 +7414,10 @@ It observes {numbers}</source>
     <message>
         <source>Trials</source>
         <translation>试验数</translation>
+    </message>
+    <message>
+        <source>Trust it</source>
+        <translation>信任它</translation>
     </message>
     <message>
         <source>Try</source>
@@ -6902,6 +7556,10 @@ It observes {numbers}</source>
         <translation>价值</translation>
     </message>
     <message>
+        <source>Values in {file} that are not numbers were left out: {count:,}.</source>
+        <translation>已排除 {file} 中不是数字的值：{count:,} 个。</translation>
+    </message>
+    <message>
         <source>Values of {label}</source>
         <translation>{label}的取值</translation>
     </message>
@@ -6912,6 +7570,10 @@ It observes {numbers}</source>
     <message>
         <source>Verdict</source>
         <translation>结论</translation>
+    </message>
+    <message>
+        <source>Verify cut-off responses</source>
+        <translation>验证被截断的回复</translation>
     </message>
     <message>
         <source>View</source>
@@ -6954,16 +7616,8 @@ It observes {numbers}</source>
         <translation>softmax 之前 Q 值要除以的数。</translation>
     </message>
     <message>
-        <source>What a response is scored by. Several parts are summed with their weights, and each gets a curve.</source>
-        <translation>给回复打分的依据。多个部分按权重相加，每个部分各有一条曲线。</translation>
-    </message>
-    <message>
         <source>What a reward is worth for each step that it lies ahead.</source>
         <translation>奖励每晚一步，还值多少。</translation>
-    </message>
-    <message>
-        <source>What a wrong number scores, where no number at all scores 0. R3 uses 0.1 to 0.2.</source>
-        <translation>错误数字的得分；完全没有数字则得 0。R3 使用 0.1 到 0.2。</translation>
     </message>
     <message>
         <source>What are the target network and the replay buffer for?</source>
@@ -6992,10 +7646,6 @@ It observes {numbers}</source>
     <message>
         <source>What keeps an update small: clipping the ratio, an adaptive KL penalty, or nothing at all.</source>
         <translation>用什么限制更新幅度：裁剪概率比、自适应 KL 惩罚，或完全不限制。</translation>
-    </message>
-    <message>
-        <source>What scores a response. A program can check numeric (the final number), qa (a short answer), agent (turns and answer) and code (tests). With by-source, each row&apos;s data source picks one of them.</source>
-        <translation>用什么给回复打分。程序可以核对 numeric（最终数字）、qa（简短答案）、agent（轮次和答案）和 code（测试）。选 by-source 时，由每行的数据来源从中选择。</translation>
     </message>
     <message>
         <source>What the critic learns: every reward to the end of the episode or rollout (monte-carlo), one reward and its own next value (td), or the blend that λ sets (gae).</source>
@@ -7180,10 +7830,6 @@ It observes {numbers}</source>
     <message>
         <source>You see two answers to each prompt, in random order and without names, and pick the better. That gives a win rate, and pairs to train on. One model can also be set against itself.</source>
         <translation>每条提示你会看到两个回答，顺序随机且不显示名称，请选出更好的一个。由此得到胜率和可用于训练的数据对。也可以让一个模型与自己对比。</translation>
-    </message>
-    <message>
-        <source>Your function takes any of prompt, response, source, ground_truth and extra. It returns a number, or a dictionary with a score and other parts.</source>
-        <translation>你的函数可以接收 prompt、response、source、ground_truth 和 extra 中的任意几个。它返回一个数，或一个含 score 及其他部分的字典。</translation>
     </message>
     <message>
         <source>a finite number</source>
@@ -7386,10 +8032,6 @@ It observes {numbers}</source>
         <translation>file.py:name 或 module:name。模型会得知它的名称、参数和文档字符串。</translation>
     </message>
     <message>
-        <source>file.py:name, module:name or an installed reward&apos;s name. It takes any of prompt, response, source, ground_truth and extra, and returns a number or a dictionary with a score. With by-source it is optional, and scores the sources that have no scorer of their own.</source>
-        <translation>file.py:name、module:name 或已安装奖励的名称。它可以接收 prompt、response、source、ground_truth 和 extra 中的任意几个，返回一个数或含 score 的字典。选 by-source 时可不填，它用于给没有专属评分器的来源打分。</translation>
-    </message>
-    <message>
         <source>goal</source>
         <translation>终点</translation>
     </message>
@@ -7446,6 +8088,10 @@ It observes {numbers}</source>
         <translation>它在“{first}”和“{second}”下都有数据行。请分别保存为文件</translation>
     </message>
     <message>
+        <source>it is a total of the rows above it</source>
+        <translation>它是上方各行的合计</translation>
+    </message>
+    <message>
         <source>it is larger than {megabytes} MB</source>
         <translation>它大于 {megabytes} MB</translation>
     </message>
@@ -7482,12 +8128,56 @@ It observes {numbers}</source>
         <translation>它应当是带有命名列的对象</translation>
     </message>
     <message>
+        <source>its answer, {gold}, is not {notation}</source>
+        <translation>其答案 {gold} 不是{notation}</translation>
+    </message>
+    <message>
+        <source>its answers cannot be told from the rest of the text</source>
+        <translation>无法把其中的回答与其余文本区分开</translation>
+    </message>
+    <message>
         <source>its confidence</source>
         <translation>它的把握</translation>
     </message>
     <message>
         <source>its constructor</source>
         <translation>它的构造函数</translation>
+    </message>
+    <message>
+        <source>its label says that the answer is bad</source>
+        <translation>其标签表明这个回答不好</translation>
+    </message>
+    <message>
+        <source>labelled bad</source>
+        <translation>被标为差</translation>
+    </message>
+    <message>
+        <source>leaves out a system message</source>
+        <translation>会略去系统消息</translation>
+    </message>
+    <message>
+        <source>leaves out a tool&apos;s output</source>
+        <translation>会略去工具的输出</translation>
+    </message>
+    <message>
+        <source>leaves out a user&apos;s message</source>
+        <translation>会略去用户消息</translation>
+    </message>
+    <message>
+        <source>leaves out reasoning</source>
+        <translation>会略去推理内容</translation>
+    </message>
+    <message>
+        <source>leaves out the list of tools</source>
+        <translation>会略去工具列表</translation>
+    </message>
+    <message>
+        <source>leaves out the text of an answer</source>
+        <translation>会略去回答的文本</translation>
+    </message>
+    <message>
+        <source>leaves out tool calls</source>
+        <translation>会略去工具调用</translation>
     </message>
     <message>
         <source>left engine</source>
@@ -7526,6 +8216,14 @@ It observes {numbers}</source>
         <translation>不计入损失</translation>
     </message>
     <message>
+        <source>math-verify did not start. Install the project&apos;s requirements again.</source>
+        <translation>math-verify 未能启动。请重新安装项目的依赖。</translation>
+    </message>
+    <message>
+        <source>median run: {context}</source>
+        <translation>中位运行：{context}</translation>
+    </message>
+    <message>
         <source>missing column</source>
         <translation>缺少列</translation>
     </message>
@@ -7558,8 +8256,16 @@ It observes {numbers}</source>
         <translation>不施力矩</translation>
     </message>
     <message>
+        <source>none of it is trained {how}</source>
+        <translation>{how}没有任何内容参与训练</translation>
+    </message>
+    <message>
         <source>not reached</source>
         <translation>未达到</translation>
+    </message>
+    <message>
+        <source>nothing to train</source>
+        <translation>没有可训练的内容</translation>
     </message>
     <message>
         <source>off</source>
@@ -7662,8 +8368,16 @@ It observes {numbers}</source>
         <translation>应当与被选回答形式相同：文本或消息</translation>
     </message>
     <message>
+        <source>should hold a list of at most 26 texts</source>
+        <translation>应为最多 26 条文本的列表</translation>
+    </message>
+    <message>
         <source>should hold a list of messages, but holds text</source>
         <translation>应当是消息列表，实际是文本</translation>
+    </message>
+    <message>
+        <source>should hold a list of tools, each with a name</source>
+        <translation>应为工具列表，且每个工具都有名称</translation>
     </message>
     <message>
         <source>should hold assertions, or objects with an input and an output</source>
@@ -7754,6 +8468,10 @@ It observes {numbers}</source>
         <translation>指标日志没有记录到那里</translation>
     </message>
     <message>
+        <source>the model&apos;s chat template does not write its tool calls</source>
+        <translation>模型的对话模板不会写出其中的工具调用</translation>
+    </message>
+    <message>
         <source>the program is too long</source>
         <translation>程序太长</translation>
     </message>
@@ -7768,6 +8486,10 @@ It observes {numbers}</source>
     <message>
         <source>the sheets {sheets} each hold a table. Name one, as in {example}</source>
         <translation>工作表 {sheets} 各含一张表。请指定一个，写法如 {example}</translation>
+    </message>
+    <message>
+        <source>the thinking never ends</source>
+        <translation>思考没有结束</translation>
     </message>
     <message>
         <source>the two conversations differ before the last turn</source>
@@ -7786,12 +8508,24 @@ It observes {numbers}</source>
         <translation>没有程序</translation>
     </message>
     <message>
+        <source>to suit the reward</source>
+        <translation>根据奖励决定</translation>
+    </message>
+    <message>
         <source>tokens</source>
         <translation>词元</translation>
     </message>
     <message>
+        <source>tool calls that the template lacks</source>
+        <translation>模板不支持的工具调用</translation>
+    </message>
+    <message>
         <source>tool output</source>
         <translation>工具输出</translation>
+    </message>
+    <message>
+        <source>total row</source>
+        <translation>合计行</translation>
     </message>
     <message>
         <source>trained on first use</source>
@@ -7830,8 +8564,16 @@ It observes {numbers}</source>
         <translation>价值 {value}</translation>
     </message>
     <message>
+        <source>weight 0</source>
+        <translation>权重为 0</translation>
+    </message>
+    <message>
         <source>with the KL penalty</source>
         <translation>含 KL 惩罚</translation>
+    </message>
+    <message>
+        <source>writes &lt;think&gt; twice, because it takes reasoning only from reasoning_content</source>
+        <translation>会写出两次 &lt;think&gt;，因为它只从 reasoning_content 获取推理内容</translation>
     </message>
     <message>
         <source>wrong</source>
@@ -7884,6 +8626,14 @@ It observes {numbers}</source>
     <message>
         <source>{count:,} notes</source>
         <translation>{count:,} 条提醒</translation>
+    </message>
+    <message>
+        <source>{count:,} of the {checked:,} gold answers that were checked are wrong against themselves under the reward {kind}. {rows}</source>
+        <translation>在已检查的 {checked:,} 个标准答案中，有 {count:,} 个在奖励 {kind} 下与自身比较也被判错。{rows}</translation>
+    </message>
+    <message>
+        <source>{count:,} of the {checked:,} reference programs that were run do not pass their own tests. {rows}</source>
+        <translation>在已运行的 {checked:,} 个参考程序中，有 {count:,} 个未通过自己的测试。{rows}</translation>
     </message>
     <message>
         <source>{count:,} pairs have no prompt. If a column holds it, say which.</source>
@@ -7998,10 +8748,6 @@ It observes {numbers}</source>
         <translation>{total} 次运行中有 {count} 次尚未完成，结果还会变化。</translation>
     </message>
     <message>
-        <source>{count} of {total} runs of “{name}” have no finite {metric}, and are left out.</source>
-        <translation>“{name}”的 {total} 次运行中有 {count} 次没有有限的{metric}，已排除。</translation>
-    </message>
-    <message>
         <source>{device} has no bf16. Choose auto, fp16 or fp32.</source>
         <translation>{device} 不支持 bf16。请选择 auto、fp16 或 fp32。</translation>
     </message>
@@ -8028,6 +8774,10 @@ It observes {numbers}</source>
     <message>
         <source>{file} has no log_history. Choose the trainer_state.json that transformers wrote.</source>
         <translation>{file} 没有 log_history。请选择 transformers 写出的 trainer_state.json。</translation>
+    </message>
+    <message>
+        <source>{file} has no split column in which to look for &apos;{part}&apos;.</source>
+        <translation>{file} 没有可用来查找“{part}”的划分列。</translation>
     </message>
     <message>
         <source>{file} has no timesteps. Choose the evaluations.npz that Stable-Baselines3 wrote.</source>
@@ -8066,6 +8816,10 @@ It observes {numbers}</source>
         <translation>{file} 已损坏。请从副本恢复，或删除该运行。</translation>
     </message>
     <message>
+        <source>{file} is damaged. Restore it from a copy.</source>
+        <translation>{file} 已损坏。请从副本恢复。</translation>
+    </message>
+    <message>
         <source>{file} is missing, damaged or from a newer RL Workbench. Its runs are still in Compare.</source>
         <translation>{file} 缺失、已损坏或来自更新版本的 RL Workbench。它的运行仍在“比较”中。</translation>
     </message>
@@ -8076,6 +8830,10 @@ It observes {numbers}</source>
     <message>
         <source>{file} is not an ordinary file. Restore it from a copy.</source>
         <translation>{file} 不是普通文件。请从副本恢复。</translation>
+    </message>
+    <message>
+        <source>{file} is not used, because it lacks the training rows&apos; columns.</source>
+        <translation>未使用 {file}，因为它缺少训练行所具有的列。</translation>
     </message>
     <message>
         <source>{file} is not valid JSON ({error}). Copy it again.</source>
@@ -8092,6 +8850,10 @@ It observes {numbers}</source>
     <message>
         <source>{file}, row {number}: {kind} data needs a column for {missing}, but the columns are {present}. Say which column holds &apos;{role}&apos;, or rename it.</source>
         <translation>{file} 第 {number} 行：{kind} 数据需要 {missing} 列，而现有的列是 {present}。请指明“{role}”在哪一列，或给该列改名。</translation>
+    </message>
+    <message>
+        <source>{finding}, in {count} of {total} seeds.</source>
+        <translation>{finding}（{total} 个种子中的 {count} 个）。</translation>
     </message>
     <message>
         <source>{first}Lower algorithm.batch_size or algorithm.max_length, or use {model}.</source>
@@ -8178,6 +8940,10 @@ It observes {numbers}</source>
         <translation>{module_name} 中没有函数“{function_name}”。{advice}</translation>
     </message>
     <message>
+        <source>{name} did not return within its time limit of {seconds:g} seconds, {about}. Fix it, or raise function_time_limit.</source>
+        <translation>{name} 未在 {seconds:g} 秒的时间限制内返回（{about}）。请修正它，或调高 function_time_limit。</translation>
+    </message>
+    <message>
         <source>{name} ends without a line break, so its last value may be cut off.</source>
         <translation>{name} 末尾没有换行，最后一个值可能不完整。</translation>
     </message>
@@ -8210,12 +8976,24 @@ It observes {numbers}</source>
         <translation>{name} 缺失</translation>
     </message>
     <message>
+        <source>{name} is not UTF-8, and has too little text to tell its encoding: {one} reads &apos;{first}&apos;, and {other} reads &apos;{second}&apos;. Save it as UTF-8, or name its encoding.</source>
+        <translation>{name} 不是 UTF-8，且文本太少，无法判断编码：按 {one} 读作“{first}”，按 {other} 读作“{second}”。请将其另存为 UTF-8，或指定编码。</translation>
+    </message>
+    <message>
         <source>{name} is preferred: the interval leaves out 50%.</source>
         <translation>{name} 更受偏好：区间不包含 50%。</translation>
     </message>
     <message>
         <source>{name} raised {kind}: {error}, {about}. Make it return a number for any response, an empty one too.</source>
         <translation>{name} 抛出了 {kind}：{error}（{about}）。请让它对任何回复（包括空回复）都返回一个数。</translation>
+    </message>
+    <message>
+        <source>{name} returned None, which adds nothing.</source>
+        <translation>{name} 返回了 None，不计分。</translation>
+    </message>
+    <message>
+        <source>{name} returned {result} for {count} responses. Return a list with one number for each.</source>
+        <translation>{name} 对 {count} 条回复返回了 {result}。请返回一个列表，每条回复对应一个数。</translation>
     </message>
     <message>
         <source>{name} returned {result} {about}. Return a finite number, or a dictionary with one under &quot;score&quot;.</source>
@@ -8268,6 +9046,14 @@ It observes {numbers}</source>
         <translation>{note} 格式正确的轮次：{turns}。</translation>
     </message>
     <message>
+        <source>{now:.0%} of responses had no text, against {start:.0%} at first.</source>
+        <translation>{now:.0%} 的回复没有文本，而起初为 {start:.0%}。</translation>
+    </message>
+    <message>
+        <source>{now:.0%} of the responses had the same text, whatever the prompt.</source>
+        <translation>无论提示是什么，{now:.0%} 的回复文本都相同。</translation>
+    </message>
+    <message>
         <source>{path} cannot be read: {cause}. Check the path and its permissions.</source>
         <translation>无法读取 {path}：{cause}。请检查路径及其权限。</translation>
     </message>
@@ -8294,6 +9080,10 @@ It observes {numbers}</source>
     <message>
         <source>{path} is a link. Put the file itself there, then resume the run.</source>
         <translation>{path} 是一个链接。请把文件本身放到那里，再恢复运行。</translation>
+    </message>
+    <message>
+        <source>{path} is an input of run {id}, so it was not written over. Choose another name.</source>
+        <translation>{path} 是运行 {id} 的输入，因此没有被覆盖。请换一个名称。</translation>
     </message>
     <message>
         <source>{path} is damaged, or is not a table. Save it again as CSV.</source>
@@ -8330,10 +9120,6 @@ It observes {numbers}</source>
     <message>
         <source>{reached} of {count} reached it</source>
         <translation>{count} 个中有 {reached} 个达到</translation>
-    </message>
-    <message>
-        <source>{root} holds no logs. Choose a folder with TensorBoard event files, trainer_state.json, monitor.csv, progress.csv, evaluations.npz or a CSV table of steps and metrics.</source>
-        <translation>{root} 中没有日志。请选择含有 TensorBoard 事件文件、trainer_state.json、monitor.csv、progress.csv、evaluations.npz 或步数与指标 CSV 表的文件夹。</translation>
     </message>
     <message>
         <source>{rows} cannot be read. The first is {broken}.</source>
@@ -8478,6 +9264,14 @@ It observes {numbers}</source>
     <message>
         <source>β times the log-ratio of policy to reference.</source>
         <translation>β 乘以策略与参考模型的对数比。</translation>
+    </message>
+    <message>
+        <source>“{first}” cannot be said to beat “{second}”, because too many of its runs were lost. The probability of improvement is {chance}.</source>
+        <translation>不能说“{first}”胜过“{second}”，因为它发散或失败的运行太多。改进概率为 {chance}。</translation>
+    </message>
+    <message>
+        <source>“{first}” is better than “{second}”, because clearly fewer of its runs were lost: {difference} in {metric} ({centre}), and the probability of improvement is {chance}.</source>
+        <translation>“{first}”优于“{second}”，因为它发散或失败的运行明显更少：{metric}相差 {difference}（{centre}），改进概率为 {chance}。</translation>
     </message>
     <message>
         <source>“{first}” is better than “{second}”: {difference} in {metric} ({centre}; 95% interval {low} to {high}), and the probability of improvement is {chance}.</source>
