@@ -34,7 +34,7 @@ class RunWriter:
         self.record = run.stored_record()
         self._metrics = MetricWriter(run.metrics_file)
         self._latest: Metrics = {}
-        self._is_handed_over = False
+        self._is_closed = False
         if not self.is_open:
             self._close()
             return
@@ -50,7 +50,7 @@ class RunWriter:
 
     @property
     def is_open(self) -> bool:
-        return self.record.status in ACTIVE and not self._is_handed_over
+        return self.record.status in ACTIVE and not self._is_closed
 
     def hand_over(self, process: ProcessId) -> None:
         """Close, and leave the run queued for another process of its job."""
@@ -58,7 +58,6 @@ class RunWriter:
             self.publish(status="queued")
             if self.is_open:
                 mark_waiting(self.run.path, process)
-                self._is_handed_over = True
                 self._close()
 
     def begin_period(self) -> None:
@@ -176,6 +175,7 @@ class RunWriter:
             self.run.spare_record_file.replace(self.run.path / RECORD_FILE)
 
     def _close(self) -> None:
+        self._is_closed = True
         self._metrics.close()
         with suppress(OSError):
             self._lock.release()
