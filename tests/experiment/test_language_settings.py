@@ -1,5 +1,6 @@
 import pytest
 
+from workbench.api import load_experiment
 from workbench.experiment.documents import with_values
 from workbench.experiment.validation import validate
 from workbench.jobs.planning import create_runs
@@ -55,3 +56,13 @@ def test_a_reward_model_stage_keeps_the_users_other_reward_parts(store, reward, 
         store, [experiment("ppo", {"task.reward": reward, "stages.reward_model": {}})], [0]
     )
     assert [(p.kind, p.weight, p.run == scorer.id) for p in ppo.experiment().task.reward] == expected
+
+
+@pytest.mark.parametrize("preset", ["starter-ppo", "starter-grpo"])
+def test_a_preset_that_is_given_other_data_does_not_reward_the_starters_keywords(preset):
+    def kinds(changes):
+        return [part["kind"] for part in load_experiment(preset, changes).settings["task"]["reward"]]
+
+    assert kinds({"task.dataset": "mine.jsonl"}) == []
+    assert kinds({}) == kinds({"task.dataset": "starter-prompts"}) == ["keywords"]
+    assert kinds({"task.dataset": "mine.jsonl", "task.reward.0.keywords": ["cheap"]}) == ["keywords"]

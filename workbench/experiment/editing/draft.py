@@ -12,7 +12,7 @@ from workbench.experiment.documents import flatten, value_at, with_settings, wit
 from workbench.experiment.files.paths import anchor_paths
 from workbench.experiment.files.toml_files import ExperimentFile
 from workbench.experiment.language.rewards import RewardPart
-from workbench.experiment.language.starter_settings import suited_to_model
+from workbench.experiment.language.starter_settings import is_starter_data, suited_to_model
 from workbench.experiment.registry import conditions, experiment_model, find_algorithm
 from workbench.experiment.search.axes import Axis, description_at, read_axis
 from workbench.experiment.search.settings import SweepSettings
@@ -246,8 +246,7 @@ class Draft:
 
     def _forget_what_suited_the_starter(self, key: str, value: Any) -> None:
         """A preset's keywords and lengths say nothing of the user's own data, which then decides them."""
-        starters = ("starter", *STARTER_SETS)
-        if key != "task.dataset" or self.value(key) not in starters or value in starters:
+        if key != "task.dataset" or not is_starter_data(self.value(key)) or is_starter_data(value):
             return
         if not self.algorithm.capabilities.samples_responses:
             return

@@ -12,6 +12,7 @@ from workbench.experiment.base import Experiment
 from workbench.experiment.documents import with_values
 from workbench.experiment.files.paths import anchor_paths, portable_document
 from workbench.experiment.files.toml_text import LARGEST_FILE, TomlError, parse_toml
+from workbench.experiment.language.starter_settings import for_own_data
 from workbench.experiment.seeds import format_seeds, parse_seeds
 from workbench.experiment.settings import Document
 from workbench.experiment.validation import validate
@@ -73,7 +74,7 @@ def read_with_sweep(path: Path, overrides: Mapping[str, Any]) -> tuple[Experimen
     document.pop("preset", None)
     if "seed" in overrides:
         document.pop("seeds", None)
-    document = with_values(document, overrides)
+    document = with_values(for_own_data(document, overrides), overrides)
     seeds, sweep = document.pop("seeds", None), document.pop("sweep", None)
     experiment = anchor_paths(validate(document), [path.parent, Path.cwd()])
     written = ",".join(map(str, seeds)) if isinstance(seeds, list) else str(seeds)
