@@ -103,11 +103,10 @@ def load_renderer(
 def _end_tokens(files: ModelFiles) -> list[int]:
     """Those at which `generate` stops. A chat model may have one for each role that can speak next."""
     settings = read_json(files.weights / "generation_config.json")
-    candidates = (settings, *_configs(files))
-    ends: int | list[int] = next(
-        (ends for each in candidates if (ends := each.get("eos_token_id")) is not None), []
-    )
-    return ends if isinstance(ends, list) else [ends]
+    for each in (settings, *_configs(files)):
+        if (ends := each.get("eos_token_id")) is not None:
+            return ends if isinstance(ends, list) else [ends]
+    return []
 
 
 def load_network(
