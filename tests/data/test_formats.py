@@ -245,7 +245,7 @@ def test_a_folder_gives_its_files_in_turn_and_a_duplicate_names_the_other_file(s
     [
         ("a.jsonl.gz", gzip.compress(as_lines(PAIRS).encode())[:-20], "damaged or cut short"),
         ("a.json", json.dumps(PAIRS, indent=1)[:-30], "row 3, on line 1[45], is not valid JSON"),
-        ("a.json", json.dumps({"train": PAIRS, "dev": PAIRS}), "both 'train' and 'dev'"),
+        ("a.json", json.dumps({"old": PAIRS, "new": PAIRS}), "both 'old' and 'new'"),
         ("a.parquet", b"PAR1 and no more", "damaged or cut short"),
         ("a.xlsx", b"PK\x03\x04 and no more", "damaged or cut short"),
         ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Save it as a plain .xlsx"),

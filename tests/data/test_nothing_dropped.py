@@ -283,3 +283,87 @@ def test_a_file_too_short_to_tell_its_encoding_is_refused_until_that_is_named(tm
     with pytest.raises(InputError, match="too little text to tell its encoding"):
         rows_of(DataSource(str(path), "qa"))
     assert rows_of(DataSource(str(path), "qa", encoding=encoding))[0].answers == (word,)
+
+
+def test_a_conversation_s_last_answer_is_its_gold_where_no_column_holds_one(source):
+    (row,) = rows_of(case("typed-parts.jsonl", "qa"))
+    assert ([turn.content for turn in row.prompt], row.answers) == (["Name a colour."], ("Green.",))
+    with pytest.raises(InputError, match="needs a column for 'answer'"):
+        rows_of(source([{"messages": [{"role": "user", "content": "Hi"}], "wanted": "1"}], "qa"))
+
+
+def test_a_column_that_first_appears_late_in_a_file_gets_its_role(source):
+    early = [{"question": f"Q{number}", "answer": "1"} for number in range(250)]
+    late = {"question": "Metal?", "choices": ["Neon", "Zinc"], "answer": "Zinc", "split": "test"}
+    first, *_, last = rows_of(source([*early, late], "qa"))
+    assert (first.answers, last.prompt, last.answers, last.split) == (("1",), METALS, ("B",), "test")
+
+
+@pytest.mark.parametrize(("column", "other"), [("Type", "Train"), ("split", "main")])
+def test_test_rows_are_known_by_a_column_s_values_or_by_its_name(source, column, other):
+    rows = [{"question": f"Q{n}", "answer": "1", column: other if n < 250 else "test"} for n in range(252)]
+    assert [row.prompt for row in rows_of(source(rows, "qa")) if row.split] == ["Q250", "Q251"]
+
+
+def test_a_json_object_s_lists_are_its_splits(source):
+    parts = {name: [{"question": name, "answer": "1"}] for name in ("test", "train", "dev")}
+    rows = rows_of(source(json.dumps(parts, indent=1), "qa", "all.json"))
+    assert {row.prompt: row.split for row in rows} == {"test": "test", "train": "", "dev": "validation"}
+
+
+def test_a_split_s_name_may_run_on_into_another_word():
+    names = ("testmini.json", "devtest.csv", "数学测试集.jsonl", "数学训练集.jsonl", "测试题.csv")
+    assert list(map(split_named, names)) == ["test", "test", "test", "", ""]
+
+
+@pytest.mark.parametrize(
+    ("column", "answer", "proof"),
+    [
+        (
+            "solution",
+            r"So it is \boxed{3}.",
+            "Let $n = 2k$ for a whole number $k$. Then its square is $4k^2$.",
+        ),
+        ("answer", "3", "proof"),
+    ],
+)
+def test_a_proof_among_answers_is_left_out_and_gives_no_gold(source, column, answer, proof):
+    rows = [{"problem": f"P{n}", column: text} for n, text in enumerate((answer, answer, proof))]
+    usable, (problem,) = load_rows(source(rows, "qa"))
+    assert ([row.answers for row in usable], problem.category) == ([("3",), ("3",)], "no final answer")
+
+
+@pytest.mark.parametrize(
+    ("row", "prompt", "gold"),
+    [
+        (
+            {
+                "question": {"stem": "Metal?", "choices": [{"text": "Neon"}, {"text": "Zinc"}]},
+                "answerKey": "B",
+            },
+            METALS,
+            "B",
+        ),
+        ({"question": "Metal?", "answer0": "Neon", "answer1": "Zinc", "label": 0}, METALS, "A"),
+        ({"question": "Q", "long_answer": "It helps.", "final_decision": "yes"}, "Q", "yes"),
+        (
+            {"question": "Q", "answer": "x", "context": {"title": ["A", "B"], "sentences": [["a"], ["b"]]}},
+            "Q\n\nA\na\nB\nb",
+            "x",
+        ),
+    ],
+)
+def test_nested_questions_and_contexts_are_read_in_their_order(source, row, prompt, gold):
+    (read,) = rows_of(source([row], "qa"))
+    assert (read.prompt, read.answers) == (prompt, (gold,))
+
+
+def test_an_answer_that_is_called_not_preferred_is_the_rejected_one(source):
+    (row,) = rows_of(source("Question,Reply,Not preferred reply\nQ,fine,rude", "preference", "a.csv"))
+    assert (row.chosen, row.rejected) == ("fine", "rude")
+    asked, fine, rude = (
+        [{"role": r, "content": c}] for r, c in (("user", "Q"), ("ai", "fine"), ("ai", "rude"))
+    )
+    pair = {"input": {"messages": asked}, "preferred_output": fine, "non_preferred_output": rude}
+    (row,) = rows_of(source([pair], "preference"))
+    assert (row.prompt[0].content, row.chosen, row.rejected) == ("Q", "fine", "rude")

@@ -15,10 +15,13 @@ from workbench.data.layouts.options import gold_letter, read_options
 from workbench.data.numbers import quantity
 from workbench.data.reading import Reading
 from workbench.data.rows import PromptRow, QaRow, Row
+from workbench.data.solutions.marks import marked_answer
 from workbench.data.source import Record
-from workbench.data.statements import is_formula
+from workbench.data.statements import has_words, is_formula
 from workbench.system.translation import tr
 
+_LONGEST_BARE_ANSWER = 12  # in words
+_PLACEHOLDERS = ("proof", "notfound")  # NuminaMath's
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)+")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _WITH_POINT = re.compile(r"\d+\.\d+|[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3}(?:\.\d+)?")
@@ -33,8 +36,13 @@ class GoldColumn:
         names = list(dict.fromkeys(name for record in sample for name in record.fields))
         chosen = {role: name for role, name in reading.source.columns.items() if role != "completion"}
         self._layout = settle(guess_columns("qa", names, chosen), sample, chosen)
+        golds = [gold for record in sample for gold in _golds(Cells(record, self._layout.columns))[:1]]
+        self._are_solutions = 2 * sum(marked_answer(gold) is not None for gold in golds) > len(golds)
+        self._are_maths = 2 * sum(not has_words(gold) for gold in golds) > len(golds)
 
     def settled(self, row: Row, record: Record) -> Row:
+        if isinstance(row, QaRow) and self._has_no_answer(row, record):
+            raise LeftOut(tr("no final answer"), tr("its solution marks no final answer, as in a proof"))
         if isinstance(row, PromptRow) and (columns := self.columns(record)):
             return replace(row, extra={**row.extra, **columns})
         if isinstance(row, QaRow) and not row.options and self._has_decimal_commas(row.answers):
@@ -55,6 +63,13 @@ class GoldColumn:
         if self._has_decimal_commas(golds):
             return {"ground_truth": _one_or_list([*map(_with_point, golds)]), "decimal_comma": True}
         return {}
+
+    def _has_no_answer(self, row: QaRow, record: Record) -> bool:
+        """Where the other rows have one. A verifier would have to guess which formula of a proof is meant."""
+        gold = row.answers[0]
+        if self._are_solutions and len(gold.split()) > _LONGEST_BARE_ANSWER and has_words(gold):
+            return gold in _golds(Cells(record, self._layout.columns))
+        return self._are_maths and gold in _PLACEHOLDERS
 
     def _has_decimal_commas(self, golds: Sequence[str]) -> bool:
         return any(map(_is_in_doubt, golds)) and self._writes_decimal_commas

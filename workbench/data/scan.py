@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from hashlib import blake2b
@@ -46,8 +46,7 @@ def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | 
             if not (layout := _layout(reading, sample)):
                 continue
             golds = GoldColumn(reading, sample) if source.kind in ("qa", "prompt") else None
-            for record in chain(sample, records):
-                cells = Cells(record, layout.columns, layout.notation)
+            for record, cells in _with_cells(reading, layout, sample, records):
                 named = cells.prose("split")
                 split = record.split or split_named(named)
                 if part := reading.part_by_column:
@@ -69,6 +68,29 @@ def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | 
                     reading.unused_columns.update(cells.unused_columns())
                     reading.unused_fields.update(sorted(cells.unused_fields))
                     yield row
+
+
+def _with_cells(
+    reading: Reading, layout: Layout, sample: list[Record], rest: Iterator[Record]
+) -> Iterator[tuple[Record, Cells]]:
+    """In JSON, a column such as `tools` or `split` may first appear in any row. It then gets its role."""
+    known, batch = set(_column_names(sample)), sample
+    while batch:
+        if new := set(_column_names(batch)) - known:
+            known |= new
+            layout = _extended(layout, reading.source, [*sample, *batch], new)
+            reading.columns = layout.columns | reading.columns
+        yield from ((record, Cells(record, layout.columns, layout.notation)) for record in batch)
+        batch = list(islice(rest, SAMPLE))
+
+
+def _extended(layout: Layout, source: DataSource, records: list[Record], new: set[str]) -> Layout:
+    """The roles that are filled already keep their columns."""
+    kept = {**source.columns, **layout.columns}
+    guessed = guess_columns(source.kind, [*_column_names(records), *layout.columns.values()], kept)
+    columns = layout.columns | {role: name for role, name in guessed.items() if name in new}
+    settled = settle(columns, records, kept)
+    return settled._replace(notation=layout.notation) if "options" in layout.columns else settled
 
 
 def _row(kind: Kind, record: Record, cells: Cells) -> Row:
@@ -143,6 +165,10 @@ def _columns(source: DataSource, sample: list[Record]) -> dict[str, str]:
             error=first.error,
         )
     columns = guess_columns(source.kind, names, source.columns)
+    if missing_roles(source.kind, columns) == ["answer"] and any(
+        Cells(record, columns).last_answer("prompt") for record in sample
+    ):
+        columns["answer"] = columns["prompt"]
     if missing := missing_roles(source.kind, columns):
         present = ", ".join(map(repr, names[:20])) or "none"
         raise InputError(

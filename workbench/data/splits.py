@@ -7,13 +7,14 @@ from workbench.data.rows import SplitName
 
 _TRAINING = re.compile(r"train(ing)?(set|data)?|训练集?")
 _HELD_OUT: dict[SplitName, re.Pattern[str]] = {
-    "test": re.compile(r"(test(ing)?|h[eo]ldout)(set|data)?|测试集?"),
+    "test": re.compile(r"((dev|mini)?test(ing)?|h[eo]ldout)(set|data|mini|dev)?|测试集?"),
     "validation": re.compile(r"(val|valid|validation|dev|eval|evaluation)(set|data)?|验证集?"),
 }
 
 
 def _words(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", normalize("NFKC", name)).casefold()
+    spaced = re.sub("(训练|测试|验证)(?:集|数据)", r" \1 ", spaced)  # Chinese has no spaces.
     return re.split(r"[\W_\d]+", re.sub(r"(?<=h[eo]ld)[\W_]out", "out", spaced))
 
 

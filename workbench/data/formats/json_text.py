@@ -15,6 +15,7 @@ from workbench.data.formats.file import DataFile
 from workbench.data.formats.limits import DEEPEST_ROW, LONGEST_ROW, TOO_LONG
 from workbench.data.layouts.columns import is_known_name
 from workbench.data.source import Record
+from workbench.data.splits import is_training, split_named
 from workbench.system.nesting import is_deeper_than
 from workbench.system.translation import tr
 
@@ -86,7 +87,7 @@ def _too_deep(file: DataFile, number: int, value: Any, raw: str) -> Record | Non
 
 def _record(file: DataFile, number: int, value: Any) -> Record:
     if isinstance(value, dict):
-        return Record(file.name, number, value)
+        return Record(file.name, number, _lifted(value))
     if isinstance(value, str):
         return Record(file.name, number, {"text": value})
     if isinstance(value, list) and value and isinstance(value[0], dict):
@@ -94,10 +95,22 @@ def _record(file: DataFile, number: int, value: Any) -> Record:
     return file.broken(number, tr("it should be an object with named columns"), json.dumps(value))
 
 
+def _lifted(row: dict[str, Any]) -> dict[str, Any]:
+    """AI2 keeps the options inside a question, and OpenAI a pair's messages and tools inside its input."""
+    for outer, inner in (("question", "stem"), ("input", "messages")):
+        if isinstance(parts := row.get(outer), dict) and inner in parts:
+            row = {name: part for name, part in parts.items() if name != inner} | row | {outer: parts[inner]}
+    return row
+
+
 def read_json(file: DataFile, text: IO[str]) -> Iterator[Record]:
     """A list of rows, an object that holds one, a run of objects, or pandas' object of columns."""
-    for number, (value, raw) in enumerate(_rows(_Document(file, text)), 1):
-        yield file.undecodable(number, raw) or _checked(file, number, value, raw)
+    document = _Document(file, text)
+    for number, (value, raw) in enumerate(_rows(document), 1):
+        record = file.undecodable(number, raw) or _checked(file, number, value, raw)
+        if document.part and not record.error:
+            record = record._replace(fields={**record.fields, "split": document.part})
+        yield record
 
 
 def _rows(document: "_Document") -> Iterator[tuple[Any, str]]:
@@ -115,14 +128,19 @@ def _rows_of_object(document: "_Document") -> Iterator[tuple[Any, str]]:
     fields: dict[str, Any] = {}
     list_name = ""
     for name in document.names():
-        if not is_known_name(name) and document.holds_rows() and not any(map(is_known_name, fields)):
-            if list_name:
+        is_part = name.isalpha() and bool(is_training(name) or split_named(name))
+        if (
+            (is_part or not is_known_name(name))
+            and document.holds_rows()
+            and not any(map(is_known_name, fields))
+        ):
+            if list_name and not (is_part and document.part):
                 raise document.file.refuse(
                     "it holds rows under both '{first}' and '{second}'. Save each as a file",
                     first=list_name,
                     second=name,
                 )
-            list_name = name
+            list_name, document.part = name, name if is_part else ""
             yield from document.items()
         else:
             fields[name] = document.column()
@@ -158,6 +176,7 @@ class _Document:
 
     def __init__(self, file: DataFile, text: IO[str]) -> None:
         self.file, self._text = file, text
+        self.part = ""  # the name of the list being read, if that is "train", "test" or the like
         self._window, self._at = "", 0
         self._lines_before = self._rows = 0
 

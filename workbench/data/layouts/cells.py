@@ -5,6 +5,7 @@ import math
 import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import zip_longest
 from typing import Any
 
 import orjson
@@ -100,6 +101,10 @@ class Cells:
     def golds(self, role: str) -> tuple[str, ...]:
         """One answer or several. Each may be a number, true or false, or stand inside an object."""
         expected = tr("text or a list of texts")
+        if self._columns[role] == self._columns.get("prompt") and not isinstance(
+            self.text_or_chat(role), str
+        ):
+            return (self.last_answer(role),)
 
         def within(value: Any) -> list[Any]:
             if isinstance(value, Mapping) and (keys := [key for key in _GOLD_KEYS if key in value]):
@@ -116,6 +121,8 @@ class Cells:
         """All the text in a cell, be it a number, a list of paragraphs, or titles with their sentences."""
 
         def flat(value: Any) -> str:
+            if isinstance(value, Mapping) and all(isinstance(each, list) for each in value.values()):
+                value = [list(row) for row in zip_longest(*value.values())]  # each title with its sentences
             if isinstance(value, list | Mapping):
                 parts = map(flat, value.values() if isinstance(value, Mapping) else value)
                 return "\n".join(filter(None, parts))
@@ -161,6 +168,13 @@ class Cells:
         if turns is None:
             raise self.wrong(role, "should hold a list of messages, but holds text")
         return turns
+
+    def last_answer(self, role: str) -> str:
+        """The assistant's turn that ends a conversation, or "" if the cell holds anything else."""
+        with suppress(LeftOut):
+            if not isinstance(chat := self.text_or_chat(role), str):
+                return "".join(turn.text for turn in chat[-1:] if turn.role == "assistant")
+        return ""
 
     def history(self) -> tuple[Message, ...]:
         """Alpaca's earlier turns: a list of [question, answer] pairs."""

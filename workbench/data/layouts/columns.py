@@ -20,7 +20,7 @@ _PROMPT = _names(
 )
 _MESSAGES = _names("messages conversations conversation chat dialogue dialog 对话")
 _TEXT = _names("text content sentence review document body 文本 内容")
-_CHOSEN = _names("chosen chosenresponse responsechosen preferred accepted better good")
+_CHOSEN = _names("chosen chosenresponse responsechosen preferred preferredoutput accepted better good")
 _CONTEXT = {
     "input": _names("input context question query 输入"),
     "system": _names("system systemprompt"),
@@ -58,7 +58,9 @@ ROLES: dict[Kind, dict[str, tuple[str, ...]]] = {
     "preference": {
         "prompt": (*_PROMPT, *_MESSAGES),
         "chosen": _CHOSEN,
-        "rejected": _names("rejected rejectedresponse responserejected dispreferred worse bad"),
+        "rejected": _names(
+            "rejected rejectedresponse responserejected dispreferred nonpreferredoutput worse bad"
+        ),
         **_CONTEXT,
         **_BESIDE,
     },
@@ -66,11 +68,13 @@ ROLES: dict[Kind, dict[str, tuple[str, ...]]] = {
         "prompt": (*_PROMPT, *_MESSAGES, "text", "sentence", "ctx", "goal"),
         # A final answer outranks a worked solution.
         "answer": _names(
-            "groundtruth rewardmodel finalanswer answervalue expectedanswer correctanswer goldanswer "
-            "shortanswer answerkey answer answers goldenanswers gold answerindex answeridx correctoption "
-            "target solution output 答案"
+            "groundtruth rewardmodel finalanswer finaldecision answervalue expectedanswer correctanswer "
+            "goldanswer shortanswer answerkey answer answers goldenanswers gold answerindex answeridx "
+            "correctoption target solution output 答案"
         ),
-        "completion": _names("completion solution answercot rationale response answer reasoning explanation"),
+        "completion": _names(
+            "completion solution answercot rationale response answer reasoning explanation longanswer"
+        ),
         **_CONTEXT,
         **_LABEL,
         **_BESIDE,
@@ -103,7 +107,7 @@ _KNOWN = {
     for name in names
     if role not in _BESIDE | _LABEL
 }
-_FIRST_OPTION = re.compile(r"(?:option|opt|op|choice|ending|sol|选项)[a01]|a|answera")
+_FIRST_OPTION = re.compile(r"(?:option|opt|op|choice|ending|sol|选项)[a01]|a|answer[a0]")
 _PICKED_OPTION = _names("label correct cop key")
 
 

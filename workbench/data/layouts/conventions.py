@@ -12,6 +12,7 @@ from workbench.system.translation import joined, tr
 
 _BAD = ("false", "bad", "no", "0", "-1", "undesirable", "rejected", "down", "thumbs_down", "incorrect", "差")
 _GOOD = ("true", "good", "yes", "1", "desirable", "chosen", "up", "thumbs_up", "correct", "好")
+_LONGEST_SPLIT_NAME = 12
 
 
 class Layout(NamedTuple):
@@ -35,6 +36,8 @@ def settle(columns: Mapping[str, str], sample: Sequence[Record], corrections: Ma
     rows = [Cells(record, columns) for record in sample if not record.error]
     unfit = {"label": not _are_verdicts(rows), "split": _are_other_names(rows)}
     kept = {role: name for role, name in columns.items() if role in corrections or not unfit.get(role)}
+    if "split" not in kept and "split" not in corrections:
+        kept |= _split_by_values(sample, kept)
     questions, role = [], "answer" if "answer" in columns else "completion"
     for cells in rows if "options" in columns else ():
         with suppress(LeftOut):
@@ -74,5 +77,17 @@ def _are_verdicts(rows: Sequence[Cells]) -> bool:
 
 def _are_other_names(rows: Sequence[Cells]) -> bool:
     """A column such as `subset` more often names a topic than a split."""
-    names = {str(cells.value("split", "text")) for cells in rows if not cells.lacks("split")}
+    names = {cells.prose("split") for cells in rows if not cells.name("split").endswith("split")} - {""}
     return bool(names) and not any(is_training(name) or split_named(name) for name in names)
+
+
+def _split_by_values(sample: Sequence[Record], taken: Mapping[str, str]) -> dict[str, str]:
+    """A column of any name that says "train" of some rows, and only "test" or the like of the others."""
+    for column, first in sample[0].fields.items() if sample else ():
+        if column in taken.values() or not isinstance(first, str) or len(first) > _LONGEST_SPLIT_NAME:
+            continue
+        names = {str(record.fields.get(column) or "").strip() for record in sample} - {""}
+        are_splits = all(name.isalpha() and (is_training(name) or split_named(name)) for name in names)
+        if are_splits and any(map(is_training, names)):
+            return {"split": column}
+    return {}

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterable
 
+_GOOD = r"\b(chosen|preferred|accepted|better|best|good|winner|winning)\b|好|优"
 _HINTS = {
-    "chosen": r"\b(chosen|preferred|accepted|better|best|good|winner|winning)\b|好|优",
-    "rejected": r"\b(rejected|dispreferred|worse|worst|bad|poor|loser|losing)\b|差|拒",
+    # It comes first, so that it takes "not preferred".
+    "rejected": r"\b(rejected|dispreferred|worse|worst|bad|poor|loser|losing)\b|差|拒"
+    rf"|(\b(non|not|less|least)\W+|不)({_GOOD})",
+    "chosen": _GOOD,
     "prompt": r"\b(prompt|question|instruction|query|request)s?\b|问题|提问|指令",
     "completion": r"\b(answer|reply|response|completion|output)s?\b|回答|回复|答案",
 }
