@@ -9,6 +9,11 @@ _HASHES = re.compile(r"(?<!#)#{3,4}(?!#)")
 _ONLY_A_NUMBER = re.compile(r"[-−$]{0,2}[\d.,/]{0,60}\d%?")
 _NUMBERED_HEADING = re.compile(r"\**(?:\d++[.):] +\**[^\W\d]|(?i:step|case|part) \d)")
 _ANNOUNCEMENT = re.compile(r"answers?(?:\*\*)?(?: (?:is|are)\b:?| ?[:=])|答案[是为]?[:：]?", re.IGNORECASE)
+_WITHDRAWAL = re.compile(
+    r"\b(?:I was wrong|that(?:['’]s| is| was) (?:wrong|incorrect)|I made an? (?:mistake|error)|my mistake"
+    r"|wait,? (?:no|actually)|no,? wait)\b",
+    re.IGNORECASE,
+)
 _SENTENCE_END = re.compile(r"[.;](?=\s|$)(?<!\\right\.)(?<!\\;)|[。；]")
 _LATEX_WORD = re.compile(r"\\(?:text\w*|mbox|mathrm|begin|end) ?\{[^{}]{0,80}\}|\\[A-Za-z]+")
 _WORD = re.compile(r"(?!(?:sqrt|sin|cos|tan|log|exp|inf|abs)\b)\b[^\W\d_]{3}|[\u2e80-\u9fff]")
@@ -112,6 +117,8 @@ def _after_hashes(text: str) -> tuple[int, Statement] | None:
 
 def _announced(text: str) -> tuple[int, Statement] | None:
     for mark in reversed(list(_ANNOUNCEMENT.finditer(text))[-100:]):
+        if _WITHDRAWAL.search(text, mark.end()):
+            return None
         said = re.sub(r"^[\s*:]*+(?:(?:\$\$|\\\[)\s*\n\s*)?", "", text[mark.end() :])
         line, _, rest = said.partition("\n")
         if line.strip():

@@ -20,7 +20,11 @@ from workbench.rewards.verifiers.gold import gold_answers
 from workbench.system.errors import InputError, suggest
 from workbench.system.translation import tr
 
-_RESPONSE_COLUMNS = ("response", "completion", "prediction", "generation", "solutionstr", "output", "回答")
+# The last names may as well hold a dataset's own solution, so they count only if no other is there.
+_RESPONSE_COLUMNS = (
+    *("modelresponse", "modeloutput", "generatedtext", "response", "prediction", "predict"),
+    *("generation", "solutionstr", "completion", "output", "回答"),
+)
 _MOST_COLUMNS_OFFERED = 200
 _SAMPLE = 200  # records that the columns are guessed from
 
@@ -55,6 +59,8 @@ def read_responses(name: str, column: str = "", encoding: str = "") -> Iterator[
     for _, records in groupby(reading.records(), lambda record: record.file):
         sample = list(islice(records, _SAMPLE))
         golds = GoldColumn(reading, sample)
+        if not column:
+            _note_doubt(reading, sample[0].fields)
         for record in chain(sample, records):
             try:
                 if record.error:
@@ -67,6 +73,17 @@ def read_responses(name: str, column: str = "", encoding: str = "") -> Iterator[
             notices = reading.notices()
             yield response._replace(notices=tuple(notices[said:]))
             said = len(notices)
+
+
+def _note_doubt(reading: Reading, fields: Mapping[str, Any]) -> None:
+    scored = _first(fields, _RESPONSE_COLUMNS)
+    if other := _first({name: None for name in fields if name != scored}, _RESPONSE_COLUMNS):
+        message = tr(
+            "Column '{name}' is scored. If the responses are in '{other}', name that column.",
+            name=scored,
+            other=other,
+        )
+        reading.note(message)
 
 
 def text_columns(name: str) -> list[str]:

@@ -28,7 +28,12 @@ _LETTER = re.compile(
 _REASON = re.compile(r"[.;](?:\s|$)|\b(?:because|since|as|which|while|whereas)\b|, not\b")
 _CONCLUDING = re.compile(r"\b(?:so|therefore|thus|hence|(?:option|choice) is)\b", re.IGNORECASE)
 _AFFIRMED = re.compile(r"(?<!or )(?<!and )(?<!, )\b([A-Z])\)? is (?:the )?(?:correct|right|best|answer)\b")
-_DENIAL = re.compile(r"\b(?:not|neither|nor|never|wrong|incorrect)\b|n['’]t\b|不", re.IGNORECASE)
+_DENIAL = re.compile(
+    r"\b(?:not|cannot|neither|nor|never|wrong|incorrect|unlikely|except|other than|rule[ds]? out"
+    r"|(?:eliminat|exclud)(?:e|ed|ing))\b|n['’]t\b|不|排除",
+    re.IGNORECASE,
+)
+_WEIGHING = re.compile(r"\b(?:let(?: me| us|['’]s)|consider(?:ing)?|suppose|whether)\b", re.IGNORECASE)
 _ALTERNATIVE = re.compile(r"[ ,/]*+(?:(?:or|and|maybe|或|和) ?)*+\(?[A-Z]\b(?! (?!or\b|and\b)[a-z])")
 _LISTED = re.compile(r"^[ \t]*\(?([A-Z])[.):] *(\S.*)", re.MULTILINE)
 
@@ -100,7 +105,11 @@ def _picked(words: str, options: Sequence[str]) -> set[str]:
     *before, conclusion = _CONCLUDING.split(lines[-1])
     concluded = _mentioned(_REASON.split(conclusion)[0], options) if before else set()
     affirmed = _AFFIRMED.findall(_MARKUP.sub("", words[-_LONGEST_READ:]))
-    return concluded or _offered(set(affirmed), options) or _mentioned(words[-_LONGEST_READ:], options)
+    if picked := concluded or _offered(set(affirmed), options):
+        return picked
+    # A response that is cut off while it weighs its first option has not picked that.
+    mentioned = _mentioned(words[-_LONGEST_READ:], options)
+    return set() if len(mentioned) == 1 and _WEIGHING.search(words) else mentioned
 
 
 def _named(text: str, options: Sequence[str]) -> set[str]:

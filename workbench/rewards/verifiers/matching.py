@@ -28,7 +28,9 @@ def plain_words(text: str) -> list[str]:
     if not text.isascii():  # In pieces, because a long run of accents takes quadratic time.
         text = re.sub(r"\S{1,200}", lambda piece: normalize("NFKC", piece[0]), text)
     words = _WORD.findall(_PUNCTUATION.sub(r"\g<kept>", folded := _folded(text)))
-    return [word for word in words if word not in _ARTICLES] or words or folded.strip().rstrip(".").split()
+    # The last word is no article, as in "vitamin A".
+    kept = [word for word in words[:-1] if word not in _ARTICLES] + words[-1:]
+    return (words if _ARTICLES.issuperset(words) else kept) or folded.strip().rstrip(".").split()
 
 
 def _folded(text: str) -> str:
@@ -53,6 +55,8 @@ def agreement(answer: str, gold: str, match: Match) -> float:
     said, wanted = plain_words(answer), plain_words(gold)
     if not said or not wanted:
         return 0.0
+    if (said, wanted) in ((["yes"], ["true"]), (["no"], ["false"])):  # BoolQ stores its yes as true.
+        return 1.0
     if match == "substring":
         return float(f" {' '.join(wanted)} " in f" {' '.join(said)} ")
     if match == "exact" or said in _VERDICTS or wanted in _VERDICTS:

@@ -28,6 +28,8 @@ _BASE = re.compile(r"\d ?_ ?\{?(\d+)")
 _TIME_OR_PHRASE = re.compile(
     r"\d:\d\d.{0,12}[apAP]\.?[mM]|\\text ?\{(?! ?(?:and|or) ?\})[^{}]*\} ?\d.*\\text ?\{"
 )
+_CLOCK = re.compile(r"[12]?\d:[0-5]\d")
+_METRIC_UNIT = re.compile(r"\A-?[\d.,]+([kcm]?m|[km]?g|m?l)(?:\^\d)?\Z")  # 5 cm is not 5 m.
 _PLAIN_TO_LATEX = (
     (r",? ?\\text ?\{ ?(?:and|or) ?\}", ", "),
     (r"(?:(?<![\\a-z])sqrt|√) ?(?:\(([^()]*)\)|(\d+|[a-z]))", r"\\sqrt{\1\2}"),
@@ -70,7 +72,12 @@ class Maths(Verifier):
             return _word(answer) == word
         if (base := _BASE.findall(gold)) and _BASE.findall(answer) not in (base, []):
             return False
-        if any(map(_TIME_OR_PHRASE.search, (gold, answer))):
+        units = [
+            found[1] for each in (gold, answer) if (found := _METRIC_UNIT.search(_letters_and_signs(each)))
+        ]
+        if len(set(units)) > 1:
+            return False
+        if any(map(_TIME_OR_PHRASE.search, (gold, answer))) or all(map(_CLOCK.fullmatch, (gold, answer))):
             return _letters_and_signs(gold) == _letters_and_signs(answer)
         if "=" in gold and "=" in answer:  # x = 3 is not y = 3.
             return _equal(_latex(gold, None), _latex(answer, None), self._seconds)
