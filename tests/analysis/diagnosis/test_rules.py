@@ -89,6 +89,7 @@ FAULTS = [
         {"reward/mean": line(20, 200, 400, 20, 20, noise=5)},
         {"algorithm.learning_rate": 6e-5, "algorithm.learning_rate_schedule": "linear"},
     ),
+    ("reward-not-finite", PPO, {"reward/mean": [1, 5, np.nan]}, {"algorithm.learning_rate": 3e-5}),
     ("loss-not-finite", PPO, {"loss/total": [1, 5, np.nan]}, {"algorithm.learning_rate": 3e-5}),
     ("runaway-kl", RLHF, {"kl/reference": line(0, 90)}, {"algorithm.kl_coefficient": 0.8}),
     ("negative-kl", RLHF, {"kl/reference": line(0, -9)}, {}),

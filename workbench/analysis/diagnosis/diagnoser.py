@@ -33,6 +33,7 @@ RULES = (
     value.useless_critic,
     value.diverging_q_values,
     value.loss_not_finite,
+    value.reward_not_finite,
     preference.stuck_at_ln_2,
     preference.both_responses_falling,
     preference.overfitting,

@@ -129,3 +129,20 @@ def loss_not_finite(history: History) -> Finding | None:
         tr("An update overflowed, or a reward or an input was not finite."),
         Cure(tr("Lower the learning rate, and check the rewards and inputs."), scaled(history, RATE, 0.1)),
     )
+
+
+def reward_not_finite(history: History) -> Finding | None:
+    """In a log without a loss, it is the only sign of divergence."""
+    reward, step = history["reward/mean"], history.gaps.get("reward/mean")
+    if step is None or "loss/total" in history.gaps or (reward.steps > step).any():
+        return None
+    return Finding(
+        "reward-not-finite",
+        "error",
+        StepRange(len(reward.steps), int(step), None),
+        ("reward/mean",),
+        tr("The reward is no longer a number"),
+        tr("It is NaN or infinite from here to the end."),
+        tr("An update overflowed, or a reward or an input was not finite."),
+        Cure(tr("Lower the learning rate, and check the rewards and inputs."), scaled(history, RATE, 0.1)),
+    )
