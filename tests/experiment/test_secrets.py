@@ -57,6 +57,7 @@ def all_bytes(folder):
         ({"accounts": [{"db_passwd": "x"}]}, "accounts.0.db_passwd"),
         ({"headers": {"Authorization": "Basic dTpw"}}, "headers.Authorization"),
         ({"dsn": "host=a password=hunter22"}, "dsn"),
+        ({"wandb_key": "9f3a7c1e55d0b2a4"}, "wandb_key"),
     ],
 )
 def test_a_secret_among_an_environments_arguments_is_refused_with_the_cure(arguments, key):

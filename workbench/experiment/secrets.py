@@ -7,7 +7,7 @@ from typing import Any
 
 from workbench.experiment.settings import Document
 from workbench.system.errors import InputError
-from workbench.system.secrets import hide_tokens, is_secret_name, remember_secret
+from workbench.system.secrets import hide_tokens, is_secret_argument, remember_secret
 
 _REFERENCE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 
@@ -71,7 +71,11 @@ def _is_secret(key: str, value: Any) -> bool:
     if isinstance(value, str) and hide_tokens(value) != value:
         return True
     is_literal = type(value) is int or (isinstance(value, str) and value and not _REFERENCE.search(value))
-    return bool(is_literal) and key.startswith("task.env_args.") and is_secret_name(_last_name(key))
+    return (
+        bool(is_literal)
+        and key.startswith("task.env_args.")
+        and is_secret_argument(_last_name(key), str(value))
+    )
 
 
 def _last_name(key: str) -> str:

@@ -13,6 +13,8 @@ _LABEL = (
     r"|(?:api|access|auth|bearer|bot|hf|hub|refresh|session)[_ -]?token|(?:api|app|client)[_ -]?secret"
 )
 _SECRET_NAME = re.compile(rf"(?:{_LABEL})$|^(?:token|secret|pwd|auth|authorization|credentials?)$", re.I)
+_MAY_NAME_A_SECRET = re.compile(r"(?:key|token|secret|pass|pwd|credentials?)$", re.I)
+_RANDOM = re.compile(r"(?=.*\d[A-Za-z])(?=.*[A-Za-z]\d)[^\s<>/]{12,}")
 _SECRET_VARIABLE = re.compile(rf"(?:{_LABEL}|(?:^|_)(?:TOKEN|SECRET))$|_KEY$", re.I)
 _NO_WORD = re.compile(r".{12,}|(?=.*\d).{8,}", re.S)
 """A variable that holds a short word, such as `true`, would hide that word everywhere."""
@@ -40,9 +42,9 @@ listeners: list[Callable[[str], None]] = []
 """Each is told of every secret that is remembered."""
 
 
-def is_secret_name(name: str) -> bool:
-    """Whether an argument with this name holds a secret. `eos_token` and `sort_key` do not."""
-    return bool(_SECRET_NAME.search(name))
+def is_secret_argument(name: str, value: str) -> bool:
+    """By its name. Between `sort_key` and `wandb_key`, or `eos_token` and `lab_token`, the value decides."""
+    return bool(_SECRET_NAME.search(name) or (_MAY_NAME_A_SECRET.search(name) and _RANDOM.fullmatch(value)))
 
 
 def remember_secret(value: str) -> None:
