@@ -12,6 +12,7 @@ from tests.support import troubled_environments
 from tests.support.driving import choose, field, open_preset, press, type_into, until, wait, words
 from workbench.experiment.files.toml_files import read_experiment
 from workbench.experiment.registry import KINDS, algorithms_for
+from workbench.runs.run import RECORD_FILE
 from workbench.ui.setup.form import Form, Part
 
 
@@ -61,6 +62,16 @@ def test_a_tiny_rate_and_the_seeds_are_saved_and_opened_again(window, tmp_path, 
     press(window.setup, "Open…")
     wait(0)
     assert (field(window, "algorithm.learning_rate").text(), field(window, "seeds").text()) == ("1e-6", "0-4")
+
+
+def test_saving_does_not_write_over_a_run_s_own_experiment(window, tmp_path, monkeypatch):
+    (folder := tmp_path / "earlier").mkdir()
+    (folder / RECORD_FILE).write_text("{}")
+    (stored := folder / "experiment.toml").write_text("seed = 7")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(stored), ""))
+    open_preset(window, "cartpole-ppo")
+    press(window.setup, "Save…")
+    assert "not written over" in words(window) and stored.read_text() == "seed = 7"
 
 
 def test_a_file_with_a_misspelt_key_is_refused_in_place(window, tmp_path):

@@ -11,6 +11,7 @@ from workbench.experiment.files.toml_files import ExperimentFile, write_experime
 from workbench.experiment.search.files import write_sweep
 from workbench.experiment.search.sweep import Sweep
 from workbench.experiment.secrets import refuse_tokens
+from workbench.runs.inputs import refuse_overwriting
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
@@ -29,6 +30,7 @@ class ExperimentEditor(QWidget):
 
     def __init__(self, runs_model: RunsModel, draft: Draft) -> None:
         super().__init__()
+        self._store = runs_model.store
         self.panels = Panels(runs_model, draft)
         self.panels.changed.connect(self._refresh)
         self.name = named(QLineEdit(), tr("The run's name"), "name")
@@ -125,6 +127,7 @@ class ExperimentEditor(QWidget):
             return
         try:
             refuse_tokens((resolved.base if isinstance(resolved, Sweep) else resolved.experiment).document())
+            refuse_overwriting([Path(name)], self._store.runs())
             if isinstance(resolved, Sweep):
                 write_sweep(Path(name), resolved, to_share=True)
             else:
