@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import numpy as np
+import pandas
 import pytest
 
 from workbench.data.checks import check_data
@@ -367,3 +369,28 @@ def test_an_answer_that_is_called_not_preferred_is_the_rejected_one(source):
     pair = {"input": {"messages": asked}, "preferred_output": fine, "non_preferred_output": rude}
     (row,) = rows_of(source([pair], "preference"))
     assert (row.prompt[0].content, row.chosen, row.rejected) == ("Q", "fine", "rude")
+
+
+def test_arrays_that_pandas_wrote_into_a_csv_keep_their_items_apart(source):
+    def as_csv(kind, **cells):
+        return rows_of(source(pandas.DataFrame([cells]).to_csv(index=False), kind, "a.csv"))[0]
+
+    row = as_csv("qa", question="Metal?", choices=np.array(["Neon", "Zinc"], object), answer="Option B")
+    assert (row.prompt, row.answers) == (METALS, ("B",))
+    spans = {"text": np.array(["Paris", "it's (Paris)"], object), "answer_start": np.array([5, 0], "int32")}
+    assert as_csv("qa", question="Q", answers=spans).answers == ("Paris", "it's (Paris)")
+    fine, rude = (
+        np.array([{"role": "user", "content": "Q"}, {"role": "assistant", "content": text}])
+        for text in ("fine", "rude")
+    )
+    pair = as_csv("preference", chosen=fine, rejected=rude)
+    assert (pair.chosen, pair.rejected) == ("fine", "rude")
+
+
+@pytest.mark.parametrize(
+    ("column", "labels"),
+    [("label", ("WAHR", "FALSCH", "WAHR")), ("label", ("good", "bad", "n/a")), ("is_correct", (1, 0, 1))],
+)
+def test_a_bad_label_is_known_as_a_spreadsheet_spells_it(source, column, labels):
+    table = f"prompt;completion;{column}\n" + "".join(f"Q{n};A {n};{each}\n" for n, each in enumerate(labels))
+    assert [row.prompt for row in rows_of(source(table, "text", "a.csv"))] == ["Q0", "Q2"]

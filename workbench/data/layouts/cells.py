@@ -1,17 +1,14 @@
 """Taking a record's values by role, with a precise message when one is missing or of the wrong type."""
 
-import ast
 import math
-import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import zip_longest
 from typing import Any
 
-import orjson
-
 from workbench.data.layouts.chats import read_messages, read_tools, read_transcript
 from workbench.data.layouts.columns import option_columns, plain_name
+from workbench.data.layouts.printed import parse_printed
 from workbench.data.rows import Message, Prompt
 from workbench.data.source import Record
 from workbench.system.translation import marked, tr
@@ -250,13 +247,8 @@ class Cells:
             return value
         if not "".join(value[:40].split()).startswith(openings):
             return value
-        for parse in (orjson.loads, ast.literal_eval):
-            with (
-                suppress(ValueError, SyntaxError, TypeError, RecursionError),
-                warnings.catch_warnings(action="ignore"),
-            ):
-                parsed = parse(value)
-                # Text may be JSON by chance, as when a model is taught to answer with it.
-                if openings != ("[{",) or {"role", "from"} & set(parsed[0]):
-                    return parsed
-        return value
+        parsed = parse_printed(value)
+        # Text may be JSON by chance, as when a model is taught to answer with it.
+        first = parsed[0] if isinstance(parsed, list) and parsed else None
+        are_messages = isinstance(first, Mapping) and {"role", "from"} & set(first)
+        return parsed if openings != ("[{",) or are_messages else value

@@ -51,7 +51,7 @@ ROLES: dict[Kind, dict[str, tuple[str, ...]]] = {
         "messages": _MESSAGES,
         "text": _TEXT,
         **_CONTEXT,
-        **_LABEL,
+        "label": (*_LABEL["label"], "iscorrect"),
         **_BESIDE,
     },
     "prompt": {"prompt": (*_PROMPT, *_MESSAGES, *_TEXT, "chosen"), **_CONTEXT, **_BESIDE},

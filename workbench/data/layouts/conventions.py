@@ -12,6 +12,16 @@ from workbench.system.translation import joined, tr
 
 _BAD = ("false", "bad", "no", "0", "-1", "undesirable", "rejected", "down", "thumbs_down", "incorrect", "差")
 _GOOD = ("true", "good", "yes", "1", "desirable", "chosen", "up", "thumbs_up", "correct", "好")
+# A spreadsheet saves TRUE and FALSE in its own language.
+_SPELLINGS = {
+    **dict.fromkeys(("falsch", "faux", "falso", "onwaar", "falskt", "fałsz", "ложь"), "false"),
+    **dict.fromkeys(
+        ("wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "sant", "prawda", "истина"), "true"
+    ),
+    **dict.fromkeys(("n/a", "#n/a", "na", "nan", "null", "-", "?"), ""),
+    "是": "yes",
+    "否": "no",
+}
 _LONGEST_SPLIT_NAME = 12
 
 
@@ -26,9 +36,8 @@ def is_bad(cells: Cells) -> bool:
 
 
 def _label(cells: Cells) -> str:
-    return (
-        "" if cells.lacks("label") else str(cells.value("label", "text")).strip().lower().removesuffix(".0")
-    )
+    label = cells.prose("label").strip().lower().removesuffix(".0")
+    return _SPELLINGS.get(label, label)
 
 
 def settle(columns: Mapping[str, str], sample: Sequence[Record], corrections: Mapping[str, str]) -> Layout:

@@ -59,7 +59,7 @@ def _place_in(names: Iterable[object], gold: str) -> int | None:
 
 
 def _by_label(gold: str, options: Options) -> int | None:
-    label = gold.strip("(). ")
+    label = re.sub(r"(?i)^(?:option|choice|选项) ?", "", gold).strip("(). ")
     place = _place_in(options.labels, label)
     return _place_in(LETTERS[: len(options.texts)], label) if place is None else place
 

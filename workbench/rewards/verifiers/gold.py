@@ -1,15 +1,13 @@
 """Finding a row's gold answers among its columns."""
 
-import ast
 import math
-import warnings
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from workbench.data.layouts.cells import Cells, LeftOut
 from workbench.data.layouts.columns import ROLES, plain_name
+from workbench.data.layouts.printed import parse_printed
 from workbench.data.solutions.marks import marked_answer
 from workbench.data.source import Record
 
@@ -63,13 +61,7 @@ def gold_answers(columns: Mapping[str, Any]) -> tuple[str, ...]:
 def unpacked(value: Any) -> Any:
     """A table's cell holds a list or a dictionary as text."""
     packed = isinstance(value, str) and value.startswith(('["', "['", '{"', "{'"))
-    if packed and len(value) <= _LONGEST_PACKED_CELL:
-        with (
-            suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
-            warnings.catch_warnings(action="ignore"),
-        ):
-            return ast.literal_eval(value)
-    return value
+    return parse_printed(value) if packed and len(value) <= _LONGEST_PACKED_CELL else value
 
 
 def _is_blank(value: Any) -> bool:
