@@ -307,6 +307,20 @@ def test_test_rows_are_known_by_a_column_s_values_or_by_its_name(source, column,
     assert [row.prompt for row in rows_of(source(rows, "qa")) if row.split] == ["Q250", "Q251"]
 
 
+@pytest.mark.parametrize(
+    ("train", "test"),
+    [
+        ({"extra_info": {"split": "train"}}, {"extra_info": {"split": "test"}}),
+        ({"is_test": False}, {"is_test": True}),
+        ({"isTrain": 1}, {"isTrain": 0}),
+    ],
+)
+def test_test_rows_are_known_by_a_flag_or_a_nested_mark(source, train, test):
+    rows = [{"question": f"Q{n}", "answer": "1"} | mark for n, mark in enumerate([test, train, test])]
+    assert [row.split for row in rows_of(source(rows, "qa"))] == ["test", "", "test"]
+    assert [row.split for row in rows_of(source(rows[::2], "qa"))] == ["", ""]
+
+
 def test_a_json_object_s_lists_are_its_splits(source):
     parts = {name: [{"question": name, "answer": "1"}] for name in ("test", "train", "dev")}
     rows = rows_of(source(json.dumps(parts, indent=1), "qa", "all.json"))

@@ -47,6 +47,7 @@ def test_a_gold_is_what_its_rationale_marks(score_file):
         ("math", "5 cm", r"\boxed{5 \text{ m}}", False),
         ("math", "5 cm", r"\boxed{5 \text{ cm}}", True),
         ("choice", "B", "All except B", False),
+        ("choice", "B", "Vitamin B is needed", False),
         ("choice", "B", "B can be ruled out.", False),
         ("choice", "B", "Let me consider option B first. It is a", False),
         ("choice", "B", "Let me consider each one.\nThe answer is B.", True),

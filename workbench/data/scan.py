@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from hashlib import blake2b
@@ -16,7 +16,7 @@ from workbench.data.layouts.conversion import ROW_READERS
 from workbench.data.reading import Reading
 from workbench.data.rows import CodeRow, Kind, QaRow, Row, RowProblem, as_chat, prompt_text, response_messages
 from workbench.data.source import DataSource, Record
-from workbench.data.splits import split_named
+from workbench.data.splits import split_marked, split_named
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 
@@ -46,9 +46,11 @@ def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | 
             if not (layout := _layout(reading, sample)):
                 continue
             golds = GoldColumn(reading, sample) if source.kind in ("qa", "prompt") else None
+            has_marks = "split" not in source.columns and not _is_all_held_out(sample)
             for record, cells in _with_cells(reading, layout, sample, records):
                 named = cells.prose("split")
                 split = record.split or split_named(named)
+                split = split or (split_marked(record.fields) if has_marks else "")
                 if part := reading.part_by_column:
                     if plain_name(named) != plain_name(part):
                         continue
@@ -68,6 +70,11 @@ def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | 
                     reading.unused_columns.update(cells.unused_columns())
                     reading.unused_fields.update(sorted(cells.unused_fields))
                     yield row
+
+
+def _is_all_held_out(sample: Sequence[Record]) -> bool:
+    """Then it is a test file, and whoever names it as their dataset has chosen to train on it."""
+    return all(split_marked(record.fields) for record in sample)
 
 
 def _with_cells(

@@ -1,6 +1,8 @@
 """Telling a dataset's training part from its validation and test parts, by their names."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 from unicodedata import normalize
 
 from workbench.data.rows import SplitName
@@ -29,5 +31,19 @@ def split_named(name: str) -> SplitName:
             break
         for split, pattern in _HELD_OUT.items():
             if pattern.fullmatch(word):
+                return split
+    return ""
+
+
+def split_marked(fields: Mapping[str, Any]) -> SplitName:
+    """Of a row without a split column: by a flag such as `is_test`, or by verl's `extra_info.split`."""
+    for name, value in fields.items():
+        if isinstance(value, dict) and isinstance(value.get("split"), str):
+            return split_named(value["split"])
+        if name[:2].lower() == "is" and len(words := _words(name)) == 2 and words[0] == "is":
+            flag = str(value).strip().lower()
+            if is_training(words[1]) and flag in ("false", "0", "no"):
+                return "test"
+            if flag in ("true", "1", "yes") and (split := split_named(words[1])):
                 return split
     return ""

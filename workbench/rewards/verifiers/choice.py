@@ -25,6 +25,10 @@ _LETTER = re.compile(
     r"(?<![\w'’°.-])(?:[B-HJ-Z]|[AI](?! (?!or\b|and\b|is\b|because\b)[^\W\d]))(?![\w'’+-]|\.\w)"
     r"|(?<=[\u3400-\u9fff])[A-Z](?![A-Za-z])|(?<=\()[a-z](?=\))"
 )
+# A letter after a noun, as in "vitamin B", is part of a name.
+_PART_OF_A_NAME = re.compile(
+    r"\b(?i:vitamin|hepatitis|type|plan|group|class|grade|point|figure|phase|series|protein) [A-Z]\b"
+)
 _REASON = re.compile(r"[.;](?:\s|$)|\b(?:because|since|as|which|while|whereas)\b|, not\b")
 _CONCLUDING = re.compile(r"\b(?:so|therefore|thus|hence|(?:option|choice) is)\b", re.IGNORECASE)
 _AFFIRMED = re.compile(r"(?<!or )(?<!and )(?<!, )\b([A-Z])\)? is (?:the )?(?:correct|right|best|answer)\b")
@@ -144,7 +148,9 @@ def _mentioned(text: str, options: Sequence[str]) -> set[str]:
             whole = rf"(?<![\w.,/-]){re.escape(option)}(?![\w/]|[.,]\d)"
             text, count = re.subn(whole, " ", text, flags=re.IGNORECASE)
             mentioned |= {letter} if count else set()
-    mentioned |= _offered({letter.upper() for letter in _LETTER.findall(text)}, options)
+    mentioned |= _offered(
+        {letter.upper() for letter in _LETTER.findall(_PART_OF_A_NAME.sub(" ", text))}, options
+    )
     return set() if len(mentioned) == 1 and _DENIAL.search(text) else mentioned
 
 
