@@ -88,6 +88,8 @@ class Record(Worded, BaseModel):
     heartbeat: float = 0.0
     """When its trainer last wrote this record."""
     resumption: Resumption | None = None
+    backend: str = ""
+    """What `training.backend` came to: torch or compiled. Empty where the algorithm has no such choice."""
     device: str = ""
     device_note: str = ""
     memory_used: Count = 0

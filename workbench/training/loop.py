@@ -110,7 +110,7 @@ class Loop:
         if start.checkpoint:
             self._trainer.restore(_MEMBER, start.checkpoint)
         start.commit()
-        reproducibility.record_circumstances(start, inputs, device.label)
+        reproducibility.record_circumstances(start, inputs, device.label, self._trainer.backend)
         for notice in notices:
             writer.notify(notice)
         writer.say(f"Training seed {writer.record.seed} on {device.label}. {device.note}".strip())

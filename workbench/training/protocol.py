@@ -75,6 +75,8 @@ class Trainer(ABC):
     """Built as `Trainer(context)`. Raising InputError there refuses the experiment."""
 
     device: "Device"
+    backend = ""
+    """Which implementation trains, where the algorithm has several. The run records it."""
     evaluates_first = False
     """Whether the run also begins with an evaluation."""
     batch_recorder: "BatchRecorder | None" = None

@@ -17,7 +17,7 @@ from workbench.training.fingerprints import file_fingerprints, is_code
 from workbench.training.protocol import Context, load_family
 from workbench.training.start_point import Start
 
-_LIBRARIES = ("torch", "numpy", "gymnasium", "transformers", "trl", "peft", "accelerate")
+_LIBRARIES = ("torch", "numba", "numpy", "gymnasium", "transformers", "trl", "peft", "accelerate")
 
 
 @cache
@@ -82,13 +82,14 @@ def _instruction_set() -> str:
     return next((name for feature, name in names.items() if __cpu_features__.get(feature)), "DEFAULT")
 
 
-def record_circumstances(start: Start, inputs: dict[str, str], device: str) -> None:
+def record_circumstances(start: Start, inputs: dict[str, str], device: str, backend: str) -> None:
     writer, before, torch = start.writer, start.writer.record, sys.modules.get("torch")
     now = {
         "versions": versions(),
         "machine": f"{platform.system()} {platform.machine()} {_instruction_set()}",
         "threads": torch.get_num_threads() if torch else 1,
         "device": device,
+        "backend": backend,
     }
     differing = [name for name, value in now.items() if (getattr(before, name) or value) != value]
     differing = [name for name in differing if torch or name != "threads"]
