@@ -1,9 +1,9 @@
 """Small experiments and bare trainers for the control tests."""
 
 from pathlib import Path
-from pkgutil import resolve_name
 
-from workbench.experiment.registry import algorithm_of
+from workbench.control.trainers.trainer import ControlTrainer
+from workbench.experiment.documents import with_values
 from workbench.experiment.validation import validate
 from workbench.runs.store import RunStore
 from workbench.training.protocol import Context
@@ -21,6 +21,8 @@ QUICK = {
     "gail": {"envs": 2, "rollout_steps": 32, "epochs": 2, "minibatch_size": 32},
 }
 REWARD_LEARNERS = [name for name in QUICK if name not in ("bc", "gail")]
+BACKENDS = ("torch", "compiled")
+COMPILED = [name for name in REWARD_LEARNERS if name != "trpo"]
 
 
 def world(name):
@@ -35,19 +37,23 @@ def quick(name, env="CartPole-v1", steps=192, task=None, training=None, **algori
     }
 
 
-def build(document, seeds=(0,)):
-    experiment = validate(document)
-    return resolve_name(algorithm_of(experiment).trainer)(Context(experiment, tuple(seeds), RunStore()))
+def build(document, seed=0, backend=None):
+    """A trainer without a run folder. Its `learner` is the algorithm."""
+    experiment = validate(with_values(document, {"training.backend": backend} if backend else {}))
+    return ControlTrainer(Context(experiment, (seed,), RunStore()))
+
+
+def plain(document):
+    return build(document, backend="torch").learner
 
 
 def run_bare(trainer):
-    """Train without run folders, and return each member's updates."""
-    history = [[] for _ in trainer.seeds]
+    """Train to the end, and return the updates."""
+    history = []
 
     def report(updates):
-        for member, update in updates.items():
-            history[member].append(update)
-        return [member for member in trainer.members if trainer.steps[member] < trainer.training.steps]
+        history.extend(updates.values())
+        return [0] if trainer.step < trainer.setup.total_steps else []
 
     trainer.train(report)
     return history

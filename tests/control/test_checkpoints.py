@@ -55,14 +55,15 @@ def test_an_exported_policy_picks_the_same_actions_with_torch_alone(train, tmp_p
 
 
 def test_a_reloaded_agent_is_the_one_that_trained_normaliser_and_all(tmp_path):
-    trainer = build(AGENTS["nested"])
+    trainer = build(AGENTS["nested"], backend="torch")
     run_bare(trainer)
     trainer.save(0, tmp_path)
-    observations = np.random.default_rng(0).normal([0, 1000, 1000, 0], [0, 50, 50, 1], (1, 30, 4)).astype("f")
-    features, agent = trainer.features(observations), Agent.load(tmp_path)
-    assert features.abs().max() < 5
-    np.testing.assert_allclose(agent.outputs(observations[0]), trainer.actor(features).detach()[0], atol=1e-5)
-    np.testing.assert_allclose(agent.values(observations[0]), trainer.values(features).detach()[0], atol=1e-5)
+    observations = np.random.default_rng(0).normal([0, 1000, 1000, 0], [0, 50, 50, 1], (30, 4)).astype("f")
+    ppo, agent = trainer.learner, Agent.load(tmp_path)
+    features = ppo.normaliser.observations(observations)
+    assert abs(features).max() < 5
+    np.testing.assert_allclose(agent.outputs(observations), ppo.actor.predict(features), atol=1e-5)
+    np.testing.assert_allclose(agent.values(observations), ppo.critic.predict(features)[:, 0], atol=1e-5)
 
 
 def test_evaluating_a_checkpoint_repeats_the_runs_figure_and_more_episodes_refine_it(train):

@@ -3,6 +3,7 @@
 import gymnasium as gym
 import numpy as np
 from gymnasium import spaces
+from gymnasium.envs.classic_control import CartPoleEnv
 
 
 class OneState(gym.Env):
@@ -75,21 +76,18 @@ class Signal(gym.Env):
 
 
 class Poisoned(OneState):
-    """Gives a reward of NaN in the environment that was first reset with the seed `start`."""
-
-    poisoned = False
-
-    def __init__(self, start):
-        super().__init__(life=4)
-        self.start = start
-
-    def reset(self, *, seed=None, options=None):
-        self.poisoned |= seed == self.start
-        return super().reset(seed=seed)
-
     def step(self, action):
         observation, _, *rest = super().step(action)
-        return observation, np.nan if self.poisoned else float(action), *rest
+        return observation, np.nan, *rest
+
+
+class Demanding(OneState):
+    def __init__(self, start):
+        super().__init__()
+
+
+class OwnCartPole(CartPoleEnv):
+    """As a user's own code, it has no compiled twin."""
 
 
 class OldApi(OneState):

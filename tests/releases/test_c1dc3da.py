@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from safetensors.numpy import load_file
 
-from tests.jobs.resuming.breaking import fork
+from tests.jobs.resuming.breaking import fork, resume
 from tests.releases import freeze
 from tests.releases.freeze import RUNS, command
 from workbench import api
@@ -130,6 +130,16 @@ def test_control_runs_resume_to_the_same_curves_in_workers(tmp_path, monkeypatch
     assert main(["--runs-dir", str(RUNS), "resume", *ids, "--trust-code"]) == 0
     for id in ids:
         assert_same_curves(freeze.curves(id), EXPECTED["resumed"][id])
+
+
+def test_control_runs_resume_to_the_same_curves_in_plain_torch_too(tmp_path, monkeypatch):
+    enter(shutil.copytree(FROZEN, tmp_path / "in torch"), monkeypatch)
+    runs = [Run(RUNS / id) for id in EXPECTED["resumed"] if Run(RUNS / id).record().kind == "control"]
+    for run in resume(runs, {"training.backend": "torch"}, trust_code=True):
+        if run in runs:
+            assert run.record().backend == "torch" and "restarted" not in " ".join(run.record().notices)
+            assert_same_curves(freeze.curves(run.id), EXPECTED["resumed"][run.id])
+    assert len({run.record().algorithm for run in runs}) == 8
 
 
 def test_a_continuous_policy_keeps_its_std_when_the_training_state_was_deleted(tmp_path, monkeypatch):

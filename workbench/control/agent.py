@@ -43,7 +43,7 @@ class AgentSpec(BaseModel):
 
 @dataclass(frozen=True)
 class Perceptron:
-    """Layers of (weight [..., inputs, outputs], bias [..., 1, outputs]): one network, or a stack."""
+    """Layers of (weight [inputs, outputs], bias [outputs])."""
 
     layers: Sequence[tuple[Array, Array]]
     activation: Activation

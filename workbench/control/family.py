@@ -13,7 +13,9 @@ from workbench.control.envs.factory import find_spec, probe
 from workbench.control.envs.spaces import Spaces
 from workbench.control.rollouts import demonstrations
 from workbench.control.rollouts.evaluation import Evaluator
+from workbench.control.trainers.backends import choose_backend
 from workbench.experiment.control import settings
+from workbench.experiment.control.algorithms import ControlAlgorithm
 from workbench.experiment.control.experiment import (
     FALLBACK_EPISODE_STEPS,
     FEWEST_FINAL_EPISODES,
@@ -25,20 +27,22 @@ from workbench.runs.metrics.log import Metrics
 from workbench.runs.run import Run
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
+from workbench.training.devices import choose_device
 from workbench.training.fingerprints import hash_files
 from workbench.training.protocol import Context
 
 
 def check(context: Context) -> None:
-    from workbench.training.devices import choose_device
-
     experiment = cast(ControlExperiment, context.experiment)
     task, algorithm = experiment.task, experiment.algorithm
-    choose_device(experiment.training.device)
+    if experiment.training.device != "auto":  # Looking for a GPU imports torch.
+        choose_device(experiment.training.device)
     spaces = probe(task)
     if reason := why_unfit(algorithm_of(experiment), algorithm, spaces):
         raise InputError(reason, "algorithm.name")
-    _check_memory(experiment, spaces, len(context.seeds))
+    if isinstance(algorithm_of(experiment), ControlAlgorithm):
+        choose_backend(experiment, spaces)
+    _check_memory(experiment, spaces)
     if isinstance(algorithm, settings.ImitationSettings):
         demonstrations.find_source(algorithm, context.store)
     if not task.max_episode_steps and not find_spec(task.env).max_episode_steps:
@@ -82,7 +86,7 @@ def export(run: Run, checkpoint: Checkpoint, folder: Path, adapter: bool) -> Non
     write_policy(run, checkpoint, folder)
 
 
-def _check_memory(experiment: ControlExperiment, spaces: Spaces, members: int) -> None:
+def _check_memory(experiment: ControlExperiment, spaces: Spaces) -> None:
     """Refuse what plainly cannot fit, since the system would kill the process without a word."""
     algorithm, observations = experiment.algorithm, spaces.observations
     if not isinstance(algorithm, settings.NetworkSettings):
@@ -99,13 +103,12 @@ def _check_memory(experiment: ControlExperiment, spaces: Spaces, members: int) -
         floats["rollout_steps"] = (
             algorithm.envs * algorithm.rollout_steps * (4 * observations.columns + sum(sizes))
         )
-    needed, present = 4 * members * sum(floats.values()), psutil.virtual_memory().total
+    needed, present = 4 * sum(floats.values()), psutil.virtual_memory().total
     if needed > present:
         raise InputError(
             "This needs at least {needed:,.0f} GB, and the machine has {present:,.0f} GB. Lower this "
-            "setting{detail}.",
+            "setting.",
             f"algorithm.{max(floats, key=floats.__getitem__)}",
             needed=needed / 2**30,
             present=present / 2**30,
-            detail=", or train fewer seeds at once" if members > 1 else "",
         )

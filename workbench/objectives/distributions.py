@@ -1,7 +1,6 @@
 """Distributions over actions, without the checks that make torch.distributions slow on small batches."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,8 +24,8 @@ class Categorical:
         """KL(self ‖ other), exactly."""
         return (self.logprobs.exp() * (self.logprobs - other.logprobs)).sum(-1)
 
-    def map(self, change: Callable[[Tensor], Tensor]) -> "Categorical":
-        return Categorical(change(self.logprobs))
+    def __getitem__(self, rows: Tensor | slice) -> "Categorical":
+        return Categorical(self.logprobs[rows])
 
 
 @dataclass(frozen=True)
@@ -49,8 +48,8 @@ class Gaussian:
         shift = (self.mean - other.mean) / other.log_std.exp()
         return (((2 * log_ratio).exp() - 1 + shift.square()) / 2 - log_ratio).sum(-1)
 
-    def map(self, change: Callable[[Tensor], Tensor]) -> "Gaussian":
-        return Gaussian(change(self.mean), change(self.log_std))
+    def __getitem__(self, rows: Tensor | slice) -> "Gaussian":
+        return Gaussian(self.mean[rows], self.log_std[rows])
 
 
 Distribution = Categorical | Gaussian

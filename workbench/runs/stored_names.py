@@ -24,20 +24,6 @@ LOG_STD = "log_spread"
 
 # A control checkpoint's state.safetensors
 EPISODE_STATE = "bookmark"
-TRAINER_PARTS = {
-    "actor": "actor",
-    "critic": "critic",
-    "critic_optimizer": "critic_optimiser",
-    "discriminator": "discriminator",
-    "discriminator_optimizer": "discriminator_optimiser",
-    "inputs": "inputs",
-    "online": "online",
-    "optimizer": "optimiser",
-    "replay": "replay",
-    "reward_scale": "reward_scale",
-    "target": "target",
-}
-"""The prefix of each saved part's arrays, by the trainer's attribute that holds the part."""
 
 # The earliest language checkpoints
 OPTIMIZER_FILE = "optimiser.pt"

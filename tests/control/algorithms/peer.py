@@ -1,16 +1,22 @@
 """The Stable-Baselines3 model that has the same settings as an experiment."""
 
+from functools import partial
+
 import torch
 from sb3_contrib import TRPO
 from stable_baselines3 import A2C, DQN, PPO
 from stable_baselines3.common.env_util import make_vec_env
+
+from workbench.control.envs.factory import make_environment
 
 
 def build_peer(experiment):
     ours = experiment.algorithm
     shared = {
         "policy": "MlpPolicy",
-        "env": make_vec_env(experiment.task.env, getattr(ours, "envs", 1), seed=experiment.seed),
+        "env": make_vec_env(
+            partial(make_environment, experiment.task), getattr(ours, "envs", 1), seed=experiment.seed
+        ),
         "learning_rate": _schedule(ours.learning_rate, ours.learning_rate_schedule),
         "gamma": ours.gamma,
         "policy_kwargs": {

@@ -85,5 +85,5 @@ def test_a_broken_demonstration_is_named_by_file_line_and_field(env, step, words
     )
     (file := tmp_path / "shown.jsonl").write_text(f"{json.dumps(good)}\n\n{json.dumps(step)}\n")
     with pytest.raises(InputError) as refusal:
-        demonstrations.read_file(file, build(quick("ppo", env)).spaces)
+        demonstrations.read_file(file, build(quick("ppo", env)).setup.spaces)
     assert "shown.jsonl" in str(refusal.value) and words in str(refusal.value)

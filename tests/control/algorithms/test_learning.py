@@ -1,15 +1,18 @@
-"""Every control preset, trained to its end on seeds 0-4 and judged by its last checkpoint."""
+"""Every control preset, trained to its end on each back end, and judged by its last checkpoint."""
 
+from itertools import product
 from statistics import median
 
 import gymnasium as gym
 import numpy as np
 import pytest
 
+from tests.control.building import BACKENDS
 from workbench.control.checkpoints import open_saved
 from workbench.experiment.files.presets import list_presets
 
-SEEDS = range(5)
+SEEDS = range(100, 105)
+"""None of them was used to tune a preset."""
 TARGETS = {
     "cartpole-reinforce": (450, None),
     "cartpole-ppo": (475, 100_000),
@@ -27,7 +30,8 @@ IMITATORS = ("cartpole-bc", "cartpole-gail")
 
 def final_returns(preset, runs):
     returns = [run.record().summary["eval/return"] for run in runs]
-    print(f"\n{preset}: {runs[-1].record().step:,} steps, returns {np.round(returns, 3).tolist()}")
+    last = runs[-1].record()
+    print(f"\n{preset}, {last.backend}: {last.step:,} steps, returns {np.round(returns, 3).tolist()}")
     return returns
 
 
@@ -40,10 +44,12 @@ def test_every_control_preset_has_a_target():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("preset", TARGETS)
-def test_a_preset_reaches_its_target(preset, train):
+@pytest.mark.parametrize(("preset", "backend"), [*product(TARGETS, BACKENDS)])
+def test_a_preset_reaches_its_target(preset, backend, train):
+    if (preset, backend) == ("cartpole-trpo", "compiled"):
+        pytest.skip("TRPO has no compiled back end")
     target, budget = TARGETS[preset]
-    runs = train(preset, seeds=SEEDS)
+    runs = train(preset, {"training.backend": backend}, seeds=SEEDS)
     assert (min if preset == "cartpole-ppo" else median)(final_returns(preset, runs)) >= target
     assert budget is None or all(run.record().step <= budget for run in runs)
 
@@ -80,9 +86,9 @@ def test_the_oracle_knows_the_published_optima():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("preset", TABULAR)
-def test_q_learning_comes_within_five_percent_of_the_optimum_on_every_seed(preset, train):
-    runs = train(preset, seeds=SEEDS)
+@pytest.mark.parametrize(("preset", "backend"), [*product(TABULAR, BACKENDS)])
+def test_q_learning_comes_within_five_percent_of_the_optimum_on_every_seed(preset, backend, train):
+    runs = train(preset, {"training.backend": backend}, seeds=SEEDS)
     sampled, task = final_returns(preset, runs), runs[0].experiment().task
     limit = task.max_episode_steps or gym.spec(task.env).max_episode_steps
     states = np.arange(gym.make(task.env).observation_space.n, dtype=np.float32)[:, None]

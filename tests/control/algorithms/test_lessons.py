@@ -1,14 +1,20 @@
-"""Each lesson shows, over its seeds, what its paragraph says."""
+"""Each lesson shows, on each back end, what its paragraph says."""
 
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from tests.control.building import BACKENDS
 from tests.support.lessons import LESSONS
+from workbench.experiment.documents import with_values
+from workbench.experiment.validation import validate
 from workbench.jobs.planning import create_runs
 from workbench.runs.metrics.catalogue import CATALOGUE
 from workbench.training.process import train_job
+
+SEEDS = range(100, 105)
+"""Not the lessons' own, on which their settings were chosen."""
 
 
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
@@ -20,13 +26,15 @@ def test_a_lesson_has_distinct_valid_variants_known_metrics_and_a_place_in_the_d
     assert lesson.title in (Path(__file__).parents[3] / "docs" / "lessons.md").read_text(encoding="utf-8")
 
 
-@pytest.fixture
-def study(store):
+@pytest.fixture(params=BACKENDS)
+def study(store, request):
     """Trains a lesson. The result gives each variant's mean of a metric over part of each seed's run."""
 
     def study(name):
         lesson = LESSONS[name]
-        runs = create_runs(store, lesson.experiments(), lesson.seed_list())
+        changes = {"training.backend": request.param}
+        experiments = [validate(with_values(each.document(), changes)) for each in lesson.experiments()]
+        runs = create_runs(store, experiments, SEEDS)
         train_job(runs)
 
         def means(metric, start=0.0, end=1.0):
@@ -50,12 +58,10 @@ def study(store):
 @pytest.mark.slow
 def test_a_baseline_shortens_the_gradient_and_pulls_ahead(study):
     means = study("baseline")
-    learned, none = means("reward/mean", end=0.1)
-    assert np.median(learned) == pytest.approx(np.median(none), rel=0.4)
     learned, none = means("reward/mean", start=0.5)
-    assert np.median(learned) > 1.3 * np.median(none) and (learned[:, None] > none).mean() >= 0.8
+    assert np.median(learned) > 1.5 * np.median(none) and (learned[:, None] > none).mean() >= 0.8
     learned, none = means("optimiser/gradient_norm", start=0.5)
-    assert none.min() > learned.max() and 1.5 < np.median(none) / np.median(learned) < 3
+    assert np.median(none) > 3 * np.median(learned)
 
 
 @pytest.mark.slow

@@ -30,7 +30,7 @@ from workbench.system.errors import InputError
         (quick("ppo", world("Words")), "task.env", "part ['name'] is a Text space"),
         (quick("q-learning", world("Vast")), "task.env", "Split it into a Tuple"),
         (quick("ppo", world("Switches")), "task.env", "MultiBinary(3)"),
-        (quick("ppo", world("Poisoned")), "task.env", "missing 1 required positional argument: 'start'"),
+        (quick("ppo", world("Demanding")), "task.env", "missing 1 required positional argument: 'start'"),
         (quick("ppo", "FrozenLake-v1", task={"env_args": {"slippery": 0}}), "task.env_args", "'is_slippery'"),
         (quick("ppo", "FrozenLake-v1", task={"env_args": {"map_name": "5x5"}}), "task.env_args", "5x5"),
         (quick("dqn", "Pendulum-v1"), "algorithm.name", "actions are continuous"),
@@ -95,11 +95,11 @@ def test_any_continuous_action_reaches_the_environment_inside_its_space(dtype):
 
 def test_bins_follow_the_bounds_and_where_there_are_none_what_random_play_reaches():
     trainer = build(quick("q-learning", bins=4))
-    position, velocity, *_ = trainer.bins.edges
+    position, velocity, *_ = trainer.learner.layout.bins.edges
     assert (
         position.tolist() == pytest.approx([-2.4, 0, 2.4]) and -2 < velocity[0] < -0.3 < 0.3 < velocity[2] < 2
     )
-    bins = Bins(trainer.spaces.observations, np.tile([-1.0, 0, 1], (4, 1)))
+    bins = Bins(trainer.setup.spaces.observations, np.tile([-1.0, 0, 1], (4, 1)))
     assert bins.state([-9, -0.5, 0, 9]) == (0, 1, 2, 3)
 
 

@@ -1,12 +1,14 @@
 import threading
 import time
 
+import numpy as np
 import pytest
 
-from tests.control.building import QUICK
+from tests.control.building import BACKENDS, COMPILED, QUICK
 from tests.jobs.resuming.breaking import assert_same, broken_off, fork, notices, points, resume, weights
 from tests.jobs.resuming.experiments import experiment, walk
 from workbench.control.agent import Agent
+from workbench.experiment.documents import with_values
 from workbench.experiment.validation import validate
 from workbench.jobs.planning import create_runs
 from workbench.system.errors import InputError
@@ -23,10 +25,13 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("case", CASES)
-def test_a_run_that_stops_crashes_and_resumes_equals_an_unbroken_one(train, case):
+@pytest.mark.parametrize(
+    ("case", "backend"),
+    [(case, each) for case in CASES for each in BACKENDS if each == "torch" or CASES[case][0] in COMPILED],
+)
+def test_a_run_that_stops_crashes_and_resumes_equals_an_unbroken_one(train, case, backend):
     name, env, settings = CASES[case]
-    document = experiment(name, env, **settings)
+    document = with_values(experiment(name, env, **settings), {"training.backend": backend})
     unbroken = train(document)[-1:]
     with broken_off(150, algorithm=name):
         runs = train(document, may_fail=True)[-1:]
@@ -39,6 +44,21 @@ def test_a_run_that_stops_crashes_and_resumes_equals_an_unbroken_one(train, case
         assert_same(run, whole)
         assert run.record().summary == whole.record().summary
         assert run.checkpoints().best().step == whole.checkpoints().best().step
+
+
+@pytest.mark.parametrize("backends", [BACKENDS, BACKENDS[::-1]], ids=" to ".join)
+@pytest.mark.parametrize("name", COMPILED)
+def test_a_run_resumes_on_the_other_back_end_with_all_its_state(train, name, backends):
+    first, second = ({"training.backend": backend} for backend in backends)
+    document = experiment(name, **({} if name == "q-learning" else NORMALISED))
+    (unbroken,) = train(document, first)
+    with broken_off(150):
+        (run,) = train(document, first, may_fail=True)
+    resume([run], second)
+    assert run.record().backend == backends[1] and "a change of backend" in notices(run)
+    assert "restarted" not in notices(run) and points(run).keys() == points(unbroken).keys()
+    for metric, theirs in points(unbroken).items():
+        np.testing.assert_allclose(points(run)[metric], theirs, rtol=1e-3, atol=2e-5, err_msg=metric)
 
 
 def test_one_of_several_seeds_resumes_alone_even_from_a_step_that_was_due_an_evaluation(train):

@@ -1,1 +1,1 @@
-"""The control algorithms, one to a file."""
+"""The control algorithms in plain PyTorch, one to a file. `trainers/trainer.py` calls them."""

@@ -7,49 +7,60 @@ import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
+from workbench.control.agent import Agent
 from workbench.control.algorithms.ppo import Ppo
 from workbench.control.envs.spaces import Array
-from workbench.control.networks.optimizers import Adam
+from workbench.control.networks.modules import Discriminator
+from workbench.control.networks.updates import averaged
 from workbench.control.rollouts import demonstrations
-from workbench.control.rollouts.collector import Rollout
-from workbench.control.trainers.base import ControlContext
-from workbench.control.trainers.network import Measures, averaged
+from workbench.control.rollouts.batches import estimate_advantages
+from workbench.control.rollouts.rollout import Rollout
+from workbench.control.trainers.setup import Setup
+from workbench.control.trainers.state import Parts
 from workbench.experiment.control.settings import GailSettings
+from workbench.runs.metrics.log import Metrics
+from workbench.training.protocol import Update
 
 
-class Gail(Ppo[GailSettings]):
-    def __init__(self, context: ControlContext[GailSettings]) -> None:
-        super().__init__(context)
-        self.expert = demonstrations.load(context, self.spaces)
-        self.discriminator = self.network(
-            "discriminator", 1, head_gain=1.0, extra_inputs=self.spaces.actions.size
+class Gail:
+    def __init__(self, setup: Setup[GailSettings]) -> None:
+        self.setup, self.settings = setup, setup.settings
+        self.expert = demonstrations.load(setup.context, setup.spaces)
+        self.ppo = Ppo(setup)
+        self.discriminator = Discriminator(setup)
+        self.optimizer = torch.optim.Adam(
+            self.discriminator.parameters(), self.settings.discriminator_learning_rate, eps=1e-5, fused=True
         )
-        self.discriminator_optimizer = Adam([self.discriminator], max_gradient_norm=0)
 
-    def iterate(self) -> Measures:
-        rollout = self.collect_rollout()
-        measures = self.fit_discriminator(rollout)
-        rewards = self.imitation_rewards(rollout)
+    def iterate(self, step: int) -> Update:
+        ppo = self.ppo
+        rollout = ppo.collector.collect(ppo.act, self.settings.rollout_steps)
+        metrics = self.update_discriminator(rollout)
         # From here on the environment's reward is gone: the collector alone keeps it, for the curve.
-        rollout = replace(rollout, rewards=rewards.reshape(rollout.rewards.shape))
-        measures |= self.improve(self.prepare(rollout))
-        return measures | {"imitation/reward": rewards.mean(1)} | self.expert.measures(len(self.seeds))
+        rollout = replace(rollout, rewards=self.imitation_rewards(rollout))
+        ppo.normaliser.rewards.observe(rollout)
+        batch = estimate_advantages(ppo.normaliser(rollout), ppo.actor, ppo.critic, self.settings)
+        metrics |= ppo.update(batch, step)
 
-    def fit_discriminator(self, rollout: Rollout) -> Measures:
-        settings, members = self.settings, np.arange(len(self.seeds))[:, None]
-        played, steps = rollout.rewards[0].size, []
+        metrics |= {"imitation/reward": float(rollout.rewards.mean())} | self.expert.metrics()
+        return Update(step + rollout.size, ppo.collector.episode_metrics() | metrics)
+
+    def update_discriminator(self, rollout: Rollout) -> Metrics:
+        settings, random, logged = self.settings, self.ppo.random, []
         for _ in range(settings.discriminator_steps):
-            drawn = np.stack(
-                [random.integers(played, size=settings.minibatch_size) for random in self.random]
+            rows = np.divmod(
+                random.integers(rollout.size, size=settings.minibatch_size), settings.rollout_steps
             )
-            samples = (members, *np.divmod(drawn, settings.rollout_steps))
-            own = self.logits(rollout.observations[samples], rollout.actions[samples])
-            expert = self.logits(*self.expert.sample(settings.minibatch_size, self.random))
-            loss = -(logsigmoid(expert) + logsigmoid(-own)).mean(1) / 2
-            self.discriminator_optimizer.minimize(loss, [settings.discriminator_learning_rate])
-            accuracy = torch.cat([expert > 0, own < 0], dim=1).float().mean(1)
-            steps.append({"loss/discriminator": loss.detach(), "imitation/discriminator_accuracy": accuracy})
-        return averaged(steps)
+            own = self.logits(rollout.observations[rows], rollout.actions[rows])
+            expert = self.logits(*self.expert.sample(settings.minibatch_size, random))
+            loss = -(logsigmoid(expert) + logsigmoid(-own)).mean() / 2
+
+            self.optimizer.zero_grad()
+            loss.backward()
+            self.optimizer.step()
+            accuracy = torch.cat([expert > 0, own < 0]).float().mean()
+            logged.append({"loss/discriminator": loss.detach(), "imitation/discriminator_accuracy": accuracy})
+        return averaged(logged)
 
     @torch.no_grad()
     def imitation_rewards(self, rollout: Rollout) -> Array:
@@ -58,14 +69,20 @@ class Gail(Ppo[GailSettings]):
         return rewards[self.settings.imitation_reward].cpu().numpy()
 
     def logits(self, observations: Array, actions: Array) -> Tensor:
-        """log D - log(1 - D), [members, samples], where D is the chance that a step is the expert's."""
-        space = self.spaces.actions
-        # Unclipped actions would give the policy away, since the expert's are recorded as they were taken.
-        taken = (
-            actions[..., None] == np.arange(space.size)
-            if space.discrete
-            else actions.clip(space.low, space.high)
-        )
-        action_features = self.tensor(taken.astype(np.float32).reshape(len(actions), -1, space.size))
-        inputs = torch.cat([self.features(observations), action_features], dim=-1)
-        return self.discriminator(inputs).squeeze(-1)
+        space, device = self.setup.spaces.actions, self.discriminator.device
+        if space.discrete:
+            actions = actions[..., None] == np.arange(space.size)
+        else:
+            # Unclipped actions would give the policy away, since the expert's were recorded clipped.
+            actions = actions.clip(space.low, space.high)
+        features = torch.from_numpy(self.ppo.normaliser.observations(observations)).to(device)
+        return self.discriminator(features, torch.from_numpy(actions.astype(np.float32)).to(device))
+
+    def agent(self) -> Agent:
+        return self.ppo.agent()
+
+    def parts(self) -> Parts:
+        return self.ppo.parts() | {
+            "discriminator": self.discriminator,
+            "discriminator_optimizer": self.optimizer,
+        }

@@ -1,81 +1,105 @@
 """Proximal policy optimisation (Schulman et al., 2017), with the paper's three objectives."""
 
-from typing import TypeVar
-
 import torch
 from torch import Tensor
 from torch.nn.functional import mse_loss
 
 from workbench.control.agent import Agent
-from workbench.control.networks.optimizers import Adam
-from workbench.control.networks.schedules import scheduled
-from workbench.control.trainers.base import ControlContext
-from workbench.control.trainers.network import Measures, averaged
-from workbench.control.trainers.policy import ActorCritic, Batch
-from workbench.control.trainers.state import SavedState, State, copies
+from workbench.control.envs.spaces import Array
+from workbench.control.networks.modules import Actor, Critic
+from workbench.control.networks.normalisation import Normaliser
+from workbench.control.networks.schedules import KlPenalty, scheduled
+from workbench.control.networks.updates import averaged, clip_gradient, set_learning_rate
+from workbench.control.rollouts.batches import Batch, estimate_advantages, minibatches, update_metrics
+from workbench.control.rollouts.collector import Collector
+from workbench.control.trainers.setup import Setup
+from workbench.control.trainers.snapshots import policy_agent
+from workbench.control.trainers.state import Parts
 from workbench.experiment.control.settings import ProximalSettings
 from workbench.objectives.advantages import standardised
-from workbench.objectives.policy import adapted_kl_coefficient, clipped_surrogate
+from workbench.objectives.policy import clipped_surrogate
+from workbench.runs.metrics.log import Metrics
+from workbench.training.protocol import Update
 
-S = TypeVar("S", bound=ProximalSettings, covariant=True)
 
+class Ppo:
+    def __init__(self, setup: Setup[ProximalSettings]) -> None:
+        self.setup, self.settings = setup, setup.settings
+        self.normaliser = Normaliser(setup.spaces.observations, self.settings)
+        self.collector = Collector(setup, self.settings.envs, self.normaliser)
+        self.actor, self.critic = Actor(setup), Critic(setup)
+        parameters = [*self.actor.parameters(), *self.critic.parameters()]
+        self.optimizer = torch.optim.Adam(parameters, eps=1e-5, fused=True)
+        self.kl_penalty = KlPenalty(self.settings.kl_coef, self.settings.target_kl)
+        self.random = setup.stream("minibatches")
 
-class Ppo(ActorCritic[S]):
-    def __init__(self, context: ControlContext[S]) -> None:
-        super().__init__(context, context.settings.minibatch_size)
-        self.optimizer = Adam([self.actor, self.critic], self.settings.max_gradient_norm)
-        self.beta = torch.full((len(self.seeds),), self.settings.kl_coef, device=self.device.torch)
+    def iterate(self, step: int) -> Update:
+        rollout = self.collector.collect(self.act, self.settings.rollout_steps)
+        self.normaliser.rewards.observe(rollout)
+        batch = estimate_advantages(self.normaliser(rollout), self.actor, self.critic, self.settings)
+        metrics = self.update(batch, step)
+        return Update(step + rollout.size, self.collector.episode_metrics() | metrics)
 
-    def iterate(self) -> Measures:
-        return self.improve(self.prepare(self.collect_rollout()))
+    def act(self, observations: Array, noise: Array) -> Array:
+        return self.actor.sample(self.normaliser.observations(observations), noise)
 
-    def improve(self, batch: Batch) -> Measures:
-        settings, rates = self.settings, self.rates()
-        clip_range = scheduled(settings.clip_range, settings.clip_schedule, self.progress(self.members[0]))
-        steps = []
-        for minibatch in self.minibatches(batch, settings.epochs, settings.minibatch_size):
+    def update(self, batch: Batch, step: int) -> Metrics:
+        """Several epochs of gradient steps on one rollout."""
+        settings, logged = self.settings, []
+        set_learning_rate(self.optimizer, self.setup.learning_rate(step))
+        clip_range = scheduled(settings.clip_range, settings.clip_schedule, self.setup.progress(step))
+        for minibatch in minibatches(batch, settings.epochs, settings.minibatch_size, self.random):
             losses = self.losses(minibatch, clip_range)
-            norm = self.optimizer.minimize(losses["loss/total"], rates)
-            steps.append(
-                {name: loss.detach() for name, loss in losses.items()} | {"optimiser/gradient_norm": norm}
-            )
+            self.optimizer.zero_grad()
+            losses["loss/total"].backward()
+            norm = clip_gradient(self.optimizer, settings.max_gradient_norm)
+            self.optimizer.step()
+            losses["optimiser/gradient_norm"] = norm
+            logged.append({name: value.detach() for name, value in losses.items()})
 
-        with torch.no_grad():
-            policy = self.policy(batch.features)
-            ratios = (policy.log_prob(batch.actions) - batch.old_logprobs).exp()
-            measures = averaged(steps) | self.diagnose(batch, policy)
-            measures["policy/clip_fraction"] = ((ratios - 1).abs() > clip_range).float().mean(1)
-            if settings.objective == "penalty":
-                measures["kl/coefficient"] = self.beta
-                self.beta = adapted_kl_coefficient(
-                    self.beta, batch.old_policy.kl(policy).mean(1), settings.target_kl
-                )
-        return measures
-
-    def state(self, member: int) -> State:
-        return super().state(member) | copies({"beta": self.beta[member]})
-
-    def load_state(self, member: int, agent: Agent, saved: SavedState | None) -> None:
-        super().load_state(member, agent, saved)
-        if saved and "algorithm.kl_coef" not in self.context.changed:
-            saved.copy_into({"beta": self.beta[member]})
+        metrics = averaged(logged) | self.measure(batch, clip_range)
+        if settings.objective == "penalty":
+            metrics["kl/coefficient"] = self.kl_penalty.beta
+            self.kl_penalty.adapt(metrics["kl/update"])
+        return metrics
 
     def losses(self, batch: Batch, clip_range: float) -> dict[str, Tensor]:
-        """Each member's losses on one minibatch."""
         settings = self.settings
-        policy = self.policy(batch.features)
-        ratios = (policy.log_prob(batch.actions) - batch.old_logprobs).exp()
+        policy = self.actor(batch.observations)
+        ratios = (policy.log_prob(batch.actions) - batch.old_log_probs).exp()
         advantages = standardised(batch.advantages) if settings.normalise_advantages else batch.advantages
         match settings.objective:
-            case "clip":
+            case "clip":  # min(r A, clip(r, 1 - ε, 1 + ε) A)
                 surrogate = clipped_surrogate(ratios, advantages, clip_range)
             case "penalty":
-                surrogate = ratios * advantages - self.beta[:, None] * batch.old_policy.kl(policy)
+                surrogate = ratios * advantages - self.kl_penalty.beta * batch.old_policy.kl(policy)
             case "plain":
                 surrogate = ratios * advantages
-        policy_loss = -surrogate.mean(1)
-        value_loss = mse_loss(self.values(batch.features), batch.value_targets, reduction="none").mean(1)
+        policy_loss = -surrogate.mean()
+        value_loss = mse_loss(self.critic(batch.observations), batch.value_targets)
         total = policy_loss + settings.value_coef * value_loss
         if settings.entropy_coef:
-            total = total - settings.entropy_coef * policy.entropy().mean(1)
+            total = total - settings.entropy_coef * policy.entropy().mean()
         return {"loss/total": total, "loss/policy": policy_loss, "loss/value": value_loss}
+
+    @torch.no_grad()
+    def measure(self, batch: Batch, clip_range: float) -> Metrics:
+        """How far the update moved the policy."""
+        policy = self.actor(batch.observations)
+        ratios = (policy.log_prob(batch.actions) - batch.old_log_probs).exp()
+        clipped = ((ratios - 1).abs() > clip_range).float().mean().item()
+        return update_metrics(batch, policy, self.normaliser.rewards.unit) | {"policy/clip_fraction": clipped}
+
+    def agent(self) -> Agent:
+        return policy_agent(self.setup, self.normaliser, self.actor, self.critic)
+
+    def parts(self) -> Parts:
+        return {
+            "normaliser": self.normaliser,
+            "collector": self.collector,
+            "actor": self.actor,
+            "critic": self.critic,
+            "optimizer": self.optimizer,
+            "kl_penalty": self.kl_penalty,
+            "random": self.random,
+        }

@@ -2,72 +2,127 @@
 
 import torch
 from torch import Tensor
+from torch.nn.functional import mse_loss
+from torch.nn.utils import parameters_to_vector
 
-from workbench.control.networks.optimizers import Adam
-from workbench.control.trainers.base import ControlContext
-from workbench.control.trainers.network import Measures, averaged
-from workbench.control.trainers.policy import ActorCritic, Batch
+from workbench.control.agent import Agent
+from workbench.control.envs.spaces import Array
+from workbench.control.networks.modules import Actor, Critic
+from workbench.control.networks.normalisation import Normaliser
+from workbench.control.networks.updates import averaged, clip_gradient, set_learning_rate
+from workbench.control.rollouts.batches import Batch, estimate_advantages, minibatches, update_metrics
+from workbench.control.rollouts.collector import Collector
+from workbench.control.trainers.setup import Setup
+from workbench.control.trainers.snapshots import policy_agent
+from workbench.control.trainers.state import Parts
 from workbench.experiment.control.settings import TrpoSettings
 from workbench.objectives.advantages import standardised
 from workbench.objectives.policy import conjugate_gradient
+from workbench.runs.metrics.log import Metrics
+from workbench.training.protocol import Update
 
 _SHRINK = 0.8
 _TRIES = 10
 
 
-class Trpo(ActorCritic[TrpoSettings]):
-    def __init__(self, context: ControlContext[TrpoSettings]) -> None:
-        super().__init__(context, context.settings.envs * context.settings.rollout_steps)
-        self.optimizer = Adam([self.critic], self.settings.max_gradient_norm)
+class Trpo:
+    def __init__(self, setup: Setup[TrpoSettings]) -> None:
+        self.setup, self.settings = setup, setup.settings
+        self.normaliser = Normaliser(setup.spaces.observations, self.settings)
+        self.collector = Collector(setup, self.settings.envs, self.normaliser)
+        self.actor, self.critic = Actor(setup), Critic(setup)
+        self.optimizer = torch.optim.Adam(self.critic.parameters(), eps=1e-5, fused=True)
+        self.random = setup.stream("minibatches")
 
-    def iterate(self) -> Measures:
-        batch = self.prepare(self.collect_rollout())
-        measures = self.improve_policy(batch) | self.fit_critic(batch) | self.diagnose(batch)
-        return measures | {"loss/total": measures["loss/policy"] + measures["loss/value"]}
+    def iterate(self, step: int) -> Update:
+        rollout = self.collector.collect(self.act, self.settings.rollout_steps)
+        self.normaliser.rewards.observe(rollout)
+        batch = estimate_advantages(self.normaliser(rollout), self.actor, self.critic, self.settings)
+        metrics = self.update_actor(batch) | self.update_critic(batch, step)
 
-    def improve_policy(self, batch: Batch) -> Measures:
-        settings, weights = self.settings, self.actor.weights.clone().requires_grad_()
-        advantages = standardised(batch.advantages) if settings.normalise_advantages else batch.advantages
+        metrics["loss/total"] = metrics["loss/policy"] + metrics["loss/value"]
+        with torch.no_grad():
+            metrics |= update_metrics(batch, self.actor(batch.observations), self.normaliser.rewards.unit)
+        return Update(step + rollout.size, self.collector.episode_metrics() | metrics)
 
-        def gain_and_kl(candidate: Tensor) -> tuple[Tensor, Tensor]:
-            policy = self.policy(batch.features, candidate)
-            ratios = (policy.log_prob(batch.actions) - batch.old_logprobs).exp()
-            return (ratios * advantages).mean(1), batch.old_policy.kl(policy).mean(1)
+    def act(self, observations: Array, noise: Array) -> Array:
+        return self.actor.sample(self.normaliser.observations(observations), noise)
 
-        gain, kl = gain_and_kl(weights)
-        (gradient,) = torch.autograd.grad(gain.sum(), weights, retain_graph=True)
-        (kl_gradient,) = torch.autograd.grad(kl.sum(), weights, create_graph=True)
+    def update_actor(self, batch: Batch) -> Metrics:
+        """A step along the natural gradient, as long as the KL limit allows."""
+        settings, parameters = self.settings, list(self.actor.parameters())
+        gain, kl = self.gain_and_kl(batch)
+        gradient = _flat_gradient(gain, parameters)
+        kl_gradient = _flat_gradient(kl, parameters, create_graph=True)
 
         def fisher_product(vector: Tensor) -> Tensor:
             # The Fisher matrix is the Hessian of the KL, so its product is a gradient of a gradient.
-            (product,) = torch.autograd.grad((kl_gradient * vector).sum(), weights, retain_graph=True)
-            return product + settings.damping * vector
+            return _flat_gradient(kl_gradient @ vector, parameters) + settings.damping * vector
 
         direction = conjugate_gradient(fisher_product, gradient, settings.conjugate_steps)
         # To second order, a step s spends a KL of s·Fs / 2.
-        curvature = (direction * fisher_product(direction)).sum(1, keepdim=True)
-        full_step = direction * (2 * settings.max_kl / curvature).sqrt()
-
-        with torch.no_grad():
-            gain, taken = gain.detach(), torch.zeros_like(gain)
-            for share in (_SHRINK**attempt for attempt in range(_TRIES)):
-                candidate = weights + share * full_step
-                new_gain, new_kl = gain_and_kl(candidate)
-                accepted = (taken == 0) & (new_kl < settings.max_kl) & (new_gain > gain)
-                self.actor.weights[accepted] = candidate[accepted]
-                taken, gain = taken.masked_fill(accepted, share), torch.where(accepted, new_gain, gain)
-                if taken.all():
-                    break
+        full_step = direction * (2 * settings.max_kl / (direction @ fisher_product(direction))).sqrt()
+        share, new_gain = self.line_search(batch, full_step, gain.item())
         return {
-            "loss/policy": -gain,
-            "policy/step_fraction": taken,
-            "optimiser/gradient_norm": torch.linalg.vector_norm(gradient, dim=1),
+            "loss/policy": -new_gain,
+            "policy/step_fraction": share,
+            "optimiser/gradient_norm": gradient.norm().item(),
         }
 
-    def fit_critic(self, batch: Batch) -> Measures:
-        steps, rates = [], self.rates()
-        for minibatch in self.minibatches(batch, self.settings.epochs, self.settings.minibatch_size):
-            loss = (self.values(minibatch.features) - minibatch.value_targets).square().mean(1)
-            self.optimizer.minimize(loss, rates)
-            steps.append({"loss/value": loss.detach()})
-        return averaged(steps)
+    def gain_and_kl(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        advantages = batch.advantages
+        if self.settings.normalise_advantages:
+            advantages = standardised(advantages)
+        policy = self.actor(batch.observations)
+        ratios = (policy.log_prob(batch.actions) - batch.old_log_probs).exp()
+        return (ratios * advantages).mean(), batch.old_policy.kl(policy).mean()
+
+    @torch.no_grad()
+    def line_search(self, batch: Batch, full_step: Tensor, old_gain: float) -> tuple[float, float]:
+        """Shorten the step until it gains and stays within the limit. Returns its share and its gain."""
+        start = parameters_to_vector(self.actor.parameters())
+        for share in (_SHRINK**attempt for attempt in range(_TRIES)):
+            self.move_actor_to(start + share * full_step)
+            gain, kl = self.gain_and_kl(batch)
+            if kl < self.settings.max_kl and gain > old_gain:
+                return share, gain.item()
+        self.move_actor_to(start)
+        return 0.0, old_gain
+
+    def move_actor_to(self, vector: Tensor) -> None:
+        parameters = list(self.actor.parameters())
+        for parameter, values in zip(parameters, vector.split([p.numel() for p in parameters]), strict=True):
+            parameter.copy_(values.view_as(parameter))
+
+    def update_critic(self, batch: Batch, step: int) -> Metrics:
+        settings, logged = self.settings, []
+        set_learning_rate(self.optimizer, self.setup.learning_rate(step))
+        for minibatch in minibatches(batch, settings.epochs, settings.minibatch_size, self.random):
+            loss = mse_loss(self.critic(minibatch.observations), minibatch.value_targets)
+            self.optimizer.zero_grad()
+            loss.backward()
+            if settings.max_gradient_norm:
+                clip_gradient(self.optimizer, settings.max_gradient_norm)
+            self.optimizer.step()
+            logged.append({"loss/value": loss.detach()})
+        return averaged(logged)
+
+    def agent(self) -> Agent:
+        return policy_agent(self.setup, self.normaliser, self.actor, self.critic)
+
+    def parts(self) -> Parts:
+        return {
+            "normaliser": self.normaliser,
+            "collector": self.collector,
+            "actor": self.actor,
+            "critic": self.critic,
+            "optimizer": self.optimizer,
+            "random": self.random,
+        }
+
+
+def _flat_gradient(
+    output: Tensor, parameters: list[torch.nn.Parameter], create_graph: bool = False
+) -> Tensor:
+    gradients = torch.autograd.grad(output, parameters, retain_graph=True, create_graph=create_graph)
+    return torch.cat([gradient.flatten() for gradient in gradients])

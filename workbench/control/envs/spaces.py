@@ -68,9 +68,13 @@ class Observations(BaseModel, frozen=True):
     def _has_categories(self) -> bool:
         return any(part.categories for part in self.parts)
 
+    @cached_property
+    def _is_one_part(self) -> bool:
+        return len(self.parts) == 1 and not self.parts[0].path
+
     def pack(self, observations: Sequence[Any]) -> Array:
         """[observations, columns]. It copies, since an environment may reuse its array."""
-        if len(self.parts) == 1 and not self.parts[0].path:
+        if self._is_one_part:
             return np.array(observations, np.float32).reshape(len(observations), self.columns)
         columns = []
         for part in self.parts:
@@ -79,6 +83,13 @@ class Observations(BaseModel, frozen=True):
                 values = [value[key] for value in values]
             columns.append(np.array(values, np.float32).reshape(len(values), part.size))
         return np.concatenate(columns, axis=1)
+
+    def pack_one(self, observation: Any) -> Array:
+        """[columns]"""
+        if self._is_one_part:
+            packed = np.array(observation, np.float32)
+            return packed if packed.shape == (self.columns,) else packed.reshape(self.columns)
+        return self.pack([observation])[0]
 
     def features(self, packed: Array) -> Array:
         """[..., columns] to [..., features]."""

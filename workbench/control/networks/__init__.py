@@ -1,1 +1,1 @@
-"""Policies, value functions and their optimizers."""
+"""Policies, value functions and tables, and what scales their inputs and their updates."""

@@ -1,148 +1,160 @@
-"""Running statistics that rescale observations and rewards, kept apart for each member."""
+"""Running statistics that rescale observations and rewards."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from workbench.control.envs.spaces import Array, Observations
-from workbench.control.rollouts.collector import Rollout
-from workbench.control.trainers.state import SavedState, State, copies
+from workbench.control.rollouts.rollout import Rollout
+from workbench.control.trainers.state import SavedState, State, copies, state_of_parts
+from workbench.experiment.control.settings import NetworkSettings, RewardLearnerSettings
 
 CLIP = 10.0
 """Normalised values are held within this many deviations."""
 
 
 class RunningMoments:
-    """Mean and variance, [members, size], merged batch by batch (Chan et al., 1979)."""
+    """Mean and variance, [size], merged batch by batch (Chan et al., 1979)."""
 
-    def __init__(self, members: int, size: int) -> None:
-        self.mean, self._variance = np.zeros((members, size)), np.ones((members, size))
+    def __init__(self, size: int) -> None:
+        self.mean, self.variance = np.zeros(size), np.ones(size)
         # A prior too light to matter keeps the variance of a constant from being zero.
-        self._count = np.full(members, 1e-4)
+        self.count = np.array([1e-4])
 
     @property
     def deviation(self) -> Array:
-        return np.sqrt(self._variance + 1e-8)
+        return np.sqrt(self.variance + 1e-8)
 
-    def add(self, member: int, samples: Array) -> None:
-        if not len(samples):
-            return
-        samples = samples.astype(np.float64)
-        share = len(samples) / (self._count[member] + len(samples))
-        shift = samples.mean(0) - self.mean[member]
-        self.mean[member] += share * shift
-        earlier = self._variance[member] + share * shift**2
-        self._variance[member] = (1 - share) * earlier + share * samples.var(0)
-        self._count[member] += len(samples)
+    def add(self, samples: Array) -> None:
+        """`samples` is [samples, size]."""
+        columns = np.ascontiguousarray(samples.T, np.float64)  # numpy sums along rows far faster.
+        share = len(samples) / (self.count + len(samples))
+        shift = columns.mean(1) - self.mean
+        self.mean += share * shift
+        self.variance = (1 - share) * (self.variance + share * shift**2) + share * columns.var(1)
+        self.count += len(samples)
 
-    def rows(self, member: int) -> dict[str, Array]:
-        """Views of all that it holds of a member."""
-        return {
-            "mean": self.mean[member],
-            "variance": self._variance[member],
-            "count": self._count[member, None],
-        }
+    def arrays(self) -> dict[str, Array]:
+        return {"mean": self.mean, "variance": self.variance, "count": self.count}
 
 
 def standardise(features: Array, mean: Array, deviation: Array) -> Array:
     return np.asarray(np.minimum(np.maximum((features - mean) / deviation, -CLIP), CLIP))
 
 
-class Inputs:
-    """Turns packed observations [members, ..., columns] into what the networks read."""
+class ObservationScale:
+    """Turns packed observations, [..., columns], into the features that networks read."""
 
-    def __init__(self, observations: Observations, members: int, normalise: bool) -> None:
-        self._observations, self.normalises = observations, normalise
-        self._moments = RunningMoments(members, observations.feature_count)
-        self._one_hot = np.array(observations.one_hot)
-        self._pending: dict[int, Array] = {}
-        self._refresh()
+    def __init__(self, space: Observations, normalise: bool) -> None:
+        self.space, self.normalises = space, normalise
+        self._moments = RunningMoments(space.feature_count)
+        self._one_hot = np.array(space.one_hot)
+        self._pending: Array | None = None
+        self.mean = np.zeros(space.feature_count, np.float32)
+        self.deviation = np.ones(space.feature_count, np.float32)
 
     def __call__(self, packed: Array) -> Array:
-        """[members, samples, features]"""
-        features = self._observations.features(packed.reshape(len(packed), -1, packed.shape[-1]))
+        features = self.space.features(packed)
         return standardise(features, self.mean, self.deviation) if self.normalises else features
 
-    def observe(self, packed: Array, played: Array) -> None:
-        self.observe_later(packed, played)
-        self.observe_pending()
+    def observe(self, packed: Array) -> None:
+        """The statistics move only at `catch_up`, so a policy learns from the very inputs that it acted on.
 
-    def observe_later(self, packed: Array, played: Array) -> None:
+        The first observations cannot wait, and need not: an untrained policy ignores its inputs.
+        """
         if self.normalises:
-            self._pending = {member: own[played[member]] for member, own in enumerate(packed)}
+            self._pending = packed.reshape(-1, self.space.columns)
+            if self._moments.count < 1:
+                self.catch_up()
 
-    def observe_pending(self) -> None:
-        if self._pending:
-            for member, observations in self._pending.items():
-                self._moments.add(member, self._observations.features(observations))
-            self._pending = {}
+    def catch_up(self) -> None:
+        if self._pending is not None:
+            self._moments.add(self.space.features(self._pending))
+            self._pending = None
             self._refresh()
 
-    def state(self, member: int) -> State:
-        pending = {"put_off": self._pending[member]} if member in self._pending else {}
-        return copies(self._moments.rows(member) | pending)
+    def tensors(self) -> dict[str, Array]:
+        """The statistics as an agent names them."""
+        return {"input_mean": self.mean, "input_deviation": self.deviation} if self.normalises else {}
 
-    def restore(self, member: int, saved: SavedState) -> None:
-        saved.copy_into(self._moments.rows(member))
-        if "put_off" in saved.arrays:
-            self._pending[member] = saved["put_off"]
+    def state(self) -> State:
+        return copies(self._moments.arrays() | ({} if self._pending is None else {"put_off": self._pending}))
+
+    def restore(self, saved: SavedState) -> None:
+        saved.copy_into(self._moments.arrays())
+        self._pending = saved.arrays.get("put_off")
         self._refresh()
-
-    def tensors(self, member: int) -> dict[str, Array]:
-        """A member's normaliser as a checkpoint names it."""
-        tensors = {"input_mean": self.mean[member, 0], "input_deviation": self.deviation[member, 0]}
-        return tensors if self.normalises else {}
-
-    def load_weights(self, member: int, tensors: Mapping[str, Array], count: int) -> None:
-        """Take an agent's normaliser, as though it had seen `count` observations."""
-        if self.normalises:
-            moments = {"mean": tensors["input_mean"], "variance": tensors["input_deviation"] ** 2}
-            self.restore(member, SavedState(moments | {"count": np.array([max(1, count)])}))
 
     def _refresh(self) -> None:
         # One-hot features are already of the right size, and a rare one would be blown up.
-        self.mean = np.where(self._one_hot, 0, self._moments.mean)[:, None].astype(np.float32)
-        self.deviation = np.where(self._one_hot, 1, self._moments.deviation)[:, None].astype(np.float32)
+        self.mean[:] = np.where(self._one_hot, 0, self._moments.mean)
+        self.deviation[:] = np.where(self._one_hot, 1, self._moments.deviation)
 
 
 class RewardScale:
     """Divides rewards by the running deviation of the discounted return."""
 
-    def __init__(self, members: int, gamma: float, normalise: bool) -> None:
+    def __init__(self, gamma: float, normalise: bool) -> None:
         self._gamma, self._normalises = gamma, normalise
-        self._moments = RunningMoments(members, 1)
-        self._returns: Array = np.zeros((members, 1))
-        self.unit: Array = np.ones(members, np.float32)
+        self._moments = RunningMoments(1)
+        self._returns: list[float] = []
+        """Each environment's discounted return so far."""
+
+    @property
+    def unit(self) -> float:
         """What a scaled reward or value of 1 is in the environment's own units."""
+        return float(np.float32(self._moments.deviation[0]))
 
     def __call__(self, rewards: Array) -> Array:
-        if not self._normalises:
-            return rewards
-        return np.clip(rewards / self.unit.reshape(-1, *[1] * (rewards.ndim - 1)), -CLIP, CLIP)
+        return np.clip(rewards / self.unit, -CLIP, CLIP) if self._normalises else rewards
 
     def observe(self, rollout: Rollout) -> None:
         if not self._normalises:
             return
-        returns: Array = np.empty(rollout.rewards.shape)
-        if self._returns.shape != returns.shape[:2]:  # at first, and in a fork with more environments
-            self._returns = np.zeros(returns.shape[:2])
-        for step in range(returns.shape[-1]):
-            returns[..., step] = self._gamma * self._returns + rollout.rewards[..., step]
-            self._returns = returns[..., step] * ~rollout.ended[..., step]
-        for member, played in enumerate(rollout.played):
-            self._moments.add(member, returns[member][played, None])
-        self.unit = self._moments.deviation[:, 0].astype(np.float32)
+        if len(self._returns) != len(rollout.rewards):  # at first, and in a fork with more environments
+            self._returns = [0.0] * len(rollout.rewards)
+        returns, gamma = [], self._gamma
+        for index, total in enumerate(self._returns):
+            for reward, ended in zip(
+                rollout.rewards[index].tolist(), rollout.ended[index].tolist(), strict=True
+            ):
+                returns.append(total := gamma * total + reward)
+                if ended:
+                    total = 0.0
+            self._returns[index] = total
+        self._moments.add(np.array(returns)[:, None])
 
-    def state(self, member: int) -> State:
-        return copies(self._rows(member))
+    def state(self) -> State:
+        return copies(self._moments.arrays()) | {"returns": np.array(self._returns)}
 
-    def restore(self, member: int, saved: SavedState) -> None:
-        if self._returns.shape[1] != len(saved["returns"]):
-            self._returns = np.zeros((len(self.unit), len(saved["returns"])))
-        saved.copy_into(self._rows(member))
+    def restore(self, saved: SavedState) -> None:
+        saved.copy_into(self._moments.arrays())
+        self._returns = saved["returns"].tolist()
 
-    def _rows(self, member: int) -> dict[str, Array]:
-        return self._moments.rows(member) | {
-            "returns": self._returns[member],
-            "unit": self.unit[member, None],
-        }
+
+class Normaliser:
+    """Both scales. Each leaves its numbers as they are unless the settings turn it on."""
+
+    def __init__(self, space: Observations, settings: NetworkSettings) -> None:
+        self.observations = ObservationScale(space, settings.normalise_observations)
+        if isinstance(settings, RewardLearnerSettings):
+            self.rewards = RewardScale(settings.gamma, settings.normalise_rewards)
+        else:
+            self.rewards = RewardScale(1.0, normalise=False)
+
+    def __call__(self, steps: Rollout) -> Rollout:
+        """The steps as networks learn from them: with features for observations, and scaled rewards."""
+        return replace(
+            steps,
+            observations=self.observations(steps.observations),
+            next_observations=self.observations(steps.next_observations),
+            rewards=self.rewards(steps.rewards),
+        )
+
+    def state(self) -> State:
+        return state_of_parts({"observations": self.observations, "rewards": self.rewards})
+
+    def restore(self, saved: SavedState) -> None:
+        self.observations.restore(saved.part("observations"))
+        if (rewards := saved.part("rewards")).arrays:  # An agent alone has none.
+            self.rewards.restore(rewards)

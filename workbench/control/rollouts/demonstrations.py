@@ -49,14 +49,12 @@ class Demonstrations:
             mean_return=self.mean_return,
         )
 
-    def measures(self, members: int) -> dict[str, Array]:
-        if self.mean_return is None:
-            return {}
-        return {"imitation/expert_return": np.full(members, self.mean_return)}
+    def metrics(self) -> dict[str, float]:
+        return {} if self.mean_return is None else {"imitation/expert_return": self.mean_return}
 
-    def sample(self, size: int, streams: Iterable[np.random.Generator]) -> tuple[Array, Array]:
-        """Observations and actions, [members, size, ...]."""
-        rows = np.stack([random.integers(len(self.actions), size=size) for random in streams])
+    def sample(self, size: int, random: np.random.Generator) -> tuple[Array, Array]:
+        """Observations and actions, [size, ...]."""
+        rows = random.integers(len(self.actions), size=size)
         return self.observations[rows], self.actions[rows]
 
 

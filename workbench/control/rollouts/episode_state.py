@@ -1,19 +1,21 @@
-"""Putting an environment back where it stood, by playing its unfinished episode again.
+"""What a checkpoint keeps of an unfinished episode, so that it can be played again.
 
 Gymnasium cannot save an environment, and pickling one would let a run folder execute code. But an
 episode follows from the random state at its reset and the actions since, even in a physics engine.
 """
 
+import math
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import BaseModel
 
-from workbench.control.envs.spaces import Array, Observations
+from workbench.control.envs.spaces import Actions, Array
+from workbench.control.trainers.setup import Setup
 from workbench.control.trainers.state import SavedState, State, as_array
 from workbench.runs import stored_names
 from workbench.system.translation import tr
@@ -29,67 +31,59 @@ class EpisodeState(BaseModel):
     observation: int
     earned: float
     attributes: dict[str, int]
+    """The `checksums` of the environment. A compiled twin has none."""
 
     @classmethod
     def of(
-        cls, environment: gym.Env, beginning: RandomState | None, packed: Array, earned: float
+        cls, beginning: RandomState | None, packed: Array, earned: float, attributes: dict[str, int]
     ) -> "EpisodeState":
-        observation, attributes = zlib.crc32(packed.tobytes()), dict(_checksums(environment))
+        observation = zlib.crc32(packed.tobytes())
         return cls(beginning=beginning, observation=observation, earned=earned, attributes=attributes)
 
     @classmethod
     def read(cls, saved: SavedState) -> "EpisodeState":
         return cls.model_validate(saved.plain(stored_names.EPISODE_STATE))
 
-    def arrays(self) -> State:
-        return {stored_names.EPISODE_STATE: as_array(self.model_dump())}
+    def arrays(self, taken: ArrayLike, space: Actions) -> State:
+        """With the actions that were taken since it began."""
+        kind, shape = (np.int64, (-1,)) if space.discrete else (np.float32, (-1, space.size))
+        actions = np.array(taken, kind).reshape(shape)
+        return {"actions": actions, stored_names.EPISODE_STATE: as_array(self.model_dump())}
 
-
-class Replayer:
-    """Plays episodes again, and tells the user of whatever did not come out the same."""
-
-    def __init__(self, observations: Observations, title: str, notify: Callable[[str], None]) -> None:
-        self._observations, self._title, self._notify = observations, title, notify
-
-    def replay(self, environment: gym.Env, seed: int, episode: EpisodeState, actions: Iterable[Any]) -> Any:
-        """`seed` began its first episode. Returns the last observation, or None if it now needs a reset."""
-        observation, earned, ended = environment.reset(seed=seed)[0], 0.0, False
-        if episode.beginning is not None:
-            with suppress(ValueError, TypeError, KeyError):  # It has another kind of generator now.
-                environment.unwrapped.np_random.bit_generator.state = episode.beginning
-            observation = environment.reset()[0]
-        for action in actions:
-            observation, reward, terminated, truncated, _ = environment.step(action)
-            earned += float(reward)
-            if ended := terminated or truncated:
-                break
-        now = EpisodeState.of(environment, None, self._observations.pack([observation])[0], earned)
-        if ended or (now.observation, now.earned) != (episode.observation, episode.earned):
-            self._notify(
+    def is_restored(self, replayed: "EpisodeState | None", setup: Setup) -> bool:
+        """Tells the user of whatever did not come out the same. `replayed` is None if it ended early."""
+        notify, title = setup.context.notify, setup.task.title()
+        if (
+            replayed is None
+            or replayed.observation != self.observation
+            or not math.isclose(replayed.earned, self.earned)
+        ):
+            notify(
                 tr(
                     "The state of {title} could not be restored, so the episode was restarted. All that was "
                     "learnt is kept, but the numbers will differ from an unbroken run's.",
-                    title=self._title,
+                    title=title,
                 )
             )
-            return None
-        if lost := [name for name, value in episode.attributes.items() if now.attributes.get(name) != value]:
-            self._notify(
+            return False
+        lost = [name for name, value in self.attributes.items() if replayed.attributes.get(name) != value]
+        if lost and replayed.attributes:
+            notify(
                 tr(
                     "{title} keeps state between episodes that could not be restored ({lost}). All that was "
                     "learnt is kept, but the numbers may differ from an unbroken run's.",
-                    title=self._title,
+                    title=title,
                     lost=", ".join(lost[:5]),
                 )
             )
-        return observation
+        return True
 
 
 def random_state(environment: gym.Env) -> RandomState:
     return dict(environment.unwrapped.np_random.bit_generator.state)
 
 
-def _checksums(environment: gym.Env) -> Iterator[tuple[str, int]]:
+def checksums(environment: gym.Env) -> Iterator[tuple[str, int]]:
     """Of the numbers that the environment and its wrappers hold, and of its generator."""
     yield "np_random", zlib.crc32(repr(random_state(environment)).encode())
     layer: Any = environment

@@ -1,5 +1,7 @@
 """Scoring an agent's greedy policy on episodes that training never sees."""
 
+from operator import itemgetter
+
 import gymnasium as gym
 import numpy as np
 
@@ -9,6 +11,10 @@ from workbench.control.envs.factory import make_environment
 from workbench.control.rollouts.random_streams import reset_seeds
 from workbench.experiment.control.experiment import FEWEST_FINAL_EPISODES, ControlTask
 from workbench.runs.metrics.log import Metrics
+
+Played = tuple[float, int, bool | None]
+"""An episode's return, length and success."""
+AT_ONCE = FEWEST_FINAL_EPISODES
 
 
 class Evaluator:
@@ -21,12 +27,8 @@ class Evaluator:
     def evaluate(self, agent: Agent, episodes: int, seed: int, step: int) -> Metrics:
         """The episodes follow from the run's seed and step: new at each checkpoint, yet repeatable."""
         starts = reset_seeds(episodes, seed, "evaluation", step)
-        while len(self._environments) < min(episodes, FEWEST_FINAL_EPISODES):
-            self._environments.append(make_environment(self._task))
-        size, played = len(self._environments), []
-        for at in range(0, episodes, size):
-            played += self._play(agent, starts[at : at + size])
-        returns, lengths, successes = zip(*played, strict=True)
+        # Sorted, so that the rounding of a mean does not depend on the order in which they ended.
+        returns, lengths, successes = zip(*sorted(self.play(agent, starts), key=itemgetter(0)), strict=True)
         metrics = {
             "eval/return": float(np.mean(returns)),
             "eval/return_deviation": float(np.std(returns)),
@@ -36,12 +38,18 @@ class Evaluator:
             metrics["eval/success"] = successes.count(True) / episodes
         return metrics
 
+    def play(self, agent: Agent, starts: list[int]) -> list[Played]:
+        """An episode from each of these seeds."""
+        while len(self._environments) < min(len(starts), AT_ONCE):
+            self._environments.append(make_environment(self._task))
+        groups = [starts[at : at + AT_ONCE] for at in range(0, len(starts), AT_ONCE)]
+        return [episode for group in groups for episode in self._play_together(agent, group)]
+
     def close(self) -> None:
         while self._environments:
             self._environments.pop().close()
 
-    def _play(self, agent: Agent, starts: list[int]) -> list[tuple[float, int, bool | None]]:
-        """Each episode's return, length and success."""
+    def _play_together(self, agent: Agent, starts: list[int]) -> list[Played]:
         environments, spaces = self._environments, agent.spaces
         observations = [environments[index].reset(seed=start)[0] for index, start in enumerate(starts)]
         returns, playing, length = [0.0] * len(starts), list(range(len(starts))), 0

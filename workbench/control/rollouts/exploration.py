@@ -8,7 +8,8 @@ from pydantic import BaseModel
 
 from workbench.control.envs.spaces import Array
 from workbench.experiment.control.fields import Exploration
-from workbench.experiment.control.settings import ExplorationSettings
+from workbench.experiment.control.settings import DqnSettings, ExplorationSettings
+from workbench.runs.metrics.log import Metrics
 
 
 class Explorer(BaseModel):
@@ -25,6 +26,13 @@ class Explorer(BaseModel):
         else:
             amount = (1 - share) * settings.epsilon_start + share * settings.epsilon_end
         return cls(kind=settings.exploration, amount=amount)
+
+    @classmethod
+    def after_warm_up(cls, settings: DqnSettings, step: int, total_steps: int) -> "Explorer":
+        """Until `learning_starts`, every action is random."""
+        if step < settings.learning_starts:
+            return cls(kind="epsilon-greedy", amount=1.0)
+        return cls.at(settings, step / total_steps)
 
     @property
     def metric(self) -> str:
@@ -52,6 +60,17 @@ class Explorer(BaseModel):
         if values.count(best) == 1:
             return values.index(best)
         return random.choice([action for action, value in enumerate(values) if value == best])
+
+
+def q_network_metrics(before: Array, after: Array, first: Explorer, last: Explorer, unit: float) -> Metrics:
+    """Means over the visited states, whose Q-values are given from before and after a point's updates."""
+    policy = first.log_probabilities(before)
+    return {
+        "kl/update": float(kl_divergence(policy, last.log_probabilities(after)).mean()),
+        "entropy": float(entropy(policy).mean()),
+        "value/mean": float(after.max(-1).mean()) * unit,
+        first.metric: first.amount,
+    }
 
 
 def entropy(log_probabilities: Array) -> Array:

@@ -1,68 +1,46 @@
-"""Each member's replay buffer: a ring of its latest steps."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""A replay buffer: a ring of the latest steps."""
 
 import numpy as np
 
-from workbench.control.envs.spaces import Array
-from workbench.control.rollouts.collector import Rollout
+from workbench.control.envs.spaces import Array, Spaces
+from workbench.control.rollouts.rollout import Rollout
 from workbench.control.trainers.state import SavedState, State
 
 
-@dataclass(frozen=True)
-class Transitions:
-    """Arrays of [members, samples, ...], with observations packed and not yet normalised."""
-
-    observations: Array
-    actions: Array
-    rewards: Array
-    next_observations: Array
-    terminated: Array
-    places: Array
-    """Where each lies in the buffer, which tells a step that was drawn twice."""
-
-
 class ReplayBuffer:
-    def __init__(self, members: int, capacity: int, columns: int) -> None:
-        size = (members, capacity)
-        self._stored: dict[str, Array] = {
-            "observations": np.zeros((*size, columns), np.float32),
-            "actions": np.zeros(size, np.int64),
-            "rewards": np.zeros(size, np.float32),
-            "next_observations": np.zeros((*size, columns), np.float32),
-            "terminated": np.zeros(size, bool),
-        }
-        self._capacity, self.added = capacity, 0
+    """Observations and rewards are kept as they came, since the normaliser keeps moving."""
+
+    def __init__(self, spaces: Spaces, capacity: int) -> None:
+        self._stored: dict[str, Array] = vars(Rollout.blank(spaces, capacity))
+        del self._stored["ended"]  # A step drawn alone has no neighbour to be parted from.
+        self.capacity, self.added = capacity, 0
 
     def add(self, rollout: Rollout) -> None:
-        """The rollout is of one environment for each member."""
-        steps = rollout.rewards.shape[2]
-        places = np.arange(self.added, self.added + steps)[-self._capacity :] % self._capacity
+        """The rollout is of one environment."""
+        places = np.arange(self.added, self.added + rollout.size)[-self.capacity :] % self.capacity
         for name, stored in self._stored.items():
-            stored[:, places] = getattr(rollout, name)[:, 0, -self._capacity :]
-        self.added += steps
+            stored[places] = getattr(rollout, name)[0, -self.capacity :]
+        self.added += rollout.size
 
-    def state(self, member: int) -> State:
+    def sample(self, size: int, random: np.random.Generator) -> Rollout:
+        places = random.integers(min(self.added, self.capacity), size=size)
+        drawn = {name: stored.take(places, axis=0) for name, stored in self._stored.items()}
+        return Rollout(**drawn, ended=drawn["terminated"])
+
+    def has_seen(self, steps: int) -> bool:
+        """Whether more than `steps` were added, or it is full. A checkpoint may come without its buffer."""
+        return self.added > min(steps, self.capacity - 1)
+
+    def state(self) -> State:
         """Oldest first, so that a buffer of another size can take them."""
-        places = np.arange(max(0, self.added - self._capacity), self.added) % self._capacity
-        steps = {name: stored[member, places] for name, stored in self._stored.items()}
+        places = np.arange(max(0, self.added - self.capacity), self.added) % self.capacity
+        steps = {name: stored.take(places, axis=0) for name, stored in self._stored.items()}
         return steps | {"added": np.array(self.added)}
 
-    def restore(self, member: int, saved: SavedState) -> None:
-        held = min(len(saved["rewards"]), self._capacity)
+    def restore(self, saved: SavedState) -> None:
+        held = min(len(saved["rewards"]), self.capacity)
         # A larger ring has not been round yet.
-        self.added = int(saved["added"]) if held == self._capacity else held
-        places = np.arange(self.added - held, self.added) % self._capacity
+        self.added = int(saved["added"]) if held == self.capacity else held
+        places = np.arange(self.added - held, self.added) % self.capacity
         for name, stored in self._stored.items():
-            stored[member, places] = saved[name][len(saved[name]) - held :]
-
-    def sample(self, size: int, streams: Sequence[np.random.Generator]) -> Transitions:
-        held = min(self.added, self._capacity)
-        places = np.stack([random.integers(held, size=size) for random in streams])
-        rows = places + self._capacity * np.arange(len(streams))[:, None]
-        drawn = {
-            name: stored.reshape(-1, *stored.shape[2:]).take(rows, axis=0)
-            for name, stored in self._stored.items()
-        }
-        return Transitions(**drawn, places=places)
+            stored[places] = saved[name][len(saved[name]) - held :]

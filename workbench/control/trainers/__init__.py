@@ -1,1 +1,1 @@
-"""What the control algorithms share: evaluation, checkpoints and the update of a network."""
+"""What surrounds every control algorithm: the choice of back end, evaluation and checkpoints."""

@@ -1,10 +1,15 @@
-"""`state.safetensors`: all that one seed needs, beside its agent, to resume exactly where it stopped."""
+"""`state.safetensors`: all that a run needs, beside its agent, to resume exactly where it stopped.
+
+Each array is named `PART.KEY`, where PART is one of the algorithm's `parts()`. Networks and optimizers have
+the keys of their `state_dict` in torch, whichever back end wrote them.
+"""
 
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from random import Random
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from safetensors import numpy as safetensors
@@ -12,10 +17,9 @@ from safetensors import numpy as safetensors
 from workbench.control.envs.spaces import Array
 from workbench.runs.checkpoints.manifest import STATE
 
-if TYPE_CHECKING:  # Playback reads this module, and needs no torch.
-    from torch import Tensor
-
 State = dict[str, Array]
+Parts = dict[str, Any]
+"""Each is a torch module or optimizer, a random generator, or `Stateful`."""
 
 
 @dataclass(frozen=True)
@@ -42,32 +46,56 @@ class SavedState:
         """What `as_array` was given."""
         return json.loads(self[name].tobytes())
 
-    def copy_into(self, targets: "Mapping[str, Array | Tensor]") -> None:
+    def copy_into(self, targets: Mapping[str, Array]) -> None:
         for name, target in targets.items():
-            array = self[name].reshape(target.shape)
-            if isinstance(target, np.ndarray):
-                target[...] = array
-            else:
-                target.copy_(target.new_tensor(array))
+            target[...] = self[name].reshape(target.shape)
 
 
 @runtime_checkable
 class Stateful(Protocol):
-    """A part of a trainer that is saved with it, under its name in `stored_names.TRAINER_PARTS`."""
+    def state(self) -> State:
+        """Copies, which later training leaves as they are."""
 
-    def state(self, member: int) -> State: ...
-
-    def restore(self, member: int, saved: SavedState) -> None: ...
-
-
-def copies(sources: "Mapping[str, Array | Tensor]") -> State:
-    return {
-        name: np.array(source if isinstance(source, np.ndarray) else source.detach().cpu().numpy(), order="C")
-        for name, source in sources.items()
-    }
+    def restore(self, saved: SavedState) -> None: ...
 
 
-def within(name: str, state: State) -> State:
+def state_of(part: Any) -> State:
+    match part:
+        case np.random.Generator():
+            return {"state": as_array(part.bit_generator.state)}
+        case Random():
+            return {"state": as_array(part.getstate())}
+        case Stateful():
+            return part.state()
+    from workbench.control.networks import torch_state  # A compiled run never imports torch.
+
+    return torch_state.state_of(part)
+
+
+def restore(part: Any, saved: SavedState) -> None:
+    match part:
+        case np.random.Generator():
+            part.bit_generator.state = saved.plain("state")
+        case Random():
+            version, numbers, gauss = saved.plain("state")
+            part.setstate((version, tuple(numbers), gauss))
+        case Stateful():
+            part.restore(saved)
+        case _:
+            from workbench.control.networks import torch_state
+
+            torch_state.restore(part, saved)
+
+
+def state_of_parts(parts: Parts) -> State:
+    return {f"{name}.{key}": array for name, part in parts.items() for key, array in state_of(part).items()}
+
+
+def copies(sources: Mapping[str, Array]) -> State:
+    return {name: np.array(source, order="C") for name, source in sources.items()}
+
+
+def within(name: str, state: Mapping[str, Array]) -> State:
     return {f"{name}.{key}": array for key, array in state.items()}
 
 

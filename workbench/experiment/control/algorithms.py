@@ -1,18 +1,34 @@
 """The registrations of the control algorithms."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from workbench.experiment.base import Algorithm
 from workbench.experiment.capabilities import Capabilities
 from workbench.experiment.control import settings
 
-_control = partial(Algorithm, kind="control", score="eval/return")
+
+@dataclass(frozen=True, kw_only=True)
+class ControlAlgorithm(Algorithm):
+    """They all have one trainer, which builds one of these two classes. Each is named as `module:Class`."""
+
+    plain: str
+    compiled: str = ""
+
+
+_control = partial(
+    ControlAlgorithm,
+    kind="control",
+    score="eval/return",
+    trainer="workbench.control.trainers.trainer:ControlTrainer",
+)
 
 ALGORITHMS: tuple[Algorithm, ...] = (
     _control(
         title="Q-learning",
         settings=settings.QLearningSettings,
-        trainer="workbench.control.algorithms.q_learning:QLearning",
+        plain="workbench.control.algorithms.q_learning:QLearning",
+        compiled="workbench.control.compiled.algorithms.q_learning:QLearning",
         objective="Q(s, a) ← Q(s, a) + α [ r + γ max<sub>a′</sub> Q(s′, a′) − Q(s, a) ]",
         explanation="A table holds the return expected from each action in each state. "
         "After every step, one entry moves towards the reward plus the best value of the next state. "
@@ -23,7 +39,8 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     _control(
         title="DQN",
         settings=settings.DqnSettings,
-        trainer="workbench.control.algorithms.dqn:Dqn",
+        plain="workbench.control.algorithms.dqn:Dqn",
+        compiled="workbench.control.compiled.algorithms.dqn:Dqn",
         objective="minimise E[ Huber( r + γ max<sub>a′</sub> Q<sub>target</sub>(s′, a′) − Q(s, a) ) ]",
         explanation="A network takes the place of Q-learning's table. "
         "It learns from random minibatches of a replay buffer, so that neighbouring steps do not dominate. "
@@ -33,7 +50,8 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     _control(
         title="REINFORCE",
         settings=settings.ReinforceSettings,
-        trainer="workbench.control.algorithms.reinforce:Reinforce",
+        plain="workbench.control.algorithms.reinforce:Reinforce",
+        compiled="workbench.control.compiled.algorithms.reinforce:Reinforce",
         objective="maximise E[ (G<sub>t</sub> − b(s<sub>t</sub>)) log π(a<sub>t</sub> | s<sub>t</sub>) ]",
         explanation="The policy plays a few whole episodes. "
         "One gradient step then makes each action more likely in proportion to the return that followed it. "
@@ -42,7 +60,8 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     _control(
         title="A2C",
         settings=settings.A2cSettings,
-        trainer="workbench.control.algorithms.a2c:A2c",
+        plain="workbench.control.algorithms.a2c:A2c",
+        compiled="workbench.control.compiled.algorithms.a2c:A2c",
         objective="maximise E[ A<sub>t</sub> log π(a<sub>t</sub> | s<sub>t</sub>) + c H(π) ]",
         explanation="An actor picks actions and a critic predicts the return from each state. "
         "After a few steps, the critic's prediction stands in for the rest of the episode. "
@@ -51,7 +70,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     _control(
         title="TRPO",
         settings=settings.TrpoSettings,
-        trainer="workbench.control.algorithms.trpo:Trpo",
+        plain="workbench.control.algorithms.trpo:Trpo",
         objective="maximise E[ r<sub>t</sub> A<sub>t</sub> ] subject to KL(π<sub>old</sub> ‖ π) ≤ δ, "
         "&nbsp; r<sub>t</sub> = π / π<sub>old</sub>",
         explanation="Each update takes the largest step that keeps the policy within a KL limit of the last. "
@@ -62,7 +81,8 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     _control(
         title="PPO",
         settings=settings.PpoSettings,
-        trainer="workbench.control.algorithms.ppo:Ppo",
+        plain="workbench.control.algorithms.ppo:Ppo",
+        compiled="workbench.control.compiled.algorithms.ppo:Ppo",
         objective="maximise E[ min( r<sub>t</sub> A<sub>t</sub>, clip(r<sub>t</sub>, 1 − ε, 1 + ε) "
         "A<sub>t</sub> ) ], &nbsp; r<sub>t</sub> = π / π<sub>old</sub>",
         explanation="The policy collects a rollout, and a critic judges how much better than expected each "
@@ -72,7 +92,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     _control(
         title="Behaviour cloning",
         settings=settings.CloningSettings,
-        trainer="workbench.control.algorithms.cloning:Cloning",
+        plain="workbench.control.algorithms.cloning:Cloning",
         objective="maximise E<sub>expert</sub>[ log π(a | s) ]",
         explanation="The policy is fitted to an expert's recorded actions, as in supervised learning. "
         "It needs no reward, and plays the environment only to show how well it does. "
@@ -82,7 +102,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     _control(
         title="GAIL",
         settings=settings.GailSettings,
-        trainer="workbench.control.algorithms.gail:Gail",
+        plain="workbench.control.algorithms.gail:Gail",
         objective="min<sub>π</sub> max<sub>D</sub> E<sub>expert</sub>[ log D(s, a) ] + "
         "E<sub>π</sub>[ log(1 − D(s, a)) ]",
         explanation="A discriminator learns to tell the expert's steps from the policy's. "

@@ -64,6 +64,12 @@ class ControlTraining(Training):
         f"Greedy episodes in each evaluation. The final one plays at least {FEWEST_FINAL_EPISODES}.",
         ge=1,
     )
+    backend: Literal["auto", "torch", "compiled"] = setting(
+        "auto",
+        "Back end",
+        "Compiled is many times faster for tables and small networks on a CPU. Torch runs every algorithm "
+        "on any device. Auto takes compiled where it covers the settings.",
+    )
 
     def evaluation_interval(self) -> int:
         # Any more often, and a short run would play more steps in evaluation than in training.
@@ -83,7 +89,8 @@ class ExpertStage(Stage):
             "name": f"Expert for {final['name']}" if final.get("name") else "Expert",
             "task": final["task"],
             "algorithm": {"name": "ppo"} | self.algorithm,
-            "training": {"steps": self.steps, "device": final["training"]["device"]},
+            "training": {"steps": self.steps}
+            | {key: final["training"][key] for key in ("device", "backend")},
         }
 
     def feed(self, final: Document, run_id: str) -> Document:

@@ -12,6 +12,9 @@ _BOLTZMANN = {"exploration": ("boltzmann",)}
 _CLIP = {"objective": ("clip",)}
 _PENALTY = {"objective": ("penalty",)}
 
+BASELINE_STEPS, BASELINE_MINIBATCH = 8, 64
+"""How REINFORCE fits a learned baseline after each update."""
+
 
 class ControlSettings(AlgorithmSettings):
     learning_rate: float = fields.learning_rate(3e-4)
@@ -73,6 +76,10 @@ class NetworkSettings(ControlSettings):
     )
     max_gradient_norm: float = fields.max_gradient_norm(0.5)
 
+    def samples_per_step(self) -> int:
+        """About how many samples one gradient step reads."""
+        raise NotImplementedError
+
 
 class RewardLearnerSettings(NetworkSettings):
     gamma: float = fields.gamma()
@@ -111,6 +118,9 @@ class DqnSettings(ExplorationSettings, RewardLearnerSettings):
     gradient_steps: int = setting(1, "Gradient steps", "Minibatches in each update.", ge=1)
     minibatch_size: int = fields.minibatch_size(32)
 
+    def samples_per_step(self) -> int:
+        return self.minibatch_size
+
 
 class PolicySettings(NetworkSettings):
     initial_spread: float = setting(
@@ -142,6 +152,9 @@ class ReinforceSettings(PolicySettings, RewardLearnerSettings):
     entropy_coef: float = fields.entropy_coef()
     max_gradient_norm: float = fields.max_gradient_norm(0.0)
 
+    def samples_per_step(self) -> int:
+        return 64 * self.episodes
+
 
 class ActorCriticSettings(PolicySettings, RewardLearnerSettings):
     envs: int = fields.envs()
@@ -154,6 +167,13 @@ class ActorCriticSettings(PolicySettings, RewardLearnerSettings):
         "one reward and its own next value (td), or the blend that λ sets (gae).",
     )
     normalise_advantages: bool = fields.normalise_advantages(True)
+
+    def samples_per_step(self) -> int:
+        return self.envs * self.rollout_steps
+
+    def target_lambda(self) -> float:
+        """The λ of the return that the critic learns."""
+        return {"gae": self.gae_lambda, "monte-carlo": 1.0, "td": 0.0}[self.critic_target]
 
 
 class A2cSettings(ActorCriticSettings):
@@ -217,6 +237,9 @@ class ProximalSettings(ActorCriticSettings):
     entropy_coef: float = fields.entropy_coef()
     value_coef: float = fields.value_coef()
 
+    def samples_per_step(self) -> int:
+        return min(self.minibatch_size, self.envs * self.rollout_steps)
+
 
 class PpoSettings(ProximalSettings):
     name: Literal["ppo"] = "ppo"
@@ -244,6 +267,9 @@ class CloningSettings(ImitationSettings, PolicySettings):
     learning_rate: float = fields.learning_rate(1e-3)
     minibatch_size: int = fields.minibatch_size(64, basic=True)
     entropy_coef: float = fields.entropy_coef()
+
+    def samples_per_step(self) -> int:
+        return self.minibatch_size
 
 
 class GailSettings(ImitationSettings, ProximalSettings):
