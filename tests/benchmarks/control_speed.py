@@ -1,16 +1,18 @@
-"""Steps per second beside Stable-Baselines3, on identical settings and one core each.
+"""The speed of control: beside Stable-Baselines3, or beside an earlier release.
 
     python -m tests.benchmarks.control_speed [--only WORD] [--scale 0.25]
+    python -m tests.benchmarks.control_speed --release FOLDER [--only WORD]
 
-Ours goes through `workbench run`, with its metric log and run records. The peer logs to CSV.
-Neither side's time holds start-up or evaluation. It exits with 1 if a target is missed.
+The first gives steps per second of CPU time, on identical settings and one core. Ours writes a run folder,
+and the peer logs to CSV. Neither side's time holds start-up or the final evaluation.
+
+The second gives the wall time of `workbench run` for ten seeds and for each preset, with a warm cache, here
+and in a checkout of the release. Run it on an idle machine. Both exit with 1 if a target is missed.
 """
 
 import argparse
-import json
 import multiprocessing
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,10 +20,14 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
-import tomlkit
 
+from workbench.experiment.files.presets import list_presets
+from workbench.experiment.validation import validate
+
+OWN_CARTPOLE = f"{Path(__file__).parents[1] / 'control' / 'worlds.py'}:OwnCartPole"
 MEMORY_TARGET = 1e9
 
 
@@ -31,12 +37,20 @@ class Case:
     env: str
     steps: int
     algorithm: dict
-    targets: tuple[float, float] = (0, 0)
-    """The least speed-up, for one seed and for ten."""
+    target: float = 0
+    """The least speed-up."""
+    backend: str = "auto"
+
+    def experiment(self):
+        task = {"env": self.env} | ({"max_episode_steps": 500} if self.env == OWN_CARTPOLE else {})
+        training = {"steps": self.steps, "device": "cpu", "eval_every": 0, "backend": self.backend}
+        return validate({"task": task, "algorithm": self.algorithm, "training": training})
 
 
 CASES = (
-    Case("PPO, Stable-Baselines3's defaults", "CartPole-v1", 40_960, {"name": "ppo"}, (3, 12)),
+    Case("PPO, default settings", "CartPole-v1", 40_960, {"name": "ppo"}, 50),
+    Case("PPO, default settings, in Python", OWN_CARTPOLE, 40_960, {"name": "ppo"}, 25),
+    Case("PPO, default settings, torch", "CartPole-v1", 40_960, {"name": "ppo"}, 1.3, "torch"),
     Case(
         "PPO, Zoo settings",
         "CartPole-v1",
@@ -53,7 +67,7 @@ CASES = (
             "learning_rate_schedule": "linear",
             "clip_schedule": "linear",
         },
-        (2, 5),
+        10,
     ),
     Case(
         "DQN, Zoo settings",
@@ -72,7 +86,7 @@ CASES = (
             "exploration_fraction": 0.16,
             "epsilon_end": 0.04,
         },
-        (2, 4),
+        3,
     ),
     Case(
         "PPO, Zoo settings",
@@ -91,102 +105,121 @@ CASES = (
 )
 
 
-@dataclass(frozen=True)
-class Result:
-    speed: float
-    score: float
-    memory: int = 0
-
-
-def document(case):
-    return {
-        "task": {"env": case.env},
-        "algorithm": case.algorithm,
-        "training": {"steps": case.steps, "device": "cpu", "eval_every": 0},
-    }
-
-
 def time_peer(case, folder):
+    """Steps per second, and the mean return."""
     from stable_baselines3.common.evaluation import evaluate_policy
     from stable_baselines3.common.logger import configure
 
     from tests.control.algorithms.peer import build_peer
-    from workbench.experiment.validation import validate
 
-    model = build_peer(validate(document(case)))
+    model = build_peer(case.experiment())
     model.set_logger(configure(folder, ["csv"]))
-    began = time.perf_counter()
+    began = time.process_time()
     model.learn(case.steps)
-    speed = model.num_timesteps / (time.perf_counter() - began)
-    return Result(speed, float(evaluate_policy(model, model.get_env(), n_eval_episodes=20)[0]))
+    speed = model.num_timesteps / (time.process_time() - began)
+    return speed, float(evaluate_policy(model, model.get_env(), n_eval_episodes=20)[0])
 
 
-def time_ours(case, folder, seeds):
-    file, output = Path(folder, "case.toml"), Path(folder, "result.json")
-    file.write_text(tomlkit.dumps(document(case)))
-    command = [
-        sys.executable,
-        "-m",
-        "workbench",
-        "run",
-        file,
-        "--seeds",
-        seeds,
-        "--runs-dir",
-        folder,
-        "--json",
-    ]
-    memory = 0
-    with output.open("w") as stdout, Path(folder, "messages").open("w+") as stderr:
-        process = psutil.Popen(command, stdout=stdout, stderr=stderr)
+def time_ours(case, folder):
+    from workbench.control.trainers.trainer import ControlTrainer
+    from workbench.jobs.planning import create_runs
+    from workbench.runs.store import RunStore
+    from workbench.training.process import train_job
+
+    train, seconds = ControlTrainer.train, []
+
+    def timed(trainer, report):
+        began = time.process_time()
+        train(trainer, report)
+        seconds.append(time.process_time() - began)
+
+    (run,) = create_runs(RunStore(Path(folder)), [case.experiment()], [0])
+    with patch.object(ControlTrainer, "train", timed):
+        train_job([run])
+    record = run.record()
+    assert record.status == "finished", record.error
+    return record.step / seconds[0], record.summary["eval/return"]
+
+
+def in_a_new_process(function, case):
+    with tempfile.TemporaryDirectory() as folder, multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(function, (case, folder))
+
+
+def beside_the_peer(only, scale):
+    """Yields each target that is missed."""
+    os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    print("| Case | Steps | Stable-Baselines3 | Ours | Ratio | Returns: peer, ours |")
+    print("|---|---|---|---|---|---|")
+    peers = {}
+    for case in CASES:
+        if only.lower() not in (title := f"{case.env.rpartition(':')[2]}, {case.title}").lower():
+            continue
+        case = replace(case, steps=round(case.steps * scale))
+        if (work := repr((case.env, case.algorithm))) not in peers:
+            peers[work] = in_a_new_process(time_peer, case)
+        (theirs, their_score), (ours, score) = peers[work], in_a_new_process(time_ours, case)
+        print(
+            f"| {title} | {case.steps:,} | {theirs:,.0f} | {ours:,.0f} | {ours / theirs:.1f}x "
+            f"| {their_score:.0f}, {score:.0f} |",
+            flush=True,
+        )
+        if ours < case.target * theirs:
+            yield f"{title}: under {case.target}x"
+
+
+def time_command(checkout, *arguments):
+    """The wall time, the CPU time and the peak memory of `workbench run`, with all its processes."""
+    environment, memory = os.environ | {"PYTHONPATH": str(checkout)}, 0
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "output").open("w") as output:
+        command = [sys.executable, "-m", "workbench", "run", *arguments, "--runs-dir", folder]
+        began, used = time.perf_counter(), sum(os.times()[2:4])
+        process = psutil.Popen(command, cwd=checkout, env=environment, stdout=output, stderr=output)
         while process.poll() is None:
             with suppress(psutil.Error):
-                memory = max(
-                    memory, sum(each.memory_info().rss for each in (process, *process.children(True)))
-                )
-            time.sleep(0.5)
+                family = (process, *process.children(recursive=True))
+                memory = max(memory, sum(each.memory_info().rss for each in family))
+            time.sleep(0.1)
         if process.returncode:
-            raise subprocess.SubprocessError(Path(stderr.name).read_text())
-    runs = json.loads(output.read_text())
-    speed = sum(run["steps"] for run in runs) / max(run["seconds"] for run in runs)
-    return Result(speed, statistics.median(run["summary"]["eval/return"] for run in runs), memory)
+            raise subprocess.SubprocessError(Path(output.name).read_text())
+        return time.perf_counter() - began, sum(os.times()[2:4]) - used, memory
+
+
+def beside_the_release(release, only):
+    """Yields each target that is missed."""
+    here = Path(__file__).parents[2]
+    for preset in ("cartpole-ppo", "cartpole-dqn", "taxi-q-learning"):  # This fills the cache.
+        time_command(here, preset, "--set", "training.steps=1")
+    presets = [preset.name for preset in list_presets() if preset.kind == "control"]
+    print("| `workbench run` | Release | Now | Ratio | CPU time: release, now | Memory: release, now |")
+    print("|---|---|---|---|---|---|")
+    for command, limit in {"cartpole-ppo --seeds 0-9": 0.5, **dict.fromkeys(presets, 1.25)}.items():
+        if only not in command:
+            continue
+        then, now = (time_command(checkout, *command.split()) for checkout in (release, here))
+        print(
+            f"| `{command}` | {then[0]:.1f} s | {now[0]:.1f} s | {now[0] / then[0]:.2f} "
+            f"| {then[1]:.1f} s, {now[1]:.1f} s | {then[2] / 1e6:.0f} MB, {now[2] / 1e6:.0f} MB |",
+            flush=True,
+        )
+        if now[0] > limit * then[0]:
+            yield f"{command}: over {limit} of the release's time"
+        if now[2] > MEMORY_TARGET:
+            yield f"{command}: over 1 GB"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--only", default="", help="run the cases whose title or environment holds this")
+    parser.add_argument("--only", default="", help="run the cases whose first column holds this")
     parser.add_argument("--scale", type=float, default=1.0, help="multiply every case's steps by this")
+    parser.add_argument("--release", type=Path, metavar="FOLDER", help="a checkout of the release")
     arguments = parser.parse_args()
-    os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-
-    print(
-        "| case | steps | Stable-Baselines3 | one seed | ten seeds, in total | returns | memory, ten seeds |"
-    )
-    print("|---|---|---|---|---|---|---|")
-    missed = []
-    for case in (case for case in CASES if arguments.only.lower() in f"{case.title} {case.env}".lower()):
-        case = replace(case, steps=round(case.steps * arguments.scale))
-        began, used = time.perf_counter(), sum(os.times()[:4])
-        with tempfile.TemporaryDirectory() as folder:
-            with multiprocessing.get_context("spawn").Pool(1) as pool:
-                peer = pool.apply(time_peer, (case, folder))
-            one, ten = time_ours(case, folder, "0"), time_ours(case, folder, "0-9")
-        speeds = " | ".join(f"{ours.speed:,.0f} ({ours.speed / peer.speed:.1f}x)" for ours in (one, ten))
-        print(
-            f"| {case.env}, {case.title} | {case.steps:,} | {peer.speed:,.0f} | {speeds} "
-            f"| {peer.score:.0f}, {one.score:.0f}, {ten.score:.0f} | {ten.memory / 1e6:.0f} MB |",
-            flush=True,
-        )
-        if os.name == "posix":
-            share = (sum(os.times()[:4]) - used) / (time.perf_counter() - began)
-            print(f"It had {share:.0%} of its core; far less makes the row unsound.", file=sys.stderr)
-        for ours, target in zip((one, ten), case.targets, strict=True):
-            if ours.speed < target * peer.speed:
-                missed.append(f"{case.title}: under {target}x")
-        if case.env == "CartPole-v1" and ten.memory > MEMORY_TARGET:
-            missed.append(f"{case.title}: over 1 GB")
+    if arguments.release:
+        missed = list(beside_the_release(arguments.release.resolve(), arguments.only))
+    else:
+        missed = list(beside_the_peer(arguments.only, arguments.scale))
     print("\nMissed: " + "; ".join(missed) if missed else "\nEvery target is met.")
     return int(bool(missed))
 

@@ -3,7 +3,7 @@
 None of this reads a curve that the rule reads.
 """
 
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
 import gymnasium as gym
@@ -66,18 +66,26 @@ def entropy_collapse(run):
 @contextmanager
 def watching_ratios():
     """Also log the share of the actions taken whose probability an update doubled or halved."""
-    import torch
+    from workbench.control.algorithms import a2c, ppo, trpo
+    from workbench.control.compiled.batches import Experience
+    from workbench.control.rollouts.batches import update_metrics
 
-    from workbench.control.trainers.policy import ActorCritic
+    compiled_metrics = Experience.update_metrics
 
-    diagnose = ActorCritic.diagnose
+    def moved(batch, new_policy):
+        log_ratios = np.asarray(new_policy.log_prob(batch.actions) - batch.old_log_probs)
+        return {_MOVED: float((abs(log_ratios) > np.log(2)).mean())}
 
-    @torch.no_grad()
-    def with_ratios(self, batch, new_policy=None):
-        log_ratios = self.policy(batch.features).log_prob(batch.actions) - batch.old_logprobs
-        return diagnose(self, batch, new_policy) | {_MOVED: (log_ratios.abs() > np.log(2)).float().mean(1)}
+    def plain(batch, new_policy, unit):
+        return update_metrics(batch, new_policy, unit) | moved(batch, new_policy)
 
-    with patch.object(ActorCritic, "diagnose", with_ratios):
+    def compiled(self, new_policy, unit):
+        return compiled_metrics(self, new_policy, unit) | moved(self.batch, new_policy)
+
+    with ExitStack() as patches:
+        patches.enter_context(patch.object(Experience, "update_metrics", compiled))
+        for module in (a2c, ppo, trpo):
+            patches.enter_context(patch.object(module, "update_metrics", plain))
         yield
 
 
