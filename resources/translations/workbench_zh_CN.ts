@@ -1532,10 +1532,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>每条提示都已比较完毕。按 R 查看结果。</translation>
     </message>
     <message>
-        <source>Every reward in CartPole is positive, so without a baseline every action taken is made more likely, the good ones only slightly more than the bad. Subtracting a learned value leaves the expected gradient as it was and removes much of its noise. Look at Reward: both start alike, but as episodes grow long the seeds with a baseline pull ahead. Then look at Gradient norm: without a baseline it grows with the returns, to two or three times the length, and learns less for it.</source>
-        <translation>CartPole 的每个奖励都是正的，所以没有基线时，每个做过的动作都会变得更可能，好动作只比坏动作略多一点。减去学到的价值不改变期望梯度，却去掉了大部分噪声。看“奖励”：两者起初相似，但随着回合变长，有基线的种子开始领先。再看“梯度范数”：没有基线时它随回报增长到两三倍，学到的反而更少。</translation>
-    </message>
-    <message>
         <source>Every row fits</source>
         <translation>每一行都放得下</translation>
     </message>
@@ -2474,6 +2470,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>It has no usable rows.</source>
         <translation>它没有可用的行。</translation>
+    </message>
+    <message>
+        <source>It is NaN or infinite from here to the end.</source>
+        <translation>从此处到结束，它一直是 NaN 或无穷大。</translation>
     </message>
     <message>
         <source>It is a total of the rows above it.</source>
@@ -4744,6 +4744,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>标明每行数据来源（如 gsm8k 或 hotpotqa）的列。</translation>
     </message>
     <message>
+        <source>The compiled back end runs only on the CPU. Choose auto or torch, or the device cpu.</source>
+        <translation>编译后端只能在 CPU 上运行。请选择 auto 或 torch，或将设备设为 cpu。</translation>
+    </message>
+    <message>
         <source>The critic explains nothing</source>
         <translation>价值网络什么也解释不了</translation>
     </message>
@@ -5416,10 +5420,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>This needs a number, not true or false.</source>
         <translation>此项需要数字，而不是 true 或 false。</translation>
-    </message>
-    <message>
-        <source>This needs at least {needed:,.0f} GB, and the machine has {present:,.0f} GB. Lower this setting{detail}.</source>
-        <translation>这至少需要 {needed:,.0f} GB，而本机有 {present:,.0f} GB。请降低此设置{detail}。</translation>
     </message>
     <message>
         <source>This needs programs to be run against tests. Add the reward code.</source>
@@ -6448,6 +6448,10 @@ Action: {action}</source>
         <translation>所有可留出的提示都已被先前的运行用于训练，因此留出集得分偏乐观。要得到真实得分，请把 task.held_out 设为其他行。</translation>
     </message>
     <message>
+        <source>Back end</source>
+        <translation>后端</translation>
+    </message>
+    <message>
         <source>Bands are listed by step. Draw the curves against steps to export them.</source>
         <translation>区间带按步数列出。请以步数为横轴绘制曲线后再导出。</translation>
     </message>
@@ -6458,6 +6462,22 @@ Action: {action}</source>
     <message>
         <source>Beta: the price of straying from the reference. An adaptive one starts here. Left empty, it is 0.4 for a reward model, and otherwise 0.05.</source>
         <translation>Beta：偏离参考模型的代价。自适应时从此值开始。留空时，奖励模型为 0.4，其余为 0.05。</translation>
+    </message>
+    <message>
+        <source>Column &apos;{name}&apos; is scored. If the responses are in &apos;{other}&apos;, name that column.</source>
+        <translation>评分的是“{name}”列。如果回答在“{other}”列，请指定该列。</translation>
+    </message>
+    <message>
+        <source>Compiled is many times faster for tables and small networks on a CPU. Torch runs every algorithm on any device. Auto takes compiled where it covers the settings.</source>
+        <translation>在 CPU 上训练表格和小型网络时，compiled 要快许多倍。torch 可在任何设备上运行所有算法。只要 compiled 支持当前设置，auto 就会选用它。</translation>
+    </message>
+    <message>
+        <source>Compiling, which only the first run needs</source>
+        <translation>正在编译，仅首次运行需要</translation>
+    </message>
+    <message>
+        <source>Every reward in CartPole is positive, so without a baseline every action taken is made more likely, the good ones only slightly more than the bad. Subtracting a learned value leaves the expected gradient as it was and removes much of its noise. Each update here learns from one episode, so the noise is large. Look at Reward: the seeds with a baseline pull far ahead. Then look at Gradient norm: without a baseline it is several times as long, and the policy learns less from it.</source>
+        <translation>CartPole 的奖励全是正的，所以没有基线时，每个执行过的动作都会变得更可能，好动作只比坏动作多一点。减去学到的价值不会改变梯度的期望，却能去掉大部分噪声。这里每次更新只用一个回合，所以噪声很大。看奖励：有基线的种子遥遥领先。再看梯度范数：没有基线时它要大上几倍，策略学到的却更少。</translation>
     </message>
     <message>
         <source>Of each run&apos;s last value, with its bootstrap interval over runs. That holds the true value about 75% of the time with 3 runs, and 87% with 5.</source>
@@ -6690,6 +6710,10 @@ Action: {action}</source>
     <message>
         <source>The reward counts the starter&apos;s keywords: helpful, accurate and clear. To have the reward proposed from this dataset, set task.reward to [].</source>
         <translation>该奖励统计的是入门任务的关键词：helpful、accurate 和 clear。要根据此数据集推荐奖励，请把 task.reward 设为 []。</translation>
+    </message>
+    <message>
+        <source>The reward is no longer a number</source>
+        <translation>奖励不再是数字</translation>
     </message>
     <message>
         <source>The run is not learning</source>
@@ -7166,6 +7190,10 @@ It observes {numbers}</source>
     <message>
         <source>This must be a table: write [sweep.vary], and below it algorithm.gamma = [0.9, 0.99].</source>
         <translation>此项必须是表：请写 [sweep.vary]，并在其下写 algorithm.gamma = [0.9, 0.99]。</translation>
+    </message>
+    <message>
+        <source>This needs at least {needed:,.0f} GB, and the machine has {present:,.0f} GB. Lower this setting.</source>
+        <translation>这至少需要 {needed:,.0f} GB 内存，而本机只有 {present:,.0f} GB。请调低此设置。</translation>
     </message>
     <message>
         <source>This pair is too long to be saved. Start a test with shorter prompts.</source>
@@ -8146,6 +8174,10 @@ It observes {numbers}</source>
     <message>
         <source>its label says that the answer is bad</source>
         <translation>其标签表明这个回答不好</translation>
+    </message>
+    <message>
+        <source>its solution marks no final answer, as in a proof</source>
+        <translation>其解答没有标出最终答案，例如证明题</translation>
     </message>
     <message>
         <source>labelled bad</source>
@@ -9196,6 +9228,10 @@ It observes {numbers}</source>
     <message>
         <source>{title} failed on a trial step with {kind}: {error}. reset(seed=...) must return (observation, info), step(action) must return (observation, reward, terminated, truncated, info), and observations must fit observation_space.</source>
         <translation>{title} 在试走一步时出现 {kind}：{error}。reset(seed=...) 必须返回 (observation, info)，step(action) 必须返回 (observation, reward, terminated, truncated, info)，且观测必须符合 observation_space。</translation>
+    </message>
+    <message>
+        <source>{title} has no compiled back end. Choose auto or torch.</source>
+        <translation>{title} 没有编译后端。请选择 auto 或 torch。</translation>
     </message>
     <message>
         <source>{title} keeps state between episodes that could not be restored ({lost}). All that was learnt is kept, but the numbers may differ from an unbroken run&apos;s.</source>
