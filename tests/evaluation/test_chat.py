@@ -28,12 +28,12 @@ def test_a_row_shows_its_answer_and_end_token_as_trained_and_chinese_whole(tiny_
 
 
 def test_a_long_row_shows_exactly_what_is_cut(tiny_gpt2, store):
-    row = PreferenceRow("1234567890", "0987654321", "5")  # this tokenizer spells digits one by one
-    view = view_row(store.folder, str(tiny_gpt2), True, 8, row)
-    assert (marked(view.prompt, "cut"), marked(view.prompt, "read")) == ("123456", "7890")
+    row = PreferenceRow("1234567890" * 2, "0987654321", "5")  # this tokenizer spells digits one by one
+    view = view_row(store.folder, str(tiny_gpt2), True, 16, row)
+    assert (marked(view.prompt, "cut"), marked(view.prompt, "read")) == ("890123", "12345674567890")
     chosen = view.responses["chosen"]
-    assert (marked(chosen, "trained"), marked(chosen, "cut")) == (" 09<|end|>", "87654321")
-    assert not marked(view.responses["rejected"], "cut")
+    assert (marked(chosen, "trained"), marked(chosen, "cut")) == (" 0", "987654321<|end|>")
+    assert marked(view.responses["rejected"], "trained") == " 5"
 
 
 def test_a_prompt_is_cut_to_the_models_context_less_the_room_for_a_response(tiny_gpt2, store, write_rows):
@@ -43,16 +43,16 @@ def test_a_prompt_is_cut_to_the_models_context_less_the_room_for_a_response(tiny
 
 
 def test_token_counts_report_what_is_cut_and_pairs_that_become_identical(tiny_gpt2, store, write_rows):
-    texts = [("1", "2", "3"), ("1234567890", "0987654321", "5"), ("1", "12345678901", "12345678902")]
+    texts = [("1", "2", "3"), ("1234567890", "0987654321", "5"), ("1", "7" * 16 + "1", "7" * 16 + "2")]
     rows = write_rows([dict(zip(("prompt", "chosen", "rejected"), row, strict=True)) for row in texts])
-    reports = list(count_tokens(store.folder, str(tiny_gpt2), True, 8, DataSource(rows, "preference"), ""))
+    reports = list(count_tokens(store.folder, str(tiny_gpt2), True, 16, DataSource(rows, "preference"), ""))
     counts = reports[-1].counts
-    assert counts.lengths == {4: 1, 22: 1, 14: 1}
-    assert (counts.quantile(0.5), counts.quantile(1)) == (14, 22)
-    assert (counts.rows_cut, counts.prompts_cut, counts.responses_cut, counts.tokens_cut) == (1, 1, 1, 14)
+    assert counts.lengths == {4: 1, 22: 1, 20: 1}
+    assert (counts.quantile(0.5), counts.quantile(1)) == (20, 22)
+    assert (counts.rows_cut, counts.prompts_cut, counts.responses_cut, counts.tokens_cut) == (1, 0, 1, 6)
     assert [row.number for each in reports for row in each.cut] == [2]
     problems = [(problem.row, problem.category) for each in reports for problem in each.problems]
-    assert problems == [(3, "identical once cut to 8 tokens")]
+    assert problems == [(3, "identical once cut to 16 tokens")]
 
 
 @pytest.mark.parametrize("lora", [False, True])
