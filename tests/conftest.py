@@ -1,4 +1,5 @@
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,8 @@ pytest_plugins = ["tests.support.tiny_models"]
 os.environ.update(LIBRARY_ENVIRONMENT)
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["LANGUAGE"] = "en"
+# transformers imports a model's own code from this folder, and remembers the first that it used.
+os.environ["HF_MODULES_CACHE"] = (_MODULES := tempfile.TemporaryDirectory()).name
 # Tests run side by side, one core each.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 

@@ -222,7 +222,6 @@ SCORERS = [
 def test_a_reward_head_trains_on_any_backbone_and_scores_alike_after_export(
     tune, store, workbench, tmp_path, monkeypatch, family, lora
 ):
-    monkeypatch.setattr("transformers.dynamic_module_utils.HF_MODULES_CACHE", str(tmp_path / "modules"))
     run = tune("reward-model", LORA | {"task.model": save_tiny(family, tmp_path), "training.lora": lora})
     shown = [sample for sample in run.samples() if sample.step]
     texts = [sample.prompt for sample in shown], [sample.response for sample in shown]

@@ -92,8 +92,7 @@ def test_an_unusable_folder_is_refused_with_its_cause_and_nothing_in_it_runs(cop
     assert not (copied / "ran").exists()
 
 
-def test_a_reward_models_own_code_runs_only_with_leave(tune, tmp_path, monkeypatch):
-    monkeypatch.setattr("transformers.dynamic_module_utils.HF_MODULES_CACHE", str(tmp_path / "modules"))
+def test_a_reward_models_own_code_runs_only_with_consent(tune, tmp_path):
     run = tune("reward-model")
     needs_code(folder := run.checkpoints().find().path)
     config = json.loads((folder / "config.json").read_text())
@@ -259,7 +258,6 @@ def test_a_hub_models_own_code_is_fetched_only_after_consent(
     tmp_path,
     monkeypatch,
 ):
-    monkeypatch.setattr("transformers.dynamic_module_utils.HF_MODULES_CACHE", str(tmp_path / "modules"))
     files = {file.name: file.read_bytes() for file in tiny_gpt2.iterdir()}
     classes = {"AutoConfig": "sizes.Config", "AutoModelForCausalLM": "own.Model"}
     config = json.loads(files["config.json"]) | {"model_type": "own-gpt", "auto_map": classes}

@@ -22,8 +22,7 @@ def named_code(experiment: Experiment) -> dict[str, str]:
             code[f"{MODEL_CODE} {table.get('model', key)}"] = MODEL_CODE
         elif key.startswith(("task.reward.", "task.judge.")) and name == "kind" and value in _RUN_TESTS:
             code[DATASET_TESTS] = DATASET_TESTS
-    if algorithm_of(experiment).capabilities.samples_responses and not getattr(
-        experiment.task, "reward", True
-    ):
+    has_reward = bool(getattr(experiment.task, "reward", True))
+    if algorithm_of(experiment).capabilities.samples_responses and not has_reward:
         code[DATASET_TESTS] = DATASET_TESTS  # The reward that its data proposes may be code.
     return code

@@ -21,6 +21,8 @@ def with_values(document: Document, values: Mapping[str, Any]) -> Document:
                 deepest=DEEPEST,
             )
         for part in path:
+            if owner == [] and part == "0":  # As in task.reward.0.kind, where no reward is set yet.
+                owner.append({})
             place = _place(owner, part, key)
             owner = owner.setdefault(place, {}) if isinstance(owner, dict) else owner[place]
         owner[_place(owner, last, key)] = _copied(value)

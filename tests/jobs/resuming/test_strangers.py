@@ -152,13 +152,14 @@ def test_a_terminal_is_asked(gift, monkeypatch, capsys, answer, status):
         {"task": {"trust_remote_code": True}},
         {"task": {"reward": [{"kind": "code"}]}},
         {"task": {"reward": [{"kind": "by-source"}]}},
+        {"task": {"reward": []}},
         {"task": {"judge": {"kind": "code"}}},
         {"algorithm": {"name": "ppo", "tools": [{"kind": "function", "function": "mine:tool"}]}},
     ],
 )
 def test_every_way_in_which_a_language_run_names_code_needs_a_yes(store, tmp_path, changes):
     document = {"algorithm": {"name": "ppo"}} | changes
-    document["task"] = {"kind": "language"} | document.get("task", {})
+    document["task"] = {"kind": "language", "reward": "keywords"} | document.get("task", {})
     (own,) = create_runs(store, [validate(document)], [0])
     assert not consent.needed(own)
     assert len(consent.needed(Run(shutil.copytree(own.path, tmp_path / "copy")))) == 1
