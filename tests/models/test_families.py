@@ -220,7 +220,7 @@ SCORERS = [
 @pytest.mark.parametrize("family", each([*SCORERS, "modernbert-decoder", "rwkv", "falcon_h1"], ["granite"]))
 @pytest.mark.parametrize("lora", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_a_reward_head_trains_on_any_backbone_and_scores_alike_after_export(
-    tune, store, workbench, tmp_path, monkeypatch, family, lora
+    tune, store, workbench, tmp_path, family, lora
 ):
     run = tune("reward-model", LORA | {"task.model": save_tiny(family, tmp_path), "training.lora": lora})
     shown = [sample for sample in run.samples() if sample.step]
