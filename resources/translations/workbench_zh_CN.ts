@@ -132,10 +132,6 @@
         <translation>2 分钟</translation>
     </message>
     <message>
-        <source>2 s</source>
-        <translation>2 秒</translation>
-    </message>
-    <message>
         <source>20 s</source>
         <translation>20 秒</translation>
     </message>
@@ -154,6 +150,10 @@
     <message>
         <source>40 s</source>
         <translation>40 秒</translation>
+    </message>
+    <message>
+        <source>5 s</source>
+        <translation>5 秒</translation>
     </message>
     <message>
         <source>80 s</source>
