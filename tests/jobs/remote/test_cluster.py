@@ -113,8 +113,9 @@ def test_a_sweep_reaches_the_cluster_through_ray_client_and_goes_past_a_failure(
     )
     until(lambda: not queue.attend(folder.id)[0])
     outcomes = outcomes_of(folder.read(), records_on_disk(folder))
-    assert [(each.number, each.status) for each in outcomes] == [(2, "finished"), (1, "failed")]
-    assert "NoSuch" in outcomes[1].error
+    # Trials on different tasks are listed task by task, and not ranked.
+    assert [(each.number, each.status) for each in outcomes] == [(1, "failed"), (2, "finished")]
+    assert "NoSuch" in outcomes[0].error
     assert all("Sent to the cluster" in run.log_tail() for run in store.runs())
 
 
