@@ -11,9 +11,9 @@ from workbench.system import code_guard
 from workbench.system.errors import InputError
 
 
-def needed(run: Run) -> list[str]:
-    """The code that training the run would execute, if the user has not agreed to it yet."""
-    return list(dict.fromkeys(name for code in _lacking(run).values() for name in code))
+def needed(*runs: Run) -> list[str]:
+    """The code that training the runs would execute, if the user has not agreed to it yet."""
+    return list(dict.fromkeys(name for run in runs for code in _lacking(run).values() for name in code))
 
 
 def give(run: Run) -> None:
@@ -31,7 +31,7 @@ def settle(runs: Sequence[Run], trusted: bool) -> None:
     """Record the user's agreement, or raise ConsentNeeded if there is none."""
     if asked := [run for run in runs if needed(run)]:
         if not trusted:
-            raise ConsentNeeded(asked[0].id, list(dict.fromkeys(n for run in asked for n in needed(run))))
+            raise ConsentNeeded(asked[0].id, needed(*asked))
         for run in asked:
             for owner, code in _lacking(run).items():
                 agree(owner.path, code)

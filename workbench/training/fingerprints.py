@@ -9,6 +9,8 @@ from workbench.experiment.base import Experiment
 from workbench.experiment.settings import walk
 from workbench.runs.run import Run
 
+_CODE = ("environment", "function")
+
 
 def hash_files(files: Sequence[Path]) -> str:
     """Of their contents end to end, so that for one file it is what `sha256sum` prints."""
@@ -34,9 +36,11 @@ def is_code(key: str) -> bool:
     return key.endswith((".env", ".function"))
 
 
-def file_fingerprints(experiment: Experiment) -> dict[str, str]:
+def file_fingerprints(
+    experiment: Experiment, pickers: Collection[str] = ("dataset", "run", *_CODE)
+) -> dict[str, str]:
     found = {}
-    for key, value in named(experiment, ("dataset", "run", "environment", "function")):
+    for key, value in named(experiment, pickers):
         # Code is file.py:name, and a dataset may end in #sheet.
         names = [value.rpartition(":")[0]] if is_code(key) else [value, value.rpartition("#")[0]]
         if file := next(filter(os.path.isfile, names), None):
@@ -47,7 +51,7 @@ def file_fingerprints(experiment: Experiment) -> dict[str, str]:
 def changed_code(run: Run) -> list[str]:
     """The environment's and the functions' files that differ from those that the run trained with."""
     experiment, then = run.experiment(), run.stored_record().inputs
-    now, values = file_fingerprints(experiment), dict(named(experiment, ("environment", "function")))
+    now, values = file_fingerprints(experiment, _CODE), dict(named(experiment, _CODE))
     return [
         value.rpartition(":")[0]
         for key, value in values.items()

@@ -12,7 +12,7 @@ from workbench.ui.widgets.basic import confirmed
 
 def has_consent(parent: QWidget, runs: Sequence[Run]) -> bool:
     """It asks only about code that the user has not agreed to yet."""
-    if code := list(dict.fromkeys(name for run in runs for name in consent.needed(run))):
+    if code := consent.needed(*runs):
         question = tr("This run was not started here. It names code that would run with your permissions:")
         if not confirmed(
             parent, question, "\n".join(name[-300:] for name in code), tr("Trust it"), tr("Cancel")
