@@ -37,7 +37,7 @@ def test_a_preset_streams_four_curves_pauses_continues_and_stops(window, store):
         "Loss",
     ]
     assert len(until(lambda: window.monitor.inspector.map.grid).cells) == 16
-    assert "Memory on CPU" in words(window)
+    until(lambda: "Memory on CPU" in words(window))
     (run,) = store.runs()
 
     press(window.monitor.header, "Pause")
