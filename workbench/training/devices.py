@@ -3,6 +3,7 @@
 Torch takes seconds to import, so choosing and describing the CPU does without it.
 """
 
+import errno
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,18 @@ from workbench.system.translation import tr
 
 if TYPE_CHECKING:
     from torch import device as TorchDevice
+
+_OUT_OF_MEMORY = (
+    "out of memory",  # CUDA and MPS
+    "_alloc_failed",  # cuBLAS and cuDNN
+    "invalid buffer size",  # MPS, of one tensor that is larger than it allows
+    "can't allocate memory",  # the CPU on Linux and macOS
+    "not enough memory",  # the CPU on Windows
+    "paging file is too small",
+    "bad_alloc",
+    "bad allocation",
+    "memoryerror",
+)
 
 
 @dataclass(frozen=True)
@@ -108,3 +121,11 @@ def describe_devices() -> dict[str, str]:
         str(device.torch): f"{device.label}, {device.memory_total() / 2**30:.0f} GB"
         for device in available_devices()
     }
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """On any device. Most of them raise a plain RuntimeError, so its words decide."""
+    if isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == errno.ENOMEM):
+        return True
+    text = f"{type(error).__name__}: {error}".lower()
+    return any(sign in text for sign in _OUT_OF_MEMORY)

@@ -12,10 +12,10 @@ from workbench.runs.run import Run
 from workbench.system.errors import InputError
 from workbench.system.processes import describe_error
 from workbench.system.translation import tr
+from workbench.training.devices import is_out_of_memory
 from workbench.training.loop import Stopped
 from workbench.training.run_writer import RunWriter
 
-_OUT_OF_MEMORY = ("out of memory", "can't allocate memory", "bad_alloc", "MemoryError")
 _NO_ROOM = ("No space left", "Disk quota exceeded", "not enough space")
 _FULL = 2**16
 
@@ -41,11 +41,7 @@ def end_with(
 def cause_of(error: BaseException, run: Run, experiment: Experiment | None) -> str:
     text = describe_error(error)
     number = error.errno if isinstance(error, OSError) else None
-    if (
-        isinstance(error, MemoryError)
-        or number == errno.ENOMEM
-        or any(sign in text for sign in _OUT_OF_MEMORY)
-    ):
+    if is_out_of_memory(error):
         return tr("Out of memory. {advice} ({text})", advice=memory_advice(experiment), text=text)
     # Libraries that write from Rust or C++ give the cause in words, or not at all.
     if (
