@@ -163,7 +163,7 @@ def test_an_export_gives_the_same_greedy_output_in_plain_transformers(
         GenerationConfig(do_sample=True, top_p=0.1, repetition_penalty=5.0).save_pretrained(copied)
     longer = {"training.steps": 12, "algorithm.learning_rate": 2e-2}
     run = tune("sft", changes | longer | {"task.model": str(copied)})
-    export_run(run, tmp_path / "out", adapter=adapter)
+    export_run(run, tmp_path / "out", form="adapter" if adapter else None)
     expected = greedy_here(run.id, store)
     assert expected != greedy_here(str(copied), store)
     shutil.rmtree(store.folder)
@@ -174,7 +174,7 @@ def test_an_export_gives_the_same_greedy_output_in_plain_transformers(
 
 def test_a_run_that_trained_all_its_weights_has_no_adapter_to_export(tune, tmp_path):
     with pytest.raises(InputError, match="no adapter"):
-        export_run(tune("sft"), tmp_path / "out", adapter=True)
+        export_run(tune("sft"), tmp_path / "out", form="adapter")
 
 
 def test_runs_still_load_once_moved_and_say_so_if_the_run_they_need_is_gone(tune, store, tmp_path):
@@ -273,7 +273,7 @@ def test_a_hub_models_own_code_is_fetched_only_after_consent(
     hub.requests.clear()
     export_run(run, tmp_path / "merged")
     assert load_model(str(tmp_path / "merged"), store, trust_remote_code=True).network.sign == "own"
-    export_run(run, tmp_path / "adapter", adapter=True)
+    export_run(run, tmp_path / "adapter", form="adapter")
     adapter = json.loads((tmp_path / "adapter" / "adapter_config.json").read_text())
     assert adapter["base_model_name_or_path"] == "owner/own"
     assert not hub.requests

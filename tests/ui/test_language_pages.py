@@ -159,8 +159,8 @@ def test_checkpoints_answer_side_by_side_are_scored_and_exported(
     (tmp_path / "out").mkdir()
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "out"))
     assert not side_by_side.left.export.isEnabled()
-    assert not side_by_side.right.export.adapter.isEnabled()
-    side_by_side.right.export.whole.trigger()
+    assert not side_by_side.right.export.forms["adapter"].isEnabled()
+    side_by_side.right.export.forms["safetensors"].trigger()
     click(page.tabs.buttons[2])
     until(lambda: page.report.report and "exported" in side_by_side.right.banner.text())
     assert json.loads((tmp_path / "out" / "config.json").read_text())["model_type"] == "gpt2"

@@ -29,6 +29,7 @@ from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.training.devices import choose_device
 from workbench.training.fingerprints import hash_files
+from workbench.training.export_forms import ExportForm
 from workbench.training.protocol import Context
 
 
@@ -78,11 +79,9 @@ def evaluate(run: Run, checkpoint: Checkpoint, episodes: int | None) -> Metrics:
         return evaluator.evaluate(saved.agent, episodes, saved.experiment.seed, saved.step)
 
 
-def export(run: Run, checkpoint: Checkpoint, folder: Path, adapter: bool) -> None:
+def export(run: Run, checkpoint: Checkpoint, folder: Path, form: ExportForm) -> None:
     from workbench.control.exporting import write_policy
 
-    if adapter:
-        raise InputError("Only a language model trained with LoRA has an adapter. Leave out --adapter.")
     write_policy(run, checkpoint, folder)
 
 

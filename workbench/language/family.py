@@ -8,7 +8,6 @@ from workbench.experiment.base import Experiment
 from workbench.experiment.language.experiment import LanguageExperiment
 from workbench.experiment.registry import algorithm_of
 from workbench.language.context import LanguageContext
-from workbench.language.exporting import export_adapter, export_merged
 from workbench.language.fingerprints import model_fingerprints, row_fingerprints
 from workbench.language.splits import split_rows
 from workbench.language.trainers.base import LanguageTrainer
@@ -21,6 +20,7 @@ from workbench.runs.run import Run
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
 from workbench.training.devices import choose_device
+from workbench.training.export_forms import ExportForm
 from workbench.training.protocol import Context
 
 
@@ -44,18 +44,10 @@ def evaluate(run: Run, checkpoint: Checkpoint, episodes: int | None) -> Metrics:
     return _trainer(context.experiment).evaluate_saved(context, checkpoint.path, episodes)
 
 
-def export(run: Run, checkpoint: Checkpoint, folder: Path, adapter: bool) -> None:
-    trusted = _experiment(run).task.trust_remote_code
-    locator = Locator(RunStore(run.path.parent), setting="")
-    files = locator.in_folder(checkpoint.path)
-    if not adapter:
-        export_merged(files, folder, trusted)
-    elif files.adapters:
-        export_adapter(files, locator.origin_of(checkpoint.path), folder, trusted)
-    else:
-        raise InputError(
-            "Run {id} trained all its weights, so it has no adapter. Export the whole model.", id=run.id
-        )
+def export(run: Run, checkpoint: Checkpoint, folder: Path, form: ExportForm) -> None:
+    from workbench.language.exporting.export import export_model  # Training need not have its libraries.
+
+    export_model(run, checkpoint, folder, form, _experiment(run).task.trust_remote_code)
 
 
 def saved_context(run: Run) -> LanguageContext[Any]:

@@ -7,13 +7,17 @@ from pathlib import Path
 
 from workbench.runs.run import Run
 from workbench.system.errors import InputError, writing
+from workbench.training.export_forms import EXPORT_FORMS, ExportForm
+from workbench.training.model_card import model_card
 from workbench.training.protocol import load_family
 
 _STAGING = ".exporting"
 
 
-def export_run(run: Run, folder: Path, which: str = "last", adapter: bool = False) -> int:
+def export_run(run: Run, folder: Path, which: str = "last", form: ExportForm | None = None) -> int:
     """Returns the step of the checkpoint that it wrote."""
+    kind = run.record().kind
+    form = _form_for(run, kind, form)
     checkpoint = run.checkpoints().find(which)
     existed, staging = folder.exists(), folder / _STAGING
     if os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir())):
@@ -21,8 +25,10 @@ def export_run(run: Run, folder: Path, which: str = "last", adapter: bool = Fals
     with writing(folder):
         staging.mkdir(parents=True)  # A second export into the same folder fails here.
     try:
-        load_family(run.record().kind).export(run, checkpoint, staging, adapter)
+        load_family(kind).export(run, checkpoint, staging, form)
         with writing(folder):
+            with (staging / "README.md").open("a", encoding="utf-8") as readme:
+                readme.write(model_card(run, checkpoint))
             _publish(staging, folder)
     finally:
         shutil.rmtree(staging, ignore_errors=True)
@@ -30,6 +36,23 @@ def export_run(run: Run, folder: Path, which: str = "last", adapter: bool = Fals
             with suppress(OSError):
                 folder.rmdir()  # only if the export failed, and so left it empty
     return checkpoint.step
+
+
+def _form_for(run: Run, kind: str, form: ExportForm | None) -> ExportForm:
+    offered = list(EXPORT_FORMS.get(kind) or ())
+    if not offered:
+        raise InputError("Run {id} has curves but no model. Choose a run that was trained here.", id=run.id)
+    if form == "adapter" and form not in offered:
+        raise InputError("Only a language model trained with LoRA has an adapter. Leave out --adapter.")
+    if form and form not in offered:
+        formats = dict.fromkeys(each.partition("-")[0] for each in offered if each != "adapter")
+        raise InputError(
+            "Run {id} cannot be exported as {format}. Choose one of these formats: {formats}.",
+            id=run.id,
+            format=form.partition("-")[0],
+            formats=", ".join(formats),
+        )
+    return form or offered[0]
 
 
 def _publish(staging: Path, folder: Path) -> None:

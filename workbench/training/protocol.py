@@ -16,6 +16,7 @@ from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
+from workbench.training.export_forms import ExportForm
 
 if TYPE_CHECKING:
     from workbench.training.devices import Device
@@ -121,8 +122,8 @@ class Family(Protocol):
     def evaluate(self, run: Run, checkpoint: Checkpoint, episodes: int | None) -> Metrics:
         """The `eval/` metrics of a saved checkpoint, over `episodes` episodes or held-out rows."""
 
-    def export(self, run: Run, checkpoint: Checkpoint, folder: Path, adapter: bool) -> None:
-        """Write a model that loads without this project; with `adapter`, a LoRA run's adapter alone."""
+    def export(self, run: Run, checkpoint: Checkpoint, folder: Path, form: ExportForm) -> None:
+        """Write a model that loads without this project, and a README.md that says how to use it."""
 
 
 class Preparation(Protocol):

@@ -1,5 +1,6 @@
 """The button that exports the chosen checkpoint."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 from workbench.evaluation.chat.records import BEFORE_TRAINING
 from workbench.runs.run import Run
 from workbench.system.translation import tr
+from workbench.training.export_forms import EXPORT_FORMS, ExportForm
 from workbench.ui.background.calls import Service, no_call
 from workbench.ui.playground.choosers import CheckpointBox
 from workbench.ui.widgets.basic import Button
@@ -20,14 +22,19 @@ class ExportButton(Button):
 
     def __init__(self, checkpoints: CheckpointBox) -> None:
         super().__init__(
-            tr("Export"), icon="save", role="quiet", tip=tr("Write a model that plain transformers loads")
+            tr("Export"),
+            icon="save",
+            role="quiet",
+            tip=tr("Write the model for transformers, Ollama or llama.cpp"),
         )
         self._checkpoints, self._service = checkpoints, Service(self)
         self._run: Run | None = None
         self._call = no_call()
         menu = QMenu(self)
-        self.whole = menu.addAction(tr("Whole model…"), lambda: self._export(adapter=False))
-        self.adapter = menu.addAction(tr("LoRA adapter only…"), lambda: self._export(adapter=True))
+        self.forms = {
+            form: menu.addAction(tr(title), partial(self._export, form))
+            for form, title in EXPORT_FORMS["language"].items()
+        }
         self.setMenu(menu)
         checkpoints.activated.connect(lambda: self.offer(self._run))
 
@@ -35,9 +42,9 @@ class ExportButton(Button):
         self._run = run
         self.setVisible(bool(run and self._checkpoints.count()))
         self.setEnabled(not self._call.is_active and self._checkpoints.chosen() != BEFORE_TRAINING)
-        self.adapter.setEnabled(self._checkpoints.is_adapter())
+        self.forms["adapter"].setEnabled(self._checkpoints.is_adapter())
 
-    def _export(self, adapter: bool) -> None:
+    def _export(self, form: ExportForm) -> None:
         run, which = self._run, self._checkpoints.chosen()
         if not (run and has_consent(self, [run])):
             return
@@ -45,11 +52,11 @@ class ExportButton(Button):
             return
         folder = Path(chosen)
         if any(folder.iterdir()):
-            folder /= f"{run.id}-{which}{'-adapter' if adapter else ''}"
+            folder /= f"{run.id}-{which}-{form}"
         self.setEnabled(False)
         self.said.emit(tr("Exporting to {folder}…", folder=folder), "accent")
         call = self._call = self._service.call(
-            "workbench.training.exporting:export_run", run, folder, which, adapter
+            "workbench.training.exporting:export_run", run, folder, which, form
         )
         call.done.connect(
             lambda step: self._end(

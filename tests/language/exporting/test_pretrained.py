@@ -2,19 +2,23 @@
 
 import json
 import os
+import re
 import shutil
 import stat
+import tomllib
 
 import pytest
 import torch
 import transformers
+from huggingface_hub import ModelCard
 from peft import PeftModel
 from safetensors.torch import load_file
 from transformers import AutoModelForCausalLM, AutoModelForSequenceClassification, AutoTokenizer
 
 from tests.models.tiny_families import save_tiny, tiny_config
 from workbench.language import family
-from workbench.language.exporting import round_without_bias
+from workbench.language.exporting import pretrained
+from workbench.language.exporting.rounding import round_without_bias
 from workbench.models.loading import load_model
 from workbench.models.portable import edited, make_config_portable
 from workbench.models.scoring import score_responses
@@ -93,7 +97,7 @@ def test_rotary_settings_are_also_spelt_as_in_transformers_4(name, rope, expecte
 def test_an_exported_adapter_holds_no_path_and_loads_once_moved(tune, store, tiny_gpt2, tmp_path):
     run, tokens = tune("sft", LORA), torch.arange(9)[None]
     expected = load_model(run.id, store).network(tokens).logits
-    export_run(run, tmp_path / "out", adapter=True)
+    export_run(run, tmp_path / "out", form="adapter")
     moved = (tmp_path / "out").rename(tmp_path / "moved")
     for file in filter(os.path.isfile, moved.rglob("*")):
         assert os.fsencode(tmp_path.parent.name) not in file.read_bytes(), file
@@ -123,7 +127,7 @@ def test_an_exported_reward_model_gives_the_checkpoints_scores_in_an_ordinary_ba
     expected = pytest.approx(
         score_responses(load_model(run.id, store, head="score"), [PROMPT] * 3, ANSWERS), abs=1e-4
     )
-    export_run(run, out := tmp_path / "out", adapter=adapter)
+    export_run(run, out := tmp_path / "out", form="adapter" if adapter else None)
     shutil.rmtree(store.folder)
     assert score_responses(load_model(str(out), store, head="score"), [PROMPT] * 3, ANSWERS) == expected
     network, tokenizer = (
@@ -146,11 +150,11 @@ def test_an_export_writes_over_nothing_and_leaves_nothing_when_it_fails(tune, tm
     run, out = tune("sft"), tmp_path / "out"
     out.mkdir()
 
-    def fail(run, checkpoint, folder, adapter):
+    def fail(run, checkpoint, folder, form):
         (folder / "half").touch()
         raise InputError("It failed.")
 
-    def race(run, checkpoint, folder, adapter):
+    def race(run, checkpoint, folder, form):
         (folder / "config.json").write_text("exported")
         (out / "config.json").write_text("mine")
 
@@ -192,3 +196,57 @@ def test_a_change_too_small_for_16_bits_survives_on_average(dtype, change):
     rounded = round_without_bias(weights, dtype, torch.Generator().manual_seed(0))
     assert rounded.dtype == dtype and len(rounded.unique()) == (2 if change else 1)
     assert rounded.double().mean() - 0.75 == pytest.approx(change, rel=0.1)
+
+
+@pytest.mark.parametrize("form", ["safetensors", "adapter"])
+def test_an_export_that_loads_as_another_model_is_removed(tune, tmp_path, monkeypatch, form):
+    def spoil(config):
+        config["layer_norm_epsilon"] = 0.1
+
+    run = tune("sft", LORA)
+    monkeypatch.setattr(pretrained, "make_config_portable", spoil)
+    with pytest.raises(InputError, match="does not give the checkpoint's outputs"):
+        export_run(run, tmp_path / "out", form=form)
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_model_card_has_the_data_scores_and_settings_of_every_stage_and_no_path(
+    tune, workbench, tmp_path
+):
+    source = save_tiny("llama", tmp_path)
+    run = tune("dpo", {"task.model": source, "stages.sft": {"steps": 1}, "name": "Polite <b>| bot"})
+    assert workbench("export", run.id, tmp_path / "out", "--format", "gguf", "--quantization", "q8_0")[0] == 0
+    assert {file.name for file in (tmp_path / "out").iterdir()} == {
+        "model-q8_0.gguf",
+        "Modelfile",
+        "README.md",
+    }
+    card = ModelCard.load(tmp_path / "out" / "README.md")
+    assert card.data.pipeline_tag == "text-generation"
+    assert r"# Polite \<b\>\| bot" in card.text and str(tmp_path.parent) not in card.text
+    assert re.findall(r"\| (sft|dpo) \| .* \| pairs.jsonl .*\| (\d) \|", card.text) == [
+        ("sft", "1"),
+        ("dpo", "3"),
+    ]
+    assert f"| {run.checkpoints().find('last').scores['eval/accuracy']:.4g} | 95% interval" in card.text
+    assert (
+        tomllib.loads(card.text.split("```toml")[1].removesuffix("```\n"))["algorithm"]["learning_rate"]
+        == 3e-3
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "cure"),
+    [
+        ("--format onnx", "safetensors, gguf"),
+        ("--quantization q8_0", "Add --format gguf"),
+        ("--format gguf --adapter", "Leave out"),
+    ],
+)
+def test_a_format_that_does_not_suit_the_run_is_refused_with_the_cure(
+    tune, workbench, tmp_path, options, cure
+):
+    status, _, said = workbench(
+        "export", tune("sft", {"training.steps": 1}).id, tmp_path / "out", *options.split()
+    )
+    assert status == 2 and cure in said

@@ -1,0 +1,1 @@
+"""Writing a trained model for other tools: transformers, llama.cpp and Ollama."""
