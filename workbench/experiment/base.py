@@ -34,6 +34,15 @@ class Training(Settings):
         basic=True,
         picker="device",
     )
+    host: str | None = setting(
+        None,
+        "Host",
+        "The machine to train on over ssh, by the name that you gave it on the Queue page or with "
+        "`workbench hosts add`.",
+        basic=True,
+        picker="host",
+        unset="this machine",
+    )
     eval_every: int | None = setting(
         None,
         "Evaluate every",
@@ -67,6 +76,12 @@ class Training(Settings):
                 tr("'{device}' is not a device. Use auto, cpu, cuda, cuda:N or mps.", device=device)
             )
         return f"{kind}:{index}" if index else kind
+
+    @field_validator("host", mode="before")
+    @classmethod
+    def _read_a_hosts_name(cls, host: Any) -> Any:
+        """Empty text is this machine. `--set` reads a name such as 4090 as a number."""
+        return str(host).strip() or None if type(host) in (str, int) else host
 
     def evaluation_interval(self) -> int:
         """Steps between evaluations, or 0 for none before the last."""

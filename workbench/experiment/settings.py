@@ -15,7 +15,7 @@ from workbench.system.translation import tr
 Document = dict[str, Any]
 """Settings as nested plain values: the shape of an experiment file."""
 
-Picker = Literal["environment", "model", "dataset", "run", "function", "device"]
+Picker = Literal["environment", "model", "dataset", "run", "function", "device", "host"]
 """What a text setting names, so that a form can offer choices and a path can be resolved."""
 
 

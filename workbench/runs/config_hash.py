@@ -11,6 +11,8 @@ from workbench.system.errors import InputError
 
 # Every run's file is written the same way, with its name and seed on lines of their own at the top.
 _HEAD = re.compile(rb"\A(?:(?:name|seed) = .*\n)+")
+# Where a run trains is no part of its experiment.
+_HOST = re.compile(rb"^(\[training\]\n(?:[^\[\n].*\n)*?)host = .*\n", re.MULTILINE)
 _GENERATIONS = 3
 _MOST_PARENTS = 4
 
@@ -18,7 +20,7 @@ _MOST_PARENTS = 4
 def config_hash_of(run: Run, record: Record, generations: int = _GENERATIONS) -> str:
     """An earlier run that it builds on counts by its own config hash, since each seed may have its own."""
     try:
-        settings = _HEAD.sub(b"", read_small(run.experiment_file))
+        settings = _HOST.sub(rb"\1", _HEAD.sub(b"", read_small(run.experiment_file)))
     except OSError:
         return ""
     for parent_id in sorted(set(record.parents.values()))[: _MOST_PARENTS if generations else 0]:

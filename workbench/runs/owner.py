@@ -31,6 +31,10 @@ class Owner(BaseModel):
     def writes_to(self, folder: Path) -> bool:
         return (self.machine, self.folder) == _hashes(folder)
 
+    def has_path(self, folder: Path) -> bool:
+        """On whichever machine. A laptop's name can change with its network."""
+        return self.folder == _hashes(folder)[1]
+
     def seems_alive(self, heartbeat: float) -> bool:
         if self.machine != _hash(socket.gethostname()):
             return abs(time.time() - heartbeat) < _LONGEST_SILENCE

@@ -85,6 +85,10 @@ class Record(Worded, BaseModel):
     inputs: dict[str, str] = {}
     """The revision or hash of each model, dataset and code file, by the setting that names it."""
     owner: Owner | None = None
+    host: str = ""
+    """The ssh host that has taken it, if it does not train here."""
+    out_of_touch: str = ""
+    """Why that host cannot be followed at present. The rest of this record is then the last news."""
     heartbeat: float = 0.0
     """When its trainer last wrote this record."""
     resumption: Resumption | None = None
@@ -128,7 +132,7 @@ class Record(Worded, BaseModel):
         asked = self.resumption
         if asked and status == "stopped" and asked.status not in (None, *ACTIVE) and not self.refusal:
             status, error, asked = asked.status or status, asked.error, None
-        changes = {"status": status, "error": error, "resumption": asked}
+        changes = {"status": status, "error": error, "resumption": asked, "out_of_touch": ""}
         return self.model_copy(update=changes | {"activity": "", "activity_done": None})
 
     @field_validator("job", "first_job")

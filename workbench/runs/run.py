@@ -26,6 +26,7 @@ from workbench.runs.waiting import is_waiting
 from workbench.system.atomic import replace_file
 from workbench.system.errors import InputError, reading
 from workbench.system.secrets import hide_tokens
+from workbench.system.translation import tr
 
 Command = Literal["run", "pause", "stop", "abort"]
 """Stop saves and evaluates first; abort ends the process at once."""
@@ -107,11 +108,20 @@ class Run:
     def record(self) -> Record:
         """The record, with `interrupted` for a run that claims to be active but has no process."""
         record = self.stored_record()
+        if record.status in ACTIVE and self._is_on_its_host(record):
+            unfollowed = tr("Nothing here follows it. `workbench queue` takes that up again.")
+            return record if self.is_alive() else record.model_copy(update={"out_of_touch": unfollowed})
         if record.status not in ACTIVE or self._has_process(record):
             return record
         # It may have ended between the two looks.
         record = self.stored_record()
         return record.model_copy(update={"status": "interrupted"}) if record.status in ACTIVE else record
+
+    def _is_on_its_host(self, record: Record) -> bool:
+        """It trains on there without any process here, and keeps its `waiting` mark until it ends."""
+        return bool(
+            record.host and record.owner and record.owner.has_path(self.path) and is_waiting(self.path)
+        )
 
     def _has_process(self, record: Record) -> bool:
         # This comes first, because a process takes the lock before it removes the mark.

@@ -41,7 +41,7 @@ def anchored(value: str, picker: Picker, folders: Sequence[Path]) -> str:
         module, colon, attribute = value.rpartition(":")
         file = _locate(module if module.endswith(".py") else f"{module}.py", folders) if colon else None
         return f"{file}:{attribute}" if file else value
-    built_in = picker == "device" or (value.startswith("starter") and not set(value) & set("./\\"))
+    built_in = picker in ("device", "host") or (value.startswith("starter") and not set(value) & set("./\\"))
     if built_in or not value:
         return value
     if found := _locate(value, folders):

@@ -112,7 +112,7 @@ class Field(Part):
         description = self.description
         if description.type is bool and not description.optional:
             return SwitchEditor(tr(description.label))
-        if (description.choices and not description.many) or description.picker == "device":
+        if (description.choices and not description.many) or description.picker in ("device", "host"):
             return ChoiceEditor(description)
         if description.picker:
             return NameEditor(description, self.binding.sources.browser(description))
@@ -128,6 +128,8 @@ class Field(Part):
     def _show(self, problems: list[Problem]) -> None:
         value, original = self.binding.draft.value(self.key), self._original()
         is_varied = bool(self.variation and self.variation.refresh())
+        if self.description.picker == "host":
+            self.binding.sources.use_host(value)
         if not is_varied:
             self.editor.show_value(value)
         self.reset.setVisible(is_varied or value != original)

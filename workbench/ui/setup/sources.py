@@ -1,15 +1,19 @@
 """What the form offers for a setting that names an environment, model, dataset, run or device."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from workbench.data.starter.sets import BLANK_MODELS, STARTER_SETS
 from workbench.experiment.settings import Description, Picker
+from workbench.jobs.remote.ssh.addresses import Address, list_hosts
+from workbench.system.errors import InputError
 from workbench.system.plugins import installed
 from workbench.system.translation import tr
 from workbench.ui.background.calls import Service
@@ -26,6 +30,27 @@ class Sources(QObject):
         self._environments: list[str] = []
         self.devices: dict[str, str] = {}
         self._asked = False
+        self._hosts: dict[str, Address] = {}
+        self._host: str | None = None
+        self._read_hosts()
+        page.installEventFilter(self)
+
+    def eventFilter(self, page: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self._read_hosts()
+        return False
+
+    def use_host(self, name: str | None) -> None:
+        """Offer the devices that this host had when it last answered, in place of this machine's."""
+        if name != self._host:
+            self._host = name
+            self.changed.emit()
+
+    def _read_hosts(self) -> None:
+        with suppress(InputError):  # The Queue page says what is wrong with the list.
+            if (hosts := {address.name: address for address in list_hosts()}) != self._hosts:
+                self._hosts = hosts
+                self.changed.emit()
 
     def discover(self) -> None:
         """Ask what this machine has. It takes Gymnasium and torch, so the answers come later."""
@@ -36,13 +61,17 @@ class Sources(QObject):
             )
             self._service.call("workbench.training.devices:describe_devices").done.connect(self._take_devices)
 
-    def choices(self, picker: Picker, kind: str) -> dict[str, str]:
+    def choices(self, picker: Picker, kind: str) -> dict[Any, str]:
         """Each value, with its label."""
         match picker:
             case "environment":
                 return {name: name for name in self._environments}
             case "device":
-                return {"auto": tr("Automatic")} | (self.devices or {"cpu": tr("CPU")})
+                host = self._hosts.get(self._host or "")
+                devices = host.devices if host else self.devices
+                return {"auto": tr("Automatic")} | (devices or {"cpu": tr("CPU")})
+            case "host":
+                return {None: tr("This machine")} | {name: name for name in self._hosts}
             case "dataset":
                 return {name: name for name in ("starter", *STARTER_SETS)}
             case "model":

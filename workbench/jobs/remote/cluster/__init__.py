@@ -1,0 +1,1 @@
+"""The Ray transport: training on a cluster's node."""
