@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 from pathlib import Path
@@ -14,6 +15,7 @@ from workbench.system.processes import LIBRARY_ENVIRONMENT
 
 pytest_plugins = ["tests.support.tiny_models"]
 
+gc.set_threshold(10_000)  # as in workbench.system.child
 os.environ.update(LIBRARY_ENVIRONMENT)
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["LANGUAGE"] = "en"

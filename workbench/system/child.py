@@ -1,5 +1,6 @@
 """The entry point of our child processes: `python -m workbench.system.child MODE MODULE:FUNCTION ...`."""
 
+import gc
 import os
 import signal
 import sys
@@ -10,6 +11,8 @@ from pkgutil import resolve_name
 from workbench.system.processes import Failure, Message, channel_to_parent, describe_error, send_to_parent
 
 if __name__ == "__main__":
+    # At Python's own threshold, collecting garbage takes a third of the time of importing transformers.
+    gc.set_threshold(10_000)
     _, mode, target, *arguments = sys.argv
     if mode == "attached":
         channel_to_parent()  # Before the target is imported, because an import may print.

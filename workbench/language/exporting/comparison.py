@@ -51,7 +51,7 @@ def compare_export(export: ModelFiles, expected: Outputs, rounding: float, trust
     distance = expected.distance(outputs_of(network, load_renderer(export, trust_remote_code, setting="")))
     if not distance <= _NOISE + _ROUNDING_ALLOWANCE * rounding:
         raise InputError(
-            "Loaded again, the export does not give the checkpoint's outputs (they differ by {distance:.2g}), "
+            "Loaded again, the export does not give the checkpoint's outputs (off by {distance:.2g}), "
             "so it was removed. If the run diverged, export an earlier checkpoint.",
             distance=distance,
         )
