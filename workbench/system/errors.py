@@ -42,6 +42,10 @@ class InputError(Exception):
         return joined("\n", map(str, self.problems))
 
 
+class Outage(InputError):
+    """A service that a run calls between two updates has failed. The run saves a checkpoint as it ends."""
+
+
 @contextmanager
 def reading(path: Path | str, setting: str = "") -> Iterator[None]:
     """Turns an OSError into a refusal."""
