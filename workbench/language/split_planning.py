@@ -32,7 +32,7 @@ def plan_splits(contexts: Mapping[Run, LanguageContext]) -> None:
             continue
         context.announce("Reading the dataset", None)
         sources = [*_builds_on(context.experiment, context.store), *_fork_parent(run, context)]
-        earlier = {each: _plan_of(each) for each in sources}
+        earlier = {each: plan_of(each) for each in sources}
         trained = frozenset[int]().union(*(plan.trained for plan in earlier.values()))
         reserved = frozenset[int]().union(*(plan.reserved for plan in earlier.values()))
         own, record = dataset(run), run.stored_record()
@@ -60,7 +60,7 @@ def plan_splits(contexts: Mapping[Run, LanguageContext]) -> None:
         context.announce("", None)
 
 
-def _plan_of(run: Run) -> SplitPlan:
+def plan_of(run: Run) -> SplitPlan:
     """An earlier run's. One that stored none is read from its data, or is empty if that is gone."""
     with suppress(InputError):
         if plan := stored_plan(run):
