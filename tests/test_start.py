@@ -10,13 +10,28 @@ from workbench.system.errors import InputError
 from workbench.ui import desktop
 
 
+class Machine:
+    """Stands in for pip, the index and the cards. It begins as Linux with no GPU and no torch."""
+
+    def __init__(self):
+        self.gpus, self.build, self.index_answers, self.asked = None, None, True, []
+
+    def install(self, *arguments):
+        self.asked.append(arguments)
+        if "--index-url" in arguments and not self.index_answers:
+            return False
+        if arguments[0] == start.TORCH:
+            on_pypi = "cu130" if sys.platform == "linux" else "cpu"
+            self.build = self.build or (arguments[-1].rpartition("/")[2] if arguments[1:] else on_pypi)
+        return True
+
+
 @pytest.fixture
-def installs(tmp_path, monkeypatch):
-    """What pip is asked for in a new checkout on Linux without a GPU."""
+def machine(tmp_path, monkeypatch):
     (tmp_path / "pyproject.toml").write_text("one")
     (lock := tmp_path / "requirements.lock").write_text("one")
     (python := tmp_path / "python").touch()
-    asked = []
+    machine = Machine()
     monkeypatch.setattr(sys, "platform", "linux")
     for name, value in {
         "ROOT": tmp_path,
@@ -24,27 +39,119 @@ def installs(tmp_path, monkeypatch):
         "VENV": tmp_path,
         "PYTHON": python,
         "make_environment": lambda: None,
-        "has_nvidia_gpu": lambda: False,
-        "is_reachable": lambda address: True,
-        "succeeds": lambda *arguments: bool(asked),
-        "install": lambda *arguments: not asked.append(arguments),
+        "find_gpus": lambda: machine.gpus,
+        "is_reachable": lambda address: machine.index_answers,
+        "installed_build": lambda: machine.build,
+        "succeeds": lambda *arguments: True,
+        "remove_torch": lambda: setattr(machine, "build", None),
+        "install": machine.install,
     }.items():
         monkeypatch.setattr(start, name, value)
-    return asked
+    return machine
+
+
+@pytest.fixture
+def installs(machine):
+    return machine.asked
 
 
 @pytest.mark.parametrize(
-    ("platform", "has_gpu", "build"),
+    ("gpus", "build", "warning"),
     [
-        ("linux", False, "cpu"),
-        ("linux", True, None),
-        ("win32", False, None),
-        ("win32", True, "cu130"),
-        ("darwin", False, None),
+        (None, "cpu", ""),
+        (start.Gpus(580, (7.5,)), "cu130", ""),
+        (start.Gpus(580, (6.1,)), "cu126", ""),
+        (start.Gpus(580, (8.6, 7.0)), "cu126", ""),
+        (start.Gpus(575, (9.0,)), "cu126", ""),
+        (start.Gpus(590, (3.5, 8.6)), "cu130", ""),
+        (start.Gpus(570, (12.0,)), "cu130", "Update it to 580"),
+        (start.Gpus(470), "cu126", "Update it to 525"),
+        (start.Gpus(525, (3.7,)), "cpu", "too old for PyTorch"),
+        (start.Gpus(), "cu130", "nvidia-smi does not answer"),
     ],
 )
-def test_each_machine_gets_the_build_of_torch_that_suits_it(platform, has_gpu, build):
-    assert start.torch_build(platform, has_gpu) == build
+def test_each_card_and_driver_get_a_build_that_they_can_run_or_the_cure(gpus, build, warning):
+    chosen, said = start.torch_build(gpus)
+    assert chosen == build and warning in said and bool(warning) == bool(said)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
+@pytest.mark.parametrize(
+    ("script", "gpus"),
+    [
+        ("echo '535.104.05, 6.1'; echo '535.104.05, 12.0'", start.Gpus(535, (6.1, 12.0))),
+        ("[ $# = 0 ] && echo '| NVIDIA-SMI 470.82  Driver Version: 470.82 |'", start.Gpus(470)),
+        ("echo 'Driver/library version mismatch'; exit 18", start.Gpus()),
+    ],
+)
+def test_the_cards_are_read_from_nvidia_smi(script, gpus, tmp_path, monkeypatch):
+    (tool := tmp_path / "nvidia-smi").write_text(f"#!/bin/sh\n{script}\n")
+    tool.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert start.find_gpus() == gpus
+
+
+@pytest.mark.parametrize(
+    ("version", "build"),
+    [("cuda = '12.6'", "cu126"), ("cuda = None", "cpu"), ("cuda = None; hip = '7.1'", "rocm")],
+)
+def test_the_installed_build_is_read_without_importing_torch(version, build, tmp_path, monkeypatch):
+    (tmp_path / "torch").mkdir()
+    (tmp_path / "torch" / "__init__.py").write_text("raise ImportError")
+    (tmp_path / "torch" / "version.py").write_text(version)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(start, "PYTHON", sys.executable)
+    assert start.installed_build() == build
+
+
+def test_a_gpu_whose_build_could_not_be_fetched_gets_it_at_a_later_start(machine, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "platform", "win32")
+    machine.gpus, machine.index_answers = start.Gpus(581, (8.9,)), False
+    for _ in range(2):
+        start.set_up(False)
+        assert machine.build == "cpu" and "python start.py repair" in capsys.readouterr().err
+    machine.index_answers = True
+    start.set_up(False)
+    assert machine.build == "cu130" and "repair" not in capsys.readouterr().err
+    machine.asked.clear()
+    start.set_up(False)
+    assert not machine.asked
+
+
+def test_a_slow_answer_from_the_index_does_not_cost_a_gpu_its_build(machine, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(start, "is_reachable", lambda address: False)
+    machine.gpus = start.Gpus(581, (8.9,))
+    start.set_up(False)
+    assert machine.build == "cu130"
+
+
+@pytest.mark.parametrize(
+    ("gpus", "before", "after"),
+    [
+        (start.Gpus(580, (6.1,)), "cu130", "cu126"),
+        (start.Gpus(580, (8.6,)), "cpu", "cu130"),
+        (start.Gpus(580, (12.0,)), "cu126", "cu130"),
+        (start.Gpus(580, (8.6,)), "cu128", "cu128"),
+        (start.Gpus(), "cu126", "cu126"),
+        (None, "rocm", "rocm"),
+    ],
+)
+def test_repair_replaces_only_a_build_that_cannot_use_the_gpu(machine, gpus, before, after):
+    machine.build = before
+    start.set_up(True)
+    machine.gpus = gpus
+    machine.asked.clear()
+    start.main(["repair"])
+    assert machine.build == after and ".[test]" in machine.asked[-1]
+
+
+def test_a_repair_with_no_connection_keeps_the_build_that_is_there_and_fails(machine):
+    machine.gpus, machine.build, machine.index_answers = start.Gpus(550, (8.6,)), "cpu", False
+    for words in (["repair"], ["torch"]):
+        with pytest.raises(SystemExit, match="1"):
+            start.main(words)
+    assert machine.build == "cpu"
 
 
 def test_set_up_is_repeated_only_for_more_extras_or_changed_dependencies(installs):
