@@ -27,6 +27,7 @@ COMMANDS = (
         "data",
         "score",
         "sandbox",
+        "doctor",
         "shortcut",
     ),
 )

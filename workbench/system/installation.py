@@ -1,4 +1,4 @@
-"""The command that adds optional libraries to this installation.
+"""The commands that add optional libraries to this installation, and that repair it.
 
 The project is not on PyPI, so a command that gave only its name would install a stranger's package.
 """
@@ -8,8 +8,13 @@ import shlex
 import subprocess
 import sys
 from importlib import metadata
+from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
+
+from workbench.system.locations import START_SCRIPT
+
+_join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
 
 
 def install_command(extra: str) -> str:
@@ -23,5 +28,11 @@ def install_command(extra: str) -> str:
         wanted = [*editable, f"{url2pathname(address.path)}[{extra}]"]
     else:
         wanted = [f"rl-workbench[{extra}] @ {source['url']}"]
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    return join([sys.executable, "-m", "pip", "install", *wanted])
+    return _join([sys.executable, "-m", "pip", "install", *wanted])
+
+
+def repair_command() -> str:
+    """It installs the build of PyTorch that this machine's GPU and driver can run."""
+    is_own = Path(sys.prefix).resolve() == (START_SCRIPT.parent / ".venv").resolve()
+    words = ["repair"] if is_own else ["torch", "--python", sys.executable]
+    return _join([sys.executable, str(START_SCRIPT), *words])

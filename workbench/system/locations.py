@@ -12,6 +12,7 @@ _SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE
 
 RESOURCES = _SHIPPED / "resources"
 EXPERIMENTS = _SHIPPED / "experiments"
+START_SCRIPT = _SHIPPED / "start.py"
 
 
 def data_folder() -> Path:

@@ -12,6 +12,7 @@ import psutil
 from workbench.jobs.queue.machine import find_gpus
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
+from workbench.training.drivers import has_kernels_for, why_no_gpu
 
 if TYPE_CHECKING:
     from torch import device as TorchDevice
@@ -90,9 +91,8 @@ def available_devices() -> list[Device]:
     """Best first: CUDA, then MPS, then the CPU."""
     import torch
 
-    names = [
-        f"cuda:{index}" for index in range(torch.cuda.device_count() if torch.cuda.is_available() else 0)
-    ]
+    count = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    names = [f"cuda:{index}" for index in range(count) if has_kernels_for(index)]
     names += ["mps"] if torch.backends.mps.is_available() else []
     return [Device(name) for name in (*names, "cpu")]
 
@@ -103,16 +103,19 @@ def choose_device(name: str, cpu_is_faster: str = "") -> Device:
         return Device("cpu")
     if name == "auto" and cpu_is_faster:
         return Device("cpu", cpu_is_faster if find_gpus() else "")
-    import torch
-
     devices = available_devices()
+    trouble = why_no_gpu() if len(devices) == 1 else ""
+    if name == "auto" and trouble:
+        return Device("cpu", tr("It trains on the CPU. {cause}", cause=trouble))
     if device := next((each for each in devices if name in ("auto", each.kind, each.place)), None):
         return device
-    cause = tr("There is no {name} device on this machine", name=name)
-    if name.startswith("cuda") and not torch.backends.cuda.is_built():
-        cause += tr(", or none that this CPU-only build of torch can use")
-    choices = ", ".join(str(device.torch) for device in devices)
-    raise InputError("{cause}. Choose from auto, {choices}.", "training.device", cause=cause, choices=choices)
+    raise InputError(
+        "There is no {name} device that PyTorch can use here. {cause}Choose from auto, {choices}.",
+        "training.device",
+        name=name,
+        cause=trouble and trouble + " ",
+        choices=", ".join(str(device.place) for device in devices),
+    )
 
 
 def describe_devices() -> dict[str, str]:
