@@ -11,6 +11,7 @@ import workbench
 from workbench.data.layouts.columns import ROLES
 from workbench.experiment.files.lessons import list_lessons
 from workbench.experiment.files.presets import list_presets
+from workbench.experiment.recommended.entries import read_entries
 from workbench.experiment.registry import ALGORITHMS, KINDS, experiment_model
 from workbench.experiment.search.settings import SweepSettings
 from workbench.experiment.settings import describe
@@ -63,6 +64,7 @@ def _declared() -> Iterator[str]:
         yield from (metric.label, metric.meaning, metric.unit)
     for preset in list_presets():
         yield from (preset.title, preset.description, preset.takes)
+    yield from (entry.why for entry in (*read_entries("tuned"), *read_entries("rules")))
     for lesson in list_lessons():
         yield from (lesson.title, lesson.question, lesson.takes, " ".join(lesson.look_for.split()))
     yield from (role.capitalize() for roles in ROLES.values() for role in roles)

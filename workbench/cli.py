@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # Each is a module of `workbench.commands` with `configure(parser)`, `execute(arguments)` and a docstring.
 COMMANDS = (
-    *("presets", "run", "lesson", "pause", "stop", "resume", "fork", "sweep", "queue", "metrics"),
+    *("presets", "new", "run", "lesson", "pause", "stop", "resume", "fork", "sweep", "queue", "metrics"),
     *(
         "evaluate",
         "diagnose",

@@ -9,7 +9,6 @@ from workbench.data.loading import load_rows
 from workbench.data.source import DataSource
 from workbench.experiment.editing.draft import Draft
 from workbench.experiment.files.paths import anchored
-from workbench.experiment.language.starter_settings import suited_to_model
 from workbench.system.errors import InputError
 
 HEADER = ["Ticket #", "Customer's question ", "Original reply (don't use)", "Better reply\n(edited)"]
@@ -71,13 +70,6 @@ def test_a_header_that_asks_a_question_is_not_trained_on_but_places_still_count_
     assert (outline.names[0], batches[-1].report.usable) == ("What did they ask?", 1)
     by_place = {"prompt": "column 1", "chosen": "column 2", "rejected": "column 3"}
     assert len(load_rows(DataSource(str(path), "preference", by_place))[0]) == 2
-
-
-def test_untouched_rates_follow_the_model():
-    document = {"task": {"kind": "language", "model": "starter"}, "algorithm": {"name": "dpo", "beta": 0.3}}
-    assert suited_to_model(document) == {"algorithm.learning_rate": 2.5e-4}
-    document["task"]["model"], document["algorithm"]["learning_rate"] = "owner/name", 2.5e-4
-    assert suited_to_model(document) == {"algorithm.learning_rate": 2e-5}
 
 
 def test_another_dataset_is_guessed_afresh_and_pairs_keep_their_algorithm():

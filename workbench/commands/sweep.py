@@ -16,6 +16,7 @@ from workbench.commands.terminal.options import (
 )
 from workbench.experiment.documents import parse_assignment
 from workbench.experiment.files.presets import locate_experiment
+from workbench.experiment.recommended.choosing import measure_facts
 from workbench.experiment.search.axes import value_text
 from workbench.experiment.search.files import read_sweep
 from workbench.experiment.seeds import parse_seeds
@@ -74,7 +75,10 @@ def execute(arguments: Namespace) -> int:
         changes["seeds"] = parse_seeds(arguments.seeds)
     if arguments.search is not None:
         changes |= {"sweep.method": "search", "sweep.trials": arguments.search}
-    sweep = read_sweep(locate_experiment(arguments.experiment), changes, dict(map(_varied, arguments.vary)))
+    path, vary = locate_experiment(arguments.experiment), dict(map(_varied, arguments.vary))
+    sweep = read_sweep(path, changes, vary)
+    if unmeasured := sweep.unmeasured():
+        sweep = read_sweep(path, changes, vary, measure_facts(unmeasured, store.folder))
     objective(sweep)
     say(" ".join(describe_size(sweep)))
     if arguments.dry_run:

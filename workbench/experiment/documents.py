@@ -1,6 +1,6 @@
 """Reading and changing nested settings by dotted key."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from workbench.experiment.files.toml_text import DEEPEST, TomlError, parse_toml
@@ -27,6 +27,18 @@ def with_values(document: Document, values: Mapping[str, Any]) -> Document:
             owner = owner.setdefault(place, {}) if isinstance(owner, dict) else owner[place]
         owner[_place(owner, last, key)] = _copied(value)
     return changed
+
+
+def whole_setting(key: str) -> str:
+    """`task.reward` for `task.reward.0.weight`."""
+    return ".".join(key.split(".")[:2])
+
+
+def settings_in(document: Document) -> Iterator[tuple[str, Any]]:
+    """Each whole setting of each table: `task.env_args`, and not the arguments in it."""
+    for table, settings in document.items():
+        if isinstance(settings, dict):
+            yield from ((f"{table}.{name}", value) for name, value in settings.items())
 
 
 def _copied(value: Any) -> Any:

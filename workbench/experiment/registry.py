@@ -30,12 +30,22 @@ class Kind:
     step_name: str
     shares_stages: bool
     """Whether an earlier stage is trained once for all the seeds, rather than once for each."""
+    recommender: str
+    """The module that measures its tasks, with `recommend_for` and `facts_of`."""
     preparation: str = ""
     """The module that implements `workbench.training.protocol.Preparation`, if its runs need any."""
 
 
 KINDS = {
-    "control": Kind("Environment", ControlExperiment, "workbench.control.family", "ppo", "steps", True),
+    "control": Kind(
+        "Environment",
+        ControlExperiment,
+        "workbench.control.family",
+        "ppo",
+        "steps",
+        True,
+        "workbench.control.recommending",
+    ),
     "language": Kind(
         "Language model",
         LanguageExperiment,
@@ -43,6 +53,7 @@ KINDS = {
         "dpo",
         "updates",
         False,
+        "workbench.language.recommending",
         "workbench.language.preparation",
     ),
 }

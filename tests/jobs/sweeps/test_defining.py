@@ -128,9 +128,8 @@ def test_combinations_that_cannot_train_are_left_out_and_idle_settings_make_no_r
 
 
 def test_each_algorithm_takes_only_the_varied_settings_that_it_has():
-    found = sweep(
-        {"algorithm.name": "ppo, dqn", "algorithm.clip_range": [0.1, 0.3]}, {"algorithm": {"epochs": 3}}
-    )
+    varied = {"algorithm.name": "ppo, dqn", "algorithm.clip_range": [0.1, 0.3]}
+    found = sweep(varied, {"algorithm": {"epochs": 3}}, recommended=False)
     ppo, _, dqn = (found.experiment_at(each).algorithm for each in found.grid)
     assert (ppo.epochs, ppo.clip_range, dqn) == (3, 0.1, validate({"algorithm": {"name": "dqn"}}).algorithm)
 

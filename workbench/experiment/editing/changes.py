@@ -23,6 +23,9 @@ class SettingsChange(Draft):
     def original(self, key: str, description: Description) -> Any:
         return self._suggested if key == "training.steps" else super().original(key, description)
 
+    def _recommend_afresh(self) -> None:
+        """A run keeps the settings that it was trained with."""
+
     def _forget_reading(self, key: str) -> None:
         """A run's dataset may have moved, and is still read as it was."""
 

@@ -1,49 +1,32 @@
 """An experiment while it is being edited: possibly invalid, and aware of what was changed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
-
 from workbench.data.starter.sets import STARTER_SETS
 from workbench.experiment.base import Algorithm, Experiment
-from workbench.experiment.documents import flatten, value_at, with_settings, with_values
+from workbench.experiment.defaults import default_of, defaults_of
+from workbench.experiment.documents import flatten, value_at, whole_setting, with_settings, with_values
 from workbench.experiment.files.paths import anchor_paths
 from workbench.experiment.files.toml_files import ExperimentFile
 from workbench.experiment.language.rewards import RewardPart
-from workbench.experiment.language.starter_settings import is_starter_data, suited_to_model
+from workbench.experiment.language.starter_settings import for_own_data
+from workbench.experiment.recommended import choosing
+from workbench.experiment.recommended.facts import Facts
+from workbench.experiment.recommended.recommendation import Recommendation
 from workbench.experiment.registry import conditions, experiment_model, find_algorithm
 from workbench.experiment.search.axes import Axis, description_at, read_axis
 from workbench.experiment.search.settings import SweepSettings
+from workbench.experiment.search.starts import Starts
 from workbench.experiment.search.sweep import Sweep
 from workbench.experiment.seeds import format_seeds, parse_seeds
 from workbench.experiment.settings import Description, Document, describe
 from workbench.experiment.validation import pairing, validate
 from workbench.system.errors import InputError, Problem
 
-# A name such as "CartPole with PPO" stops being true when one of these changes.
+# When one of these changes, a name such as "CartPole with PPO" stops being true, and other settings suit.
 _NAMED_SETTINGS = ("task.env", "task.model", "task.dataset", "algorithm.name")
-# These describe the task more than the algorithm, so they stay when one sampling algorithm replaces another.
-_OF_THE_TASK = ("tools", "max_turns", "max_tool_tokens", "describe_tools", "max_length", "max_new_tokens")
-
-
-def default_of(description: Description) -> Any:
-    """A setting's default as plain values."""
-    return _plain(description.default)
-
-
-def defaults_of(model: type[BaseModel]) -> Document:
-    values = {name: default_of(description) for name, description in describe(model).items()}
-    return {name: value for name, value in values.items() if value is not None}
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, BaseModel):
-        return value.model_dump(mode="json", exclude_none=True)
-    return [_plain(item) for item in value] if isinstance(value, tuple | list) else value
-
-
 _USUAL_ALGORITHM = {"text": "sft", "preference": "dpo", "prompt": "ppo", "qa": "ppo", "code": "ppo"}
 
 
@@ -51,6 +34,9 @@ class Draft:
     """Changes are measured from where it began: a preset, a file, a run or the defaults.
 
     Once a setting is varied it is a sweep, whose own settings have keys such as `sweep.method`.
+
+    A blank draft follows the recommended settings. Any other is offered them once its task changes, and
+    follows them from when the offer is taken or its algorithm changes. What the user typed always stays.
     """
 
     def __init__(self, experiment: Experiment, seeds: Sequence[int] = ()) -> None:
@@ -58,6 +44,15 @@ class Draft:
         self.seeds = format_seeds(seeds or [experiment.seed])
         self.varied: dict[str, str] = {}
         """The list or range typed for each varied setting."""
+        self.recommendation: Recommendation | None = None
+        """For its present task and algorithm. None while it has those that it began with, and their settings."""
+        self.follows = False
+        self.facts = Facts()
+        self._typed: set[str] = set()
+        self._written = set(choosing.own_choices(ExperimentFile(experiment, ())))
+        """The user's choices in the file or run that it began as."""
+        self._filled: dict[str, Any] = {}
+        """What the recommendation that it follows has set, or would have set."""
         self._sweep: Document = {"sweep": defaults_of(SweepSettings)}
         self._is_blank = False
         self._began = self.snapshot()
@@ -65,8 +60,11 @@ class Draft:
     @classmethod
     def of(cls, source: ExperimentFile | Sweep) -> "Draft":
         if isinstance(source, ExperimentFile):
-            return cls(source.experiment, source.seeds)
+            draft = cls(source.experiment, source.seeds)
+            draft._written = set(choosing.own_choices(source))
+            return draft
         draft = cls(source.base, source.seeds)
+        draft._written, draft.facts = set(source.starts.keep), source.starts.facts
         draft.varied = {axis.key: axis.text() for axis in source.axes}
         draft._sweep = {"sweep": source.settings.model_dump(exclude_none=True)}
         draft._began = draft.snapshot()
@@ -75,7 +73,9 @@ class Draft:
     @classmethod
     def blank(cls, kind: str) -> "Draft":
         draft = cls(validate({"task": {"kind": kind}}))
-        draft._is_blank = True
+        draft._is_blank = draft.follows = True
+        draft._recommend_afresh()
+        draft._origin = draft.document
         return draft
 
     @classmethod
@@ -120,34 +120,80 @@ class Draft:
 
     def original(self, key: str, description: Description) -> Any:
         """What resetting the setting gives."""
+        if key in self._filled:
+            return self._filled[key]
         same_algorithm = self.value("algorithm.name") == self.first_value("algorithm.name")
         value = self.first_value(key) if same_algorithm or not key.startswith("algorithm.") else None
         return default_of(description) if value is None else value
 
     def set(self, key: str, value: Any) -> None:
-        """Give a setting one value. Whatever was varied within it is no longer."""
+        """The user gives a setting one value. Whatever was varied within it is no longer."""
         if key.startswith("sweep."):
             self._sweep = with_settings(self._sweep, {key: value})
             return
-        if value != (old := self.value(key)):
+        is_new = value != (old := self.value(key))
+        if is_new:
             self._drop_untrue_name(key)
             self._forget_reading(key)
-            self._forget_what_suited_the_starter(key, value)
+        if is_new and key == "task.dataset":
+            self.document = with_settings(self.document, for_own_data(self.document, value, self._typed))
         only_grows = isinstance(value, list) and isinstance(old, list) and value[: len(old)] == old
         within = () if only_grows else (f"{key}.",)
         self.varied = {
             each: text for each, text in self.varied.items() if each != key and not each.startswith(within)
         }
         self.document = with_settings(self.document, {key: value})
-        if key == "task.model":
-            self._suit_model()
+        self._typed.add(whole_setting(key))
+        self._follow_up(key, is_new)
+
+    def unchoose(self, key: str) -> None:
+        """The user has reset it, so a recommendation may decide it again."""
+        if key == whole_setting(key):
+            self._typed.discard(key)
+
+    @property
+    def chosen(self) -> frozenset[str]:
+        """The whole settings that are the user's own."""
+        return frozenset(self._typed | self._written)
+
+    def given(self) -> Document:
+        """What a recommendation is made for."""
+        return choosing.given_part(self.document, self._kept_from_an_offer(), self._filled)
+
+    def take(self, recommendation: Recommendation) -> None:
+        """One that was made for the present `given`."""
+        self.recommendation = recommendation
+        self.facts |= recommendation.facts
+        if self.follows:
+            values = choosing.defaults_for(self.document, self._filled) | recommendation.values
+            self._filled = recommendation.values
+            self.document = with_settings(self.document, self._changes(values, self.chosen))
+
+    def offer(self) -> dict[str, Any]:
+        """The changes that `accept_offer` would make."""
+        values = self.recommendation.values if self.recommendation else {}
+        return self._changes(values, self._kept_from_an_offer())
+
+    def accept_offer(self) -> None:
+        if self.recommendation:
+            self._written -= self.offer().keys()
+            self.follows = True
+            self.take(self.recommendation)
+
+    def overruled(self) -> list[str]:
+        """The settings for which the user's own value stands in place of a recommended one."""
+        values = self.recommendation.advised if self.recommendation else {}
+        return [key for key in self._changes(values, ()) if key in self._kept_from_an_offer()]
 
     def vary(self, key: str, text: str) -> None:
         """Give a setting a list or a range, as typed. The document takes the first value."""
         self.varied = self.varied | {key: text}
         self._drop_untrue_name(key)
-        if key != "algorithm.name" and (axis := self.axis(key)):
+        if key != "algorithm.name" and (axis := self.axis(key)) and axis.values[0] != self.value(key):
             self.document = with_settings(self.document, {key: axis.values[0]})
+            # Every other trial gets its recommended settings, so the first must not keep another task's.
+            self.follows |= key == "task.env" and bool(self.value("sweep.recommended"))
+            self._follow_up(key, is_new=True)
 
     def axis(self, key: str) -> Axis | None:
         """None where the setting is not varied, or its text cannot be read."""
@@ -167,28 +213,30 @@ class Draft:
         return True
 
     def choose_algorithm(self, name: str) -> None:
+        """The earlier algorithm's settings cannot stay, so it gets the recommended ones at once."""
         algorithm = find_algorithm(self.algorithm.kind, name)
-        earlier, varied = self.value("algorithm"), self.varied
-        self.set("algorithm.name", name)
-        original = self._origin["algorithm"]
-        self.set("algorithm", original if original["name"] == name else defaults_of(algorithm.settings))
-        if "tools" in earlier and "tools" in algorithm.settings.model_fields:
-            kept = {each: earlier[each] for each in _OF_THE_TASK if each in earlier}
-            self.set("algorithm", self.value("algorithm") | kept)
+        self._drop_untrue_name("algorithm.name")
+        self.document, self._typed = choosing.with_algorithm(self.document, name, self._typed)
+        self._written = {key for key in self._written if not key.startswith(("algorithm.", "stages."))}
+        changes: dict[str, Any] = {}
         starter = STARTER_SETS.get(str(self.value("task.dataset")))
         if starter and not _reads(algorithm, starter.kind):
-            self.set("task.dataset", "starter")
+            changes["task.dataset"] = "starter"
         for key, value in flatten(algorithm.starting_point).items() if self._is_blank else ():
-            if self.value(key) == self.first_value(key):
-                self.set(key, value)
-                self._origin = with_values(self._origin, {key: value})
-        stages = describe(self.model)["stages"].type
-        for stage, description in describe(stages).items():
-            if self.value(f"stages.{stage}") is not None and not self.applies(f"stages.{stage}", description):
-                self.set(f"stages.{stage}", None)
-        shared = [key for key in varied if key.startswith("algorithm.") and description_at(self.model, key)]
-        self.varied |= {key: varied[key] for key in shared if key != "algorithm.name"}
-        self._suit_model()
+            if key not in self._typed:
+                changes[key], self._origin = value, with_values(self._origin, {key: value})
+        for stage, description in describe(describe(self.model)["stages"].type).items():
+            if not self.applies(f"stages.{stage}", description):
+                changes[f"stages.{stage}"] = None
+        self.document = with_settings(self.document, changes)
+        self.varied = {
+            key: text
+            for key, text in self.varied.items()
+            if key != "algorithm.name"
+            and (description_at(self.model, key) or not key.startswith("algorithm."))
+        }
+        self.follows = True
+        self._recommend_afresh()
 
     def resolve(self) -> ExperimentFile:
         """Raises InputError with every problem in the settings and the seeds."""
@@ -218,7 +266,8 @@ class Draft:
     def resolve_whole(self) -> ExperimentFile | Sweep:
         """What Start starts."""
         file, varied = self.resolve(), self._varied_in_effect()
-        return Sweep(file, self._sweep["sweep"], varied) if varied else file
+        starts = Starts(keep=tuple(sorted(key for key in self.chosen if "." in key)), facts=self.facts)
+        return Sweep(file, self._sweep["sweep"] | {"starts": starts}, varied) if varied else file
 
     def _varied_in_effect(self) -> dict[str, str]:
         """Without the settings that the form hides, alone or with their group."""
@@ -229,11 +278,35 @@ class Draft:
 
         return {key: text for key, text in self.varied.items() if is_shown(key)}
 
-    def _suit_model(self) -> None:
-        suited = suited_to_model(self.document) if self._is_blank else {}
-        self.document = with_settings(
-            self.document, {key: suited[key] for key in suited if key not in self.varied}
-        )
+    def _follow_up(self, key: str, is_new: bool) -> None:
+        if key == "training.steps" and self.value("training.epochs"):
+            self.document = with_settings(self.document, {"training.epochs": None})  # They would decide.
+        if is_new and key in _NAMED_SETTINGS:
+            self._recommend_afresh()
+
+    def _recommend_afresh(self) -> None:
+        """From what is known without measuring. Back at its first task and algorithm, it has its own again."""
+        if self._is_blank or any(self.value(key) != self.first_value(key) for key in _NAMED_SETTINGS):
+            self.take(choosing.recommend(self.given(), self.facts))
+            return
+        if self.follows:
+            own = [f"algorithm.{name}" for name in self.algorithm.settings.model_fields]
+            first = {
+                key: self.first_value(key) for key in (*own, *self._filled) if description_at(self.model, key)
+            }
+            self.document = with_settings(self.document, self._changes(first, self._typed))
+        self.recommendation, self.follows, self._filled = None, False, {}
+
+    def _kept_from_an_offer(self) -> frozenset[str]:
+        """Taking an offer replaces a file's tuning, but not what the file says of the task itself."""
+        return frozenset(self._typed | {key for key in self._written if key.startswith("task.")})
+
+    def _changes(self, values: Mapping[str, Any], kept: Collection[str]) -> dict[str, Any]:
+        return {
+            key: value
+            for key, value in values.items()
+            if key not in kept and key not in self.varied and value != self.value(key)
+        }
 
     def _forget_reading(self, key: str) -> None:
         """Columns and an encoding were said of one dataset, so another's are guessed afresh."""
@@ -243,20 +316,6 @@ class Draft:
             self.document = with_settings(
                 self.document, {each: fresh[each] for each in fresh if self.value(each)}
             )
-
-    def _forget_what_suited_the_starter(self, key: str, value: Any) -> None:
-        """A preset's keywords and lengths say nothing of the user's own data, which then decides them."""
-        if key != "task.dataset" or not is_starter_data(self.value(key)) or is_starter_data(value):
-            return
-        if not self.algorithm.capabilities.samples_responses:
-            return
-        lengths = ("algorithm.max_length", "algorithm.max_new_tokens")
-        changes: dict[str, Any] = {
-            each: None for each in lengths if self.value(each) == self.first_value(each)
-        }
-        if self.value("task.reward") == self.first_value("task.reward") == [defaults_of(RewardPart)]:
-            changes["task.reward"] = []
-        self.document = with_settings(self.document, changes)
 
     def _drop_untrue_name(self, key: str) -> None:
         if key in _NAMED_SETTINGS and self.value("name") == self._origin["name"]:

@@ -2,14 +2,14 @@
 
 import codecs
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
 from workbench.experiment.base import Experiment
-from workbench.experiment.documents import with_values
+from workbench.experiment.documents import settings_in, whole_setting, with_settings, with_values
 from workbench.experiment.files.paths import anchor_paths, portable_document
 from workbench.experiment.files.toml_text import LARGEST_FILE, TomlError, parse_toml
 from workbench.experiment.language.starter_settings import for_own_data
@@ -19,12 +19,18 @@ from workbench.experiment.validation import validate
 from workbench.system.atomic import replace_file
 from workbench.system.errors import InputError, reading
 
+_WRITTEN_BY_A_PROGRAM = {"training.keep_checkpoints", "training.save_every_seconds", "training.stop_on_fault"}
+"""Every release has saved these with all the other settings, and people seldom write them."""
+
 
 @dataclass(frozen=True)
 class ExperimentFile:
     experiment: Experiment
     seeds: tuple[int, ...]
     """The file's `seeds`, or else its one `seed`."""
+    written: frozenset[str] | None = field(default=None, compare=False)
+    """The whole settings that the user spelt out. None where a program wrote out all of them."""
+    is_preset: bool = field(default=False, compare=False)
 
 
 def read_document(path: Path) -> Document:
@@ -71,15 +77,23 @@ def read_with_sweep(path: Path, overrides: Mapping[str, Any]) -> tuple[Experimen
         raise InputError(
             "{path} holds no settings. Check that it was saved, or start from a preset.", path=path
         )
-    document.pop("preset", None)
+    is_preset = document.pop("preset", None) is not None
     if "seed" in overrides:
         document.pop("seeds", None)
-    document = with_values(for_own_data(document, overrides), overrides)
+    overridden, spelt = set(map(whole_setting, overrides)), {key for key, _ in settings_in(document)}
+    written = overridden | (set() if is_preset else spelt)
+    if "task.dataset" in overrides:
+        chosen = overridden | (written - {"task.reward"})  # Version 0.1 saved the keywords into every file.
+        document = with_settings(document, for_own_data(document, overrides["task.dataset"], chosen))
+    if "training.steps" in overrides and "training.epochs" in spelt:
+        document = with_settings(document, {"training.epochs": None})  # They would decide in its place.
+    document = with_values(document, overrides)
     seeds, sweep = document.pop("seeds", None), document.pop("sweep", None)
     experiment = anchor_paths(validate(document), [path.parent, Path.cwd()])
-    written = ",".join(map(str, seeds)) if isinstance(seeds, list) else str(seeds)
-    chosen = (experiment.seed,) if seeds is None else tuple(parse_seeds(written))
-    return ExperimentFile(experiment, chosen), sweep
+    text = ",".join(map(str, seeds)) if isinstance(seeds, list) else str(seeds)
+    all_seeds = (experiment.seed,) if seeds is None else tuple(parse_seeds(text))
+    is_whole = spelt >= _WRITTEN_BY_A_PROGRAM
+    return ExperimentFile(experiment, all_seeds, None if is_whole else frozenset(written), is_preset), sweep
 
 
 def write_experiment(

@@ -47,9 +47,9 @@ def from_lengths(
         response = found["algorithm.max_new_tokens"] = min(_response_length(experiment, solutions), room)
     if settings.max_length is None:
         calls = settings.max_turns - 1 if settings.tools else 0
-        needed = longest_prompt + response + calls * (_rounded(settings.max_tool_tokens + 16) + response)
+        needed = longest_prompt + response + calls * (rounded(settings.max_tool_tokens + 16) + response)
         # Where the user's response length alone is too much for the model, the trainer says so.
-        found["algorithm.max_length"] = max(min(_rounded(needed), limit), response + 1, 8)
+        found["algorithm.max_length"] = max(min(rounded(needed), limit), response + 1, 8)
     return found
 
 
@@ -57,13 +57,18 @@ def _response_length(experiment: LanguageExperiment, solutions: Sequence[int]) -
     if experiment.task.data_source("prompt").name == "starter-prompts":
         return _STARTER_ANSWER
     kinds = {part.kind for part in experiment.task.reward}
-    usual = sorted(solutions)[math.ceil(_SHARE_THAT_FITS * len(solutions)) - 1] if solutions else 0
+    usual = usual_length(solutions) if solutions else 0
     if not kinds.isdisjoint(_NEED_WORKING):
         least = _OPEN_ANSWER if solutions else _WORKED_ANSWER
     else:
         least = _SHORT_ANSWER if solutions or kinds & ROWS_FOR_REWARD.keys() else _OPEN_ANSWER
-    return min(max(least, _rounded(_MARGIN * usual)), _LONGEST_ANSWER)
+    return min(max(least, rounded(_MARGIN * usual)), _LONGEST_ANSWER)
 
 
-def _rounded(tokens: float) -> int:
+def usual_length(lengths: Sequence[int]) -> int:
+    """The one that nearly all of them stay within."""
+    return sorted(lengths)[math.ceil(_SHARE_THAT_FITS * len(lengths)) - 1]
+
+
+def rounded(tokens: float) -> int:
     return 32 * math.ceil(tokens / 32)

@@ -1,40 +1,41 @@
-"""Settings that suit the starter model."""
+"""Dropping what suited the starter's data, once an experiment is given the user's own."""
 
-from collections.abc import Mapping
+from collections.abc import Collection
 from typing import Any
 
 from workbench.data.starter.sets import STARTER_SETS
-from workbench.experiment.documents import with_values
+from workbench.experiment.defaults import defaults_of
+from workbench.experiment.documents import value_at
 from workbench.experiment.language.rewards import RewardPart
-from workbench.experiment.registry import find_algorithm
+from workbench.experiment.registry import capabilities_of
 from workbench.experiment.settings import Document
 from workbench.experiment.validation import pairing
 
-
-def suited_to_model(document: Document) -> dict[str, Any]:
-    """By dotted key, what suits the document's model, for each setting that the user has left alone."""
-    algorithm, changes = find_algorithm(*pairing(document)), {}
-    fields = algorithm.settings.model_fields
-    for key, small in algorithm.for_the_starter.items():
-        if document["algorithm"].get(key, small) in (small, usual := fields[key].default):
-            changes[f"algorithm.{key}"] = small if document["task"].get("model") == "starter" else usual
-    return changes
+_LENGTHS = ("algorithm.max_length", "algorithm.max_new_tokens")
 
 
 def is_starter_data(dataset: object) -> bool:
     return dataset in ("starter", *STARTER_SETS)
 
 
-def for_own_data(document: Document, changes: Mapping[str, Any]) -> Document:
-    """Without the starter's keywords, where `changes` bring the user's own data and say nothing of a reward.
+def for_own_data(document: Document, dataset: object, chosen: Collection[str]) -> dict[str, Any]:
+    """The changes that leave the reward and the lengths to this dataset, unless the user has `chosen` them.
 
-    The reward is then proposed from that data, or the run is refused.
+    A preset's keywords and lengths say nothing of it. Without them, they are proposed from its rows.
     """
-    task = document.get("task")
-    if is_starter_data(changes.get("task.dataset", "starter")) or not isinstance(task, dict):
-        return document
-    keywords = [{"kind": "keywords", "keywords": list(RewardPart().keywords)}]
-    is_chosen = any(key.startswith("task.reward") for key in changes)
-    if is_starter_data(task.get("dataset", "starter")) and task.get("reward") == keywords and not is_chosen:
-        return with_values(document, {"task.reward": []})
-    return document
+    if is_starter_data(dataset) or not is_starter_data(value_at(document, "task.dataset") or "starter"):
+        return {}
+    changes: dict[str, Any] = {}
+    if capabilities_of(*pairing(document)).samples_responses:
+        changes |= dict.fromkeys(_LENGTHS)
+    if _counts_the_starters_keywords(value_at(document, "task.reward")):
+        changes["task.reward"] = []
+    return {key: value for key, value in changes.items() if key not in chosen}
+
+
+def _counts_the_starters_keywords(reward: object) -> bool:
+    defaults = defaults_of(RewardPart)
+    match reward:
+        case [{"keywords": _} as part]:
+            return bool(defaults | part == defaults)
+    return False

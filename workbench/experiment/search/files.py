@@ -1,34 +1,62 @@
 """Experiment files with a `[sweep]` table."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from workbench.experiment.documents import whole_setting
 from workbench.experiment.files.paths import portable
 from workbench.experiment.files.toml_files import ExperimentFile, read_with_sweep, write_experiment
+from workbench.experiment.recommended.choosing import recommended_document
+from workbench.experiment.recommended.facts import Facts
+from workbench.experiment.search.starts import Starts
 from workbench.experiment.search.sweep import Sweep
 from workbench.experiment.settings import Document
+from workbench.experiment.validation import validate
 from workbench.system.errors import InputError
+
+_TABLES = ("task.", "algorithm.", "training.", "stages.")
 
 
 def read_sweep(
-    path: Path, overrides: Mapping[str, Any] | None = None, vary: Mapping[str, Any] | None = None
+    path: Path,
+    overrides: Mapping[str, Any] | None = None,
+    vary: Mapping[str, Any] | None = None,
+    facts: Facts | None = None,
 ) -> Sweep:
     """`vary` adds to the file's varied settings. One that `overrides` sets is no longer varied."""
     overrides = overrides or {}
     file, table = read_with_sweep(path, overrides)
     settings, varied = _parts({} if table is None else table)
-    varied = {key: values for key, values in varied.items() if key not in overrides}
-    return Sweep(file, settings, varied | dict(vary or {}), [path.parent])
+    varied = {key: values for key, values in varied.items() if key not in overrides} | dict(vary or {})
+    sweep = Sweep(file, settings, varied, [path.parent])
+    chosen = {*sweep.starts.keep, *(key for key in map(whole_setting, overrides) if key.startswith(_TABLES))}
+    starts = Starts(keep=tuple(sorted(chosen)), facts=sweep.starts.facts | (facts or Facts()))
+    if sweep.uses_recommendations and file.written is not None and not file.is_preset:
+        # Its own algorithm must not be the only one that is left with its defaults.
+        filled = recommended_document(file.experiment.document(), file.written, starts.facts)
+        file = replace(file, experiment=validate(filled))
+    is_same = (file.experiment, starts) == (sweep.base, sweep.starts)
+    return sweep if is_same else Sweep(file, settings | {"starts": starts}, varied, [path.parent])
+
+
+def read_stored_sweep(path: Path) -> Sweep:
+    """From a sweep's folder. One that was started before there were recommendations goes on without them."""
+    file, table = read_with_sweep(path, {})
+    settings, varied = _parts(table)
+    return Sweep(file, {"recommended": False} | settings, varied, [path.parent])
 
 
 def read_experiment_or_sweep(path: Path) -> ExperimentFile | Sweep:
     file, table = read_with_sweep(path, {})
-    return file if table is None else Sweep(file, *_parts(table), [path.parent])
+    return file if table is None else read_sweep(path)
 
 
 def write_sweep(path: Path, sweep: Sweep, to_share: bool = False) -> None:
     table = sweep.settings.model_dump(exclude_none=True)
+    if sweep.uses_recommendations:
+        table["starts"] = sweep.starts.model_dump(mode="json", exclude={"facts"} if to_share else None)
     vary = {axis.key: axis.written() for axis in sweep.axes}
     for key, values in vary.items():
         if to_share and isinstance(values, list):

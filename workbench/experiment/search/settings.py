@@ -35,6 +35,12 @@ class SweepSettings(Settings):
         basic=True,
         when=_SEARCH,
     )
+    recommended: bool = setting(
+        True,
+        "Recommended settings",
+        "Where the algorithm or the environment varies, each trial starts from the settings that are "
+        "recommended for it, and keeps those that you chose. Turned off, another algorithm has its defaults.",
+    )
     metric: str | None = setting(
         None,
         "Metric",

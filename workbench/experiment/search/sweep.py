@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
@@ -14,16 +14,20 @@ from workbench.experiment.base import Experiment
 from workbench.experiment.documents import value_at, with_settings
 from workbench.experiment.files.paths import anchored
 from workbench.experiment.files.toml_files import ExperimentFile
+from workbench.experiment.recommended.choosing import covered_settings, own_choices
 from workbench.experiment.registry import KINDS, algorithm_of, algorithms_for, conditions, experiment_model
 from workbench.experiment.search.axes import Axis, description_at, read_axis, value_text
 from workbench.experiment.search.settings import MOST_RUNS, MOST_TRIALS, SweepSettings
-from workbench.experiment.settings import Description, Document
+from workbench.experiment.search.starts import NAMING, Starts
+from workbench.experiment.settings import Description, Document, Settings
 from workbench.experiment.validation import explain, pairing, validate
 from workbench.system.errors import InputError, Problem
 from workbench.system.translation import tr
 
 Values = dict[str, Any]
 """One trial's varied settings, by dotted key."""
+
+S = TypeVar("S", bound=Settings)
 
 MOST_AXES = 20
 _FIXED = ("name", "seed", "seeds", "task.kind")
@@ -37,7 +41,13 @@ class Sweep:
     ) -> None:
         self.base, self.seeds = base.experiment, base.seeds
         self._document = self.base.document()
-        self.settings = _settings(table)
+        self.settings = _checked(
+            SweepSettings, {key: table[key] for key in table if key != "starts"}, "sweep"
+        )
+        self.starts = _checked(
+            Starts, table.get("starts", {"keep": sorted(own_choices(base))}), "sweep.starts"
+        )
+        self._started: dict[str, Document] = {}
         self.axes = _axes(self.base, varied, [*folders, Path.cwd()])
         self.grid: list[Values] = []
         """The combinations that can be trained. Empty for a search."""
@@ -77,6 +87,22 @@ class Sweep:
     def run_count(self) -> int:
         return self.trial_count * self.runs_per_trial
 
+    @property
+    def uses_recommendations(self) -> bool:
+        return self.settings.recommended and any(axis.key in NAMING for axis in self.axes)
+
+    def kept_settings(self) -> list[str]:
+        """The user's own settings that stand in place of recommended ones."""
+        varied = [axis.key for axis in self.axes]
+        return [
+            key for key in covered_settings(self._document) if key in self.starts.keep and key not in varied
+        ]
+
+    def unmeasured(self) -> list[Document]:
+        """The tasks whose facts its recommendations still lack, for `measure_facts`."""
+        environments = [value for axis in self.axes if axis.key == "task.env" for value in axis.values]
+        return self.starts.unmeasured(self._document, environments) if self.uses_recommendations else []
+
     def is_continuous(self, axis: Axis) -> bool:
         return self.settings.method == "search" and axis.range is not None and axis.range.is_continuous
 
@@ -109,7 +135,13 @@ class Sweep:
         return kept
 
     def _document_at(self, values: Values) -> Document:
-        """Another algorithm starts from its own defaults."""
+        if "training.steps" in values and value_at(self._document, "training.epochs"):
+            values = {"training.epochs": None} | values  # They would decide in its place.
+        if self.uses_recommendations:
+            named = {key: values[key] for key in NAMING if key in values}
+            if (pair := identity(named)) not in self._started:
+                self._started[pair] = self.starts.document(self._document, named)
+            return with_settings(self._started[pair], values)
         is_same = values.get("algorithm.name", self.base.algorithm.name) == self.base.algorithm.name
         return with_settings(self._document if is_same else self._document | {"algorithm": {}}, values)
 
@@ -175,12 +207,12 @@ def applies(document: Document, key: str, description: Description) -> bool:
     return all(found[other] is None or found[other] in values for other, values in wanted.items())
 
 
-def _settings(table: Document) -> SweepSettings:
+def _checked(model: type[S], table: object, key: str) -> S:
     try:
-        return SweepSettings.model_validate(table)
+        return model.model_validate(table)
     except ValidationError as error:
-        problems = explain(SweepSettings, error).problems
-        raise InputError.of(replace(each, setting=f"sweep.{each.setting}") for each in problems) from None
+        problems = explain(model, error).problems
+        raise InputError.of(replace(each, setting=f"{key}.{each.setting}") for each in problems) from None
 
 
 def _axes(base: Experiment, varied: Mapping[str, Any], folders: Sequence[Path]) -> list[Axis]:

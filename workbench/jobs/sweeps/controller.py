@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.analysis.statistics.estimates import iqm
 from workbench.experiment.code import named_code
-from workbench.experiment.search.files import read_sweep
+from workbench.experiment.search.files import read_stored_sweep
 from workbench.experiment.search.sweep import Values, identity
 from workbench.jobs.planning import create_runs
 from workbench.jobs.supervisor import Job
@@ -23,7 +23,7 @@ class SweepController:
 
     def __init__(self, folder: SweepFolder) -> None:
         self._folder = folder
-        self._sweep = read_sweep(folder.experiment_file)
+        self._sweep = read_stored_sweep(folder.experiment_file)
         self._log = folder.read()
         self._find = records_on_disk(folder)
         self._followed: dict[int, dict[Run, tuple[MetricReader, dict[str, Curve]]]] = {}

@@ -28,6 +28,10 @@ def describe_size(sweep: Sweep) -> list[str]:
     if sweep.left_out:
         count, cause = len(sweep.left_out), sweep.left_out[0].message
         sentences.append(tr("Combinations left out: {count:,}. {cause}", count=count, cause=cause))
+    if sweep.uses_recommendations:
+        sentences.append(tr("Each trial starts from the settings that are recommended for it."))
+        if kept := sweep.kept_settings():
+            sentences.append(tr("Yours stay wherever they apply: {settings}.", settings=", ".join(kept)))
     return sentences
 
 

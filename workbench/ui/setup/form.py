@@ -8,7 +8,8 @@ from pydantic import BaseModel
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from workbench.experiment.editing.draft import Draft, defaults_of
+from workbench.experiment.defaults import defaults_of
+from workbench.experiment.editing.draft import Draft
 from workbench.experiment.editing.typed_text import to_text
 from workbench.experiment.settings import Description, describe
 from workbench.system.errors import Problem
@@ -124,6 +125,7 @@ class Field(Part):
     def _restore(self) -> None:
         self.editor.input.setFocus()
         self._edit(self._original())
+        self.binding.draft.unchoose(self.key)
 
     def _show(self, problems: list[Problem]) -> None:
         value, original = self.binding.draft.value(self.key), self._original()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.analysis.statistics.difference import FEWEST_SEEDS
 from workbench.experiment.editing.draft import Draft
-from workbench.experiment.search.files import read_sweep
+from workbench.experiment.search.files import read_stored_sweep
 from workbench.experiment.search.sweep import Values
 from workbench.jobs.queue.queue import Queue
 from workbench.jobs.sweeps.evidence import findings_in
@@ -170,7 +170,7 @@ class SweepsPage(QWidget):
 
     def _edit_sweep(self) -> None:
         file = SweepFolder(self._runs_model.store, self.shown).experiment_file
-        self._open(lambda: Draft.of(read_sweep(file)))
+        self._open(lambda: Draft.of(read_stored_sweep(file)))
 
     def _open(self, make: Callable[[], Draft]) -> None:
         call = in_thread(make)
@@ -179,5 +179,5 @@ class SweepsPage(QWidget):
 
 
 def _trial_draft(folder: SweepFolder, values: Values) -> Draft:
-    sweep = read_sweep(folder.experiment_file)
+    sweep = read_stored_sweep(folder.experiment_file)
     return Draft(sweep.experiment_at(values), sweep.seeds)

@@ -1,0 +1,1 @@
+"""Settings that suit an environment, or a model and its data, with where each comes from."""

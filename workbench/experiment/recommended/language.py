@@ -1,0 +1,90 @@
+"""Settings for a language model: the learning rate by its size, and lengths and epochs by its data."""
+
+import math
+from collections.abc import Sequence
+
+from workbench.data.starter.sets import BLANK_MODELS
+from workbench.experiment.base import Algorithm
+from workbench.experiment.documents import value_at
+from workbench.experiment.language.automatic import rounded, usual_length
+from workbench.experiment.recommended.facts import Facts
+from workbench.experiment.recommended.recommendation import Advice, Recommendation
+from workbench.experiment.registry import find_algorithm
+from workbench.experiment.settings import Document
+from workbench.experiment.validation import pairing
+from workbench.system.translation import tr
+
+LORA_FROM = 1e9
+"""Parameters. From here on, adapters are advised even where all the weights could be trained."""
+_RATE = "algorithm.learning_rate"
+_REFERENCE_SIZE = 135e6
+_MOST_SCALING = 10  # The rate stops growing for models of about a million parameters.
+_LORA_FACTOR, _HIGHEST_LORA_RATE = 10, 5e-4
+_STARTER_RATE = 2e-4
+_LONGEST_ROW = 4096
+_MOST_EPOCHS = 3
+
+
+def is_starter_model(model: object) -> bool:
+    return model in ("starter", *BLANK_MODELS)
+
+
+def recommend_rate(given: Document, facts: Facts) -> Recommendation:
+    """Nothing is advised for a model whose size is not known yet."""
+    algorithm, model = find_algorithm(*pairing(given)), value_at(given, "task.model") or "starter"
+    if is_starter_model(model):
+        own = algorithm.for_the_starter or {"learning_rate": _STARTER_RATE}
+        reason = tr("The starter model is tiny, so it takes larger steps than a model from the hub.")
+        return Recommendation().plus(reason, {f"algorithm.{name}": value for name, value in own.items()})
+    if not (parameters := facts.parameters.get(str(model))):
+        return Recommendation()
+    rate = _rate_at_the_reference_size(algorithm) * min(
+        _MOST_SCALING, math.sqrt(_REFERENCE_SIZE / parameters)
+    )
+    size = f"{parameters / 1e9:.2g}B" if parameters >= 1e9 else f"{parameters / 1e6:.3g}M"
+    if value_at(given, "training.lora"):
+        rate = max(rate, min(_LORA_FACTOR * rate, _HIGHEST_LORA_RATE))
+        reason = tr(
+            "The learning rate is for LoRA on {size} parameters. It falls with the square root of the "
+            "model's size, and adapters take up to ten times more than whole weights.",
+            size=size,
+        )
+    else:
+        reason = tr(
+            "The learning rate is for training all {size} parameters. It falls with the square root of the "
+            "model's size.",
+            size=size,
+        )
+    return Recommendation().plus(reason, {_RATE: float(f"{rate:.0e}")})
+
+
+def _rate_at_the_reference_size(algorithm: Algorithm) -> float:
+    if algorithm.capabilities.imitates:
+        return 1e-4
+    return 5e-5 if algorithm.capabilities.trains_reward_model else 1e-5
+
+
+def row_length(lengths: Sequence[int], context: int | None) -> Advice:
+    """For an algorithm that trains on given text, from its rows' lengths in tokens."""
+    usual, longest = usual_length(lengths), max(lengths)
+    # A few more tokens are a small price for cutting nothing.
+    limit = min(rounded(longest if longest <= 1.5 * usual else usual), context or _LONGEST_ROW, _LONGEST_ROW)
+    reason = tr(
+        "Half of the rows have at most {median:,} tokens, and {share:.0%} fit in this length.",
+        median=sorted(lengths)[len(lengths) // 2],
+        share=math.floor(100 * sum(length <= limit for length in lengths) / len(lengths)) / 100,
+    )
+    return Advice(reason, {"algorithm.max_length": limit})
+
+
+def epochs(algorithm: Algorithm, rows: int, batch_size: int) -> Advice:
+    """One pass over a large dataset, and a few over one that would otherwise give too few updates."""
+    enough = 500 if algorithm.capabilities.imitates else 200
+    passes = min(_MOST_EPOCHS, math.ceil(enough * batch_size / rows))
+    reason = tr(
+        "With {rows:,} rows to train on, this makes {updates:,} updates. A small dataset gets up to three "
+        "passes. More would teach its rows by heart.",
+        rows=rows,
+        updates=math.ceil(passes * rows / batch_size),
+    )
+    return Advice(reason, {"training.epochs": passes})

@@ -1,0 +1,42 @@
+"""What a sweep's trial starts from, where it has another algorithm or environment than the experiment."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from workbench.experiment.documents import value_at, with_settings
+from workbench.experiment.recommended.choosing import given_part, recommended_document, with_algorithm
+from workbench.experiment.recommended.facts import Facts
+from workbench.experiment.registry import algorithms_for
+from workbench.experiment.settings import Document, Settings
+
+NAMING = ("algorithm.name", "task.env")
+"""The settings whose values each have recommended settings of their own."""
+
+
+class Starts(Settings):
+    """The `[sweep.starts]` table, which a saved sweep has so that its trials never depend on who reads it."""
+
+    keep: tuple[str, ...] = ()
+    """The user's own settings, which hold over the recommended ones."""
+    facts: Facts = Facts()
+
+    def document(self, base: Document, values: Mapping[str, Any]) -> Document:
+        """For the trial with these values, which it does not have yet."""
+        name, env = (values.get(key, value_at(base, key)) for key in NAMING)
+        if (name, env) == tuple(value_at(base, key) for key in NAMING):
+            return base
+        is_known = isinstance(name, str) and name in algorithms_for(base["task"]["kind"])
+        if not is_known or not isinstance(env, str | None):
+            return base | {"algorithm": {}}  # Validation says what is wrong with it.
+        document, kept = with_settings(base, {"task.env": env}), set(self.keep)
+        if name != base["algorithm"]["name"]:
+            document, kept = with_algorithm(document, name, kept)
+        return recommended_document(document, kept, self.facts)
+
+    def unmeasured(self, base: Document, environments: list[Any]) -> list[Document]:
+        """What has to be measured before the rules can be applied: each environment, or else the model."""
+        given = given_part(base, self.keep)
+        if not (env := value_at(base, "task.env")):
+            return [] if value_at(base, "task.model") in self.facts.parameters else [given]
+        names = [each for each in environments or [env] if each not in self.facts.environments]
+        return [with_settings(given, {"task.env": name}) for name in names]
