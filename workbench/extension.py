@@ -34,7 +34,7 @@ def choose_device(name: str) -> "Device":
 
 
 def make_environment(context: Context) -> "gymnasium.Env":
-    """The environment of a control experiment, with its arguments and its time limit."""
+    """The environment of a control experiment, with its arguments, its wrappers and its time limit."""
     from workbench.control.envs import factory
 
-    return factory.make_environment(cast(ControlTask, context.experiment.task))
+    return factory.make_environment(cast(ControlTask, context.experiment.task), for_training=True)

@@ -8,19 +8,17 @@ from typing import cast
 import psutil
 
 from workbench.control.checkpoints import open_saved
+from workbench.control.envs.checks.notices import notify_once
+from workbench.control.envs.checks.trial import check_environment
 from workbench.control.envs.compatibility import why_unfit
-from workbench.control.envs.factory import find_spec, probe
+from workbench.control.envs.factory import probe
 from workbench.control.envs.spaces import Spaces
 from workbench.control.rollouts import demonstrations
 from workbench.control.rollouts.evaluation import Evaluator
 from workbench.control.trainers.backends import choose_backend
 from workbench.experiment.control import settings
 from workbench.experiment.control.algorithms import ControlAlgorithm
-from workbench.experiment.control.experiment import (
-    FALLBACK_EPISODE_STEPS,
-    FEWEST_FINAL_EPISODES,
-    ControlExperiment,
-)
+from workbench.experiment.control.experiment import FEWEST_FINAL_EPISODES, ControlExperiment
 from workbench.experiment.registry import algorithm_of
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
@@ -28,8 +26,8 @@ from workbench.runs.run import Run
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.training.devices import choose_device
-from workbench.training.fingerprints import hash_files
 from workbench.training.export_forms import ExportForm
+from workbench.training.fingerprints import hash_files
 from workbench.training.protocol import Context
 
 
@@ -46,15 +44,10 @@ def check(context: Context) -> None:
     _check_memory(experiment, spaces)
     if isinstance(algorithm, settings.ImitationSettings):
         demonstrations.find_source(algorithm, context.store)
-    if not task.max_episode_steps and not find_spec(task.env).max_episode_steps:
-        context.notify(
-            tr(
-                "{title} declares no time limit, so episodes are cut after {steps:,} steps. "
-                "task.max_episode_steps changes that.",
-                title=task.title(),
-                steps=FALLBACK_EPISODE_STEPS,
-            )
-        )
+    if not context.checkpoints or context.changed:
+        report = check_environment(task, lambda: context.announce("Checking the environment", None))
+        for finding in report.concerning(experiment.document()):
+            notify_once(context, finding.text)
     if isinstance(algorithm, settings.DqnSettings) and algorithm.learning_starts >= experiment.training.steps:
         context.notify(
             tr("The warm-up lasts the whole run, so nothing is learnt. Lower algorithm.learning_starts.")

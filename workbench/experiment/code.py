@@ -1,8 +1,11 @@
 """The code that training or evaluating an experiment would execute."""
 
+import re
+
 from workbench.experiment.base import Experiment
+from workbench.experiment.documents import flatten, value_at
 from workbench.experiment.registry import algorithm_of
-from workbench.experiment.settings import walk
+from workbench.experiment.settings import CODE_PICKERS, Document, walk
 from workbench.system.code_guard import DATASET_TESTS, MODEL_CODE
 from workbench.system.user_code import names_code
 
@@ -16,7 +19,7 @@ def named_code(experiment: Experiment) -> dict[str, str]:
         name, value = description.name, table[description.name]
         if not value:
             continue
-        if description.picker == "function" or (description.picker == "environment" and names_code(value)):
+        if description.picker == "function" or (description.picker in CODE_PICKERS and names_code(value)):
             code[value] = value.rpartition(":")[0]  # Loading it executes the whole module.
         elif name == "trust_remote_code":
             code[f"{MODEL_CODE} {table.get('model', key)}"] = MODEL_CODE
@@ -26,3 +29,23 @@ def named_code(experiment: Experiment) -> dict[str, str]:
     if algorithm_of(experiment).capabilities.samples_responses and not has_reward:
         code[DATASET_TESTS] = DATASET_TESTS  # The reward that its data proposes may be code.
     return code
+
+
+def environment_code(document: Document) -> list[str]:
+    """The part of it that making the environment executes. The document need not be valid."""
+    task = flatten({"task": document.get("task", {})})
+    names = [value for key, value in task.items() if is_environment_code(key)]
+    return [name for name in names if isinstance(name, str) and names_code(name)]
+
+
+def playback_code(document: Document) -> list[str]:
+    """And the user's own network, which playing a checkpoint needs too."""
+    network = value_at(document, "algorithm.network")
+    return environment_code(document) + (
+        [network] if isinstance(network, str) and names_code(network) else []
+    )
+
+
+def is_environment_code(key: str) -> bool:
+    """Whether this setting names the environment or one of its wrappers."""
+    return re.fullmatch(r"task\.(env|wrappers\.\d+\.name)", key) is not None

@@ -9,6 +9,7 @@ from workbench.experiment.settings import Document
 from workbench.system.errors import InputError
 from workbench.system.secrets import hide_tokens, is_secret_argument, remember_secret
 
+_ARGUMENTS = ("task.env_args.", "task.wrappers.")
 _REFERENCE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 
 
@@ -18,7 +19,7 @@ def refuse_tokens(document: Document) -> None:
     def refuse(key: str, value: Any) -> None:
         if not _is_secret(key, value):
             return
-        if key.startswith("task.env_args."):
+        if key.startswith(_ARGUMENTS):
             raise InputError(
                 "This holds an access token or a password, which would be saved with the run. Put it in an "
                 'environment variable, and name that here, as in "{example}".',
@@ -41,12 +42,12 @@ def without_secrets(document: Document) -> Document:
         if not _is_secret(key, value):
             return value
         remember_secret(str(value))
-        return _reference_for(key) if key.startswith("task.env_args.") else hide_tokens(str(value))
+        return _reference_for(key) if key.startswith(_ARGUMENTS) else hide_tokens(str(value))
 
     return dict(_mapped(replace, document))
 
 
-def with_secrets(env_args: Document) -> Document:
+def with_secrets(arguments: Document, setting: str = "task.env_args") -> Document:
     """A copy with each `${VARIABLE}` filled in. Those values are hidden in all that this process logs."""
 
     def fill(key: str, value: Any) -> Any:
@@ -64,18 +65,14 @@ def with_secrets(env_args: Document) -> Document:
             remember_secret(str(value))
         return _REFERENCE.sub(variable, value) if isinstance(value, str) else value
 
-    return dict(_mapped(fill, env_args, "task.env_args"))
+    return dict(_mapped(fill, arguments, setting))
 
 
 def _is_secret(key: str, value: Any) -> bool:
     if isinstance(value, str) and hide_tokens(value) != value:
         return True
     is_literal = type(value) is int or (isinstance(value, str) and value and not _REFERENCE.search(value))
-    return (
-        bool(is_literal)
-        and key.startswith("task.env_args.")
-        and is_secret_argument(_last_name(key), str(value))
-    )
+    return bool(is_literal) and key.startswith(_ARGUMENTS) and is_secret_argument(_last_name(key), str(value))
 
 
 def _last_name(key: str) -> str:

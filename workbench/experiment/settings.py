@@ -15,14 +15,19 @@ from workbench.system.translation import tr
 Document = dict[str, Any]
 """Settings as nested plain values: the shape of an experiment file."""
 
-Picker = Literal["environment", "model", "dataset", "run", "function", "device", "host"]
+Picker = Literal["environment", "wrapper", "model", "dataset", "run", "function", "device", "host"]
 """What a text setting names, so that a form can offer choices and a path can be resolved."""
+CODE_PICKERS = ("environment", "wrapper", "function")
+"""Those whose value is the user's code where it has the form `module:name` or `file.py:name`."""
 
 
 class Settings(BaseModel):
     """A frozen group of settings. An optional one defaults to None, because TOML cannot write None."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    # An argument for an environment or a wrapper may be inf, which would otherwise be stored as None.
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, ser_json_inf_nan="constants", defer_build=True
+    )
 
     @field_validator("*", mode="before")
     @classmethod

@@ -6,10 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from workbench.experiment.base import Experiment
-from workbench.experiment.settings import walk
+from workbench.experiment.settings import CODE_PICKERS, walk
 from workbench.runs.run import Run
-
-_CODE = ("environment", "function")
 
 
 def hash_files(files: Sequence[Path]) -> str:
@@ -33,11 +31,11 @@ def named(experiment: Experiment, pickers: Collection[str]) -> Iterator[tuple[st
 
 def is_code(key: str) -> bool:
     """Code may change, since fixing it is the usual cure for the crash that a run resumes from."""
-    return key.endswith((".env", ".function"))
+    return key.endswith((".env", ".function")) or key.startswith("task.wrappers.")
 
 
 def file_fingerprints(
-    experiment: Experiment, pickers: Collection[str] = ("dataset", "run", *_CODE)
+    experiment: Experiment, pickers: Collection[str] = ("dataset", "run", *CODE_PICKERS)
 ) -> dict[str, str]:
     found = {}
     for key, value in named(experiment, pickers):
@@ -51,7 +49,7 @@ def file_fingerprints(
 def changed_code(run: Run) -> list[str]:
     """The environment's and the functions' files that differ from those that the run trained with."""
     experiment, then = run.experiment(), run.stored_record().inputs
-    now, values = file_fingerprints(experiment, _CODE), dict(named(experiment, _CODE))
+    now, values = file_fingerprints(experiment, CODE_PICKERS), dict(named(experiment, CODE_PICKERS))
     return [
         value.rpartition(":")[0]
         for key, value in values.items()

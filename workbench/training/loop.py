@@ -14,6 +14,7 @@ from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.training import reproducibility
 from workbench.training.checkpointing import Saver
+from workbench.training.curve_limit import CurveLimit
 from workbench.training.protocol import Context, Evaluation, Trainer, Update
 from workbench.training.recorder import Recorder
 from workbench.training.run_writer import RunWriter
@@ -115,6 +116,7 @@ class Loop:
             writer.notify(notice)
         writer.say(f"Training seed {writer.record.seed} on {device.label}. {device.note}".strip())
         self._recorder = Recorder(writer.run, start.experiment, start.step)
+        self._curve_limit = CurveLimit(writer.record.summary, writer.notify)
         self._watchdog = Watchdog(writer.run)
         self._saver = Saver(writer, self._training, self._watchdog.steps_to_keep, start.checkpoint)
         self._publish(device_note=device.note, memory_total=device.memory_total())
@@ -153,7 +155,7 @@ class Loop:
         """Log an update, and see whether it is the last."""
         writer, cause = self._writer, _divergence(update)
         self._iterations += 1
-        writer.log(update.step, seconds, update.metrics)
+        writer.log(update.step, seconds, self._curve_limit.admit(update.metrics))
         with _unless_deleted(writer):
             self._recorder.record(update.step, self._trainer.batch_recorder, diverged=bool(cause))
         if cause:
@@ -210,12 +212,13 @@ class Loop:
     def _log_evaluation(self, evaluation: Evaluation, is_saved: bool) -> None:
         writer = self._writer
         step = self._evaluated_at = writer.record.step
-        writer.log(step, writer.record.seconds, evaluation.metrics)
+        metrics = self._curve_limit.admit(evaluation.metrics)
+        writer.log(step, writer.record.seconds, metrics)
         writer.run.append_samples(sample.model_copy(update={"step": step}) for sample in evaluation.samples)
-        if (score := evaluation.metrics.get(writer.record.score)) is not None:
+        if (score := metrics.get(writer.record.score)) is not None:
             writer.say(f"Step {step:,}: {writer.record.score} is {score:.4g}.")
         if is_saved:
-            self._saver.attach_scores(evaluation.metrics)
+            self._saver.attach_scores(metrics)
             self._saver.prune()
 
     def _finish(self) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from workbench.analysis.comparison.cohorts import Cohort, by_task
 from workbench.analysis.comparison.seeds import UNEQUAL_LENGTHS
 from workbench.analysis.comparison.tasks import task_title
+from workbench.experiment.control.wrappers import return_changing
 from workbench.experiment.documents import flatten
 from workbench.runs.metrics.catalogue import label_of
 from workbench.runs.record import ACTIVE, Record
@@ -47,7 +48,8 @@ def caveats(cohorts: Sequence[Cohort], metric: str, is_timed: bool = False) -> l
 
 
 def _of_tasks(cohorts: Sequence[Cohort], records: Sequence[Record], metric: str) -> Iterator[str]:
-    settings = [flatten(document) for cohort in cohorts for document in cohort.documents if document]
+    documents = [document for cohort in cohorts for document in cohort.documents if document]
+    settings = [flatten(each) for each in documents]
     firsts = [cohorts[places[0]] for places in by_task(cohorts, metric)]
     titles = dict.fromkeys(task_title(each.group.record, each.documents[0]) or "?" for each in firsts)
     if len(titles) > 1:
@@ -56,7 +58,7 @@ def _of_tasks(cohorts: Sequence[Cohort], records: Sequence[Record], metric: str)
             tasks=_some(titles),
         )
         return
-    if keys := _disagreed(settings, _CONDITIONS):
+    if keys := _disagreed(settings, _CONDITIONS) + _differing_wrappers(documents):
         yield tr("These runs are not comparable: their tasks differ in {settings}.", settings=_some(keys))
     # A part that one reward lacks counts. A setting that an older run's file lacks does not.
     parts = [{key: it for key, it in each.items() if key.endswith(".kind")} for each in settings]
@@ -107,6 +109,10 @@ def _of_cohort(cohort: Cohort) -> Iterator[str]:
         yield tr("“{name}” holds the same seed twice, so its interval is too narrow.", name=cohort.label)
     elif len({entry.config_hash for entry in entries}) > 1:
         yield tr("The runs of “{name}” differ in more than their seed.", name=cohort.label)
+
+
+def _differing_wrappers(documents: Sequence[dict[str, Any]]) -> list[str]:
+    return ["wrappers"] if len({repr(return_changing(each)) for each in documents}) > 1 else []
 
 
 def _disagreed(

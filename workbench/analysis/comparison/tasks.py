@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import PureWindowsPath
 
+from workbench.experiment.control.wrappers import return_changing
 from workbench.experiment.documents import flatten
 from workbench.experiment.settings import Document
 from workbench.runs.record import Record
@@ -48,6 +49,7 @@ def task_of(record: Record, document: Document, metric: str = "reward/mean") -> 
             task["source"] = settings[key]
         task["name"] = PureWindowsPath(str(settings[key])).name
     task["conditions"] = {key: value for key, value in settings.items() if _is_under(key, _CONDITIONS)}
+    task["wrappers"] = return_changing(document)
     if reward := {key: value for key, value in settings.items() if _is_under(key, (_REWARD,))}:
         task["reward"] = reward
     return task

@@ -12,7 +12,7 @@ from workbench.control.compiled.kernels import Doubles, Flags, Flags2, Floats2, 
 from workbench.control.compiled.mlp import Mlp
 from workbench.control.envs.spaces import Array
 from workbench.control.rollouts.collector import Playable
-from workbench.control.rollouts.environments import Environments
+from workbench.control.rollouts.parallel import python_environments
 from workbench.control.rollouts.rollout import Rollout
 from workbench.control.trainers.setup import Setup
 from workbench.control.trainers.state import SavedState, State, within
@@ -90,4 +90,4 @@ class TwinEnvironments:
 def fastest_environments(setup: Setup, envs: int) -> Playable:
     """Twins where the task has one. Any other environment steps in Python."""
     twin = Twin.of(setup.task)
-    return TwinEnvironments(setup, twin, envs) if twin else Environments(setup, envs)
+    return TwinEnvironments(setup, twin, envs) if twin else python_environments(setup, envs)

@@ -1,16 +1,19 @@
 """What Gymnasium's own environments mean but do not declare: actions' names and what counts as success."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium as gym
 
 from workbench.control.envs.spaces import Actions
+from workbench.control.envs.suites import ATARI, HIGHWAY, MINIGRID
 from workbench.system.translation import marked, tr
 
 _ACTION_NAMES = {
     "AcrobotEnv": ("torque −1", marked("no torque"), "torque +1"),
     "BipedalWalker": ("hip 1", "knee 1", "hip 2", "knee 2"),
     "BlackjackEnv": ("stick", "hit"),
+    "CarRacing": (marked("steering"), marked("gas"), marked("brake")),
     "CartPoleEnv": (marked("push left"), marked("push right")),
     "CliffWalkingEnv": ("up", "right", "down", "left"),
     "Continuous_MountainCarEnv": ("force",),
@@ -36,16 +39,27 @@ def built_in_name(environment: gym.Env) -> str:
 
 
 def action_names(environment: gym.Env, actions: Actions) -> tuple[str, ...]:
-    name = built_in_name(environment)
-    known = (
-        (tr("main engine"), tr("side engines"))
-        if name == "LunarLander" and not actions.discrete
-        else _ACTION_NAMES.get(name, ())
-    )
+    known = _known_names(environment, actions.discrete)
     names = tuple(map(str, environment.metadata.get("action_names", known)))
     if len(names) == actions.size:
         return names
     return tuple(f"action {actions.start + index}" for index in range(actions.size))
+
+
+def _known_names(environment: gym.Env, is_discrete: bool) -> Sequence[str]:
+    world: Any = environment.unwrapped
+    name = built_in_name(environment)
+    if type(environment.action_space) is not type(world.action_space):  # A wrapper has replaced them.
+        return ()
+    if name == "LunarLander" and not is_discrete:
+        return tr("main engine"), tr("side engines")
+    if ATARI.has(environment) and is_discrete:
+        return [meaning.lower() for meaning in world.get_action_meanings()]
+    if MINIGRID.has(environment):
+        return [action.name for action in world.actions]
+    if HIGHWAY.has(environment):
+        return [name.lower().replace("_", " ") for name in getattr(world.action_type, "actions", {}).values()]
+    return _ACTION_NAMES.get(name, ())
 
 
 def succeeded(

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.control.envs.checks.findings import Report
+
 Picture = NDArray[np.uint8]
 """[height, width, RGB], C-contiguous."""
 
@@ -18,8 +20,11 @@ class EnvironmentInfo:
     solved_at: float | None
     """The return at which its authors call it solved."""
     picture: Picture | None
+    no_picture: str
+    """What to show where there is none."""
     unfit: Mapping[str, str]
     """Why an algorithm cannot train on it, by the algorithm's name."""
+    report: Report
 
 
 @dataclass(frozen=True)

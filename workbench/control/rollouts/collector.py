@@ -7,7 +7,8 @@ import numpy as np
 
 from workbench.control.envs.spaces import Array
 from workbench.control.networks.normalisation import Normaliser
-from workbench.control.rollouts.environments import Behaviour, Environments
+from workbench.control.rollouts.environments import Behaviour
+from workbench.control.rollouts.parallel import python_environments
 from workbench.control.rollouts.rollout import Rollout
 from workbench.control.trainers.setup import Setup
 from workbench.control.trainers.state import SavedState, State, as_array
@@ -39,7 +40,7 @@ class Collector:
         setup: Setup,
         envs: int,
         normaliser: Normaliser | None,
-        make: Callable[[Setup, int], Playable] = Environments,
+        make: Callable[[Setup, int], Playable] = python_environments,
     ) -> None:
         self.environments, self._envs, self._normaliser = make(setup, envs), envs, normaliser
         self._actions, self._random = setup.spaces.actions, setup.stream("actions")

@@ -8,11 +8,13 @@ import numpy as np
 
 from workbench.control.envs.factory import make_environment
 from workbench.control.envs.spaces import Array
-from workbench.control.rollouts.episode_state import EpisodeState, checksums, random_state
+from workbench.control.envs.wrappers.monitor import Summary, info_means
+from workbench.control.envs.wrappers.state import WrapperState, observation_statistics
+from workbench.control.rollouts.episode_state import EpisodeSetup, EpisodeState, checksums, random_state
 from workbench.control.rollouts.random_streams import reset_seeds
 from workbench.control.rollouts.rollout import Rollout
 from workbench.control.trainers.setup import Setup
-from workbench.control.trainers.state import SavedState, State, state_of_parts
+from workbench.control.trainers.state import SavedState, State, state_of_parts, within
 from workbench.runs.metrics.log import Metrics
 
 Behaviour = Callable[[Array, Array], Array]
@@ -21,71 +23,79 @@ Behaviour = Callable[[Array, Array], Array]
 The noise is Gumbel for discrete actions, where argmax(logits + noise) is a sample, and normal otherwise.
 """
 
-_STEPS_BETWEEN_HEARTBEATS = 64
-
 
 def first_seeds(setup: Setup, envs: int) -> list[int]:
     return reset_seeds(envs, setup.seed, "environments")
 
 
-def episode_means(finished: Sequence[tuple[float, int]]) -> Metrics:
-    """From each episode's return and length."""
+def episode_means(finished: Sequence[Summary]) -> Metrics:
     if not finished:
         return {}
-    returns, lengths = zip(*finished, strict=True)
-    return {"reward/mean": sum(returns) / len(finished), "episode/length": sum(lengths) / len(finished)}
+    returns, lengths, numbers, trained = zip(*finished, strict=True)
+    metrics = {"reward/mean": sum(returns) / len(finished), "episode/length": sum(lengths) / len(finished)}
+    if None not in trained:
+        metrics["reward/wrapped"] = sum(trained) / len(finished)
+    return metrics | info_means(numbers, "info/")
 
 
 class Episode:
     """One environment, and the episode that it is in. Observations are packed, [columns]."""
 
-    def __init__(self, setup: Setup, seed: int) -> None:
-        self._setup, self._first_seed, self._environment = setup, seed, make_environment(setup.task)
-        self._pack, self._actions = setup.spaces.observations.pack_one, setup.spaces.actions
-        self._start = self._actions.start if self._actions.discrete else None
+    def __init__(self, setup: EpisodeSetup, seed: int) -> None:
+        self._setup, self._first_seed = setup, seed
+        self._environment = make_environment(setup.task, for_training=True, notify=setup.notify)
+        self._wrappers = WrapperState(self._environment)
+        self._read, self._actions = setup.spaces.read, setup.spaces.actions
+        self._start = self._actions.start if self._actions.is_one_choice else None
         self._begin(seed)
 
     def step(self, action: Any) -> tuple[float, bool, bool]:
         """The reward, and whether the episode terminated and whether it ended."""
         self._taken.append(action)
         if self._start is None:
-            (given,) = self._actions.for_environment(np.array(action, np.float32))
+            (given,) = self._actions.for_environment(np.array(action, self._actions.dtype))
         else:
             given = int(action) + self._start
-        observation, reward, terminated, truncated, _ = self._environment.step(given)
-        self.observation, reward = self._pack(observation), float(reward)
+        observation, reward, terminated, truncated, info = self._environment.step(given)
+        self.observation = self._read(self._environment, observation, info, False)
         self._earned += reward
         return reward, terminated, terminated or truncated
 
-    def finish(self) -> tuple[float, int]:
-        """Begin the next episode, and give the return and length of this one."""
-        finished = self._earned, len(self._taken)
+    def finish(self) -> Summary:
+        """Begin the next episode, and sum up this one."""
+        finished = self._environment.summary()
         self._begin()
         return finished
 
     def state(self) -> State:
         episode = EpisodeState.of(self._beginning, self.observation, self._earned, self._checksums())
-        return episode.arrays(self._taken, self._actions)
+        return episode.arrays(self._taken, self._actions) | within("wrappers", self._wrappers_at_beginning)
 
     def restore(self, saved: SavedState) -> None:
         """Play the saved episode again."""
         episode = EpisodeState.read(saved)
+        self._wrappers.load({})
         self._begin(self._first_seed)
         if episode.beginning is not None:
             with suppress(ValueError, TypeError, KeyError):  # It has another kind of generator now.
                 self._environment.unwrapped.np_random.bit_generator.state = episode.beginning
+            self._wrappers.load(saved.part("wrappers").arrays)
             self._begin()
         ended = any(self.step(action)[2] for action in saved["actions"].tolist())
         replayed = EpisodeState.of(None, self.observation, self._earned, self._checksums())
         if not episode.is_restored(None if ended else replayed, self._setup):
             self._begin()
 
+    def observation_statistics(self) -> State:
+        return observation_statistics(self._environment)
+
     def close(self) -> None:
         self._environment.close()
 
     def _begin(self, seed: int | None = None) -> None:
         self._beginning = random_state(self._environment) if seed is None else None
-        self.observation = self._pack(self._environment.reset(seed=seed)[0])
+        self._wrappers_at_beginning = self._wrappers.save()
+        self.observation = self._read(self._environment, *self._environment.reset(seed=seed), True)
         self._earned = 0.0
         self._taken: list[Any] = []
 
@@ -99,7 +109,7 @@ class Environments:
     def __init__(self, setup: Setup, envs: int) -> None:
         self._setup = setup
         self._episodes = [Episode(setup, seed) for seed in first_seeds(setup, envs)]
-        self._finished: list[tuple[float, int]] = []
+        self._finished: list[Summary] = []
 
     def play(self, behaviour: Behaviour, noise: Array, playing: Array, once: bool) -> Rollout:
         """A step for each row of `noise`. With `once`, each leaves `playing` when its episode ends."""
@@ -121,8 +131,7 @@ class Environments:
                 current[index] = episode.observation
             if once and not (active := [(index, episode) for index, episode in active if playing[index]]):
                 break
-            if (step + 1) % _STEPS_BETWEEN_HEARTBEATS == 0:
-                self._setup.heartbeat()
+            self._setup.heartbeat()
         return rollout
 
     def episode_metrics(self) -> Metrics:
@@ -135,6 +144,9 @@ class Environments:
     def restore(self, saved: SavedState) -> None:
         for index, episode in enumerate(self._episodes):
             episode.restore(saved.part(str(index)))
+
+    def observation_statistics(self) -> State:
+        return self._episodes[0].observation_statistics()
 
     def close(self) -> None:
         for episode in self._episodes:

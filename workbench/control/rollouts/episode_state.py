@@ -7,20 +7,34 @@ episode follows from the random state at its reset and the actions since, even i
 import math
 import zlib
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Protocol
 
 import gymnasium as gym
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import BaseModel
 
-from workbench.control.envs.spaces import Actions, Array
-from workbench.control.trainers.setup import Setup
+from workbench.control.envs.spaces import Actions, Array, Spaces
+from workbench.control.envs.wrappers.layers import wrappers_of
+from workbench.control.envs.wrappers.monitor import Monitor
 from workbench.control.trainers.state import SavedState, State, as_array
+from workbench.experiment.control.experiment import ControlTask
 from workbench.runs import stored_names
 from workbench.system.translation import tr
 
 RandomState = dict[str, Any]
+
+
+class EpisodeSetup(Protocol):
+    """The part of a `Setup` that playing an episode needs, and that another process can have too."""
+
+    @property
+    def task(self) -> ControlTask: ...
+
+    @property
+    def spaces(self) -> Spaces: ...
+
+    def notify(self, notice: str) -> None: ...
 
 
 class EpisodeState(BaseModel):
@@ -46,13 +60,12 @@ class EpisodeState(BaseModel):
 
     def arrays(self, taken: ArrayLike, space: Actions) -> State:
         """With the actions that were taken since it began."""
-        kind, shape = (np.int64, (-1,)) if space.discrete else (np.float32, (-1, space.size))
-        actions = np.array(taken, kind).reshape(shape)
+        actions = np.array(taken, space.dtype).reshape(-1, *space.stored_shape)
         return {"actions": actions, stored_names.EPISODE_STATE: as_array(self.model_dump())}
 
-    def is_restored(self, replayed: "EpisodeState | None", setup: Setup) -> bool:
+    def is_restored(self, replayed: "EpisodeState | None", setup: EpisodeSetup) -> bool:
         """Tells the user of whatever did not come out the same. `replayed` is None if it ended early."""
-        notify, title = setup.context.notify, setup.task.title()
+        notify, title = setup.notify, setup.task.title()
         if (
             replayed is None
             or replayed.observation != self.observation
@@ -86,9 +99,11 @@ def random_state(environment: gym.Env) -> RandomState:
 def checksums(environment: gym.Env) -> Iterator[tuple[str, int]]:
     """Of the numbers that the environment and its wrappers hold, and of its generator."""
     yield "np_random", zlib.crc32(repr(random_state(environment)).encode())
-    layer: Any = environment
-    while layer is not None:
-        for name, value in vars(layer).items():
-            if isinstance(value, int | float | np.number | np.ndarray) and np.asarray(value).dtype != object:
-                yield name, zlib.crc32(np.asarray(value).tobytes())
-        layer = layer.env if isinstance(layer, gym.Wrapper) else None
+    for layer in (*wrappers_of(environment), environment.unwrapped):
+        if not isinstance(layer, Monitor | gym.wrappers.RecordEpisodeStatistics):  # They only watch.
+            for name, value in vars(layer).items():
+                if (
+                    isinstance(value, int | float | np.number | np.ndarray)
+                    and np.asarray(value).dtype != object
+                ):
+                    yield name, zlib.crc32(np.asarray(value).tobytes())

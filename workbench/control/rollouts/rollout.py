@@ -23,12 +23,12 @@ class Rollout:
 
     @classmethod
     def blank(cls, spaces: Spaces, *size: int) -> "Rollout":
-        actions, columns = spaces.actions, spaces.observations.columns
+        actions, observations = spaces.actions, spaces.observations
         return cls(
-            np.zeros((*size, columns), np.float32),
-            np.zeros(size, np.int64) if actions.discrete else np.zeros((*size, actions.size), np.float32),
+            np.zeros((*size, observations.columns), observations.dtype),
+            np.zeros((*size, *actions.stored_shape), actions.dtype),
             np.zeros(size, np.float32),
-            np.zeros((*size, columns), np.float32),
+            np.zeros((*size, observations.columns), observations.dtype),
             np.zeros(size, bool),
             np.zeros(size, bool),
         )

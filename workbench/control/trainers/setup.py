@@ -7,6 +7,7 @@ from typing import Generic, Protocol, TypeVar
 import numpy as np
 
 from workbench.control.agent import Agent
+from workbench.control.envs.checks.notices import notify_once
 from workbench.control.envs.spaces import Spaces
 from workbench.control.networks.schedules import scheduled
 from workbench.control.rollouts.random_streams import Purpose, stream
@@ -52,8 +53,11 @@ class Setup(Generic[S]):
     def total_steps(self) -> int:
         return self.context.experiment.training.steps
 
-    def stream(self, purpose: Purpose) -> np.random.Generator:
-        return stream(self.seed, purpose)
+    def notify(self, notice: str) -> None:
+        notify_once(self.context, notice)
+
+    def stream(self, purpose: Purpose, *keys: int) -> np.random.Generator:
+        return stream(self.seed, purpose, *keys)
 
     def progress(self, step: int) -> float:
         return min(1.0, step / self.total_steps)

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import ValidationInfo, field_validator, model_validator
 
 from workbench.experiment.base import Experiment, Stage, Stages, Task, Training
+from workbench.experiment.control.wrappers import Wrapper, as_list
 from workbench.experiment.documents import with_values
 from workbench.experiment.settings import Document, conflict, setting
 from workbench.system.translation import tr
@@ -18,13 +19,18 @@ class ControlTask(Task):
     env: str = setting(
         "CartPole-v1",
         "Environment",
-        "Any Gymnasium id, or module:Id or file.py:Id for your own.",
+        "The id of any installed environment, or file.py:name for your own class, function or id.",
         basic=True,
         picker="environment",
         min_length=1,
     )
     env_args: dict[str, Any] = setting(
         {}, "Arguments", "Passed to the environment, such as is_slippery = false for FrozenLake."
+    )
+    wrappers: tuple[Wrapper, ...] = setting(
+        (),
+        "Wrappers",
+        "Put around the environment in this order, such as FrameStackObservation with stack_size = 4.",
     )
     max_episode_steps: int | None = setting(
         None,
@@ -33,6 +39,11 @@ class ControlTask(Task):
         f"or {FALLBACK_EPISODE_STEPS:,} where it has none.",
         ge=1,
     )
+
+    @field_validator("wrappers", mode="before")
+    @classmethod
+    def _take_one_wrapper_for_a_list(cls, written: Any) -> Any:
+        return as_list(written)
 
     @field_validator("env_args")
     @classmethod
@@ -69,6 +80,12 @@ class ControlTraining(Training):
         "Back end",
         "Compiled is many times faster for tables and small networks on a CPU. Torch runs every algorithm "
         "on any device. Auto takes compiled where it covers the settings.",
+    )
+    parallel_envs: bool = setting(
+        False,
+        "Step in parallel",
+        "Step each copy of the environment in a process of its own. The numbers stay the same. It is faster "
+        "only where a step takes a millisecond or more.",
     )
 
     def evaluation_interval(self) -> int:

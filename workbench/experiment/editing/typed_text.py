@@ -30,7 +30,7 @@ def from_text(description: Description, text: str) -> Any:
     if not text and description.optional:
         return None
     if description.type is dict:
-        return _table(text)
+        return table_from_text(text)
     if description.many:
         parts = re.split("," if description.type is str else r"[,\s]+", text.strip("[]()"))
         return [_scalar(description.type, part.strip()) for part in parts if part.strip()]
@@ -49,7 +49,7 @@ def _scalar(kind: type, text: str) -> Any:
     return int(value) if kind is int and math.isfinite(value) and value.is_integer() else value
 
 
-def _table(text: str) -> Any:
+def table_from_text(text: str) -> Any:
     body = text if text.startswith("{") else f"{{{text}}}"
     try:
         return parse_toml("table = " + re.sub(r"=\s*(True|False)\b", lambda m: m[0].lower(), body))["table"]

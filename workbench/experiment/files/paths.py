@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.experiment.base import Experiment
-from workbench.experiment.settings import Document, Picker, walk
+from workbench.experiment.settings import CODE_PICKERS, Document, Picker, walk
 from workbench.experiment.validation import validate
 
 
@@ -37,7 +37,7 @@ def portable(value: Any, folder: Path) -> Any:
 
 
 def anchored(value: str, picker: Picker, folders: Sequence[Path]) -> str:
-    if picker in ("environment", "function"):
+    if picker in CODE_PICKERS:
         module, colon, attribute = value.rpartition(":")
         file = _locate(module if module.endswith(".py") else f"{module}.py", folders) if colon else None
         return f"{file}:{attribute}" if file else value

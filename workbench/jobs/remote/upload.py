@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from workbench.experiment.settings import walk
+from workbench.experiment.settings import CODE_PICKERS, walk
 from workbench.jobs.remote.host import KEPT_APART, RUNS, files_of
 from workbench.runs.checkpoints.manifest import TRAINING_STATE
 from workbench.runs.files.small_files import read_table
@@ -112,7 +112,7 @@ class Upload:
                 self._steps.add(str(value))
             if not value or not isinstance(value, str) or picker in (None, "device"):
                 continue
-            if picker in ("environment", "function"):
+            if picker in CODE_PICKERS:
                 self._add_path(value.rpartition(":")[0])
             elif earlier := self._store.lookup(value):
                 if value != earlier.id:

@@ -10,13 +10,12 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from workbench.control.playback.records import Frame
 from workbench.control.playback.timeline import EpisodeTrace
-from workbench.experiment.documents import flatten
+from workbench.experiment.code import playback_code
 from workbench.runs.agreements import agree
 from workbench.runs.following import Contents
 from workbench.runs.run import Run
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
-from workbench.system.user_code import names_code
 from workbench.ui.background.calls import Call, Service
 from workbench.ui.behaviour.screen import Screen
 from workbench.ui.widgets.basic import Banner, Button
@@ -42,7 +41,7 @@ class Player(QWidget):
         self._wants_to_play = True
         self._wanted_step: float | None = None
         self._ran_code = self._has_failed = False
-        self._code: dict[Run, str] = {}
+        self._code: list[tuple[Run, str]] = []
         self._consented: set[tuple[Run, str]] = set()
         self._clock = QTimer(self)
         self._clock.timeout.connect(self._advance)
@@ -68,7 +67,7 @@ class Player(QWidget):
 
     @property
     def _needs_consent(self) -> bool:
-        return not self._consented.issuperset(self._code.items())
+        return not self._consented.issuperset(self._code)
 
     def show_step(self, step: float | None) -> None:
         """Play the checkpoints nearest to a step of training, from the same start. None is the latest."""
@@ -93,8 +92,7 @@ class Player(QWidget):
                 screen.checkpoint_chosen.connect(self._change_checkpoint)
                 screen.timeline.step_chosen.connect(self._seek)
                 self._row.addWidget(screen, 1)
-        environments = {run: str(flatten(contents.document).get("task.env")) for run, _, contents in runs}
-        self._code = {run: name for run, name in environments.items() if names_code(name)}
+        self._code = [(run, name) for run, _, contents in runs for name in playback_code(contents.document)]
         self._ran_code = self._ran_code or bool(self._code)
         for screen, (_, title, contents) in zip(self.screens, runs, strict=True):
             screen.title.setText(title)
@@ -131,7 +129,7 @@ class Player(QWidget):
             return tr("The agent plays here from its first checkpoint.")
         if not self._needs_consent:
             return tr("Loading the agent…")
-        code = ", ".join(name[-200:] for name in dict.fromkeys(self._code.values()))
+        code = ", ".join(name[-200:] for name in dict.fromkeys(name for _, name in self._code))
         return tr("Playing runs the Python code {code}. Press Play if you trust it.", code=code)
 
     def _is_ready(self) -> bool:
@@ -155,9 +153,9 @@ class Player(QWidget):
 
     def _toggle(self) -> None:
         self._wants_to_play = self._needs_consent or self._has_failed or not self._wants_to_play
-        self._consented.update(self._code.items())
-        for run, environment in self._code.items():
-            agree(run.path, [environment])
+        self._consented.update(self._code)
+        for run, name in self._code:
+            agree(run.path, [name])
         self._has_failed = False
         self.banner.say("")
         self._resume()

@@ -14,6 +14,7 @@ from workbench.experiment.editing.typed_text import to_text
 from workbench.experiment.settings import Description, describe
 from workbench.system.errors import Problem
 from workbench.system.translation import tr
+from workbench.ui.setup.arguments import Arguments
 from workbench.ui.setup.editors import ChoiceEditor, Editor, NameEditor, SwitchEditor, TextEditor
 from workbench.ui.setup.sources import Sources
 from workbench.ui.setup.variation import Variation
@@ -174,6 +175,7 @@ class GroupList(Part):
     def __init__(self, binding: Binding, key: str, description: Description) -> None:
         super().__init__(binding, key, description)
         self._forms: list[Form] = []
+        self._arguments: list[Arguments] = []
         self._items: QVBoxLayout = column(spacing=6)
         add = Button(tr("Add"), self._add, icon="plus", role="tiny", tip=tr(description.help))
         add.setAccessibleName(tr("Add to {label}", label=tr(description.label)))
@@ -197,6 +199,11 @@ class GroupList(Part):
     def _remove(self, index: int) -> None:
         self._edit([table for at, table in enumerate(self._tables()) if at != index])
 
+    def _arguments_of(self, index: int) -> Arguments:
+        arguments = Arguments(key := f"{self.key}.{index}")
+        arguments.edited.connect(partial(self.binding.edited.emit, key))
+        return arguments
+
     def _show(self, problems: list[Problem]) -> None:
         if (count := len(self._tables())) != len(self._forms):
             clear(self._items)
@@ -204,11 +211,16 @@ class GroupList(Part):
             self._forms = [
                 Form(self.binding, [(f"{self.key}.{at}", self.description.type)]) for at in range(count)
             ]
+            takes_arguments = self.description.type.model_config["extra"] == "allow"
+            self._arguments = [self._arguments_of(at) for at in range(count if takes_arguments else 0)]
             for index, form in enumerate(self._forms):
+                fields = (form, *self._arguments[index : index + 1])
                 remove = Button(tr("Remove"), partial(self._remove, index), icon="close", role="tiny")
-                body = column(form, *([row(None, remove)] if may_remove else []), spacing=2, margins=8)
+                body = column(*fields, *([row(None, remove)] if may_remove else []), spacing=2, margins=8)
                 self._items.addWidget(card(body, "inset"))
         self._none.setVisible(not count)
+        for arguments, table in zip(self._arguments, self._tables(), strict=False):
+            arguments.show_table(table)
         for form in self._forms:
             form.refresh(problems)
 

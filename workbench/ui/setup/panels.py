@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
+from workbench.experiment.code import is_environment_code
 from workbench.experiment.editing.draft import Draft
 from workbench.experiment.files.toml_files import ExperimentFile
 from workbench.experiment.language.rewards import RewardPart
@@ -111,7 +112,7 @@ class Panels(QWidget):
 
     def edit(self, key: str, value: Any) -> None:
         # Going back to what a file named is not the user's own choice of code.
-        if key == "task.env" and value not in (self.draft.value(key), self.draft.first_value(key)):
+        if is_environment_code(key) and value not in (self.draft.value(key), self.draft.first_value(key)):
             self.preview.trust(value)
         self.draft.set(key, value)
         self.show_refusal(())

@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from workbench.control.envs.checks.findings import Report
 from workbench.control.playback.records import EnvironmentInfo
+from workbench.experiment.code import environment_code
 from workbench.experiment.settings import Document
 from workbench.system.errors import InputError, Problem
 from workbench.system.translation import tr
-from workbench.system.user_code import names_code
 from workbench.ui.background.calls import Service, no_call
 from workbench.ui.widgets import formatting
-from workbench.ui.widgets.basic import Button, label, show_text
+from workbench.ui.widgets.basic import Banner, Button, label, show_text
 from workbench.ui.widgets.layouts import column
 from workbench.ui.widgets.picture import Picture
 
@@ -37,45 +38,52 @@ class TaskPreview(QWidget):
         self.picture.setFixedHeight(180)
         self._excerpt = label(role="excerpt", wrap=True)
         self.facts = label(role="caption", wrap=True)
+        self._report: Report | None = None
+        self.findings = Banner()
         self._load = Button(
             tr("Load this environment"), self._consent, tip=tr("This imports the module that it names.")
         )
         self._check = Button(tr("Check the data"), self.data_requested.emit, icon="data")
-        self.setLayout(column(self.picture, self._excerpt, self.facts, self._load, self._check, spacing=6))
+        parts = (self.picture, self._excerpt, self.facts, self.findings, self._load, self._check)
+        self.setLayout(column(*parts, spacing=6))
         self._pause = QTimer(self, singleShot=True, interval=150)
         self._pause.timeout.connect(self._ask)
 
-    def trust(self, environment: str) -> None:
-        """The user has typed or picked this environment, so its code may run."""
-        self._chosen.add(environment)
+    def trust(self, name: str) -> None:
+        """The user has typed or picked this environment or wrapper, so its code may run."""
+        self._chosen.add(name)
 
     def show_task(self, document: Document) -> None:
         task = document["task"]
         is_control = task["kind"] == "control"
         subject = (task, None if is_control else document["algorithm"]["name"])
         self._document = document
+        if subject != self._subject:
+            self._report = None
+        self._show_findings()  # Which of them matter depends on the algorithm's settings too.
         if subject == self._subject:
             return
         self._subject, self.problems, self.unfit = subject, (), {}
         self._call.cancel()
-        held_back = is_control and names_code(task["env"]) and task["env"] not in self._chosen
+        code = environment_code(document)
+        held_back = not self._chosen.issuperset(code)
         self.picture.setVisible(is_control)
         self.picture.show_message(tr("This environment runs custom code.") if held_back else tr("Loading…"))
         show_text(self._excerpt, "" if is_control else tr("Reading…"))
         show_text(self.facts, "")
         self._load.setText(tr("Load this environment") if held_back else tr("Load it again"))
-        self._load.setVisible(is_control and names_code(task["env"]))
+        self._load.setVisible(bool(code))
         self._check.setVisible(not is_control)
         self._pause.stop() if held_back else self._pause.start()
 
     def _consent(self) -> None:
-        self.trust(self._document["task"]["env"])
+        self._chosen.update(environment_code(self._document))
         self._subject = None
         self.show_task(self._document)
 
     def _ask(self) -> None:
         # The user's code gets a new process each time, because it may have been edited, or may hang.
-        runs_code = names_code(self._document["task"].get("env", ""))
+        runs_code = bool(environment_code(self._document))
         if runs_code or self._ran_code:
             self._service.stop()
         self._ran_code = runs_code
@@ -91,7 +99,7 @@ class TaskPreview(QWidget):
 
     def _show_environment(self, info: EnvironmentInfo) -> None:
         if info.picture is None:
-            self.picture.show_message(tr("This environment draws no picture."))
+            self.picture.show_message(info.no_picture)
         else:
             self.picture.show_pixels(info.picture)
         limit = tr("Up to {limit:,} steps", limit=info.episode_limit)
@@ -101,8 +109,17 @@ class TaskPreview(QWidget):
             "Observation: {observation}\nAction: {action}", observation=info.observation, action=info.action
         )
         show_text(self.facts, f"{spaces}\n{limit}")
-        self.unfit = info.unfit
+        self.unfit, self._report = info.unfit, info.report
+        self._show_findings()
         self.answered.emit()
+
+    def _show_findings(self) -> None:
+        found = self._report.concerning(self._document) if self._report else []
+        if self._report and self._report.episodes and not found:
+            self.findings.say(tr("Random play showed nothing wrong."), "success")
+        else:
+            has_fault = any(finding.kind == "fault" for finding in found)
+            self.findings.say("\n\n".join(each.text for each in found), "warning" if has_fault else "accent")
 
     def _show_refusal(self, error: InputError) -> None:
         self.picture.show_message(tr("No preview"))

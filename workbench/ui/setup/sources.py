@@ -11,7 +11,8 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from workbench.data.starter.sets import BLANK_MODELS, STARTER_SETS
-from workbench.experiment.settings import Description, Picker
+from workbench.experiment.control.wrappers import COMMON_WRAPPERS
+from workbench.experiment.settings import CODE_PICKERS, Description, Picker
 from workbench.jobs.remote.ssh.addresses import Address, list_hosts
 from workbench.system.errors import InputError
 from workbench.system.plugins import installed
@@ -66,6 +67,8 @@ class Sources(QObject):
         match picker:
             case "environment":
                 return {name: name for name in self._environments}
+            case "wrapper":
+                return {name: name for name in COMMON_WRAPPERS}
             case "device":
                 host = self._hosts.get(self._host or "")
                 devices = host.devices if host else self.devices
@@ -88,8 +91,9 @@ class Sources(QObject):
             return self._pick_file_or_folder
         if picker == "model":
             return self._pick_model
-        if picker in ("environment", "function"):
-            return partial(self._pick_code, "MyEnv" if picker == "environment" else "reward")
+        if picker in CODE_PICKERS:
+            examples = {"environment": "MyEnv", "function": "reward"}
+            return partial(self._pick_code, examples.get(str(picker), "MyClass"))
         return partial(self._pick_file, tr("All files (*)")) if picker in ("dataset", "run") else None
 
     def _runs(self, kind: str) -> dict[str, str]:

@@ -11,7 +11,8 @@ from workbench.control.compiled.envs import stepping
 from workbench.control.compiled.envs.stepping import Copies, Outcomes, Transitions
 from workbench.control.compiled.generators import pcg_words
 from workbench.control.envs.conventions import built_in_name
-from workbench.control.envs.factory import episode_limit, find_spec, make_environment
+from workbench.control.envs.factory import episode_limit, make_environment
+from workbench.control.envs.lookup import find_spec
 from workbench.control.envs.spaces import Array, Spaces
 from workbench.experiment.control.experiment import ControlTask
 from workbench.system.user_code import names_code
@@ -35,13 +36,13 @@ class Twin:
 
     def __init__(self, task: ControlTask, original: gym.Env) -> None:
         self.original, self.spaces = original, Spaces.of(original)
-        self._kind, self._time_limit = _KINDS[find_spec(task.env).id], episode_limit(task)
+        self._kind, self._time_limit = _KINDS[find_spec(task.env).id], episode_limit(original)
         self.table = _transitions(original.unwrapped if self._kind == stepping.TABLE else None)
 
     @classmethod
     def of(cls, task: ControlTask) -> "Twin | None":
         """None unless the task is one of Gymnasium's own environments, unchanged but for its time limit."""
-        if task.env_args or names_code(task.env):
+        if task.env_args or task.wrappers or names_code(task.env):
             return None
         spec = find_spec(task.env)
         if spec.id not in _KINDS or spec.additional_wrappers:

@@ -6,6 +6,21 @@ METRICS = (
     Metric(
         "episode/length", "Episode length", "Mean length of the training episodes that just ended.", "steps"
     ),
+    Metric(
+        "reward/wrapped",
+        "Reward after wrappers",
+        "The return that the agent learns from, after wrappers have clipped or normalised the rewards.",
+    ),
+    Metric(
+        "info/*",
+        "Info",
+        "A number in the environment's info: its last value in an episode, averaged over recent episodes.",
+    ),
+    Metric(
+        "eval/info/*",
+        "Evaluation info",
+        "A number in the environment's info: its last value in an episode, averaged over the evaluation.",
+    ),
     Metric("exploration/epsilon", "Epsilon", "The chance of a random action."),
     Metric("exploration/temperature", "Temperature", "What Q-values are divided by before the softmax."),
     Metric(
