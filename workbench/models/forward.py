@@ -46,6 +46,7 @@ def logits_at(network: Network, tokens: Tensor, wanted: Tensor, paired: bool = F
 
     `tokens` and `wanted` are (rows, length), padded on the right. What follows a row's last wanted
     place cannot affect it. With `paired`, each row of the first half begins like its twin in the second.
+    If both are left on the CPU, laying them out does not have to wait for the network's device.
     """
     if fast_paths(network).separate_head:
         return logits_of(network, hidden_states(network, tokens, wanted, paired))
@@ -99,8 +100,9 @@ def _passes(network: Network, tokens: Tensor, wanted: Tensor) -> Iterator[tuple[
     for rows in batches:
         width = int(lengths[rows].max())
         real = torch.arange(width, device=tokens.device) < lengths[rows, None]
+        inputs = {"input_ids": tokens[rows, :width], "attention_mask": real.long()}
         yield (
-            {"input_ids": tokens[rows, :width], "attention_mask": real.long(), **uncached},
+            {name: each.to(network.device) for name, each in inputs.items()} | uncached,
             wanted[rows, :width],
         )
 
@@ -112,15 +114,15 @@ def hidden_states(network: Network, tokens: Tensor, wanted: Tensor, paired: bool
     if not fast_paths(network).packing or windowed:
         passes = _passes(network, tokens, wanted)
         return torch.cat([backbone(network)(**inputs).last_hidden_state[kept] for inputs, kept in passes])
-    lengths = _lengths(wanted)
-    packed = _pack(tokens.cpu(), lengths.tolist(), paired, config.hidden_size)
+    device, wanted = network.device, wanted.cpu()
+    packed = _pack(tokens.cpu(), _lengths(wanted).tolist(), paired, config.hidden_size)
     output = backbone(network)(
-        input_ids=packed.tokens.to(tokens.device),
-        position_ids=packed.positions.to(tokens.device),
-        attention_mask=packed.attention_mask(tokens.device),
+        input_ids=packed.tokens.to(device),
+        position_ids=packed.positions.to(device),
+        attention_mask=packed.attention_mask(device),
         use_cache=False,
     )
-    return output.last_hidden_state.flatten(0, 1).index_select(0, packed.places.to(tokens.device)[wanted])
+    return output.last_hidden_state.flatten(0, 1).index_select(0, packed.places[wanted].to(device))
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ class NextTokenReader(Protocol):
     logits: Tensor
     """(texts, vocabulary)"""
 
-    def append(self, kept: list[int], tokens: list[int]) -> None:
+    def append(self, kept: list[int], tokens: list[int] | Tensor) -> None:
         """Drop all but the `kept` texts, and add a token to each of those."""
 
 
@@ -45,8 +45,9 @@ class _Rereading:
         self._model, self._texts = model, prompts
         self._read()
 
-    def append(self, kept: list[int], tokens: list[int]) -> None:
-        self._texts = [(*self._texts[place], token) for place, token in zip(kept, tokens, strict=True)]
+    def append(self, kept: list[int], tokens: list[int] | Tensor) -> None:
+        added = tokens.tolist() if isinstance(tokens, Tensor) else tokens
+        self._texts = [(*self._texts[place], token) for place, token in zip(kept, added, strict=True)]
         self._read()
 
     def _read(self) -> None:
@@ -64,6 +65,8 @@ class _Cached:
         width = max(map(len, places))
         self._tokens = self._tensor([(0,) * (width - len(prompt)) + prompt for prompt in places])
         self._mask = self._tensor([(0,) * (width - len(prompt)) + (1,) * len(prompt) for prompt in places])
+        self._is_padded = [len(prompt) < width for prompt in places]
+        self._takes_any_mask = fast_paths(model).packing and not getattr(model.config, "sliding_window", None)
         self._past: dict[str, Any] = {}
         if model._supports_default_dynamic_cache():
             self._past["cache"] = DynamicCache(config=model.config.get_text_config(decoder=True))
@@ -72,12 +75,13 @@ class _Cached:
         logits = self._read(first=True)
         self.logits = logits[self._slots] if len(places) < len(prompts) else logits
 
-    def append(self, kept: list[int], tokens: list[int]) -> None:
+    def append(self, kept: list[int], tokens: list[int] | Tensor) -> None:
         slots, self._slots = [self._slots[place] for place in kept], list(range(len(kept)))
         if slots != list(range(len(self._mask))):
             chosen = self._tensor(slots)
             self._past["cache"].reorder_cache(chosen)
             self._tokens, self._mask = self._tokens[chosen], self._mask[chosen]
+            self._is_padded = [self._is_padded[slot] for slot in slots]
         self._tokens = torch.cat([self._tokens, self._tensor(tokens)[:, None]], dim=1)
         self._mask = nn.functional.pad(self._mask, (0, 1), value=1)
         self.logits = self._read(first=False)
@@ -95,14 +99,17 @@ class _Cached:
             **self._past,
             **{name: value for name, value in optional.items() if name in accepted},
         )
+        if self._takes_any_mask and not first:
+            # transformers would make the same mask, but waits for the device to see if there is padding.
+            inputs["attention_mask"] = self._mask.bool()[:, None, None] if any(self._is_padded) else None
         output = self._model(**inputs)
         self._past = self._model._update_model_kwargs_for_generation(
             output, self._past, is_encoder_decoder=False
         )
         return output.logits[:, -1]
 
-    def _tensor(self, values: Sequence[Any]) -> Tensor:
-        return torch.tensor(values, device=self._device)
+    def _tensor(self, values: Sequence[Any] | Tensor) -> Tensor:
+        return torch.as_tensor(values, device=self._device)
 
 
 @cache

@@ -11,11 +11,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from workbench.models.next_token import batches, next_token_reader
+from workbench.models.next_token import NextTokenReader, batches, next_token_reader
 
 Seed = int | Sequence[int]
 StopRule = Callable[[int, Sequence[int]], bool]
 """Given a row and its response so far, whether to stop there, as at a tool call."""
+
+_TOKENS_BETWEEN_LOOKS = 8
+"""On a GPU. Each look at the tokens makes the host wait for the GPU, which then waits for more work."""
 
 
 @dataclass(frozen=True)
@@ -99,29 +102,45 @@ class _Row:
 def _decode(
     model: nn.Module, rows: list[_Row], decoding: Decoding, stop: StopRule | None
 ) -> Iterator[tuple[int, int]]:
+    """Draws a few tokens for every row, then looks at them. What a row drew after its end is thrown away."""
     reader = next_token_reader(model, [row.prompt for row in rows])
+    at_once = 1 if reader.logits.is_cpu else _TOKENS_BETWEEN_LOOKS
     while True:
-        drawn = _draw(reader.logits, decoding.temperature, [row.random.random() for row in rows])
-        continuing = []
-        for place, (row, token) in enumerate(zip(rows, drawn, strict=True)):
-            row.response.append(token)
-            yield row.index, token
-            over = token in decoding.end_tokens or len(row.response) == row.room
-            if not (over or (stop and stop(row.index, row.response))):
-                continuing.append(place)
+        count = min(at_once, *(row.room - len(row.response) for row in rows))
+        drawn = _draw_several(reader, rows, count, decoding.temperature)
+        continuing = list(range(len(rows)))
+        for tokens in drawn.tolist():
+            places, continuing = continuing, []
+            for place in places:
+                row, token = rows[place], tokens[place]
+                row.response.append(token)
+                yield row.index, token
+                over = token in decoding.end_tokens or len(row.response) == row.room
+                if not (over or (stop and stop(row.index, row.response))):
+                    continuing.append(place)
         if not continuing:
             return
         rows = [rows[place] for place in continuing]
         reader.append(continuing, [row.response[-1] for row in rows])
 
 
-def _draw(logits: Tensor, temperature: float, uniforms: Sequence[float]) -> list[int]:
+def _draw_several(reader: NextTokenReader, rows: Sequence[_Row], count: int, temperature: float) -> Tensor:
+    """(count, rows), without waiting for the device. The reader has then read all but the last."""
+    # In (0, 1], so that a token of probability 0 is never drawn.
+    uniforms = [[[1 - row.random.random()] for row in rows] for _ in range(count)]
+    drawn: list[Tensor] = []
+    for thresholds in torch.tensor(uniforms, device=reader.logits.device):
+        if drawn:
+            reader.append(list(range(len(rows))), drawn[-1])
+        drawn.append(_draw(reader.logits, temperature, thresholds))
+    return torch.stack(drawn)
+
+
+def _draw(logits: Tensor, temperature: float, thresholds: Tensor) -> Tensor:
     """Inverts each row's cumulative distribution: one random number a row, not one for every word."""
     if temperature == 0:
-        return logits.argmax(-1).tolist()
+        return logits.argmax(-1)
     logits = logits.float()
     cumulative = (logits if temperature == 1 else logits / temperature).softmax(-1).cumsum_(-1)
-    # In (0, 1], so that a token of probability 0 is never drawn.
-    thresholds = torch.tensor([[1 - uniform] for uniform in uniforms], device=logits.device)
     drawn = torch.searchsorted(cumulative, thresholds * cumulative[:, -1:])
-    return drawn.clamp_(max=logits.shape[-1] - 1)[:, 0].tolist()
+    return drawn.clamp_(max=logits.shape[-1] - 1)[:, 0]

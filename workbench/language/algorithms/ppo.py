@@ -138,7 +138,8 @@ class Ppo(OnlineTrainer[PpoSettings]):
         logits, values = self.model(batch)
         with self.policy.reference() as reference, self.policy.autocast():
             reference_logits = action_logits(reference, batch, self.settings.temperature)
-        logprobs = [chosen_logprobs(each, batch.actions) for each in (logits, reference_logits)]
+        actions = batch.actions.to(logits.device)
+        logprobs = [chosen_logprobs(each, actions) for each in (logits, reference_logits)]
         return torch.stack([*logprobs, exact_kl(logits, reference_logits), entropies(logits), values]).cpu()
 
     def targets(self, rollout: Rollout) -> Targets:
@@ -166,6 +167,8 @@ class Ppo(OnlineTrainer[PpoSettings]):
         count = len(rollout.episodes)
         size = self.settings.minibatch_size or count
         results, norms = [], []
+        # With the masks on the host, no minibatch waits for the device to count their tokens.
+        rollout = replace(rollout, action_mask=rollout.action_mask.cpu(), loss_mask=rollout.loss_mask.cpu())
         for _ in range(self.settings.epochs):
             order = random.permutation(count).tolist()
             for rows in (order[start : start + size] for start in range(0, count, size)):
@@ -177,7 +180,8 @@ class Ppo(OnlineTrainer[PpoSettings]):
             return {}
         names = ("loss/total", "loss/policy", "loss/value", "policy/clip_fraction", "kl/update")
         means = torch.stack(results).mean(0).tolist()
-        return dict(zip(names, means, strict=True)) | {"optimiser/gradient_norm": fmean(norms)}
+        mean_norm = fmean(torch.stack(norms).tolist())
+        return dict(zip(names, means, strict=True)) | {"optimiser/gradient_norm": mean_norm}
 
     def _losses(
         self, rollout: Rollout, targets: Targets, trained: int, model: nn.Module, rows: Sequence[int]
@@ -195,7 +199,7 @@ class Ppo(OnlineTrainer[PpoSettings]):
             )
         )
         logits, values = model(batch)
-        log_ratios = chosen_logprobs(logits, batch.actions) - old_logprobs
+        log_ratios = chosen_logprobs(logits, batch.actions.to(logits.device)) - old_logprobs
         ratios = log_ratios.exp()
         policy_loss = -clipped_surrogate(ratios, advantages, settings.clip_range)
         value_loss = clipped_value_loss(values, old_values, returns, settings.value_clip_range)
@@ -212,7 +216,7 @@ class Ppo(OnlineTrainer[PpoSettings]):
         return TokenBatch.of(
             [episode.start.prompt for episode in episodes],
             [episode.response for episode in episodes],
-            self.device.torch,
+            torch.device("cpu"),  # The forward pass lays them out, and moves them.
             [episode.action_mask for episode in episodes],
         )
 

@@ -53,7 +53,7 @@ class SharedOptimizer:
         """In pieces small enough for one forward pass."""
         return [items[start : start + self._pass_size] for start in range(0, len(items), self._pass_size)]
 
-    def step(self, rows: Sequence[int], losses: Losses) -> tuple[Tensor, float]:
+    def step(self, rows: Sequence[int], losses: Losses) -> tuple[Tensor, Tensor]:
         """Descend the first of `losses`. Returns their sums over `rows`, and the policy's gradient norm."""
         # A process with no row must still meet the others, so it brings one that counts for nothing.
         mine = self.my_share(rows)
@@ -76,4 +76,4 @@ class SharedOptimizer:
         self.scaler.step(self.adam)
         self.scaler.update()
         self.adam.zero_grad()
-        return self._accelerator.reduce(torch.stack(sums).sum(0), "sum"), norm.item()
+        return self._accelerator.reduce(torch.stack(sums).sum(0), "sum"), norm
