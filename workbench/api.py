@@ -1,4 +1,4 @@
-"""The Python API: load an experiment, run it, and read runs as arrays. It imports neither torch nor Qt."""
+"""The Python API: run experiments, read their curves, and evaluate models. It imports neither torch nor Qt."""
 
 import warnings
 from collections.abc import Iterable, Mapping
@@ -7,12 +7,17 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
+from workbench.evaluation.dataset.exporting import as_json, write_rows
+from workbench.evaluation.dataset.process import evaluate_in_child
+from workbench.evaluation.dataset.request import read_request, runs_to_trust
+from workbench.evaluation.dataset.store import SavedEvaluation
 from workbench.experiment.base import Experiment
 from workbench.experiment.files.presets import locate_experiment
 from workbench.experiment.files.toml_files import read_experiment
 from workbench.experiment.secrets import without_secrets
 from workbench.experiment.seeds import parse_seeds
 from workbench.jobs.supervisor import Job
+from workbench.runs import consent
 from workbench.runs.metrics.completeness import cut_short
 from workbench.runs.metrics.log import Curve
 from workbench.runs.run import Run
@@ -20,7 +25,18 @@ from workbench.runs.store import Entry, RunStore
 from workbench.system.errors import InputError, suggest
 from workbench.system.processes import delaying_sigterm
 
-__all__ = ["Curve", "InputError", "Plan", "Result", "list_runs", "load_experiment", "open_run", "run"]
+__all__ = [
+    "Curve",
+    "Evaluation",
+    "InputError",
+    "Plan",
+    "Result",
+    "evaluate",
+    "list_runs",
+    "load_experiment",
+    "open_run",
+    "run",
+]
 
 _Place = str | PathLike[str]
 
@@ -69,6 +85,24 @@ class Result:
         return curves[metric]
 
 
+class Evaluation:
+    """Models' scores on a dataset, and the difference of each later model from each earlier one."""
+
+    def __init__(self, saved: SavedEvaluation, store: RunStore) -> None:
+        self._results, self._store = saved.results(), store
+        self.path = saved.folder
+        self.models, self.differences = self._results.summary.models, self._results.summary.differences
+        self.warnings: list[str] = self.as_json()["warnings"]
+
+    def as_json(self) -> dict[str, Any]:
+        """What `workbench evaluate --json` prints."""
+        return as_json(self._results) | {"path": str(self.path)}
+
+    def write_rows(self, file: _Place) -> None:
+        """Every response and its score, as CSV."""
+        write_rows(self._results, Path(file), self._store)
+
+
 def load_experiment(file_or_preset: _Place, changes: Mapping[str, Any] | None = None) -> Plan:
     """`changes` are by dotted key, as in `{"algorithm.gamma": 0.98}`."""
     file = read_experiment(locate_experiment(fspath(file_or_preset)), changes)
@@ -93,6 +127,27 @@ def run(
         _wait_for(job)
         raise
     return [_result(Entry.read(each)) for each in job.records()]
+
+
+def evaluate(
+    models: Iterable[Result | _Place] | Result | _Place,
+    dataset: _Place = "",
+    reward: _Place = "",
+    changes: Mapping[str, Any] | None = None,
+    runs_dir: _Place | None = None,
+    *,
+    fresh: bool = False,
+    trust_code: bool = False,
+) -> Evaluation:
+    """As `workbench evaluate`, in a process of its own. `changes` are what its `--set` takes."""
+    listed = [models] if isinstance(models, Result | str | PathLike) else models
+    names = [fspath(each.path if isinstance(each, Result) else each) for each in listed]
+    store, request = _store(runs_dir), read_request(names, fspath(dataset), fspath(reward), changes or {})
+    consent.settle(runs_to_trust(store, request), trust_code)
+    evaluation = Evaluation(evaluate_in_child(store.folder, request, fresh), store)
+    for warning in evaluation.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return evaluation
 
 
 def open_run(id_or_folder: _Place, runs_dir: _Place | None = None) -> Result:

@@ -4,16 +4,12 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING
 
 from workbench.commands.terminal.options import add_changes, add_runs_dir, changes_of, finite, or_null, say
-from workbench.experiment.files.presets import locate_experiment
-from workbench.experiment.files.toml_files import read_experiment
-from workbench.experiment.language.rewards import RewardKind, RewardPart, read_shorthand
-from workbench.experiment.validation import validate
+from workbench.rewards.scoring.naming import NAMES, read_reward
 from workbench.runs.store import RunStore
-from workbench.system.errors import InputError, suggest
-from workbench.system.plugins import installed
+from workbench.system.errors import InputError
 
 if TYPE_CHECKING:
     from workbench.rewards.scoring.responses import Scored
@@ -32,13 +28,7 @@ _PROBLEMS_SAID = 10
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="rows with a response, and a ground_truth or tests")
-    parser.add_argument(
-        "--reward",
-        required=True,
-        metavar="NAME",
-        help="numeric, math, choice, qa, agent, code, by-source, keywords, length, an installed reward, "
-        "file.py:function, a reward-model run, a classifier, or an experiment's TOML file",
-    )
+    parser.add_argument("--reward", required=True, metavar="NAME", help=NAMES)
     add_changes(parser, "change a setting of the reward, such as match=f1; repeat it for several")
     parser.add_argument("--column", default="", metavar="NAME", help="the responses' (default: response)")
     parser.add_argument("--encoding", default="", help="the text's encoding (default: detected)")
@@ -55,7 +45,9 @@ def execute(arguments: Namespace) -> int:
     try:
         # What a user's function prints must not come between the lines.
         with redirect_stdout(sys.stderr):
-            reward = load_reward(_parts(arguments), RunStore(arguments.runs_dir))
+            reward = load_reward(
+                read_reward(arguments.reward, changes_of(arguments)), RunStore(arguments.runs_dir)
+            )
             responses = read_responses(arguments.file, arguments.column, arguments.encoding)
             for batch in score_responses(reward, responses):
                 for scored in batch:
@@ -74,27 +66,6 @@ def execute(arguments: Namespace) -> int:
         raise InputError(f"{arguments.file} has no rows.")
     say(_summary(tally))
     return 2 if tally.unscored else 0
-
-
-def _parts(arguments: Namespace) -> tuple[RewardPart, ...]:
-
-    changes = changes_of(arguments)
-    experiment: Any
-    if arguments.reward.endswith(".toml"):
-        experiment = read_experiment(locate_experiment(arguments.reward), changes).experiment
-        if experiment.task.kind != "language":
-            raise InputError(f"{arguments.reward} is a control experiment, which has no reward for text.")
-        if not experiment.task.reward:
-            raise InputError(f"{arguments.reward} sets no reward. Give a kind, or a run's experiment.toml.")
-        return experiment.task.reward
-    known = ("gsm8k", *get_args(RewardKind), *installed("rewards"))
-    part = read_shorthand(arguments.reward.lower() if arguments.reward.lower() in known else arguments.reward)
-    if part.get("kind") not in known:
-        raise InputError(f"There is no reward '{arguments.reward}'. {suggest(arguments.reward, known)}")
-    experiment = validate(
-        {"task": {"kind": "language", "reward": part | changes}, "algorithm": {"name": "ppo"}}
-    )
-    return experiment.task.reward
 
 
 def _line(scored: "Scored") -> dict[str, object]:

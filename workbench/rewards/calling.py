@@ -3,13 +3,15 @@
 import asyncio
 import inspect
 import threading
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import Future
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from workbench.system.errors import InputError
 from workbench.system.time_limit import call_within, result_within
+
+T = TypeVar("T")
 
 
 class Overdue(InputError):
@@ -31,6 +33,15 @@ def call_all(calls: Sequence[Callable[[], Any]], seconds: float) -> Iterator[Any
     finally:
         for future in running:
             future.cancel()
+
+
+def run_async(work: Coroutine[Any, Any, T]) -> T:
+    """From any thread, even one with a loop of its own, as in a notebook. Ctrl-C cancels the work."""
+    future = asyncio.run_coroutine_threadsafe(work, _event_loop())
+    try:
+        return future.result()
+    finally:
+        future.cancel()
 
 
 async def _awaited(result: Awaitable[Any] | Any) -> Any:

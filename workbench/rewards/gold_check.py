@@ -10,8 +10,8 @@ from workbench.data.rows import CodeRow, PromptRow, QaRow, Row
 from workbench.experiment.language.rewards import RewardPart
 from workbench.rewards.attempts import attempt_at
 from workbench.rewards.code.reward import CodeReward, code_cells
-from workbench.rewards.manager import RewardManager, RowScorer, row_scorer
-from workbench.rewards.scores import Attempt, Score
+from workbench.rewards.manager import RewardManager, row_scorer
+from workbench.rewards.scores import Attempt, RowScorer, Score
 from workbench.rewards.verifiers.answers import Verifier
 from workbench.rewards.verifiers.maths import Maths
 from workbench.system.errors import InputError

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from workbench.data.rows import prompt_text
 from workbench.experiment.language.rewards import RewardPart
 from workbench.models.sources import Announce, silent
+from workbench.rewards.judge.loading import check_judge, load_judge
 from workbench.rewards.manager import RewardManager, row_scorer
 from workbench.rewards.rules import Keywords, Length
 from workbench.rewards.scores import Attempt, Scorer
@@ -30,6 +31,8 @@ def check_reward(parts: Sequence[RewardPart], store: RunStore, *examples: Attemp
             from workbench.rewards.networks.loading import check_network
 
             check_network(part, store, setting)
+        elif part.kind == "llm-judge":
+            check_judge(part, store, setting)
         elif part.kind not in _RULES:
             _check_rows(part, rows, setting)
 
@@ -66,6 +69,8 @@ def load_reward(
             from workbench.rewards.networks.loading import load_network_reward
 
             return load_network_reward(part, store, device, announce, trust_remote_code, setting)
+        if part.kind == "llm-judge":
+            return load_judge(part, store, device, announce, trust_remote_code, setting)
         if part.kind in _RULES:
             return Keywords(part.keywords) if part.kind == "keywords" else Length(part.target_length)
         return row_scorer(part.kind, part, setting)

@@ -5,14 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Protocol
 
 import orjson
 
 from workbench.data.layouts.columns import plain_name
 from workbench.experiment.language.rewards import RewardPart
 from workbench.rewards.functions import UserFunction
-from workbench.rewards.scores import Attempt, Score
+from workbench.rewards.scores import Attempt, RowScorer, Score
 from workbench.rewards.verifiers.answers import Agent, NumberOrShortAnswer, Numeric, ShortAnswer
 from workbench.rewards.verifiers.choice import Choice
 from workbench.rewards.verifiers.gold import cell
@@ -33,15 +32,6 @@ KIND_OF_SOURCE = {
 }
 _KIND_OF_PLAIN_NAME = {plain_name(source): kind for source, kind in KIND_OF_SOURCE.items()}
 _SCORE_COLUMNS = ("rm_scores", "scores", "score")
-
-
-class RowScorer(Protocol):
-    """A scorer that reads the row's other columns."""
-
-    def __call__(self, attempts: Sequence[Attempt]) -> list[Score]: ...
-
-    def check(self, attempt: Attempt) -> object:
-        """Raises `InputError` if the row lacks what it reads."""
 
 
 def row_scorer(kind: str, part: RewardPart, setting: str) -> RowScorer:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from workbench.data.rows import Prompt
 
@@ -42,6 +42,16 @@ class Score:
 
 Scorer = Callable[[Sequence[Attempt]], list[Score]]
 """Scores each attempt as though it were alone."""
+
+
+@runtime_checkable
+class RowScorer(Protocol):
+    """A scorer that reads the row's other columns."""
+
+    def __call__(self, attempts: Sequence[Attempt]) -> list[Score]: ...
+
+    def check(self, attempt: Attempt) -> object:
+        """Raises `InputError` if the row lacks what it reads."""
 
 
 def mean_parts(scores: Sequence[Score], prefix: str) -> dict[str, float]:

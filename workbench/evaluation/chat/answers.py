@@ -9,7 +9,7 @@ from workbench.evaluation.chat.records import BEFORE_TRAINING, Answer, ChatModel
 from workbench.evaluation.chat.tools import tools_of, write
 from workbench.models.loading import Model, context_length, load_network, load_renderer
 from workbench.models.sampling import Decoding, row_seeds
-from workbench.models.sources import Locator, ModelFiles
+from workbench.models.sources import Announce, Locator, ModelFiles, silent
 from workbench.runs.store import RunStore
 from workbench.training.devices import choose_device
 
@@ -30,13 +30,19 @@ def answer(runs: Path, chat_model: ChatModel, question: Question) -> Iterator[An
         yield Answer(text, len(response), ended, len(whole) - len(prompt))
 
 
+def find_chat_model(store: RunStore, chat_model: ChatModel, announce: Announce = silent) -> ModelFiles:
+    """The runs that a run builds on lie beside it, wherever that is."""
+    if (run := store.lookup(chat_model.model)) is None:
+        return Locator(store, announce, "").find(chat_model.model)
+    locator = Locator(RunStore(run.path.parent), announce, "")
+    if chat_model.checkpoint == BEFORE_TRAINING:
+        return locator.origin_of(locator.find(str(run.path)).folder)
+    return locator.find(str(run.path), chat_model.checkpoint)
+
+
 def load_chat_model(runs: Path, chat_model: ChatModel, trust_remote_code: bool) -> Model:
     store = RunStore(runs)
-    locator, run = Locator(store, setting=""), store.lookup(chat_model.model)
-    if run and chat_model.checkpoint == BEFORE_TRAINING:
-        files = locator.origin_of(run.checkpoints().find().path)
-    else:
-        files = locator.find(chat_model.model, chat_model.checkpoint)
+    files, run = find_chat_model(store, chat_model), store.lookup(chat_model.model)
     chat_template = run.document().get("task", {}).get("chat_template", True) if run else True
     return _load(files, bool(chat_template), trust_remote_code)
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import cast
 
 from workbench.evaluation.chat.records import ChatModel
-from workbench.experiment.language.online import OnlineAlgorithm
+from workbench.experiment.base import Experiment
+from workbench.experiment.language.offline import SftSettings
+from workbench.experiment.language.online import GrpoSettings, OnlineAlgorithm
 from workbench.language.generation.tool_turns import ToolTurns
 from workbench.models.loading import Model
 from workbench.models.sampling import Decoding, row_seeds, stream
@@ -18,11 +19,18 @@ from workbench.system.errors import InputError
 _toolbox = lru_cache(maxsize=2)(load_tools)
 
 
+def tool_settings(experiment: Experiment) -> OnlineAlgorithm | None:
+    """An SFT stage that was told of tools has learnt to call them."""
+    algorithm = experiment.algorithm
+    if isinstance(algorithm, SftSettings) and algorithm.described_tools:
+        return GrpoSettings(tools=algorithm.described_tools)
+    return algorithm if isinstance(algorithm, OnlineAlgorithm) and algorithm.tools else None
+
+
 def tools_of(runs: Path, chat_model: ChatModel, model: Model, trust_remote_code: bool) -> ToolTurns | None:
     run = RunStore(runs).lookup(chat_model.model)
-    if not (run and run.document().get("algorithm", {}).get("tools")):
+    if not (run and (settings := tool_settings(run.experiment()))):
         return None
-    settings = cast(OnlineAlgorithm, run.experiment().algorithm)
     functions = [tool.function for tool in settings.tools if tool.kind == "function"]
     if functions and not trust_remote_code:
         raise InputError(
@@ -40,6 +48,7 @@ def write(
     prompts: Sequence[Sequence[int]],
     decoding: Decoding,
     seeds: Sequence[int],
+    batch_size: int = 64,
 ) -> Iterator[tuple[int, Sequence[int]]]:
     """Yields a row and what has been added to it: one token of the model's, or all of a tool's output."""
     texts, calls = {row: list(prompt) for row, prompt in enumerate(prompts)}, 0
@@ -47,7 +56,7 @@ def write(
     while rows := list(texts):
         turns: dict[int, list[int]] = {row: [] for row in rows}
         streams = [row_seeds((seeds[row], calls), 1)[0] if calls else seeds[row] for row in rows]
-        for place, token in stream(model.network, list(texts.values()), decoding, streams, stop=stop):
+        for place, token in stream(model.network, list(texts.values()), decoding, streams, batch_size, stop):
             turns[rows[place]].append(token)
             yield rows[place], [token]
         for row, turn in turns.items():

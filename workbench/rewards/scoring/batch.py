@@ -1,14 +1,15 @@
-"""Trying a reward on responses outside training, for `workbench score` and the Rewards page."""
+"""Trying a reward on responses outside training, for `workbench score` and the Evaluate page."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from workbench.data.rows import prompt_text
 from workbench.experiment.language.rewards import RewardPart
-from workbench.rewards.calling import Overdue
 from workbench.rewards.loading import load_reward
+from workbench.rewards.outcomes import score_each
 from workbench.rewards.scores import Attempt, Score, Scorer
 from workbench.rewards.scoring.responses import Response, Scored, read_responses
 from workbench.rewards.verifiers.gold import cell, gold_answers
@@ -44,15 +45,12 @@ def _batches(responses: Iterable[Response]) -> Iterator[list[Response]]:
 
 
 def _score_batch(reward: Scorer, batch: Sequence[Response]) -> list[Scored]:
-    try:
-        scores = iter(reward([each.attempt for each in batch if not each.problem]))
-    except Overdue:
-        raise  # Every other row might take as long.
-    except InputError as error:
-        if len(batch) > 1:
-            return [scored for each in batch for scored in _score_batch(reward, [each])]
-        return [Scored(batch[0]._replace(problem=error.problems[0].message), None)]
-    return [Scored(each, None if each.problem else next(scores)) for each in batch]
+    scores = iter(score_each(reward, [each.attempt for each in batch if not each.problem]))
+    outcomes = [each.problem or next(scores) for each in batch]
+    return [
+        Scored(each._replace(problem=outcome), None) if isinstance(outcome, str) else Scored(each, outcome)
+        for each, outcome in zip(batch, outcomes, strict=True)
+    ]
 
 
 def try_typed(parts: tuple[RewardPart, ...], runs: Path, attempt: Attempt) -> Score:
@@ -75,10 +73,15 @@ def _loaded(parts: tuple[RewardPart, ...], runs: Path) -> Scorer:
     return load_reward(parts, RunStore(runs))
 
 
+def expected_text(columns: Mapping[str, Any]) -> str:
+    """A row's gold answers or tests, one to a line."""
+    tests = cell(columns, "tests", "test_list", "test")
+    expected = gold_answers(columns) or (tests if isinstance(tests, list) else [tests or ""])
+    return _shortened("\n".join(map(str, expected)))
+
+
 def _shown(attempt: Attempt) -> Attempt:
-    tests = cell(attempt.extra, "tests", "test_list", "test")
-    expected = gold_answers(attempt.extra) or (tests if isinstance(tests, list) else [tests or ""])
-    gold = _shortened("\n".join(map(str, expected)))
+    gold = expected_text(attempt.extra)
     return Attempt(_shortened(prompt_text(attempt.prompt)), _shortened(attempt.response), {"expected": gold})
 
 

@@ -13,7 +13,7 @@ from workbench.runs import consent
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
-from workbench.system.translation import tr
+from workbench.system.translation import joined, tr
 from workbench.training.devices import choose_device
 
 
@@ -42,6 +42,10 @@ def _reward_of(folder: Path, run_functions: bool, saved_steps: tuple[int, ...]) 
     parts = cast(LanguageTask, run.experiment().task).reward
     names = [part.function for part in parts if part.runs_function]
     names += [tr("the responses, in the sandbox")] * any(part.runs_programs for part in parts)
+    if (judges := [part.judge_access for part in parts if part.judge_access]) and not run_functions:
+        raise InputError(
+            "This run's reward makes {requests}. Allow it if you trust it.", requests=joined("; ", judges)
+        )
     if names and not run_functions:
         raise InputError(
             "This run's reward runs Python code: {names}. Allow it if you trust it.", names=", ".join(names)

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from workbench.system.translation import english, tr
 
-_PHRASES = ("trust_remote_code", "runs Python code")
+_PHRASES = ("trust_remote_code", "runs Python code", "requests to the judge")
 
 
 class CodeConsent(QCheckBox):

@@ -1,0 +1,1 @@
+"""Scoring language models on a dataset, and comparing them row by row."""
