@@ -10,9 +10,9 @@ from workbench.language.generation.thinking import sampled_attempt
 from workbench.language.trainers.policy import Policy
 from workbench.models.logprobs import Drift, measure_drift
 from workbench.models.sampling import Decoding, row_seeds, sample
+from workbench.rewards.outcomes import as_no_answer
 from workbench.rewards.scores import Attempt, Score, Scorer, accuracy, mean_parts
 from workbench.runs.metrics.log import Metrics
-from workbench.system.translation import tr
 
 
 @dataclass
@@ -109,9 +109,7 @@ class Collector:
             self.reward([replace(attempts[at], response="", given=0) for at in cut_off]) if cut_off else []
         )
         for at, blank in zip(cut_off, blanks, strict=True):
-            lower = min(scores[at], blank, key=lambda score: score.total)
-            note = tr("It was cut off, so it counts as no answer.")
-            scores[at] = replace(lower, correct=False, note=note, evidence=scores[at].evidence)
+            scores[at] = as_no_answer(scores[at], blank)
         return scores
 
     def _finish(self, draft: _Draft, text: str, score: Score) -> Episode:
