@@ -9,7 +9,7 @@ import torch
 from workbench.language.context import LanguageContext
 from workbench.rewards.loading import check_reward, load_reward
 from workbench.rewards.scores import Attempt, Score, Scorer
-from workbench.system.errors import InputError, Problem
+from workbench.system.errors import InputError, Outage, Problem
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def _errors_as_the_judges() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError.of(
+        raise (Outage if isinstance(error, Outage) else InputError).of(
             Problem(problem.message, problem.setting.replace("task.reward.0", "task.judge"))
             for problem in error.problems
         ) from error
