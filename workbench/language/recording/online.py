@@ -54,13 +54,15 @@ class _OnlineRecorder(ABC):
         return Batch(step, "reward", totals, [self._pick(*each) for each in places.items()])
 
     def answers(self) -> list[Sample]:
-        """A user's function may keep state or draw random numbers, so recording never calls one."""
+        """Recording calls no user's function, which may keep state, and no judge, which may fail or cost."""
         trainer, starts = self._trainer, self._trainer.held_out[:_FIXED_PROMPTS]
         if any(tool.kind == "function" for tool in trainer.settings.tools):
             return []
         collector = trainer.collector.for_evaluation(trainer.settings.greedy_evaluation)
         task = trainer.experiment.task
-        is_scored = not any(part and part.runs_function for part in (*task.reward, task.judge))
+        is_scored = not any(
+            part and (part.runs_function or part.kind == "llm-judge") for part in (*task.reward, task.judge)
+        )
         if not is_scored:
             collector = replace(collector, reward=lambda attempts: [Score(0.0) for _ in attempts])
         return [
