@@ -4,6 +4,7 @@ import re
 
 from workbench.experiment.base import Experiment
 from workbench.experiment.documents import flatten, value_at
+from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.registry import algorithm_of
 from workbench.experiment.settings import CODE_PICKERS, Document, walk
 from workbench.system.code_guard import DATASET_TESTS, MODEL_CODE
@@ -23,6 +24,9 @@ def named_code(experiment: Experiment) -> dict[str, str]:
             code[value] = value.rpartition(":")[0]  # Loading it executes the whole module.
         elif name == "trust_remote_code":
             code[f"{MODEL_CODE} {table.get('model', key)}"] = MODEL_CODE
+        elif name == "kind" and value == "llm-judge":
+            if access := RewardPart.model_validate(table).judge_access:
+                code[access] = access  # It is no code, but it takes the user's key and data elsewhere.
         elif key.startswith(("task.reward.", "task.judge.")) and name == "kind" and value in _RUN_TESTS:
             code[DATASET_TESTS] = DATASET_TESTS
     has_reward = bool(getattr(experiment.task, "reward", True))
