@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
-from pydantic import field_validator
+from pydantic import field_validator, model_validator
 
 from workbench.experiment.capabilities import Capabilities
 from workbench.experiment.seeds import LARGEST_SEED
-from workbench.experiment.settings import Document, Settings, setting
+from workbench.experiment.settings import Document, Settings, conflict, setting
 from workbench.system.translation import tr
 
 
@@ -61,6 +61,13 @@ class Training(Settings):
         "Seconds after which a checkpoint is saved even between evaluations: the most that a crash can cost.",
         gt=0,
     )
+    stop_at: float | None = setting(
+        None,
+        "Stop at a score",
+        "The run finishes at the first evaluation that reaches this score: the return, the held-out reward "
+        "or accuracy, or for SFT a held-out loss this low.",
+        unset="never",
+    )
     stop_on_fault: bool = setting(
         False,
         "Stop on a severe fault",
@@ -83,6 +90,16 @@ class Training(Settings):
         """Empty text is this machine. `--set` reads a name such as 4090 as a number."""
         return str(host).strip() or None if type(host) in (str, int) else host
 
+    @model_validator(mode="after")
+    def _evaluate_in_order_to_stop(self) -> Self:
+        if self.stop_at is not None and self.eval_every == 0:
+            raise conflict(
+                "stop_at",
+                "With training.eval_every = 0, nothing is evaluated before the end, so the run could never "
+                "stop at this score. Set how often to evaluate, or leave this empty.",
+            )
+        return self
+
     def evaluation_interval(self) -> int:
         """Steps between evaluations, or 0 for none before the last."""
         return max(1, self.steps // 10) if self.eval_every is None else self.eval_every
@@ -90,6 +107,15 @@ class Training(Settings):
     def steps_past(self, step: int) -> int:
         """This length, or where that leaves nothing to train after `step`, its least multiple that does."""
         return self.steps * (step // self.steps + 1)
+
+    def length_past(self, step: int) -> tuple[str, float]:
+        """`steps_past`, as the setting that this length was given in and its value."""
+        return "training.steps", self.steps_past(step)
+
+    @property
+    def is_length_known(self) -> bool:
+        """False while `steps` has still to be counted from the data."""
+        return True
 
     def is_evaluation_due(self, step: int, evaluated_at: int) -> bool:
         interval = self.evaluation_interval()

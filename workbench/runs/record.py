@@ -103,6 +103,8 @@ class Record(Worded, BaseModel):
     activity_done: float | None = None
     step: Count = 0
     total_steps: Annotated[Count, Field(ge=1)]
+    reached_target: bool = False
+    """It finished before `total_steps`, because an evaluation reached `training.stop_at`."""
     seconds: Seconds = 0.0
     periods: list[Period] = []
     summary: dict[str, float | None] = {}
@@ -120,7 +122,7 @@ class Record(Worded, BaseModel):
     @property
     def done(self) -> float:
         """The share of its steps taken."""
-        return min(1.0, self.step / self.total_steps)
+        return 1.0 if self.reached_target else min(1.0, self.step / self.total_steps)
 
     @property
     def is_disposable(self) -> bool:

@@ -10,6 +10,7 @@ from pkgutil import resolve_name
 
 from workbench.experiment.registry import algorithm_of
 from workbench.runs.checkpoints.manifest import Manifest, Occasion
+from workbench.runs.target import reaches
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.training import reproducibility
@@ -67,7 +68,7 @@ class Loop:
         self._training = start.experiment.training
         self._iterations, self._evaluated_at = start.manifest.iterations, start.evaluated_at
         self._steered = self._published = 0.0
-        self._has_begun = self._gives_way = False
+        self._has_begun = self._gives_way = self._has_reached_target = False
         self._continues = start.step < self._training.steps
         self._trainer: Trainer
 
@@ -220,15 +221,44 @@ class Loop:
         if is_saved:
             self._saver.attach_scores(metrics)
             self._saver.prune()
+        if self._training.stop_at is not None and score is None:
+            writer.notify(
+                tr(
+                    "The evaluation gives no {score}, so training.stop_at cannot end this run.",
+                    score=writer.record.score,
+                )
+            )
+        if is_saved and self._continues and reaches(writer.record.score, score, self._training.stop_at):
+            self._has_reached_target, self._continues = True, False
 
     def _finish(self) -> None:
-        if self._gives_way:
+        if self._has_reached_target:
+            self._finish_at_target()
+        elif self._gives_way:
             self._save("timer")
             self._writer.say("It is paused, and has saved a checkpoint to make room for another run.")
         elif self._writer.is_open:
             self._publish_progress("Evaluating")
             self._evaluate("stop")
             self._writer.end("finished" if self._writer.record.step >= self._training.steps else "stopped")
+
+    def _finish_at_target(self) -> None:
+        """The evaluation that reached it is the final one, so the run's score is never below the target."""
+        writer = self._writer
+        with _unless_deleted(writer):
+            (checkpoint := writer.run.checkpoints().find("last")).pin()
+            writer.notify(
+                tr(
+                    "It finished at step {step:,}, where {name} was {score:.4g} and had reached "
+                    "training.stop_at, {target:g}. That checkpoint is kept.",
+                    step=checkpoint.step,
+                    name=writer.record.score,
+                    score=checkpoint.scores[writer.record.score],
+                    target=self._training.stop_at,
+                )
+            )
+        self._publish_progress()
+        writer.end("finished", reached_target=True)
 
     def _publish_progress(self, activity: str = "") -> None:
         writer = self._writer

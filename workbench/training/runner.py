@@ -1,5 +1,6 @@
 """Training runs in this process, one at a time, with its output, its signs of life and its forced end."""
 
+import math
 import os
 import sys
 import threading
@@ -20,6 +21,8 @@ from workbench.training.run_writer import RunWriter
 from workbench.training.start_point import Start
 
 _WATCH_SECONDS = 0.25
+_SECONDS_FOR_A_FIRST_STEP = 5
+"""How long a stop waits for a run that has no step to lose, and may be building a huge network."""
 
 
 class Runner:
@@ -30,6 +33,7 @@ class Runner:
         self._current: list[RunWriter] = []
         self._output: FilteredOutput | None = None
         self._is_checking = False
+        self._stuck_since = math.inf
 
     @property
     def _held(self) -> list[RunWriter]:
@@ -87,7 +91,15 @@ class Runner:
         if current and all(writer.notice_deletion() for writer in self._held):
             return True
         commands = {writer.run.command() for writer in current if writer.is_open}
-        return "abort" in commands and commands <= {"abort", "stop"}
+        return ("abort" in commands and commands <= {"abort", "stop"}) or self._is_stuck_at_step_0(current)
+
+    def _is_stuck_at_step_0(self, current: Sequence[RunWriter]) -> bool:
+        is_at_0 = bool(current) and not self._is_checking and not any(each.record.step for each in current)
+        if is_at_0 and all(is_stopping(writer.run) for writer in self._held):
+            self._stuck_since = min(self._stuck_since, time.monotonic())
+        else:
+            self._stuck_since = math.inf
+        return time.monotonic() - self._stuck_since > _SECONDS_FOR_A_FIRST_STEP
 
     def _exit(self, error: BaseException) -> None:
         if self._output:

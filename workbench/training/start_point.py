@@ -104,7 +104,7 @@ class Start:
         if self.checkpoint or writer.record.step:
             writer.say(f"Resuming from step {self.step:,}.")
         writer.rewind(self.step, self.keeps_evaluation)
-        writer.publish(resumption=None, total_steps=self.experiment.training.steps)
+        writer.publish(resumption=None, reached_target=False, total_steps=self.experiment.training.steps)
 
     def _forget_evaluation(self) -> None:
         samples, size = self.writer.run.samples_file, self.manifest.samples_size if self.checkpoint else 0

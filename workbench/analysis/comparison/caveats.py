@@ -94,7 +94,15 @@ def _of_progress(records: Sequence[Record]) -> Iterator[str]:
             count=cut,
             total=len(records),
         )
-    steps = [record.step for record in records if record.status == "finished"]
+    if reached := sum(record.reached_target for record in records):
+        yield tr(
+            "{count} of {total} runs finished on reaching training.stop_at, and count with their last value "
+            "from then on. Their final scores say little: compare the steps that they needed.",
+            count=reached,
+            total=len(records),
+        )
+    finished = [record for record in records if record.status == "finished"]
+    steps = [record.total_steps if record.reached_target else record.step for record in finished]
     if steps and max(steps) > UNEQUAL_LENGTHS * min(steps):
         yield tr(
             "They trained for different lengths, from {least:,} to {most:,} steps.",

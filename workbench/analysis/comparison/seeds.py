@@ -49,7 +49,8 @@ class Seed:
             own = curves.get(metric)
             return Tenure(step, float(np.interp(step, own.steps, own.seconds)) if own else 0.0, is_lost=True)
         is_whole = self.record.status == "finished" and not self.contents.is_cut_short
-        if is_whole and UNEQUAL_LENGTHS * step >= longest:
+        # A seed that stopped at its target keeps that score. Dropping it would leave only the slow ones.
+        if is_whole and (self.record.reached_target or UNEQUAL_LENGTHS * step >= longest):
             return Tenure()
         return Tenure(step, max((float(curve.seconds[-1]) for curve in curves.values()), default=0.0))
 

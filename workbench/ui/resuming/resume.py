@@ -27,6 +27,8 @@ class ResumeDialog(RestartDialog):
             text = marked(
                 "The seeds reached steps {step:,} to {most:,}. Each resumes from its last checkpoint."
             )
+        if all(entry.record.reached_target for entry in entries):
+            text = marked("It reached its score at step {step:,}. Enter a better score to stop at, or none.")
         self.explanation.setText(tr(text, step=min(steps), most=max(steps)))
         self.resize(520, 380)
         self.load(can_change, ["training"])
