@@ -14,6 +14,7 @@ from workbench.analysis.accuracy import accuracy_context
 from workbench.experiment.documents import flatten, with_values
 from workbench.experiment.secrets import without_secrets
 from workbench.experiment.settings import Document
+from workbench.runs.checkpoints.dataset_scores import dataset_scores
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.catalogue import label_of
 from workbench.runs.run import Run
@@ -26,7 +27,7 @@ _PART_OF_AN_INTERVAL = re.compile(r"_(low|high|count)(/|$)")
 def model_card(run: Run, checkpoint: Checkpoint) -> str:
     sections = {
         "Training": _training(run, checkpoint),
-        "Scores": _scores(run, checkpoint),
+        "Scores": _scores(run, checkpoint) + _dataset_scores(checkpoint),
         "Settings": _fenced(tomlkit.dumps(_public_settings(run)), "toml"),
     }
     return "".join(f"\n## {title}\n\n{text}\n" for title, text in sections.items())
@@ -74,6 +75,21 @@ def _scores(run: Run, checkpoint: Checkpoint) -> str:
     if checkpoint.step < run.record().step:
         note += " If the checkpoint was chosen by one of them, that score is optimistic."
     return f"{note}\n\n{_table(('metric', 'value', ''), rows)}"
+
+
+def _dataset_scores(checkpoint: Checkpoint) -> str:
+    rows = [
+        (
+            _public(each.dataset),
+            _public(each.reward),
+            f"{each.score:.4g}",
+            "{:.4g} to {:.4g}".format(*each.interval) if each.interval else "",
+            *(f"{count:,}" for count in (each.rows, each.trained_rows, each.cut_off_rows)),
+        )
+        for each in dataset_scores(checkpoint.path)
+    ]
+    headings = ("dataset", "reward", "score", "95% interval", "rows", "seen in training", "cut off")
+    return f"\n\nIt was later evaluated on these datasets.\n\n{_table(headings, rows)}" if rows else ""
 
 
 def _public_settings(run: Run) -> Document:
