@@ -11,7 +11,7 @@ from pkgutil import resolve_name
 from workbench.experiment.registry import algorithm_of
 from workbench.runs.checkpoints.manifest import Manifest, Occasion
 from workbench.runs.target import reaches
-from workbench.system.errors import InputError
+from workbench.system.errors import InputError, Outage
 from workbench.system.translation import tr
 from workbench.training import reproducibility
 from workbench.training.checkpointing import Saver
@@ -89,8 +89,24 @@ class Loop:
             self._start_the_clock()
             if broadcast(self._members()):
                 self._reseed()
-                self._trainer.train(lambda updates: broadcast(self._report(updates)))
+                with self._saving_on_outage():
+                    self._trainer.train(lambda updates: broadcast(self._report(updates)))
             self._finish()
+
+    @contextmanager
+    def _saving_on_outage(self) -> Iterator[None]:
+        """It comes while a batch is scored, before that has changed anything."""
+        try:
+            yield
+        except Outage as outage:
+            if not (step := self._writer.record.step):
+                raise
+            self._save("timer")
+            raise InputError(
+                "{cause} Nothing was learnt from that batch. Step {step:,} is saved, so you can resume the run.",
+                cause=str(outage),
+                step=step,
+            ) from None
 
     def _prepare(self) -> None:
         """Whatever can refuse the run comes before anything in its folder changes."""
