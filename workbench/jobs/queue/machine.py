@@ -58,6 +58,14 @@ def count_cores() -> int:
     return min(cores, max(2, psutil.virtual_memory().total >> 30))
 
 
+def total_memory() -> int:
+    """The machine's bytes, or a container's limit."""
+    total = psutil.virtual_memory().total
+    with suppress(OSError, ValueError):
+        total = min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return total
+
+
 def free_memory() -> int:
     """The bytes that more processes could take, within a container's limit."""
     free = psutil.virtual_memory().available
