@@ -103,7 +103,8 @@ class Loop:
                 raise
             self._save("timer")
             raise InputError(
-                "{cause} Nothing was learnt from that batch. Step {step:,} is saved, so you can resume the run.",
+                "{cause} Nothing was learnt from that batch. Step {step:,} is saved, so you can resume the "
+                "run.",
                 cause=str(outage),
                 step=step,
             ) from None
