@@ -185,10 +185,10 @@ class GroupList(Part):
             heading.insertWidget(
                 1, Button(tr("Try"), binding.reward_requested.emit, icon="play", role="tiny", tip=tip)
             )
-        self._none = label(
+        self.none = label(
             tr("From the data") if binding.in_set_up and key == "task.reward" else tr("None"), "excerpt"
         )
-        self.setLayout(column(heading, self._none, self._items, self.error, spacing=2))
+        self.setLayout(column(heading, self.none, self._items, self.error, spacing=2))
 
     def _tables(self) -> list[Any]:
         return list(self.binding.draft.value(self.key) or [])
@@ -218,7 +218,7 @@ class GroupList(Part):
                 remove = Button(tr("Remove"), partial(self._remove, index), icon="close", role="tiny")
                 body = column(*fields, *([row(None, remove)] if may_remove else []), spacing=2, margins=8)
                 self._items.addWidget(card(body, "inset"))
-        self._none.setVisible(not count)
+        self.none.setVisible(not count)
         for arguments, table in zip(self._arguments, self._tables(), strict=False):
             arguments.show_table(table)
         for form in self._forms:
