@@ -57,8 +57,15 @@ class Header(QWidget):
         self.fork.set_icon("clone")
         self.try_it = Button(tr("Try it"), icon="playground")
         self.compare = Button(tr("Compare"), icon="compare")
+        self.evaluate = Button(
+            tr("Compare with the starting model"),
+            icon="evaluate",
+            role="tiny",
+            tip=tr("Score both on the run's held-out rows, or on a test file, row by row"),
+        )
+        self.evaluate.setProperty("tone", "accent")
         first = row(self.title, others, self.status, verdict, None, spacing=4)
-        names = column(first, row(self._details, self.lineage, None), spacing=0)
+        names = column(first, row(self._details, self.lineage, self.evaluate, None), spacing=0)
         self.setLayout(
             row(
                 (names, 1),
@@ -103,6 +110,9 @@ class Header(QWidget):
             button.setVisible(button.isEnabled())
         has_model = entry.record.step > 0 and not entry.record.imported_from
         self.try_it.setVisible(group.record.kind == "language" and not group.is_active and has_model)
+        self.evaluate.setVisible(
+            not (self.try_it.isHidden() or entry.record.capabilities.trains_reward_model)
+        )
         self._show_lineage(_ancestors(entry, self._runs_model.entries))
 
     def _show_lineage(self, ancestors: list[tuple[str, str]]) -> None:
