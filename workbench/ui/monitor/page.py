@@ -39,6 +39,7 @@ class MonitorPage(QWidget):
     compare_requested = Signal(object)
     """Carries the ids of the runs on show."""
     playground_requested = Signal(object)
+    evaluation_requested = Signal(object)
     clone_requested = Signal(object)
     """Carries a Draft."""
 
@@ -62,6 +63,7 @@ class MonitorPage(QWidget):
         self.header.seed_commanded.connect(self._steer_seed)
         self.header.compare.clicked.connect(self._compare)
         self.header.try_it.clicked.connect(self._try)
+        self.header.evaluate.clicked.connect(self._evaluate)
         self.progress, self.plots, self.inspector = ProgressStrip(), Plots(), Inspector(runs_model)
         self.grid = self.plots.grid
         self.plots.run_chosen.connect(self.show_run)
@@ -201,6 +203,10 @@ class MonitorPage(QWidget):
     def _try(self) -> None:
         if entry := self.entry:
             self.playground_requested.emit(entry.run)
+
+    def _evaluate(self) -> None:
+        if entry := self.entry:
+            self.evaluation_requested.emit(entry.run)
 
     def _compare(self) -> None:
         if group := self.group:
