@@ -12,6 +12,13 @@ from workbench.system.errors import InputError
 from workbench.system.processes import Message, describe_error, read_messages, send_to_parent
 
 _Streams = dict[int, Generator[Any, None, Any]]
+_answering = 0
+"""The number of the call that is being answered."""
+
+
+def send_progress(item: object) -> None:
+    """From a long function that is no generator. The window takes these from a paced call."""
+    send_to_parent(Message("item", item, _answering))
 
 
 def serve() -> None:
@@ -19,9 +26,11 @@ def serve() -> None:
 
     A generator gives one item for each `next`, so several can be interleaved and none runs ahead.
     """
+    global _answering
     streams: _Streams = {}
     with suppress(BrokenPipeError):
         for request in read_messages(sys.stdin.buffer):
+            _answering = request.call
             try:
                 send_to_parent(Message(*_answer(streams, request), request.call))
             except Exception as error:

@@ -45,7 +45,7 @@ class Draft:
         self.varied: dict[str, str] = {}
         """The list or range typed for each varied setting."""
         self.recommendation: Recommendation | None = None
-        """For its present task and algorithm. None while it has those that it began with, and their settings."""
+        """For its present task and algorithm. None while they are those of its preset, file or run."""
         self.follows = False
         self.facts = Facts()
         self._typed: set[str] = set()
@@ -144,7 +144,8 @@ class Draft:
         }
         self.document = with_settings(self.document, {key: value})
         self._typed.add(whole_setting(key))
-        self._follow_up(key, is_new)
+        if is_new and key in _NAMED_SETTINGS:
+            self._recommend_afresh()
 
     def unchoose(self, key: str) -> None:
         """The user has reset it, so a recommendation may decide it again."""
@@ -193,7 +194,8 @@ class Draft:
             self.document = with_settings(self.document, {key: axis.values[0]})
             # Every other trial gets its recommended settings, so the first must not keep another task's.
             self.follows |= key == "task.env" and bool(self.value("sweep.recommended"))
-            self._follow_up(key, is_new=True)
+            if key in _NAMED_SETTINGS:
+                self._recommend_afresh()
 
     def axis(self, key: str) -> Axis | None:
         """None where the setting is not varied, or its text cannot be read."""
@@ -278,14 +280,8 @@ class Draft:
 
         return {key: text for key, text in self.varied.items() if is_shown(key)}
 
-    def _follow_up(self, key: str, is_new: bool) -> None:
-        if key == "training.steps" and self.value("training.epochs"):
-            self.document = with_settings(self.document, {"training.epochs": None})  # They would decide.
-        if is_new and key in _NAMED_SETTINGS:
-            self._recommend_afresh()
-
     def _recommend_afresh(self) -> None:
-        """From what is known without measuring. Back at its first task and algorithm, it has its own again."""
+        """From what is known already. Back at its first task and algorithm, it has its own settings again."""
         if self._is_blank or any(self.value(key) != self.first_value(key) for key in _NAMED_SETTINGS):
             self.take(choosing.recommend(self.given(), self.facts))
             return

@@ -85,8 +85,6 @@ def read_with_sweep(path: Path, overrides: Mapping[str, Any]) -> tuple[Experimen
     if "task.dataset" in overrides:
         chosen = overridden | (written - {"task.reward"})  # Version 0.1 saved the keywords into every file.
         document = with_settings(document, for_own_data(document, overrides["task.dataset"], chosen))
-    if "training.steps" in overrides and "training.epochs" in spelt:
-        document = with_settings(document, {"training.epochs": None})  # They would decide in its place.
     document = with_values(document, overrides)
     seeds, sweep = document.pop("seeds", None), document.pop("sweep", None)
     experiment = anchor_paths(validate(document), [path.parent, Path.cwd()])

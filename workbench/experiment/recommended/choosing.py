@@ -34,7 +34,7 @@ _OF_ITS_DATA = (
     *("algorithm.batch_size", "algorithm.max_length", "algorithm.max_new_tokens"),
     *("algorithm.kl_coefficient", "algorithm.unfinished_penalty"),
     *("training.steps", "training.epochs", "training.eval_every", "training.lora", "training.load_in_4bit"),
-    *("training.gradient_accumulation", "training.gradient_checkpointing"),
+    *("training.updates_per_epoch", "training.gradient_accumulation", "training.gradient_checkpointing"),
 )
 # These describe the task more than the algorithm, so they stay when a like algorithm replaces another.
 _OF_THE_TASK = ("tools", "max_turns", "max_tool_tokens", "describe_tools", "max_length", "max_new_tokens")

@@ -22,8 +22,8 @@ class EnvironmentFacts(Settings):
 
 
 class Facts(Settings):
-    environments: dict[str, EnvironmentFacts] = {}
-    parameters: dict[str, int] = {}
+    environments: dict[str, EnvironmentFacts] = Field(default_factory=dict)
+    parameters: dict[str, int] = Field(default_factory=dict)
     """Of each model."""
 
     def __or__(self, other: "Facts") -> "Facts":

@@ -22,7 +22,7 @@ _MOST_SCALING = 10  # The rate stops growing for models of about a million param
 _LORA_FACTOR, _HIGHEST_LORA_RATE = 10, 5e-4
 _STARTER_RATE = 2e-4
 _LONGEST_ROW = 4096
-_MOST_EPOCHS = 3
+_MOST_EPOCHS, _SAMPLING_UPDATES = 3, 100
 
 
 def is_starter_model(model: object) -> bool:
@@ -77,14 +77,22 @@ def row_length(lengths: Sequence[int], context: int | None) -> Advice:
     return Advice(reason, {"algorithm.max_length": limit})
 
 
-def epochs(algorithm: Algorithm, rows: int, batch_size: int) -> Advice:
+def duration(algorithm: Algorithm, rows: int, rows_per_update: int) -> Advice:
     """One pass over a large dataset, and a few over one that would otherwise give too few updates."""
+    if algorithm.capabilities.samples_responses:
+        reason = tr(
+            "Each update samples for {prompts:,} of the {rows:,} prompts. This many updates usually show "
+            "whether it learns, and a finished run can be trained further.",
+            prompts=rows_per_update,
+            rows=rows,
+        )
+        return Advice(reason, {"training.steps": _SAMPLING_UPDATES})
     enough = 500 if algorithm.capabilities.imitates else 200
-    passes = min(_MOST_EPOCHS, math.ceil(enough * batch_size / rows))
+    passes = min(_MOST_EPOCHS, math.ceil(enough * rows_per_update / rows))
     reason = tr(
         "With {rows:,} rows to train on, this makes {updates:,} updates. A small dataset gets up to three "
         "passes. More would teach its rows by heart.",
         rows=rows,
-        updates=math.ceil(passes * rows / batch_size),
+        updates=math.ceil(passes * rows / rows_per_update),
     )
-    return Advice(reason, {"training.epochs": passes})
+    return Advice(reason, {"training.epochs": float(passes)})

@@ -35,7 +35,8 @@ def commented_toml(experiment: Experiment, given: Document, recommendation: Reco
             if own:
                 body += ["", *_comment(reason)] if body else _comment(reason)
                 body += [
-                    _assignment(key.partition(".")[2], _briefly(experiment, document, key)) for key in own
+                    f"{key.partition('.')[2]} = {as_toml(experiment, key, value_at(document, key))}"
+                    for key in own
                 ]
         lines += ["", f"[{table}]", *body] if body else []
     return "\n".join(lines).strip() + "\n"
@@ -45,17 +46,17 @@ def _comment(text: str) -> Iterator[str]:
     return (f"# {line}" for line in textwrap.wrap(text, 108, break_on_hyphens=False, break_long_words=False))
 
 
-def _briefly(experiment: Experiment, document: Document, key: str) -> Any:
-    """A group of settings, such as a part of the reward, without those that are at their defaults."""
-    value, description = value_at(document, key), description_at(type(experiment), key)
+def as_toml(experiment: Experiment, key: str, value: Any) -> str:
+    """On one line. A group of settings, such as a part of the reward, leaves out those at their defaults."""
+    description = description_at(type(experiment), key)
     if not (description and description.group):
-        return value
+        return _inline(value)
     defaults = defaults_of(description.group)
     tables = [
-        {name: item for name, item in table.items() if name == "kind" or item != defaults.get(name)}
+        {name: item for name, item in table.items() if name in ("kind", "name") or item != defaults.get(name)}
         for table in (value if description.many else [value])
     ]
-    return tables if description.many else tables[0]
+    return _inline(tables if description.many else tables[0])
 
 
 def _assignment(name: str, value: Any) -> str:

@@ -15,6 +15,7 @@ from workbench.experiment.documents import value_at, with_settings
 from workbench.experiment.files.paths import anchored
 from workbench.experiment.files.toml_files import ExperimentFile
 from workbench.experiment.recommended.choosing import covered_settings, own_choices
+from workbench.experiment.recommended.facts import Facts
 from workbench.experiment.registry import KINDS, algorithm_of, algorithms_for, conditions, experiment_model
 from workbench.experiment.search.axes import Axis, description_at, read_axis, value_text
 from workbench.experiment.search.settings import MOST_RUNS, MOST_TRIALS, SweepSettings
@@ -103,6 +104,10 @@ class Sweep:
         environments = [value for axis in self.axes if axis.key == "task.env" for value in axis.values]
         return self.starts.unmeasured(self._document, environments) if self.uses_recommendations else []
 
+    def add_facts(self, facts: Facts) -> None:
+        self.starts = self.starts.model_copy(update={"facts": self.starts.facts | facts})
+        self._started.clear()
+
     def is_continuous(self, axis: Axis) -> bool:
         return self.settings.method == "search" and axis.range is not None and axis.range.is_continuous
 
@@ -135,8 +140,6 @@ class Sweep:
         return kept
 
     def _document_at(self, values: Values) -> Document:
-        if "training.steps" in values and value_at(self._document, "training.epochs"):
-            values = {"training.epochs": None} | values  # They would decide in its place.
         if self.uses_recommendations:
             named = {key: values[key] for key in NAMING if key in values}
             if (pair := identity(named)) not in self._started:

@@ -53,12 +53,23 @@ class Collector:
         while writing:
             writing = self._take_turn(writing, calls)
             calls += 1
+        return self._scored(drafts, progress)
+
+    def _scored(self, drafts: Sequence[_Draft], progress: tuple[int, int]) -> list[Episode]:
         renderer = self.policy.renderer
         attempts = [sampled_attempt(renderer, draft.start, draft.response, progress) for draft in drafts]
         return [
             self._finish(draft, attempt.response, score)
             for draft, attempt, score in zip(drafts, attempts, self._score(drafts, attempts), strict=True)
         ]
+
+    def rescore(self, episodes: Sequence[Episode]) -> list[Episode]:
+        """As though this collector had played them."""
+        drafts = [
+            _Draft(each.start, 0, list(each.response), list(each.action_mask), list(each.calls or ()))
+            for each in episodes
+        ]
+        return self._scored(drafts, (0, 1))
 
     def for_evaluation(self, greedy: bool) -> "Collector":
         decoding = replace(self.decoding, temperature=0) if greedy else self.decoding

@@ -38,7 +38,7 @@ class EstimateStrip(Card):
 
     def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
-        self._runs, self._service, self._call = runs_model.store.folder, Service(self), no_call()
+        self._runs, self.service, self._call = runs_model.store.folder, Service(self), no_call()
         self._document: Document | None = None
         self._estimated: Document | None = None
         self._changes: dict[str, object] = {}
@@ -73,9 +73,9 @@ class EstimateStrip(Card):
 
     def _estimate(self) -> None:
         if not self.isVisible():
-            self._service.stop()  # it holds torch, and training may want that memory
+            self.service.stop()  # it holds torch, and training may want that memory
         elif self._document != self._estimated and not self._call.is_active:
-            self._call = self._service.call(
+            self._call = self.service.call(
                 "workbench.models.memory.estimate:estimate", self._document, self._runs
             )
             self._call.done.connect(self._present)

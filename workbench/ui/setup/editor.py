@@ -18,6 +18,8 @@ from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.models.estimate import EstimateStrip
 from workbench.ui.setup.panels import Panels
 from workbench.ui.setup.queued import QueuedBanner
+from workbench.ui.setup.readiness import ReadinessDialog
+from workbench.ui.setup.recommender import Recommender
 from workbench.ui.widgets.basic import Banner, Button, named
 from workbench.ui.widgets.layouts import column, row
 
@@ -42,6 +44,14 @@ class ExperimentEditor(QWidget):
         )
         self._estimate = EstimateStrip(runs_model)
         self._estimate.changes_requested.connect(self._apply)
+        self._recommender = Recommender(self, runs_model.store.folder, self._estimate.service)
+        self._recommender.answered.connect(self.panels.refresh)
+        tip = tr("Try the untrained model on a few dozen prompts, before hours are spent")
+        self._will_it_learn = Button(tr("Will it learn?"), self._check, icon="search", tip=tip)
+        self.readiness = ReadinessDialog(self, runs_model.store.folder)
+        self.readiness.changes_requested.connect(self._apply)
+        self.readiness.setting_requested.connect(self.panels.focus_on)
+        self.readiness.again_requested.connect(self._check)
         self._is_starting = False
         self._set_aside: Draft | None = None
         self._kept: object = None
@@ -53,6 +63,7 @@ class ExperimentEditor(QWidget):
             self._restore,
             Button(tr("Open…"), self.open_requested.emit, icon="open"),
             Button(tr("Save…"), self._save, icon="save"),
+            self._will_it_learn,
             self.start,
         )
         self.setLayout(column(header, self.banner, self.queued, (self.panels, 1), self._estimate, spacing=10))
@@ -99,6 +110,11 @@ class ExperimentEditor(QWidget):
             self.name.setPlaceholderText(tr("{task} with {title}", task=task, title=title))
         estimable = draft.algorithm.kind == "language" and not panels.problems
         self._estimate.show_for(draft.document if estimable else None)
+        self._will_it_learn.setVisible(draft.algorithm.kind == "language")
+        self._will_it_learn.setEnabled(estimable)
+        may_measure = not (panels.problems or self._is_starting) and panels.preview.may_make(draft.document)
+        self._recommender.follow(draft if may_measure else None)
+        panels.advice.refresh(draft, self._recommender.is_busy)
         self.show_starting(self._is_starting)
 
     def _apply(self, settings: dict[str, object]) -> None:
@@ -112,6 +128,14 @@ class ExperimentEditor(QWidget):
         except InputError:
             self.banner.say(tr("Fix the settings marked in red first."), "danger")
             return None
+
+    def _check(self) -> None:
+        if resolved := self._resolved():
+            self.readiness.check(
+                (resolved.base if isinstance(resolved, Sweep) else resolved.experiment).document()
+            )
+        else:
+            self.readiness.reject()
 
     def _start(self) -> None:
         if resolved := self._resolved():

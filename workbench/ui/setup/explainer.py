@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.experiment.base import Algorithm
+from workbench.experiment.search.axes import value_text
 from workbench.system.translation import tr
 from workbench.ui.setup.form import Part
 from workbench.ui.widgets.basic import label, show_text
@@ -41,6 +42,11 @@ class Explainer(QWidget):
             widget = widget.parentWidget()
         if widget is not None:
             key = tr("In a file: {key}", key=widget.key)
+            recommendation = widget.binding.draft.recommendation
+            if recommendation and (reason := recommendation.reason_for(widget.key)):
+                value = recommendation.advised[widget.key]
+                why = tr("Recommended: {value}. {reason}", value=value_text(value), reason=reason)
+                key = f"{reason if widget.description.group else why}\n\n{key}"
             self._explain(tr(widget.description.label), tr(widget.description.help), key)
 
     def _explain(self, title: str, help: str, key: str) -> None:

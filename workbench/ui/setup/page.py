@@ -12,6 +12,7 @@ from workbench.experiment.editing.draft import Draft
 from workbench.experiment.files.lessons import Lesson
 from workbench.experiment.files.presets import Preset
 from workbench.experiment.files.toml_files import ExperimentFile
+from workbench.experiment.recommended.facts import Facts
 from workbench.experiment.search.files import read_experiment_or_sweep
 from workbench.experiment.search.sweep import Sweep
 from workbench.jobs.supervisor import Job
@@ -19,7 +20,7 @@ from workbench.jobs.sweeps.folder import SweepFolder
 from workbench.jobs.sweeps.starting import start_sweep
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
-from workbench.ui.background.calls import in_thread
+from workbench.ui.background.calls import Service, in_thread
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.background.workers import JobWorker
 from workbench.ui.setup.gallery import Gallery
@@ -45,7 +46,7 @@ class SetupPage(QWidget):
 
     def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
-        self._runs_model = runs_model
+        self._runs_model, self._service = runs_model, Service(self)
         self._editor: ExperimentEditor | None = None
         self._launched: dict[QObject, Draft] = {}
         self._banner = Banner()
@@ -130,10 +131,7 @@ class SetupPage(QWidget):
         self.editor.queued.hide()
         self.editor.show_starting(True)
         if isinstance(file, Sweep):
-            call = in_thread(partial(start_sweep, self._runs_model.store, file))
-            self._launched[call] = self.editor.panels.draft
-            call.done.connect(self._accept_sweep)
-            call.failed.connect(self._refuse)
+            self._measure_and_start(file)
             return
         worker = self._runs_model.prepare_job([file.experiment], file.seeds)
         worker.accepted.connect(self._accept)
@@ -141,6 +139,26 @@ class SetupPage(QWidget):
         worker.launched.connect(self._note_launch)
         self._launched[worker] = self.editor.panels.draft
         worker.start()
+
+    def _measure_and_start(self, sweep: Sweep) -> None:
+        """Its trials' settings may depend on environments that only Start gives consent to make."""
+        draft = self.editor.panels.draft
+        if not (tasks := sweep.unmeasured()):
+            self._start_sweep(sweep, draft, Facts())
+            return
+        target = "workbench.experiment.recommended.choosing:measure_facts"
+        call = self._service.call(target, tasks, self._runs_model.store.folder)
+        self._launched[call] = draft
+        call.done.connect(partial(self._start_sweep, sweep, draft))
+        call.failed.connect(self._refuse)
+
+    def _start_sweep(self, sweep: Sweep, draft: Draft, facts: Facts) -> None:
+        self._service.stop()
+        sweep.add_facts(facts)
+        call = in_thread(partial(start_sweep, self._runs_model.store, sweep))
+        self._launched[call] = draft
+        call.done.connect(self._accept_sweep)
+        call.failed.connect(self._refuse)
 
     def _note_launch(self, job: Job) -> None:
         if not job.is_left_to_the_queue:

@@ -18,6 +18,7 @@ from workbench.jobs.sweeps.starting import objective
 from workbench.system.errors import InputError, Problem
 from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
+from workbench.ui.setup.advice_card import AdviceCard
 from workbench.ui.setup.algorithm_choice import AlgorithmChoice
 from workbench.ui.setup.editors import NameEditor
 from workbench.ui.setup.explainer import Explainer
@@ -58,7 +59,7 @@ class Panels(QWidget):
         self.kinds.chosen.connect(self._choose_kind)
         self.preview = TaskPreview()
         self.preview.data_requested.connect(self.commit)
-        self.preview.answered.connect(self._refresh)
+        self.preview.answered.connect(self.refresh)
         self.algorithm = AlgorithmChoice(self._binding)
         self.algorithm.chosen.connect(self._choose_algorithm)
         self.seeds = named(QLineEdit(), tr("Seeds"), "seeds")
@@ -68,13 +69,15 @@ class Panels(QWidget):
         seeds = column(label(tr("Seeds"), "muted"), self.seeds, self._seeds_error, advice, spacing=3)
         self._explainer = Explainer()
         self.sweep = SweepCard(self._binding)
+        self.advice = AdviceCard()
+        self.advice.accepted.connect(self._accept_offer)
         self._sandbox = SandboxNotice()
         self._sandbox.changed.connect(lambda: self.show_refusal(()))
         self._slots = [column(), column(), column()]
         task = _panel(tr("Task"), self.kinds, self.preview, self._slots[0])
         algorithm = _panel(tr("Algorithm"), self.algorithm, self._slots[1])
         self._training = _panel(tr("Training"), seeds, self._slots[2])
-        self._notes = scrolling(holding(column(self.sweep, self._sandbox, (self._explainer, 1))))
+        self._notes = scrolling(holding(column(self.sweep, self.advice, self._sandbox, (self._explainer, 1))))
         self._grid = lattice(12)
         self._grid.addWidget(task, 0, 0, 2, 1)
         self._grid.addWidget(algorithm, 0, 1, 2, 1)
@@ -125,7 +128,20 @@ class Panels(QWidget):
 
     def show_refusal(self, problems: Sequence[Problem]) -> None:
         self._refusal = problems
-        self._refresh()
+        self.refresh()
+
+    def focus_on(self, key: str) -> None:
+        """On a setting's field, or on the first field within it."""
+        for widget in self.findChildren(QWidget):
+            if widget.isVisible() and f"{widget.objectName()}.".startswith(f"{key}."):
+                widget.setFocus()
+                return
+
+    def _accept_offer(self) -> None:
+        self.commit()
+        self.draft.accept_offer()
+        self.algorithm.box.setFocus()  # The button that had the focus goes.
+        self.show_refusal(())
 
     def _vary(self, key: str, text: str) -> None:
         self.draft.vary(key, text)
@@ -147,7 +163,7 @@ class Panels(QWidget):
 
     def _edit_seeds(self, text: str) -> None:
         self.draft.seeds, self._refusal = text, ()
-        self._refresh()
+        self.refresh()
 
     def _rebuild(self) -> None:
         tables = describe(self.draft.model)
@@ -161,7 +177,7 @@ class Panels(QWidget):
         self._explainer.show_algorithm(self.draft.algorithm)
         self.show_refusal(())
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         draft = self.draft
         try:
             self.resolved, self.problems = draft.resolve_whole(), []

@@ -53,6 +53,10 @@ class TaskPreview(QWidget):
         """The user has typed or picked this environment or wrapper, so its code may run."""
         self._chosen.add(name)
 
+    def may_make(self, document: Document) -> bool:
+        """Whether the user has chosen all the code that making its environment runs."""
+        return self._chosen.issuperset(environment_code(document))
+
     def show_task(self, document: Document) -> None:
         task = document["task"]
         is_control = task["kind"] == "control"
@@ -66,7 +70,7 @@ class TaskPreview(QWidget):
         self._subject, self.problems, self.unfit = subject, (), {}
         self._call.cancel()
         code = environment_code(document)
-        held_back = not self._chosen.issuperset(code)
+        held_back = not self.may_make(document)
         self.picture.setVisible(is_control)
         self.picture.show_message(tr("This environment runs custom code.") if held_back else tr("Loading…"))
         show_text(self._excerpt, "" if is_control else tr("Reading…"))
