@@ -91,8 +91,10 @@ def _values(setting: Description, constraints: Sequence[object]) -> str:
 
 def _condition(setting: Description, kind: str) -> str:
     clauses = [
-        f"`{key}` is " + " or ".join(f"`{str(value).lower()}`" for value in values)
+        f"`{key}` is "
+        + " or ".join("not set" if value is None else f"`{str(value).lower()}`" for value in values)
         for key, values in conditions(setting, kind).items()
+        if values
     ]
     return f" It applies where {' and '.join(clauses)}." if clauses else ""
 

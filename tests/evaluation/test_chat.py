@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
+from workbench.data.prompting import Prompting
 from workbench.data.rows import PreferenceRow, TextRow
 from workbench.data.source import DataSource
 from workbench.evaluation.chat.answers import answer
@@ -21,7 +22,7 @@ def marked(pieces, use):
 
 
 def test_a_row_shows_its_answer_and_end_token_as_trained_and_chinese_whole(tiny_gpt2, store):
-    view = view_row(store.folder, str(tiny_gpt2), True, 64, TextRow("你好吗？", "我很好"))
+    view = view_row(store.folder, str(tiny_gpt2), Prompting(), 64, TextRow("你好吗？", "我很好"))
     assert (marked(view.prompt, "read"), marked(view.prompt, "trained")) == ("你好吗？", "")
     pieces = [(piece.text, piece.use, piece.tokens) for piece in view.responses["completion"]]
     assert pieces == [*((character, "trained", 3) for character in "我很好"), ("<|end|>", "trained", 1)]
@@ -29,7 +30,7 @@ def test_a_row_shows_its_answer_and_end_token_as_trained_and_chinese_whole(tiny_
 
 def test_a_long_row_shows_exactly_what_is_cut(tiny_gpt2, store):
     row = PreferenceRow("1234567890" * 2, "0987654321", "5")  # this tokenizer spells digits one by one
-    view = view_row(store.folder, str(tiny_gpt2), True, 16, row)
+    view = view_row(store.folder, str(tiny_gpt2), Prompting(), 16, row)
     assert (marked(view.prompt, "cut"), marked(view.prompt, "read")) == ("890123", "12345674567890")
     chosen = view.responses["chosen"]
     assert (marked(chosen, "trained"), marked(chosen, "cut")) == (" 0", "987654321<|end|>")
@@ -38,14 +39,16 @@ def test_a_long_row_shows_exactly_what_is_cut(tiny_gpt2, store):
 
 def test_a_prompt_is_cut_to_the_models_context_less_the_room_for_a_response(tiny_gpt2, store, write_rows):
     source = DataSource(write_rows([{"prompt": "7" * 600}]), "prompt")
-    *_, last = count_tokens(store.folder, str(tiny_gpt2), True, 4096, source, "", room=12)
+    *_, last = count_tokens(store.folder, str(tiny_gpt2), Prompting(), 4096, source, "", room=12)
     assert (last.counts.limit, last.counts.tokens_cut) == (500, 100)
 
 
 def test_token_counts_report_what_is_cut_and_pairs_that_become_identical(tiny_gpt2, store, write_rows):
     texts = [("1", "2", "3"), ("1234567890", "0987654321", "5"), ("1", "7" * 16 + "1", "7" * 16 + "2")]
     rows = write_rows([dict(zip(("prompt", "chosen", "rejected"), row, strict=True)) for row in texts])
-    reports = list(count_tokens(store.folder, str(tiny_gpt2), True, 16, DataSource(rows, "preference"), ""))
+    reports = list(
+        count_tokens(store.folder, str(tiny_gpt2), Prompting(), 16, DataSource(rows, "preference"), "")
+    )
     counts = reports[-1].counts
     assert counts.lengths == {4: 1, 22: 1, 20: 1}
     assert (counts.quantile(0.5), counts.quantile(1)) == (20, 22)
@@ -79,7 +82,7 @@ def test_an_answer_grows_token_by_token_and_an_overlong_prompt_is_cut_and_counte
     question = Question("7" * 600, temperature=1, max_new_tokens=5)
     answers = list(answer(store.folder, ChatModel(str(tiny_gpt2)), question))
     assert [each.tokens for each in answers] == [1, 2, 3, 4, 5]
-    assert len(cached_renderer(store.folder, str(tiny_gpt2), True).prompt_ids(question.prompt)) == 600
+    assert len(cached_renderer(store.folder, str(tiny_gpt2), Prompting()).prompt_ids(question.prompt)) == 600
     assert answers[-1].prompt_tokens_cut == 600 - (512 - 5)
 
 

@@ -29,6 +29,8 @@ _OPTIONS = {
     "task.held_out": "--held-out",
     "task.columns": "--column",
     "task.model": "--model",
+    "task.system_prompt": "--system-prompt",
+    "task.template_args": "--template-arg",
 }
 
 
@@ -58,6 +60,14 @@ def configure(parser: ArgumentParser) -> None:
     render.add_argument("--model", required=True, help="a starter model, a hub id, a folder or a run")
     render.add_argument(
         "--max-length", type=_length, metavar="N", help="cut rows as training would (default: whole)"
+    )
+    render.add_argument("--system-prompt", metavar="TEXT", help="as task.system_prompt")
+    render.add_argument(
+        "--template-arg",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="as task.template_args, such as enable_thinking=false; repeat it for several",
     )
     add_runs_dir(render)
 
@@ -115,13 +125,18 @@ def _convert(arguments: Namespace) -> "DataReport":
 
 def _render(arguments: Namespace) -> "DataReport":
     from workbench.data.tokens import TokenCounts
+    from workbench.experiment.documents import parse_assignment
+    from workbench.experiment.language.from_data import drafted_prompting
     from workbench.models.loading import find_renderer
     from workbench.models.problems import count_example
     from workbench.models.token_view import UNCUT, as_text, render_shown
     from workbench.runs.store import RunStore
 
-    renderer, write = find_renderer(arguments.model, RunStore(arguments.runs_dir)), _line_writer()
-    counts, lost = TokenCounts(arguments.max_length or UNCUT), list[RowProblem]()
+    template_args = dict(map(parse_assignment, arguments.template_arg))
+    prompting = drafted_prompting({"system_prompt": arguments.system_prompt, "template_args": template_args})
+    renderer = find_renderer(arguments.model, RunStore(arguments.runs_dir), prompting)
+    counts = TokenCounts(arguments.max_length or UNCUT, prompting_notices=renderer.notices)
+    write, lost = _line_writer(), list[RowProblem]()
 
     def show(row: Row) -> None:
         example = render_shown(renderer, row, counts.limit)

@@ -34,15 +34,19 @@ class TokenCounts:
     responses_cut: int = 0
     rows_cut: int = 0
     tokens_cut: int = 0
-    quirks: Counter[str] = field(
-        default_factory=Counter
-    )  # to how many rows the chat template does each thing
+    quirks: Counter[str] = field(default_factory=Counter)
+    """To how many rows the chat template does each thing."""
+    unprompted: Counter[str] = field(default_factory=Counter)
+    """How many rows do not get the system prompt, by the notice that says why."""
+    prompting_notices: tuple[str, ...] = ()
 
     def template_notices(self) -> list[str]:
-        return [
+        quirks = (
             tr("The model's chat template {does} (rows: {count:,}).", does=tr(quirk), count=count)
             for quirk, count in self.quirks.items()
-        ]
+        )
+        unprompted = (tr(notice, count=count) for notice, count in self.unprompted.items())
+        return [*self.prompting_notices, *unprompted, *quirks]
 
     def notices(self) -> list[str]:
         cut = tr(

@@ -9,7 +9,10 @@ from workbench.system.errors import InputError
 
 
 def with_values(document: Document, values: Mapping[str, Any]) -> Document:
-    """A copy with each dotted key set. A number in a key indexes a list, as in `task.reward.0.weight`."""
+    """A copy with each dotted key set. A number in a key indexes a list, as in `task.reward.0.weight`.
+
+    A number of steps takes the place of any length in epochs, which would otherwise overrule it.
+    """
     changed: Document = _copied(document)
     for key, value in values.items():
         owner: Any = changed
@@ -26,6 +29,9 @@ def with_values(document: Document, values: Mapping[str, Any]) -> Document:
             place = _place(owner, part, key)
             owner = owner.setdefault(place, {}) if isinstance(owner, dict) else owner[place]
         owner[_place(owner, last, key)] = _copied(value)
+        is_length = last == "steps" and key.startswith(("training.", "stages.")) and value is not None
+        if is_length and ".".join([*path, "epochs"]) not in values:
+            owner.pop("epochs", None)
     return changed
 
 

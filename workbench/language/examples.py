@@ -55,7 +55,7 @@ def load_examples(
         context.notify(notice)
     if left_out:
         context.notify(_name_some(left_out))
-    for notice in rendering_notices((*train, *held_out), max_length):
+    for notice in (*renderer.notices, *rendering_notices((*train, *held_out), max_length)):
         context.notify(notice)
     return train, held_out
 

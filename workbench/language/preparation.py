@@ -26,7 +26,7 @@ from workbench.experiment.language.online import OnlineAlgorithm
 from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.validation import validate
 from workbench.language.context import LanguageContext
-from workbench.language.examples import render_row, tool_instructions
+from workbench.language.examples import load_examples, render_row, tool_instructions
 from workbench.language.split_planning import later_stages, plan_splits
 from workbench.language.splits import split_rows
 from workbench.models.loading import context_length, load_renderer
@@ -75,19 +75,66 @@ def before_checks(contexts: Mapping[Run, LanguageContext]) -> bool:
 
 
 def after_checks(contexts: Mapping[Run, LanguageContext]) -> bool:
-    """The lengths, which need the tokenizer, and so perhaps a download."""
+    """The lengths of rows and of training, which need the tokenizer, and so perhaps a download."""
+    settled = dict(contexts)
+    return _measure_lengths(settled) | _count_epochs(settled)
+
+
+def _measure_lengths(contexts: dict[Run, LanguageContext]) -> bool:
     is_changed = False
     for run, context in _sampling(contexts):
         if None not in (context.settings.max_length, context.settings.max_new_tokens):
             continue
         values, is_changed = _measured_lengths(context), True
-        _store(run, context, values)
+        contexts[run] = _store(run, context, values)
         context.notify(tr("Set to suit the dataset's lengths: {settings}.", settings=_listed(values)))
         for stage in _stages_of(run, contexts):
             if (longest := values.get("algorithm.max_length", 0)) > contexts[stage].settings.max_length:
-                _store(stage, contexts[stage], {"algorithm.max_length": longest})
+                contexts[stage] = _store(stage, contexts[stage], {"algorithm.max_length": longest})
         context.announce("", None)
     return is_changed
+
+
+def _count_epochs(contexts: Mapping[Run, LanguageContext]) -> bool:
+    """A resumed run keeps its count. A clone's or a fork's may be of other rows or batches."""
+    is_changed = False
+    for run, context in contexts.items():
+        training = context.experiment.training
+        if context.checkpoints and not context.changed and training.is_length_known:
+            continue
+        if not training.epochs:
+            if training.updates_per_epoch:
+                _store(run, context, {"training.updates_per_epoch": None})
+            continue
+        rows, size = _count_training_rows(context), context.settings.rows_per_update
+        counted = _store(run, context, {"training.updates_per_epoch": rows / size}).experiment.training
+        if context.checkpoints and counted.steps <= context.checkpoints[0].step:
+            raise InputError(
+                "That is {steps:,} updates, and the run has already taken {step:,}. Set more epochs.",
+                "training.epochs",
+                steps=counted.steps,
+                step=context.checkpoints[0].step,
+            )
+        context.notify(
+            tr(
+                "Epochs: {epochs:g}. With {rows:,} rows, {size:,} at a time, that is {steps:,} updates.",
+                epochs=counted.epochs,
+                rows=rows,
+                size=size,
+                steps=counted.steps,
+            )
+        )
+        context.announce("", None)
+        is_changed = True
+    return is_changed
+
+
+def _count_training_rows(context: LanguageContext) -> int:
+    """Without those that the model cannot use, which only tokenising shows."""
+    task, files = context.experiment.task, _first_model(context)
+    renderer = load_renderer(files, task.trust_remote_code, task.prompting)
+    longest = min(context.settings.max_length, context_length(files) or _UNCUT)
+    return len(load_examples(replace(context, notify=lambda notice: None), renderer, longest)[0])
 
 
 def _sampling(contexts: Mapping[Run, LanguageContext]) -> list[tuple[Run, LanguageContext[Any]]]:
@@ -144,7 +191,7 @@ def _first_rows(source: DataSource) -> list[Row]:
 def _measured_lengths(context: LanguageContext[OnlineAlgorithm]) -> dict[str, int]:
     experiment, files = context.experiment, _first_model(context)
     context.announce("Measuring the rows' lengths", None)
-    renderer = load_renderer(files, experiment.task.trust_remote_code, experiment.task.chat_template)
+    renderer = load_renderer(files, experiment.task.trust_remote_code, experiment.task.prompting)
     split, instructions = split_rows(experiment, context.run), tool_instructions(context.settings)
     rows = [*split.train, *split.held_out]
     longest = nlargest(_LONGEST_PROMPTS_MEASURED, rows, key=lambda row: len(prompt_text(row.prompt).encode()))

@@ -23,7 +23,7 @@ _TAG = r"<[^<>\s]+>|\[/?[A-Z_]+\]"
 _MARK = re.compile(r"@@mark(\d+)(begin|end)@@")
 # Some templates tell a tool's output from a question by these tags, so marks go inside them.
 _OPENING, _CLOSING = re.compile(r"\s*(<tool_response>)?"), "</tool_response>"
-_QUESTION, _ANSWER = Message("user", "QUESTION"), Message("assistant", "ANSWER")
+_QUESTION, _ANSWER = Message("user", "PROBE_QUESTION"), Message("assistant", "PROBE_ANSWER")
 _QUOTED = 40  # the characters by which a text is recognised
 
 # What a template can do to a row that its author would not expect.

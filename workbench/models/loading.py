@@ -12,11 +12,13 @@ from typing import Any
 import torch
 import transformers
 from huggingface_hub.errors import StrictDataclassError
+from jinja2 import TemplateError
 from safetensors import SafetensorError
 from transformers.activations import NewGELUActivation
 from transformers.integrations import hub_kernels
 from transformers.models.auto.modeling_auto import MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING_NAMES
 
+from workbench.data.prompting import AS_TRAINED, Prompting
 from workbench.models.checks import GeneratesOtherwise, ReadsAhead, choose_fast_paths
 from workbench.models.downloads import fetch_code
 from workbench.models.networks import Head, Network, backbone
@@ -69,18 +71,18 @@ def load_model(
 
 
 def find_renderer(
-    name: str, store: RunStore, chat_template: bool = True, trust_remote_code: bool = False
+    name: str, store: RunStore, prompting: Prompting = AS_TRAINED, trust_remote_code: bool = False
 ) -> Renderer:
     """A model's renderer, without loading its weights or waiting for the starter to train."""
     if name == STARTER and not starter_folder().exists():
-        return Renderer(train_tokenizer())
-    return load_renderer(Locator(store).find(name), trust_remote_code, chat_template)
+        return Renderer(train_tokenizer(), prompting)
+    return load_renderer(Locator(store).find(name), trust_remote_code, prompting)
 
 
 def load_renderer(
     files: ModelFiles,
     trust_remote_code: bool = False,
-    chat_template: bool = True,
+    prompting: Prompting = AS_TRAINED,
     setting: str = "task.model",
 ) -> Renderer:
     if trust_remote_code:
@@ -93,9 +95,7 @@ def load_renderer(
         )
     with _explained(files, setting):
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=trust_remote_code)
-    if not chat_template:
-        tokenizer.chat_template = None
-    renderer = Renderer(tokenizer)
+        renderer = Renderer(tokenizer, prompting)
     renderer.stop_ids = tuple(dict.fromkeys((*renderer.stop_ids, *_end_tokens(files))))
     return renderer
 
@@ -399,6 +399,7 @@ def _explained(files: ModelFiles, setting: str) -> Iterator[None]:
         RuntimeError,
         ImportError,
         SafetensorError,
+        TemplateError,
         StrictDataclassError,
     ) as error:
         if "memory" in str(error):

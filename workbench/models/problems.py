@@ -36,6 +36,7 @@ def count_example(counts: TokenCounts, example: Example) -> None:
     counts.prompts_cut += bool(example.prompt_cut)
     counts.responses_cut += example.response_cut > 0
     counts.quirks.update(example.quirks)
+    counts.unprompted.update(filter(None, [example.unprompted]))
 
 
 def rendering_notices(examples: Iterable[Example], max_length: int) -> list[str]:

@@ -8,7 +8,9 @@ from typing import Any
 from jinja2 import TemplateError
 
 from workbench.data.layouts.chats import write_transcript
+from workbench.data.prompting import AS_TRAINED, Prompting
 from workbench.data.rows import (
+    Message,
     PreferenceRow,
     Prompt,
     Row,
@@ -20,11 +22,17 @@ from workbench.data.rows import (
 )
 from workbench.data.solutions.demonstrations import tool_outputs
 from workbench.models.chat_template import ADDS_NO_END, DROPS_CALLS, ChatTemplate
+from workbench.models.prompting import write_prompting
 from workbench.system.errors import InputError
-from workbench.system.translation import tr
+from workbench.system.translation import marked, tr
 
 _FIRST_UNSPACED_SCRIPT = "\u2e80"  # Chinese and Japanese put no spaces between words
 _LEAST_FOR_ANSWER = 8  # A prompt stays whole if it leaves the answer one token in this many.
+_OWN_SYSTEM = marked("Rows that keep their own system message, in place of the system prompt: {count:,}.")
+_NOT_A_CHAT = marked(
+    "Rows that get no system prompt or template arguments, because they are plain text or are in the "
+    "template already: {count:,}."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +57,8 @@ class Example:
     """What the chat template leaves out of the row, or does to it."""
     tails: tuple[str, ...] = ()
     """What the template writes after each response. Nothing is predicted from it, so it has no tokens."""
+    unprompted: str = ""
+    """Where the row does not get the system prompt, the notice that counts such rows."""
 
     @property
     def length(self) -> int:
@@ -77,8 +87,10 @@ class Example:
 class Renderer:
     """With a chat template, text becomes a user's message. Without one, messages become a transcript."""
 
-    def __init__(self, tokenizer: Any) -> None:
+    def __init__(self, tokenizer: Any, prompting: Prompting = AS_TRAINED) -> None:
+        """It writes `prompting` into the tokenizer, over any that the tokenizer carries."""
         self.tokenizer = tokenizer
+        self.prompting, self.system_place, self.notices = write_prompting(tokenizer, prompting)
         end_of_text = tokenizer.sep_token_id if tokenizer.eos_token_id is None else tokenizer.eos_token_id
         if end_of_text is None:
             raise InputError("This model's tokenizer has no end token. Choose another model.", "task.model")
@@ -153,7 +165,7 @@ class Renderer:
         if DROPS_CALLS in whole.quirks:
             cause = tr("the model's chat template does not write its tool calls")
             return Example(row, [], problem=_problem(row, cause, tr("tool calls that the template lacks")))
-        whole = replace(whole, full_length=whole.length)
+        whole = replace(whole, full_length=whole.length, unprompted=self._why_unprompted(row.prompt))
         if isinstance(row, PreferenceRow):
             whole = replace(whole, tool_output=())
         elif any(answer.trained is False for answer in response_messages(row)):
@@ -171,6 +183,14 @@ class Renderer:
             cause = tr("none of it is trained {how}", how=how)
             return replace(example, problem=_problem(row, cause, tr("nothing to train")))
         return example
+
+    def _why_unprompted(self, prompt: Prompt) -> str:
+        system_prompt = self.prompting.system_prompt
+        if not prompt or (self._template and self._is_written(prompt)):
+            return _NOT_A_CHAT if system_prompt or self.prompting.template_args else ""
+        first = as_chat(prompt)[0]
+        has_own = system_prompt and first.role == "system" and not first.content.startswith(system_prompt)
+        return _OWN_SYSTEM if has_own else ""
 
     def _through(self, template: ChatTemplate, row: Row) -> Example:
         """The template's own text for the whole conversation, divided where the last answer begins."""
@@ -278,6 +298,8 @@ class Renderer:
         return isinstance(prompt, str) and self.tokenizer.decode([self.end_id]) in prompt
 
     def _text(self, prompt: Prompt) -> str:
+        if prompt and self.system_place == "text":
+            prompt = _after_system_prompt(prompt, self.prompting.system_prompt or "")
         if not (prompt and self._template):
             # A space belongs to the word after it, so a prompt's last one goes to the response.
             return prompt.rstrip(" ") if isinstance(prompt, str) else write_transcript(prompt)
@@ -295,6 +317,12 @@ class Renderer:
         """The special token with which the template closes an answer. It need not be the end of text."""
         closing = self._encode(template.ending + template.earlier_closing)
         return next((token for token in closing if token in self._added), self._end_of_text)
+
+
+def _after_system_prompt(prompt: Prompt, system_prompt: str) -> Prompt:
+    if isinstance(prompt, str):
+        return f"{system_prompt}\n\n{prompt}"
+    return prompt if prompt[0].role == "system" else (Message("system", system_prompt), *prompt)
 
 
 def _earlier_answers(row: Row) -> list[int]:

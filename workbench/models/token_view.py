@@ -7,6 +7,7 @@ from pathlib import Path
 
 from workbench.data.browsing import ROWS_SHOWN, in_batches
 from workbench.data.checks import checked_rows
+from workbench.data.prompting import Prompting
 from workbench.data.reading import Reading
 from workbench.data.rows import Row, RowProblem, responses
 from workbench.data.solutions.demonstrations import demonstration
@@ -25,13 +26,13 @@ _CONTEXT = 4  # tokens before one that decide whether it begins with a space
 
 
 @lru_cache(maxsize=2)
-def cached_renderer(runs: Path, model: str, chat_template: bool) -> Renderer:
+def cached_renderer(runs: Path, model: str, prompting: Prompting) -> Renderer:
     store = RunStore(runs)
     if model not in STARTERS and not Locator(store).check(model):  # finding it would download all its weights
         raise InputError(
             "'{model}' is not on this machine yet. Pick it under Tokenizer, to download it.", model=model
         )
-    return find_renderer(model, store, chat_template)
+    return find_renderer(model, store, prompting)
 
 
 def readable_length(runs: Path, model: str, max_length: int) -> int:
@@ -43,7 +44,7 @@ def readable_length(runs: Path, model: str, max_length: int) -> int:
 def count_tokens(
     runs: Path,
     model: str,
-    chat_template: bool,
+    prompting: Prompting,
     max_length: int,
     source: DataSource,
     held_out: str,
@@ -51,8 +52,8 @@ def count_tokens(
 ) -> Iterator[TokenProgress]:
     """`room` is kept free for a response that is still to be sampled."""
     max_length = max(2, readable_length(runs, model, max_length) - room)
-    renderer = cached_renderer(runs, model, chat_template)
-    reading, counts = Reading(source), TokenCounts(max_length)
+    renderer = cached_renderer(runs, model, prompting)
+    reading, counts = Reading(source), TokenCounts(max_length, prompting_notices=renderer.notices)
     usable = (row for row in checked_rows(source, held_out, reading) if not isinstance(row, RowProblem))
     for batch in in_batches(render_shown(renderer, row, max_length) for row in usable):
         cut = []
@@ -68,10 +69,10 @@ def count_tokens(
 
 
 def view_row(
-    runs: Path, model: str, chat_template: bool, max_length: int, row: Row, room: int = 0
+    runs: Path, model: str, prompting: Prompting, max_length: int, row: Row, room: int = 0
 ) -> RowView:
     max_length = max(2, readable_length(runs, model, max_length) - room)
-    renderer = cached_renderer(runs, model, chat_template)
+    renderer = cached_renderer(runs, model, prompting)
     whole, kept = render_shown(renderer, row, UNCUT), render_shown(renderer, row, max_length)
     start, prompt, answers = len(whole.prompt), list[Piece](), {}
     for which, name in enumerate(responses(row) or ["completion"]):

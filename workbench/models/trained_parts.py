@@ -1,6 +1,7 @@
 """Which of a network's weights training can reach, found by following one text through it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from workbench.models.checks import probe_texts, undisturbed
 from workbench.models.forward import logits_at, sequence_scores
 from workbench.models.networks import Network
 from workbench.models.sources import read_json
+from workbench.system.errors import InputError
 
 _FILE = "untrained.json"
 # Their fused kernels read the weights of `out_proj` without calling it, so peft refuses to adapt it.
@@ -61,6 +63,32 @@ def find_parts(network: Network, checkpoint: Path | None = None) -> TrainedParts
     return TrainedParts(
         tuple(frozen), tuple(without_lora), has_listed_experts or not set(idle) <= set(frozen)
     )
+
+
+def inner_linears(network: Network, parts: TrainedParts) -> dict[str, nn.Module]:
+    """By name, the linear layers of the transformer's blocks that are used by calling them."""
+    return {
+        name: layer
+        for name, layer in network.named_modules()
+        if isinstance(layer, nn.Linear | Conv1D)
+        and re.search(r"\.\d+\.", name)
+        and name not in parts.without_lora
+    }
+
+
+def lora_targets(network: Network, parts: TrainedParts, wanted: Sequence[str]) -> list[str]:
+    """The whole names of the layers whose names end in one of `wanted`. peft passes over an unknown one."""
+    names, found = list(inner_linears(network, parts)), []
+    for ending in wanted:
+        if not (matching := [name for name in names if f".{name}".endswith(f".{ending}")]):
+            raise InputError(
+                "This model has no layer '{name}' that LoRA can adapt. Choose from {names}.",
+                "training.lora_target_modules",
+                name=ending,
+                names=", ".join(dict.fromkeys(name.rpartition(".")[2] for name in names)),
+            )
+        found += matching
+    return list(dict.fromkeys(found))
 
 
 def _follow_text(network: Network, linears: dict[str, Any]) -> tuple[set[int], set[nn.Module]]:

@@ -43,7 +43,9 @@ class Line:
                 alike.setdefault(repr(settings), []).append(start)
             for same in alike.values():
                 self._check(same)
-            self._prepare(starts, lambda preparation: preparation.after_checks)
+            if self._prepare(starts, lambda preparation: preparation.after_checks):
+                for writer in [start.writer for start in starts if not start.checkpoint]:
+                    writer.publish(total_steps=Start.find(writer).experiment.training.steps)
         except (Exception, Stopped) as error:
             end_with(error, self.writers)
 

@@ -15,13 +15,14 @@ class SettingsChange(Draft):
     def __init__(self, experiment: Experiment, can_change: Callable[[str], bool]) -> None:
         super().__init__(experiment)
         self._can_change, self._before = can_change, experiment.document()
-        self._training, self._suggested = experiment.training, experiment.training.steps
+        self._training = experiment.training
+        self.length_key, self._suggested = experiment.training.length_past(0)
 
     def applies(self, key: str, description: Description) -> bool:
         return self._can_change(key) and super().applies(key, description)
 
     def original(self, key: str, description: Description) -> Any:
-        return self._suggested if key == "training.steps" else super().original(key, description)
+        return self._suggested if key == self.length_key else super().original(key, description)
 
     def _recommend_afresh(self) -> None:
         """A run keeps the settings that it was trained with."""
@@ -31,10 +32,10 @@ class SettingsChange(Draft):
 
     def go_past(self, step: int) -> None:
         """Suggest a length that leaves something to train after `step`, unless the user has chosen one."""
-        is_untouched = self.value("training.steps") == self._suggested
-        self._suggested = self._training.steps_past(step)
+        is_untouched = self.value(self.length_key) == self._suggested
+        _, self._suggested = self._training.length_past(step)
         if is_untouched:
-            self.set("training.steps", self._suggested)
+            self.set(self.length_key, self._suggested)
 
     def problems(self) -> list[Problem]:
         try:

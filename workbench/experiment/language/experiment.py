@@ -1,17 +1,20 @@
 """The task and training settings of experiments on language models."""
 
+import math
 from pathlib import PureWindowsPath
 from typing import Any, ClassVar, Literal, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import JsonValue, field_validator, model_validator
 
+from workbench.data.prompting import RESERVED_ARGUMENTS, Prompting
 from workbench.data.rows import Kind
 from workbench.data.source import DataSource
 from workbench.data.starter.sets import STARTER_SETS, starter_set_for
 from workbench.experiment.base import AlgorithmSettings, Experiment, Task, Training
 from workbench.experiment.language.rewards import RewardPart
-from workbench.experiment.language.stages import ROWS_FOR_REWARD, LanguageStages
+from workbench.experiment.language.stages import IN_UPDATES, ROWS_FOR_REWARD, LanguageStages, epochs_setting
 from workbench.experiment.settings import conflict, setting
+from workbench.system.translation import tr
 
 _WITH_LORA = {"lora": (True,)}
 
@@ -95,6 +98,19 @@ class LanguageTask(Task):
         "Use the chat template",
         "Put each prompt into the model's chat format, if it has one. Turn off to train on bare text.",
     )
+    system_prompt: str | None = setting(
+        None,
+        "System prompt",
+        "It opens each conversation that has no system message, in training, evaluation, chat and export. "
+        "Left out, a model from an earlier run keeps the one that it was trained with.",
+        basic=True,
+        unset="the model's own",
+    )
+    template_args: dict[str, JsonValue] = setting(
+        {},
+        "Template arguments",
+        "Passed to the chat template, such as enable_thinking = false. Checkpoints and exports keep them.",
+    )
     trust_remote_code: bool = setting(
         False, "Run the model's own code", "Some models bring Python code. Allow it only if you trust them."
     )
@@ -103,6 +119,27 @@ class LanguageTask(Task):
     @classmethod
     def _allow_one_part(cls, reward: Any) -> Any:
         return [reward] if isinstance(reward, str | dict | RewardPart) else reward
+
+    @field_validator("template_args")
+    @classmethod
+    def _name_template_variables(cls, arguments: dict[str, Any]) -> dict[str, Any]:
+        for name in arguments:
+            if not name.isidentifier() or name in RESERVED_ARGUMENTS:
+                raise ValueError(
+                    tr(
+                        "'{name}' cannot be given to a template. Use a name such as enable_thinking.",
+                        name=name,
+                    )
+                )
+            if str(arguments[name]).lower() == "false" and arguments[name] is not False:
+                raise ValueError(
+                    tr("A template takes any text as true. Write {name} = false, without quotes.", name=name)
+                )
+        return arguments
+
+    @property
+    def prompting(self) -> Prompting:
+        return Prompting(self.chat_template, self.system_prompt, self.template_args)
 
     def title(self) -> str:
         # Windows paths split at both kinds of slash.
@@ -167,9 +204,23 @@ class LanguageAlgorithm(AlgorithmSettings):
         1.0, "Max gradient norm", "A longer gradient is scaled down to this length.", gt=0
     )
 
+    @property
+    def rows_per_update(self) -> int:
+        """How many of the dataset's rows one update takes."""
+        return self.batch_size
+
 
 class LanguageTraining(Training):
-    steps: int = setting(100, "Updates", "How many batches to train on.", basic=True, ge=1)
+    steps: int = setting(100, "Updates", "How many batches to train on.", basic=True, when=IN_UPDATES, ge=1)
+    epochs: float | None = epochs_setting()
+    updates_per_epoch: float | None = setting(
+        None,
+        "Updates per epoch",
+        "A run that is set in epochs counts this before it trains, and stores it. Leave it out.",
+        when={"epochs": ()},
+        gt=0,
+        le=1e12,
+    )
     eval_every: int | None = setting(
         None,
         "Evaluate every",
@@ -190,6 +241,12 @@ class LanguageTraining(Training):
     lora_rank: int = setting(16, "LoRA rank", "The width of each adapter.", when=_WITH_LORA, ge=1)
     lora_alpha: float = setting(
         32.0, "LoRA alpha", "An adapter's output is scaled by alpha over rank.", when=_WITH_LORA, gt=0
+    )
+    lora_target_modules: tuple[str, ...] = setting(
+        (),
+        "LoRA target modules",
+        "The layers that get an adapter, such as q_proj, v_proj. Left empty, all linear layers do.",
+        when=_WITH_LORA,
     )
     precision: Literal["auto", "fp32", "bf16", "fp16"] = setting(
         "auto",
@@ -218,6 +275,33 @@ class LanguageTraining(Training):
         ge=0,
         le=500,
     )
+
+    @field_validator("lora_target_modules", mode="before")
+    @classmethod
+    def _allow_names_as_text(cls, names: Any) -> Any:
+        """Also peft's word for all of them."""
+        names = names.replace(",", " ").split() if isinstance(names, str) else names
+        return [] if names == ["all-linear"] else names
+
+    @model_validator(mode="after")
+    def _count_steps_from_epochs(self) -> Self:
+        if not (self.epochs and self.updates_per_epoch):
+            return self
+        return self.model_copy(update={"steps": self._updates_in(self.epochs)})
+
+    def _updates_in(self, epochs: float) -> int:
+        """The last batch is filled from the next epoch."""
+        return max(1, math.ceil(round(epochs * (self.updates_per_epoch or 0), 6)))
+
+    @property
+    def is_length_known(self) -> bool:
+        return not self.epochs or bool(self.updates_per_epoch)
+
+    def length_past(self, step: int) -> tuple[str, float]:
+        if not (self.epochs and self.updates_per_epoch):
+            return super().length_past(step)
+        times = math.floor(round(step / (self.epochs * self.updates_per_epoch), 6)) + 1
+        return "training.epochs", round(times * self.epochs, 9)
 
     def evaluation_interval(self) -> int:
         if self.eval_every is not None:

@@ -248,6 +248,10 @@ class GrpoSettings(OnlineAlgorithm):
         "Divide them by the deviation of the group's scores, the batch's, or nothing.",
     )
 
+    @property
+    def rows_per_update(self) -> int:
+        return self.batch_size // self.group_size
+
     @model_validator(mode="after")
     def _hold_whole_groups(self) -> Self:
         if self.batch_size % self.group_size:

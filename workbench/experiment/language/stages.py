@@ -1,5 +1,7 @@
 """The earlier stages of a language pipeline: supervised fine-tuning, and a reward model."""
 
+from typing import Any
+
 from workbench.data.rows import Kind
 from workbench.experiment.base import Stage, Stages
 from workbench.experiment.documents import with_values
@@ -15,6 +17,24 @@ ROWS_FOR_REWARD: dict[str, Kind] = {
 }
 """The rows that each kind of verifier needs."""
 
+_FINAL_ONLY = ("epochs", "updates_per_epoch", "eval_every", "stop_at")
+"""Training settings that an earlier stage does not share, as its length and its score are its own."""
+
+
+IN_UPDATES = {"epochs": (None,)}
+
+
+def epochs_setting() -> Any:
+    return setting(
+        None,
+        "Dataset epochs",
+        "Passes over the training rows, in place of a number of updates. It may be a fraction.",
+        basic=True,
+        unset="count in updates",
+        gt=0,
+        le=1e6,
+    )
+
 
 class _LanguageStage(Stage):
     """It takes its model, device, LoRA and precision from the experiment that it belongs to."""
@@ -28,7 +48,8 @@ class _LanguageStage(Stage):
         unset="the experiment's own",
     )
     columns: dict[str, str] = setting({}, "Columns", "Which column plays which role, if the guess is wrong.")
-    steps: int = setting(100, "Updates", "How many batches to train on.", basic=True, ge=1)
+    steps: int = setting(100, "Updates", "How many batches to train on.", basic=True, when=IN_UPDATES, ge=1)
+    epochs: float | None = epochs_setting()
     learning_rate: float = setting(5e-5, "Learning rate", "AdamW's greatest step size.", basic=True, gt=0)
     batch_size: int = setting(8, "Batch size", "Rows in each update.", ge=1)
 
@@ -40,7 +61,7 @@ class _LanguageStage(Stage):
         task = {key: value for key, value in final["task"].items() if key not in dropped}
         task |= {"dataset": self.dataset} if self.dataset else {}
         task |= {"columns": dict(self.columns)} if self.columns else {}
-        training = {key: value for key, value in final["training"].items() if key != "eval_every"}
+        training = {key: value for key, value in final["training"].items() if key not in _FINAL_ONLY}
         return {
             "name": f"{final['name']}: {title}" if final["name"] else "",
             "task": task,
@@ -50,7 +71,7 @@ class _LanguageStage(Stage):
                 "batch_size": self.batch_size,
             }
             | {key: value for key, value in final["algorithm"].items() if key == "max_length"},
-            "training": training | {"steps": self.steps},
+            "training": training | self.model_dump(include={"steps", "epochs"}, exclude_none=True),
         }
 
 

@@ -41,7 +41,7 @@ class ToolTurns:
 
 
 def described(prompt: Prompt, instructions: str, renderer: Renderer) -> Prompt:
-    """With the tools' description ahead of it, if there is one."""
+    """With the tools' description ahead of it, if there is one, and after any system prompt."""
     if not instructions:
         return prompt
     if isinstance(prompt, str) and not renderer.tokenizer.chat_template:
@@ -49,4 +49,5 @@ def described(prompt: Prompt, instructions: str, renderer: Renderer) -> Prompt:
     turns = (Message("user", prompt),) if isinstance(prompt, str) else prompt
     if turns[0].role == "system":
         return (turns[0]._replace(content=f"{turns[0].content}\n\n{instructions}"), *turns[1:])
-    return (Message("system", instructions), *turns)
+    system = "\n\n".join(filter(None, [renderer.prompting.system_prompt, instructions]))
+    return (Message("system", system), *turns)

@@ -30,7 +30,7 @@ from workbench.models.loading import (
 from workbench.models.networks import Head, Network, fast_paths
 from workbench.models.rendering import Renderer
 from workbench.models.sources import Locator, ModelFiles
-from workbench.models.trained_parts import TrainedParts, find_parts
+from workbench.models.trained_parts import TrainedParts, find_parts, lora_targets
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.training.devices import Device, choose_device
@@ -104,7 +104,7 @@ def load_policy(
         check_network(network.eval(), files)
     if head == "causal" and fast_paths(network).caching in ("one row", "none"):
         context.notify(tr("This model's cache does not work in a batch, so sampling takes a slower path."))
-    renderer = load_renderer(files, task.trust_remote_code, task.chat_template)
+    renderer = load_renderer(files, task.trust_remote_code, task.prompting)
     return Policy(network, renderer, origin, device, precision, max_length, frozen, parts)
 
 
@@ -156,7 +156,7 @@ def _make_trainable(network: Network, head: Head, training: LanguageTraining, pa
         task_type="CAUSAL_LM" if head == "causal" else "SEQ_CLS",
         r=training.lora_rank,
         lora_alpha=training.lora_alpha,
-        target_modules="all-linear",
+        target_modules=lora_targets(network, parts, training.lora_target_modules) or "all-linear",
         exclude_modules=list(parts.without_lora) or None,
         fan_in_fan_out=any(isinstance(module, Conv1D) for module in network.modules()),
     )

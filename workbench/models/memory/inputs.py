@@ -142,7 +142,7 @@ def _lengths(
     if not has_tokenizer:
         texts = ([prompt_text(row.prompt), *responses(row).values()] for row in sample)
         return [[1 + len(text.encode()) // _BYTES_A_TOKEN for text in row] for row in texts], len(rows)
-    renderer = cached_renderer(store.folder, task.model, task.chat_template)
+    renderer = cached_renderer(store.folder, task.model, task.prompting)
     examples = [example for row in sample if not (example := renderer.render(row, 1 << 40)).problem]
     if not examples:
         raise InputError(

@@ -79,8 +79,7 @@ class Findings(QWidget):
 
     def _model(self) -> tuple[Any, ...]:
         settings = self._settings
-        model, uses_template = settings.model.chosen, settings.chat_template.isChecked()
-        return self._runs, model, uses_template, settings.max_length.value()
+        return self._runs, settings.model.chosen, settings.prompting(), settings.max_length.value()
 
     def _room(self) -> int:
         """A prompt alone has to leave room for the response that PPO or GRPO will sample."""

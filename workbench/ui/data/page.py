@@ -1,5 +1,6 @@
 """The Data page: open a dataset, correct its columns, read its checks and browse its rows."""
 
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -9,9 +10,10 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QMenu, QWidget
 from workbench.data.reading import split_part
 from workbench.data.starter.sets import STARTER_SETS, starter_set_for
 from workbench.experiment.language.experiment import LanguageAlgorithm
-from workbench.experiment.language.from_data import drafted_source, problem_settings
+from workbench.experiment.language.from_data import drafted_prompting, drafted_source, problem_settings
 from workbench.experiment.registry import algorithms_for
 from workbench.experiment.settings import Document
+from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.data.findings import Findings
@@ -39,6 +41,7 @@ class DataPage(QWidget):
         self.banner = Banner(self.skip_broken)
         self.settings = ReadingSettings(runs_model)
         self._given_length = self.settings.max_length.value()  # Set up keeps its own unless this is changed.
+        self._given_system_prompt: str | None = None
         self.settings.sheet_chosen.connect(self._open_sheet)
         self.findings = Findings(runs_model, self.settings)
         self.findings.settled.connect(self._offer_use)
@@ -90,10 +93,12 @@ class DataPage(QWidget):
             source.kind, task.get("columns", {}), task.get("encoding", ""), task.get("held_out", "")
         )
         settings.model.set_model(task.get("model") or "starter")
-        settings.chat_template.setChecked(task.get("chat_template", True))
+        with suppress(InputError):  # Set up shows what is wrong.
+            settings.show_prompting(drafted_prompting(task))
         if isinstance(max_length := document["algorithm"].get("max_length"), int):
             settings.max_length.setValue(max_length)
         self._given_length = settings.max_length.value()
+        self._given_system_prompt = settings.prompting().system_prompt
         if isinstance(room := document["algorithm"].get("max_new_tokens"), int):
             self.findings.response_room = room
         if isinstance(starts := document["algorithm"].get("curriculum_starts"), int):
@@ -155,7 +160,7 @@ class DataPage(QWidget):
 
     def _use(self) -> None:
         (source, held_out), settings = self.settings.source(self.findings.name), self.settings
-        length = settings.max_length.value()
+        length, system_prompt = settings.max_length.value(), settings.prompting().system_prompt
         self.use_requested.emit(
             problem_settings(self.findings.browser.usable.items, self.findings.row.starts.value())
             | {
@@ -168,5 +173,6 @@ class DataPage(QWidget):
                 "task.model": settings.model.chosen,
                 "task.chat_template": settings.chat_template.isChecked(),
             }
+            | ({} if system_prompt == self._given_system_prompt else {"task.system_prompt": system_prompt})
             | ({} if length == self._given_length else {"algorithm.max_length": length})
         )

@@ -1,13 +1,17 @@
 """How a dataset is to be read, and for which model: the Data page's left column."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QGridLayout, QLineEdit, QWidget
 
 from workbench.data.browsing import Outline, Sheets
 from workbench.data.layouts.columns import ROLES
+from workbench.data.prompting import Prompting
 from workbench.data.reading import SUFFIXES
 from workbench.data.rows import KINDS, Kind
 from workbench.data.source import DataSource
+from workbench.experiment.editing.typed_text import to_text
 from workbench.system.translation import marked, tr
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.data.parts import named, whole_number
@@ -96,6 +100,10 @@ class ReadingSettings(QWidget):
         self.chat_template = QCheckBox(tr("Use its chat template"))
         self.chat_template.setChecked(True)
         self.chat_template.clicked.connect(self.model_changed)
+        self.system_prompt = QLineEdit(placeholderText=tr("The model's own"))
+        self.system_prompt.editingFinished.connect(self._change_system_prompt)
+        self._template_args, self._prompting = label("", "caption", wrap=True), Prompting()
+        self._template_args.hide()
         browse = Button(clicked=self._browse_held_out, icon="open", tip=tr("Choose a held-out file"))
         reading = column(
             label(tr("Read as"), "heading"),
@@ -111,12 +119,35 @@ class ReadingSettings(QWidget):
         lengths = row(label(tr("Maximum length"), "muted"), (self.max_length, 1), spacing=12)
         self.max_length.setAccessibleName(tr("Maximum length"))
         model = column(
-            label(tr("Tokenizer"), "heading"), self.model, lengths, self.chat_template, margins=_MARGINS
+            label(tr("Tokenizer"), "heading"),
+            self.model,
+            lengths,
+            self.chat_template,
+            named(tr("System prompt"), self.system_prompt),
+            self._template_args,
+            margins=_MARGINS,
         )
         self.setLayout(column(card(reading), card(model), None, spacing=12))
 
     def chosen_kind(self) -> Kind:
         return KINDS[self.kind.currentIndex()]
+
+    def prompting(self) -> Prompting:
+        return replace(self._prompting, chat_template=self.chat_template.isChecked())
+
+    def show_prompting(self, prompting: Prompting) -> None:
+        self._prompting = prompting
+        self.chat_template.setChecked(prompting.chat_template)
+        self.system_prompt.setText(prompting.system_prompt or "")
+        self.system_prompt.setCursorPosition(0)
+        values = to_text(dict(prompting.template_args))
+        show_text(self._template_args, values and tr("Template arguments: {values}", values=values))
+
+    def _change_system_prompt(self) -> None:
+        if self.system_prompt.isModified():
+            self.system_prompt.setModified(False)
+            self._prompting = replace(self._prompting, system_prompt=self.system_prompt.text() or None)
+            self.model_changed.emit()
 
     def source(self, name: str) -> tuple[DataSource, str]:
         """How to read this dataset, and the name of the held-out one."""

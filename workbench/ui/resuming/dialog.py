@@ -97,7 +97,8 @@ class RestartDialog(QDialog):
         sources.discover()
         self.suggest()
         self.refresh()
-        if first := self.findChild(QWidget, self.first_field):
+        key = draft.length_key if self.first_field == "training.steps" else self.first_field
+        if first := self.findChild(QWidget, key):
             first.setFocus()
 
     def _edit(self, key: str, value: Any) -> None:
