@@ -17,10 +17,14 @@ QUICK = {
     "a2c": {"envs": 2, "rollout_steps": 8},
     "trpo": {"envs": 2, "rollout_steps": 32, "epochs": 2, "minibatch_size": 32, "conjugate_steps": 4},
     "ppo": {"envs": 2, "rollout_steps": 32, "epochs": 2, "minibatch_size": 24},
+    "sac": {"learning_starts": 32, "rollout_steps": 8, "minibatch_size": 32, "hidden_sizes": [16, 16]},
+    "td3": {"learning_starts": 32, "rollout_steps": 4, "minibatch_size": 32, "hidden_sizes": [16, 16]},
     "bc": {},
     "gail": {"envs": 2, "rollout_steps": 32, "epochs": 2, "minibatch_size": 32},
 }
-REWARD_LEARNERS = [name for name in QUICK if name not in ("bc", "gail")]
+CONTINUOUS_ONLY = ("sac", "td3")
+REWARD_LEARNERS = [name for name in QUICK if name not in ("bc", "gail", *CONTINUOUS_ONLY)]
+"""Those that can make choices."""
 BACKENDS = ("torch", "compiled")
 COMPILED = [name for name in REWARD_LEARNERS if name != "trpo"]
 
@@ -29,7 +33,8 @@ def world(name):
     return f"{WORLDS}:{name}"
 
 
-def quick(name, env="CartPole-v1", steps=192, task=None, training=None, **algorithm):
+def quick(name, env=None, steps=192, task=None, training=None, **algorithm):
+    env = env or ("Pendulum-v1" if name in CONTINUOUS_ONLY else "CartPole-v1")
     return {
         "task": {"env": env} | (task or {}),
         "algorithm": {"name": name} | QUICK[name] | algorithm,

@@ -83,7 +83,7 @@ def test_a_damaged_or_newer_checkpoint_or_a_changed_environment_is_refused(train
     (folder / "agent.safetensors").write_bytes(b"broken")
     with pytest.raises(InputError, match="damaged"):
         open_saved(run, "last")
-    (folder / "agent.json").write_text('{"format": 2}')
+    (folder / "agent.json").write_text('{"format": 3}')
     with pytest.raises(InputError, match="newer"):
         open_saved(run, "last")
 
@@ -115,7 +115,7 @@ def test_a_continuous_policy_shows_its_mean_and_std(train):
         quick("reinforce", "Pendulum-v1", 1, {"max_episode_steps": 5}, baseline="mean", initial_spread=0.5)
     )
     frame = next(play(run, "last", 0))
-    assert frame.action == frame.mean and frame.spread == pytest.approx([0.5], abs=0.01)
+    assert frame.action == frame.mean and frame.spread == pytest.approx([1.0], abs=0.02)  # Torque reaches 2.
     assert frame.probabilities is None and frame.value is None
 
 

@@ -75,6 +75,27 @@ class Signal(gym.Env):
         return self.observe(), self.pay * right, self.age == 10, False, {"is_success": right}
 
 
+class Valves(gym.Env):
+    """Two actions with bounds of their own. It pays 0 at best, for 22 and for the level that it shows."""
+
+    observation_space = spaces.Box(0, 1, (1,))
+    action_space = spaces.Box(np.float32([10, 0]), np.float32([30, 0.01]))
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.age = 0
+        return self.observe(), {}
+
+    def observe(self):
+        self.level = self.np_random.uniform(0.2, 0.8)
+        return np.float32([self.level])
+
+    def step(self, action):
+        assert action in self.action_space
+        error, self.age = abs(action[0] - 22) / 20 + abs(100 * action[1] - self.level), self.age + 1
+        return self.observe(), -float(error), self.age == 5, False, {}
+
+
 class Poisoned(OneState):
     def step(self, action):
         observation, _, *rest = super().step(action)

@@ -6,6 +6,7 @@ from workbench.control.agent import Agent
 from workbench.control.envs.factory import probe
 from workbench.experiment.base import Experiment
 from workbench.experiment.control.experiment import ControlExperiment
+from workbench.experiment.control.settings import ControlSettings
 from workbench.experiment.registry import ALGORITHMS, algorithm_of
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.run import Run
@@ -28,7 +29,8 @@ def load_agent(experiment: Experiment, checkpoint: Checkpoint) -> Agent:
             title=algorithm.title,
             path=checkpoint.path,
         )
-    return Agent.load(checkpoint.path)
+    settings = experiment.algorithm
+    return Agent.load(checkpoint.path, settings.own_encoder if isinstance(settings, ControlSettings) else "")
 
 
 def open_saved(run: Run, checkpoint: str) -> SavedAgent:

@@ -1,11 +1,8 @@
 """Checking, evaluating and exporting control experiments: `workbench.training.protocol.Family`."""
 
 from contextlib import closing
-from itertools import pairwise
 from pathlib import Path
 from typing import cast
-
-import psutil
 
 from workbench.control.checkpoints import open_saved
 from workbench.control.envs.checks.notices import notify_once
@@ -13,8 +10,10 @@ from workbench.control.envs.checks.trial import check_environment
 from workbench.control.envs.compatibility import why_unfit
 from workbench.control.envs.factory import probe
 from workbench.control.envs.spaces import Spaces
+from workbench.control.estimating import estimate, shortage
 from workbench.control.rollouts import demonstrations
 from workbench.control.rollouts.evaluation import Evaluator
+from workbench.control.trainers.adapting import agent_spaces
 from workbench.control.trainers.backends import choose_backend
 from workbench.experiment.control import settings
 from workbench.experiment.control.algorithms import ControlAlgorithm
@@ -36,19 +35,20 @@ def check(context: Context) -> None:
     task, algorithm = experiment.task, experiment.algorithm
     if experiment.training.device != "auto":  # Looking for a GPU imports torch.
         choose_device(experiment.training.device)
-    spaces = probe(task)
+    probe(task)
+    spaces = agent_spaces(experiment)
     if reason := why_unfit(algorithm_of(experiment), algorithm, spaces):
         raise InputError(reason, "algorithm.name")
     if isinstance(algorithm_of(experiment), ControlAlgorithm):
         choose_backend(experiment, spaces)
-    _check_memory(experiment, spaces)
+    _check_needs(context, experiment, spaces)
     if isinstance(algorithm, settings.ImitationSettings):
         demonstrations.find_source(algorithm, context.store)
     if not context.checkpoints or context.changed:
         report = check_environment(task, lambda: context.announce("Checking the environment", None))
         for finding in report.concerning(experiment.document()):
             notify_once(context, finding.text)
-    if isinstance(algorithm, settings.DqnSettings) and algorithm.learning_starts >= experiment.training.steps:
+    if isinstance(algorithm, settings.ReplaySettings) and algorithm.learning_starts >= experiment.training.steps:
         context.notify(
             tr("The warm-up lasts the whole run, so nothing is learnt. Lower algorithm.learning_starts.")
         )
@@ -73,34 +73,14 @@ def evaluate(run: Run, checkpoint: Checkpoint, episodes: int | None) -> Metrics:
 
 
 def export(run: Run, checkpoint: Checkpoint, folder: Path, form: ExportForm) -> None:
-    from workbench.control.exporting import write_policy
+    from workbench.control.exporting.export import export_policy
 
-    write_policy(run, checkpoint, folder)
+    export_policy(run, checkpoint, folder, form)
 
 
-def _check_memory(experiment: ControlExperiment, spaces: Spaces) -> None:
-    """Refuse what plainly cannot fit, since the system would kill the process without a word."""
-    algorithm, observations = experiment.algorithm, spaces.observations
-    if not isinstance(algorithm, settings.NetworkSettings):
-        return
-    sizes = (observations.feature_count, *algorithm.hidden_sizes)
-    floats = {"hidden_sizes": 4 * sum(inputs * outputs for inputs, outputs in pairwise(sizes))}
-    if isinstance(algorithm, settings.DqnSettings):
-        floats["buffer_size"] = min(algorithm.buffer_size, experiment.training.steps) * (
-            2 * observations.columns + 3
-        )
-        floats["minibatch_size"] = algorithm.minibatch_size * sum(sizes)
-        floats["gradient_steps"] = algorithm.gradient_steps * algorithm.minibatch_size * 2 * sizes[0]
-    if isinstance(algorithm, settings.ActorCriticSettings):
-        floats["rollout_steps"] = (
-            algorithm.envs * algorithm.rollout_steps * (4 * observations.columns + sum(sizes))
-        )
-    needed, present = 4 * sum(floats.values()), psutil.virtual_memory().total
-    if needed > present:
-        raise InputError(
-            "This needs at least {needed:,.0f} GB, and the machine has {present:,.0f} GB. Lower this "
-            "setting.",
-            f"algorithm.{max(floats, key=floats.__getitem__)}",
-            needed=needed / 2**30,
-            present=present / 2**30,
-        )
+def _check_needs(context: Context, experiment: ControlExperiment, spaces: Spaces) -> None:
+    needs = estimate(experiment, spaces)
+    if problem := shortage(needs, context.store.folder, is_resumed=bool(context.checkpoints)):
+        raise InputError.of([problem])
+    if needs.is_large:
+        notify_once(context, needs.in_full())

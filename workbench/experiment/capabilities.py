@@ -14,6 +14,12 @@ class Capabilities:
     """It copies examples by supervised learning, and no reward moves it."""
 
     continuous_actions: bool = True
+    discrete_actions: bool = True
+    """It can make choices, and then it obeys an environment's action mask."""
+    recurrent: bool = False
+    """It can train an LSTM."""
+    replays: bool = False
+    """It learns from a replay buffer, so a large step cannot spoil the data that it learns from."""
     uses_demonstrations: bool = False
     learns_q_values: bool = False
     is_tabular: bool = False

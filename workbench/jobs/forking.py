@@ -11,9 +11,11 @@ from workbench.experiment.base import Experiment
 from workbench.experiment.files.toml_files import write_experiment
 from workbench.experiment.secrets import refuse_tokens
 from workbench.jobs.planning import next_colour
+from workbench.jobs.remote.ssh.addresses import require_one_host
 from workbench.jobs.resuming import checked_changes
 from workbench.runs import consent
 from workbench.runs.behaviour.batch_log import LONGEST_LINE, batches_file
+from workbench.runs.checkpoints.on_host import NOTE
 from workbench.runs.checkpoints.store import PIN, Checkpoint
 from workbench.runs.files.lines import stepped_lines
 from workbench.runs.record import Fork, Record, Resumption
@@ -26,6 +28,7 @@ _SHAPE_THE_WEIGHTS = (
     *("task.kind", "task.model", "task.checkpoint", "algorithm.name", "stages.", "training.lora"),
     *("algorithm.hidden_sizes", "algorithm.activation", "algorithm.bins", "algorithm.action_bins"),
     *("algorithm.normalise_observations", "algorithm.normalise_rewards", "algorithm.initial_spread"),
+    *("algorithm.network", "algorithm.lstm_size", "algorithm.scale_actions", "algorithm.action_masks"),
 )
 
 
@@ -90,6 +93,7 @@ def prepare_fork(
     plans = [_plan(store, parent, checkpoint, changes) for parent in parents]
     for plan in plans:
         refuse_tokens(plan.experiment.document())
+    require_one_host([plan.experiment for plan in plans])
     consent.settle(parents, trust_code)
     runs = [Run(store.folder / new_run_id()) for _ in plans]
     job, colour, now = [run.id for run in runs], next_colour(store), time.time()
@@ -108,7 +112,9 @@ def prepare_fork(
 def _plan(store: RunStore, run: Run, which: str, changes: Mapping[str, Any]) -> _Plan:
     parent, original = Entry.read(run), run.experiment()
     checkpoint, changes = run.checkpoints().find(which), dict(changes)
-    changes.setdefault("training.steps", original.training.steps_past(checkpoint.step))
+    if "training.steps" not in changes and "training.epochs" not in changes:
+        key, length = original.training.length_past(checkpoint.step)
+        changes[key] = length
     for key in changes:  # Before validation, which would complain of the other algorithm's settings.
         is_unchanged = changes[key] in (parent.record.kind, parent.record.algorithm)
         if key in ("task.kind", "algorithm.name") and not is_unchanged:
@@ -117,10 +123,10 @@ def _plan(store: RunStore, run: Run, which: str, changes: Mapping[str, Any]) -> 
     for key in changed:
         if not can_change(key):
             raise _fixed(key)
-    if experiment.training.steps <= checkpoint.step:
+    if experiment.training.steps <= checkpoint.step and experiment.training.is_length_known:
         raise InputError(
             "The checkpoint is at step {step:,}. Set more steps than that.",
-            "training.steps",
+            experiment.training.length_past(0)[0],
             step=checkpoint.step,
         )
     if "name" not in changes:
@@ -144,10 +150,12 @@ def _copy_history(plan: _Plan, fork: Run) -> None:
     """The fork needs nothing of its parent afterwards, so either can be moved or deleted."""
     parent, checkpoint = plan.parent.run, plan.checkpoint
     target = fork.path / "checkpoints" / checkpoint.path.name
+    checkpoint.fetch(with_training_state=True)
     # Links are copied as links, so that a stranger's cannot pull the user's own files into a run.
     shutil.copytree(checkpoint.path, target, symlinks=True, copy_function=shutil.copyfile)
     target.chmod(0o700 | target.stat().st_mode)
-    (target / PIN).unlink(missing_ok=True)
+    for name in (PIN, NOTE):
+        (target / name).unlink(missing_ok=True)
     (target / PIN).touch()
     if parent.split_file.is_file():
         shutil.copyfile(parent.split_file, fork.split_file)

@@ -2,9 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
+import torch
 from torch import Tensor
+from torch.nn.functional import softplus
 
 _HALF_LOG_TWO_PI = math.log(2 * math.pi) / 2
 
@@ -29,6 +32,26 @@ class Categorical:
 
 
 @dataclass(frozen=True)
+class MultiCategorical(Categorical):
+    """Independent choices, whose log-probabilities lie side by side. Entropy and KL are sums over them."""
+
+    counts: tuple[int, ...]
+    """How many values each choice has."""
+
+    @classmethod
+    def of(cls, logits: Tensor, counts: tuple[int, ...]) -> "MultiCategorical":
+        return cls(torch.cat([each.log_softmax(-1) for each in logits.split(list(counts), -1)], -1), counts)
+
+    def log_prob(self, actions: Tensor) -> Tensor:
+        """`actions` is [..., choices]."""
+        offsets = actions.new_tensor([0, *accumulate(self.counts[:-1])])
+        return self.logprobs.gather(-1, actions + offsets).sum(-1)
+
+    def __getitem__(self, rows: Tensor | slice) -> "MultiCategorical":
+        return MultiCategorical(self.logprobs[rows], self.counts)
+
+
+@dataclass(frozen=True)
 class Gaussian:
     """Independent normal distributions, [..., dimensions]. Each method sums over the dimensions."""
 
@@ -50,6 +73,25 @@ class Gaussian:
 
     def __getitem__(self, rows: Tensor | slice) -> "Gaussian":
         return Gaussian(self.mean[rows], self.log_std[rows])
+
+
+@dataclass(frozen=True)
+class SquashedGaussian:
+    """The distribution of tanh(u), where u is Gaussian."""
+
+    inner: Gaussian
+
+    def sample(self, noise: Tensor) -> tuple[Tensor, Tensor]:
+        """Actions for standard normal `noise`, and their log-probabilities. Gradients pass through both."""
+        unbounded = torch.addcmul(self.inner.mean, self.inner.log_std.exp(), noise)
+        # log(1 - tanh(u)²), in a form that stays finite where tanh rounds to 1.
+        log_slopes = 2 * (math.log(2) - unbounded - softplus(-2 * unbounded))
+        log_probs = (-noise.square() / 2 - _HALF_LOG_TWO_PI) - self.inner.log_std - log_slopes
+        return unbounded.tanh(), log_probs.sum(-1)
+
+    def kl(self, other: "SquashedGaussian") -> Tensor:
+        """Exact, since one invertible map of both distributions leaves their KL as it is."""
+        return self.inner.kl(other.inner)
 
 
 Distribution = Categorical | Gaussian

@@ -23,7 +23,13 @@ class Added:
     """The algorithms that have the setting, if not all of that kind do."""
 
 
-ADDED: tuple[Added, ...] = (Added("algorithm.verify_cut_off", True, "language", ("ppo", "grpo")),)
+_POLICIES = ("reinforce", "a2c", "trpo", "ppo", "bc", "gail")
+ADDED: tuple[Added, ...] = (
+    Added("algorithm.network", "mlp", "control", ("dqn", *_POLICIES)),
+    Added("algorithm.action_masks", False, "control", ("q-learning", "dqn", *_POLICIES)),
+    Added("algorithm.scale_actions", False, "control", _POLICIES),
+    Added("algorithm.verify_cut_off", True, "language", ("ppo", "grpo")),
+)
 
 
 def migrated(stored: Document) -> Document:

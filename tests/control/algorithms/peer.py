@@ -2,10 +2,12 @@
 
 from functools import partial
 
+import numpy as np
 import torch
 from sb3_contrib import TRPO
-from stable_baselines3 import A2C, DQN, PPO
+from stable_baselines3 import A2C, DQN, PPO, SAC, TD3
 from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.noise import NormalActionNoise
 
 from workbench.control.envs.factory import make_environment
 
@@ -26,14 +28,29 @@ def build_peer(experiment):
         "seed": experiment.seed,
         "device": "cpu",
     }
+    if hasattr(ours, "buffer_size"):
+        shared |= {
+            "buffer_size": ours.buffer_size,
+            "learning_starts": ours.learning_starts,
+            "batch_size": ours.minibatch_size,
+            "train_freq": ours.rollout_steps,
+            "gradient_steps": ours.gradient_steps,
+        }
+    if ours.name == "sac":
+        return SAC(**shared, tau=ours.tau)
+    if ours.name == "td3":
+        zeros = np.zeros(shared["env"].action_space.shape)
+        return TD3(
+            **shared,
+            tau=ours.tau,
+            action_noise=NormalActionNoise(zeros, zeros + ours.exploration_noise),
+            policy_delay=ours.policy_delay,
+            target_policy_noise=ours.target_noise,
+            target_noise_clip=ours.target_noise_clip,
+        )
     if ours.name == "dqn":
         return DQN(
             **shared,
-            buffer_size=ours.buffer_size,
-            learning_starts=ours.learning_starts,
-            batch_size=ours.minibatch_size,
-            train_freq=ours.rollout_steps,
-            gradient_steps=ours.gradient_steps,
             target_update_interval=ours.target_update_every,
             exploration_fraction=ours.exploration_fraction,
             exploration_initial_eps=ours.epsilon_start,

@@ -21,6 +21,8 @@ TARGETS = {
     "cartpole-trpo": (475, 100_000),
     "lunarlander-ppo": (200, 1_000_000),
     "pendulum-ppo": (-200, 100_000),
+    "pendulum-sac": (-200, 20_000),
+    "pendulum-td3": (-200, 20_000),
     "acrobot-ppo": (-100, 1_000_000),
 }
 """The least median return, and the steps that the RL Baselines3 Zoo's agent had."""
@@ -46,8 +48,8 @@ def test_every_control_preset_has_a_target():
 @pytest.mark.slow
 @pytest.mark.parametrize(("preset", "backend"), [*product(TARGETS, BACKENDS)])
 def test_a_preset_reaches_its_target(preset, backend, train):
-    if (preset, backend) == ("cartpole-trpo", "compiled"):
-        pytest.skip("TRPO has no compiled back end")
+    if backend == "compiled" and preset in ("cartpole-trpo", "pendulum-sac", "pendulum-td3"):
+        pytest.skip("it has no compiled back end")
     target, budget = TARGETS[preset]
     runs = train(preset, {"training.backend": backend}, seeds=SEEDS)
     assert (min if preset == "cartpole-ppo" else median)(final_returns(preset, runs)) >= target
@@ -91,8 +93,12 @@ def test_q_learning_comes_within_five_percent_of_the_optimum_on_every_seed(prese
     runs = train(preset, {"training.backend": backend}, seeds=SEEDS)
     sampled, task = final_returns(preset, runs), runs[0].experiment().task
     limit = task.max_episode_steps or gym.spec(task.env).max_episode_steps
-    states = np.arange(gym.make(task.env).observation_space.n, dtype=np.float32)[:, None]
-    exact = [exact_return(task.env, limit, open_saved(run, "last").agent.act(states)) for run in runs]
+    agents, world = [open_saved(run, "last").agent for run in runs], gym.make(task.env).unwrapped
+    space = agents[0].spaces.observations
+    states = space.pack(range(len(world.P)))
+    if space.mask:
+        space.mask_of(states)[:] = [world.action_mask(state) for state in range(len(world.P))]
+    exact = [exact_return(task.env, limit, agent.act(states)) for agent in agents]
     optimum = exact_return(task.env, limit)
     print(f"exact returns {np.round(exact, 3).tolist()}, optimum {optimum:.3f}")
     assert min(exact) >= optimum - 0.05 * abs(optimum)

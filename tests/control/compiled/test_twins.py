@@ -8,6 +8,7 @@ from workbench.control.compiled.envs import stepping
 from workbench.control.compiled.envs.evaluation import TwinEvaluator
 from workbench.control.compiled.envs.twins import _KINDS, Twin, blank_outcomes
 from workbench.control.envs.factory import make_environment
+from workbench.control.envs.spaces import Spaces
 from workbench.control.rollouts.evaluation import Evaluator
 from workbench.experiment.control.experiment import ControlTask
 
@@ -25,7 +26,7 @@ def energetic(env, observation, random, space):
 def test_a_twin_gives_gymnasiums_numbers_from_the_same_seed(env):
     task, random = ControlTask(env=env, max_episode_steps=150), np.random.default_rng(0)
     twin, original, last = Twin.of(task), make_environment(task), blank_outcomes(1)
-    copies, (observation, _), endings = twin.copies([7]), original.reset(seed=7), []
+    copies, (observation, _), endings = twin.copies([7], Spaces.of(original)), original.reset(seed=7), []
     original.action_space.seed(0)
     for _ in range(700):
         np.testing.assert_allclose(copies.observations[0], observation, rtol=1e-6, atol=1e-7)
@@ -57,10 +58,16 @@ def test_a_changed_or_unknown_environment_has_no_twin(task):
 
 
 @pytest.mark.parametrize(
-    ("name", "env"), [("dqn", "CartPole-v1"), ("a2c", "Pendulum-v1"), ("q-learning", "FrozenLake-v1")]
+    ("name", "env"),
+    [
+        ("dqn", "CartPole-v1"),
+        ("a2c", "Pendulum-v1"),
+        ("q-learning", "FrozenLake-v1"),
+        ("q-learning", "Taxi-v4"),
+    ],
 )
 def test_evaluating_on_a_twin_gives_the_same_scores(name, env):
-    trainer = build(quick(name, env, 20_000 if name == "q-learning" else 1, {"max_episode_steps": 30}))
+    trainer = build(quick(name, env, 100_000 if name == "q-learning" else 1, {"max_episode_steps": 30}))
     run_bare(trainer)
     task, agent = trainer.setup.task, trainer.agent()
     ours, theirs = (

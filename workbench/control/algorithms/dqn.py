@@ -55,6 +55,7 @@ class Dqn:
                 for _ in range(settings.gradient_steps):
                     minibatch = self.normaliser(self.replay.sample(settings.minibatch_size, self.random))
                     logged.append(self.update(Steps.of(minibatch, self.online.device)))
+                    self.setup.heartbeat()
 
         states = self.normaliser.observations(np.concatenate(visited))
         before, after = first_network.predict(states), self.online.predict(states)
@@ -71,7 +72,7 @@ class Dqn:
         return (self.explorer.log_probabilities(values) + noise).argmax(-1)
 
     def update(self, batch: Steps) -> dict[str, Tensor]:
-        """One gradient step towards r + γ Q_target(s′, a′), where a′ is the best next action."""
+        """One gradient step towards r + γ Q_target(s′, a′), where a′ is the best legal action."""
         settings = self.settings
         with torch.no_grad():
             target = self.target if settings.target_update_every else self.online

@@ -70,11 +70,14 @@ class Gail:
 
     def logits(self, observations: Array, actions: Array) -> Tensor:
         space, device = self.setup.spaces.actions, self.discriminator.device
-        if space.discrete:
+        if space.is_factored:
+            one_hots = [actions[..., at, None] == np.arange(count) for at, count in enumerate(space.counts)]
+            actions = np.concatenate(one_hots, axis=-1)
+        elif space.discrete:
             actions = actions[..., None] == np.arange(space.size)
         else:
             # Unclipped actions would give the policy away, since the expert's were recorded clipped.
-            actions = actions.clip(space.low, space.high)
+            actions = actions.clip(*space.from_environment(np.array([space.low, space.high])))
         features = torch.from_numpy(self.ppo.normaliser.observations(observations)).to(device)
         return self.discriminator(features, torch.from_numpy(actions.astype(np.float32)).to(device))
 

@@ -6,6 +6,7 @@ from torch.nn.functional import mse_loss
 
 from workbench.control.agent import Agent
 from workbench.control.envs.spaces import Array
+from workbench.control.networks.memory import Memory
 from workbench.control.networks.modules import Actor, Critic
 from workbench.control.networks.normalisation import Normaliser
 from workbench.control.networks.schedules import KlPenalty, scheduled
@@ -28,6 +29,7 @@ class Ppo:
         self.normaliser = Normaliser(setup.spaces.observations, self.settings)
         self.collector = Collector(setup, self.settings.envs, self.normaliser)
         self.actor, self.critic = Actor(setup), Critic(setup)
+        self.memory = Memory(self.actor, self.critic, self.settings) if self.settings.memory_size else None
         parameters = [*self.actor.parameters(), *self.critic.parameters()]
         self.optimizer = torch.optim.Adam(parameters, eps=1e-5, fused=True)
         self.kl_penalty = KlPenalty(self.settings.kl_coef, self.settings.target_kl)
@@ -36,12 +38,16 @@ class Ppo:
     def iterate(self, step: int) -> Update:
         rollout = self.collector.collect(self.act, self.settings.rollout_steps)
         self.normaliser.rewards.observe(rollout)
-        batch = estimate_advantages(self.normaliser(rollout), self.actor, self.critic, self.settings)
+        batch = estimate_advantages(
+            self.normaliser(rollout), self.actor, self.critic, self.settings, self.memory
+        )
         metrics = self.update(batch, step)
         return Update(step + rollout.size, self.collector.episode_metrics() | metrics)
 
     def act(self, observations: Array, noise: Array) -> Array:
-        return self.actor.sample(self.normaliser.observations(observations), noise)
+        features = self.normaliser.observations(observations)
+        outputs = self.memory.step(features) if self.memory else self.actor.predict(features)
+        return self.actor.add_noise(outputs, noise)
 
     def update(self, batch: Batch, step: int) -> Metrics:
         """Several epochs of gradient steps on one rollout."""
@@ -56,6 +62,7 @@ class Ppo:
             self.optimizer.step()
             losses["optimiser/gradient_norm"] = norm
             logged.append({name: value.detach() for name, value in losses.items()})
+            self.setup.heartbeat()
 
         metrics = averaged(logged) | self.measure(batch, clip_range)
         if settings.objective == "penalty":
@@ -94,7 +101,8 @@ class Ppo:
         return policy_agent(self.setup, self.normaliser, self.actor, self.critic)
 
     def parts(self) -> Parts:
-        return {
+        memory = {"memory": self.memory} if self.memory else {}
+        return memory | {
             "normaliser": self.normaliser,
             "collector": self.collector,
             "actor": self.actor,

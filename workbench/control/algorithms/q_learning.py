@@ -1,12 +1,14 @@
 """Tabular Q-learning (Watkins, 1989)."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from random import Random
 
 import numpy as np
 
 from workbench.control.agent import Agent
 from workbench.control.envs.bins import TableState
+from workbench.control.envs.masks import ILLEGAL
 from workbench.control.networks.tables import TableLayout, table_metrics
 from workbench.control.rollouts.environments import Episode, episode_means, first_seeds
 from workbench.control.rollouts.exploration import Explorer
@@ -38,25 +40,25 @@ class QLearning:
         last_explorer, self.explorer = self.explorer, Explorer.at(self.settings, self.setup.progress(step))
         steps, squared_errors, finished, before = self.setup.next_point(step) - step, 0.0, [], {}
         visits: Counter[TableState] = Counter()
-        state = self.observe()
+        state, legal = self.observe()
         for _ in range(steps):
             values = table[state]
             if state not in before:
-                before[state] = values.copy()
+                before[state] = [value if action in legal else ILLEGAL for action, value in enumerate(values)]
             visits[state] += 1
 
-            action = self.explorer.choose(values, self.random)
+            action = legal[self.explorer.choose([values[each] for each in legal], self.random)]
             reward, terminated, ended = self.episode.step(self.actions[action])
-            state = self.observe()
+            state, legal = self.observe()
             # A time limit ends the episode but not the return, so only termination drops the next value.
-            target = reward + (0.0 if terminated else gamma * max(table[state]))
+            target = reward + (0.0 if terminated else gamma * max([table[state][each] for each in legal]))
             error = target - values[action]
             values[action] += rate * error
 
             squared_errors += error * error
             if ended:
                 finished.append(self.episode.finish())
-                state = self.observe()
+                state, legal = self.observe()
 
         counts, old_values = np.array(list(visits.values())), np.array(list(before.values()))
         new_values = np.array([table[state] for state in visits])
@@ -65,8 +67,11 @@ class QLearning:
             step + steps, {"loss/total": squared_errors / steps} | metrics | episode_means(finished)
         )
 
-    def observe(self) -> TableState:
-        return self.layout.bins.state(self.episode.observation.tolist())
+    def observe(self) -> tuple[TableState, Sequence[int]]:
+        """The state, and the actions that its mask allows."""
+        packed, space = self.episode.observation, self.setup.spaces.observations
+        legal = np.flatnonzero(space.mask_of(packed)).tolist() if space.mask else range(len(self.actions))
+        return self.layout.bins.state(packed.tolist()), legal
 
     def agent(self) -> Agent:
         states, values = np.array(list(self.table), np.int64), np.array(list(self.table.values()))

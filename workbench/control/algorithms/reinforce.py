@@ -52,7 +52,11 @@ class Reinforce:
     @torch.no_grad()
     def values(self, observations: Tensor) -> Tensor:
         """The learned baseline, or zeros where there is none."""
-        return self.critic(observations) if self.critic else observations.new_zeros(len(observations))
+        return (
+            self.critic(observations)
+            if self.critic
+            else torch.zeros(len(observations), device=self.actor.device)
+        )
 
     def returns_to_go(self, steps: Steps) -> Tensor:
         """G = r + γ G′. A learned baseline also stands in for the rewards that a time limit cut off."""

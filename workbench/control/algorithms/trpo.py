@@ -31,6 +31,7 @@ class Trpo:
         self.normaliser = Normaliser(setup.spaces.observations, self.settings)
         self.collector = Collector(setup, self.settings.envs, self.normaliser)
         self.actor, self.critic = Actor(setup), Critic(setup)
+        self.actor_parameters = [each for each in self.actor.parameters() if each.requires_grad]
         self.optimizer = torch.optim.Adam(self.critic.parameters(), eps=1e-5, fused=True)
         self.random = setup.stream("minibatches")
 
@@ -50,7 +51,7 @@ class Trpo:
 
     def update_actor(self, batch: Batch) -> Metrics:
         """A step along the natural gradient, as long as the KL limit allows."""
-        settings, parameters = self.settings, list(self.actor.parameters())
+        settings, parameters = self.settings, self.actor_parameters
         gain, kl = self.gain_and_kl(batch)
         gradient = _flat_gradient(gain, parameters)
         kl_gradient = _flat_gradient(kl, parameters, create_graph=True)
@@ -80,7 +81,7 @@ class Trpo:
     @torch.no_grad()
     def line_search(self, batch: Batch, full_step: Tensor, old_gain: float) -> tuple[float, float]:
         """Shorten the step until it gains and stays within the limit. Returns its share and its gain."""
-        start = parameters_to_vector(self.actor.parameters())
+        start = parameters_to_vector(self.actor_parameters)
         for share in (_SHRINK**attempt for attempt in range(_TRIES)):
             self.move_actor_to(start + share * full_step)
             gain, kl = self.gain_and_kl(batch)
@@ -90,7 +91,7 @@ class Trpo:
         return 0.0, old_gain
 
     def move_actor_to(self, vector: Tensor) -> None:
-        parameters = list(self.actor.parameters())
+        parameters = self.actor_parameters
         for parameter, values in zip(parameters, vector.split([p.numel() for p in parameters]), strict=True):
             parameter.copy_(values.view_as(parameter))
 
@@ -124,5 +125,7 @@ class Trpo:
 def _flat_gradient(
     output: Tensor, parameters: list[torch.nn.Parameter], create_graph: bool = False
 ) -> Tensor:
-    gradients = torch.autograd.grad(output, parameters, retain_graph=True, create_graph=create_graph)
+    gradients = torch.autograd.grad(
+        output, parameters, retain_graph=True, create_graph=create_graph, materialize_grads=True
+    )
     return torch.cat([gradient.flatten() for gradient in gradients])

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.control.compiled.kernels import Floats, Floats2, Integers, kernel, unchecked
-from workbench.control.compiled.mlp import Mlp, forward, inputs_of
+from workbench.control.compiled.mlp import Mlp, apply_mask, forward, inputs_of
 from workbench.control.compiled.networks import Network
+from workbench.control.envs.masks import ILLEGAL
 from workbench.control.envs.spaces import Actions, Array
 from workbench.control.networks.normalisation import CLIP, ObservationScale
 from workbench.control.rollouts.exploration import Explorer
@@ -34,7 +35,7 @@ def choose(
     inputs = inputs_of(mlp, envs)
     for env in range(envs):
         feature = 0
-        for column in range(packed.shape[1]):
+        for column in range(len(encoding.categories)):
             for category in range(encoding.categories[column]):
                 inputs[feature, env] = packed[env, column] == encoding.starts[column] + category
                 feature += 1
@@ -51,17 +52,22 @@ def choose(
             for at in range(size):
                 actions[env, at] = outputs[at, env] + np.exp(mlp.weights[at - size]) * noise[env, at]
             continue
-        greatest, ties = outputs[0, env], 0
+        if mlp.is_masked:
+            apply_mask(outputs, env, packed, env)
+        greatest, ties, legal = outputs[0, env], 0, 0
         for at in range(size):
             if outputs[at, env] > greatest:
                 greatest, ties = outputs[at, env], 0
             ties += outputs[at, env] == greatest
+            legal += outputs[at, env] != ILLEGAL
         best, actions[env, 0] = -np.inf, 0
         for at in range(size):
+            if outputs[at, env] == ILLEGAL:
+                continue
             if rule == _SOFTMAX:
                 log_chance = (outputs[at, env] - greatest) / amount
             else:
-                log_chance = np.log(amount / size + (outputs[at, env] == greatest) * (1 - amount) / ties)
+                log_chance = np.log(amount / legal + (outputs[at, env] == greatest) * (1 - amount) / ties)
             if log_chance + noise[env, at] > best:
                 best, actions[env, 0] = log_chance + noise[env, at], at
 
@@ -73,8 +79,9 @@ class Behaviour:
     """A network that acts. Python's loop calls it at each step, and the compiled loop reads its fields."""
 
     def __init__(self, network: Network, scale: ObservationScale, space: Actions, envs: int) -> None:
-        columns = [part for part in scale.space.parts for _ in range(part.size)]
-        categories, starts = np.array([(part.categories, part.start) for part in columns], np.int64).T.copy()
+        categories, starts = np.array(
+            [(len(each), each.start) for each in scale.space.ranges], np.int64
+        ).T.copy()
         clip = CLIP if scale.normalises else np.inf
         self.mlp = network.mlp(envs)
         self.encoding = Encoding(categories, starts, scale.mean, scale.deviation, clip)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.control.compiled.kernels import ZERO, Floats, Floats2, Integers, inner, kernel, vectorised
+from workbench.control.envs.masks import ILLEGAL
 
 _ZERO_32, _TINY, _SATURATED = np.float32(0), np.float32(1e-30), np.float32(7.9053111)
 # tanh(x) = x P(x²) / Q(x²) to the precision of float32, with the coefficients of Eigen's implementation.
@@ -20,6 +21,7 @@ _Q = tuple(np.array([4.89352518554385e-3, 2.268434632439e-3, 1.18534705686654e-4
 class Mlp(NamedTuple):
     sizes: Integers
     relu: bool
+    is_masked: bool
     weights: Floats
     """In the order of `networks.layout.Layout`."""
     gradient: Floats
@@ -103,13 +105,25 @@ def forward(mlp: Mlp, samples: int) -> Floats2:
 
 
 @inner
+def apply_mask(outputs: Floats2, sample: int, rows: Floats2, row: int) -> None:
+    """The mask is the last columns of a row of features or of packed observations."""
+    first = rows.shape[1] - len(outputs)
+    for action in range(len(outputs)):
+        if rows[row, first + action] == 0:
+            outputs[action, sample] = ILLEGAL
+
+
+@inner
 def forward_rows(mlp: Mlp, features: Floats2, rows: Integers) -> Floats2:
     """`forward` on these rows of [samples, features]."""
     inputs = inputs_of(mlp, len(rows))
     for sample in range(len(rows)):
-        for feature in range(features.shape[1]):
+        for feature in range(len(inputs)):
             inputs[feature, sample] = features[rows[sample], feature]
-    return forward(mlp, len(rows))
+    outputs = forward(mlp, len(rows))
+    for sample in range(len(rows) if mlp.is_masked else 0):
+        apply_mask(outputs, sample, features, rows[sample])
+    return outputs
 
 
 @vectorised
@@ -192,9 +206,11 @@ def predict(mlp: Mlp, features: Floats2, outputs: Floats2, at_once: int) -> None
         samples = min(at_once, len(features) - start)
         inputs = inputs_of(mlp, samples)
         for sample in range(samples):
-            for feature in range(features.shape[1]):
+            for feature in range(len(inputs)):
                 inputs[feature, sample] = features[start + sample, feature]
         piece = forward(mlp, samples)
         for sample in range(samples):
+            if mlp.is_masked:
+                apply_mask(piece, sample, features, start + sample)
             for output in range(len(piece)):
                 outputs[start + sample, output] = piece[output, sample]

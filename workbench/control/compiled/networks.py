@@ -21,7 +21,8 @@ class Network:
         self.weights[:] = first.vector
         self.log_std = self.weights[len(self.weights) - self.layout.log_stds :]
         sizes, gradient = np.array(self.layout.sizes, np.int64), _zeros(len(self.weights))
-        self._mlp = Mlp(sizes, activation == "relu", self.weights, gradient, _zeros(0), _zeros(0))
+        is_relu, is_masked = activation == "relu", self.layout.is_masked
+        self._mlp = Mlp(sizes, is_relu, is_masked, self.weights, gradient, _zeros(0), _zeros(0))
         self._units = sum(self.layout.sizes)
 
     def mlp(self, samples: int) -> Mlp:

@@ -16,6 +16,7 @@ from workbench.control.compiled.kernels import (
     inner,
     kernel,
 )
+from workbench.control.envs.masks import ILLEGAL
 
 
 class Table(NamedTuple):
@@ -44,6 +45,7 @@ class Stretch(NamedTuple):
     generator: Integers
     rows: Integers
     values_before: Doubles2
+    """`ILLEGAL` for an action that the mask forbade."""
     errors: Doubles
 
 
@@ -68,7 +70,7 @@ def place(table: Table) -> int:
 
 @inner
 def _row_of(table: Table, packed: Floats) -> int:
-    for column in range(len(packed)):
+    for column in range(len(table.is_discrete)):
         state = 0
         while state < table.edges.shape[1] and not packed[column] < table.edges[column, state]:
             state += 1
@@ -77,25 +79,39 @@ def _row_of(table: Table, packed: Floats) -> int:
 
 
 @inner
-def _greatest(values: Doubles) -> float:
-    greatest: float = values[0]
-    for value in values:
-        greatest = value if value > greatest else greatest
+def _is_legal(table: Table, packed: Floats, action: int) -> bool:
+    """A mask, if there is one, follows the observation's own columns."""
+    return bool(len(packed) == len(table.is_discrete) or packed[len(table.is_discrete) + action] != 0)
+
+
+@inner
+def _greatest(table: Table, row: int, packed: Floats) -> float:
+    """Among the legal actions."""
+    greatest, is_first = 0.0, True
+    for action in range(table.values.shape[1]):
+        if _is_legal(table, packed, action) and (is_first or table.values[row, action] > greatest):
+            greatest, is_first = table.values[row, action], False
     return greatest
 
 
 @kernel
 def explore(table: Table, stretch: Stretch, step: int, packed: Floats) -> int:
     """`Explorer.choose`, with the same draws."""
-    stretch.rows[step] = _row_of(table, packed)
-    values, generator = table.values[stretch.rows[step]], stretch.generator
-    size, greatest, total, ties = len(values), _greatest(values), 0.0, ZERO
+    stretch.rows[step] = row = _row_of(table, packed)
+    values, generator = stretch.values_before[step], stretch.generator
+    size, greatest, total, ties, legal = len(values), _greatest(table, row, packed), 0.0, ZERO, ZERO
     for action in range(size):
-        stretch.values_before[step, action] = values[action]
+        values[action] = table.values[row, action] if _is_legal(table, packed, action) else ILLEGAL
         total += values[action]
         ties += values[action] == greatest
+        legal += values[action] != ILLEGAL
     if not math.isfinite(total) or (not stretch.is_boltzmann and twister_random(generator) < stretch.amount):
-        return twister_below(generator, size)
+        passed_over = twister_below(generator, legal)
+        for action in range(size):
+            passed_over -= values[action] != ILLEGAL
+            if passed_over < 0:
+                break
+        return action
 
     if stretch.is_boltzmann:
         total = 0.0
@@ -121,6 +137,6 @@ def update(
 ) -> None:
     """Move the value of the action that `explore` chose towards its target. `packed` is what followed."""
     row = stretch.rows[step]
-    following = 0.0 if terminated else stretch.gamma * _greatest(table.values[_row_of(table, packed)])
+    following = 0.0 if terminated else stretch.gamma * _greatest(table, _row_of(table, packed), packed)
     stretch.errors[step] = reward + following - table.values[row, action]
     table.values[row, action] += stretch.learning_rate * stretch.errors[step]

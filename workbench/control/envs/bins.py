@@ -7,6 +7,7 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
+from workbench.control.envs.masks import random_action
 from workbench.control.envs.spaces import Actions, Array, Observations, leaves
 
 TableState = tuple[int, ...]
@@ -20,15 +21,17 @@ class Bins:
 
     def __init__(self, observations: Observations, edges: Array) -> None:
         self.edges = edges
-        discrete = [bool(part.categories) for part in observations.parts for _ in range(part.size)]
+        discrete = map(bool, observations.ranges)
         self._cuts = [None if whole else row for whole, row in zip(discrete, edges.tolist(), strict=True)]
 
     @classmethod
     def survey(cls, environment: gym.Env, observations: Observations, bins: int) -> "Bins":
         """Even bins between each number's bounds or, where it has none, over what random play reaches."""
         sides = [
-            (leaf.low.ravel(), leaf.high.ravel()) if isinstance(leaf, gym.spaces.Box) else ([0], [0])
-            for _, leaf in leaves(environment.observation_space)
+            (leaf.low.ravel(), leaf.high.ravel())
+            if isinstance(leaf, gym.spaces.Box)
+            else (np.zeros(part.size), np.full(part.size, 0 if part.ranges else 1))
+            for part, (_, leaf) in zip(observations.parts, leaves(environment.observation_space), strict=True)
         ]
         low, high = (np.concatenate(side, dtype=np.float64) for side in zip(*sides, strict=True))
         if max(-low.min(), high.max()) > _UNBOUNDED:
@@ -41,7 +44,7 @@ class Bins:
         return tuple(
             [
                 int(value) if cuts is None else bisect_right(cuts, value)
-                for value, cuts in zip(packed, self._cuts, strict=True)
+                for value, cuts in zip(packed, self._cuts, strict=False)  # A mask may follow.
             ]
         )
 
@@ -56,11 +59,16 @@ def action_choices(actions: Actions, levels: int) -> Array:
 def _random_play(environment: gym.Env, observations: Observations) -> Array:
     # A fixed seed gives every run of an experiment the same bins.
     environment.action_space.seed(0)
-    environment.reset(seed=0)
+    observation, info = environment.reset(seed=0)
     seen: list[Any] = []
     for _ in range(_SURVEY_STEPS):
-        observation, _, terminated, truncated, _ = environment.step(environment.action_space.sample())
-        seen.append(observations.pack([observation])[0])
+        action = (
+            random_action(environment, observation, info)
+            if observations.mask
+            else environment.action_space.sample()
+        )
+        observation, _, terminated, truncated, info = environment.step(action)
+        seen.append(observations.pack_one(observation)[: observations.numbers])
         if terminated or truncated:
-            environment.reset()
+            observation, info = environment.reset()
     return np.array(seen)

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.control.agent import Agent
 from workbench.control.envs.conventions import action_names, built_in_name
-from workbench.control.envs.spaces import Actions
+from workbench.control.envs.spaces import Actions, Array
 from workbench.runs.behaviour.samples import GridCell, GridMap
 from workbench.system.translation import tr
 
@@ -24,6 +24,8 @@ class GridWorld:
     caption: str = ""
     walls: frozenset[int] = frozenset()
     """The cells with a wall on their right."""
+    masks: tuple[Array, ...] = ()
+    """Each cell's action mask, in a world that has them."""
 
     @classmethod
     def of(cls, environment: gym.Env) -> "GridWorld | None":
@@ -51,7 +53,8 @@ class GridWorld:
                     row * 5 + at for row, at in cells if at < 4 and world.desc[row + 1, 2 * at + 2] == b"|"
                 ]
                 caption = tr("With the passenger aboard, bound for the green stop.")
-                return cls(5, marks, list(states), names, caption, frozenset(walls))
+                masks = tuple(map(world.action_mask, states))
+                return cls(5, marks, list(states), names, caption, frozenset(walls), masks)
             case _:
                 return None
         return cls(
@@ -59,7 +62,9 @@ class GridWorld:
         )
 
     def draw(self, agent: Agent) -> GridMap:
-        observations = np.array([[state or 0] for state in self.states], np.float32)
+        observations = agent.spaces.observations.pack([state or 0 for state in self.states])
+        if self.masks and agent.spaces.observations.mask:
+            agent.spaces.observations.mask_of(observations)[:] = self.masks
         scores, values = agent.outputs(observations), agent.values(observations)
         cells = []
         for at, (mark, state) in enumerate(zip(self.marks, self.states, strict=True)):

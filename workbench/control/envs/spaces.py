@@ -55,7 +55,9 @@ class Part(BaseModel, frozen=True):
     @cached_property
     def ranges(self) -> list[range]:
         """The values that each of its numbers can take, if they are categories."""
-        starts, counts = ((self.start,), (self.categories,)) if self.categories else (self.starts, self.counts)
+        starts, counts = (
+            ((self.start,), (self.categories,)) if self.categories else (self.starts, self.counts)
+        )
         return [range(start, start + count) for start, count in zip(starts, counts, strict=True)]
 
     @cached_property
@@ -174,7 +176,7 @@ class Observations(BaseModel, frozen=True):
         return len(self.parts) == 1 and not self.parts[0].path and self.columns == self.numbers
 
     def pack(self, observations: Sequence[Any]) -> Array:
-        """[observations, columns], with every action allowed. It copies, as an environment may reuse arrays."""
+        """[observations, columns], with every action allowed. It copies, as environments reuse arrays."""
         if self._is_one_array:
             return np.array(observations, self.dtype).reshape(len(observations), self.columns)
         packed, column = np.ones((len(observations), self.columns), self.dtype), 0

@@ -22,6 +22,8 @@ class Layout:
 
     sizes: tuple[int, ...]
     log_stds: int = 0
+    is_masked: bool = False
+    """Whether an action mask follows its inputs, and applies to its outputs."""
 
     def named(self, vector: Array) -> dict[str, Array]:
         """Views of a vector, with the names and in the order of the torch module's parameters."""
@@ -39,37 +41,51 @@ class Weights:
     vector: Array
 
 
-def actor_weights(setup: Setup[PolicySettings]) -> Weights:
-    """A small last layer makes the first policy all but uniform."""
+def actor_weights(setup: Setup[PolicySettings], inputs: int = 0) -> Weights:
+    """A small last layer makes the first policy all but uniform. `inputs` is an encoder's size, if any."""
     actions = setup.spaces.actions
-    sizes = _sizes(setup, actions.size)
+    sizes = _sizes(setup, inputs, actions.size)
     log_stds = [] if actions.discrete else [math.log(setup.settings.initial_spread)] * actions.size
     layers = _orthogonal(sizes, setup.stream("actor"), head_gain=0.01)
-    return Weights(Layout(sizes, len(log_stds)), np.append(layers, log_stds).astype(np.float32))
+    return Weights(
+        Layout(sizes, len(log_stds), _is_masked(setup)), np.append(layers, log_stds).astype(np.float32)
+    )
 
 
-def critic_weights(setup: Setup[NetworkSettings]) -> Weights:
-    sizes = _sizes(setup, 1)
+def critic_weights(setup: Setup[NetworkSettings], inputs: int = 0) -> Weights:
+    sizes = _sizes(setup, inputs, 1)
     return Weights(Layout(sizes), _orthogonal(sizes, setup.stream("critic"), head_gain=1.0))
 
 
-def discriminator_weights(setup: Setup[NetworkSettings]) -> Weights:
-    sizes = _sizes(setup, 1, extra_inputs=setup.spaces.actions.size)
+def discriminator_weights(setup: Setup[NetworkSettings], inputs: int) -> Weights:
+    sizes = _sizes(setup, inputs + setup.spaces.actions.size, 1)
     return Weights(Layout(sizes), _orthogonal(sizes, setup.stream("discriminator"), head_gain=1.0))
 
 
-def q_weights(setup: Setup[NetworkSettings]) -> Weights:
-    """Uniform, as torch.nn.Linear starts."""
-    sizes, random = _sizes(setup, setup.spaces.actions.size), setup.stream("actor")
+def q_weights(setup: Setup[NetworkSettings], inputs: int = 0) -> Weights:
+    return _uniform(_sizes(setup, inputs, setup.spaces.actions.size), setup)
+
+
+def squashed_weights(setup: Setup[NetworkSettings], inputs: int) -> Weights:
+    return _uniform(_sizes(setup, inputs, 2 * setup.spaces.actions.size), setup)
+
+
+def _uniform(sizes: tuple[int, ...], setup: Setup[NetworkSettings]) -> Weights:
+    """As torch.nn.Linear starts."""
+    random = setup.stream("actor")
     layers = [
         random.uniform(-1, 1, outputs * (inputs + 1)) / math.sqrt(inputs)
         for inputs, outputs in pairwise(sizes)
     ]
-    return Weights(Layout(sizes), np.concatenate(layers).astype(np.float32))
+    return Weights(Layout(sizes, is_masked=_is_masked(setup)), np.concatenate(layers).astype(np.float32))
 
 
-def _sizes(setup: Setup[NetworkSettings], outputs: int, extra_inputs: int = 0) -> tuple[int, ...]:
-    return (setup.spaces.observations.feature_count + extra_inputs, *setup.settings.hidden_sizes, outputs)
+def _is_masked(setup: Setup[NetworkSettings]) -> bool:
+    return setup.spaces.observations.mask > 0
+
+
+def _sizes(setup: Setup[NetworkSettings], inputs: int, outputs: int) -> tuple[int, ...]:
+    return (inputs or setup.spaces.observations.feature_count, *setup.settings.hidden_sizes, outputs)
 
 
 def _orthogonal(sizes: tuple[int, ...], random: np.random.Generator, head_gain: float) -> Array:

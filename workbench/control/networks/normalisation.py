@@ -39,6 +39,11 @@ class RunningMoments:
 
 
 def standardise(features: Array, mean: Array, deviation: Array) -> Array:
+    """Images and masks, which follow the features that have statistics, stay as they are."""
+    if features.shape[-1] > (count := len(mean)):
+        return np.concatenate(
+            [standardise(features[..., :count], mean, deviation), features[..., count:]], -1
+        )
     return np.asarray(np.minimum(np.maximum((features - mean) / deviation, -CLIP), CLIP))
 
 
@@ -46,9 +51,10 @@ class ObservationScale:
     """Turns packed observations, [..., columns], into the features that networks read."""
 
     def __init__(self, space: Observations, normalise: bool) -> None:
-        self.space, self.normalises = space, normalise
+        self.space = space
+        self.normalises = normalise and space.feature_count > 0 and space.dtype is np.float32
         self._moments = RunningMoments(space.feature_count)
-        self._one_hot = np.array(space.one_hot)
+        self._one_hot = np.array(space.one_hot, bool)
         self._pending: Array | None = None
         self.mean = np.zeros(space.feature_count, np.float32)
         self.deviation = np.ones(space.feature_count, np.float32)
@@ -64,12 +70,15 @@ class ObservationScale:
         """
         if self.normalises:
             self._pending = packed.reshape(-1, self.space.columns)
+            if self.space.images:  # A checkpoint need not keep those.
+                self._pending = self.space.features(self._pending)[:, : len(self.mean)].copy()
             if self._moments.count < 1:
                 self.catch_up()
 
     def catch_up(self) -> None:
         if self._pending is not None:
-            self._moments.add(self.space.features(self._pending))
+            features = self._pending if self.space.images else self.space.features(self._pending)
+            self._moments.add(features[:, : len(self.mean)])
             self._pending = None
             self._refresh()
 

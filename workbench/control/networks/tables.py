@@ -5,6 +5,7 @@ import numpy as np
 from workbench.control.agent import Agent, AgentSpec
 from workbench.control.envs.bins import Bins, action_choices
 from workbench.control.envs.factory import make_environment
+from workbench.control.envs.masks import ILLEGAL
 from workbench.control.envs.spaces import Array
 from workbench.control.rollouts.exploration import Explorer, entropy, kl_divergence
 from workbench.control.trainers.setup import Setup
@@ -28,7 +29,7 @@ class TableLayout:
         """The states, [rows, columns], and values, [rows, actions], that the run starts or resumes with."""
         if saved := self._setup.saved_agent:
             return saved.tensors["states"], saved.tensors["values"]
-        columns = self._setup.spaces.observations.columns
+        columns = self._setup.spaces.observations.numbers
         return np.zeros((0, columns), np.int64), np.zeros((0, len(self.choices)))
 
     def first_explorer(self) -> Explorer:
@@ -38,7 +39,7 @@ class TableLayout:
     def agent(self, states: Array, values: Array, explorer: Explorer) -> Agent:
         spaces, initial_value = self._setup.spaces, self._setup.settings.initial_value
         tensors = {
-            "states": states.reshape(-1, spaces.observations.columns),
+            "states": states.reshape(-1, spaces.observations.numbers),
             "values": values.reshape(-1, len(self.choices)),
             "edges": self.bins.edges,
             "choices": self.choices,
@@ -50,8 +51,9 @@ class TableLayout:
 def table_metrics(visits: Array, before: Array, after: Array, last: Explorer, explorer: Explorer) -> Metrics:
     """Means over the visits, with KL from the exploring policy of the last point to this one's.
 
-    `before` and `after` are the visited states' values, [states, actions].
+    `before` and `after` are the visited states' values, [states, actions]. A masked one is `ILLEGAL`.
     """
+    after = np.where(before == ILLEGAL, ILLEGAL, after)
     weights, policy = visits / visits.sum(), explorer.log_probabilities(after)
     return {
         "kl/update": float(weights @ kl_divergence(last.log_probabilities(before), policy)),

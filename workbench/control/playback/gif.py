@@ -59,9 +59,7 @@ def _side_by_side(frames: Sequence[Frame], titles: Sequence[str]) -> Image.Image
 
 def _panel(frame: Frame, title: str) -> Image.Image:
     if frame.picture is None:
-        raise InputError(
-            "The environment of {title} draws no picture. Give it the render mode rgb_array.", title=title
-        )
+        raise InputError("{title} cannot be saved as a GIF. {reason}", title=title, reason=frame.no_picture)
     picture = Image.fromarray(frame.picture)
     scale = min(_GIF_PANEL[0] / picture.width, _GIF_PANEL[1] / picture.height)
     size = (max(1, round(picture.width * scale)), max(1, round(picture.height * scale)))

@@ -36,20 +36,26 @@ class Frame:
     observation: tuple[float, ...]
     """Its first numbers, to show where there is no picture."""
     action: int | tuple[float, ...] | None
-    """An index into `action_names`, or one number for each name."""
+    """An index into `action_names`; one for each of several choices; or a number for each name."""
     action_names: tuple[str, ...]
-    probabilities: tuple[float, ...] | None
-    """Of each discrete action. For Q-learning and DQN, those of the exploring policy."""
-    action_values: tuple[float, ...] | None
-    """Q of each action, for Q-learning and DQN."""
-    mean: tuple[float, ...] | None
-    spread: tuple[float, ...] | None
-    """The mean and standard deviation of a continuous action."""
     value: float | None
     """The critic's value or the greatest Q; None for an agent that has neither."""
     reward: float
     """What the step into this state earned."""
     episode_return: float
     fps: float
+    probabilities: tuple[float, ...] | None = None
+    """Of each discrete action. For Q-learning and DQN, those of the exploring policy."""
+    action_values: tuple[float, ...] | None = None
+    """Q of each action, for Q-learning and DQN."""
+    mean: tuple[float, ...] | None = None
+    spread: tuple[float, ...] | None = None
+    """The mean and standard deviation of a continuous action."""
+    no_picture: str = ""
+    """What to say where there is none."""
     ending: str = ""
     """On the last frame: terminated or truncated."""
+    masked: frozenset[int] = frozenset()
+    """The indices into `action_names` that the environment's mask forbids."""
+    bounds: tuple[tuple[float, float], ...] = ()
+    """Each continuous action's lowest and highest value, if all have both."""

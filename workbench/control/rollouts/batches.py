@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from workbench.control.networks.memory import Memory
 from workbench.control.networks.modules import Actor, Critic
+from workbench.control.networks.sequences import Sequences
 from workbench.control.rollouts.rollout import Rollout
 from workbench.experiment.control.settings import ActorCriticSettings
 from workbench.objectives.advantages import explained_variance, generalized_advantages
@@ -35,7 +38,7 @@ class Steps:
 class Batch:
     """Every tensor is [samples, ...]. *Old* is what the networks gave before the update."""
 
-    observations: Tensor
+    observations: Tensor | Sequences
     actions: Tensor
     old_policy: Distribution
     old_log_probs: Tensor
@@ -43,17 +46,23 @@ class Batch:
     advantages: Tensor
     value_targets: Tensor
 
-    def __getitem__(self, rows: Tensor | slice) -> "Batch":
+    def __getitem__(self, rows: Any) -> "Batch":
         return Batch(*(field[rows] for field in vars(self).values()))
 
 
 @torch.no_grad()
 def estimate_advantages(
-    rollout: Rollout, actor: Actor, critic: Critic, settings: ActorCriticSettings
+    rollout: Rollout,
+    actor: Actor,
+    critic: Critic,
+    settings: ActorCriticSettings,
+    memory: Memory | None = None,
 ) -> Batch:
-    """`rollout` has been normalised."""
+    """`rollout` has been normalised. Networks with an LSTM need the `memory` that they played it with."""
     steps = Steps.of(rollout, critic.device)
-    values, next_values = critic(steps.observations), critic(steps.next_observations)
+    features = steps.observations.flatten(0, 1), steps.next_observations.flatten(0, 1)
+    observations, next_observations = memory.sequences(*features, rollout.ended) if memory else features
+    values, next_values = (critic(each).view_as(steps.rewards) for each in (observations, next_observations))
 
     def advantages_at(gae_lambda: float) -> Tensor:
         return generalized_advantages(
@@ -62,8 +71,7 @@ def estimate_advantages(
 
     advantages, target_lambda = advantages_at(settings.gae_lambda), settings.target_lambda()
     targets = values + (advantages if target_lambda == settings.gae_lambda else advantages_at(target_lambda))
-    observations, actions = steps.observations.flatten(0, 1), steps.actions.flatten(0, 1)
-    policy = actor(observations)
+    actions, policy = steps.actions.flatten(0, 1), actor(observations)
     return Batch(
         observations=observations,
         actions=actions,
@@ -81,6 +89,8 @@ def minibatches(batch: Batch, epochs: int, size: int, random: np.random.Generato
     for _ in range(epochs):
         if size >= samples:
             yield batch
+        elif isinstance(batch.observations, Sequences):
+            yield from (batch[rows] for rows in batch.observations.shuffled(size, random))
         else:
             shuffled = batch[torch.from_numpy(random.permutation(samples)).to(batch.actions.device)]
             yield from (shuffled[start : start + size] for start in range(0, samples, size))

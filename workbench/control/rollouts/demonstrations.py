@@ -2,7 +2,8 @@
 
 A file is JSON Lines, one step to a line, with the observation and action as the environment has them:
 `{"episode": 0, "observation": [0.01, 0.2, -0.03, 0.1], "action": 1, "reward": 1.0}`.
-`episode` and `reward` may be left out; they serve only to show the expert's return.
+`episode` and `reward` may be left out; they serve only to show the expert's return. Where the environment
+masks its actions, `action_mask` holds the step's mask.
 """
 
 import gzip
@@ -10,6 +11,7 @@ import os
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,7 +22,9 @@ import orjson
 from workbench.control.agent import Agent
 from workbench.control.checkpoints import open_saved
 from workbench.control.envs.factory import make_environment
+from workbench.control.envs.masks import find_mask, split_mask
 from workbench.control.envs.spaces import Array, Spaces
+from workbench.control.envs.wrappers.state import use_statistics
 from workbench.control.rollouts.random_streams import reset_seeds
 from workbench.experiment.control.experiment import ControlExperiment, ControlTask
 from workbench.experiment.control.settings import CloningSettings, GailSettings, ImitationSettings
@@ -62,12 +66,21 @@ def record(agent: Agent, task: ControlTask, episodes: int) -> Iterator[bytes]:
     """The lines of a file of the agent's greedy episodes."""
     spaces = agent.spaces
     with make_environment(task) as environment:
+        use_statistics(environment, agent.tensors)
         for episode, start in enumerate(reset_seeds(episodes, 0, "recording")):
-            observation, ended = environment.reset(seed=start)[0], False
+            (observation, info), memory, ended = environment.reset(seed=start), agent.blank_memory(1), False
             while not ended:
-                (action,) = spaces.actions.for_environment(agent.act(spaces.observations.pack([observation])))
+                packed = spaces.read(environment, observation, info, is_first=False)[None]
+                memory = agent.remember(packed, memory)
+                (action,) = spaces.actions.for_environment(agent.act(packed, memory))
                 step = {"episode": episode, "observation": _plain(observation), "action": _plain(action)}
-                observation, reward, terminated, truncated, _ = environment.step(action)
+                if (
+                    spaces.observations.mask
+                    and (mask := find_mask(environment, observation, info)) is not None
+                ):
+                    groups = split_mask(mask, spaces.actions.counts or (spaces.actions.size,))
+                    step["action_mask"] = np.concatenate(groups).astype(int).tolist()
+                observation, reward, terminated, truncated, info = environment.step(action)
                 yield orjson.dumps(step | {"reward": float(reward)}, option=orjson.OPT_APPEND_NEWLINE)
                 ended = terminated or truncated
 
@@ -139,6 +152,10 @@ def parse(lines: Iterable[bytes], spaces: Spaces, source: str) -> Demonstrations
             step = _step(line)
             observations.append(_observation(step["observation"], spaces))
             actions.append(_action(step["action"], spaces))
+            if spaces.observations.mask and "action_mask" in step:
+                spaces.observations.mask_of(observations[-1])[:] = _mask(
+                    step["action_mask"], actions[-1], spaces
+                )
         except ValueError as error:
             raise InputError(
                 "{source}, line {number}: {error}.", SETTING, source=source, number=number, error=error
@@ -168,21 +185,29 @@ def _observation(value: Any, spaces: Spaces) -> Array:
     try:
         packed = observations.pack([value])
         # A Discrete out of its range has no one-hot feature set.
-        lit = observations.features(packed)[0, observations.one_hot].sum()
-        if np.isfinite(packed).all() and lit == sum(part.categories > 0 for part in observations.parts):
+        lit = observations.features(packed)[0, np.flatnonzero(observations.one_hot)].sum()
+        if np.isfinite(packed).all() and lit == sum(len(part.ranges) for part in observations.parts):
             return np.asarray(packed[0])
-    except (ValueError, TypeError, LookupError):
+    except (ValueError, TypeError, LookupError, OverflowError):
         pass
     raise ValueError(
         tr(
             '"observation" must fit this environment, with {columns} finite numbers in range',
-            columns=observations.columns,
+            columns=observations.numbers,
         )
     )
 
 
 def _action(value: Any, spaces: Spaces) -> Array:
     actions = spaces.actions
+    if actions.is_factored:
+        with suppress(ValueError, TypeError, OverflowError):
+            choices = np.array(value, float).reshape(len(actions.counts)) - actions.starts
+            if ((choices >= 0) & (choices < actions.counts) & (choices == choices.round())).all():
+                return np.asarray(choices, np.int64)
+        raise ValueError(
+            tr('"action" must be a list of {size} whole numbers in range', size=len(actions.counts))
+        )
     if actions.discrete:
         if value not in range(actions.start, actions.start + actions.size):
             raise ValueError(
@@ -195,10 +220,23 @@ def _action(value: Any, spaces: Spaces) -> Array:
         return np.array(value - actions.start, np.int64)
     try:
         if np.isfinite(action := np.array(value, np.float32).reshape(actions.size)).all():
-            return action
+            return actions.from_environment(action)
     except (ValueError, TypeError):
         pass
     raise ValueError(tr('"action" must be a list of {size} finite numbers', size=actions.size))
+
+
+def _mask(value: Any, action: Array, spaces: Spaces) -> Array:
+    with suppress(InputError, ValueError, TypeError):
+        allowed = spaces.actions.allowed(value)
+        if allowed[action + np.cumsum((0, *spaces.actions.counts[:-1]))].all():
+            return allowed
+    raise ValueError(
+        tr(
+            '"action_mask" must be a list of {size} zeros and ones that allows the action',
+            size=spaces.actions.size,
+        )
+    )
 
 
 def _plain(value: Any) -> Any:

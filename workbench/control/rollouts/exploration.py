@@ -1,4 +1,4 @@
-"""The policies that explore on top of action values: epsilon-greedy and Boltzmann."""
+"""The policies that explore: epsilon-greedy and Boltzmann on action values, and uniform actions."""
 
 import math
 from random import Random
@@ -6,7 +6,8 @@ from random import Random
 import numpy as np
 from pydantic import BaseModel
 
-from workbench.control.envs.spaces import Array
+from workbench.control.envs.masks import ILLEGAL
+from workbench.control.envs.spaces import Actions, Array
 from workbench.experiment.control.fields import Exploration
 from workbench.experiment.control.settings import DqnSettings, ExplorationSettings
 from workbench.runs.metrics.log import Metrics
@@ -39,17 +40,18 @@ class Explorer(BaseModel):
         return "exploration/temperature" if self.kind == "boltzmann" else "exploration/epsilon"
 
     def log_probabilities(self, values: Array) -> Array:
-        """Of each action, from Q-values [..., actions]. Tied actions share the greedy probability."""
+        """Of each action, from Q-values [..., actions]. Ties share; `ILLEGAL` values get no chance."""
         gaps = values - values.max(-1, keepdims=True)
         if self.kind == "boltzmann":
             logits = gaps / self.amount
             return logits - np.log(np.exp(logits).sum(-1, keepdims=True))
         greedy = gaps == 0
         exploiting = greedy * ((1 - self.amount) / greedy.sum(-1, keepdims=True))
-        return np.log(exploiting + self.amount / values.shape[-1])
+        legal = values != ILLEGAL
+        return np.log(exploiting + legal * (self.amount / legal.sum(-1, keepdims=True)))
 
     def choose(self, values: list[float], random: Random) -> int:
-        """One sample of `log_probabilities`, without numpy's cost per call."""
+        """One sample of `log_probabilities`, without numpy's cost per call. `values` are the legal ones."""
         best = max(values)
         is_diverged = not math.isfinite(sum(values))
         if is_diverged or (self.kind == "epsilon-greedy" and random.random() < self.amount):
@@ -60,6 +62,15 @@ class Explorer(BaseModel):
         if values.count(best) == 1:
             return values.index(best)
         return random.choice([action for action, value in enumerate(values) if value == best])
+
+
+def uniform_actions(observations: Array, noise: Array) -> Array:
+    """A behaviour that is uniform over [-1, 1], which the error function makes of normal noise."""
+    return np.array([math.erf(each / math.sqrt(2)) for each in noise.flat], np.float32).reshape(noise.shape)
+
+
+def uniform_entropy(actions: Actions) -> float:
+    return actions.size * math.log(2)
 
 
 def q_network_metrics(before: Array, after: Array, first: Explorer, last: Explorer, unit: float) -> Metrics:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import pairwise
 from pkgutil import resolve_name
 from typing import Literal, cast
 
 from workbench.control.envs.spaces import Spaces
 from workbench.control.rollouts.evaluation import Evaluator
+from workbench.control.trainers.footprint import network_size
 from workbench.control.trainers.setup import Learner, Setup
 from workbench.experiment.control.algorithms import ControlAlgorithm
 from workbench.experiment.control.experiment import ControlExperiment, ControlTask
@@ -73,6 +73,12 @@ def choose_backend(experiment: ControlExperiment, spaces: Spaces) -> Backend:
             "training.backend",
             title=algorithm.title,
         )
+    if training.backend == "compiled" and not _has_kernels(experiment, spaces):
+        raise InputError(
+            "The compiled back end has no CNN, LSTM or encoder of your own, and no policy that makes several "
+            "choices at once. Choose auto or torch.",
+            "training.backend",
+        )
     if training.backend == "compiled" and not may_use_cpu:
         raise InputError(
             "The compiled back end runs only on the CPU. Choose auto or torch, or the device cpu.",
@@ -83,7 +89,7 @@ def choose_backend(experiment: ControlExperiment, spaces: Spaces) -> Backend:
         note = tr("A table has no matrix products for a GPU to speed up.")
     else:
         note = tr("Networks this small train faster on the CPU. Name the GPU as the device to use it anyway.")
-    suits_kernels = algorithm.compiled and may_use_cpu and is_small
+    suits_kernels = algorithm.compiled and may_use_cpu and is_small and _has_kernels(experiment, spaces)
     if training.backend == "compiled" or (training.backend == "auto" and suits_kernels):
         cpu = choose_device("auto" if is_small and training.device != "cpu" else "cpu", note)
         return Backend("compiled", algorithm.compiled, cpu, one_thread=True)
@@ -96,5 +102,10 @@ def _work(experiment: ControlExperiment, spaces: Spaces) -> int:
     settings = experiment.algorithm
     if not isinstance(settings, NetworkSettings):
         return 0
-    sizes = (spaces.observations.feature_count, *settings.hidden_sizes)
-    return settings.samples_per_step() * sum(inputs * outputs for inputs, outputs in pairwise(sizes))
+    return settings.samples_per_step() * network_size(settings, spaces).multiply_adds
+
+
+def _has_kernels(experiment: ControlExperiment, spaces: Spaces) -> bool:
+    settings = experiment.algorithm
+    is_mlp = not (isinstance(settings, NetworkSettings) and (settings.own_encoder or settings.memory_size))
+    return is_mlp and not spaces.observations.images and not spaces.actions.is_factored

@@ -21,6 +21,8 @@ _OPTIMIZED = defaultdict(
     lambda: ["actor", "critic"], dqn=["online"], reinforce=["actor"], trpo=["critic"], bc=["actor"]
 )
 """The networks that each algorithm's main optimizer held, in order."""
+_ACTORS = ("actor", "target_actor", "online", "target")
+_CRITICS = ("critic", "critics", "target_critics")
 
 
 def upgrade(saved: SavedState, agent: Agent, algorithm: str) -> SavedState:
@@ -49,15 +51,24 @@ def upgrade(saved: SavedState, agent: Agent, algorithm: str) -> SavedState:
 
 
 def from_agent(agent: Agent, step: int) -> SavedState:
-    """The earliest checkpoints hold only an agent. Its normaliser counts as having seen `step` steps."""
+    """Of a checkpoint that holds only its agent. Its normaliser counts as having seen `step` steps."""
     tensors = agent.tensors
     state: State = {}
     for name, tensor in tensors.items():
-        if name.startswith(("network.", "critic.")):
-            source, depth, kind = name.split(".")
-            for part in ["critic"] if source == "critic" else ["actor", "online", "target"]:
-                state[f"{part}.{layer_name(int(depth))}.{kind}"] = tensor
-    if stored_names.LOG_STD in tensors:
+        source, _, key = name.partition(".")
+        if source in ("network", "critic"):
+            depth, kind = key.split(".")
+            key = f"{layer_name(int(depth))}.{kind}"
+            if tensor.ndim == 3:  # twin critics
+                key, tensor = (
+                    (f"weights.{depth}", tensor.mT) if kind == "weight" else (f"biases.{depth}", tensor)
+                )
+        elif source.endswith(("encoder", "lstm")):
+            key = name.removeprefix("critic_")
+        else:
+            continue
+        state |= {f"{part}.{key}": tensor for part in (_CRITICS if source.startswith("critic") else _ACTORS)}
+    if stored_names.LOG_STD in tensors and agent.spec.kind == "policy":
         state["actor.log_std"] = tensors[stored_names.LOG_STD]
     if "input_mean" in tensors:
         moments = {"mean": tensors["input_mean"], "variance": tensors["input_deviation"] ** 2}

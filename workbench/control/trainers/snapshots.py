@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.control.agent import Agent, AgentSpec
-from workbench.control.envs.spaces import Array
+from workbench.control.agent import Agent, AgentSpec, Kind
 from workbench.control.networks.layout import layer_name
 from workbench.control.networks.normalisation import Normaliser
 from workbench.control.rollouts.exploration import Explorer
@@ -19,12 +18,12 @@ def policy_agent(
     setup: Setup[NetworkSettings], normaliser: Normaliser, actor: Any, critic: Any = None
 ) -> Agent:
     weights = state_of(actor)
-    tensors = _layers(weights, "network") | normaliser.observations.tensors()
+    tensors = _network(weights, "network")
     if "log_std" in weights:
         tensors[stored_names.LOG_STD] = weights["log_std"]
     if critic is not None:
-        tensors |= _layers(state_of(critic), "critic", normaliser.rewards.unit)
-    return Agent(AgentSpec(kind="policy", spaces=setup.spaces, activation=setup.settings.activation), tensors)
+        tensors |= _network(state_of(critic), "critic", normaliser.rewards.unit)
+    return _agent("policy", setup, normaliser, tensors)
 
 
 def q_network_agent(
@@ -33,17 +32,52 @@ def q_network_agent(
     unit = normaliser.rewards.unit
     if explorer.kind == "boltzmann":
         explorer = Explorer(kind="boltzmann", amount=explorer.amount * unit)
-    activation = setup.settings.activation
-    spec = AgentSpec(kind="q-network", spaces=setup.spaces, activation=activation, explorer=explorer)
-    return Agent(spec, _layers(state_of(network), "network", unit) | normaliser.observations.tensors())
+    return _agent("q-network", setup, normaliser, _network(state_of(network), "network", unit), explorer)
 
 
-def _layers(weights: State, name: str, unit: float = 1.0) -> dict[str, Array]:
-    """The layers as an agent names them, with the outputs multiplied by `unit`."""
-    count = sum(key.endswith(".bias") for key in weights)
-    return {
+def bounded_agent(
+    kind: Kind,
+    setup: Setup[NetworkSettings],
+    normaliser: Normaliser,
+    actor: Any,
+    critics: Any,
+    noise: float = 0,
+) -> Agent:
+    """Of an actor that ends in a tanh, and its `TwinCritics`. `noise` is a fixed std that it explores with."""
+    twins = state_of(critics)
+    for depth in range(len(critics.weights)):
+        twins[f"{layer_name(depth)}.weight"] = twins.pop(f"weights.{depth}").mT
+        twins[f"{layer_name(depth)}.bias"] = twins.pop(f"biases.{depth}")
+    tensors = _network(state_of(actor), "network") | _network(twins, "critic", normaliser.rewards.unit)
+    if noise:
+        tensors[stored_names.LOG_STD] = np.full(setup.spaces.actions.size, np.log(noise), np.float32)
+    return _agent(kind, setup, normaliser, tensors)
+
+
+def _agent(
+    kind: Kind,
+    setup: Setup[NetworkSettings],
+    normaliser: Normaliser,
+    tensors: State,
+    explorer: Explorer | None = None,
+) -> Agent:
+    own, activation = setup.settings.own_encoder, setup.settings.activation
+    spec = AgentSpec(
+        kind=kind, spaces=setup.spaces, activation=activation, explorer=explorer, has_own_encoder=bool(own)
+    )
+    return Agent(spec, tensors | normaliser.observations.tensors(), own)
+
+
+def _network(weights: State, name: str, unit: float = 1.0) -> State:
+    """Its tensors as an agent names them, with the outputs multiplied by `unit`."""
+    count = sum(key.startswith("network.") for key in weights) // 2
+    layers = {
         f"{name}.{depth}.{kind}": weights[f"{layer_name(depth)}.{kind}"]
         * np.float32(unit if depth == count - 1 else 1)
         for depth in range(count)
         for kind in ("weight", "bias")
+    }
+    role = "critic_" if name == "critic" else ""
+    return layers | {
+        role + key: each for key, each in weights.items() if key.startswith(("encoder.", "lstm."))
     }

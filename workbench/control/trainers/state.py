@@ -5,6 +5,7 @@ the keys of their `state_dict` in torch, whichever back end wrote them.
 """
 
 import json
+import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,7 +32,7 @@ class SavedState:
     @classmethod
     def read(cls, folder: Path) -> "SavedState | None":
         """None for a checkpoint that holds only its agent."""
-        return cls(safetensors.load((folder / STATE).read_bytes())) if (folder / STATE).exists() else None
+        return cls(safetensors.load_file(folder / STATE)) if (folder / STATE).exists() else None
 
     def __getitem__(self, name: str) -> Array:
         return self.arrays[name]
@@ -105,4 +106,6 @@ def as_array(plain: object) -> Array:
 
 
 def write_state(folder: Path, state: State) -> None:
-    (folder / STATE).write_bytes(safetensors.save(state))
+    """After the agent. It goes straight to the file, since a buffer of frames can fill most of the memory."""
+    safetensors.save_file(state, folder / STATE)
+    shutil.copymode(folder / "agent.json", folder / STATE)  # safetensors lets only the owner read its files.

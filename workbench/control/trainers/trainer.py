@@ -12,8 +12,9 @@ import numpy as np
 from workbench.control.agent import Agent
 from workbench.control.envs.factory import make_environment
 from workbench.control.envs.grids import GridWorld
-from workbench.control.envs.spaces import Spaces
+from workbench.control.envs.wrappers.state import KeepsStatistics
 from workbench.control.trainers import migration
+from workbench.control.trainers.adapting import adapt, announce_choices, continued
 from workbench.control.trainers.backends import choose_backend
 from workbench.control.trainers.setup import Setup
 from workbench.control.trainers.state import SavedState, State, restore, state_of_parts, write_state
@@ -30,9 +31,11 @@ _LONG_ITERATION = 0.5
 _COPIES_IN_A_LONG_ITERATION = 50
 _STARTS_AFRESH = {
     "collector": ("seed", "task.", "algorithm.envs", "algorithm.episodes"),
+    "memory": ("seed", "task.", "algorithm.envs"),
     "episode": ("seed", "task."),
     "random": ("seed",),
     "kl_penalty": ("algorithm.kl_coef",),
+    "temperature": ("algorithm.initial_temperature",),
 }
 """The parts that a fork does not take from its parent, and the changed settings that cause this."""
 
@@ -53,10 +56,13 @@ class ControlTrainer(Trainer):
         (self._seed,), task = context.seeds, context.experiment.task
         self._context = context
         with make_environment(task) as environment:
-            self._spaces, self._world = Spaces.of(environment), GridWorld.of(environment)
+            self._spaces, self._world = adapt(environment, context.experiment), GridWorld.of(environment)
+            announce_choices(environment, self._spaces, context.settings, context.notify)
+        saved_agent = self._load_agent(context.checkpoints[0]) if context.checkpoints else None
+        if saved_agent:
+            self._spaces = continued(self._spaces, saved_agent.spaces)
         self._backend = choose_backend(context.experiment, self._spaces)
         self.device, self.backend = self._backend.device, self._backend.name
-        saved_agent = self._load_agent(context.checkpoints[0]) if context.checkpoints else None
         self.setup = Setup(context, self._spaces, self.device, self._heartbeat, saved_agent)
         self.learner = self._backend.build(self.setup)
         self.step = 0
@@ -77,6 +83,8 @@ class ControlTrainer(Trainer):
             for part in self.learner.parts().values():
                 if hasattr(part, "close"):
                     part.close()
+            if self._context.experiment.training.stop_at is not None:  # No final evaluation may follow.
+                self._evaluator.close()
 
     def evaluate(self, members: Sequence[int], final: bool) -> list[Evaluation]:
         episodes = max(self._context.experiment.training.eval_episodes, FEWEST_FINAL_EPISODES if final else 1)
@@ -120,7 +128,7 @@ class ControlTrainer(Trainer):
         return self._world.draw(self.agent()) if self._world else None
 
     def agent(self) -> Agent:
-        return self._last.agent if self._last else self.learner.agent()
+        return self._last.agent if self._last else self._present_agent()
 
     def _iterate_until_told(self) -> None:
         took, copying = math.inf, 0.0
@@ -153,7 +161,15 @@ class ControlTrainer(Trainer):
             self._reported = time.perf_counter()
 
     def _copy(self) -> _Copy:
-        return _Copy(self.learner.agent(), state_of_parts(self.learner.parts()))
+        return _Copy(self._present_agent(), state_of_parts(self.learner.parts()))
+
+    def _present_agent(self) -> Agent:
+        """With the statistics by which a wrapper normalises what it observes, if there is one."""
+        agent = self.learner.agent()
+        for part in self.learner.parts().values():
+            if isinstance(playing := getattr(part, "environments", part), KeepsStatistics):
+                agent.tensors |= playing.observation_statistics()
+        return agent
 
     def _restore_parts(self, saved: SavedState, is_whole: bool) -> None:
         for name, part in self.learner.parts().items():
@@ -162,7 +178,7 @@ class ControlTrainer(Trainer):
                 restore(part, own)
 
     def _load_agent(self, checkpoint: Checkpoint) -> Agent:
-        agent = Agent.load(checkpoint.path)
+        agent = Agent.load(checkpoint.path, self._context.settings.own_encoder)
         if not agent.spaces.matches(self._spaces):
             raise InputError(
                 "The observations or actions of {title} are not those that the checkpoint learnt from. Use "

@@ -45,7 +45,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         explanation="A network takes the place of Q-learning's table. "
         "It learns from random minibatches of a replay buffer, so that neighbouring steps do not dominate. "
         "Its targets come from an older copy of itself, which holds them still while it catches up.",
-        capabilities=Capabilities(learns_q_values=True, continuous_actions=False),
+        capabilities=Capabilities(learns_q_values=True, continuous_actions=False, replays=True),
     ),
     _control(
         title="REINFORCE",
@@ -88,6 +88,30 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         explanation="The policy collects a rollout, and a critic judges how much better than expected each "
         "action turned out. Several epochs of minibatches then make the better actions more likely. "
         "Clipping the probability ratio removes the gain from moving far, which makes reusing the data safe.",
+        capabilities=Capabilities(recurrent=True),
+    ),
+    _control(
+        title="SAC",
+        settings=settings.SacSettings,
+        plain="workbench.control.algorithms.sac:Sac",
+        objective="maximise E[ min<sub>i</sub> Q<sub>i</sub>(s, a) − α log π(a | s) ], &nbsp; a ~ π",
+        explanation="Two critics learn the value of continuous actions from a replay buffer. "
+        "The actor moves towards what the lower of the two values most, and is also paid for its entropy. "
+        "That payment, the temperature, is learnt, so that the policy stays as random as its target.",
+        starting_point={"task": {"env": "Pendulum-v1"}, "training": {"steps": 20_000}},
+        capabilities=Capabilities(discrete_actions=False, replays=True),
+    ),
+    _control(
+        title="TD3",
+        settings=settings.Td3Settings,
+        plain="workbench.control.algorithms.td3:Td3",
+        objective="maximise E[ Q<sub>1</sub>(s, μ(s)) ], &nbsp; Q<sub>i</sub> → r + γ min<sub>j</sub> "
+        "Q<sub>j, target</sub>(s′, μ<sub>target</sub>(s′) + ε)",
+        explanation="A deterministic actor climbs a critic that learns from a replay buffer. "
+        "The target is the lower of two critics at a slightly noisy action, which curbs overestimation. "
+        "The actor is updated less often than the critics, so that it climbs values that have settled.",
+        starting_point={"task": {"env": "Pendulum-v1"}, "training": {"steps": 20_000}},
+        capabilities=Capabilities(discrete_actions=False, replays=True),
     ),
     _control(
         title="Behaviour cloning",

@@ -28,10 +28,8 @@ def gamma() -> Any:
     )
 
 
-def hidden_sizes() -> Any:
-    return setting(
-        (64, 64), "Hidden layers", "The width of each hidden layer, such as 64, 64.", max_length=16
-    )
+def hidden_sizes(default: tuple[int, ...] = (64, 64)) -> Any:
+    return setting(default, "Hidden layers", "The width of each hidden layer, such as 64, 64.", max_length=16)
 
 
 def activation(default: Activation) -> Any:
@@ -57,6 +55,10 @@ def rollout_steps(default: int) -> Any:
 
 def minibatch_size(default: int, basic: bool = False) -> Any:
     return setting(default, "Minibatch size", "Samples in each gradient step.", basic=basic, ge=1)
+
+
+def replay_steps(default: int) -> Any:
+    return setting(default, "Rollout steps", "Environment steps between updates.", ge=1)
 
 
 def gae_lambda(default: float) -> Any:

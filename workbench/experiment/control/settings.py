@@ -2,15 +2,20 @@
 
 from typing import Literal
 
+from pydantic import field_validator
+
 from workbench.experiment.base import AlgorithmSettings
 from workbench.experiment.control import fields
 from workbench.experiment.control.fields import Activation, CriticTarget, Exploration, Layers, Schedule
 from workbench.experiment.settings import Settings, setting
+from workbench.system.translation import tr
 
 _EPSILON_GREEDY = {"exploration": ("epsilon-greedy",)}
 _BOLTZMANN = {"exploration": ("boltzmann",)}
 _CLIP = {"objective": ("clip",)}
 _PENALTY = {"objective": ("penalty",)}
+
+NETWORKS = ("auto", "mlp", "cnn", "lstm")
 
 BASELINE_STEPS, BASELINE_MINIBATCH = 8, 64
 """How REINFORCE fits a learned baseline after each update."""
@@ -23,6 +28,22 @@ class ControlSettings(AlgorithmSettings):
         "Learning-rate schedule",
         "Linear and cosine bring the learning rate down to 0 by the last step.",
     )
+    action_masks: bool = setting(
+        True,
+        "Obey action masks",
+        "Take only the actions that the environment allows, if it has action_masks() or an action_mask.",
+        only_for=lambda algorithm: algorithm.discrete_actions,
+    )
+
+    @property
+    def scales_actions(self) -> bool:
+        """Whether the agent's -1 and 1 stand for the bounds of a continuous action."""
+        return False
+
+    @property
+    def own_encoder(self) -> str:
+        """The user's `file.py:Class`, or empty."""
+        return ""
 
 
 class ExplorationSettings(Settings):
@@ -69,12 +90,40 @@ class QLearningSettings(ExplorationSettings, ControlSettings):
 
 
 class NetworkSettings(ControlSettings):
+    network: str = setting(
+        "auto",
+        "Network",
+        "What reads the observation before the hidden layers: mlp (nothing), cnn, lstm (PPO only), or "
+        "file.py:Class for your own torch.nn.Module. Auto gives each image a CNN.",
+        picker="network",
+    )
     hidden_sizes: Layers = fields.hidden_sizes()
     activation: Activation = fields.activation("tanh")
     normalise_observations: bool = setting(
         False, "Normalise observations", "Rescale each input by its running mean and deviation."
     )
     max_gradient_norm: float = fields.max_gradient_norm(0.5)
+
+    @field_validator("network")
+    @classmethod
+    def _name_a_network(cls, network: str) -> str:
+        if (name := network.strip()).lower() in NETWORKS:
+            return name.lower()
+        module, _, class_name = name.rpartition(":")
+        if not (module and class_name.isidentifier()):
+            raise ValueError(
+                tr("'{name}' is not a network. Use auto, mlp, cnn, lstm or file.py:Class.", name=name)
+            )
+        return name
+
+    @property
+    def own_encoder(self) -> str:
+        return "" if self.network in NETWORKS else self.network
+
+    @property
+    def memory_size(self) -> int:
+        """The width of its LSTM, or 0."""
+        return 0
 
     def samples_per_step(self) -> int:
         """About how many samples one gradient step reads."""
@@ -90,12 +139,8 @@ class RewardLearnerSettings(NetworkSettings):
     )
 
 
-class DqnSettings(ExplorationSettings, RewardLearnerSettings):
-    name: Literal["dqn"] = "dqn"
-    learning_rate: float = fields.learning_rate(1e-4)
+class ReplaySettings(RewardLearnerSettings):
     activation: Activation = fields.activation("relu")
-    max_gradient_norm: float = fields.max_gradient_norm(10.0)
-    exploration_fraction: float = fields.exploration_fraction(0.1)
     buffer_size: int = setting(
         1_000_000,
         "Replay buffer size",
@@ -103,6 +148,22 @@ class DqnSettings(ExplorationSettings, RewardLearnerSettings):
         basic=True,
         ge=1,
     )
+    learning_starts: int = setting(100, "Warm-up steps", "Random steps before the first update.", ge=0)
+    rollout_steps: int = fields.replay_steps(1)
+    gradient_steps: int = setting(1, "Gradient steps", "Minibatches in each update.", ge=1)
+    minibatch_size: int = fields.minibatch_size(256)
+
+    def samples_per_step(self) -> int:
+        return self.minibatch_size
+
+
+class DqnSettings(ExplorationSettings, ReplaySettings):
+    name: Literal["dqn"] = "dqn"
+    learning_rate: float = fields.learning_rate(1e-4)
+    max_gradient_norm: float = fields.max_gradient_norm(10.0)
+    exploration_fraction: float = fields.exploration_fraction(0.1)
+    rollout_steps: int = fields.replay_steps(4)
+    minibatch_size: int = fields.minibatch_size(32)
     target_update_every: int = setting(
         10_000,
         "Target update interval",
@@ -113,19 +174,77 @@ class DqnSettings(ExplorationSettings, RewardLearnerSettings):
     double: bool = setting(
         False, "Double DQN", "The learning network picks the next action and the target network values it."
     )
-    learning_starts: int = setting(100, "Warm-up steps", "Random steps before the first update.", ge=0)
-    rollout_steps: int = setting(4, "Rollout steps", "Environment steps between updates.", ge=1)
-    gradient_steps: int = setting(1, "Gradient steps", "Minibatches in each update.", ge=1)
-    minibatch_size: int = fields.minibatch_size(32)
 
-    def samples_per_step(self) -> int:
-        return self.minibatch_size
+
+class TwinCriticSettings(ReplaySettings):
+    max_gradient_norm: float = fields.max_gradient_norm(0.0)
+    tau: float = setting(
+        0.005,
+        "Target update rate (τ)",
+        "The share of the way that a target network moves towards the learning one at each update.",
+        gt=0,
+        le=1,
+    )
+
+    @property
+    def scales_actions(self) -> bool:
+        return True
+
+
+class SacSettings(TwinCriticSettings):
+    name: Literal["sac"] = "sac"
+    hidden_sizes: Layers = fields.hidden_sizes((256, 256))
+    initial_temperature: float = setting(
+        1.0, "Initial temperature (α)", "The reward for a nat of entropy at the start.", basic=True, gt=0
+    )
+    learn_temperature: bool = setting(
+        True, "Learn the temperature", "Move α so that the entropy stays near its target.", basic=True
+    )
+    target_entropy: float | None = setting(
+        None,
+        "Target entropy",
+        "In nats, for actions from -1 to 1. Left empty, it is minus the number of actions.",
+        when={"learn_temperature": (True,)},
+    )
+
+
+class Td3Settings(TwinCriticSettings):
+    name: Literal["td3"] = "td3"
+    learning_rate: float = fields.learning_rate(1e-3)
+    hidden_sizes: Layers = fields.hidden_sizes((400, 300))
+    exploration_noise: float = setting(
+        0.1,
+        "Exploration noise",
+        "The standard deviation of the noise on each action in training, for actions from -1 to 1.",
+        basic=True,
+        gt=0,
+    )
+    policy_delay: int = setting(
+        2, "Policy delay", "Critic updates for each update of the actor.", basic=True, ge=1
+    )
+    target_noise: float = setting(
+        0.2,
+        "Target noise",
+        "The standard deviation of the noise on the next action in a critic's target.",
+        ge=0,
+    )
+    target_noise_clip: float = setting(0.5, "Target noise clip", "The most that this noise can be.", ge=0)
 
 
 class PolicySettings(NetworkSettings):
     initial_spread: float = setting(
         1.0, "Initial std", "The standard deviation that continuous actions start with.", gt=0
     )
+    scale_actions: bool = setting(
+        True,
+        "Scale actions",
+        "The network acts from -1 to 1, which is mapped onto each continuous action's bounds. The initial "
+        "std is in those units too.",
+    )
+
+    @property
+    def scales_actions(self) -> bool:
+        return self.scale_actions
 
 
 class ReinforceSettings(PolicySettings, RewardLearnerSettings):
@@ -243,6 +362,18 @@ class ProximalSettings(ActorCriticSettings):
 
 class PpoSettings(ProximalSettings):
     name: Literal["ppo"] = "ppo"
+    lstm_size: int = setting(
+        64,
+        "LSTM size",
+        "The width of the actor's LSTM and of the critic's.",
+        when={"network": ("lstm",)},
+        ge=1,
+        le=8192,
+    )
+
+    @property
+    def memory_size(self) -> int:
+        return self.lstm_size if self.network == "lstm" else 0
 
 
 class ImitationSettings(Settings):

@@ -11,6 +11,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from workbench.data.starter.sets import BLANK_MODELS, STARTER_SETS
+from workbench.experiment.control.settings import NETWORKS
 from workbench.experiment.control.wrappers import COMMON_WRAPPERS
 from workbench.experiment.settings import CODE_PICKERS, Description, Picker
 from workbench.jobs.remote.ssh.addresses import Address, list_hosts
@@ -69,6 +70,8 @@ class Sources(QObject):
                 return {name: name for name in self._environments}
             case "wrapper":
                 return {name: name for name in COMMON_WRAPPERS}
+            case "network":
+                return {name: name for name in NETWORKS}
             case "device":
                 host = self._hosts.get(self._host or "")
                 devices = host.devices if host else self.devices

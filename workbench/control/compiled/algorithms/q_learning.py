@@ -118,11 +118,11 @@ class QLearning:
 
     def table_of(self, states: Array, values: Array, spare: int) -> Table:
         """It holds these rows, with room for more than `spare` others."""
-        size, parts = 2 << (len(states) + spare).bit_length(), self.setup.spaces.observations.parts
+        size, observations = 2 << (len(states) + spare).bit_length(), self.setup.spaces.observations
         table = Table(
-            is_discrete=np.array([part.categories > 0 for part in parts for _ in range(part.size)]),
+            is_discrete=np.array([bool(each) for each in observations.ranges]),
             edges=np.array(self.layout.bins.edges, order="C"),
-            states=np.zeros((size, self.setup.spaces.observations.columns), np.int64),
+            states=np.zeros((size, observations.numbers), np.int64),
             values=np.full((size, len(self.layout.choices)), self.settings.initial_value, float),
             used=np.zeros(1, np.int64),
             slots=np.full(2 * size, -1, np.int64),

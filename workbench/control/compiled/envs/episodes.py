@@ -15,7 +15,7 @@ from workbench.runs.metrics.log import Metrics
 class TwinEpisodes:
     def __init__(self, setup: Setup, twin: Twin, envs: int) -> None:
         self._setup, self._twin, self.table = setup, twin, twin.table
-        self._copies = twin.copies(first_seeds(setup, envs))
+        self._copies = twin.copies(first_seeds(setup, envs), setup.spaces)
         self.finished = np.zeros(3)
         """What `stepping.finish` adds up."""
 

@@ -30,15 +30,15 @@ class TwinEvaluator(Evaluator):
 
     def _play_together(self, agent: Agent, starts: list[int]) -> list[Played]:
         twin, last = self._twin, blank_outcomes(len(starts))
-        copies, playing = twin.copies(starts), np.arange(len(starts), dtype=np.int64)
+        copies, playing = twin.copies(starts, agent.spaces), np.arange(len(starts), dtype=np.int64)
         while len(playing):
             twin.step(copies, playing, agent.act(copies.observations[playing]), last)
             playing = playing[~last.ended[playing]]
-        played = []
+        played: list[Played] = []
         for index in range(len(starts)):
             if copies.kind == TABLE:
                 world: Any = twin.original.unwrapped
                 world.s = int(copies.states[index, 0])
             success = succeeded(twin.original, bool(last.terminated[index]), float(last.rewards[index]), {})
-            played.append((float(copies.returns[index]), int(copies.lengths[index]), success))
+            played.append((float(copies.returns[index]), int(copies.lengths[index]), success, {}))
         return played

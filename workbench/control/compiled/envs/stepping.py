@@ -42,6 +42,10 @@ class Copies(NamedTuple):
 
     kind: int
     time_limit: int
+    action_unit: float
+    """What the agent's continuous action is multiplied by."""
+    masks: Floats2
+    """Each state's action mask, which follows its observation. It has no columns where none is used."""
     states: Doubles2
     observations: Floats2
     generators: Words2
@@ -59,8 +63,11 @@ def _observe(copies: Copies, index: int) -> None:
     angles = 2 if copies.kind == ACROBOT else 1 if copies.kind == PENDULUM else 0
     for at in range(angles):
         observation[2 * at], observation[2 * at + 1] = cos(state[at]), sin(state[at])
-    for at in range(2 * angles, len(observation)):
+    numbers = len(observation) - copies.masks.shape[1]
+    for at in range(2 * angles, numbers):
         observation[at] = state[at - angles]
+    for at in range(numbers, len(observation)):
+        observation[at] = copies.masks[int(state[0]), at - numbers]
 
 
 @inner
@@ -101,7 +108,7 @@ def step(copies: Copies, table: Transitions, index: int, action: float) -> tuple
     elif copies.kind == ACROBOT:
         reward, terminated = physics.acrobot(state, action)
     elif copies.kind == PENDULUM:
-        reward, terminated = physics.pendulum(state, action)
+        reward, terminated = physics.pendulum(state, copies.action_unit * action)
     elif copies.kind == MOUNTAIN_CAR:
         reward, terminated = physics.mountain_car(state, action)
     else:

@@ -1,6 +1,7 @@
 """Which tasks have a compiled twin, and the arrays that hold its copies."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
@@ -35,7 +36,7 @@ class Twin:
     """An environment that the kernels can step. It gives the same numbers as Gymnasium's from a seed."""
 
     def __init__(self, task: ControlTask, original: gym.Env) -> None:
-        self.original, self.spaces = original, Spaces.of(original)
+        self.original = original
         self._kind, self._time_limit = _KINDS[find_spec(task.env).id], episode_limit(original)
         self.table = _transitions(original.unwrapped if self._kind == stepping.TABLE else None)
 
@@ -51,14 +52,16 @@ class Twin:
         original.close()  # Only its spaces and its table are read.
         return cls(task, original) if built_in_name(original) else None
 
-    def copies(self, seeds: Sequence[int]) -> Copies:
-        """One for each seed, as after `reset(seed=seed)`."""
+    def copies(self, seeds: Sequence[int], spaces: Spaces) -> Copies:
+        """One for each seed, as after `reset(seed=seed)`, for an agent with these spaces."""
         count = len(seeds)
         copies = Copies(
             kind=self._kind,
             time_limit=min(self._time_limit, 2**62),
+            action_unit=float(spaces.actions.scale[1][0]) if spaces.actions.scaled else 1.0,
+            masks=self._masks if spaces.observations.mask else np.zeros((0, 0), np.float32),
             states=np.zeros((count, 4)),
-            observations=np.zeros((count, self.spaces.observations.columns), np.float32),
+            observations=np.zeros((count, spaces.observations.columns), np.float32),
             generators=np.array([pcg_words(dict(np.random.PCG64(seed).state)) for seed in seeds]),
             beginnings=np.zeros((count, 4), np.uint64),
             returns=np.zeros(count),
@@ -68,6 +71,12 @@ class Twin:
         for index in range(count):
             stepping.reset(copies, self.table, index)
         return copies
+
+    @cached_property
+    def _masks(self) -> Array:
+        """Only Taxi has any."""
+        taxi: Any = self.original.unwrapped
+        return np.array([taxi.action_mask(state) for state in range(len(taxi.P))], np.float32)
 
     def step(self, copies: Copies, indices: Array, actions: Array, last: Outcomes) -> None:
         """One step in each of these copies."""

@@ -23,6 +23,7 @@ METRICS = (
     ),
     Metric("exploration/epsilon", "Epsilon", "The chance of a random action."),
     Metric("exploration/temperature", "Temperature", "What Q-values are divided by before the softmax."),
+    Metric("policy/temperature", "Temperature (α)", "What SAC pays its policy for a nat of entropy."),
     Metric(
         "policy/step_fraction",
         "Step taken",

@@ -1,0 +1,1 @@
+"""Writing a policy so that it runs without RL Workbench."""
