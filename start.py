@@ -201,6 +201,10 @@ def install_workbench(for_tests: bool) -> None:
         return
     say(f"The versions in {LOCK.name} did not install here, so the newest that fit are tried")
     if not install(*project):
+        if os.name == "nt":
+            say(
+                "If pip cannot find a file with a long name, move this folder nearer to the top of its drive."
+            )
         sys.exit("The installation failed; pip's message is above. Run this again to go on from here.")
 
 

@@ -5,6 +5,7 @@
 
 import random
 import shutil
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -19,6 +20,7 @@ from workbench.data.starter.sets import BLANK_MODELS
 from workbench.data.starter.task import BlankModel
 from workbench.data.starter_world import answer, questions
 from workbench.models.sources import STARTER, Announce
+from workbench.system.atomic import when_free
 from workbench.system.translation import marked
 
 _END, _PAD = "<|end|>", "<|pad|>"
@@ -43,7 +45,7 @@ def build_starter(folder: Path, announce: Announce, name: str = STARTER) -> None
                             _write_blank(draft, blank)
                         else:
                             _train(draft, announce)
-                    draft.rename(folder)
+                    when_free(partial(draft.rename, folder))
         except Timeout:
             announce("Waiting for another run to train the starter model", None)
 

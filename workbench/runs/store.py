@@ -14,11 +14,13 @@ from workbench.runs.following import stamp
 from workbench.runs.links import Links, run_folders, subfolders
 from workbench.runs.record import ACTIVE, Labels, Record
 from workbench.runs.run import LABELS_FILE, RECORD_FILE, Run
+from workbench.system.atomic import when_free
 from workbench.system.errors import InputError, suggest, writing
 from workbench.system.locations import runs_folder
 from workbench.system.translation import tr
 
 TRASH_DAYS = 30
+_SECONDS_TO_BE_READ = 2
 
 
 @dataclass(frozen=True)
@@ -159,7 +161,7 @@ class RunStore:
             raise InputError("Run {id} is still training. Stop it before you delete it.", id=run.id)
         self._trash.mkdir(exist_ok=True)
         shutil.rmtree(self._trash / run.id, ignore_errors=True)
-        run.path.rename(self._trash / run.id).touch()
+        when_free(lambda: run.path.rename(self._trash / run.id), _SECONDS_TO_BE_READ).touch()
 
     def restore(self, run: Run) -> None:
         if self.is_linked(run):

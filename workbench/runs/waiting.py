@@ -10,7 +10,7 @@ import psutil
 from pydantic import BaseModel
 
 from workbench.runs.files.small_files import read_small
-from workbench.system.atomic import replace_file
+from workbench.system.atomic import remove_file, replace_file
 
 _FILE = "waiting"
 
@@ -41,7 +41,7 @@ def mark_waiting(run_folder: Path, process: ProcessId | None = None) -> None:
 
 
 def clear_waiting(run_folder: Path) -> None:
-    (run_folder / _FILE).unlink(missing_ok=True)
+    remove_file(run_folder / _FILE)
 
 
 def is_waiting(run_folder: Path) -> bool:

@@ -4,10 +4,16 @@ import os
 import secrets
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
-_ATTEMPTS = 20
+Result = TypeVar("Result")
+
+_OPEN_FILES_ARE_LOCKED = sys.platform == "win32"
+_SECONDS_FOR_A_SCANNER = 10.0
+_FIRST_WAIT, _LONGEST_WAIT = 0.005, 0.25
 
 
 def replace_file(path: Path, content: bytes, durable: bool = True) -> None:
@@ -17,11 +23,33 @@ def replace_file(path: Path, content: bytes, durable: bool = True) -> None:
         draft.write_bytes(content)
         if durable:
             sync(draft)
-        _rename(draft, path)
+        when_free(lambda: draft.replace(path))
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
     if durable:
         sync(path.parent)
+
+
+def when_free(act: Callable[[], Result], seconds: float = _SECONDS_FOR_A_SCANNER) -> Result:
+    """Do something to a file or folder, and on Windows try again for as long as it is refused.
+
+    There, nothing can be renamed or removed while a reader, such as a virus scanner, has it or a part open.
+    """
+    deadline, wait = time.monotonic() + seconds, _FIRST_WAIT
+    while True:
+        try:
+            return act()
+        except PermissionError:
+            if not _OPEN_FILES_ARE_LOCKED or time.monotonic() >= deadline:
+                raise
+        time.sleep(wait)
+        wait = min(2 * wait, _LONGEST_WAIT)
+
+
+def remove_file(path: Path) -> None:
+    """If it is there."""
+    when_free(lambda: path.unlink(missing_ok=True))
 
 
 def sync(path: Path) -> None:
@@ -31,7 +59,7 @@ def sync(path: Path) -> None:
         with suppress(OSError):
             _sync(os.open(path, os.O_RDONLY))
     else:
-        _sync(os.open(path, os.O_RDWR))
+        _sync(when_free(lambda: os.open(path, os.O_RDWR)))
 
 
 def _sync(descriptor: int) -> None:
@@ -44,15 +72,3 @@ def _sync(descriptor: int) -> None:
                 fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
     finally:
         os.close(descriptor)
-
-
-def _rename(draft: Path, path: Path) -> None:
-    for attempt in range(1, _ATTEMPTS + 1):
-        try:
-            draft.replace(path)
-            return
-        except PermissionError:
-            # Windows refuses for as long as a reader has the old file open.
-            if os.name != "nt" or attempt == _ATTEMPTS:
-                raise
-            time.sleep(0.01)

@@ -8,11 +8,21 @@ import time
 import traceback
 from pkgutil import resolve_name
 
-from workbench.system.processes import Failure, Message, channel_to_parent, describe_error, send_to_parent
+from workbench.system.processes import (
+    Failure,
+    Message,
+    allow_many_open_files,
+    channel_to_parent,
+    describe_error,
+    open_missing_streams,
+    send_to_parent,
+)
 
 if __name__ == "__main__":
     # At Python's own threshold, collecting garbage takes a third of the time of importing transformers.
     gc.set_threshold(10_000)
+    open_missing_streams()
+    allow_many_open_files()
     _, mode, target, *arguments = sys.argv
     if mode == "attached":
         channel_to_parent()  # Before the target is imported, because an import may print.

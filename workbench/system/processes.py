@@ -27,6 +27,7 @@ Variables = Mapping[str, str | None]
 """Changes to a child's environment. None removes a variable."""
 
 _PARENT_VARIABLE = "WORKBENCH_PARENT"
+_OPEN_FILES = 4096
 LIBRARY_ENVIRONMENT = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     # Or transformers, on a GPU, fetches code from the hub and runs it without asking.
@@ -127,6 +128,27 @@ def read_messages(stream: IO[bytes]) -> Iterator[Message]:
             yield pickle.loads(read_frame(stream))
 
 
+def open_missing_streams() -> None:
+    """A program that Windows starts without a console has none, and nor do its children."""
+    for descriptor, name in enumerate(("stdin", "stdout", "stderr")):
+        if getattr(sys, name) is None:
+            nowhere = Path(os.devnull).open("w" if descriptor else "r", encoding="utf-8")  # noqa: SIM115
+            os.dup2(nowhere.fileno(), descriptor)
+            os.set_inheritable(descriptor, True)
+            setattr(sys, name, nowhere)
+
+
+def allow_many_open_files() -> None:
+    """A job holds two for each of its runs, and macOS allows 256 unless it is asked for more."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < _OPEN_FILES:
+            allowed = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+
+
 @cache
 def channel_to_parent() -> IO[bytes]:
     """An attached child's standard output. From the first call on, what it prints goes to standard error."""
@@ -183,7 +205,16 @@ def describe_error(error: BaseException) -> str:
 
 def kill_descendants(spared: int | None = None) -> None:
     """Of this process."""
-    _kill([child for child in psutil.Process().children(recursive=True) if child.pid != spared])
+    # On Windows the spared process is a launcher, and its own child does the work.
+    _kill(
+        [each for each in psutil.Process().children(recursive=True) if not _is_or_is_child_of(each, spared)]
+    )
+
+
+def _is_or_is_child_of(process: psutil.Process, number: int | None) -> bool:
+    with suppress(psutil.Error):
+        return number in (process.pid, process.ppid())
+    return False
 
 
 def kill_tree(number: int) -> None:

@@ -3,9 +3,11 @@
 import os
 import shutil
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from workbench.runs.run import Run
+from workbench.system.atomic import when_free
 from workbench.system.errors import InputError, writing
 from workbench.training.export_forms import EXPORT_FORMS, ExportForm
 from workbench.training.model_card import model_card
@@ -64,7 +66,7 @@ def _publish(staging: Path, folder: Path) -> None:
     if any(os.path.lexists(folder / path.name) for path in staging.iterdir()):
         raise _occupied(folder)  # since the export began
     for path in list(staging.iterdir()):
-        path.rename(folder / path.name)
+        when_free(partial(path.rename, folder / path.name))
 
 
 def _occupied(folder: Path) -> InputError:

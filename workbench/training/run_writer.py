@@ -14,7 +14,7 @@ from workbench.runs.owner import Owner
 from workbench.runs.record import ACTIVE, Period, Status
 from workbench.runs.run import RECORD_FILE, Run
 from workbench.runs.waiting import ProcessId, clear_waiting, mark_waiting
-from workbench.system.atomic import replace_file
+from workbench.system.atomic import remove_file, replace_file, when_free
 from workbench.system.errors import InputError
 from workbench.system.secrets import hide_tokens
 from workbench.system.translation import tr
@@ -144,7 +144,7 @@ class RunWriter:
             try:
                 self.sync()
                 self.run.write_record(self.record)
-                self.run.spare_record_file.unlink(missing_ok=True)
+                remove_file(self.run.spare_record_file)
             except OSError:
                 self._write_over_the_spare()
             self._close()
@@ -172,7 +172,7 @@ class RunWriter:
             with self.run.spare_record_file.open("r+b") as file:
                 file.write(self.record.model_dump_json().encode())
                 file.truncate()
-            self.run.spare_record_file.replace(self.run.path / RECORD_FILE)
+            when_free(lambda: self.run.spare_record_file.replace(self.run.path / RECORD_FILE))
 
     def _close(self) -> None:
         self._is_closed = True

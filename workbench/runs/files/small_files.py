@@ -8,11 +8,13 @@ from typing import Any
 
 import orjson
 
+from workbench.system.atomic import when_free
 from workbench.system.nesting import is_deeper_than
 from workbench.system.translation import tr
 
 LARGEST = 8 * 2**20
 DEEPEST = 32
+_SECONDS_TO_BE_REPLACED = 0.2
 
 
 def read_small(path: Path, largest: int = LARGEST) -> bytes:
@@ -22,7 +24,7 @@ def read_small(path: Path, largest: int = LARGEST) -> bytes:
         raise OSError(errno.EINVAL, tr("it is not an ordinary file"))
     if status.st_size > largest:
         raise OSError(errno.EFBIG, tr("it is larger than {megabytes} MB", megabytes=largest // 2**20))
-    return path.read_bytes()
+    return when_free(path.read_bytes, _SECONDS_TO_BE_REPLACED)
 
 
 def read_table(path: Path) -> dict[str, Any]:

@@ -125,7 +125,7 @@ def start_followers(context: Context, processes: int, give_up: GiveUp) -> Iterat
     """
     device_type = shared_device_type(context.experiment.training.device, processes)
     over = threading.Event()
-    with tempfile.TemporaryDirectory() as name, _share_of_this_machine(processes):
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, _share_of_this_machine(processes):
         rendezvous_file, group = Path(name, "rendezvous"), None
         followers: list[AttachedChild] = []
         try:
