@@ -5,6 +5,7 @@ import json
 import re
 import threading
 from contextlib import suppress
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -18,14 +19,23 @@ COMMIT = "a" * 40
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.server.requests.append(self.path)
+        self.server.requests.append(f"{self.command} {self.path}")
         name, rest = re.match(r"(?:/api/models)?/([^/]+/[^/?]+)([^?]*)", self.path).groups()
         if name not in REPOSITORIES:
             self.send_error(404)
             return
+        if refusal := self.server.refusal(self.command, rest):
+            status, headers = refusal
+            self.send_response(status)
+            for header, value in (headers | {"Content-Length": "0"}).items():
+                self.send_header(header, value)
+            self.end_headers()
+            return
         files = REPOSITORIES[name]
         if rest.startswith("/resolve"):
-            body = files[rest.rpartition("/")[2]]
+            if (body := files.get(rest.rpartition("/")[2])) is None:
+                self.send_error(404)
+                return
         elif rest.startswith("/tree"):
             entries = [
                 {"type": "file", "path": path, "size": len(data), "oid": _etag(data)}
@@ -66,7 +76,10 @@ def _etag(data):
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
-    """Clear `hub.may_finish` to stall the weights half-way, or set `hub.hangs_up` to cut them off."""
+    """Clear `hub.may_finish` to stall the weights half-way, or set `hub.hangs_up` to cut them off.
+
+    `hub.refusal(method, path)` may give a status and headers to answer with.
+    """
     import huggingface_hub
     from huggingface_hub import constants
 
@@ -74,6 +87,7 @@ def hub(tmp_path, monkeypatch):
     server.requests, server.may_finish = [], threading.Event()
     server.may_finish.set()
     server.hangs_up = False
+    server.refusal = lambda method, path: None
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     address, cache = f"http://127.0.0.1:{server.server_port}", str(tmp_path / "hub")
     settings = {"HF_ENDPOINT": address, "HF_HUB_CACHE": cache, "NO_PROXY": "127.0.0.1", "HF_HUB_OFFLINE": "0"}
@@ -81,6 +95,8 @@ def hub(tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
     monkeypatch.setattr(constants, "HF_HUB_CACHE", cache)
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_url", partial(huggingface_hub.hf_hub_url, endpoint=address))
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
     client = huggingface_hub.HfApi(address, token=False)
     for function in ("list_repo_tree", "hf_hub_download"):
         monkeypatch.setattr(huggingface_hub, function, getattr(client, function))

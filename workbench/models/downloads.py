@@ -6,23 +6,28 @@ code only by `fetch_code`.
 """
 
 import json
+import math
 import subprocess
+import time
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from http import HTTPStatus
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 from workbench.system.errors import InputError
-from workbench.system.processes import AttachedChild, exit_with_parent
+from workbench.system.processes import AttachedChild, Message, exit_with_parent, send_to_parent
 
 _WANTED = (".json", ".txt", ".model", ".jinja", ".tiktoken", ".safetensors")
 _TOKENIZERS = ("tokenizer.json", "vocab.json", "vocab.txt", "tokenizer.model", "spiece.model", "spm.model")
 _POLL_SECONDS = 0.1
 _FILES_AT_ONCE = 8
+_SHORTEST_WAIT, _LONGEST_WAIT = 1.0, 90.0
 
 
 class DownloadCancelled(Exception):
@@ -48,7 +53,7 @@ def _repository(hub_id: str) -> Path:
 def cached_model(hub_id: str) -> Path | None:
     """The model's folder if all that loading needs is in the cache. Uses no network."""
     try:
-        revision = (_repository(hub_id) / "refs" / "main").read_text().strip()
+        revision = (_repository(hub_id) / "refs" / "main").read_text("ascii").strip()
     except (OSError, ValueError):
         return None
     folder = _repository(hub_id) / "snapshots" / revision
@@ -63,11 +68,17 @@ def cached_model(hub_id: str) -> Path | None:
     return folder if complete and any((folder / name).exists() for name in _TOKENIZERS) else None
 
 
-def hub_files(hub_id: str, setting: str = "task.model") -> dict[str, int]:
-    """The files that `fetch_model` would download, and their sizes in bytes."""
+def hub_files(
+    hub_id: str, setting: str = "task.model", waiting: Callable[[], None] = lambda: None
+) -> dict[str, int]:
+    """The files that `fetch_model` would download, and their sizes in bytes.
+
+    `waiting` is called ten times a second while the hub is too busy to answer. It may raise.
+    """
     from huggingface_hub import RepoFile, list_repo_tree
 
     with explained_hub_errors(hub_id, setting):
+        _await_access(hub_id, waiting)
         sizes = {entry.path: entry.size for entry in list_repo_tree(hub_id) if isinstance(entry, RepoFile)}
     # Some repositories hold the same weights twice, once as `consolidated.safetensors`.
     files = {n: size for n, size in sizes.items() if n.endswith(_WANTED) and not n.startswith("consolidated")}
@@ -81,6 +92,46 @@ def hub_files(hub_id: str, setting: str = "task.model") -> dict[str, int]:
     return files
 
 
+def _await_access(hub_id: str, waiting: Callable[[], None]) -> None:
+    """Ask about one file, since a gated model lists its files to anyone.
+
+    After "too many requests", it asks again when the hub says to, unless that is too far off.
+    """
+    from huggingface_hub import errors, get_hf_file_metadata, hf_hub_url
+
+    waited = 0.0
+    while True:
+        try:
+            get_hf_file_metadata(hf_hub_url(hub_id, "config.json"))
+            return
+        except errors.GatedRepoError:
+            raise
+        except errors.HfHubHTTPError as error:
+            if error.response.status_code != HTTPStatus.TOO_MANY_REQUESTS:
+                return  # An adapter has no such file. The list of files tells the rest.
+            if waited + (wait := max(_seconds_to_wait(error), _SHORTEST_WAIT, waited / 2)) > _LONGEST_WAIT:
+                raise
+        waited, until = waited + wait, time.monotonic() + wait
+        while time.monotonic() < until:
+            waiting()
+            time.sleep(_POLL_SECONDS)
+
+
+def _response(error: BaseException) -> Any:
+    """The hub's reply. A download hides it behind an error about the cache."""
+    own = getattr(error, "response", None)
+    return getattr(error.__cause__, "response", None) if own is None else own
+
+
+def _seconds_to_wait(error: BaseException) -> int:
+    from huggingface_hub.utils import parse_ratelimit_headers
+
+    headers = _response(error).headers
+    if (limit := parse_ratelimit_headers(headers)) and not limit.remaining:
+        return limit.reset_in_seconds
+    return int(after) if (after := headers.get("Retry-After", "")).isdecimal() else 0
+
+
 @contextmanager
 def explained_hub_errors(hub_id: str, setting: str) -> Iterator[None]:
     from huggingface_hub import errors
@@ -89,7 +140,8 @@ def explained_hub_errors(hub_id: str, setting: str) -> Iterator[None]:
         yield
     except errors.GatedRepoError:
         raise InputError(
-            "The model '{hub_id}' is gated. Accept its terms on its hub page, then run `hf auth login`.",
+            "The model '{hub_id}' is gated. Accept its licence at huggingface.co/{hub_id}, and log in with "
+            "`hf auth login`.",
             setting,
             hub_id=hub_id,
         ) from None
@@ -98,7 +150,16 @@ def explained_hub_errors(hub_id: str, setting: str) -> Iterator[None]:
             "'{hub_id}' is not a folder, a run or a hub id such as owner/name.", setting, hub_id=hub_id
         ) from None
     except (errors.HTTPError, OSError) as error:
-        if getattr(getattr(error, "response", None), "status_code", None) in (401, 403, 404):
+        status = getattr(_response(error), "status_code", None)
+        if status == HTTPStatus.TOO_MANY_REQUESTS:
+            raise InputError(
+                "The hub has had too many requests from this address, so '{hub_id}' cannot be fetched now. "
+                "Wait {minutes} min and try again. Logging in with `hf auth login` raises the limit.",
+                setting,
+                hub_id=hub_id,
+                minutes=math.ceil(_seconds_to_wait(error) / 60) or 5,
+            ) from None
+        if status in (401, 403, 404):
             raise InputError(
                 "There is no model '{hub_id}' on this computer or on the Hugging Face hub. "
                 "Check the spelling, or run `hf auth login` if it is private.",
@@ -125,7 +186,14 @@ def fetch_model(
     """
     if folder := cached_model(hub_id):
         return folder
-    files = hub_files(hub_id, setting)
+
+    def waiting() -> None:
+        if cancelled and cancelled():
+            raise DownloadCancelled(hub_id)
+        if report:
+            report(DownloadProgress(0, 0))
+
+    files = hub_files(hub_id, setting, waiting)
     total, abandoned = sum(files.values()), set(_partial_files(hub_id))
     child = AttachedChild(f"{__name__}:download", hub_id, *files, quiet=True)
     try:
@@ -140,11 +208,14 @@ def fetch_model(
         if child.process.poll() is None:
             _discard_partial_files(child.process.pid, child.kill)
     if child.process.returncode:
+        failure = child.failure()
+        if refusal := child.received.get("refused"):
+            raise InputError(refusal, setting)
         raise InputError(
             "The download of '{hub_id}' failed. {cause} Check the connection and the disk, then try again.",
             setting,
             hub_id=hub_id,
-            cause=failure.cause if (failure := child.failure()) else "",
+            cause=failure.cause if failure else "",
         )
     if folder := cached_model(hub_id):
         return folder
@@ -210,4 +281,6 @@ def download(hub_id: str, *files: str) -> None:
     except InputError as error:
         if isinstance(cause := error.__cause__, OSError) and cause.strerror:
             raise InputError("{cause}.", cause=cause.strerror) from None
+        if cause is None:  # The hub refused it, so neither the connection nor the disk is to blame.
+            send_to_parent(Message("refused", error.problems[0].message))
         raise

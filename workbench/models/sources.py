@@ -21,6 +21,7 @@ from workbench.runs.run import Run
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
 from workbench.system.locations import cache_folder
+from workbench.system.translation import marked
 
 STARTER = "starter"
 STARTERS = (STARTER, *BLANK_MODELS)
@@ -28,6 +29,7 @@ ADAPTER_CONFIG = "adapter_config.json"
 EXPORTED_BASE = "./base"
 """How an exported adapter names the base model that it brings with it."""
 _ORIGIN = "origin.json"
+_HUB_IS_BUSY = marked("Waiting for the hub, which has had too many requests")
 _PRECISIONS = {"F32": "float32", "BF16": "bfloat16", "F16": "float16"}
 
 Announce = Callable[[str, float | None], None]
@@ -114,7 +116,7 @@ class Locator:
             if record.kind == "language" and record.status in ACTIVE:
                 return None
         elif _is_hub_id(name) and not cached_model(name):
-            hub_files(name, self.setting)
+            hub_files(name, self.setting, lambda: self.announce(_HUB_IS_BUSY, None))
             return None
         return self.find(name, checkpoint)
 
