@@ -16,7 +16,20 @@ if TYPE_CHECKING:
 
 # Each is a module of `workbench.commands` with `configure(parser)`, `execute(arguments)` and a docstring.
 COMMANDS = (
-    *("presets", "new", "run", "lesson", "pause", "stop", "resume", "fork", "sweep", "queue", "metrics"),
+    *(
+        "presets",
+        "new",
+        "check",
+        "run",
+        "lesson",
+        "pause",
+        "stop",
+        "resume",
+        "fork",
+        "sweep",
+        "queue",
+        "metrics",
+    ),
     *(
         "evaluate",
         "diagnose",
@@ -28,6 +41,7 @@ COMMANDS = (
         "score",
         "sandbox",
         "doctor",
+        "hosts",
         "shortcut",
     ),
 )

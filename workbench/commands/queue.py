@@ -38,7 +38,7 @@ def configure(parser: ArgumentParser) -> None:
     cancel.add_argument(
         "--force", action="store_true", help="end it at once, without saving, even if it hangs"
     )
-    start = actions.add_parser("start", help="train a waiting job here and at once")
+    start = actions.add_parser("start", help="train a waiting job at once, here or on its host")
     start.add_argument("id", metavar="ID", help=_ID)
     limit = actions.add_parser("limit", help="say how much of this machine the queue may fill")
     for option in ("--cores", "--gpus"):

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from workbench.commands.terminal.consent import add_trust, with_consent
 from workbench.commands.terminal.following import follow_job, print_results
 from workbench.commands.terminal.options import add_changes, add_json, add_runs, changes_of, named_runs, say
+from workbench.commands.terminal.steering import reach_hosts
 from workbench.jobs.resuming import left_to_train, other_seeds, prepare_resume
 from workbench.jobs.stopping import give_command
 from workbench.jobs.supervisor import Job
@@ -35,6 +36,7 @@ def execute(arguments: Namespace) -> int:
         if changes:
             raise InputError("Run {id} is paused. To change its settings, stop it first.", id=paused[0].id)
         give_command(paused, "run")
+        reach_hosts(paused)
         say(f"Continuing {', '.join(run.id for run in paused)}.")
         if not (runs := [run for run in chosen if run.record().status not in (*ACTIVE, "finished")]):
             print_results({run: run.record() for run in paused}, arguments.json)

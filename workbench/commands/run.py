@@ -13,12 +13,13 @@ from workbench.runs.store import RunStore
 EXAMPLES = """\
 workbench run cartpole-ppo
 workbench run cartpole-ppo --seeds 0-9 --set algorithm.clip_range=0.1
+workbench run cartpole-ppo --set training.host=gpu
 workbench run my-experiment.toml --json > results.json"""
 
 
 def configure(parser: ArgumentParser) -> None:
     add_experiment(parser)
-    parser.add_argument("--now", action="store_true", help="train here and at once, past the queue")
+    parser.add_argument("--now", action="store_true", help="train at once, past the queue")
     parser.add_argument("--detach", action="store_true", help="put it in the queue and return")
     add_runs_dir(parser)
     add_json(parser)

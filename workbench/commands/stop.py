@@ -9,6 +9,7 @@ from workbench.commands.terminal.steering import add_runs_to_steer, runs_to_stee
 from workbench.jobs.stopping import SECONDS_TO_FORCE
 from workbench.jobs.supervisor import Job
 from workbench.runs.record import ACTIVE
+from workbench.runs.run import Run
 
 EXAMPLES = """\
 workbench stop RUN
@@ -28,9 +29,13 @@ def execute(arguments: Namespace) -> int:
     for run in reversed(runs):
         Job([run]).steer("abort" if arguments.force else "stop")
     deadline = time.monotonic() + SECONDS_TO_FORCE
-    while (left := [run for run in runs if run.record().status in ACTIVE]) and time.monotonic() < deadline:
+    while (left := list(filter(_is_obeying, runs))) and time.monotonic() < deadline:
         time.sleep(0.1)
     for run in left:
         say(f"{run.id} is still stopping. If it hangs: workbench stop {run.id} --force")
     print_results({run: run.record() for run in runs}, arguments.json)
     return 0
+
+
+def _is_obeying(run: Run) -> bool:
+    return (record := run.record()).status in ACTIVE and not record.out_of_touch

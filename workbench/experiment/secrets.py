@@ -68,6 +68,11 @@ def with_secrets(arguments: Document, setting: str = "task.env_args") -> Documen
     return dict(_mapped(fill, arguments, setting))
 
 
+def named_variables(document: Document) -> list[str]:
+    """Each VARIABLE that it names as `${VARIABLE}`."""
+    return _REFERENCE.findall(repr(document))
+
+
 def _is_secret(key: str, value: Any) -> bool:
     if isinstance(value, str) and hide_tokens(value) != value:
         return True

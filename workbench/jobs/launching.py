@@ -71,6 +71,18 @@ def end_runs(runs: Iterable[Run], status: Status, error: str = "") -> None:
             clear_waiting(run.path)
 
 
+def refuse_runs(runs: Iterable[Run], error: InputError) -> None:
+    """End runs that never got a training process. One that was to be resumed is left as it was."""
+    for run in runs:
+        with suppress(InputError, OSError):
+            record = run.stored_record().model_copy(update={"refusal": list(error.problems)})
+            if (asked := record.resumption) and asked.status and asked.status not in ACTIVE:
+                run.write_record(record.ended(asked.status, asked.error))
+            else:
+                run.write_record(record.ended("failed", str(error)))
+            clear_waiting(run.path)
+
+
 def requeue(runs: Iterable[Run], cause: str) -> list[Run]:
     """Those of a lost process's runs that had not ended. The next process resumes from their checkpoints."""
     again = []

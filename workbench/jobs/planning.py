@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.experiment.base import Experiment
+from workbench.experiment.documents import with_settings
 from workbench.experiment.files.paths import anchor_paths
 from workbench.experiment.files.toml_files import write_experiment
 from workbench.experiment.registry import KINDS, algorithm_of
 from workbench.experiment.secrets import refuse_tokens
 from workbench.experiment.settings import walk
 from workbench.experiment.validation import validate
+from workbench.jobs.remote.ssh.addresses import require_one_host
 from workbench.runs import consent
 from workbench.runs.record import Record
 from workbench.runs.run import Run
@@ -33,6 +35,7 @@ def create_runs(
     """Queued runs, in the order in which they train."""
     for experiment in experiments:
         refuse_tokens(experiment.document())
+    require_one_host(experiments)
     shared: list[_Planned] | None = [] if lesson else None
     stacks = [
         (index, stack) for index, item in enumerate(experiments) for stack in _stacks(item, seeds, shared)
@@ -90,6 +93,7 @@ def _stacks(
                 # A stage that a stack shares takes the experiment's own seed, not one of the stack's.
                 seed = experiment.seed if KINDS[experiment.task.kind].shares_stages else stack[0]
                 document = stage.document(final) | {"seed": seed}
+                document = with_settings(document, {"training.host": experiment.training.host})
                 if shared is not None:
                     document["name"] = f"{algorithm_of(validate(document)).title} stage"
                 planned = _Planned(new_run_id(), validate(document), name)

@@ -13,9 +13,12 @@ from workbench.experiment.documents import differences, flatten, with_values
 from workbench.experiment.files.paths import anchor_paths
 from workbench.experiment.secrets import refuse_tokens
 from workbench.experiment.validation import validate
+from workbench.jobs.remote.ssh.addresses import SETTING as HOST
+from workbench.jobs.remote.ssh.addresses import require_one_host
 from workbench.runs import consent
 from workbench.runs.record import ACTIVE, Record, Resumption
 from workbench.runs.run import Run
+from workbench.runs.target import reaches
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 
@@ -38,8 +41,13 @@ def can_change(key: str) -> bool:
 
 
 def left_to_train(runs: Sequence[Run], changes: Mapping[str, Any]) -> list[Run]:
-    """Seeds that have finished are passed over, unless the length changes or they are all there is."""
-    unfinished = [run for run in runs if "training.steps" in changes or run.record().status != "finished"]
+    """Seeds that have finished are passed over, unless what ended them changes or they are all there is."""
+
+    def goes_on(record: Record) -> bool:
+        ended_by = {"training.stop_at"} if record.reached_target else {"training.steps", "training.epochs"}
+        return record.status != "finished" or not ended_by.isdisjoint(changes)
+
+    unfinished = [run for run in runs if goes_on(run.record())]
     return unfinished or list(runs)
 
 
@@ -101,11 +109,12 @@ def _started_with(run: Run, record: Record) -> Iterator[tuple[Run, Record]]:
 
 
 def prepare_resume(runs: Sequence[Run], changes: Mapping[str, Any], trust_code: bool = False) -> list[Run]:
-    """Queue the runs again, as one job that is ready to start. The changes are not made to other stages."""
+    """Queue the runs again, as one job that is ready to start. Other stages change only their host."""
     if len({run.path.parent for run in runs}) > 1:
         raise InputError("These runs are in different folders. Resume those of one folder at a time.")
-    job = with_other_stages(runs)
-    requests = {run: _request(run, changes if run in runs else {}) for run in job}
+    job, moved = with_other_stages(runs), {key: value for key, value in changes.items() if key == HOST}
+    requests = {run: _request(run, changes if run in runs else moved) for run in job}
+    require_one_host([changed_experiment(run, request.changes) for run, (_, request) in requests.items()])
     consent.settle(job, trust_code)
     with ExitStack() as locks:
         for run, (record, _) in requests.items():
@@ -116,6 +125,7 @@ def prepare_resume(runs: Sequence[Run], changes: Mapping[str, Any], trust_code: 
             record.first_job, record.job = record.first_job or record.job, [each.id for each in job]
             record.error, record.refusal, record.owner = "", [], None
             record.activity, record.activity_done = "", None
+            record.host, record.out_of_touch = "", ""
             run.write_record(record)
     return job
 
@@ -136,12 +146,21 @@ def _request(run: Run, changes: Mapping[str, Any]) -> tuple[Record, Resumption]:
                 "Changing this would make it another experiment. Fork the run instead of resuming it.", key
             )
     steps = experiment.training.steps
-    if steps <= record.step and (record.status == "finished" or steps < record.total_steps):
+    is_done = steps <= record.step and (record.status == "finished" or steps < record.total_steps)
+    if is_done and experiment.training.is_length_known:
         raise InputError(
             "Run {id} has already taken {steps:,} steps. To train it further, set more than that.",
-            "training.steps",
+            experiment.training.length_past(0)[0],
             id=run.id,
             steps=record.step,
+        )
+    score = record.summary.get(record.score)
+    if record.reached_target and reaches(record.score, score, experiment.training.stop_at):
+        raise InputError(
+            "Run {id} has already reached this score, with {score:.4g}. To train on, set a better one.",
+            "training.stop_at",
+            id=run.id,
+            score=score,
         )
     values = flatten(experiment.document())
     asked = {key: values.get(key) for key in keys}

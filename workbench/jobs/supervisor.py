@@ -7,9 +7,10 @@ from contextlib import suppress
 from subprocess import TimeoutExpired
 
 from workbench.experiment.base import Experiment
-from workbench.jobs.launching import launch_training, settle
+from workbench.jobs.launching import launch_training, refuse_runs, settle
 from workbench.jobs.planning import create_runs
 from workbench.jobs.queue.queue import Queue
+from workbench.jobs.queue.resources import host_of
 from workbench.jobs.queue.store import QueueUnusable
 from workbench.jobs.stopping import give_command
 from workbench.runs.groups import Group
@@ -51,7 +52,10 @@ class Job:
                 run.write_command("run")
         try:
             queue_entry, process = Queue(runs[0].path.parent).add(runs, now)
-        except QueueUnusable:
+        except QueueUnusable as error:
+            if host_of(runs):
+                refuse_runs(runs, error)
+                raise
             # As in a container with a read-only home, which is no reason not to train.
             return cls(runs, launch_training(runs))
         return cls(runs, process, queue_entry)
@@ -135,6 +139,9 @@ class Job:
         if self._process and not self._is_settled and (status := self._process.poll()) is not None:
             self._is_settled = True
             settle(self.runs, status)
+            if self.queue_entry and any(is_waiting(run.path) for run in self.active_runs()):
+                # It only followed the job, which goes on at its host. The queue starts another.
+                self._process, self._is_settled = None, False
         return self._is_settled
 
 

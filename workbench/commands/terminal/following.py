@@ -68,16 +68,23 @@ def _follow(job: Job, interrupts: Interrupts) -> dict[Run, Record]:
                 )
             over = job.is_over()
             records = job.records()
-            if job.is_left_to_the_queue and not over:
+            if not over and (job.is_left_to_the_queue or any(map(_waits_on_a_host, records.values()))):
                 if wait := describe_wait(job.runs[-1]):
                     progress.say_once(
-                        f"{wait}.", f"`workbench queue start {job.queue_entry}` starts it here at once."
+                        f"{wait}.", f"`workbench queue start {job.queue_entry}` starts it at once."
                     )
                 progress.say_once(job.queue.read().trouble)
             progress.show(list(records.values()))
+            if obeyed and any(record.out_of_touch for record in records.values()):
+                progress.write("The host is told to stop as soon as it answers.")
+                return records
             if over:
                 return records
             job.wait(0.2)
+
+
+def _waits_on_a_host(record: Record) -> bool:
+    return bool(record.host) and record.status == "queued" and not record.activity
 
 
 def print_results(records: Mapping[Run, Record], as_json: bool) -> None:

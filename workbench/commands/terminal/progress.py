@@ -14,6 +14,7 @@ class JobProgress:
     def __init__(self) -> None:
         self._bar: tqdm | None = None
         self._said: set[str] = set()
+        self._is_in_touch = True
 
     def __enter__(self) -> "JobProgress":
         return self
@@ -35,8 +36,20 @@ class JobProgress:
         for record in records:
             preparing = record.activity if record.status == "running" and not record.device else ""
             self.say_once("" if preparing == "Preparing" else preparing, record.device_note, *record.notices)
+        self._show_host([record for record in records if record.host and record.status in ACTIVE])
         if any(record.device and not record.resumption for record in records):
             self._advance(records)
+
+    def _show_host(self, records: Sequence[Record]) -> None:
+        for record in records:
+            if record.status == "queued" and (done := record.activity_done):
+                self.say_once(f"{record.activity}: {int(10 * done) / 10:.0%}")
+            elif record.status == "queued":
+                self.say_once(record.activity)
+        cause = next((record.out_of_touch for record in records if record.out_of_touch), "")
+        if records and self._is_in_touch == bool(cause):
+            self._is_in_touch = not cause
+            self.write(f"Out of touch, and trying again. {cause}" if cause else "In touch again.")
 
     def _advance(self, records: Sequence[Record]) -> None:
         taken = sum(min(record.step, _planned(record)) for record in records)

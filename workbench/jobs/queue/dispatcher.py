@@ -72,6 +72,8 @@ class Dispatcher:
 
     def _may_start(self, entry: QueueEntry) -> bool:
         """Whoever still waits for a job gets the first chance to launch it, with their own environment."""
+        if entry.is_attended:
+            return False
         since = self._due_since.setdefault(entry.id, time.monotonic())
         return bool(entry.sweep or entry.retries) or time.monotonic() - since > _SECONDS_LEFT_TO_THE_OWNER
 
@@ -80,6 +82,10 @@ class Dispatcher:
             if entry.id in self._children or not self._queue.is_cut_off(entry):
                 continue
             runs = self._queue.runs_of(entry)
+            if entry.host:
+                if abs(time.time() - entry.started) > _SECONDS_BETWEEN_CONNECTIONS:
+                    self._children[entry.id] = self._queue.start_client(entry), runs
+                continue
             lost = (
                 tr("Its worker on the cluster was lost")
                 if entry.share.on_cluster
@@ -98,7 +104,7 @@ class Dispatcher:
                 end_runs(runs, "interrupted", cause)
 
     def _start_client(self, state: QueueState) -> None:
-        is_wanted = state.cluster and any(not entry.started for entry in state.entries)
+        is_wanted = state.cluster and any(not entry.started for entry in state.without_hosts)
         if not is_wanted or self._client or (state.client and state.client.is_alive()):
             return
         address, earliest = self._next_connection
@@ -110,7 +116,7 @@ class Dispatcher:
                     log_file=self._queue.log_file,
                 )
             self._client = start_detached(
-                "workbench.jobs.remote.client:main", self._queue.runs_folder, self._queue.log_file
+                "workbench.jobs.remote.cluster.client:main", self._queue.runs_folder, self._queue.log_file
             )
             state.client, state.cluster_size = ProcessId.of(self._client.pid), None
 

@@ -2,14 +2,14 @@
 
 import secrets
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
 from workbench.experiment.files.lessons import list_lessons
 from workbench.jobs.queue.machine import Capacity
 from workbench.jobs.queue.origin import Origin
-from workbench.jobs.queue.resources import Resources, resources_of_runs
+from workbench.jobs.queue.resources import Resources, host_of, resources_of_runs
 from workbench.runs import stored_names
 from workbench.runs.record import Record
 from workbench.runs.run import Run
@@ -51,6 +51,14 @@ class QueueEntry(BaseModel):
     borrowed: int = 0
     """Idle cores on which it trains more seeds, until another job needs them."""
     retries: int = 0
+    host: str = ""
+    """The ssh host that trains it. Its process here only follows it, and its share is the host's."""
+    on_host: Literal["", "waiting", "training"] = ""
+    """Where it stands in that host's own queue. Empty until it, or a sweep's first trial, has got there."""
+    now: bool = False
+    """Whether it is to start on its host however busy that is."""
+    attendant: ProcessId | None = None
+    """On a host, the process that has the job's secrets. While that lives, no other launches the job."""
 
     @classmethod
     def for_job(cls, runs: Sequence[Run], origin: Origin, sweep: str = "") -> "QueueEntry":
@@ -62,11 +70,25 @@ class QueueEntry(BaseModel):
             sweep=sweep,
             resources=resources_of_runs(runs),
             origin=origin,
+            host=host_of(runs),
         )
 
     @property
     def is_sweep(self) -> bool:
         return self.sweep == self.id
+
+    @property
+    def is_in_line(self) -> bool:
+        return not self.started or self.on_host == "waiting"
+
+    @property
+    def is_here(self) -> bool:
+        """Whether its share, if it has one, is of this machine."""
+        return not (self.host or self.share.on_cluster)
+
+    @property
+    def is_attended(self) -> bool:
+        return self.attendant is not None and self.attendant.is_alive()
 
     @property
     def item(self) -> str:
@@ -94,6 +116,17 @@ class QueueState(BaseModel, validate_assignment=True):
     def machine(self) -> Capacity:
         return Capacity(self.cores, self.gpus)
 
+    @property
+    def without_hosts(self) -> list[QueueEntry]:
+        """Those that train here, or on the cluster."""
+        return [entry for entry in self.entries if not entry.host]
+
+    def join(self, entry: QueueEntry) -> None:
+        """Put a job at the end of the line. A run that has been resumed leaves its earlier job."""
+        for earlier in self.entries:
+            earlier.runs = [id for id in earlier.runs if id not in entry.runs]
+        self.entries.append(entry)
+
     def find(self, id: str) -> QueueEntry | None:
         return next((entry for entry in self.entries if entry.id == id), None)
 
@@ -103,7 +136,7 @@ class QueueState(BaseModel, validate_assignment=True):
     def waiting_items(self) -> list[QueueEntry]:
         """The line as the user sees and orders it: a sweep stands for its trials."""
         by_id = {entry.id: entry for entry in self.entries}
-        items = dict.fromkeys(entry.item for entry in self.entries if not entry.started)
+        items = dict.fromkeys(entry.item for entry in self.entries if entry.is_in_line)
         return [by_id[item] for item in items if item in by_id]
 
 

@@ -17,7 +17,7 @@ from workbench.jobs.launching import end_runs, launch_training, mark_all, settle
 from workbench.jobs.queue.entries import MOST_CORES, MOST_GPUS, QueueEntry, QueueState, Share
 from workbench.jobs.queue.machine import count_cores
 from workbench.jobs.queue.origin import Origin
-from workbench.jobs.queue.scheduler import cores_to_lend, schedule, share_for, variables_for
+from workbench.jobs.queue.scheduler import cores_to_lend, next_to_send, schedule, share_for, variables_for
 from workbench.jobs.queue.store import QueueStore, QueueUnusable
 from workbench.jobs.stopping import give_command
 from workbench.runs.run import Run
@@ -35,9 +35,7 @@ class Queue(QueueStore):
         """Put queued runs at the end of the line as one job. Gives its id, and its process if it began."""
         entry = QueueEntry.for_job(runs, Origin.here())
         with self.editing() as state:
-            for earlier in state.entries:
-                earlier.runs = [id for id in earlier.runs if id not in entry.runs]
-            state.entries.append(entry)
+            state.join(entry)
             if now:
                 process = self._force(state, entry)
             else:
@@ -55,7 +53,10 @@ class Queue(QueueStore):
     def attend(self, id: str) -> tuple[bool, Process | None]:
         """Whether a job or sweep is still in the queue, and its process if this call has launched it."""
         with self.editing() as state:
-            process = self._advance(state, lambda entry: entry.id == id).get(id)
+            if (own := state.find(id)) and own.now and not own.started:
+                process = self._force(state, own)
+            else:
+                process = self._advance(state, lambda entry: entry.id == id).get(id)
             self._ensure_dispatcher(state)
             return any(id in (entry.id, entry.sweep) for entry in state.entries), process
 
@@ -67,7 +68,9 @@ class Queue(QueueStore):
     def due(self, state: QueueState) -> list[tuple[QueueEntry, Share]]:
         is_connected = state.client and state.client.is_alive()
         capacity = (state.cluster_size if is_connected else None) if state.cluster else state.machine
-        return list(schedule(state.entries, capacity, self._paused(state))) if capacity else []
+        due = list(schedule(state.entries, capacity, self._paused(state))) if capacity else []
+        hosts = dict.fromkeys(entry.host for entry in state.entries if entry.host)
+        return due + [(entry, Share()) for host in hosts if (entry := next_to_send(state.entries, host))]
 
     def lend_cores(self, runs: Sequence[Run], wanted: int) -> int:
         """How many cores the job that trains these runs may use for now. Its process asks this often."""
@@ -92,11 +95,12 @@ class Queue(QueueStore):
         return 1 + borrowed
 
     def start_now(self, name: str) -> None:
-        """Launch a waiting job on this machine, however busy it is."""
+        """Launch a waiting job on this machine, or on its ssh host, however busy that is."""
         with self.editing() as state:
             entry = self._named(state, name)
             if entry.is_sweep:
                 raise InputError("A sweep starts its trials as there is room. Move it to the front instead.")
+            entry.now = True
             process = None if entry.started else self._force(state, entry)
         if process:
             threading.Thread(target=lambda: settle(self.runs_of(entry), process.wait()), daemon=True).start()
@@ -137,6 +141,7 @@ class Queue(QueueStore):
                     state.entries.remove(entry)
             if not entries:
                 end_runs([run for run in runs if is_waiting(run.path)], "stopped")
+            self._ensure_dispatcher(state)  # A host hears of it only while its job is followed.
 
     def limit(self, cores: int | None, gpus: int | None) -> None:
         """None is all that the machine has."""
@@ -183,9 +188,19 @@ class Queue(QueueStore):
 
     def needs_dispatcher(self, state: QueueState) -> bool:
         return any(
-            not entry.started or entry.sweep or entry.share.on_cluster or self.is_cut_off(entry)
+            not (entry.started or entry.is_attended)
+            or entry.sweep
+            or not entry.is_here
+            or self.is_cut_off(entry)
             for entry in state.entries
         )
+
+    def start_client(self, entry: QueueEntry) -> Process:
+        """Launch the process that sends a job to its ssh host, or that takes up following it there."""
+        target, origin = "workbench.jobs.remote.ssh.client:main", entry.origin
+        process = start_detached(target, self.runs_folder / entry.id, self.log_file, origin.environment())
+        entry.started, entry.process = time.time(), ProcessId.of(process.pid)
+        return process
 
     def dispatcher_lock(self) -> FileLock:
         return FileLock(self.folder / "dispatcher", thread_local=False)
@@ -206,7 +221,7 @@ class Queue(QueueStore):
     def _paused(self, state: QueueState) -> list[str]:
         """The jobs here that have nothing left but paused runs."""
         paused = []
-        for entry in [each for each in state.entries if each.started and not each.share.on_cluster]:
+        for entry in [each for each in state.entries if each.started and each.is_here]:
             commands = {run: run.command() for run in self.runs_of(entry)}
             others = (run for run, command in commands.items() if command != "pause")
             if "pause" in commands.values() and not any(
@@ -223,7 +238,7 @@ class Queue(QueueStore):
 
     def _cancel(self, state: QueueState, entries: Sequence[QueueEntry], force: bool) -> None:
         for entry in entries:
-            if self.has_process(entry):
+            if self.has_process(entry) or (entry.host and entry.started):
                 give_command(self.runs_of(entry), "abort" if force else "stop")
             else:
                 state.entries.remove(entry)
@@ -235,7 +250,10 @@ class Queue(QueueStore):
         return {id: process for id, process in launched.items() if process}
 
     def _force(self, state: QueueState, entry: QueueEntry) -> Process | None:
-        busy = {gpu for each in state.entries if not each.share.on_cluster for gpu in each.share.gpus}
+        if entry.host:
+            entry.now = True
+            return self._launch(state, entry, Share())
+        busy = {gpu for each in state.entries if each.is_here for gpu in each.share.gpus}
         return self._launch(state, entry, share_for(entry, state.machine, busy))
 
     def _launch(self, state: QueueState, entry: QueueEntry, share: Share) -> Process | None:
@@ -247,6 +265,11 @@ class Queue(QueueStore):
             mark_all(runs, state.client)
             return None
         try:
+            if entry.host:
+                mark_all(
+                    runs
+                )  # The mark stays until a run ends, since it trains on without any process here.
+                return self.start_client(entry)
             if lost := entry.origin.lost():
                 _note_lost_variables(runs, lost)
             process = launch_training(runs, variables_for(entry, state.cores), entry.origin.folder)

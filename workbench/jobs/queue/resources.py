@@ -46,6 +46,11 @@ def resources_of(experiments: Sequence[Experiment], seeds: int) -> Resources:
     )
 
 
+def host_of(runs: Sequence[Run]) -> str:
+    """The ssh host that is to train a job's runs, which all name the same. Empty for this machine."""
+    return _to_train(runs[-1], runs[-1].stored_record()).training.host or ""
+
+
 def _to_train(run: Run, record: Record) -> Experiment:
     """A resumed run may be asking for another device."""
     changes = record.resumption.changes if record.resumption else {}

@@ -6,6 +6,8 @@ from workbench.jobs.queue.entries import QueueEntry, Share, trials_among
 from workbench.jobs.queue.machine import APPLE_GPU, Capacity
 
 _MOST_CORES_ON_A_NODE = 8
+_MOST_WAITING_ON_A_HOST = 8
+"""Each takes a connection, and a process on either side."""
 
 
 def schedule(
@@ -19,10 +21,10 @@ def schedule(
     held = [
         Share(gpus=entry.share.gpus) if entry.id in paused else entry.share
         for entry in entries
-        if entry.started and entry.share.on_cluster == bool(capacity.node_cores)
+        if entry.started and not entry.host and entry.share.on_cluster == bool(capacity.node_cores)
     ]
     passed: dict[str, Share] = {}
-    for entry in [entry for entry in entries if not entry.started]:
+    for entry in [entry for entry in entries if not (entry.started or entry.host)]:
         if entry.is_sweep:
             trials = trials_among(entries, entry.id)
             if entry.id in passed or (entry.at_once and len(trials) >= entry.at_once):
@@ -43,11 +45,34 @@ def schedule(
                 return  # What is left for the others depends on the trial.
 
 
+def next_to_send(entries: Sequence[QueueEntry], host: str) -> QueueEntry | None:
+    """The job that may go to an ssh host now, or the sweep that may lay out a trial for it.
+
+    The host has a queue of its own. Jobs go there ahead of their turn, so that they start while this machine
+    sleeps, and one at a time, so that they arrive in order.
+    """
+    own, ahead = [entry for entry in entries if entry.host == host], 0
+    if any(entry.started and not entry.on_host and not entry.is_sweep for entry in own):
+        return None
+    for entry in own:
+        if entry.started:
+            ahead += entry.is_in_line
+            continue
+        trials = trials_among(entries, entry.id)
+        if entry.at_once and len(trials) >= entry.at_once:
+            continue
+        # A search learns from each result, so it chooses a trial as late as it can.
+        if any(trial.is_in_line if entry.at_once else not trial.started for trial in trials):
+            return None
+        return entry if ahead < _MOST_WAITING_ON_A_HOST else None
+    return None
+
+
 def cores_to_lend(
     entry: QueueEntry, entries: Sequence[QueueEntry], capacity: Capacity, paused: Collection[str] = ()
 ) -> int:
     """The cores that no job holds, and that no other has borrowed. A loan keeps no job from starting."""
-    here = [each for each in entries if each.started and not each.share.on_cluster and each.id not in paused]
+    here = [each for each in entries if each.started and each.is_here and each.id not in paused]
     taken = sum(each.share.cores + (each is not entry) * each.borrowed for each in here)
     return max(0, capacity.cores - taken)
 

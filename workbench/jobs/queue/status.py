@@ -45,16 +45,15 @@ def read_items(queue: Queue, state: QueueState) -> list[Item]:
 def describe_wait(run: Run) -> str:
     """A sentence on what a queued run waits for, or nothing if it is not in the line."""
     state = Queue(run.path.parent).read()
-    item = next((each.item for each in state.entries if run.id in each.runs and not each.started), None)
-    line = enumerate(state.waiting_items(), 1)
-    return next((_wait(state, entry, place) for place, entry in line if entry.id == item), "")
+    item = next((each.item for each in state.entries if run.id in each.runs and each.is_in_line), None)
+    return next((_wait(state, entry) for entry in state.waiting_items() if entry.id == item), "")
 
 
 def _item(
     queue: Queue, state: QueueState, live: list[QueueEntry], entry: QueueEntry, place: int | None
 ) -> Item:
     jobs = [each for each in live if entry.id in (each.id, each.sweep) and not each.is_sweep]
-    shares = [job.share for job in jobs if job.started]
+    shares = [job.share for job in jobs if not job.is_in_line]
     shares += [Share(cores=job.borrowed) for job in jobs if job.borrowed]
     records = {run: record for job in jobs if job.started for run, record in _records(queue, job).items()}
     steps_done = sum(record.done for record in records.values())
@@ -64,18 +63,22 @@ def _item(
             log = SweepFolder(RunStore(queue.runs_folder), entry.id).read()
             count = log.planned * log.runs_per_trial
             steps_done += max(0, len(log.trials) - len(jobs)) * log.runs_per_trial
+    note = _holding(shares, entry.host) if shares or place is None else _wait(state, entry)
+    if any(record.out_of_touch for record in records.values()):
+        note = tr("Out of touch with {host}", host=entry.host)
+    has_begun = shares or not entry.is_in_line or (records and all(map(is_stopping, records)))
     return Item(
         id=entry.id,
         title=entry.title,
         is_sweep=entry.is_sweep,
-        status=_status(records) if shares or entry.started else "queued",
+        status=_status(records) if has_begun else "queued",
         place=place,
         runs=tuple(id for job in jobs for id in job.runs),
         run_count=count,
         done=min(1.0, steps_done / max(1, count)),
         cores=sum(share.cores for share in shares),
         gpus=sum(len(share.gpus) for share in shares),
-        note=_holding(shares) if shares or place is None else _wait(state, entry, place),
+        note=note,
     )
 
 
@@ -95,7 +98,7 @@ def _status(records: dict[Run, Record]) -> Status | Literal["stopping"]:
     return "paused" if "paused" in active.values() and "running" not in active.values() else "running"
 
 
-def _holding(shares: list[Share]) -> str:
+def _holding(shares: list[Share], host: str) -> str:
     cores, gpus = sum(share.cores for share in shares), sum(len(share.gpus) for share in shares)
     if any(share.whole_cpu for share in shares):
         held = tr("The whole CPU")
@@ -103,16 +106,21 @@ def _holding(shares: list[Share]) -> str:
         held = tr("1 GPU") if gpus == 1 else tr("{count} GPUs", count=gpus)
     else:
         held = tr("1 core") if cores == 1 else tr("{count} cores", count=cores) if cores else ""
+    if host:
+        return tr("{held} on {host}", held=held, host=host) if held else tr("Being sent to {host}", host=host)
     return tr("{held} on the cluster", held=held) if any(share.on_cluster for share in shares) else held
 
 
-def _wait(state: QueueState, entry: QueueEntry, place: int) -> str:
+def _wait(state: QueueState, entry: QueueEntry) -> str:
+    place = [each for each in state.waiting_items() if each.host == entry.host].index(entry) + 1
+    if entry.host:
+        return tr("Number {place} in the queue for {host}", place=place, host=entry.host)
     if place > 1:
         return tr("Number {place} in the queue", place=place)
     if state.cluster:
         return tr("Next in the queue, waiting for the cluster")
     # Not by looking for GPUs, which can take seconds: the window asks this on its event loop.
-    if entry.resources.device != "cpu" and any(each.share.gpus for each in state.entries):
+    if entry.resources.device != "cpu" and any(each.share.gpus for each in state.without_hosts):
         return tr("Next in the queue, waiting for a GPU")
     return tr("Next in the queue, waiting for free cores")
 

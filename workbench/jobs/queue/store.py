@@ -95,13 +95,16 @@ class QueueStore:
         return not self.has_process(entry) and not self.is_cut_off(entry)
 
     def is_cut_off(self, entry: QueueEntry) -> bool:
-        """Whether it should resume, having lost its process to a restart or with a cluster's worker."""
-        is_unattended = entry.sweep or entry.share.on_cluster or entry.started < psutil.boot_time()
+        """Whether it should resume, having lost its process to a restart or with a cluster's worker.
+
+        A job on a host is followed again whatever its command, which has yet to get there.
+        """
+        is_unattended = entry.sweep or not entry.is_here or entry.started < psutil.boot_time()
         if not entry.started or not is_unattended or self.has_process(entry):
             return False
         for run in self.runs_of(entry):
             with suppress(InputError):
-                if run.stored_record().status in ACTIVE and run.command() == "run":
+                if run.stored_record().status in ACTIVE and (entry.host or run.command() == "run"):
                     return True
         return False
 

@@ -1,1 +1,1 @@
-"""Training on a Ray cluster that shares no disk with this machine."""
+"""Training on a machine that shares no disk with this one. `ssh/` and `cluster/` are the two ways there."""

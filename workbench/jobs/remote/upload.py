@@ -1,168 +1,146 @@
-"""What a job uploads to a node: its runs, the earlier runs that it builds on, and the files that it names."""
+"""Making a host's copy of a job's runs and inputs equal to this machine's, by sending only what it lacks."""
 
-import ast
-import json
-import os
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
-from workbench.experiment.settings import CODE_PICKERS, walk
-from workbench.jobs.remote.host import KEPT_APART, RUNS, files_of
+from workbench.jobs.remote.host import KEPT_APART, RUNS, Host, Piece, Stamp, files_of
+from workbench.jobs.remote.inputs import Inputs
+from workbench.jobs.remote.renaming import Renaming
+from workbench.jobs.remote.transfer import PIECE, in_batches
 from workbench.runs.checkpoints.manifest import TRAINING_STATE
-from workbench.runs.files.small_files import read_table
+from workbench.runs.checkpoints.on_host import OnHost
+from workbench.runs.checkpoints.store import PIN, Checkpoint
+from workbench.runs.files.small_files import read_small, read_table
+from workbench.runs.record import ACTIVE
 from workbench.runs.run import RECORD_FILE, Run
-from workbench.runs.store import RunStore
-from workbench.system.errors import InputError
+from workbench.system.atomic import replace_file
 
-T = TypeVar("T")
-
-PIECE = 4 << 20
 _NEWEST_CHECKPOINTS = 3
+_JOBS = ".host-jobs"
 
 
-def in_batches(pieces: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
-    """Pieces of files, a few megabytes at a time."""
-    batch, size = [], 0
-    for piece in pieces:
-        batch.append(piece)
-        if (size := size + size_of(piece)) >= PIECE:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def jobs_sent(run: Run) -> list[str]:
+    """The ids of the jobs in which this copy of the run has gone to another machine."""
+    try:
+        return read_small(run.path / _JOBS).decode(errors="replace").split()
+    except OSError:
+        return []
 
 
-class Renaming:
-    """Puts the other machine's paths in place of this one's, in a run's settings and notes."""
-
-    def __init__(self, paths: Mapping[str, str]) -> None:
-        self._paths = dict(paths)
-        self._quoted = {_quoted(old): _quoted(new) for old, new in paths.items()}
-        longest_first = sorted(self._quoted, key=len, reverse=True)
-        self._pattern = re.compile(rb"(?:%b)(?![\w-]|\.\w)" % b"|".join(map(re.escape, longest_first)))
-
-    def reversed(self) -> "Renaming":
-        return Renaming({new: old for old, new in self._paths.items()})
-
-    def concerns(self, name: str) -> bool:
-        return bool(self._paths) and name.endswith((".json", ".toml"))
-
-    def apply(self, content: bytes) -> bytes:
-        return self._pattern.sub(lambda found: self._quoted[found[0]], content) if self._paths else content
+def note_job(run: Run, id: str) -> None:
+    if id not in (earlier := jobs_sent(run)):
+        replace_file(run.path / _JOBS, "\n".join([*earlier, id]).encode())
 
 
 class Upload:
-    def __init__(self, runs: Sequence[Run], scratch: str) -> None:
-        """`scratch` is the job's folder on the node."""
-        self._store = RunStore(runs[0].path.parent)
-        self._runs = list(runs)
-        self._places: dict[str, str] = {}
-        self._files: dict[str, Path] = {}
-        self._steps: set[str] = set()
-        for run in self._runs:  # It grows as the runs that they build on are found.
+    def __init__(self, host: Host, runs: Sequence[Run], inputs: Inputs) -> None:
+        self._host, self._inputs = host, inputs
+        scratch = host.place().folder
+        self.renaming = Renaming({old: f"{scratch}/{new}" for old, new in inputs.places.items()})
+        self._there = host.stamps([*inputs.folders, *inputs.files])
+        self._files = {name: path for name, path in inputs.files.items() if not self._is_there(name, path)}
+        self._stale = [name for name in self._there if name not in inputs.files]
+        self._records: dict[str, bytes] = {}
+        self._steps = set(inputs.checkpoints)
+        for run in inputs.runs:
             self._add_run(run, is_to_train=run in runs)
-            with suppress(InputError):
-                self._add_inputs(run, is_to_train=run in runs)
-        self.renaming = Renaming({old: f"{scratch}/{new}" for old, new in self._places.items()})
 
-    def batches(self) -> Iterator[list[tuple[str, bytes]]]:
-        return in_batches(self._pieces(), lambda piece: len(piece[1]))
+    def send(self, progress: Callable[[float], None]) -> None:
+        """`progress` is told the share that has gone, and may raise to give up."""
+        self._host.remove(self._stale)
+        total, sent = sum(path.stat().st_size for path in self._files.values()), 0
+        for batch in in_batches(self._pieces(), lambda piece: len(piece.content)):
+            progress(min(1.0, sent / max(1, total)))
+            self._host.write(batch)
+            sent += sum(len(piece.content) for piece in batch)
 
-    def _pieces(self) -> Iterator[tuple[str, bytes]]:
-        for run in self._runs:
-            record = run.stored_record().model_copy(update={"owner": None})
-            yield f"{RUNS}/{run.id}/{RECORD_FILE}", self.renaming.apply(record.model_dump_json().encode())
+    def _pieces(self) -> Iterator[Piece]:
         for name, path in self._files.items():
+            changed = _last_change(path)
             with path.open("rb") as file:
                 if name.startswith(f"{RUNS}/") and self.renaming.concerns(name):
-                    yield name, self.renaming.apply(file.read())
+                    yield Piece(name, self.renaming.apply(file.read()), changed)
                     continue
-                yield name, file.read(PIECE)
                 while content := file.read(PIECE):
-                    yield name, content
+                    yield Piece(name, content, None)
+                yield Piece(name, b"", changed)
+        for name, record in self._records.items():
+            yield Piece(name, self.renaming.apply(record), time.time_ns())
+
+    def _is_there(self, name: str, path: Path) -> bool:
+        stamp = self._there.get(name)
+        return stamp is not None and stamp[:2] == (path.stat().st_size, _last_change(path))
 
     def _add_run(self, run: Run, is_to_train: bool) -> None:
-        checkpoints = run.checkpoints()
-        saved, best = checkpoints.all(), checkpoints.best()
-        newest = saved[-_NEWEST_CHECKPOINTS if is_to_train else -1 :]
-        own = [path for path in run.path.iterdir() if path.is_file() and not path.name.startswith(".")]
-        files = (
-            [path for path in own if path.name not in KEPT_APART]
-            if is_to_train
-            else [run.experiment_file, run.split_file]
+        folder, record = f"{RUNS}/{run.id}", run.stored_record()
+        self._host.claim(run.id, jobs_sent(run), is_to_train)
+        self._there |= (there := self._host.stamps([folder]))
+        if there and not is_to_train and record.host and record.status in ACTIVE:
+            return  # It trains there in another job, so that copy is the newer.
+        unowned = {"owner": None, "host": "", "out_of_touch": "", "activity": "", "activity_done": None}
+        if is_to_train:
+            unowned["status"] = "queued"
+        self._records[f"{folder}/{RECORD_FILE}"] = (
+            record.model_copy(update=unowned).model_dump_json().encode()
         )
-        left_out = () if is_to_train else TRAINING_STATE
+        own = [path for path in run.path.iterdir() if path.is_file() and not path.name.startswith(".")]
+        needed = (
+            own if is_to_train else [each for each in own if each in (run.experiment_file, run.split_file)]
+        )
+        self._files |= {f"{folder}/{path.name}": path for path in needed if path.name not in KEPT_APART}
+        names = [name.removeprefix(f"{folder}/") for name in there]
+        loose = {name for name in names if "/" not in name} - KEPT_APART - {path.name for path in own}
+        saved_there = {name.split("/")[1] for name in names if name.startswith("checkpoints/")}
+        gone = {f"checkpoints/{name}" for name in saved_there - self._add_checkpoints(run, is_to_train)}
+        self._stale += [f"{folder}/{name}" for name in loose | gone]
+
+    def _add_checkpoints(self, run: Run, is_to_train: bool) -> set[str]:
+        """Returns the names of those that the host may keep."""
+        checkpoints, kept = run.checkpoints(), set()
+        saved, best = checkpoints.all(), checkpoints.best()
+        named = [each for each in saved if str(each.step) in self._steps]
+        named += [*saved[-1:], *([best] if best and (is_to_train or "best" in self._steps) else [])]
         for checkpoint in saved:
-            if checkpoint in newest or checkpoint == best or str(checkpoint.step) in self._steps:
-                files += [each for each in files_of(checkpoint.path) if each.name not in left_out]
+            folder = f"{RUNS}/{run.id}/checkpoints/{checkpoint.path.name}"
+            note = OnHost.read(checkpoint.path)
+            is_whole_here = not (note and note.missing(checkpoint.path, with_training_state=True))
+            # A run that is to train also takes a few to fall back on, if they need not be fetched first.
+            is_spare = is_to_train and is_whole_here and checkpoint in saved[-_NEWEST_CHECKPOINTS:]
+            if checkpoint in named:
                 with suppress(OSError, ValueError):
                     self._steps.add(str(read_table(checkpoint.path / "origin.json").get("step")))
-        for path in filter(Path.exists, files):
-            self._files[f"{RUNS}/{run.id}/{path.relative_to(run.path).as_posix()}"] = path
+                if not is_to_train:
+                    checkpoint.pin()  # The trainer would, but it sees only the copy there.
+            if note and all(self._has(f"{folder}/{name}", *stamp) for name, stamp in note.files.items()):
+                if checkpoint.is_pinned:
+                    self._files[f"{folder}/{PIN}"] = checkpoint.path / PIN
+            elif checkpoint in named or is_spare:
+                self._add_checkpoint(checkpoint, folder, with_training_state=is_to_train)
+            elif is_to_train and is_whole_here:
+                continue  # A namesake there may come from training that has since been done again.
+            kept.add(checkpoint.path.name)
+        return kept
 
-    def _add_inputs(self, run: Run, is_to_train: bool) -> None:
-        """Of an earlier run, only the models and code that loading it needs."""
-        experiment = run.experiment()
-        for _, description, table in walk(type(experiment), experiment.document()):
-            value, picker = table[description.name], description.picker
-            if description.name.endswith("checkpoint"):
-                self._steps.add(str(value))
-            if not value or not isinstance(value, str) or picker in (None, "device"):
-                continue
-            if picker in CODE_PICKERS:
-                self._add_path(value.rpartition(":")[0])
-            elif earlier := self._store.lookup(value):
-                if value != earlier.id:
-                    self._places[value] = f"{RUNS}/{earlier.id}"
-                if earlier not in self._runs:
-                    self._runs.append(earlier)
-            elif is_to_train or picker == "model":
-                self._add_path(value)
-                self._add_path(value.partition("#")[0])  # A dataset may name a sheet or a split.
+    def _has(self, name: str, size: int, changed: int) -> bool:
+        return self._there.get(name, Stamp(-1, 0, 0))[:2] == (size, changed)
 
-    def _add_path(self, name: str) -> None:
-        if name in self._places or not (os.path.isabs(name) and os.path.exists(name)):  # noqa: PTH110, PTH117
-            return
-        path = Path(name)
-        # Neighbours stay neighbours, so that two settings can name the same module or import each other.
-        folders = {
-            str(Path(old).parent): new.rpartition("/")[0]
-            for old, new in self._places.items()
-            if new.startswith("files")
+    def _add_checkpoint(self, checkpoint: Checkpoint, folder: str, with_training_state: bool) -> None:
+        checkpoint.fetch(with_training_state)
+        own = {
+            f"{folder}/{each.relative_to(checkpoint.path).as_posix()}": each
+            for each in files_of(checkpoint.path)
         }
-        folder = folders.get(str(path.parent), f"files/{len(self._places)}")
-        self._places[name] = f"{folder}/{path.name}"
-        files = files_of(path) if path.is_dir() else _with_imports(path) if path.suffix == ".py" else [path]
-        self._files |= {f"{folder}/{file.relative_to(path.parent).as_posix()}": file for file in files}
+        for name, path in own.items():
+            is_wanted = with_training_state or path.name not in TRAINING_STATE
+            if is_wanted and (self.renaming.concerns(name) or not self._is_there(name, path)):
+                self._files[name] = path
+        if with_training_state:
+            self._stale += [name for name in self._there if name.startswith(f"{folder}/") and name not in own]
 
 
-def _with_imports(script: Path) -> list[Path]:
-    """A Python file, and the modules and packages beside it that it imports, directly or not."""
-    files = [script]
-    for file in files:
-        for name in _imported_names(file) if file.suffix == ".py" else ():
-            package = [each for each in files_of(script.parent / name) if each.suffix != ".pyc"]
-            is_package = any(each.suffix == ".py" for each in package)
-            beside = [script.parent / f"{name}.py", *(package if is_package else ())]
-            files += [each for each in beside if each.is_file() and each not in files]
-    return files
-
-
-def _imported_names(file: Path) -> set[str]:
-    try:
-        nodes = list(ast.walk(ast.parse(file.read_bytes())))
-    except (SyntaxError, ValueError):
-        return set()  # Importing it will say what is wrong.
-    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    names += [
-        node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module and not node.level
-    ]
-    return {name.partition(".")[0] for name in names}
-
-
-def _quoted(path: str) -> bytes:
-    """As JSON and TOML both write it within quotes."""
-    return json.dumps(path, ensure_ascii=False)[1:-1].encode()
+def _last_change(path: Path) -> int:
+    """Copying can keep a file's old time of modification, but not that of its status."""
+    status = path.stat()
+    return max(status.st_mtime_ns, status.st_ctime_ns)

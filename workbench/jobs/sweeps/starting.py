@@ -11,6 +11,7 @@ from workbench.jobs.queue.entries import QueueEntry
 from workbench.jobs.queue.origin import Origin
 from workbench.jobs.queue.queue import Queue
 from workbench.jobs.queue.resources import resources_of
+from workbench.jobs.remote.ssh.addresses import require_one_host
 from workbench.jobs.sweeps.folder import Dimension, SweepFolder, SweepLog
 from workbench.runs.metrics.catalogue import CATALOGUE, look_up
 from workbench.runs.store import RunStore, new_run_id
@@ -33,14 +34,15 @@ def start_sweep(store: RunStore, sweep: Sweep) -> SweepFolder:
         planned=sweep.trial_count,
         runs_per_trial=sweep.runs_per_trial,
     )
+    first = sweep.experiment_at(sweep.grid[0]) if sweep.grid else sweep.base
+    require_one_host([first])
     entry = QueueEntry(
         id=folder.id,
         title=sweep.title,
         sweep=folder.id,
         at_once=settings.at_once or (max(2, sweep.trial_count // 4) if settings.method == "search" else None),
-        resources=resources_of(
-            [sweep.experiment_at(sweep.grid[0]) if sweep.grid else sweep.base], len(sweep.seeds)
-        ),
+        resources=resources_of([first], len(sweep.seeds)),
+        host=first.training.host or "",
         origin=Origin.here(),
     )
     with store.creating([folder.path]):

@@ -7,14 +7,16 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from pkgutil import resolve_name
 
 import orjson
 
 from workbench.runs.checkpoints.manifest import SCORES, Manifest, find_damage
+from workbench.runs.checkpoints.on_host import OnHost
 from workbench.runs.files.small_files import read_table
 from workbench.runs.metrics.catalogue import look_up
 from workbench.runs.metrics.log import Metrics
-from workbench.system.atomic import replace_file, sync
+from workbench.system.atomic import replace_file, sync, when_free
 from workbench.system.errors import InputError
 
 PIN = "keep"
@@ -36,8 +38,15 @@ class Checkpoint:
         with suppress(OSError):
             (self.path / PIN).touch()
 
+    def fetch(self, with_training_state: bool = False) -> None:
+        """Bring those of its files that are still on the host that trained it."""
+        if (note := OnHost.read(self.path)) and note.missing(self.path, with_training_state):
+            # Named rather than imported, because connections belong to the layer above.
+            resolve_name("workbench.jobs.remote.ssh.fetching:fetch")(self.path, note, with_training_state)
+
     def damage(self, with_training_state: bool = False) -> str:
-        """What is wrong with it, or nothing. This reads all its weights."""
+        """What is wrong with it, or nothing. This reads all its weights, and so first fetches them."""
+        self.fetch(with_training_state)
         return find_damage(self.path, with_training_state)
 
 
@@ -82,16 +91,21 @@ class Checkpoints:
         """The files are written where no reader looks. `durable` waits until all are on the disk."""
         self._folder.mkdir(exist_ok=True)
         self.discard_draft()
-        self._draft.mkdir()
+        when_free(self._empty_draft)
         write(self._draft)
         (manifest or Manifest()).listing(self._draft).write(self._draft, durable=False)
         for path in (*self._draft.rglob("*"), self._draft) if durable else ():
             sync(path)
-        self._remove(self._path(step))
-        self._draft.rename(self._path(step))
+        when_free(lambda: self._remove(self._path(step)))
+        when_free(lambda: self._draft.rename(self._path(step)))
         if durable:
             sync(self._folder)
         return Checkpoint(self._path(step), step, {})
+
+    def _empty_draft(self) -> None:
+        with suppress(FileNotFoundError):
+            shutil.rmtree(self._draft)
+        self._draft.mkdir()
 
     def discard_draft(self) -> None:
         for leftover in (self._draft, self._folder / ".removed"):
@@ -125,8 +139,8 @@ class Checkpoints:
     def set_aside(self, checkpoint: Checkpoint) -> None:
         """Hide a checkpoint that training has gone back past, but leave what is in it to the user."""
         aside = self._folder / f"set-aside-{checkpoint.path.name}"
-        self._remove(aside)
-        checkpoint.path.rename(aside)
+        when_free(lambda: self._remove(aside))
+        when_free(lambda: checkpoint.path.rename(aside))
 
     def _remove(self, path: Path) -> None:
         """By way of another name, so that a kill leaves no half of it."""

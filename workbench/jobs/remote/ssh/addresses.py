@@ -1,13 +1,14 @@
 """The hosts that the user has added. No other machine is ever contacted over ssh."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from workbench.experiment.base import Experiment
 from workbench.system.atomic import replace_file
 from workbench.system.errors import InputError, reading, suggest, writing
 from workbench.system.locations import data_folder
@@ -64,6 +65,21 @@ def find_host(name: str) -> Address:
         advice=suggest(name, host_names())
         or tr("Add it on the Queue page, or with `workbench hosts add NAME DESTINATION`."),
     )
+
+
+def require_one_host(experiments: Sequence[Experiment]) -> None:
+    """The runs of a job train together: here, or on one host that the user has added."""
+    names = {experiment.training.host for experiment in experiments}
+    if len(names) > 1:
+        raise InputError(
+            "These runs train on different machines. Start them apart, or set one host.", SETTING
+        )
+    for name in filter(None, names):
+        try:
+            find_host(name)
+        except InputError as error:
+            cure = tr("To train on this machine, leave the host empty.")
+            raise InputError("{cause} {cure}", SETTING, cause=error.problems[0].message, cure=cure) from None
 
 
 def add_host(

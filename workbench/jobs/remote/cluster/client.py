@@ -11,18 +11,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from workbench.jobs.launching import end_runs
-from workbench.jobs.queue.entries import QueueEntry, QueueState
+from workbench.jobs.launching import end_with_status
+from workbench.jobs.queue.entries import QueueEntry, QueueState, Share
 from workbench.jobs.queue.machine import Capacity
 from workbench.jobs.queue.queue import Queue
-from workbench.jobs.remote.host import Host
-from workbench.jobs.remote.remote_job import POLL_SECONDS, is_cancelled, train_on
-from workbench.runs.run import Run
+from workbench.jobs.remote.cluster.node import Node
+from workbench.jobs.remote.remote_job import POLL_SECONDS, Cancelled, RemoteJob
+from workbench.jobs.remote.transfer import CannotCopy
 from workbench.runs.waiting import clear_waiting
+from workbench.system.errors import InputError
 from workbench.system.translation import tr
 
 _SECONDS_TO_CONNECT = 120
 _SECONDS_BETWEEN_COUNTS = 3
+_KILLED = (-9, -15)
 
 
 def main(runs_folder: str) -> None:
@@ -70,7 +72,7 @@ class RemoteClient:
 
     def _is_wanted(self, state: QueueState) -> bool:
         return state.cluster == self._address and any(
-            not entry.started or entry.share.on_cluster for entry in state.entries
+            not entry.started or entry.share.on_cluster for entry in state.without_hosts
         )
 
     def _give_up_connecting(self) -> None:
@@ -94,20 +96,16 @@ class RemoteClient:
                 )
 
     def _serve(self, entry: QueueEntry) -> None:
-        runs = self._queue.runs_of(entry)
-        locks = {run: run.lock() for run in runs}
         try:
-            # Held on the trainer's behalf: it is how anyone here tells that the run is alive.
-            for run, lock in locks.items():
-                lock.acquire(timeout=30)
-                clear_waiting(run.path)
-            _train(entry, runs, lambda run: locks[run].release())
-        except Exception as error:
-            traceback.print_exc()
-            _record_failure(error, [run for run in runs if locks[run].is_locked])
+            with RemoteJob(entry, self._queue.runs_of(entry)) as job:
+                for run in job.active:
+                    clear_waiting(run.path)
+                try:
+                    _train(job, entry.share)
+                except Exception as error:
+                    traceback.print_exc()
+                    _record_failure(error, job)
         finally:
-            for lock in locks.values():
-                lock.release()
             with self._queue.editing() as state:
                 if current := state.find(entry.id):
                     current.process = None
@@ -125,43 +123,68 @@ class _Remote:
         return lambda *arguments: ray.get(getattr(self._actor, method).remote(*arguments))
 
 
-def _train(entry: QueueEntry, runs: Sequence[Run], on_end: Callable[[Run], None]) -> None:
+def _train(job: RemoteJob, share: Share) -> None:
+    """Runs that are still active afterwards have lost their process, and may resume on another node."""
     import ray
 
-    actor: Any = ray.remote(Host).options(num_cpus=entry.share.cores, num_gpus=len(entry.share.gpus)).remote()
+    cores = cores_on_one_node(share, ray.nodes())
+    actor: Any = ray.remote(Node).options(num_cpus=cores, num_gpus=len(share.gpus)).remote(cores)
     host: Any = _Remote(actor)
     try:
         # Others may be using the cluster, so it can be long before Ray finds the actor a place.
         ready = actor.place.remote()
         while not ray.wait([ready], timeout=POLL_SECONDS)[0]:
-            if is_cancelled(runs):
-                end_runs(runs, "stopped")
-                return
-        train_on(host, runs, entry.share.cores, on_end)
+            if job.is_cancelled:
+                raise Cancelled
+        try:
+            job.send(host, with_secrets=False)  # Ray's connections are not encrypted.
+        except InputError as error:
+            job.refuse(error)
+        else:
+            if (exit_status := job.follow(host)) not in _KILLED:
+                end_with_status(job.active, exit_status)
         host.close()
     finally:
         with suppress(Exception):
             ray.kill(actor)
 
 
-def _record_failure(error: Exception, runs: Sequence[Run]) -> None:
+def cores_on_one_node(share: Share, nodes: Sequence[dict[str, Any]]) -> int:
+    """What to ask for beside the share's GPUs. Ray would wait for ever for what no single node has."""
+    live, gpus = [node["Resources"] for node in nodes if node["Alive"]], len(share.gpus)
+    if not gpus:
+        return share.cores
+    if fitting := [int(resources.get("CPU", 0)) for resources in live if resources.get("GPU", 0) >= gpus]:
+        return max(1, min(share.cores, max(fitting)))
+    raise InputError(
+        "A job trains on one node. This one needs {count} GPUs, and no node of the cluster has more than "
+        "{most}. Lower the number of processes, or use `accelerate launch` to train across machines.",
+        "training.processes",
+        count=gpus,
+        most=max((int(resources.get("GPU", 0)) for resources in live), default=0),
+    )
+
+
+def _record_failure(error: Exception, job: RemoteJob) -> None:
     """A lost worker leaves its runs active, for the queue to send again. Anything else would only recur."""
     from ray.exceptions import RayError, RayTaskError
 
     cause = (str(error).strip().splitlines() or [type(error).__name__])[-1]
-    if getattr(error, "actor_init_failed", False) or "No module named" in str(error):
+    if isinstance(error, Cancelled):
+        job.end("stopped")
+    elif getattr(error, "actor_init_failed", False) or "No module named" in str(error):
         message = tr(
             "The cluster's node could not take the job: {cause}. "
             "Install the same RL Workbench, with the same Python, on every node.",
             cause=cause,
         )
-        end_runs(runs, "failed", message)
+        job.end("failed", message)
+    elif isinstance(error, InputError) and not isinstance(error, CannotCopy):
+        job.refuse(error)
     elif isinstance(error, RayTaskError) or not isinstance(error, RayError | ConnectionError):
-        end_runs(
-            runs, "failed", tr("The run could not be copied to or from the cluster: {cause}", cause=cause)
-        )
-    elif is_cancelled(runs):
-        end_runs(runs, "stopped")
+        job.end("failed", tr("The run could not be copied to or from the cluster: {cause}", cause=cause))
+    elif job.is_cancelled:
+        job.end("stopped")
 
 
 def _check_port(address: str) -> None:
