@@ -4,29 +4,22 @@ Each value is written into the run's stored experiment and said in a notice, so 
 how it was found.
 """
 
-from collections.abc import Mapping, Sequence
-from contextlib import closing, suppress
+from collections.abc import Mapping
 from dataclasses import replace
-from heapq import nlargest
-from itertools import islice
 from typing import Any
 
-from workbench.data.layouts.proposals import propose_reward
-from workbench.data.loading import load_rows
-from workbench.data.rows import PromptRow, Row, RowProblem, prompt_text
-from workbench.data.scan import scan
-from workbench.data.solutions.demonstrations import demonstration
-from workbench.data.source import DataSource
 from workbench.data.starter.sets import STARTER_SETS
 from workbench.experiment.documents import with_values
 from workbench.experiment.files.toml_files import write_experiment
 from workbench.experiment.language import automatic
 from workbench.experiment.language.experiment import LanguageExperiment, LanguageTask
+from workbench.experiment.language.from_data import proposed_reward
 from workbench.experiment.language.online import OnlineAlgorithm
 from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.validation import validate
 from workbench.language.context import LanguageContext
-from workbench.language.examples import load_examples, render_row, tool_instructions
+from workbench.language.examples import load_examples, tool_instructions
+from workbench.language.lengths import lengths_for_sampling
 from workbench.language.split_planning import later_stages, plan_splits
 from workbench.language.splits import split_rows
 from workbench.models.loading import context_length, load_renderer
@@ -36,7 +29,6 @@ from workbench.runs.run import Run
 from workbench.system.errors import InputError
 from workbench.system.translation import joined, tr
 
-_ROWS_SAMPLED, _LONGEST_PROMPTS_MEASURED = 1000, 100
 _UNCUT = 1 << 40
 
 
@@ -46,7 +38,7 @@ def before_checks(contexts: Mapping[Run, LanguageContext]) -> bool:
     for run, context in _sampling(contexts):
         if not context.experiment.task.reward:
             context.announce("Reading the dataset", None)
-            kind = _proposed_reward(context.experiment.task)
+            kind = proposed_reward(context.experiment.task)
             settled[run] = _store(run, context, {"task.reward": [{"kind": kind}]})
             context.notify(
                 tr("No reward was set, so the reward is {kind}, which suits the dataset's rows.", kind=kind)
@@ -160,32 +152,9 @@ def _listed(values: Mapping[str, float]) -> str:
     return joined(", ", (f"{key} = {value:g}" for key, value in values.items()))
 
 
-def _proposed_reward(task: LanguageTask) -> str:
-    source = task.data_source("prompt")
-    if source.name == "starter-prompts":
-        return "keywords"  # whose default words are those of the starter's helpful answers
-    for kind in (source.kind,) if source.kind != "prompt" else ("code", "qa"):
-        with suppress(InputError):  # It has no such columns.
-            if reward := propose_reward(_first_rows(replace(source, kind=kind))):
-                return reward
-    load_rows(source)  # A dataset that cannot be read has a better message.
-    raise InputError(
-        "No reward is set, and the rows of {dataset} hold no short answers or tests to check responses by. "
-        "Set task.reward to your own function, a classifier or a reward model, or add a reward_model stage. "
-        "If a column does hold answers, name it in task.columns as answer.",
-        "task.reward",
-        dataset=source.name,
-    )
-
-
 def _has_only_the_starters_keywords(task: LanguageTask) -> bool:
     """On the user's own data, as when a preset is given another dataset."""
     return task.reward == (RewardPart(),) and task.data_source("prompt").name not in STARTER_SETS
-
-
-def _first_rows(source: DataSource) -> list[Row]:
-    with closing(scan(source)) as rows:
-        return list(islice((row for row in rows if not isinstance(row, RowProblem)), _ROWS_SAMPLED))
 
 
 def _measured_lengths(context: LanguageContext[OnlineAlgorithm]) -> dict[str, int]:
@@ -194,21 +163,7 @@ def _measured_lengths(context: LanguageContext[OnlineAlgorithm]) -> dict[str, in
     renderer = load_renderer(files, experiment.task.trust_remote_code, experiment.task.prompting)
     split, instructions = split_rows(experiment, context.run), tool_instructions(context.settings)
     rows = [*split.train, *split.held_out]
-    longest = nlargest(_LONGEST_PROMPTS_MEASURED, rows, key=lambda row: len(prompt_text(row.prompt).encode()))
-    sample = rows[:: max(1, len(rows) // _ROWS_SAMPLED)]
-    prompts = (render_row("prompt", row, renderer, _UNCUT, instructions) for row in (*longest, *sample))
-    solutions = [len(renderer.tool_output_ids(text)) + 1 for text in _solutions(experiment, sample)]
-    longest_prompt = max(len(example.prompt) for example in prompts)
-    return automatic.from_lengths(experiment, longest_prompt, solutions, context_length(files))
-
-
-def _solutions(experiment: LanguageExperiment, rows: Sequence[Row]) -> list[str]:
-    """Rows that are read as bare prompts may still hold answers, which show how long one is."""
-    if isinstance(rows[0], PromptRow):
-        with suppress(InputError):
-            answered = _first_rows(replace(experiment.task.data_source("prompt"), kind="text"))
-            rows = [row for row in answered if row.prompt]
-    return [text for row in rows if (text := demonstration(row))]
+    return lengths_for_sampling(experiment, rows, renderer, instructions, context_length(files))
 
 
 def _first_model(context: LanguageContext) -> ModelFiles:

@@ -9,13 +9,10 @@ from workbench.data.loading import Split
 from workbench.data.reading import is_here
 from workbench.data.rows import Row
 from workbench.data.starter.sets import STARTER_SETS
-from workbench.experiment.defaults import defaults_of
 from workbench.experiment.documents import value_at, with_settings
 from workbench.experiment.files.paths import anchor_paths
 from workbench.experiment.language import automatic
 from workbench.experiment.language.experiment import LanguageExperiment
-from workbench.experiment.language.from_data import proposed_reward, rows_to_imitate
-from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.recommended import language as rules
 from workbench.experiment.recommended.facts import Facts
 from workbench.experiment.recommended.recommendation import Recommendation
@@ -44,7 +41,7 @@ def recommend_for(given: Document, runs: Path, may_download: bool) -> Recommenda
     name = advisor.experiment.task.data_source(advisor.experiment.algorithm.data_kind).name
     can_read = may_download or name in STARTER_SETS or is_here(name)
     if can_read:
-        advisor.advise_on_reading()
+        advisor.found = rules.with_reading(advisor.found, advisor.experiment)
     work, facts = advisor.measure()
     if can_read:
         split = split_rows(advisor.experiment)
@@ -79,29 +76,6 @@ class _Advisor:
     def measure(self) -> tuple[Workload, Facts]:
         work, _ = measure_workload(self.experiment, self._store)
         return work, Facts(parameters={str(value_at(self._given, "task.model")): work.model.parameters})
-
-    def advise_on_reading(self) -> None:
-        """The reward that can check the rows, or the part of them to imitate."""
-        experiment = self.experiment
-        task, capabilities = experiment.task, algorithm_of(experiment).capabilities
-        if capabilities.samples_responses and not (task.reward or experiment.stages.reward_model):
-            try:
-                kind = proposed_reward(task)
-            except InputError as error:
-                self.found = replace(self.found, missing=error.problems)
-                return
-            reason = tr(
-                "The reward {kind} can check the dataset's rows. Make sure that it is what you want.",
-                kind=kind,
-            )
-            self.advise(reason, {"task.reward": [defaults_of(RewardPart) | {"kind": kind}]})
-        elif capabilities.imitates and task.rows == "auto" and (rows := rows_to_imitate(task)) != "auto":
-            reason = (
-                tr("The rows are pairs, so it imitates their chosen answers.")
-                if rows == "preference"
-                else tr("The rows are problems, so it imitates their solutions.")
-            )
-            self.advise(reason, {"task.rows": rows})
 
     def advise_on_lengths(self, split: Split[Row], work: Workload) -> None:
         experiment, rows = self.experiment, [*split.train, *split.held_out]

@@ -1,4 +1,4 @@
-"""The whole check: it builds the experiment's own trainer, examines what that would learn from, and times it."""
+"""The whole check: it builds the experiment's own trainer, examines what it learns from, and times it."""
 
 from dataclasses import replace
 from pathlib import Path

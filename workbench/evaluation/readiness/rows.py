@@ -38,7 +38,7 @@ def _cut_rows(trainer: OfflineTrainer[Any], cut: float) -> Finding:
         advice = tr("Allow longer rows. Then {share:.0%} are cut.", share=still_cut)
         cure = Cure(advice, {"algorithm.max_length": longer})
     evidence = tr(
-        "{share:.0%} of the rows are longer than {tokens:,} tokens, and {ends:.0%} lose the end of a response.",
+        "{share:.0%} of the rows have more than {tokens:,} tokens, and {ends:.0%} lose a response's end.",
         share=cut,
         tokens=limit,
         ends=fmean(example.response_cut > 0 for example in trainer.examples),

@@ -27,7 +27,14 @@ from workbench.system.errors import InputError, Problem
 
 # When one of these changes, a name such as "CartPole with PPO" stops being true, and other settings suit.
 _NAMED_SETTINGS = ("task.env", "task.model", "task.dataset", "algorithm.name")
-_USUAL_ALGORITHM = {"text": "sft", "preference": "dpo", "prompt": "ppo", "qa": "ppo", "code": "ppo"}
+_USUAL_ALGORITHM = {
+    "text": "sft",
+    "preference": "dpo",
+    "feedback": "kto",
+    "prompt": "ppo",
+    "qa": "ppo",
+    "code": "ppo",
+}
 
 
 class Draft:
@@ -321,4 +328,5 @@ class Draft:
 def _reads(algorithm: Algorithm, rows: str) -> bool:
     """Whether a language algorithm trains on such rows. Problems serve as prompts and as text alike."""
     own = getattr(algorithm.settings, "data_kind", None)
-    return own == rows or (rows in ("qa", "code") and own in ("prompt", "text"))
+    as_pairs = (own, rows) == ("feedback", "preference")  # A pair is one good response and one bad.
+    return own == rows or as_pairs or (rows in ("qa", "code") and own in ("prompt", "text"))

@@ -9,20 +9,21 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, cast
 
 from workbench.experiment.defaults import default_of, defaults_of
 from workbench.experiment.documents import value_at, with_settings
 from workbench.experiment.files.toml_files import ExperimentFile
+from workbench.experiment.language.experiment import LanguageExperiment
 from workbench.experiment.language.starter_settings import is_starter_data
 from workbench.experiment.recommended.control import recommend_for_environment
 from workbench.experiment.recommended.facts import Facts
-from workbench.experiment.recommended.language import is_starter_model, recommend_rate
+from workbench.experiment.recommended.language import is_starter_model, recommend_rate, with_reading
 from workbench.experiment.recommended.recommendation import Recommendation
 from workbench.experiment.registry import KINDS, experiment_model, find_algorithm
 from workbench.experiment.search.axes import description_at
 from workbench.experiment.settings import Document
-from workbench.experiment.validation import pairing
+from workbench.experiment.validation import pairing, validate
 from workbench.system.errors import InputError
 
 _OF_AN_ENVIRONMENT = (
@@ -61,7 +62,7 @@ def needs_measuring(given: Document) -> bool:
 def measure_and_recommend(given: Document, runs: Path, may_download: bool = False) -> Recommendation:
     """It makes the environment or reads the data, so the window calls it in another process."""
     if not needs_measuring(given):
-        return recommend(given, Facts())
+        return with_reading(recommend(given, Facts()), cast(LanguageExperiment, validate(given)))
     found: Recommendation = resolve_name(f"{_recommender(given)}:recommend_for")(given, runs, may_download)
     return replace(found, defaults=defaults_for(given, covered_settings(given)))
 

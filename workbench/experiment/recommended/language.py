@@ -2,16 +2,22 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from workbench.data.starter.sets import BLANK_MODELS
 from workbench.experiment.base import Algorithm
+from workbench.experiment.defaults import defaults_of
 from workbench.experiment.documents import value_at
 from workbench.experiment.language.automatic import rounded, usual_length
+from workbench.experiment.language.experiment import LanguageExperiment
+from workbench.experiment.language.from_data import proposed_reward, rows_to_imitate
+from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.recommended.facts import Facts
 from workbench.experiment.recommended.recommendation import Advice, Recommendation
-from workbench.experiment.registry import find_algorithm
+from workbench.experiment.registry import algorithm_of, find_algorithm
 from workbench.experiment.settings import Document
 from workbench.experiment.validation import pairing
+from workbench.system.errors import InputError
 from workbench.system.translation import tr
 
 LORA_FROM = 1e9
@@ -62,6 +68,28 @@ def _rate_at_the_reference_size(algorithm: Algorithm) -> float:
     if algorithm.capabilities.imitates:
         return 1e-4
     return 5e-5 if algorithm.capabilities.trains_reward_model else 1e-5
+
+
+def with_reading(found: Recommendation, experiment: LanguageExperiment) -> Recommendation:
+    """With the reward that can check the rows, or the part of them to imitate. It reads the first rows."""
+    task, capabilities = experiment.task, algorithm_of(experiment).capabilities
+    if capabilities.samples_responses and not (task.reward or experiment.stages.reward_model):
+        try:
+            kind = proposed_reward(task)
+        except InputError as error:
+            return replace(found, missing=error.problems)
+        reason = tr(
+            "The reward {kind} suits the dataset's rows. Make sure that it is what you want.", kind=kind
+        )
+        return found.plus(reason, {"task.reward": [defaults_of(RewardPart) | {"kind": kind}]})
+    if capabilities.imitates and task.rows == "auto" and (rows := rows_to_imitate(task)) != "auto":
+        reason = (
+            tr("The rows are pairs, so it imitates their chosen answers.")
+            if rows == "preference"
+            else tr("The rows are problems, so it imitates their solutions.")
+        )
+        return found.plus(reason, {"task.rows": rows})
+    return found
 
 
 def row_length(lengths: Sequence[int], context: int | None) -> Advice:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
 from workbench.experiment.editing.typed_text import from_text, to_text
 from workbench.experiment.search.axes import holds_several
@@ -58,6 +58,26 @@ class TextEditor(Editor):
         if is_list or repr(from_text(self._description, text)) != repr(value):
             self._line.setText(to_text(value))
             self._line.setCursorPosition(0)
+
+
+class ProseEditor(Editor):
+    """Text for a model to read, which may have several lines."""
+
+    def __init__(self, description: Description) -> None:
+        self._box = QPlainTextEdit(tabChangesFocus=True)
+        super().__init__(self._box)
+        self._description = description
+        self._box.setPlaceholderText("" if description.default else tr(description.unset))
+        self._box.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 22)
+        self._box.textChanged.connect(lambda: self.edited.emit(self._value()))
+
+    def _value(self) -> Any:
+        return from_text(self._description, self._box.toPlainText())
+
+    def show_value(self, value: Any) -> None:
+        if value != self._value():
+            with QSignalBlocker(self._box):
+                self._box.setPlainText(to_text(value))
 
 
 class SwitchEditor(Editor):

@@ -15,13 +15,14 @@ from workbench.experiment.settings import Description, describe
 from workbench.system.errors import Problem
 from workbench.system.translation import tr
 from workbench.ui.setup.arguments import Arguments
-from workbench.ui.setup.editors import ChoiceEditor, Editor, NameEditor, SwitchEditor, TextEditor
+from workbench.ui.setup.editors import ChoiceEditor, Editor, NameEditor, ProseEditor, SwitchEditor, TextEditor
 from workbench.ui.setup.sources import Sources
 from workbench.ui.setup.variation import Variation
 from workbench.ui.widgets.basic import Button, ElidedLabel, card, label, set_tone, show_text, tooltip
 from workbench.ui.widgets.layouts import clear, column, holding, row
 
 _HEADING_HEIGHT = 20
+_PROSE = ("system_prompt", "rubric")
 
 
 class Binding(QObject):
@@ -118,7 +119,7 @@ class Field(Part):
             return ChoiceEditor(description)
         if description.picker:
             return NameEditor(description, self.binding.sources.browser(description))
-        return TextEditor(description, can_vary)
+        return ProseEditor(description) if description.name in _PROSE else TextEditor(description, can_vary)
 
     def _original(self) -> Any:
         return self.binding.draft.original(self.key, self.description)

@@ -1,4 +1,4 @@
-"""The dialog behind "Will it learn?": the check's progress, its figures, and its findings with their cures."""
+"""The dialog behind "Will it learn?": the check's progress, figures, findings and cures."""
 
 from collections.abc import Sequence
 from functools import partial
