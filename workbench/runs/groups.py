@@ -38,6 +38,11 @@ class Group:
         return self.status in ACTIVE
 
     @property
+    def out_of_touch(self) -> str:
+        """Why the host that trains it cannot be followed, if that is so."""
+        return next((entry.record.out_of_touch for entry in self.entries if entry.record.out_of_touch), "")
+
+    @property
     def algorithm_title(self) -> str:
         algorithm = algorithms_for(self.record.kind).get(self.record.algorithm)
         return algorithm.title if algorithm else self.record.algorithm

@@ -19,9 +19,13 @@ _join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
 
 def install_command(extra: str) -> str:
     """It installs from the folder or address that this copy came from."""
-    source = json.loads(metadata.distribution("rl-workbench").read_text("direct_url.json") or "{}")
+    installed = metadata.distribution("rl-workbench")
+    source = json.loads(installed.read_text("direct_url.json") or "{}")
     address = urlsplit(source.get("url", "file:PATH_OF_YOUR_CLONE"))
-    if repository := source.get("vcs_info"):
+    if installed.read_text("INSTALLER") == "ssh":  # A host has only the code, so the libraries are named.
+        parts = (each.partition(";") for each in installed.requires or ())
+        wanted = [library for library, _, marker in parts if marker.strip() == f"extra == '{extra}'"]
+    elif repository := source.get("vcs_info"):
         wanted = [f"rl-workbench[{extra}] @ {repository['vcs']}+{source['url']}@{repository['commit_id']}"]
     elif address.scheme == "file":
         editable = ["-e"] if source.get("dir_info", {}).get("editable") else []

@@ -11,6 +11,7 @@ from workbench.experiment.documents import with_values
 from workbench.experiment.language.experiment import LanguageExperiment
 from workbench.experiment.settings import Document
 from workbench.experiment.validation import validate
+from workbench.jobs.remote.ssh.calling import ask_once
 from workbench.models.memory.cost import Machine, Workload, memory_parts, seconds
 from workbench.runs.store import RunStore
 from workbench.system.translation import marked, tr
@@ -47,7 +48,12 @@ def estimate(document: Document, runs: Path) -> Estimate:
     if final.stages.reward_model:  # its reward model will be of the policy's size
         final = cast(LanguageExperiment, validate(final.stages.reward_model.feed(final.document(), "")))
     measured = [inputs.measure_workload(each, store) for each in (*map(validate, stages), final)]
-    machine = inputs.measure_machine(final.training.device, final.training.precision)
+    asked = (final.training.device, final.training.precision)
+    if host := final.training.host:
+        machine = ask_once(host, Machine, f"{inputs.__name__}:measure_machine", *asked)
+        machine = replace(machine, label=tr("{device} on {host}", device=machine.label, host=host))
+    else:
+        machine = inputs.measure_machine(*asked)
     notes = dict.fromkeys(note for _, notes in measured for note in notes)
     return replace(assess([work for work, _ in measured], machine), notes=tuple(notes))
 

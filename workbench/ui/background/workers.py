@@ -67,7 +67,7 @@ class JobWorker(Worker):
                 self._rest()
                 over = job.is_over()
                 records = job.records().values()
-                if not accepted and any(record.status != "queued" for record in records):
+                if not accepted and any(record.status != "queued" or record.host for record in records):
                     accepted = True
                     self.accepted.emit(job)
         except InputError as error:

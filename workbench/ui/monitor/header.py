@@ -82,10 +82,14 @@ class Header(QWidget):
     def show_group(self, group: Group, entry: Entry) -> None:
         active = [each.run for each in group.entries if each.record.status in ACTIVE]
         self._status, self._entry = group.status, entry
+        if group.out_of_touch and active:  # The button follows the command that is still to arrive.
+            self._status = "paused" if all(run.command() == "pause" for run in active) else "running"
         self._is_stopping = bool(active) and all(map(is_stopping, active))
         self.title.setText(group.name)
         status = tr("Stopping") if self._is_stopping else status_name(group.status)
         self.status.say(status, status_tone(group.status))
+        if group.out_of_touch:
+            self.status.say(tr("Out of touch"), "warning")
         if len(group.entries) > 1:
             seeds = formatting.plural(len(group.entries), "seed")
         else:
@@ -93,16 +97,17 @@ class Header(QWidget):
                 tr("imported") if entry.record.imported_from else tr("seed {seed}", seed=entry.record.seed)
             )
         started = formatting.moment(group.record.created)
+        host = entry.record.host and tr("on {host}", host=entry.record.host)
         self._details.setText(
-            " · ".join(filter(None, (tr(group.algorithm_title), group.record.task, seeds, started)))
+            " · ".join(filter(None, (tr(group.algorithm_title), group.record.task, seeds, host, started)))
         )
         has_unfinished = any(each.record.status != "finished" for each in group.entries)
         self.seed.setVisible(len(group.entries) > 1 and has_unfinished and not entry.record.imported_from)
         self.seed.setText(tr("Seed {seed}", seed=entry.record.seed))
         self.pause.setVisible(group.is_active)
         self.pause.setEnabled(group.status != "queued" and not self._is_stopping)
-        self.pause.setText(tr("Continue") if group.status == "paused" else tr("Pause"))
-        self.pause.set_icon("play" if group.status == "paused" else "pause")
+        self.pause.setText(tr("Continue") if self._status == "paused" else tr("Pause"))
+        self.pause.set_icon("play" if self._status == "paused" else "pause")
         self.stop.setVisible(group.is_active)
         self.stop.setText(tr("Force stop") if self._is_stopping else tr("Stop"))
         self._resume_actions.set_entries(group.entries)

@@ -87,6 +87,12 @@ class ProgressStrip(Card):
         self._show_accuracy(focus.record, several)
         self._measure_disk(group)
         wait = describe_wait(focus.run) if group.status == "queued" else ""
+        if group.out_of_touch:
+            wait = tr(
+                "This is the last news, and commands arrive later. {cause}", cause=tr(group.out_of_touch)
+            )
+        elif record.host and group.status == "queued":
+            wait = wait or record.activity  # The caption is too short for an installation's steps.
         notices = [
             tr(text) for text in (wait, *reversed(focus.record.notices), focus.record.device_note) if text
         ]

@@ -11,6 +11,7 @@ from workbench.experiment.editing.changes import SettingsChange
 from workbench.experiment.settings import describe
 from workbench.jobs.supervisor import Job
 from workbench.runs.agreements import ConsentNeeded
+from workbench.runs.record import ACTIVE
 from workbench.runs.run import Run
 from workbench.runs.store import Entry
 from workbench.system.errors import InputError, Problem
@@ -143,7 +144,8 @@ class RestartDialog(QDialog):
         has_begun = now != before.get(job.runs[0]) and not (
             now.resumption and now.status in ("queued", "running")
         )
-        if (has_begun or job.is_left_to_the_queue) and not now.refusal:
+        is_on_host = now.host and now.status in ACTIVE  # It may install or wait there for long.
+        if (has_begun or is_on_host or job.is_left_to_the_queue) and not now.refusal:
             self._job = None
             self.started.emit(job.runs)
             self.accept()
