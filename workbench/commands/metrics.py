@@ -16,17 +16,19 @@ EXAMPLES = "workbench metrics RUN --name reward/mean > reward.csv"
 def configure(parser: ArgumentParser) -> None:
     add_run(parser)
     parser.add_argument("--name", metavar="METRIC", help="only this metric, such as reward/mean")
+    parser.add_argument("--device", action="store_true", help="the device's memory and use, and the speed")
 
 
 def execute(arguments: Namespace) -> int:
     run = named_run(arguments)
     record = run.stored_record()  # Refuses a newer format.
-    reader = MetricReader(run.metrics_file)
+    file = run.device_file if arguments.device else run.metrics_file
+    reader = MetricReader(file)
     curves = reader.read()
-    if warning := cut_short(run.id, record, curves):
+    if not arguments.device and (warning := cut_short(run.id, record, curves)):
         say(f"warning: {warning}")
     if reader.damaged:
-        say(f"warning: lines of {run.metrics_file} are damaged, and were skipped: {reader.damaged:,}.")
+        say(f"warning: lines of {file} are damaged, and were skipped: {reader.damaged:,}.")
     if arguments.name is not None:
         if arguments.name not in curves:
             raise InputError(

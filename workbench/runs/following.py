@@ -31,6 +31,7 @@ class Contents:
 
     document: Document = field(default_factory=dict)
     curves: Mapping[str, Curve] = field(default_factory=dict)
+    device_curves: Mapping[str, Curve] = field(default_factory=dict)
     checkpoints: Sequence[Checkpoint] = ()
     samples: Sequence[Sample] = ()
     grid: GridMap | None = None
@@ -54,10 +55,15 @@ def stamp(path: Path | str) -> tuple[int, int, int] | None:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
+def _all_curves(reader: MetricReader) -> Mapping[str, Curve]:
+    reader.read()
+    return reader.curves
+
+
 class Follower:
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._metrics = MetricReader(run.metrics_file)
+        self._metrics, self._device = MetricReader(run.metrics_file), MetricReader(run.device_file)
         self._samples: list[Sample] = []
         self._samples_tail = Tail(run.samples_file, self._samples.clear, LARGEST)
         self._stamps: dict[Path, object] = {}
@@ -72,10 +78,12 @@ class Follower:
             with suppress(InputError):
                 self._record = run.stored_record()
         if has_new_points := self._changed(run.metrics_file):
-            self._read("curves", self._curves)
+            self._read("curves", lambda: _all_curves(self._metrics))
             self._contents = replace(self._contents, damaged_lines=self._metrics.damaged)
         if self._record and (has_new_record or has_new_points):
             self._check_the_end(self._record)
+        if self._changed(run.device_file):
+            self._read("device_curves", lambda: _all_curves(self._device))
         # A checkpoint's scores arrive after its folder, together with a line in the log.
         if self._changed(run.log_file) | self._changed(run.path / "checkpoints"):
             self._read("log", run.log_tail)
@@ -87,10 +95,6 @@ class Follower:
         if self._changed(run.experiment_file):
             self._read("document", self._document)
         return None if self._contents is before else self._contents
-
-    def _curves(self) -> Mapping[str, Curve]:
-        self._metrics.read()
-        return self._metrics.curves
 
     def _check_the_end(self, record: Record) -> None:
         problems = {name: why for name, why in self._contents.problems.items() if name != _CUT_SHORT}

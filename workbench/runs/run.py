@@ -53,6 +53,11 @@ class Run:
         return self.path / "metrics.jsonl"
 
     @property
+    def device_file(self) -> Path:
+        """Curves of memory, use and speed. They are apart from the others, which a seed decides."""
+        return self.path / "device.jsonl"
+
+    @property
     def log_file(self) -> Path:
         return self.path / "log.txt"
 

@@ -16,6 +16,7 @@ from workbench.system.translation import tr
 from workbench.training import reproducibility
 from workbench.training.checkpointing import Saver
 from workbench.training.curve_limit import CurveLimit
+from workbench.training.device_log import DeviceLog, Progress
 from workbench.training.protocol import Context, Evaluation, Trainer, Update
 from workbench.training.recorder import Recorder
 from workbench.training.run_writer import RunWriter
@@ -87,6 +88,7 @@ class Loop:
             self._publish(activity="", activity_done=None, memory_used=self._trainer.device.memory_used())
             self._has_begun = True
             self._start_the_clock()
+            self._device_log = DeviceLog(self._writer.run, self._trainer.device, self._progress())
             if broadcast(self._members()):
                 self._reseed()
                 with self._saving_on_outage():
@@ -153,6 +155,7 @@ class Loop:
         now, update = time.perf_counter(), updates.get(_MEMBER)
         if update and self._members():
             self._take(update, now - self._clock_zero)
+            self._device_log.note(self._progress(), is_last=not self._members())
         if self._members() and now - self._steered > _STEERING_INTERVAL:
             self._obey()
         if not self._members():
@@ -183,6 +186,9 @@ class Loop:
         elif self._training.stop_on_fault and (reason := self._watchdog.reason_to_stop(update.step)):
             writer.notify(reason)
             self._continues = False
+
+    def _progress(self) -> Progress:
+        return Progress(self._writer.record.step, self._writer.record.seconds, self._trainer.tokens)
 
     def _reseed(self) -> None:
         reproducibility.seed_shared_generators(self._writer.record.seed, self._writer.record.step)

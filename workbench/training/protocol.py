@@ -78,6 +78,8 @@ class Trainer(ABC):
     device: "Device"
     backend = ""
     """Which implementation trains, where the algorithm has several. The run records it."""
+    tokens = 0
+    """How many it has trained on since it was built, if it counts them. Monitor draws their rate."""
     evaluates_first = False
     """Whether the run also begins with an evaluation."""
     batch_recorder: "BatchRecorder | None" = None

@@ -1,4 +1,4 @@
-"""Which plots answer which question about one run: its method, its reward, and the evidence of its faults."""
+"""Which plots answer which question about one run: its method, its reward, its device and its faults."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -11,6 +11,7 @@ from workbench.runs.metrics.catalogue import family_of
 from workbench.system.translation import tr
 
 _OF_METHODS = ("tools/used", "tools/calls", "tools/failed", "fgo/masked", "curriculum/given_tokens")
+_OF_DEVICES = ("device/memory", "device/use", "speed/tokens", "speed/steps")
 _BESIDE_ACCURACY = {f"eval/accuracy_{part}/*" for part in ("low", "high", "count")}
 _PART = re.compile(rf"reward/({'|'.join(get_args(RewardKind))})(-\d+)?(/.+)?")
 _MOST_PARTS = 8
@@ -53,6 +54,10 @@ def reward_figures(logged: Collection[str]) -> list[Figure]:
         figures.append(Figure(shown, tr("Responses")))
     figures.append(Figure(("response/length",)))
     return figures + [Figure(("kl/reference",))] * (len(figures) % 2)
+
+
+def device_figures(logged: Collection[str]) -> list[Figure]:
+    return _filled(names, logged) if (names := [name for name in _OF_DEVICES if name in logged]) else []
 
 
 def evidence_figures(metrics: Iterable[str], logged: Collection[str]) -> list[Figure]:

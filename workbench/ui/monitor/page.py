@@ -139,7 +139,8 @@ class MonitorPage(QWidget):
         known = self._diagnosis_worker.findings
         findings = {each.record.seed: known[each.run] for each in group.entries if each.run in known}
         self.faults.show_faults(faults_of(findings, entry.record.seed) if findings else None, contents)
-        curves = [(each, self._runs_model.contents(each.run).curves) for each in group.entries]
+        read = [(each, self._runs_model.contents(each.run)) for each in group.entries]
+        curves = [(each, {**own.curves, **own.device_curves}) for each, own in read]
         self.plots.show_seeds(curves, entry, known.get(entry.run, []))
         self.inspector.show_run(entry, self._runs_model.contents(entry.run))
 

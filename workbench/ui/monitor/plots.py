@@ -6,7 +6,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.analysis.diagnosis.finding import Finding
-from workbench.analysis.inspection.views import Figure, evidence_figures, method_figures, reward_figures
+from workbench.analysis.inspection.views import (
+    Figure,
+    device_figures,
+    evidence_figures,
+    method_figures,
+    reward_figures,
+)
 from workbench.runs.metrics.catalogue import family_of
 from workbench.runs.metrics.selection import default_metrics
 from workbench.runs.store import Entry
@@ -21,7 +27,7 @@ from workbench.ui.widgets.icons import swatch
 from workbench.ui.widgets.layouts import Folding, column, holding, row
 from workbench.ui.widgets.theme import theme
 
-_VIEWS = (marked("Curves"), marked("Method"), marked("Reward"), marked("Evidence"))
+_VIEWS = (marked("Curves"), marked("Method"), marked("Reward"), marked("Evidence"), marked("Device"))
 
 
 class Plots(QWidget):
@@ -62,6 +68,7 @@ class Plots(QWidget):
             "Method": method_figures(logged),
             "Reward": reward_figures(logged),
             "Evidence": evidence_figures((name for each in findings for name in each.metrics), logged),
+            "Device": device_figures(logged),
         }
         view = next(name for name in (self._wanted, "Method", "Curves") if views.get(name))
         for name, button in zip(_VIEWS, self.views.buttons, strict=True):
