@@ -10,3 +10,6 @@ class Check:
     passed: bool
     detail: str
     """What was found. After a failure, it names the cure."""
+
+    def line(self) -> str:
+        return f"{'ok' if self.passed else 'FAILED':8}{self.check}: {self.detail}"
