@@ -24,7 +24,7 @@ PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md", *s
 WRITTEN = [page for page in PAGES if page.name != make_reference.FILE.name]
 each_page = pytest.mark.parametrize("page", WRITTEN, ids=lambda page: page.name)
 
-PROGRAM = re.compile(r"(?:(?:\.venv/bin/)?workbench|python start\.py(?! test))(?: +|$)")
+PROGRAM = re.compile(r"(?:(?:\.venv/bin/)?workbench|python start\.py(?! test| repair))(?: +|$)")
 PLACEHOLDERS = {"N": "2", "PLACE": "1", "KIND": "text", "WHICH": "last", "KEY=VALUE": "seed=1"}
 SHORT_RUN = {"training.steps": 64, "algorithm.envs": 1, "algorithm.rollout_steps": 64, "algorithm.epochs": 1}
 
