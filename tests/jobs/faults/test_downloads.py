@@ -10,6 +10,7 @@ from workbench.models.downloads import cached_model, fetch_model, hub_cache
 from workbench.system.errors import InputError
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there, each Python is a launcher and its child")
 def test_a_download_whose_trainer_is_killed_leaves_nothing_and_is_made_again(hub):  # noqa: F811
     hub.may_finish.clear()
     script = "from workbench.models.downloads import fetch_model; fetch_model('owner/model')"
