@@ -68,8 +68,10 @@ def parse(words):
 
 
 def is_only_parsed(words):
-    """These open the window, or need a cluster, a plug-in, a sandbox or a live run. Other tests do."""
+    """These open the window, or need a host, a cluster, a plug-in, a sandbox or a live run. Other tests do."""
     if not words or words[0] in ("pause", "stop"):
+        return True
+    if any(word == "hosts" or word.startswith(("--host", "training.host=")) for word in words):
         return True
     return "cluster" in words or "mbpp.jsonl" in words or "corridor" in words[-1]
 

@@ -17,6 +17,7 @@ import psutil
 import pytest
 
 from tests.support.queueing import processes_of
+from workbench.system.processes import kill_tree
 
 
 def make_key(path):
@@ -70,6 +71,12 @@ class LocalSshd:
             with suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
 
+    def kill_sessions(self):
+        """Kill all that the open connections have started, but for the jobs, which have left them."""
+        for _, server in self._connections:
+            if server.poll() is None:
+                kill_tree(server.pid)
+
     def processes(self, word=""):
         """Those that work on its files."""
         found = []
@@ -79,14 +86,13 @@ class LocalSshd:
         return found
 
     def close(self):
+        self.kill_sessions()
         self.drop()
         with suppress(OSError):
             self._listener.shutdown(socket.SHUT_RDWR)
         self._listener.close()
         for process in self.processes():
-            with suppress(psutil.Error):
-                for each in (*process.children(recursive=True), process):
-                    each.kill()
+            kill_tree(process.pid)
         for _, server in self._connections:
             server.kill()
             server.wait()

@@ -7,7 +7,7 @@ from workbench.jobs.queue import machine
 from workbench.jobs.queue.entries import QueueEntry, Share
 from workbench.jobs.queue.machine import Capacity, visible_gpus
 from workbench.jobs.queue.resources import Resources, resources_of
-from workbench.jobs.queue.scheduler import schedule, variables_for
+from workbench.jobs.queue.scheduler import next_to_send, schedule, variables_for
 
 SMALL, LARGE, PAIR = (
     Resources(),
@@ -70,6 +70,29 @@ def test_a_job_on_a_cluster_asks_for_no_more_than_one_node_has():
     entries = line(LARGE, LARGE, LARGE)
     assert len(start(entries, Capacity(8, 0, node_cores=4))) == 2
     assert entries[0].share == Share(cores=4, on_cluster=True)
+
+
+def test_jobs_go_to_a_host_one_at_a_time_and_take_nothing_here():
+    first, second, here = entries = line(LARGE, LARGE, LARGE)
+    first.host = second.host = "lab"
+    assert next_to_send(entries, "lab") is first
+    first.started = 1
+    assert next_to_send(entries, "lab") is None
+    first.on_host, first.share = "training", Share(cores=8, gpus=("0",))
+    assert next_to_send(entries, "lab") is second
+    assert start(entries, Capacity(2, 1)) == {here.id: ("0",)}
+
+
+@pytest.mark.parametrize(("at_once", "expected"), [(None, 8), (4, 1)])
+def test_a_grid_lays_out_trials_ahead_on_a_host_but_a_search_only_the_next(at_once, expected):
+    sweep = QueueEntry(id="sweep", title="", sweep="sweep", at_once=at_once, host="lab")
+    entries = [sweep, QueueEntry(id="behind", title="", host="lab")]
+    while due := next_to_send(entries, "lab"):
+        assert due is sweep
+        entries.insert(
+            0, QueueEntry(id="trial", title="", sweep="sweep", host="lab", started=1, on_host="waiting")
+        )
+    assert len(entries) - 2 == expected
 
 
 @given(

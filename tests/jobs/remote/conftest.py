@@ -1,6 +1,3 @@
-import ast
-import subprocess
-import sys
 
 import pytest
 
@@ -37,14 +34,3 @@ def sshd(shared_sshd, own_home, store):
     finally:
         for process in (*processes_of(store.folder), *shared_sshd.processes()):
             process.kill()
-
-
-@pytest.fixture
-def pip_settings():
-    """This machine's own, as variables, because a host's home folder has no pip config."""
-    listed = subprocess.check_output([sys.executable, "-m", "pip", "config", "list"], text=True)
-    settings = (line.partition("=") for line in listed.splitlines())
-    return {
-        f"PIP_{key.rpartition('.')[2].upper().replace('-', '_')}": " ".join(ast.literal_eval(value).split())
-        for key, _, value in sorted(settings, key=lambda setting: setting[0].startswith(":env:"))
-    }

@@ -16,10 +16,13 @@ from tests.support.queueing import processes_of, until
 from workbench.experiment.files.toml_files import ExperimentFile
 from workbench.experiment.search.sweep import Sweep
 from workbench.experiment.validation import validate
+from workbench.jobs.queue.entries import Share
+from workbench.jobs.remote.cluster.client import cores_on_one_node
 from workbench.jobs.supervisor import Job
 from workbench.jobs.sweeps.results import outcomes_of, records_on_disk
 from workbench.jobs.sweeps.starting import start_sweep
 from workbench.models.sources import Locator
+from workbench.system.errors import InputError
 
 pytest.importorskip("ray")
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Ray's clusters are experimental on Windows")
@@ -69,6 +72,15 @@ def addresses(processes):
         with suppress(psutil.Error):
             for connection in process.net_connections("inet"):
                 yield from (ip_address(end.ip) for end in (connection.laddr, connection.raddr) if end)
+
+
+def test_a_job_asks_only_for_what_one_node_has():
+    nodes = [{"Alive": True, "Resources": {"CPU": 4.0, "GPU": 1.0}}] * 2
+    nodes += [{"Alive": True, "Resources": {"CPU": 64.0}}, {"Alive": False, "Resources": {"GPU": 8.0}}]
+    assert cores_on_one_node(Share(cores=8), nodes) == 8
+    assert cores_on_one_node(Share(cores=8, gpus=("0",)), nodes) == 4
+    with pytest.raises(InputError, match="needs 2 GPUs, and no node of the cluster has more than 1"):
+        cores_on_one_node(Share(cores=2, gpus=("0", "1")), nodes)
 
 
 def test_curves_stream_from_a_worker_and_the_run_outlives_its_death(cluster, queue, store, tmp_path):

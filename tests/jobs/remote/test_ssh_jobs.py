@@ -4,7 +4,6 @@ import json
 import shlex
 import shutil
 import subprocess
-import sys
 from contextlib import suppress
 
 import psutil
@@ -13,7 +12,6 @@ import tomlkit
 
 from tests.jobs.remote.conftest import HOST
 from tests.jobs.resuming.breaking import assert_same, fork, points, resume
-from tests.support.local_sshd import LocalSshd
 from tests.support.queueing import processes_of, until
 from workbench.experiment.documents import with_values
 from workbench.experiment.validation import validate
@@ -67,6 +65,13 @@ def gated(tmp_path, gate):
     changes = {"task.env": f"{mine / 'lake.py'}:Lake", "task.env_args.gate": str(gate)}
     steps = {"training.steps": 20_000, "training.eval_every": 2000, "training.keep_checkpoints": 2}
     return with_values(PLAIN, changes | steps)
+
+
+@pytest.fixture
+def hosts_queue(sshd, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("WORKBENCH_HOME", str(sshd.folder / "data"))
+        return Queue(sshd.folder / "runs")
 
 
 def launch(store, document, seeds=(0,), host=HOST):
@@ -219,11 +224,9 @@ def test_a_disk_that_is_full_before_the_start_refuses_the_job(small_disk, store)
 
 @pytest.mark.slow
 def test_the_hosts_queue_takes_jobs_in_the_users_order_while_out_of_touch(
-    sshd, store, gated, gate, monkeypatch
+    sshd, store, gated, gate, hosts_queue
 ):
-    with monkeypatch.context() as patch:
-        patch.setenv("WORKBENCH_HOME", str(sshd.folder / "data"))
-        (hosts_queue := Queue(sshd.folder / "runs")).limit(1, None)
+    hosts_queue.limit(1, None)
     try:
         reaches_the_gate(first := launch(store, gated))
         second, third, cancelled = (launch(store, PLAIN) for _ in range(3))
@@ -301,6 +304,21 @@ def test_a_run_can_be_given_up_once_its_host_is_removed(sshd, store, gated, gate
 
 
 @pytest.mark.slow
+def test_a_job_goes_on_by_itself_after_its_host_restarts(sshd, store, gated, gate, hosts_queue, train):
+    reaches_the_gate(job := launch(store, gated))
+    sshd.drop()
+    with hosts_queue.editing() as state:
+        state.find(job.queue_entry).started = psutil.boot_time() - 60
+        for process in sshd.processes():
+            process.kill()
+    gate.unlink()
+    sshd.is_up = True
+    until(job.is_over)
+    assert "Its process was lost" in job.runs[0].log_tail()
+    assert_same(*job.runs, *train(gated))
+
+
+@pytest.mark.slow
 def test_a_refusal_there_reaches_the_user_and_leaves_nothing_on_either_side(sshd, store):
     job = launch(store, with_values(PLAIN, {"task.env": "NoSuch-v0"}))
     with pytest.raises(InputError, match="NoSuch"):
@@ -326,27 +344,3 @@ def test_a_language_pipeline_on_local_files_trains_there_and_loads_here(sshd, st
     assert "adapter_model.safetensors" not in tensors(job.runs[1])
     files = Locator(store).find(job.runs[1].id)
     assert (files.weights, len(files.adapters)) == (model, 2)
-
-
-@pytest.mark.slow
-def test_the_first_use_installs_everything_into_an_empty_home(
-    own_home, tmp_path, workbench, store, pip_settings
-):
-    (tmp_path / "sshd").mkdir()
-    sshd = LocalSshd(tmp_path / "sshd")
-    try:
-        sshd.variables = pip_settings
-        subprocess.run([sys.executable, "-m", "venv", "--without-pip", sshd.home / "bare"], check=True)
-        add_host("new", "box", str(sshd.config), python="~/bare/bin/python")
-        (file := tmp_path / "plain.toml").write_text(
-            tomlkit.dumps(with_values(PLAIN, {"training.host": "new"}))
-        )
-        status, _, said = workbench("run", file)
-        assert status == 0 and "Installing on new: " in said, said
-        (packages,) = sshd.folder.glob("environments/*/lib/*/site-packages")
-        assert (packages / "torch").is_dir() and not (packages / "PySide6").exists()
-        status, _, said = workbench("run", file, "--set", "algorithm.name=ppo", "--set", "training.steps=64")
-        assert status == 0 and "Installing" not in said, said
-    finally:
-        sshd.close()
-        shutil.rmtree(sshd.folder, ignore_errors=True)

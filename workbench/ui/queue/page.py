@@ -9,11 +9,14 @@ from PySide6.QtWidgets import QWidget
 from workbench.jobs.queue.entries import QueueState
 from workbench.jobs.queue.queue import Queue
 from workbench.jobs.queue.status import Item, describe_place, read_items
+from workbench.jobs.remote.ssh.addresses import list_hosts
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.ui.background.calls import in_thread
 from workbench.ui.background.polling import Poll
 from workbench.ui.background.runs_model import RunsModel
+from workbench.ui.doctor import DoctorDialog
+from workbench.ui.queue.hosts import HostsCard
 from workbench.ui.queue.job_list import JobList
 from workbench.ui.queue.resources import ResourcesCard
 from workbench.ui.widgets.basic import (
@@ -53,6 +56,12 @@ class QueuePage(QWidget):
         self.resources.cluster_chosen.connect(
             lambda address: self._set_resources(partial(self._queue.use_cluster, address))
         )
+        self.hosts, self._hosts_poll = HostsCard(), Poll(self, list_hosts, 2000)
+        self.hosts.setFixedWidth(self.resources.width())
+        self.hosts.changed.connect(self._hosts_poll.now)
+        self._hosts_poll.arrived.connect(self.hosts.show_hosts)
+        for failed in (self.hosts.failed, self._hosts_poll.failed):
+            failed.connect(self.banner.show_error)
         self._show_it = Button(tr("Watch"), self._open, icon="monitor", role="quiet")
         self._up = Button(tr("Move up"), partial(self._shift, -1), icon="up", role="quiet", tip="Alt+↑")
         self._down = Button(tr("Move down"), partial(self._shift, 1), icon="down", role="quiet", tip="Alt+↓")
@@ -62,7 +71,7 @@ class QueuePage(QWidget):
             self._start_now,
             icon="play",
             role="quiet",
-            tip=tr("Train it on this machine now, even if the machine is busy"),
+            tip=tr("Train it now, on this machine or its host, even if that is busy"),
         )
         self._cancel = Button(
             tr("Cancel"),
@@ -96,8 +105,10 @@ class QueuePage(QWidget):
         to_setup = Button(tr("Pick a preset"), self.setup_requested.emit, role="primary")
         empty = EmptyState(tr("Nothing is training or waiting"), advice, to_setup)
         self._views = stacked(empty, holding(column(actions, self.list, spacing=4)))
-        header = row(label(tr("Queue"), "title"), (self._where, 1), self._all, spacing=10)
-        body = row((card(column(self._views, margins=10)), 1), self.resources, spacing=12)
+        doctor = Button(tr("Check this machine…"), lambda: DoctorDialog(self).open(), role="quiet")
+        header = row(label(tr("Queue"), "title"), (self._where, 1), doctor, self._all, spacing=10)
+        machines = column(self.resources, (self.hosts, 1), spacing=12)
+        body = row((card(column(self._views, margins=10)), 1), machines, spacing=12)
         self.setLayout(
             column(header, self._trouble, self.banner, (body, 1), spacing=10, margins=PAGE_MARGINS)
         )

@@ -15,7 +15,7 @@ class ResourcesCard(Card):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedWidth(270)
+        self.setFixedWidth(300)
         self._shown: object = None
         self.kinds = Segments([tr("This machine"), tr("Ray cluster")])
         self.kinds.chosen.connect(self._choose_kind)
@@ -49,7 +49,7 @@ class ResourcesCard(Card):
         self.error = label(role="error", wrap=True)
         self._cluster.hide()
         heading = label(tr("Where jobs train"), "heading")
-        parts = (heading, self.kinds, self._machine, self._cluster, self.error, None)
+        parts = (heading, self.kinds, self._machine, self._cluster, self.error)
         self.setLayout(column(*parts, spacing=10, margins=14))
 
     def show_state(self, state: QueueState) -> None:
