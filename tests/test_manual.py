@@ -68,7 +68,7 @@ def parse(words):
 
 
 def is_only_parsed(words):
-    """These open the window, or need a host, a cluster, a plug-in, a sandbox or a live run. Other tests do."""
+    """These open the window, or need another machine, a plug-in, a sandbox or a live run. Other tests do."""
     if not words or words[0] in ("pause", "stop"):
         return True
     if any(word == "hosts" or word.startswith(("--host", "training.host=")) for word in words):

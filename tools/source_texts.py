@@ -19,6 +19,7 @@ from workbench.runs.metrics.catalogue import CATALOGUE
 
 _PACKAGE = Path(workbench.__file__).parent
 _TEMPLATE_FIRST = {"tr", "marked", "InputError", "announce", "_announce", "note", "refuse"}
+_TEMPLATE_FIRST |= {"OutOfTouch", "LoginRefused", "CannotCopy"}
 _TEMPLATE_SECOND = {"conflict", "wrong"}
 
 

@@ -11,7 +11,8 @@ import pytest
 import tomlkit
 
 from tests.jobs.remote.conftest import HOST
-from tests.jobs.resuming.breaking import assert_same, fork, points, resume
+from tests.jobs.resuming import breaking
+from tests.jobs.resuming.breaking import fork, points, resume
 from tests.support.queueing import processes_of, until
 from workbench.experiment.documents import with_values
 from workbench.experiment.validation import validate
@@ -84,6 +85,12 @@ def copy_there(sshd, run):
 
 def tensors(run):
     return sorted(path.name for path in run.path.rglob("*.safetensors"))
+
+
+def assert_same(run, unbroken):
+    for each in (run, unbroken):
+        each.checkpoints().all()[-1].fetch(with_training_state=True)
+    breaking.assert_same(run, unbroken)
 
 
 def reaches_the_gate(job):

@@ -76,8 +76,11 @@ class Server(Host):
         run, deadline = self._run(id), time.monotonic() + SECONDS_TO_FORCE
         if is_to_train and (run.path / RECORD_FILE).exists():
             Job([run]).steer("abort")  # It was given up while the host was out of touch.
-            while run.record().status in ACTIVE and time.monotonic() < deadline:
+            while (run.record().status in ACTIVE or run.is_alive()) and time.monotonic() < deadline:
                 time.sleep(0.1)
+            mark_all(
+                [run]
+            )  # Or the earlier job's keeper would take the new record for one that it has to end.
 
     def start(self, order: Order) -> None:
         runs = [self._run(id) for id in order.commands]
