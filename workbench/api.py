@@ -1,4 +1,4 @@
-"""The Python API: run experiments, read their curves, and evaluate models. It imports neither torch nor Qt."""
+"""The Python API: run experiments, read runs and evaluate models. It imports neither torch nor Qt."""
 
 import warnings
 from collections.abc import Iterable, Mapping

@@ -32,10 +32,10 @@ from workbench.ui.widgets.theme import Scheme, theme
 if TYPE_CHECKING:
     from workbench.ui.compare.page import ComparePage
     from workbench.ui.data.page import DataPage
+    from workbench.ui.evaluate.page import EvaluatePage
     from workbench.ui.monitor.page import MonitorPage
     from workbench.ui.playground.page import PlaygroundPage
     from workbench.ui.queue.page import QueuePage
-    from workbench.ui.rewards.page import RewardsPage
     from workbench.ui.sweeps.page import SweepsPage
 
 PAGES = {
@@ -44,7 +44,7 @@ PAGES = {
     "compare": marked("Compare"),
     "data": marked("Data"),
     "playground": marked("Playground"),
-    "rewards": marked("Rewards"),
+    "evaluate": marked("Evaluate"),
     "sweeps": marked("Sweeps"),
     "queue": marked("Queue"),
 }
@@ -105,6 +105,7 @@ class Window(QMainWindow):
         page.setup_requested.connect(lambda: self.turn_to("setup"))
         page.compare_requested.connect(lambda run_ids: self._compare(run_ids, keep_others=True))
         page.playground_requested.connect(self._try)
+        page.evaluation_requested.connect(self._compare_with_start)
         page.clone_requested.connect(self._edit)
         return self._add(page)
 
@@ -137,11 +138,11 @@ class Window(QMainWindow):
         return self._add(page)
 
     @cached_property
-    def rewards(self) -> "RewardsPage":
-        from workbench.ui.rewards.page import RewardsPage
+    def evaluate(self) -> "EvaluatePage":
+        from workbench.ui.evaluate.page import EvaluatePage
 
-        page = RewardsPage(self.runs_model)
-        page.use_requested.connect(self._use_data)
+        page = EvaluatePage(self.runs_model)
+        page.trial.use_requested.connect(self._use_data)
         return self._add(page)
 
     @cached_property
@@ -287,8 +288,12 @@ class Window(QMainWindow):
         self._edit(Draft.for_data(self.setup.draft, settings.pop("kind"), settings))
 
     def _try_reward(self, document: Document) -> None:
-        self.rewards.open_reward(document)
-        self.turn_to("rewards")
+        self.evaluate.open_reward(document)
+        self.turn_to("evaluate")
+
+    def _compare_with_start(self, run: Run) -> None:
+        self.turn_to("evaluate")
+        self.evaluate.compare_with_start(run)
 
     def _try(self, run: Run) -> None:
         self.playground.open_run(run)

@@ -12,7 +12,10 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from tests.support.tiny_models import PAIRS
 from workbench import api
+from workbench.evaluation.dataset.planning import make_plan
+from workbench.evaluation.dataset.request import read_request
 from workbench.evaluation.dataset.store import saved_evaluations
+from workbench.models.sources import silent
 from workbench.runs.checkpoints.dataset_scores import dataset_scores
 from workbench.system import code_guard
 
@@ -188,6 +191,32 @@ def test_a_run_is_compared_with_its_start_and_rows_from_any_stage_of_its_trainin
     assert {row["prompt"] for row in held_out} <= {row["prompt"] for row in rows if row["d_trained"] == "0"}
     assert [(each.rows, each.dataset) for each in dataset_scores(last.path)][-1] == (31, "test.jsonl")
     assert evaluate(run.id, *given, skip_trained_rows="true")[0]["rows"] == 8
+
+
+def test_a_runs_system_prompt_and_tools_are_given_to_its_starting_model_and_to_no_other(
+    tune, make_tiny_model, tiny_gpt2, write_rows, store
+):
+    run = tune("sft", {"task.system_prompt": "Be kind.", "algorithm.described_tools": ["calculator"]})
+    models = [str(tiny_gpt2), f"{run.id}@start", run.id, str(make_tiny_model())]
+
+    def asked(**changes):
+        plan = make_plan(store, read_request(models, write_rows(SUMS), "numeric", changes), silent)
+        texts = [each.candidate.renderer.decode(each.starts[0].prompt) for each in plan.models]
+        return texts, [bool(each.tools) for each in plan.models], " ".join(plan.header.warnings)
+
+    texts, has_tools, warnings = asked()
+    assert texts[0] == texts[1] == texts[2] and "Be kind." in texts[0] and "calculator" in texts[0]
+    assert (texts[3], has_tools) == (SUMS[0]["question"], [True] * 3 + [False]) and "of D differ" in warnings
+    texts, _, warnings = asked(system_prompt="Be quick.", tools=[])
+    assert set(texts) == {f"Be quick.\n\n{SUMS[0]['question']}"} and not warnings
+
+
+def test_a_reward_that_fails_on_every_response_stops_the_evaluation_early(
+    workbench, tiny_gpt2, write_rows, function
+):
+    given = ("--dataset", write_rows(SUMS), "--reward", function("def f(response): return 'good'"))
+    status, out, said = workbench("evaluate", tiny_gpt2, tiny_gpt2, *given, "--set", "max_new_tokens=1")
+    assert (status, out) == (2, "") and "failed for 8 responses" in said and "returned 'good'" in said
 
 
 def test_a_strangers_reward_needs_consent_but_its_weights_do_not(

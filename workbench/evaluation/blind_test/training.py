@@ -30,7 +30,11 @@ _BATCH, _EPOCHS, _FEWEST_STEPS = 8, 3, 20
 _SHARE_HELD_OUT = 0.2
 _LORA_FACTOR = 10
 _MOST_ANCESTORS = 20
-_INHERITED = {"device", "lora", "lora_rank", "lora_alpha", "precision", "gradient_checkpointing"}
+_INHERITED = {
+    *("lora", "lora_rank", "lora_alpha", "lora_target_modules", "load_in_4bit"),
+    *("device", "precision", "gradient_checkpointing"),
+}
+_PROMPTING = {"chat_template", "system_prompt", "template_args"}
 
 
 def preference_rows(choices: Iterable[Choice]) -> list[PreferenceRow]:
@@ -78,7 +82,7 @@ def experiment_on(
     if parent := experiment_behind(store, start.model):
         if start.checkpoint == BEFORE_TRAINING:
             document["task"] |= parent.task.model_dump(include={"model", "checkpoint"})
-        document["task"]["chat_template"] = parent.task.chat_template
+        document["task"] |= parent.task.model_dump(include=_PROMPTING, exclude_none=True)
         document["training"] |= parent.training.model_dump(include=_INHERITED)
     plain = validate(document)
     if _descends_from_a_starter(store, start.model):

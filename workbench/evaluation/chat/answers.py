@@ -1,16 +1,21 @@
-"""A checkpoint's answer to one prompt, token by token, from the renderer and sampler that training uses."""
+"""A checkpoint's answer to a prompt or a conversation, token by token, as training would sample it."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from workbench.data.rows import Prompt
+from jinja2 import TemplateError
+
+from workbench.data.prompting import Prompting
+from workbench.data.rows import Prompt, as_chat
 from workbench.evaluation.chat.records import BEFORE_TRAINING, Answer, ChatModel, Question
 from workbench.evaluation.chat.tools import tools_of, write
+from workbench.experiment.language.from_data import drafted_prompting
 from workbench.models.loading import Model, context_length, load_network, load_renderer
 from workbench.models.sampling import Decoding, row_seeds
 from workbench.models.sources import Announce, Locator, ModelFiles, silent
 from workbench.runs.store import RunStore
+from workbench.system.errors import InputError
 from workbench.training.devices import choose_device
 
 
@@ -19,15 +24,32 @@ def answer(runs: Path, chat_model: ChatModel, question: Question) -> Iterator[An
     model = load_chat_model(runs, chat_model, question.trust_remote_code)
     tools = tools_of(runs, chat_model, model, question.trust_remote_code)
     asked = tools.described(question.prompt) if tools else question.prompt
-    renderer, whole = model.renderer, model.renderer.prompt_ids(asked)
+    renderer, context = model.renderer, context_length(model.files)
+    try:
+        whole = renderer.prompt_ids(asked)
+    except TemplateError as error:
+        raise InputError(
+            "The model's chat template refuses this conversation: {error}. Start a new one.", error=error
+        ) from None
     (prompt,), decoding = fitted(model, [asked], question.max_new_tokens, question.temperature)
+    if any(message.role == "assistant" for message in as_chat(asked)):
+        # Cut, a conversation would seem to go on while the model had forgotten a part of it.
+        prompt = whole
+        if decoding.room(prompt) < 1:
+            raise InputError(
+                "This conversation has {tokens:,} tokens, and the model reads at most {most:,}. Start a new "
+                "conversation.",
+                tokens=len(whole),
+                most=context,
+            )
     response: list[int] = []
     for _, tokens in write(model, tools, [prompt], decoding, row_seeds(question.seed, 1)):
         response += tokens
         text, ended = renderer.decode(response), decoding.ends(response)
         if not ended and len(response) < decoding.room(prompt):
             text = text.rstrip("\ufffd")  # the rest of that character is still to come
-        yield Answer(text, len(response), ended, len(whole) - len(prompt))
+        is_full = not ended and len(prompt) + len(response) == context
+        yield Answer(text, len(response), ended, len(whole) - len(prompt), is_full)
 
 
 def find_chat_model(store: RunStore, chat_model: ChatModel, announce: Announce = silent) -> ModelFiles:
@@ -43,8 +65,8 @@ def find_chat_model(store: RunStore, chat_model: ChatModel, announce: Announce =
 def load_chat_model(runs: Path, chat_model: ChatModel, trust_remote_code: bool) -> Model:
     store = RunStore(runs)
     files, run = find_chat_model(store, chat_model), store.lookup(chat_model.model)
-    chat_template = run.document().get("task", {}).get("chat_template", True) if run else True
-    return _load(files, bool(chat_template), trust_remote_code)
+    prompting = drafted_prompting(run.document().get("task", {})) if run else Prompting()
+    return _load(files, prompting, trust_remote_code)
 
 
 def fitted(
@@ -58,6 +80,6 @@ def fitted(
 
 
 @lru_cache(maxsize=2)
-def _load(files: ModelFiles, chat_template: bool, trusted: bool) -> Model:
+def _load(files: ModelFiles, prompting: Prompting, trusted: bool) -> Model:
     network = load_network(files, "causal", trusted, setting="", device=choose_device("auto").torch)
-    return Model(network, load_renderer(files, trusted, chat_template, setting=""), files)
+    return Model(network, load_renderer(files, trusted, prompting, setting=""), files)

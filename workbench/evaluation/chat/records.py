@@ -31,3 +31,4 @@ class Answer:
     tokens: int = 0
     ended: bool = False  # with the end token, rather than at the limit
     prompt_tokens_cut: int = 0
+    fills_context: bool = False

@@ -56,7 +56,9 @@ def write(
     while rows := list(texts):
         turns: dict[int, list[int]] = {row: [] for row in rows}
         streams = [row_seeds((seeds[row], calls), 1)[0] if calls else seeds[row] for row in rows]
-        for place, token in stream(model.network, list(texts.values()), decoding, streams, batch_size, stop):
+        for place, token in stream(
+            model.network, list(texts.values()), decoding, streams, batch_size, stop=stop
+        ):
             turns[rows[place]].append(token)
             yield rows[place], [token]
         for row, turn in turns.items():

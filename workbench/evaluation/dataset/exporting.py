@@ -28,7 +28,8 @@ def as_json(results: Results) -> dict[str, Any]:
     }
     return results.summary.model_dump(mode="json") | {
         "left_out": [{"row": row.number, "cause": row.left_out} for row in results.left_out],
-        "warnings": [*header.notices, *warnings(results)],
+        "warnings": [*header.warnings, *warnings(results)],
+        "notices": list(header.notices),
         "settings": header.request.settings.model_dump(mode="json") | used,
     }
 

@@ -1,26 +1,30 @@
 """The models of an evaluation: their files, and the way in which each is asked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 from typing import cast
 
+from workbench.data.prompting import AS_TRAINED
 from workbench.evaluation.chat.answers import find_chat_model
 from workbench.evaluation.chat.records import BEFORE_TRAINING, ChatModel
 from workbench.evaluation.chat.tools import tool_settings
-from workbench.evaluation.dataset.overlap import lineage
+from workbench.evaluation.dataset.overlap import lineage, model_before
 from workbench.evaluation.dataset.records import LETTERS
 from workbench.evaluation.dataset.request import EvaluationSettings, Request, read_model
-from workbench.experiment.language.experiment import LanguageExperiment, LanguageTask
+from workbench.experiment.language.experiment import LanguageExperiment
 from workbench.experiment.language.online import GrpoSettings, OnlineAlgorithm
-from workbench.models.loading import refuse_wrong_head
+from workbench.experiment.validation import validate
+from workbench.models.loading import load_renderer, refuse_wrong_head
+from workbench.models.rendering import Renderer
 from workbench.models.sources import Announce, ModelFiles
 from workbench.runs.run import RECORD_FILE, Run
 from workbench.runs.store import Entry, RunStore
+from workbench.system import code_guard
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 
-_PROMPT_FORMAT = {"chat_template"}
+_PROMPTING = {"chat_template", "system_prompt", "template_args"}
 
 
 @dataclass(frozen=True)
@@ -29,8 +33,9 @@ class Candidate:
     """With a run's folder and a fixed checkpoint, so that it names the same weights from anywhere."""
     title: str
     files: ModelFiles
-    task: LanguageTask
-    """Its settings for prompts, and whether the model's own code may run."""
+    renderer: Renderer
+    is_trusted: bool
+    """Whether its own code may run."""
     tools: OnlineAlgorithm | None
     """The settings of its tools, if it has any."""
     response_length: int = 0
@@ -55,42 +60,58 @@ def find_models(
     if not 0 < len(request.models) <= len(LETTERS):
         raise InputError("Name between 1 and {most} models.", most=len(LETTERS))
     models = [read_model(store, name) for name in request.models]
-    found = [_candidate(store, model, request.settings, announce) for model in models]
     runs = {place: run for place, model in enumerate(models) if (run := store.lookup(model.model))}
-    starts = {read_model(store, _first_model(run)): place for place, run in runs.items()}
-    for place, model in enumerate(models):
-        if place not in runs and model in starts:
-            own, later = found[place], found[starts[model]]
-            found[place] = replace(own, task=later.task, tools=later.tools)
-            if _asking(own) != _asking(later):
-                notify(
-                    tr(
-                        "{start} is the starting model of {run}, so it gets that run's system prompt, "
-                        "template settings and tools.",
-                        start=LETTERS[place],
-                        run=LETTERS[starts[model]],
-                    )
-                )
-    if others := [LETTERS[place] for place, each in enumerate(found) if _asking(each) != _asking(found[0])]:
-        notify(
-            tr(
-                "The system prompt, template settings or tools of {models} differ from those of A. To ask "
-                "all alike, set system_prompt, template_args, chat_template or tools.",
-                models=", ".join(others),
-            )
+    starts = {read_model(store, model_before(lineage(run)[-1])): place for place, run in runs.items()}
+    found: dict[int, Candidate] = {}
+    for place in sorted(range(len(models)), key=lambda place: place not in runs):
+        later = None if place in runs else starts.get(models[place])
+        found[place] = _candidate(
+            store, models[place], request.settings, None if later is None else found[later], announce
         )
-    return found
+        if later is not None and _asking(found[place]) != (AS_TRAINED, None):
+            notify(
+                tr(
+                    "{start} is the starting model of {run}, so it gets that run's system prompt, template "
+                    "settings and tools.",
+                    start=LETTERS[place],
+                    run=LETTERS[later],
+                )
+            )
+        if request.settings.system_prompt or request.settings.template_args:
+            for notice in found[place].renderer.notices:
+                notify(f"{LETTERS[place]}: " + notice)
+    return [found[place] for place in range(len(models))]
+
+
+def unequal_asking(models: Sequence[Candidate]) -> list[str]:
+    """A warning, if the models differ by more than their weights and their own templates."""
+    others = [LETTERS[place] for place, each in enumerate(models) if _asking(each) != _asking(models[0])]
+    warning = tr(
+        "The system prompt, template settings or tools of {models} differ from those of A. To ask all alike, "
+        "set system_prompt, template_args, chat_template or tools.",
+        models=", ".join(others),
+    )
+    return [warning] if others else []
 
 
 def _candidate(
-    store: RunStore, model: ChatModel, settings: EvaluationSettings, announce: Announce
+    store: RunStore,
+    model: ChatModel,
+    settings: EvaluationSettings,
+    later: Candidate | None,
+    announce: Announce,
 ) -> Candidate:
+    """`later` is the run that began from it."""
     files = find_chat_model(store, model, announce)
     refuse_wrong_head(files, "causal", setting="")
-    title, task, tools, length = PureWindowsPath(model.model).name or model.model, LanguageTask(), None, 0
+    title, length = PureWindowsPath(model.model).name or model.model, 0
+    prompting, is_trusted, tools = AS_TRAINED, False, None
+    if later:
+        prompting, is_trusted, tools = later.renderer.prompting, later.is_trusted, later.tools
     if run := store.lookup(model.model):
         experiment, name = cast(LanguageExperiment, run.experiment()), Entry.read(run).name
-        task, tools = experiment.task, tool_settings(experiment)
+        prompting, is_trusted = experiment.task.prompting, experiment.task.trust_remote_code
+        tools = tool_settings(experiment)
         if isinstance(experiment.algorithm, OnlineAlgorithm):
             length = experiment.algorithm.max_new_tokens or 0
         if model.checkpoint == BEFORE_TRAINING:
@@ -98,16 +119,16 @@ def _candidate(
         else:
             title = tr("{name}, step {step:,}", name=name, step=files.step)
             model = ChatModel(str(run.path), str(files.step))
-    chosen = settings.model_dump(include=_PROMPT_FORMAT, exclude_none=True)
-    chosen["trust_remote_code"] = task.trust_remote_code or settings.trust_remote_code
     if settings.tools is not None:
         tools = GrpoSettings(tools=settings.tools) if settings.tools else None
-    return Candidate(model, title, files, task.model_copy(update=chosen), tools, length)
-
-
-def _first_model(run: Run) -> str:
-    return str(lineage(run)[-1].document()["task"]["model"])
+    chosen = settings.model_dump(include=_PROMPTING, exclude_none=True)
+    validate({"task": {"kind": "language", **chosen}})
+    is_trusted = is_trusted or settings.trust_remote_code
+    if settings.trust_remote_code:
+        code_guard.permit(code_guard.MODEL_CODE)
+    renderer = load_renderer(files, is_trusted, replace(prompting, **chosen), setting="")
+    return Candidate(model, title, files, renderer, is_trusted, tools, length)
 
 
 def _asking(candidate: Candidate) -> object:
-    return candidate.task.model_dump(include=_PROMPT_FORMAT), candidate.tools and candidate.tools.tools
+    return candidate.renderer.prompting, candidate.tools and candidate.tools.tools

@@ -11,11 +11,16 @@ from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
 
 
+def model_before(run: Run) -> str:
+    """The name of the model that it began from. Empty unless it is a language run."""
+    return str(run.document().get("task", {}).get("model", ""))
+
+
 def lineage(run: Run) -> list[Run]:
     """The run, and each earlier one that its model comes from."""
     found, store = [run], RunStore(run.path.parent)
     with suppress(InputError):  # An earlier run is damaged.
-        while (parent := store.lookup(str(found[-1].document()["task"]["model"]))) and parent not in found:
+        while (parent := store.lookup(model_before(found[-1]))) and parent not in found:
             parent.document()
             found.append(parent)
     return found

@@ -12,7 +12,7 @@ from workbench.data.loading import prompt_key
 from workbench.data.rows import CodeRow, RowProblem, prompt_text
 from workbench.data.solutions.demonstrations import demonstration
 from workbench.evaluation.dataset.fingerprints import model_digest, named_digests
-from workbench.evaluation.dataset.models import Candidate, find_models
+from workbench.evaluation.dataset.models import Candidate, find_models, unequal_asking
 from workbench.evaluation.dataset.overlap import row_keys, trained_keys
 from workbench.evaluation.dataset.records import LETTERS, DatasetRow, Header
 from workbench.evaluation.dataset.request import Request, model_text, runs_of, runs_to_trust
@@ -26,7 +26,7 @@ from workbench.experiment.validation import validate
 from workbench.language.episodes import Problem, Start
 from workbench.language.examples import render_row, tool_instructions
 from workbench.language.generation.tool_turns import ToolTurns
-from workbench.models.loading import context_length, load_renderer
+from workbench.models.loading import context_length
 from workbench.models.rendering import Renderer
 from workbench.models.sampling import Decoding
 from workbench.models.sources import Announce
@@ -52,7 +52,6 @@ class Asking:
     """How one model is asked the rows."""
 
     candidate: Candidate
-    renderer: Renderer
     tools: ToolTurns | None
     decoding: Decoding
     starts: Sequence[Start]
@@ -68,6 +67,7 @@ class Plan:
     left_out: Sequence[DatasetRow]
     models: Sequence[Asking]
     reward: WeightedSum
+    reward_parts: Sequence[RewardPart]
     device: Device
 
 
@@ -88,10 +88,13 @@ class _Planner:
         consent.settle(runs_to_trust(store, request), trusted=False)
         self._request, self._settings, self._announce = request, request.settings, announce
         self._notices: list[str] = []
+        self._warnings: list[str] = []
         self._device = choose_device(self._settings.device)
         self._models = find_models(store, request, announce, self._notices.append)
+        self._warnings += unequal_asking(self._models)
         run = next(reversed(runs_of(store, request)), None)
         self._questions = read_questions(request, run, self._notices.append)
+        self._dataset = request.dataset or (run.document()["task"]["dataset"] if run else "")
         self._left_out = list(self._questions.left_out)
         # A run's own reward may name the runs beside it.
         self._reward_store = RunStore(run.path.parent) if run and not request.reward else store
@@ -106,10 +109,7 @@ class _Planner:
     def plan(self) -> Plan:
         parts, trusted = self._questions.reward, self._trusts_reward
         reward = load_reward(parts, self._reward_store, self._device.torch, self._announce, trusted)
-        renderers = [
-            load_renderer(model.files, model.task.trust_remote_code, model.task.chat_template, setting="")
-            for model in self._models
-        ]
+        renderers = [model.renderer for model in self._models]
         context = min(filter(None, (context_length(model.files) for model in self._models)), default=None)
         questions = self._rendered(self._sampled(self._checkable(reward)), renderers, context)
         self._mention_rows(questions)
@@ -118,7 +118,6 @@ class _Planner:
         askings = [
             Asking(
                 model,
-                renderer,
                 model.tools and ToolTurns(load_tools(model.tools.tools, "tools"), renderer, model.tools),
                 Decoding(length, renderer.stop_ids, self._settings.sampling_temperature, context),
                 [each.starts[place] for each in questions],
@@ -126,7 +125,8 @@ class _Planner:
             for place, (model, renderer) in enumerate(zip(self._models, renderers, strict=True))
         ]
         rows, left_out = list(map(_shown, questions)), list(map(_shown_left_out, self._left_out))
-        return Plan(self._key(askings), self._header(length), rows, left_out, askings, reward, self._device)
+        key, header = self._key(askings), self._header(length)
+        return Plan(key, header, rows, left_out, askings, reward, parts, self._device)
 
     def _checkable(self, reward: WeightedSum) -> list[_Question]:
         """The rows that have what the reward reads, each with the models that were trained on it."""
@@ -192,7 +192,7 @@ class _Planner:
         if not questions:
             raise InputError("No row can be scored. {named}", named=named)
         if self._left_out:
-            self._notices.append(
+            self._warnings.append(
                 tr(
                     "Rows left out for every model: {count:,}. {named}",
                     count=len(self._left_out),
@@ -202,7 +202,7 @@ class _Planner:
             )
         for place in range(len(self._models)):
             if numbers := [each.row.number for each in questions if place in each.trained]:
-                self._notices.append(
+                self._warnings.append(
                     tr(
                         "{model}: {count:,} of the {total:,} rows were in its training data (rows {rows}), "
                         "so its score is optimistic. Turn on skip_trained_rows to leave them out.",
@@ -229,9 +229,9 @@ class _Planner:
         """One that would sample from this model and score it as the evaluation does."""
         task = {
             "kind": "language",
-            "dataset": self._request.dataset or model.task.dataset,
+            "dataset": self._dataset,
             "reward": self._questions.reward,
-            "trust_remote_code": model.task.trust_remote_code,
+            "trust_remote_code": model.is_trusted,
         }
         algorithm = {"name": "grpo", "tools": model.tools.tools if model.tools else ()}
         return cast(LanguageExperiment, validate({"task": task, "algorithm": algorithm}))
@@ -260,6 +260,7 @@ class _Planner:
             reward=" + ".join(map(_reward_title, self._questions.reward)),
             max_new_tokens=response_length,
             notices=self._notices,
+            warnings=self._warnings,
         )
 
 

@@ -40,6 +40,9 @@ class Header(Worded, BaseModel):
     reward: str
     max_new_tokens: int
     notices: list[str] = []
+    """What was chosen for the user."""
+    warnings: list[str] = []
+    """What makes a score mean less than it seems to."""
 
 
 class DatasetRow(_Record):

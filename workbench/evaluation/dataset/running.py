@@ -29,6 +29,8 @@ from workbench.training.devices import is_out_of_memory
 Place = tuple[int, int, int]
 """A model, a row and a sample."""
 _SCORED_AT_ONCE = 8
+"""They are saved as soon as they are scored, so this many calls of a slow reward are all that can be lost."""
+_MOST_FAILURES_IN_A_ROW = 32
 
 
 def evaluate(
@@ -55,9 +57,12 @@ class _Evaluator:
         self._answers = {(each.model, each.row, each.sample): each for each in saved.answers()}
         self._total = len(plan.models) * len(plan.rows) * self._settings.samples
         self._done = sum(each.score is not None for each in self._answers.values())
+        self._failing: list[Answer] = []
+        parallel = [part.parallel_requests for part in plan.reward_parts if part.judge_access]
+        self._scored_at_once = max([_SCORED_AT_ONCE, *parallel])
 
     def run(self) -> Iterator[Progress]:
-        notices = list(self._plan.header.notices)
+        notices = [*self._plan.header.notices, *self._plan.header.warnings]
         if self._done:
             notices.append(
                 tr(
@@ -93,17 +98,15 @@ class _Evaluator:
         for batch in batches:
             yield self._progress(tr("Asking {letter}: {model}", **names))
             responses = self._write(model, asking, batch)
-            for some in _slices(batch, _SCORED_AT_ONCE):
+            for some in _slices(batch, self._scored_at_once):
                 if due := {place: responses[place] for place in some if self._is_due(place)}:
                     self._keep(self._score(asking, due))
         yield self._progress(tr("Asking {letter}: {model}", **names))
 
     def _load(self, asking: Asking) -> Model:
-        files, task = asking.candidate.files, asking.candidate.task
-        network = load_network(
-            files, "causal", task.trust_remote_code, setting="", device=self._plan.device.torch
-        )
-        return Model(network, asking.renderer, files)
+        model, device = asking.candidate, self._plan.device.torch
+        network = load_network(model.files, "causal", model.is_trusted, setting="", device=device)
+        return Model(network, model.renderer, model.files)
 
     def _write(self, model: Model, asking: Asking, batch: Sequence[Place]) -> dict[Place, list[int]]:
         """A seed depends on the row and the sample alone, so the models differ only by their weights."""
@@ -116,7 +119,7 @@ class _Evaluator:
 
     def _score(self, asking: Asking, responses: dict[Place, list[int]]) -> list[Answer]:
         attempts = [
-            sampled_attempt(asking.renderer, asking.starts[row], tokens, (0, 1))
+            sampled_attempt(asking.candidate.renderer, asking.starts[row], tokens, (0, 1))
             for (_, row, _), tokens in responses.items()
         ]
         outcomes = score_each(self._plan.reward, attempts)
@@ -134,15 +137,18 @@ class _Evaluator:
         return blank if isinstance(blank, str) else as_no_answer(score, blank)
 
     def _keep(self, answers: Sequence[Answer]) -> None:
-        """It stops when the reward fails on a whole group of new answers, as when a judge has gone away."""
-        places = [(each.model, each.row, each.sample) for each in answers]
-        is_new = not any(place in self._answers for place in places)
+        """It stops when the reward fails on many new answers in a row, as when a judge has gone away."""
         self._saved.append(answers)
-        self._answers |= zip(places, answers, strict=True)
-        failed = [each for each in answers if each.score is None]
-        self._done += len(answers) - len(failed)
-        if is_new and len(failed) == _SCORED_AT_ONCE:
-            raise self._failure(failed)
+        for answer in answers:
+            place = (answer.model, answer.row, answer.sample)
+            if answer.score is not None:
+                self._done, self._failing = self._done + 1, []
+            elif place not in self._answers:
+                self._failing.append(answer)
+            self._answers[place] = answer
+        most = _MOST_FAILURES_IN_A_ROW if self._done else _SCORED_AT_ONCE
+        if len(self._failing) >= most and self._failing[0].row != self._failing[-1].row:
+            raise self._failure(self._failing)
 
     def _failure(self, failed: Sequence[Answer]) -> InputError:
         return InputError(

@@ -80,7 +80,7 @@ def verdict(results: Results, a: int, b: int) -> str:
 
 
 def warnings(results: Results) -> list[str]:
-    """What the answers add to the header's notices."""
+    """Those that the answers add to the header's."""
     found, settings = [], results.header.request.settings
     for place, model in enumerate(results.summary.models):
         answers = [answer for row in results.rows for answer in row.answers[place]]

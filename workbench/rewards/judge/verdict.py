@@ -14,6 +14,11 @@ _ALONE = re.compile(
 )
 
 
+def without_own_grades(response: str) -> str:
+    """For a judge whose reply is begun with "Score:". It tends to copy a number that followed that word."""
+    return _LABELLED.sub(lambda match: "" if "score" in match[0].lower() else match[0], response)
+
+
 def read_grade(reply: str, response: str, scale: tuple[int, ...]) -> float | None:
     """None unless the reply gives one grade, on the scale, that is the judge's own.
 

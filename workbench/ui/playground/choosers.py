@@ -16,7 +16,7 @@ from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.models.picker import ModelBox
 from workbench.ui.widgets.basic import ComboBox, label, tooltip
 from workbench.ui.widgets.choices import refill
-from workbench.ui.widgets.layouts import row
+from workbench.ui.widgets.layouts import column, row
 
 
 def trained_runs(runs_model: RunsModel, is_wanted: Callable[[Capabilities], bool]) -> list[Entry]:
@@ -75,14 +75,19 @@ class ChatModelBox(QWidget):
     offered = Signal(object)
     """Carries the run whose checkpoints are on offer, or None."""
 
-    def __init__(self, runs_model: RunsModel, name: str) -> None:
+    def __init__(self, runs_model: RunsModel, name: str, is_narrow: bool = False) -> None:
+        """Where it `is_narrow`, the checkpoint stands under the model."""
         super().__init__()
         self._runs_model = runs_model
         self.model = ModelBox(runs_model, tr("Model {name}", name=name), "writes")
         self.model.changed.connect(lambda model: self.choose(ChatModel(model)))
         self.checkpoint = CheckpointBox(tr("Checkpoint {name}", name=name), with_start=True)
         self.checkpoint.activated.connect(lambda: self.choose(self.chat_model()))
-        self.setLayout(row(label(name, "heading"), (self.model, 1), self.checkpoint))
+        if is_narrow:
+            letter = column(label(name, "heading"), None, margins=(0, 4, 0, 0))
+            self.setLayout(row(letter, (column(self.model, self.checkpoint, spacing=3), 1)))
+        else:
+            self.setLayout(row(label(name, "heading"), (self.model, 1), self.checkpoint))
         runs_model.listed.connect(self._offer_checkpoints)
         self.checkpoint.hide()
 

@@ -54,7 +54,7 @@ class PlaygroundPage(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._away.stop()
-        untouched = not self._has_opened and not self.side_by_side.prompt.toPlainText()
+        untouched = not self._has_opened and self.side_by_side.is_blank
         runs = trained_runs(self._runs_model, lambda algorithm: not algorithm.trains_reward_model)
         if untouched and runs:
             self._has_opened = True

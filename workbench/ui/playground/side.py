@@ -1,10 +1,11 @@
-"""One of the two sides: a model and checkpoint, and its answer as it is written."""
+"""One of the two sides: a model and checkpoint, and its conversation as it is written."""
 
 import time
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QTextCharFormat, QTextCursor
 
+from workbench.evaluation.chat.conversation import Conversation
 from workbench.evaluation.chat.records import Answer, ChatModel
 from workbench.rewards.scores import Score
 from workbench.system.errors import InputError
@@ -26,7 +27,8 @@ class Side(Card):
     def __init__(self, runs_model: RunsModel, name: str) -> None:
         super().__init__()
         self.answer: Answer | None = None
-        self._prompt, self._began = "", 0.0
+        self.conversation = Conversation()
+        self._began, self._answer_start = 0.0, 0
         self.box = ChatModelBox(runs_model, name)
         self.checkpoint = self.box.checkpoint
         self.export, self.banner = ExportButton(self.checkpoint), Banner()
@@ -43,15 +45,20 @@ class Side(Card):
         )
         theme().changed.connect(self._draw)
         self.box.offered.connect(self.export.offer)
-        self.box.changed.connect(self._change)
+        self.box.changed.connect(self.changed)
         self.box.choose(ChatModel("starter"))
 
-    def _change(self) -> None:
-        self.changed.emit()
-        self.begin("", "")
+    def clear(self) -> None:
+        self.conversation = Conversation()
+        self._restart("")
 
-    def begin(self, prompt: str, status: str) -> None:
-        self.answer, self._prompt = None, prompt
+    def begin(self) -> None:
+        """Make room for an answer to the last message."""
+        self.conversation.exchanges[-1].answer = None
+        self._restart(tr("Loading the model…"))
+
+    def _restart(self, status: str) -> None:
+        self.answer = None
         self.banner.say("")
         self.status.setText(status)
         self.reward.hide()
@@ -61,7 +68,8 @@ class Side(Card):
         if self.answer is None:
             self._began = time.monotonic()
         self.answer = answer
-        self._draw()
+        self.conversation.exchanges[-1].answer = answer.text.lstrip(" ")
+        self._draw_answer()
         self.describe("")
 
     def describe(self, ending: str) -> None:
@@ -72,10 +80,12 @@ class Side(Card):
             if answer.tokens > 3 and seconds:
                 parts.insert(1, tr("{tokens:.0f} a second", tokens=(answer.tokens - 1) / seconds))
             if cut := answer.prompt_tokens_cut:
-                parts.append(tr("the prompt's first {count:,} tokens were truncated", count=cut))
+                parts.append(tr("{count:,} tokens were cut from the middle of the prompt", count=cut))
         self.status.setText(" · ".join(filter(None, parts)))
 
     def finish(self) -> None:
+        if self.answer and self.answer.fills_context:
+            self.banner.say(tr("The model's context is full. Start a new conversation."), "warning")
         self.describe(
             tr("ended normally") if self.answer and self.answer.ended else tr("reached the token limit")
         )
@@ -91,10 +101,22 @@ class Side(Card):
         )
 
     def _draw(self) -> None:
-        faint = text_style(theme().colours.muted)
+        """As plain text, whatever the model writes."""
+        faint, exchanges = text_style(theme().colours.muted), self.conversation.exchanges
         self.text.clear()
         cursor = QTextCursor(self.text.document())
-        cursor.insertText(self._prompt if len(self._prompt) < 600 else "…" + self._prompt[-600:], faint)
-        if self.answer:
-            cursor.insertText(f"\n\n{self.answer.text.lstrip(' ')}", QTextCharFormat())
+        for each in exchanges:
+            typed = each.typed if len(each.typed) < 600 else "…" + each.typed[-600:]
+            cursor.insertText(f"{typed}\n\n", faint)
+            if each is not exchanges[-1]:
+                cursor.insertText(f"{each.answer}\n\n", QTextCharFormat())
+        self._answer_start = cursor.position()
+        if exchanges:
+            self._draw_answer()
+
+    def _draw_answer(self) -> None:
+        cursor = QTextCursor(self.text.document())
+        cursor.setPosition(self._answer_start)
+        cursor.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
+        cursor.insertText(self.conversation.exchanges[-1].answer or "", QTextCharFormat())
         self.text.setTextCursor(cursor)

@@ -1,4 +1,4 @@
-"""Two checkpoints answer one prompt side by side, and a reward scores both answers."""
+"""Two checkpoints hold a conversation side by side, and a reward scores their last answers."""
 
 from functools import partial
 from itertools import cycle
@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from workbench.data.layouts.chats import read_chat
-from workbench.data.rows import Message, Prompt
+from workbench.data.rows import Message
 from workbench.evaluation.chat.records import BEFORE_TRAINING, ChatModel, Question
 from workbench.rewards.scores import Attempt, Score
 from workbench.runs.behaviour.samples import Sample
@@ -31,11 +31,10 @@ class SideBySide(QWidget):
         super().__init__()
         self._runs_model, self._service = runs_model, service
         self._calls: list[Call] = []
-        self._asked: Prompt = ""
         self._examples = cycle([""])
         self._suggested = ""
         self.left, self.right = self._sides = Side(runs_model, "A"), Side(runs_model, "B")
-        self.prompt = QPlainTextEdit(placeholderText=tr("Write a prompt"), tabChangesFocus=True)
+        self.prompt = QPlainTextEdit(tabChangesFocus=True)
         self.prompt.setAccessibleName(tr("Prompt"))
         self.prompt.setFixedHeight(64)
         self.temperature = temperature_box(0.7)
@@ -47,7 +46,7 @@ class SideBySide(QWidget):
             tooltip(tr("For a model without a chat template that was trained on conversations."))
         )
         self.allow_code = CodeConsent()
-        self.allow_code.clicked.connect(self._ask)
+        self.allow_code.clicked.connect(self._ask_again)
         self.banner = Banner(self.allow_code)
         self.example = Button(
             tr("Example"), self._next_example, icon="shuffle", role="quiet", tip=tr("A held-out prompt")
@@ -56,6 +55,7 @@ class SideBySide(QWidget):
             tr("Generate"), self._toggle, icon="play", role="primary", tip=tr("Generate (Ctrl+Enter)")
         )
         self.generate.setMinimumWidth(116)
+        self.new = Button(tr("New conversation"), self._start_afresh, icon="plus", role="quiet", tip="Ctrl+N")
         for box in (self.temperature, self.length, self.seed):
             box.setFixedWidth(86)
         options = row(
@@ -63,22 +63,34 @@ class SideBySide(QWidget):
             named(tr("Max new tokens"), self.length),
             named(tr("Seed"), self.seed),
             (named(tr("Score with"), self.scorer), 1),
-            column(None, row(self.as_chat, self.example, self.generate, spacing=12, margins=(8, 0, 0, 0))),
+            column(None, row(self.as_chat, self.generate, spacing=12, margins=(8, 0, 0, 0))),
             spacing=10,
         )
-        composer = card(column(self.prompt, options, margins=(14, 14, 14, 12)))
+        composer = card(
+            column(
+                row((self.prompt, 1), column(self.new, self.example, None, spacing=0)),
+                options,
+                margins=(14, 14, 14, 12),
+            )
+        )
         sides = row((self.left, 1), (self.right, 1), spacing=12)
         self.setLayout(column((sides, 1), self.banner, composer, spacing=12))
         QShortcut(QKeySequence("Ctrl+Return"), self, self._ask)
+        QShortcut(QKeySequence("Ctrl+N"), self, self.new.click)
         for side in self._sides:
             side.changed.connect(self._change_side)
         runs_model.listed.connect(self._offer_scorers)
         self._offer_scorers()
         self.example.hide()
+        self._show_state()
 
     @property
     def is_busy(self) -> bool:
         return any(call.is_active for call in self._calls)
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.prompt.toPlainText() or self.left.conversation.exchanges)
 
     def open_run(self, run: Run) -> None:
         """Set the model before training against the model after it."""
@@ -92,7 +104,11 @@ class SideBySide(QWidget):
         prompts = list(dict.fromkeys(sample.prompt for sample in samples))
         self._examples = cycle(prompts or [""])
         self.example.setVisible(len(prompts) > 1)
-        if self.prompt.toPlainText() in ("", self._suggested):  # never overwrite what the user wrote
+        is_untouched = self.prompt.toPlainText() in (
+            "",
+            self._suggested,
+        )  # never overwrite what the user wrote
+        if is_untouched and not self.left.conversation.exchanges:
             self._next_example()
 
     def _next_example(self) -> None:
@@ -113,7 +129,23 @@ class SideBySide(QWidget):
 
     def _change_side(self) -> None:
         self.allow_code.setChecked(False)  # consent to run code is for the models that it was given to
+        opening = self.left.conversation.exchanges[:1]
+        self._clear(opening[0].typed if opening else "")
+
+    def _start_afresh(self) -> None:
+        last = [each for side in self._sides for each in side.conversation.exchanges[-1:]]
+        self._clear(next((each.typed for each in last if each.answer is None), ""))
+        self.prompt.setFocus()
+
+    def _clear(self, offered: str) -> None:
+        """Both sides begin again. A message that may be wanted once more is `offered` in an empty box."""
         self._stop()
+        self.banner.say("")
+        for side in self._sides:
+            side.clear()
+        if not self.prompt.toPlainText():
+            self.prompt.setPlainText(offered)
+        self._show_state()
 
     def _change_scorer(self) -> None:
         self.allow_code.setChecked(False)
@@ -135,21 +167,29 @@ class SideBySide(QWidget):
         self._show_state()
 
     def _ask(self) -> None:
+        if (text := self.prompt.toPlainText()).strip():
+            asked = (read_chat(text) or (Message("user", text),)) if self.as_chat.isChecked() else text
+            self._stop()
+            self.prompt.clear()
+            for side in self._sides:
+                side.conversation.ask(text, asked)
+        self._ask_again()
+
+    def _ask_again(self) -> None:
+        """Each side answers the last message, after its own earlier answers."""
         self._stop()
         self.banner.say("")
-        text = self.prompt.toPlainText()
-        if not text.strip():
+        if not self.left.conversation.exchanges:
             self.prompt.setFocus()
             self.allow_code.hide()
             self.banner.say(tr("Write a prompt first."))
             return
-        self._asked = (read_chat(text) or (Message("user", text),)) if self.as_chat.isChecked() else text
         settings = (self.temperature.value(), self.length.value(), self.seed.value())
-        question = Question(self._asked, *settings, self.allow_code.isChecked())
         target = "workbench.evaluation.chat.answers:answer"
         self._calls = []
         for side in self._sides:
-            side.begin(text, tr("Loading the model…"))
+            side.begin()
+            question = Question(side.conversation.so_far(), *settings, self.allow_code.isChecked())
             call = self._service.call(target, self._runs_model.store.folder, side.box.chat_model(), question)
             call.item.connect(side.take)
             call.done.connect(side.finish)
@@ -178,7 +218,7 @@ class SideBySide(QWidget):
         for side in answered:
             side.reward.hide()
         if answered and (entry := self._runs_model.entries.get(self.scorer.currentData())):
-            attempts = [Attempt(self._asked, text) for text in answered.values()]
+            attempts = [Attempt(side.conversation.so_far(), text) for side, text in answered.items()]
             target = "workbench.rewards.scoring.for_run:score_with_run"
             call = self._service.call(target, entry.run, attempts, self.allow_code.isChecked())
             call.done.connect(partial(self._show_scores, list(answered)))
@@ -200,3 +240,10 @@ class SideBySide(QWidget):
     def _show_state(self) -> None:
         self.generate.setText(tr("Stop") if self.is_busy else tr("Generate"))
         self.generate.set_icon("stop" if self.is_busy else "play")
+        has_begun = bool(self.left.conversation.exchanges)
+        self.new.setEnabled(has_begun)
+        self.prompt.setPlaceholderText(
+            tr("Write the next message, or press Generate to answer the last one again")
+            if has_begun
+            else tr("Write a prompt")
+        )

@@ -1,1 +1,1 @@
-"""The Rewards page."""
+"""Choosing a reward, and trying it on responses."""

@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from workbench.experiment.editing.draft import Draft
 from workbench.experiment.language.experiment import LanguageTask
@@ -14,8 +15,8 @@ from workbench.system.translation import marked, tr
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.setup.form import Binding, GroupList
 from workbench.ui.setup.sources import Sources
-from workbench.ui.widgets.basic import Card, label
-from workbench.ui.widgets.layouts import column, holding, scrolling
+from workbench.ui.widgets.basic import label
+from workbench.ui.widgets.layouts import column
 from workbench.ui.widgets.sandbox_notice import SandboxNotice
 
 _KEY = "task.reward"
@@ -45,6 +46,10 @@ _RULES = {
         "A row that has a score keeps it. Otherwise its data source picks the scorer: numeric for gsm8k, "
         "qa for hotpotqa and the like, code for mbpp, and your function for any other."
     ),
+    "llm-judge": marked(
+        "A language model grades the response by your rubric, and the grade is scaled to between 0 and 1. "
+        "A server's key is read from the environment. A call that fails gives no score."
+    ),
     "function": marked(
         "Your function takes any of prompt, response, source, ground_truth and extra. "
         "It returns a number, or a dictionary with a score and other parts. "
@@ -53,14 +58,17 @@ _RULES = {
 }
 
 
-class RewardChooser(Card):
+class RewardChooser(QWidget):
     changed = Signal()
 
-    def __init__(self, runs_model: RunsModel) -> None:
+    def __init__(self, runs_model: RunsModel, when_empty: str = "") -> None:
+        """With `when_empty`, which says what no reward stands for, it begins with none and explains none."""
         super().__init__()
         self.parts: tuple[RewardPart, ...] = ()
         """Empty while a setting is wrong."""
-        start = {"task": {"kind": "language", "reward": "numeric"}, "algorithm": {"name": "ppo"}}
+        self.problems: list[Problem] = []
+        reward = [] if when_empty else "numeric"
+        start = {"task": {"kind": "language", "reward": reward}, "algorithm": {"name": "ppo"}}
         self._draft = Draft(validate(start))
         binding = Binding(self, self._draft, Sources(self, runs_model))
         binding.edited.connect(self._edit)
@@ -68,8 +76,10 @@ class RewardChooser(Card):
         self._sandbox = SandboxNotice()
         self._sandbox.changed.connect(self.changed)
         self._rules = label(role="muted", wrap=True)
-        body = holding(column(self._form, self._sandbox, self._rules, None, spacing=10, margins=12))
-        self.setLayout(column(scrolling(body), margins=1))
+        self.setLayout(column(self._form, self._sandbox, self._rules, spacing=10))
+        if when_empty:
+            self._form.none.setText(when_empty)
+            self._rules.hide()
         self._resolve()
 
     def tables(self) -> list[Document]:
@@ -94,12 +104,11 @@ class RewardChooser(Card):
         self.changed.emit()
 
     def _resolve(self) -> None:
-        problems: list[Problem] = []
         try:
-            self.parts = cast(LanguageTask, self._draft.resolve().experiment.task).reward
+            self.parts, self.problems = cast(LanguageTask, self._draft.resolve().experiment.task).reward, []
         except InputError as error:
-            self.parts, problems = (), list(error.problems)
-        self._form.refresh(problems)
+            self.parts, self.problems = (), list(error.problems)
+        self._form.refresh(list(self.problems))
         self._sandbox.show_for(self.parts)
         kinds = dict.fromkeys(table.get("kind") for table in self._draft.value(_KEY))
         self._rules.setText("\n\n".join(tr(_RULES[kind]) for kind in kinds if kind in _RULES))

@@ -33,7 +33,7 @@ _EXAMPLES = {
     "code": (_FUNCTION, "assert double(2) == 4\nassert double(5) == 10", "def double(n):\n    return n * n"),
     "": ("How was the film?", "", "It was a clear and helpful account of the voyage."),
 }
-_READ_THE_ROW = ("numeric", "math", "choice", "qa", "agent", "code", "function", "by-source")
+_READ_THE_ROW = ("numeric", "math", "choice", "qa", "agent", "code", "function", "by-source", "llm-judge")
 
 
 def _box(name: str, height: int = 0) -> QPlainTextEdit:

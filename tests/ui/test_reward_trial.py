@@ -9,8 +9,9 @@ from tests.ui.dropping import drop
 
 @pytest.fixture
 def page(window):
-    window.turn_to("rewards")
-    return window.rewards
+    window.turn_to("evaluate")
+    press(window.evaluate, "Try a reward")
+    return window.evaluate.trial
 
 
 def shown(page):

@@ -1,4 +1,4 @@
-"""The Rewards page: try a reward on typed or loaded responses, and take it to Set up."""
+"""Trying a reward on typed or loaded responses, and taking it to Set up."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -16,13 +16,13 @@ from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.rewards.chooser import RewardChooser
 from workbench.ui.rewards.loaded import LoadedTrial
 from workbench.ui.rewards.typed import TypedTrial
-from workbench.ui.widgets.basic import Banner, Button, Segments, label
-from workbench.ui.widgets.layouts import PAGE_MARGINS, column, row, stacked
+from workbench.ui.widgets.basic import Banner, Button, Segments, card
+from workbench.ui.widgets.layouts import column, holding, row, scrolling, stacked
 
 _PAUSE_MS = 200
 
 
-class RewardsPage(QWidget):
+class RewardTrial(QWidget):
     """A rule is applied as the user types. What runs code or loads a model waits for Score."""
 
     use_requested = Signal(dict)
@@ -36,7 +36,8 @@ class RewardsPage(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._score)
         self.chooser, self.typed, self.loaded = RewardChooser(runs_model), TypedTrial(), LoadedTrial()
-        self.chooser.setFixedWidth(320)
+        settings = card(column(scrolling(holding(column(self.chooser, None, margins=12))), margins=1))
+        settings.setFixedWidth(320)
         self.modes = Segments([tr("Typed"), tr("From a file")])
         self.score = Button(tr("Score"), self._press_score, icon="play", tip=tr("Score now (Ctrl+Enter)"))
         self.use = Button(tr("Use in Set up"), self._use, role="primary")
@@ -47,10 +48,8 @@ class RewardsPage(QWidget):
         self.loaded.file_chosen.connect(self.open_file)
         for keys in ("Ctrl+Return", "Ctrl+Enter"):
             QShortcut(QKeySequence(keys), self, self.score.click)
-        header = row(label(tr("Rewards"), "title"), self.modes, None, self.score, self.use)
-        header.insertSpacing(1, 12)
-        body = row(self.chooser, (column(self.banner, (self._trials, 1), spacing=12), 1), spacing=12)
-        self.setLayout(column(header, (body, 1), spacing=12, margins=PAGE_MARGINS))
+        header = row(self.modes, None, self.score, self.use)
+        self.setLayout(row(settings, (column(header, self.banner, (self._trials, 1)), 1), spacing=12))
         self._outdate()
 
     def open_reward(self, document: Document) -> None:
@@ -98,7 +97,7 @@ class RewardsPage(QWidget):
         elif not self.score.isEnabled():
             advice = tr("Choose the column that holds the responses.") if self.loaded.file else ""
         elif not all(part.is_rule for part in parts):
-            advice = tr("This reward may run code or load a model, so it waits until you press Score.")
+            advice = tr("This reward may run code or use a model, so it waits until you press Score.")
         else:
             advice = ""
             self._pause.start()
@@ -146,7 +145,7 @@ class RewardsPage(QWidget):
         if self._call.is_active and self._may_hang:
             self._service.stop()
         self._call.cancel()
-        self._may_hang = any(part.runs_function for part in self.chooser.parts)
+        self._may_hang = any(part.runs_function or part.judge_access for part in self.chooser.parts)
         self._finish()
 
     def _finish(self) -> None:
