@@ -73,6 +73,8 @@ def is_only_parsed(words):
         return True
     if any(word == "hosts" or word.startswith(("--host", "training.host=")) for word in words):
         return True
+    if words[0] == "evaluate" and {"--dataset", "RUN@start"} & set(words):
+        return True
     return "cluster" in words or "mbpp.jsonl" in words or "corridor" in words[-1]
 
 
