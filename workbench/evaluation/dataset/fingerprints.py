@@ -15,7 +15,7 @@ from workbench.runs.store import RunStore
 from workbench.system.user_code import import_user_module
 from workbench.training.fingerprints import hash_files, named
 
-_OF_A_MODEL = ("*model*.safetensors", "*.json", "*.jinja", "*.txt", "*.model", "*.tiktoken", "*.py")
+_OF_A_MODEL = ("*model*.safetensors", "[!.]*.json", "*.jinja", "*.txt", "*.model", "*.tiktoken", "*.py")
 _OF_ITS_RUN = (manifest.FILE, manifest.SCORES)
 
 

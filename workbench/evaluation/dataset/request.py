@@ -13,6 +13,7 @@ from workbench.experiment.documents import with_values
 from workbench.experiment.files.paths import anchored
 from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.language.tools import Tool
+from workbench.experiment.secrets import refuse_tokens
 from workbench.experiment.settings import Document, Settings, conflict, setting
 from workbench.experiment.validation import explain
 from workbench.rewards.scoring.naming import read_reward
@@ -169,6 +170,7 @@ def read_request(models: Sequence[str], dataset: str, reward: str, changes: Mapp
 
 
 def read_settings(document: Document) -> EvaluationSettings:
+    refuse_tokens(document)
     try:
         return EvaluationSettings.model_validate(document)
     except ValidationError as error:

@@ -21,7 +21,7 @@ from workbench.rewards.scores import Attempt, Score
 from workbench.system import code_guard
 from workbench.system.errors import InputError, Outage
 from workbench.system.secrets import HIDDEN, hide_tokens, remember_secret
-from workbench.system.translation import tr
+from workbench.system.translation import marked, tr
 
 FIRST_WAIT, _LONGEST_WAIT = 0.5, 120.0
 """In seconds. The wait doubles with each retry."""
@@ -155,7 +155,7 @@ class RemoteJudge:
 
     def _outage(self, cause: str, cure: str) -> Outage:
         return Outage(
-            "The judge at {url} cannot be used: {cause}. {cure}",
+            marked("The judge at {url} cannot be used: {cause}. {cure}"),
             f"{self._setting}.url",
             url=self._part.url,
             cause=cause,
