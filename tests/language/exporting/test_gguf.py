@@ -17,6 +17,7 @@ from workbench.language.exporting.gguf.file import export_gguf
 from workbench.models.loading import load_model, load_renderer
 from workbench.models.sources import Locator, ModelFiles
 from workbench.system.errors import InputError
+from workbench.training.exporting import export_run
 
 slow = pytest.mark.slow
 TEXTS = [
@@ -223,13 +224,17 @@ def chat_in_ollama(ask, chat, **more):
     return ask("api/chat", model="exported", messages=chat, stream=False, options=options, **more)
 
 
+def as_ollama_writes(ask, chat):
+    return chat_in_ollama(ask, chat, _debug_render_only=True)["_debug_info"]["rendered_template"]
+
+
 @slow
 @pytest.mark.parametrize(("family", "template", "changes"), [*CASES, ("qwen2", "qwen2_5", {})])
 def test_ollama_writes_each_conversation_as_the_chat_template_does(tmp_path, family, template, changes):
     _, renderer, _ = exported(tmp_path, family, template, **changes)
     with ollama(tmp_path) as ask:
         for chat in CHATS:
-            written = chat_in_ollama(ask, chat, _debug_render_only=True)["_debug_info"]["rendered_template"]
+            written = as_ollama_writes(ask, chat)
             expected = renderer.tokenizer.apply_chat_template(
                 chat, add_generation_prompt=True, tokenize=False
             )
@@ -254,3 +259,31 @@ def test_smollm2_writes_the_same_greedy_text_in_llama_cpp_and_ollama(store, tmp_
             reply = llama("v1/chat/completions", messages=chat, max_tokens=24, temperature=0)
             assert reply["choices"][0]["message"]["content"] == expected
             assert chat_in_ollama(ask, chat)["message"]["content"] == expected
+
+
+@pytest.mark.parametrize(
+    "template", ["qwen3", pytest.param("gemma3", marks=slow), pytest.param("llama3_2", marks=slow)]
+)
+@pytest.mark.parametrize("server", ["llama.cpp", pytest.param("ollama", marks=slow)])
+def test_a_runs_system_prompt_and_template_arguments_reach_the_server(tune, tmp_path, template, server):
+    system = 'Say "yes" or {{ no }}, and don\'t write """\nor \\n. 谢谢'
+    arguments = {"enable_thinking": False} if template == "qwen3" else {}
+    tokenizer = exported(tmp_path, "llama", template)[1].tokenizer
+    changes = {
+        "task.model": str(tmp_path / "source"),
+        "task.system_prompt": system,
+        "task.template_args": arguments,
+    }
+    export_run(tune("sft", changes | {"training.steps": 1}), out := tmp_path / "out", form="gguf-f16")
+    with ollama(out) if server == "ollama" else llama_server(out / "model-f16.gguf") as ask:
+        for chat in CHATS:
+            whole = chat if chat[0]["role"] == "system" else [{"role": "system", "content": system}, *chat]
+            expected = tokenizer.apply_chat_template(
+                whole, add_generation_prompt=True, tokenize=False, **arguments
+            )
+            written = (
+                as_ollama_writes(ask, chat)
+                if server == "ollama"
+                else ask("apply-template", messages=chat)["prompt"]
+            )
+            assert written == expected.removeprefix("<bos>")

@@ -94,8 +94,9 @@ def test_rotary_settings_are_also_spelt_as_in_transformers_4(name, rope, expecte
     assert transformers.CONFIG_MAPPING[name].from_dict(saved).rope_parameters == config.rope_parameters
 
 
-def test_an_exported_adapter_holds_no_path_and_loads_once_moved(tune, store, tiny_gpt2, tmp_path):
-    run, tokens = tune("sft", LORA), torch.arange(9)[None]
+@pytest.mark.parametrize("four_bits", [False, True])
+def test_an_exported_adapter_holds_no_path_and_loads_once_moved(tune, store, tmp_path, four_bits):
+    run, tokens = tune("sft", LORA | {"training.load_in_4bit": four_bits}), torch.arange(9)[None]
     expected = load_model(run.id, store).network(tokens).logits
     export_run(run, tmp_path / "out", form="adapter")
     moved = (tmp_path / "out").rename(tmp_path / "moved")

@@ -11,8 +11,9 @@ from workbench.language.exporting.comparison import Outputs, outputs_of
 from workbench.language.exporting.reward_tokenizer import end_texts_as_in_training, pad_with_another_token
 from workbench.language.exporting.rounding import round_network
 from workbench.language.trainers.policy import save_network
-from workbench.models.loading import load_renderer, read_network
-from workbench.models.networks import Network
+from workbench.models.four_bit import four_bit_layers
+from workbench.models.loading import load_renderer, read_adapter_base, read_network
+from workbench.models.networks import Head, Network
 from workbench.models.portable import edited, make_config_portable, make_tokenizer_portable
 from workbench.models.rendering import Renderer
 from workbench.models.reward_heads import write_scorer_class
@@ -21,19 +22,23 @@ from workbench.models.sources import ADAPTER_CONFIG, EXPORTED_BASE, ModelFiles
 
 def export_merged(files: ModelFiles, folder: Path, trust_remote_code: bool) -> tuple[Outputs, float]:
     """Returns the checkpoint's outputs, and how far rounding moved them."""
-    return _write(files, files.is_scorer, load_renderer(files, trust_remote_code), folder, trust_remote_code)
+    network = read_network(files, _head(files), trust_remote_code)
+    return _write(network, files, load_renderer(files, trust_remote_code), folder)
 
 
 def export_adapter(
     files: ModelFiles, base: ModelFiles, folder: Path, trust_remote_code: bool
 ) -> tuple[Outputs, float]:
-    """A base that only this machine has goes into `folder/base`. So does a reward model's, whose settings
-    decide where the score is read. Returns the checkpoint's outputs, and the rounding of the base."""
+    """Returns the checkpoint's outputs, and how far rounding moved those of the base.
+
+    A base that only this machine has goes into `folder/base`, as does one that was trained in four bits.
+    So does a reward model's, whose settings decide where the score is read.
+    """
     renderer, base_name, rounding = load_renderer(files, trust_remote_code), base.name, 0.0
-    expected = outputs_of(_read(files, files.is_scorer, trust_remote_code), renderer)
-    if files.is_scorer or base.adapters or not base.is_on_hub:
-        base_name = EXPORTED_BASE
-        _, rounding = _write(base, files.is_scorer, renderer, folder / EXPORTED_BASE, trust_remote_code)
+    expected = outputs_of(read_network(files, _head(files), trust_remote_code), renderer)
+    if files.is_scorer or base.adapters or not base.is_on_hub or four_bit_layers(files.folder):
+        base_name, network = EXPORTED_BASE, read_adapter_base(files, _head(files), trust_remote_code)
+        _, rounding = _write(network, files, renderer, folder / EXPORTED_BASE)
         _point_to_base(folder)
     else:
         renderer.tokenizer.save_pretrained(folder)
@@ -45,17 +50,14 @@ def export_adapter(
     return expected, rounding
 
 
-def _read(files: ModelFiles, is_scorer: bool, trust_remote_code: bool) -> Network:
-    return read_network(files, "score" if is_scorer else "causal", trust_remote_code)
+def _head(files: ModelFiles) -> Head:
+    return "score" if files.is_scorer else "causal"
 
 
-def _write(
-    files: ModelFiles, is_scorer: bool, renderer: Renderer, folder: Path, trust_remote_code: bool
-) -> tuple[Outputs, float]:
+def _write(network: Network, files: ModelFiles, renderer: Renderer, folder: Path) -> tuple[Outputs, float]:
     """A reward model stays in fp32, because in 16 bits it would give other scores."""
-    network = _read(files, is_scorer, trust_remote_code)
     exact = outputs_of(network, renderer)
-    if is_scorer:
+    if files.is_scorer:
         end_texts_as_in_training(renderer)
         pad_with_another_token(network, renderer)
     else:
@@ -65,7 +67,7 @@ def _write(
     with edited(folder / "config.json") as config:
         make_config_portable(config)
         write_scorer_class(network, config, folder)
-    return exact, 0.0 if is_scorer else exact.distance(outputs_of(network.float(), renderer))
+    return exact, 0.0 if files.is_scorer else exact.distance(outputs_of(network.float(), renderer))
 
 
 def _point_to_base(folder: Path) -> None:

@@ -112,4 +112,10 @@ def _add_special_tokens(writer: GGUFWriter, renderer: Renderer) -> None:
         add(token)
     writer.add_array("tokenizer.ggml.eos_token_ids", list(renderer.stop_ids))
     if tokenizer.chat_template:
-        writer.add_chat_template(tokenizer.get_chat_template())
+        writer.add_chat_template(_fixed_thinking(renderer) + tokenizer.get_chat_template())
+
+
+def _fixed_thinking(renderer: Renderer) -> str:
+    """llama.cpp gives every template an `enable_thinking` of its own, which would replace the run's."""
+    thinks = renderer.prompting.template_args.get("enable_thinking")
+    return "" if thinks is None else "{%- set enable_thinking = " + json.dumps(thinks) + " %}"
