@@ -34,12 +34,14 @@ class Detected(NamedTuple):
 
 def detect_encoding(stream: IO[bytes]) -> Detected:
     """A detector sees only a sample, so it is shown the lines that are not UTF-8, wherever they are."""
+    head, is_utf8 = stream.read(_HEAD), _is_utf8(stream)
+    if is_utf8 and b"\0" not in head:  # UTF-16 and UTF-32 have a zero in every line end.
+        return Detected("utf-8")
     import chardet
 
-    head = stream.read(_HEAD)
     if (wide := chardet.detect(head, compat_names=False)["encoding"]) in _WIDE:
         return Detected(str(wide))
-    if _is_utf8(stream):
+    if is_utf8:
         return Detected("utf-8")
     valid, invalid = _non_ascii_lines(stream)
     if valid >= len(invalid):  # a few damaged lines must not garble all the others
