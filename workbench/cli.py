@@ -20,6 +20,7 @@ COMMANDS = (
         "presets",
         "new",
         "check",
+        "estimate",
         "run",
         "lesson",
         "pause",

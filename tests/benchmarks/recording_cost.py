@@ -22,7 +22,7 @@ from workbench.experiment.files.presets import locate_experiment
 from workbench.experiment.files.toml_files import read_experiment
 from workbench.experiment.registry import algorithm_of
 from workbench.jobs.planning import create_runs
-from workbench.language.recording.offline import DpoRecorder, OfflineRecorder
+from workbench.language.recording.offline import ImplicitRewardRecorder, OfflineRecorder
 from workbench.language.recording.online import GrpoRecorder, PpoRecorder
 from workbench.runs.behaviour.batch_log import batches_file
 from workbench.runs.store import RunStore
@@ -37,7 +37,7 @@ RECORDING = (
     (GrpoRecorder, "see_advantages"),
     (OfflineRecorder, "expect"),
     (OfflineRecorder, "_see"),
-    (DpoRecorder, "see_reference"),
+    (ImplicitRewardRecorder, "see_reference"),
 )
 
 

@@ -3,7 +3,6 @@
 import pytest
 
 from tests.jobs.resuming.breaking import assert_same, fork, notices, resume
-from tests.language.online.conftest import awkward_model, online  # noqa: F401
 from tests.support.tiny_models import PAIRS
 from workbench.experiment.documents import with_values
 from workbench.experiment.editing.changes import SettingsChange
@@ -59,7 +58,7 @@ def test_an_epoch_leaves_out_rows_that_the_model_cannot_use_and_each_stage_has_i
     assert length(store.find(run.document()["task"]["model"])) == 2  # half of 28 rows, in batches of 8
 
 
-def test_an_epoch_of_grpo_counts_prompts_and_not_responses(train, online):  # noqa: F811
+def test_an_epoch_of_grpo_counts_prompts_and_not_responses(train, online):
     (run,) = train(online("grpo", {"training.epochs": 0.1, "algorithm.max_new_tokens": 2}))
     assert "With 50 rows, 2 at a time" in notices(run) and length(run) == 3
 

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -44,6 +45,11 @@ def test_weights_counted_from_a_config_match_transformers_and_peft(architecture,
     lora = get_peft_model(network, LoraConfig(r=4, target_modules="all-linear", fan_in_fan_out=not own))
     # GPT-2 has one matrix for queries, keys and values, and so one adapter in place of three.
     assert shape.adapter_weights(4) == lora.get_nb_trainable_parameters()[0] + (0 if own else 2 * 4 * 2 * 256)
+    targets = ["q_proj", "v_proj", "down_proj"] if own else ["c_attn", "c_proj"]
+    some = [
+        each for name, each in lora.named_parameters() if "lora_" in name and name.split(".")[-4] in targets
+    ]
+    assert shape.adapter_weights(4, targets) == sum(each.numel() for each in some)
 
 
 def test_full_dpo_holds_two_copies_and_adams_state_and_lora_neither():
@@ -63,13 +69,14 @@ def test_a_pair_shares_its_prompt_and_is_cut_as_the_renderer_cuts_it():
     [
         (8, {"training.gradient_accumulation"}),
         (2.4, {"training.lora", "training.gradient_accumulation"}),
+        (1.65, {"training.lora", "training.gradient_accumulation", "training.gradient_checkpointing"}),
         (
-            1.4,
+            1.3,
             {
                 "training.lora",
+                "training.load_in_4bit",
                 "training.gradient_accumulation",
                 "training.gradient_checkpointing",
-                "algorithm.max_length",
             },
         ),
     ],
@@ -80,6 +87,36 @@ def test_the_remedy_is_the_mildest_change_and_it_fits(gigabytes, changed):
     assert set(remedy.changes) == changed
     mended = assess([workload(remedy.changes)], machine)
     assert (mended.remedy, mended.memory) == (None, remedy.memory)
+
+
+def test_four_bits_hold_the_layers_and_not_the_embeddings():
+    parts = memory_parts(workload({"training.load_in_4bit": True}), replace(MACHINE, precision="bf16"))
+    layers, one_unpacked = 12 * 12 * 768**2, 2 * 768 * 3072
+    expected = layers / 2 + 4 * layers / 64 + 2 * (GPT2.parameters - layers) + one_unpacked
+    assert parts["weights"] == pytest.approx(expected, abs=1)
+
+
+def test_where_only_the_sampling_cache_is_too_large_only_its_batch_is_lowered():
+    changes = {"algorithm.max_length": 1024, "algorithm.max_new_tokens": 100, "algorithm.batch_size": 64}
+    changes |= {"training.gradient_accumulation": 64, "training.lora": True}
+    work = replace(workload(changes, "grpo"), prompts=np.array([900]), responses=np.zeros((1, 0)))
+    remedy = assess([work], MACHINE).remedy
+    assert remedy.options == "--set algorithm.sampling_batch_size=32"
+
+
+def test_the_terminal_says_what_would_fit_and_so_does_a_run(tiny_gpt2, workbench, tune, monkeypatch):
+    monkeypatch.setattr("workbench.language.preparation._FEWEST_PARAMETERS_ESTIMATED", 0)
+    monkeypatch.setattr("workbench.models.memory.inputs._shape", lambda *_: (GPT2, True))
+    monkeypatch.setattr(
+        "workbench.models.memory.inputs.measure_machine", lambda *_: replace(MACHINE, memory=2 * GB)
+    )
+    command = ("estimate", "starter-sft", "--set", f"task.model={tiny_gpt2}", "--set", "training.epochs=2")
+    status, said, _ = workbench(*command)
+    assert status == 0 and "--set training.lora=true" in said
+    assert json.loads(workbench(*command, *said.rpartition("(")[2].rstrip(")\n").split(), "--json")[1])[
+        "fits"
+    ]
+    assert "--set training.lora=true" in " ".join(tune("sft", {"training.steps": 1}).record().notices)
 
 
 def test_a_model_too_large_for_any_setting_is_told_so():

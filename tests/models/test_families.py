@@ -265,11 +265,10 @@ def test_towers_that_see_no_text_are_frozen_and_get_no_adapter():
     towers = ("model.vision_tower.", "model.multi_modal_projector.")
     assert list(parts.frozen) == [name for name, _ in network.named_parameters() if name.startswith(towers)]
     assert parts.without_lora and all(name.startswith(towers) for name in parts.without_lora)
-    assert not parts.some_idle
 
 
 def test_a_resumed_run_trains_the_weights_that_it_trained_before(tmp_path):
     network = tiny_network("gemma3")
-    assert find_parts(network, tmp_path) == TrainedParts(some_idle=True)
+    assert find_parts(network, tmp_path) == TrainedParts()
     find_parts(network).save(tmp_path)
     assert find_parts(network, tmp_path) == find_parts(network)

@@ -91,3 +91,12 @@ def test_a_pairs_prompt_is_computed_once_and_only_answers_reach_the_head():
         module.register_forward_pre_hook(lambda _, inputs: counts.append(inputs[0].shape[:-1].numel()))
     lean(network, [[*prompt, 3, 4, 0], [*prompt, 5, 0]], [20, 20], paired=True)
     assert counts == [20 + 2 + 1, 3 + 2]
+
+
+def test_responses_to_one_prompt_share_it_and_whatever_else_they_begin_with():
+    network, prompt, counts = build("llama"), [1, 2] * 10, []
+    rows = [[*prompt, *response] for response in ([3, 4, 5, 0], [6, 7, 0], [3, 4, 8, 9, 0], [6, 7, 0])]
+    expected = one_by_one(network, rows, [20] * 4)
+    network.model.layers[0].register_forward_pre_hook(lambda _, inputs: counts.append(inputs[0].shape[1]))
+    torch.testing.assert_close(lean(network, rows, [20] * 4, paired=False), expected, atol=1e-4, rtol=1e-4)
+    assert counts == [20 + 3 + 2 + 2]

@@ -93,6 +93,14 @@ def test_starter_dpo_ranks_held_out_pairs_and_stops_being_rude_on_every_seed(tra
 
 
 @pytest.mark.slow
+def test_starter_kto_tells_good_answers_from_bad_and_stops_being_rude_on_every_seed(train):
+    for run in train("starter-kto", seeds=range(100, 103)):
+        show(run, "eval/accuracy", "eval/length_baseline", "kl/reference")
+        assert run.record().summary["eval/accuracy"] >= 0.9
+        assert rude_answers(run, run.record().step) <= rude_answers(run, 0) / 2
+
+
+@pytest.mark.slow
 def test_starter_sft_lowers_the_held_out_loss_and_stops_being_rude_on_every_seed(train):
     for run in train("starter-sft", seeds=range(5)):
         losses = run.curves()["eval/loss"].values

@@ -110,6 +110,7 @@ def _check(arguments: Namespace) -> "DataReport":
         {"rows": report.rows, "usable": report.usable, "problems": problems}
         | {"columns": report.columns, "warnings": report.warnings + report.notices}
         | ({"longer_wins": bias.share} if bias else {})
+        | ({"good": report.good, "bad": report.bad} if arguments.kind == "feedback" else {})
     )
     return report
 
@@ -196,5 +197,7 @@ def _describe(report: "DataReport", write: Callable[[str], None]) -> None:
         write("Training refuses a file with broken rows until they are fixed or skip_broken_rows is set.")
     if (bias := report.length_bias) and report.usable and not bias.warning:
         write(f"The longer answer wins {bias.share:.0%} of the pairs.")
+    if report.good or report.bad:
+        write(f"{report.good:,} answers are labelled good, and {report.bad:,} bad.")
     for warning in report.warnings + report.notices:
         write(warning)

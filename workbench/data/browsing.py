@@ -8,8 +8,9 @@ from itertools import islice
 from typing import TypeVar
 
 from workbench.data.checks import DataReport, checked_rows
+from workbench.data.layouts.cells import Cells
 from workbench.data.layouts.columns import guess_columns, guess_kind, missing_roles
-from workbench.data.layouts.conventions import settle
+from workbench.data.layouts.conventions import is_bad, settle
 from workbench.data.reading import Reading
 from workbench.data.rows import Kind, Row, RowProblem
 from workbench.data.scan import SAMPLE, column_names
@@ -71,6 +72,8 @@ def _guess(source: DataSource, names: Sequence[str]) -> DataSource:
         return replace(source, kind=starter.kind)
     kind = guess_kind(names)
     source = replace(source, kind=kind, columns={})
+    if kind == "text" and _holds_feedback(replace(source, kind="feedback"), names):
+        return replace(source, kind="feedback")
     problem = guess_columns("qa", names, {})
     if kind != "text" or missing_roles("qa", problem):
         return source
@@ -80,6 +83,16 @@ def _guess(source: DataSource, names: Sequence[str]) -> DataSource:
     is_number = type(first) in (int, float)
     is_problem = has_own_column or is_number or "options" in problem or marked_answer(str(first))
     return replace(source, kind="qa") if is_problem else source
+
+
+def _holds_feedback(source: DataSource, names: Sequence[str]) -> bool:
+    """Whether the first rows judge their answers, and find some of them bad."""
+    if missing_roles("feedback", columns := guess_columns("feedback", names, {})):
+        return False
+    with closing(Reading(source).records()) as records:
+        sample = list(islice(records, SAMPLE))
+    has_verdicts = "label" in settle(columns, sample, {}).columns
+    return has_verdicts and any(is_bad(Cells(record, columns)) for record in sample if not record.error)
 
 
 def _sheets(reading: Reading) -> Iterator[Sheets]:
@@ -101,7 +114,7 @@ def browse(source: DataSource, held_out: str, guess: bool) -> Iterator[Sheets | 
     source = _guess(source, names) if guess else source
     columns = guess_columns(source.kind, names, source.columns)
     with closing(Reading(source).records()) as records:
-        columns = settle(columns, list(islice(records, SAMPLE)), source.columns).columns
+        columns = settle(columns, list(islice(records, SAMPLE)), source.columns, source.kind).columns
     yield Outline(source.kind, reading.format, names, columns, dict(source.columns))
     report, reading = DataReport(), Reading(source)
     for batch in in_batches(checked_rows(source, held_out, reading)):

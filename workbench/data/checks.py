@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from workbench.data.loading import held_out_source, overlap, prompt_key
 from workbench.data.reading import Reading
-from workbench.data.rows import PreferenceRow, Row, RowProblem
+from workbench.data.rows import FeedbackRow, PreferenceRow, Row, RowProblem
 from workbench.data.scan import scan
 from workbench.data.source import DataSource
 from workbench.system.translation import tr
@@ -56,6 +56,8 @@ class DataReport:
     usable: int = 0
     problems: list[RowProblem] = field(default_factory=list)
     length_bias: LengthBias | None = None  # for preference data
+    good: int = 0  # of feedback, as is the next
+    bad: int = 0
     promptless: int = 0  # pairs without a prompt
     held_out: int = 0  # usable rows that the dataset itself keeps for validation or testing
     unused: list[str] = field(default_factory=list)  # the reading's notices
@@ -70,11 +72,16 @@ class DataReport:
             self.length_bias = self.length_bias or LengthBias()
             self.length_bias.add(row)
             self.promptless += not row.prompt
+        elif isinstance(row, FeedbackRow):
+            self.good += row.good
+            self.bad += not row.good
 
     @property
     def warnings(self) -> list[str]:
         """What is true of the set as a whole, and may spoil training."""
         found = [self.length_bias.warning] if self.length_bias and self.length_bias.warning else []
+        if bool(self.good) != bool(self.bad):
+            found.append(tr("Every answer has the same label, so there is no difference to learn."))
         if self.promptless:
             found.append(
                 tr("{count:,} pairs have no prompt. If a column holds it, say which.", count=self.promptless)

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from workbench.system.translation import tr
 
-Kind = Literal["text", "prompt", "preference", "qa", "code"]
+Kind = Literal["text", "prompt", "preference", "feedback", "qa", "code"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 SplitName = Literal["", "validation", "test"]
 
@@ -91,6 +91,19 @@ class PreferenceRow:
 
 
 @dataclass(frozen=True, slots=True)
+class FeedbackRow:
+    """One answer, and whether it was judged good or bad."""
+
+    prompt: Prompt
+    completion: str
+    good: bool
+    number: int = 0
+    split: SplitName = ""
+    turns: tuple[Message, ...] = ()
+    """The completion as a message, where that is more than text."""
+
+
+@dataclass(frozen=True, slots=True)
 class QaRow:
     """A question, the answers that count as right, and a worked solution if there is one."""
 
@@ -130,7 +143,7 @@ class CodeRow:
     split: SplitName = ""
 
 
-Row = TextRow | PromptRow | PreferenceRow | QaRow | CodeRow
+Row = TextRow | PromptRow | PreferenceRow | FeedbackRow | QaRow | CodeRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,5 +187,5 @@ def responses(row: Row) -> dict[str, str]:
 
 def response_messages(row: Row) -> tuple[Message, ...]:
     """`responses` as the assistant's turns, with their reasoning, tool calls and weights."""
-    turns = row.turns if isinstance(row, TextRow | PreferenceRow) else ()
+    turns = row.turns if isinstance(row, TextRow | PreferenceRow | FeedbackRow) else ()
     return turns or tuple(Message("assistant", text) for text in responses(row).values())

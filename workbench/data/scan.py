@@ -11,10 +11,20 @@ from itertools import chain, count, groupby, islice
 from workbench.data.gold_column import GoldColumn
 from workbench.data.layouts.cells import Cells, LeftOut
 from workbench.data.layouts.columns import guess_columns, is_known_name, missing_roles, plain_name
-from workbench.data.layouts.conventions import Layout, settle
-from workbench.data.layouts.conversion import ROW_READERS
+from workbench.data.layouts.conventions import Layout, scale_of_labels, settle
+from workbench.data.layouts.conversion import read_rows
 from workbench.data.reading import Reading
-from workbench.data.rows import CodeRow, Kind, QaRow, Row, RowProblem, as_chat, prompt_text, response_messages
+from workbench.data.rows import (
+    CodeRow,
+    FeedbackRow,
+    Kind,
+    QaRow,
+    Row,
+    RowProblem,
+    as_chat,
+    prompt_text,
+    response_messages,
+)
 from workbench.data.source import DataSource, Record
 from workbench.data.splits import split_marked, split_named
 from workbench.system.errors import InputError
@@ -55,21 +65,20 @@ def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | 
                     if plain_name(named) != plain_name(part):
                         continue
                     split = ""
-                try:
-                    row = _row(source.kind, record, cells)
-                    row = golds.settled(row, record) if golds else row
-                    row = replace(row, split=split) if split else row
-                    if earlier := seen.first_place(row, file):
-                        raise LeftOut("duplicate", tr("it is a duplicate of {earlier}", earlier=earlier))
-                except LeftOut as why:
-                    excerpt = _excerpt(record) if next(problems) < _MOST_EXCERPTS else ""
-                    # A test set often comes without its answers, which is no reason to refuse training.
-                    broken = why.broken and not split
-                    yield RowProblem(record.number, why.cause, why.category, broken, excerpt, file)
-                else:
-                    reading.unused_columns.update(cells.unused_columns())
-                    reading.unused_fields.update(sorted(cells.unused_fields))
-                    yield row
+                for row in _rows(source.kind, record, cells, golds):
+                    if not isinstance(row, LeftOut):
+                        row = replace(row, split=split) if split else row
+                        if earlier := seen.first_place(row, file):
+                            row = LeftOut("duplicate", tr("it is a duplicate of {earlier}", earlier=earlier))
+                    if isinstance(row, LeftOut):
+                        excerpt = _excerpt(record) if next(problems) < _MOST_EXCERPTS else ""
+                        # A test set often comes without its answers, which is no reason to refuse training.
+                        broken = row.broken and not split
+                        yield RowProblem(record.number, row.cause, row.category, broken, excerpt, file)
+                    else:
+                        reading.unused_columns.update(cells.unused_columns())
+                        reading.unused_fields.update(sorted(cells.unused_fields))
+                        yield row
 
 
 def _is_all_held_out(sample: Sequence[Record]) -> bool:
@@ -96,16 +105,19 @@ def _extended(layout: Layout, source: DataSource, records: list[Record], new: se
     kept = {**source.columns, **layout.columns}
     guessed = guess_columns(source.kind, [*_column_names(records), *layout.columns.values()], kept)
     columns = layout.columns | {role: name for role, name in guessed.items() if name in new}
-    settled = settle(columns, records, kept)
+    settled = settle(columns, records, kept, source.kind)
     return settled._replace(notation=layout.notation) if "options" in layout.columns else settled
 
 
-def _row(kind: Kind, record: Record, cells: Cells) -> Row:
+def _rows(kind: Kind, record: Record, cells: Cells, golds: GoldColumn | None) -> Sequence[Row | LeftOut]:
     if record.error:
-        raise LeftOut("unreadable", record.error, broken=True)
+        return [LeftOut("unreadable", record.error, broken=True)]
     if record.tabular and is_total(record):
-        raise LeftOut(tr("total row"), tr("it is a total of the rows above it"))
-    return ROW_READERS[kind](cells)
+        return [LeftOut(tr("total row"), tr("it is a total of the rows above it"))]
+    try:
+        return [golds.settled(row, record) if golds else row for row in read_rows(kind, cells)]
+    except LeftOut as why:
+        return [why]
 
 
 def is_total(record: Record) -> bool:
@@ -124,7 +136,7 @@ def _layout(reading: Reading, sample: list[Record]) -> Layout | None:
     """None for a held-out file that lacks the columns."""
     source, first = reading.source, sample[0]
     try:
-        layout = settle(_columns(source, sample), sample, source.columns)
+        layout = settle(_columns(source, sample), sample, source.columns, source.kind)
     except InputError:
         if not (first.split and reading.columns):
             raise
@@ -189,6 +201,15 @@ def _columns(source: DataSource, sample: list[Record]) -> dict[str, str]:
             present=present,
             role=missing[0],
         )
+    if source.kind == "feedback" and (scale := scale_of_labels(columns, sample)):
+        raise InputError(
+            "{file}: column '{name}' holds ratings ({scale}), and feedback is either good or bad. Add a "
+            "column 'label' that says which, as true or false.",
+            source.setting,
+            file=first.file,
+            name=columns["label"],
+            scale=", ".join(scale[:6]),
+        )
     return columns
 
 
@@ -221,6 +242,8 @@ class _SeenRows:
         parts = [row.split, prompt_text(row.prompt), *(answer.text for answer in response_messages(row))]
         turns = (*as_chat(row.prompt), *response_messages(row))
         parts += [turn.tools + "-" * (turn.trained is False) for turn in turns]
+        if isinstance(row, FeedbackRow):  # Two people may disagree about one answer.
+            parts.append(str(row.good))
         if isinstance(row, QaRow | CodeRow):
             parts += row.answers if isinstance(row, QaRow) else (*row.tests, *chain(*row.cases))
         key, here = fingerprint("\0".join(parts)), self._files.setdefault(file, len(self._files))

@@ -9,7 +9,7 @@ class Capabilities:
     """The defaults describe a policy that learns from rewards, which is assumed of an unknown algorithm."""
 
     learns_from_pairs: bool = False
-    """Its data are pairs of a chosen and a rejected answer."""
+    """Its data are chosen and rejected answers: in pairs, or for KTO one at a time."""
     imitates: bool = False
     """It copies examples by supervised learning, and no reward moves it."""
 

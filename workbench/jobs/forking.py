@@ -25,7 +25,8 @@ from workbench.system.errors import InputError
 from workbench.system.translation import tr
 
 _SHAPE_THE_WEIGHTS = (
-    *("task.kind", "task.model", "task.checkpoint", "algorithm.name", "stages.", "training.lora"),
+    *("task.kind", "task.model", "task.checkpoint", "algorithm.name", "stages."),
+    *("training.lora", "training.load_in_4bit"),
     *("algorithm.hidden_sizes", "algorithm.activation", "algorithm.bins", "algorithm.action_bins"),
     *("algorithm.normalise_observations", "algorithm.normalise_rewards", "algorithm.initial_spread"),
     *("algorithm.network", "algorithm.lstm_size", "algorithm.scale_actions", "algorithm.action_masks"),

@@ -52,7 +52,7 @@ def end_with_status(runs: Sequence[Run], exit_status: int) -> None:
             experiment = None
             with suppress(InputError):
                 experiment = run.experiment()
-            end_runs([run], "interrupted", f"{cause} {memory_advice(experiment)}")
+            end_runs([run], "interrupted", f"{cause} {memory_advice(experiment, was_killed=True)}")
     else:
         cause = tr(
             "The training process ended with status {exit_status}. See the log for the cause.",

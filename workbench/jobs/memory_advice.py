@@ -6,8 +6,11 @@ from workbench.system.translation import tr
 _SIZES = ("buffer_size", "rollout_steps", "envs", "episodes", "minibatch_size", "hidden_sizes", "bins")
 
 
-def memory_advice(experiment: Experiment | None) -> str:
-    """Names only settings that the experiment has, and has not yet turned to its advantage."""
+def memory_advice(experiment: Experiment | None, was_killed: bool = False) -> str:
+    """Names only settings that the experiment has, and has not yet turned to its advantage.
+
+    A language run that was not killed has tried smaller micro-batches by itself.
+    """
     if experiment is None:
         return tr("Lower the batch size, or use a smaller model.")
     algorithm, training = experiment.algorithm.model_dump(), experiment.training.model_dump()
@@ -15,7 +18,7 @@ def memory_advice(experiment: Experiment | None) -> str:
         sizes = ", ".join(f"algorithm.{name}" for name in _SIZES if name in algorithm)
         return tr("Lower {sizes}, or give the queue fewer cores.", sizes=sizes or "the batch size")
     passes, same_numbers = training["gradient_accumulation"], []
-    if algorithm["batch_size"] % (2 * passes * training["processes"]) == 0:
+    if was_killed and algorithm["batch_size"] % (2 * passes * training["processes"]) == 0:
         same_numbers.append(f"training.gradient_accumulation={2 * passes}")
     if not training["gradient_checkpointing"]:
         same_numbers.append("training.gradient_checkpointing=true")
@@ -27,7 +30,10 @@ def memory_advice(experiment: Experiment | None) -> str:
         if same_numbers
         else ""
     )
-    model = tr("a smaller model") if training["lora"] else tr("LoRA or a smaller model")
-    return tr(
-        "{first}Lower algorithm.batch_size or algorithm.max_length, or use {model}.", first=first, model=model
-    )
+    if not training["lora"]:
+        model = tr("LoRA or a smaller model")
+    elif not training["load_in_4bit"]:
+        model = tr("training.load_in_4bit or a smaller model")
+    else:
+        model = tr("a smaller model")
+    return tr("{first}Lower algorithm.max_length, or use {model}.", first=first, model=model)

@@ -24,6 +24,7 @@ from workbench.system.translation import tr
 
 _MOVABLE = (".dataset", ".held_out", ".documents", ".demonstrations")
 """Files that may be given a new path. Their hashes tell whether they are the same."""
+_FIXED = ("training.lora", "training.load_in_4bit")
 
 
 def why_not_resumable(record: Record) -> str:
@@ -37,7 +38,7 @@ def why_not_resumable(record: Record) -> str:
 
 def can_change(key: str) -> bool:
     """Whether a run is still the same experiment under another value of this setting."""
-    return (key.startswith("training.") or key.endswith(_MOVABLE)) and not key.startswith("training.lora")
+    return (key.startswith("training.") or key.endswith(_MOVABLE)) and not key.startswith(_FIXED)
 
 
 def left_to_train(runs: Sequence[Run], changes: Mapping[str, Any]) -> list[Run]:

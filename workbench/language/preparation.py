@@ -5,6 +5,7 @@ how it was found.
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -22,7 +23,9 @@ from workbench.language.examples import load_examples, tool_instructions
 from workbench.language.lengths import lengths_for_sampling
 from workbench.language.split_planning import later_stages, plan_splits
 from workbench.language.splits import split_rows
+from workbench.models.listing import count_parameters
 from workbench.models.loading import context_length, load_renderer
+from workbench.models.memory.estimate import estimate
 from workbench.models.sources import Locator, ModelFiles
 from workbench.runs.record import ACTIVE
 from workbench.runs.run import Run
@@ -30,6 +33,7 @@ from workbench.system.errors import InputError
 from workbench.system.translation import joined, tr
 
 _UNCUT = 1 << 40
+_FEWEST_PARAMETERS_ESTIMATED = 10**7
 
 
 def before_checks(contexts: Mapping[Run, LanguageContext]) -> bool:
@@ -69,7 +73,26 @@ def before_checks(contexts: Mapping[Run, LanguageContext]) -> bool:
 def after_checks(contexts: Mapping[Run, LanguageContext]) -> bool:
     """The lengths of rows and of training, which need the tokenizer, and so perhaps a download."""
     settled = dict(contexts)
-    return _measure_lengths(settled) | _count_epochs(settled)
+    is_changed = _measure_lengths(settled) | _count_epochs(settled)
+    _warn_of_memory(settled)
+    return is_changed
+
+
+def _warn_of_memory(contexts: Mapping[Run, LanguageContext]) -> None:
+    """Before the model loads, since a system that runs out of memory may kill the run without a word."""
+    estimated = set()
+    for context in contexts.values():
+        if (
+            context.checkpoints
+            or (key := repr((context.settings, context.experiment.task.dataset))) in estimated
+        ):
+            continue
+        estimated.add(key)  # once for all the seeds
+        with suppress(InputError):  # Some models' settings do not give their size.
+            if count_parameters(_first_model(context).weights) < _FEWEST_PARAMETERS_ESTIMATED:
+                continue
+            if warning := estimate(context.experiment.document(), context.store.folder, timed=False).warning:
+                context.notify(warning)
 
 
 def _measure_lengths(contexts: dict[Run, LanguageContext]) -> bool:

@@ -7,11 +7,12 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from workbench.data.loading import Dataset, Split, SplitPlan
-from workbench.data.rows import PreferenceRow, Prompt, Row, TextRow
+from workbench.data.rows import FeedbackRow, PreferenceRow, Prompt, Row, RowProblem, TextRow
 from workbench.experiment.language.experiment import LanguageExperiment
 from workbench.runs.run import Run
 from workbench.system.atomic import replace_file
 from workbench.system.errors import InputError, reading
+from workbench.system.translation import tr
 
 
 def split_rows(experiment: LanguageExperiment, run: Run | None = None) -> Split[Row]:
@@ -20,6 +21,8 @@ def split_rows(experiment: LanguageExperiment, run: Run | None = None) -> Split[
     split = open_dataset(experiment, as_in_version_0_1=run is not None and plan is None).split(plan)
     if experiment.algorithm.data_kind == "text" and experiment.task.rows == "preference":
         return replace(split, train=_chosen(split.train), held_out=_chosen(split.held_out))
+    if experiment.algorithm.data_kind == "text" and experiment.task.rows == "feedback":
+        return _good(split)
     return split
 
 
@@ -37,6 +40,26 @@ def _chosen(pairs: list[Row]) -> list[Row]:
         text = TextRow(pair.prompt, pair.chosen, number=pair.number, turns=pair.turns[:1])
         texts.setdefault((pair.prompt, pair.chosen), text)
     return list(texts.values())
+
+
+def _good(split: Split[Row]) -> Split[Row]:
+    """The answers that are labelled good, as texts to imitate."""
+    train, held_out, left_out = list[Row](), list[Row](), list(split.left_out)
+    for side, rows in ((train, split.train), (held_out, split.held_out)):
+        for row in rows:
+            assert isinstance(row, FeedbackRow)
+            if row.good:
+                side.append(TextRow(row.prompt, row.completion, number=row.number, turns=row.turns))
+            else:
+                cause = tr("its label says that the answer is bad")
+                left_out.append(RowProblem(row.number, cause, tr("labelled bad")))
+        if not side:
+            raise InputError(
+                "SFT needs good answers both to train on and to hold out. Add some, or raise "
+                "task.held_out_fraction.",
+                "task.dataset",
+            )
+    return Split(train, held_out, left_out, split.notices)
 
 
 def stored_plan(run: Run) -> SplitPlan | None:

@@ -3,8 +3,11 @@
 Each saving is taken only if `checks.py` has found that it gives this model's own numbers.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
+from operator import eq
 from typing import Any, NamedTuple
 
 import torch
@@ -115,7 +118,7 @@ def hidden_states(network: Network, tokens: Tensor, wanted: Tensor, paired: bool
         passes = _passes(network, tokens, wanted)
         return torch.cat([backbone(network)(**inputs).last_hidden_state[kept] for inputs, kept in passes])
     device, wanted = network.device, wanted.cpu()
-    packed = _pack(tokens.cpu(), _lengths(wanted).tolist(), paired, config.hidden_size)
+    packed = _pack(tokens.cpu(), wanted, paired, config.hidden_size)
     output = backbone(network)(
         input_ids=packed.tokens.to(device),
         position_ids=packed.positions.to(device),
@@ -127,50 +130,73 @@ def hidden_states(network: Network, tokens: Tensor, wanted: Tensor, paired: bool
 
 @dataclass(frozen=True)
 class _Packed:
-    """Sequences laid end to end in a few lines. A pair is its shared beginning, then both endings."""
+    """Sequences laid end to end in a few lines. In a group, each leaves out what it shares with the last."""
 
-    tokens: Tensor  # (lines, width), like the next three
+    tokens: Tensor  # (lines, width), like the next two
     positions: Tensor
-    groups: Tensor  # which sequence or pair a token belongs to
-    endings: Tensor  # 0 in the shared beginning, else 1 or 2
+    last_readers: Tensor  # the last place in its line that attends to a token
     places: Tensor  # (rows, length): where each token went, counted through all the lines
 
     def attention_mask(self, device: torch.device) -> Tensor:
-        groups, endings = self.groups.to(device), self.endings.to(device)
-        same_group = groups[:, :, None] == groups[:, None, :]
-        same_path = (endings[:, :, None] == endings[:, None, :]) | (endings[:, None, :] == 0)
-        return (same_group & same_path).tril()[:, None]
+        readers = torch.arange(self.tokens.shape[1], device=device)[:, None]
+        return (readers <= self.last_readers.to(device)[:, None, :]).tril()[:, None]
 
 
-def _pack(tokens: Tensor, lengths: list[int], paired: bool, hidden_size: int) -> _Packed:
-    count = len(lengths) // 2 if paired else len(lengths)
-    shared = lengths
-    if paired:
-        agreeing = (tokens[:count] == tokens[count:]).cumprod(dim=1).sum(dim=1).tolist()
-        shared = [min(agreeing[row], lengths[row], lengths[row + count]) for row in range(count)]
-    sizes = [lengths[row] + (lengths[row + count] - shared[row] if paired else 0) for row in range(count)]
-    lines, width = _arrange(sizes, hidden_size)
-    packed, positions, groups, endings = torch.zeros(4, len(lines) * width, dtype=torch.long)
-    places = torch.zeros_like(tokens)
+class _Piece(NamedTuple):
+    """A row's tokens from `start` to `stop`. Its earlier ones are those of the piece before it."""
+
+    row: int
+    start: int
+    stop: int
+
+
+def _pack(tokens: Tensor, wanted: Tensor, paired: bool, hidden_size: int) -> _Packed:
+    texts = [row[:length] for row, length in zip(tokens.tolist(), _lengths(wanted).tolist(), strict=True)]
+    layouts = []
+    for grouping in _groupings(texts, wanted, paired):
+        groups = [_pieces(texts, rows) for rows in grouping]
+        sizes = [sum(piece.stop - piece.start for piece in group) for group in groups]
+        layouts.append((*_arrange(sizes, hidden_size), groups))
+    _, lines, width, groups = min(layouts)
+    packed, positions = torch.zeros(2, len(lines) * width, dtype=torch.long)
+    last_readers, places = torch.arange(width).repeat(len(lines)), torch.zeros_like(tokens)
     for number, line in enumerate(lines):
-        at = number * width
-        for row in line:
-            pieces = [(row, 0, shared[row])]
-            if paired:
-                pieces += [(twin, shared[row], lengths[twin]) for twin in (row, row + count)]
-                places[row + count, : shared[row]] = torch.arange(at, at + shared[row])
-            for ending, (source, start, stop) in enumerate(pieces):
-                span = slice(at, at + stop - start)
-                packed[span], positions[span] = tokens[source, start:stop], torch.arange(start, stop)
-                groups[span], endings[span] = row + 1, ending
-                places[source, start:stop] = torch.arange(span.start, span.stop)
-                at = span.stop
-    packed, positions, groups, endings = (x.view(-1, width) for x in (packed, positions, groups, endings))
-    return _Packed(packed, positions, groups, endings, places)
+        at, before = number * width, 0
+        for row, start, stop in (piece for group in line for piece in groups[group]):
+            span = slice(at, at + stop - start)
+            packed[span], positions[span] = tokens[row, start:stop], torch.arange(start, stop)
+            places[row, :stop] = torch.cat([places[before, :start], torch.arange(span.start, span.stop)])
+            last_readers[places[row, :stop]] = span.stop - 1 - number * width
+            at, before = span.stop, row
+    return _Packed(packed.view(-1, width), positions.view(-1, width), last_readers.view(-1, width), places)
 
 
-def _arrange(sizes: list[int], hidden_size: int) -> tuple[list[list[int]], int]:
-    """Which groups share a line, and the longest line. Few lines waste less padding, many less attention."""
+def _groupings(texts: list[list[int]], wanted: Tensor, paired: bool) -> list[list[list[int]]]:
+    """The ways to group the rows. Long responses to one prompt are cheaper apart, in shorter lines."""
+    if paired:
+        half = len(texts) // 2
+        return [[[row, row + half] for row in range(half)]]
+    by_prompt = defaultdict(list)
+    for row, first in enumerate(wanted.int().argmax(dim=1).tolist()):
+        by_prompt[tuple(texts[row][: first + 1])].append(row)
+    apart = [[row] for row in range(len(texts))]
+    if len(by_prompt) == len(texts):
+        return [apart]
+    # Once they are sorted, all the rows that begin alike are neighbours.
+    return [apart, [sorted(rows, key=texts.__getitem__) for rows in by_prompt.values()]]
+
+
+def _pieces(texts: list[list[int]], rows: list[int]) -> list[_Piece]:
+    pieces, before = [], list[int]()
+    for row in rows:
+        shared = sum(takewhile(bool, map(eq, before, texts[row])))
+        pieces.append(_Piece(row, shared, len(texts[row])))
+        before = texts[row]
+    return pieces
+
+
+def _arrange(sizes: list[int], hidden_size: int) -> tuple[float, list[list[int]], int]:
+    """The cost, each line's groups, and the width. Few lines waste less padding, many less attention."""
     longest_first = sorted(range(len(sizes)), key=lambda group: -sizes[group])
     options = []
     for count in {min(len(sizes), round(1.4**power)) for power in range(24)}:
@@ -183,7 +209,7 @@ def _arrange(sizes: list[int], hidden_size: int) -> tuple[list[list[int]], int]:
         width = max(filled)
         # Per token, a layer's matrices cost 24 h² and its attention 4 h × width, at a lower rate.
         options.append((count * width * (1 + width / (4 * hidden_size)), lines, width))
-    return min(options)[1:]
+    return min(options)
 
 
 class TokenScores(NamedTuple):

@@ -3,9 +3,9 @@
 import re
 import textwrap
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ import torch
 import transformers
 from huggingface_hub.errors import StrictDataclassError
 from jinja2 import TemplateError
-from safetensors import SafetensorError
+from safetensors import SafetensorError, safe_open
 from transformers.activations import NewGELUActivation
 from transformers.integrations import hub_kernels
 from transformers.models.auto.modeling_auto import MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING_NAMES
@@ -21,6 +21,13 @@ from transformers.models.auto.modeling_auto import MODEL_FOR_SEQUENCE_CLASSIFICA
 from workbench.data.prompting import AS_TRAINED, Prompting
 from workbench.models.checks import GeneratesOtherwise, ReadsAhead, choose_fast_paths
 from workbench.models.downloads import fetch_code
+from workbench.models.four_bit import (
+    cast_the_rest,
+    dequantise,
+    four_bit_layers,
+    keep_adapters_beside,
+    quantise,
+)
 from workbench.models.networks import Head, Network, backbone
 from workbench.models.rendering import Renderer
 from workbench.models.reward_heads import scorer_class, with_score_head
@@ -116,9 +123,19 @@ def load_network(
     dtype: torch.dtype = torch.float32,
     setting: str = "task.model",
     device: torch.device | str = "cpu",
+    four_bit: Sequence[str] = (),
 ) -> Network:
-    """`read_network`, on its device, with the fast paths that give its own numbers there."""
-    network = read_network(files, head, trust_remote_code, dtype, setting).to(device)
+    """On its device, with the fast paths that give its own numbers there.
+
+    A model that was trained in four bits stays so. `four_bit` names more layers to hold that way.
+    """
+    if four_bit or four_bit_layers(files.folder):
+        network = read_compactly(files, head, trust_remote_code, setting)
+        quantise(network, four_bit)
+        cast_the_rest(network, dtype)
+    else:
+        network = read_network(files, head, trust_remote_code, dtype, setting)
+    network = network.to(device)
     check_network(network, files, setting)
     return network
 
@@ -151,7 +168,47 @@ def read_network(
     dtype: torch.dtype = torch.float32,
     setting: str = "task.model",
 ) -> Network:
-    """Frozen, on the CPU, without dropout, and with its adapters merged in. A new score head is zero."""
+    """Frozen, on the CPU, without dropout, and with its adapters merged in. A new score head is zero.
+
+    An adapter that was trained in four bits is merged into the rounded weights that it was trained on.
+    """
+    if not any(map(four_bit_layers, files.adapters)):
+        return _read(files, head, trust_remote_code, dtype, setting)
+    network = _read(files, head, trust_remote_code, torch.float32, setting)
+    dequantise(network)
+    cast_the_rest(network, dtype)
+    return network
+
+
+def read_adapter_base(files: ModelFiles, head: Head, trust_remote_code: bool = False) -> Network:
+    """`read_network` without the last adapter: the very weights that this was trained on."""
+    network = _read(replace(files, adapters=files.adapters[:-1]), head, trust_remote_code, torch.float32, "")
+    quantise(network, four_bit_layers(files.folder))
+    dequantise(network)
+    return network
+
+
+def read_compactly(
+    files: ModelFiles, head: Head, trust_remote_code: bool = False, setting: str = "task.model"
+) -> Network:
+    """In as little memory as loses nothing: four-bit layers stay so, and 16-bit files are not widened."""
+    is_merged_first = files.adapters and not four_bit_layers(files.adapters[0])
+    dtype = torch.float32 if is_merged_first else _stored_dtype(files)
+    return _read(files, head, trust_remote_code, dtype, setting)
+
+
+def _stored_dtype(files: ModelFiles) -> torch.dtype:
+    found = set[str]()
+    for path in files.weights.glob("model*.safetensors"):
+        with suppress(SafetensorError), safe_open(path, framework="pt") as file:  # Loading explains damage.
+            found |= {tensor.get_dtype() for tensor in map(file.get_slice, file.keys())}
+    kinds = " ".join(sorted(found & {"BF16", "F16", "F32"}))
+    return {"BF16": torch.bfloat16, "F16": torch.float16}.get(kinds, torch.float32)
+
+
+def _read(
+    files: ModelFiles, head: Head, trust_remote_code: bool, dtype: torch.dtype, setting: str
+) -> Network:
     if trust_remote_code:
         _obtain_code(files, setting)
     refuse_wrong_head(files, head, setting)
@@ -180,6 +237,8 @@ def read_network(
                 _merge(_with_layers_of(network, config, trust_remote_code), adapter, setting)
             else:
                 network = _merge(network, adapter, setting)
+            if four_bit_layers(adapter):  # A score head lies outside a language model's adapter.
+                cast_the_rest(network, torch.float32)
     _remove_dropout(network)
     _fuse_activations(network)
     return network.requires_grad_(False).eval()
@@ -250,7 +309,8 @@ def _start_head(network: Network, fresh: set[str]) -> None:
         if name in fresh and parameter.shape[0] == 1:
             torch.nn.init.zeros_(parameter)
         elif name in fresh and parameter.dim() == 2:
-            torch.nn.init.normal_(parameter, std=0.02, generator=generator)
+            # Drawn in fp32, because 16 bits would draw other numbers.
+            parameter.data.copy_(torch.empty(parameter.shape).normal_(std=0.02, generator=generator))
 
 
 def _obtain_code(files: ModelFiles, setting: str) -> None:
@@ -313,9 +373,14 @@ def _merge(network: Network, adapter: Path, setting: str) -> Network:
 
     with matching_adapter(adapter, setting), warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*(to a meta parameter|no longer tied)")  # see `_with_layers_of`
+        warnings.filterwarnings("ignore", "fan_in_fan_out")  # peft corrects it
+        if layers := four_bit_layers(adapter):
+            quantise(network, layers)
+            cast_the_rest(network, torch.float32)
         adapted = PeftModel.from_pretrained(
             network, adapter, torch_device="cpu", strict_adapter_check="error"
         )
+    keep_adapters_beside(adapted)
     merged = adapted.merge_and_unload()
     vars(merged).pop("peft_config", None)
     return merged
@@ -326,7 +391,7 @@ def matching_adapter(adapter: Path, setting: str = "task.model") -> Iterator[Non
     """Explains peft's error where an adapter has weights that the model has no place for, or lacks some."""
     try:
         yield
-    except (RuntimeError, ValueError) as error:
+    except (AttributeError, RuntimeError, ValueError) as error:
         if "memory" in str(error):
             raise
         raise InputError(

@@ -10,6 +10,7 @@ from jinja2 import TemplateError
 from workbench.data.layouts.chats import write_transcript
 from workbench.data.prompting import AS_TRAINED, Prompting
 from workbench.data.rows import (
+    FeedbackRow,
     Message,
     PreferenceRow,
     Prompt,
@@ -166,7 +167,7 @@ class Renderer:
             cause = tr("the model's chat template does not write its tool calls")
             return Example(row, [], problem=_problem(row, cause, tr("tool calls that the template lacks")))
         whole = replace(whole, full_length=whole.length, unprompted=self._why_unprompted(row.prompt))
-        if isinstance(row, PreferenceRow):
+        if isinstance(row, PreferenceRow | FeedbackRow):
             whole = replace(whole, tool_output=())
         elif any(answer.trained is False for answer in response_messages(row)):
             whole = replace(whole, tool_output=tuple(range(len(whole.responses[0]))))

@@ -28,8 +28,6 @@ class TrainedParts:
     """The parameters of towers that see no text, such as an image encoder."""
     without_lora: tuple[str, ...] = ()
     """The linear layers on which an adapter would do nothing, or break the model."""
-    some_idle: bool = False
-    """Whether a batch may leave out some trained weights. Several processes must not wait for those."""
 
     def save(self, checkpoint: Path) -> None:
         if self.frozen or self.without_lora:
@@ -59,10 +57,7 @@ def find_parts(network: Network, checkpoint: Path | None = None) -> TrainedParts
     if checkpoint:
         saved = read_json(checkpoint / _FILE)
         frozen, without_lora = saved.get("frozen", []), saved.get("without_lora", [])
-    has_listed_experts = any(name.endswith("experts.") for name in stacks)
-    return TrainedParts(
-        tuple(frozen), tuple(without_lora), has_listed_experts or not set(idle) <= set(frozen)
-    )
+    return TrainedParts(tuple(frozen), tuple(without_lora))
 
 
 def inner_linears(network: Network, parts: TrainedParts) -> dict[str, nn.Module]:

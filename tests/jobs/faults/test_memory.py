@@ -15,5 +15,5 @@ def test_a_language_run_out_of_memory_is_told_how_to_resume_with_less(train, onl
     )
     reward = [{"kind": "function", "function": f"{tmp_path}/greedy_reward.py:reward"}]
     (run,) = train(online("ppo", {"task.reward": reward, "training.steps": 9}), may_fail=True)
-    assert run.record().error.startswith("Out of memory. Resume with training.gradient_accumulation=2 or ")
-    assert "algorithm.batch_size" in run.record().error
+    assert run.record().error.startswith("Out of memory. Resume with training.gradient_checkpointing=true")
+    assert "algorithm.max_length" in run.record().error

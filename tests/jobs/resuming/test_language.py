@@ -10,7 +10,7 @@ from workbench.experiment.documents import with_values
 from workbench.runs.behaviour.batch_log import batches_file
 from workbench.system.errors import InputError
 
-ALGORITHMS = ["sft", "reward-model", "dpo", "grpo", "ppo"]
+ALGORITHMS = ["sft", "reward-model", "dpo", "kto", "grpo", "ppo"]
 
 
 @pytest.fixture

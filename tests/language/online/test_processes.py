@@ -9,6 +9,7 @@ import time
 import psutil
 import pytest
 
+from tests.support.little_memory import room_for
 from workbench.experiment.documents import with_values
 from workbench.experiment.files.toml_files import write_experiment
 from workbench.experiment.validation import validate
@@ -39,7 +40,7 @@ def experiments(online, tmp_path):
 
     lora = {"training.lora": True, "training.gradient_checkpointing": True}
     return {"ppo": online("ppo", UNEVEN), "grpo": online("grpo"), "ppo-lora": online("ppo", lora)} | {
-        name: offline(name) for name in ("sft", "reward-model", "dpo")
+        name: offline(name) for name in ("sft", "reward-model", "dpo", "kto")
     }
 
 
@@ -79,7 +80,10 @@ def endless(store, online):
     [
         "ppo",
         "dpo",
-        *(pytest.param(name, marks=pytest.mark.slow) for name in ("ppo-lora", "grpo", "sft", "reward-model")),
+        *(
+            pytest.param(name, marks=pytest.mark.slow)
+            for name in ("ppo-lora", "grpo", "sft", "reward-model", "kto")
+        ),
     ],
 )
 def test_two_processes_make_the_same_update_as_one(train, experiments, assert_same_training, name):
@@ -87,6 +91,17 @@ def test_two_processes_make_the_same_update_as_one(train, experiments, assert_sa
     (two,) = train(experiments[name], TWO)
     assert set(psutil.Process().children()) <= before
     assert "Training on 2 processes" in two.log_tail()
+    assert_same_training(two, *train(experiments[name]))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["kto", "ppo"])
+def test_one_process_that_runs_out_of_memory_leaves_the_update_the_same(
+    train, experiments, assert_same_training, name
+):
+    with room_for(rows=1):  # only in this process
+        (two,) = train(experiments[name], TWO)
+    assert "Out of memory in an update" in two.log_tail()
     assert_same_training(two, *train(experiments[name]))
 
 

@@ -21,6 +21,8 @@ _PROMPT = _names(
 _MESSAGES = _names("messages conversations conversation chat dialogue dialog 对话")
 _TEXT = _names("text content sentence review document body 文本 内容")
 _CHOSEN = _names("chosen chosenresponse responsechosen preferred preferredoutput accepted better good")
+_REJECTED = _names("rejected rejectedresponse responserejected dispreferred nonpreferredoutput worse bad")
+_COMPLETION = _names("completion output response answer reply target solution assistant 回答 答案 输出")
 _CONTEXT = {
     "input": _names("input context question query 输入"),
     "system": _names("system systemprompt"),
@@ -44,9 +46,7 @@ _LABEL = {"label": _names("label ktotag isgood desirable thumbsup rating feedbac
 ROLES: dict[Kind, dict[str, tuple[str, ...]]] = {
     "text": {
         "prompt": _PROMPT,
-        "completion": _names(
-            "completion output response answer reply target solution assistant 回答 答案 输出"
-        ),
+        "completion": _COMPLETION,
         "chosen": ("chosen",),  # the better half of a preference pair
         "messages": _MESSAGES,
         "text": _TEXT,
@@ -58,9 +58,17 @@ ROLES: dict[Kind, dict[str, tuple[str, ...]]] = {
     "preference": {
         "prompt": (*_PROMPT, *_MESSAGES),
         "chosen": _CHOSEN,
-        "rejected": _names(
-            "rejected rejectedresponse responserejected dispreferred nonpreferredoutput worse bad"
-        ),
+        "rejected": _REJECTED,
+        **_CONTEXT,
+        **_BESIDE,
+    },
+    "feedback": {
+        "prompt": _PROMPT,
+        "completion": _COMPLETION,
+        "messages": _MESSAGES,
+        "label": _LABEL["label"],
+        "chosen": _CHOSEN,  # a pair is one good answer and one bad
+        "rejected": _REJECTED,
         **_CONTEXT,
         **_BESIDE,
     },
@@ -97,6 +105,7 @@ _ENOUGH: dict[Kind, tuple[tuple[str, ...], ...]] = {
     "text": (("prompt", "completion"), ("chosen",), ("messages",), ("text",)),
     "prompt": (("prompt",),),
     "preference": (("chosen", "rejected"),),
+    "feedback": (("prompt", "completion", "label"), ("messages", "label"), ("chosen", "rejected")),
     "qa": (("prompt", "answer"),),
     "code": (("prompt", "tests"),),
 }
@@ -108,6 +117,13 @@ _KNOWN = {
     if role not in _BESIDE | _LABEL
 }
 _FIRST_OPTION = re.compile(r"(?:option|opt|op|choice|ending|sol|选项)[a01]|a|answer[a0]")
+# Plain names for a verdict on an answer, the surest first. Its values are checked too.
+_VERDICTS = (
+    r"label|ktotag|(is)?(good|desirable|correct|helpful|liked|approved|accepted|chosen|preferred)",
+    r"(?!.*(id|text|comment|reason|date|time)$).*(thumb|vote|verdict|feedback|label|rating|评价|标签|反馈).*",
+    r"score|reward|like|quality",
+)
+_PAIR = ("chosen", "rejected")
 _PICKED_OPTION = _names("label correct cop key")
 
 
@@ -136,6 +152,8 @@ def guess_columns(kind: Kind, columns: Sequence[str], corrections: Mapping[str, 
 
     Corrections may name the roles of other kinds, since the stages of a pipeline share them.
     """
+    if kind == "feedback":
+        return _feedback_columns(columns, corrections)
     if kind == "text" and "answer" in corrections:
         corrections = {"completion": corrections["answer"], **corrections}
     named = _corrected(kind, columns, corrections)
@@ -175,6 +193,24 @@ def guess_columns(kind: Kind, columns: Sequence[str], corrections: Mapping[str, 
     for role in ("split",) if "text" in found else ("label", "tools", "split"):
         claim(role, map(by_name.get, ROLES[kind].get(role, ())))
     return found
+
+
+def _feedback_columns(columns: Sequence[str], corrections: Mapping[str, str]) -> dict[str, str]:
+    """Text to imitate and a verdict on it, or else a preference pair."""
+    named = _corrected("feedback", columns, corrections)
+    free = [column for column in columns if column not in named.values() and "label" not in corrections]
+    verdicts = (
+        column for pattern in _VERDICTS for column in free if re.fullmatch(pattern, plain_name(column))
+    )
+    label = named.get("label") or next(verdicts, "")
+    others = [column for column in columns if column != label]
+    found = guess_columns("text", others, {**corrections, "label": "", "chosen": "", "text": ""})
+    found |= {"label": label} if label else {}
+    pair = guess_columns("preference", columns, corrections)
+    is_pair = not missing_roles("preference", pair) and not {"label", "completion"} & named.keys()
+    has_usual_names = all(plain_name(pair.get(role, "")) in ROLES["preference"][role] for role in _PAIR)
+    is_plainly_a_pair = has_usual_names or not named.keys().isdisjoint(_PAIR)
+    return pair if is_pair and (is_plainly_a_pair or missing_roles("feedback", found)) else found
 
 
 def _corrected(kind: Kind, columns: Sequence[str], corrections: Mapping[str, str]) -> dict[str, str]:

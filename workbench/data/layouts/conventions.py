@@ -1,11 +1,13 @@
 """What a file's first rows show about whole columns: how golds name options, and what labels mean."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from workbench.data.layouts.cells import Cells, LeftOut
 from workbench.data.layouts.options import gold_notations, read_options
+from workbench.data.rows import Kind
 from workbench.data.source import Record
 from workbench.data.splits import is_training, split_named
 from workbench.system.translation import joined, tr
@@ -21,7 +23,14 @@ _SPELLINGS = {
     **dict.fromkeys(("n/a", "#n/a", "na", "nan", "null", "-", "?"), ""),
     "是": "yes",
     "否": "no",
+    "+1": "1",
+    **dict.fromkeys(("👍", "thumbsup", "thumb_up", "upvote"), "thumbs_up"),
+    **dict.fromkeys(("👎", "thumbsdown", "thumb_down", "downvote"), "thumbs_down"),
 }
+# These may also name a text's class, so they judge an answer only in rows that are read as feedback.
+_PRAISE = "y t + positive pos like liked helpful accepted accept approved pass right ✅ ✓ ✔ 赞 好评 正确"
+_BLAME = "n f negative neg dislike disliked unhelpful not_helpful reject fail wrong ❌ ✗ ✘ 踩 坏 差评 错误"
+_EMOJI_STYLES = re.compile("[\ufe0f\U0001f3fb-\U0001f3ff]")
 _LONGEST_SPLIT_NAME = 12
 
 
@@ -35,15 +44,38 @@ def is_bad(cells: Cells) -> bool:
     return _label(cells) in _BAD
 
 
+def is_good(cells: Cells) -> bool:
+    """Raises LeftOut where the label is neither good nor bad."""
+    if not (label := _label(cells)) or label == "neutral":
+        raise LeftOut(tr("no label"), tr("it is labelled neither good nor bad"))
+    if label in (*_BAD, *_BLAME.split()):
+        return False
+    if label not in (*_GOOD, *_PRAISE.split()):
+        raise cells.wrong(
+            "label", "should say good or bad, such as true or 0, but holds '{label}'", label=label[:40]
+        )
+    return True
+
+
+def scale_of_labels(columns: Mapping[str, str], sample: Sequence[Record]) -> list[str]:
+    """The labels, if they are points on a scale. One star is no praise, and neither is 0 blame beside -1."""
+    labels = {_label(Cells(record, columns)) for record in sample if not record.error}
+    numbers = {label for label in labels if re.fullmatch(r"-?\d+([.,]\d+)?", label)}
+    return [] if numbers <= {"0", "1"} or numbers <= {"-1", "1"} else sorted(numbers)
+
+
 def _label(cells: Cells) -> str:
-    label = cells.prose("label").strip().lower().removesuffix(".0")
+    label = _EMOJI_STYLES.sub("", cells.prose("label")).strip().lower().removesuffix(".0")
+    label = re.sub(r"(?<=[a-z])[ -](?=[a-z])", "_", label)
     return _SPELLINGS.get(label, label)
 
 
-def settle(columns: Mapping[str, str], sample: Sequence[Record], corrections: Mapping[str, str]) -> Layout:
-    """A guessed column loses its role if its values do not fit it."""
+def settle(
+    columns: Mapping[str, str], sample: Sequence[Record], corrections: Mapping[str, str], kind: Kind = "text"
+) -> Layout:
+    """A guessed column loses its role if its values do not fit it, unless the rows are nothing without it."""
     rows = [Cells(record, columns) for record in sample if not record.error]
-    unfit = {"label": not _are_verdicts(rows), "split": _are_other_names(rows)}
+    unfit = {"label": kind != "feedback" and not _are_verdicts(rows), "split": _are_other_names(rows)}
     kept = {role: name for role, name in columns.items() if role in corrections or not unfit.get(role)}
     if "split" not in kept and "split" not in corrections:
         kept |= _split_by_values(sample, kept)

@@ -2,17 +2,18 @@
 
 import json
 import os.path
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from workbench.data.layouts.cells import Cells, LeftOut
 from workbench.data.layouts.chats import read_transcript, write_message, write_transcript
-from workbench.data.layouts.conventions import is_bad
+from workbench.data.layouts.conventions import is_bad, is_good
 from workbench.data.layouts.options import gold_letter, read_options
 from workbench.data.layouts.programs import read_solution, read_suite
 from workbench.data.layouts.prompts import read_prompt, with_system_and_tools
 from workbench.data.rows import (
     CodeRow,
+    FeedbackRow,
     Kind,
     Message,
     PreferenceRow,
@@ -186,6 +187,24 @@ def _preference_row(cells: Cells) -> PreferenceRow:
     return PreferenceRow(prompt, chosen, rejected, transcript, cells.number, turns=turns)
 
 
+def _feedback_rows(cells: Cells) -> list[FeedbackRow]:
+    """Of a conversation, the label judges the last answer."""
+    prompt: Prompt
+    if cells.has("chosen"):
+        pair = _preference_row(cells)
+        prompt, judged = pair.prompt, list(zip(response_messages(pair), (True, False), strict=True))
+    else:
+        if cells.has("messages"):
+            chat = as_chat(with_system_and_tools(cells, cells.chat("messages")))
+            prompt, last = _last_answer(chat, "conversation")
+        else:
+            prompt, last = _prompt_and_completion(cells)
+        _require(last.text, "completion")
+        judged = [(last, is_good(cells))]
+    _require(prompt, "prompt")
+    return [FeedbackRow(prompt, each.text, good, cells.number, turns=_turns(each)) for each, good in judged]
+
+
 def _stand_alone(*answers: Prompt) -> bool:
     """Whether these are whole conversations, which need no prompt column."""
     return all(read_transcript(answer) if isinstance(answer, str) else len(answer) > 1 for answer in answers)
@@ -213,7 +232,7 @@ def _split_texts(chosen: str, rejected: str) -> tuple[str, str, str]:
     return chosen[:end], chosen[end:], rejected[end:]
 
 
-ROW_READERS: Mapping[Kind, Callable[[Cells], Row]] = {
+_ROW_READERS: Mapping[Kind, Callable[[Cells], Row]] = {
     "text": _text_row,
     "prompt": _prompt_row,
     "preference": _preference_row,
@@ -222,12 +241,17 @@ ROW_READERS: Mapping[Kind, Callable[[Cells], Row]] = {
 }
 
 
+def read_rows(kind: Kind, cells: Cells) -> Sequence[Row]:
+    """One row, or two where a preference pair is read as feedback."""
+    return _feedback_rows(cells) if kind == "feedback" else [_ROW_READERS[kind](cells)]
+
+
 def trl_columns(row: Row) -> dict[str, Any]:
     """A row in TRL's standard or conversational format. Reading the result gives the same row."""
     columns = _own_columns(row)
     if not isinstance(row.prompt, str) and row.prompt and row.prompt[0].tools:
         columns["tools"] = json.loads(row.prompt[0].tools)
-    extra = {} if isinstance(row, TextRow | PreferenceRow) else row.extra
+    extra = {} if isinstance(row, TextRow | PreferenceRow | FeedbackRow) else row.extra
     columns |= {name: value for name, value in extra.items() if name not in columns}
     return {**columns, "split": row.split} if row.split else columns
 
@@ -248,6 +272,8 @@ def _own_columns(row: Row) -> dict[str, Any]:
             return {"prompt": opening, "completion": answers[0]}
         case PreferenceRow():
             return {"prompt": opening, "chosen": answers[0], "rejected": answers[1]}
+        case FeedbackRow():
+            return {"prompt": opening, "completion": answers[0], "label": row.good}
         case QaRow():
             truth = row.answers[0] if len(row.answers) == 1 else list(row.answers)
             return {"prompt": opening, "ground_truth": truth} | _filled(

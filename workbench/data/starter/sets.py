@@ -34,6 +34,15 @@ def _preferences() -> Iterator[dict[str, Any]]:
         yield {"prompt": question.text, "chosen": chosen.text, "rejected": rejected.text}
 
 
+def _feedback() -> Iterator[dict[str, Any]]:
+    rng = random.Random(3)
+    for question in questions():
+        good, given = rng.random() < 0.5, answer(question, rng)
+        while (given.worth if good else -given.worth) < _CLEAR_PREFERENCE / 2:
+            given = answer(question, rng)
+        yield {"prompt": question.text, "completion": given.text, "label": good}
+
+
 _TASKS: list[StarterTask] = [
     resolve_name(f"{tasks.__name__}.{module.name}:TASK") for module in iter_modules(tasks.__path__)
 ]
@@ -47,6 +56,9 @@ STARTER_SETS: dict[str, StarterSet] = {
         "preference",
         marked("Generated pairs of help-desk answers; the more helpful one is chosen."),
         _preferences,
+    ),
+    "starter-feedback": StarterSet(
+        "feedback", marked("Generated help-desk answers, each labelled good or bad."), _feedback
     ),
 } | {name: starter for task in _TASKS for name, starter in task.sets.items()}
 

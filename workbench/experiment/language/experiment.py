@@ -77,11 +77,12 @@ class LanguageTask(Task):
     held_out_rows: int = setting(
         200, "Max held-out rows", "More rows give a narrower interval and a slower evaluation.", ge=1
     )
-    rows: Literal["auto", "qa", "code", "preference"] = setting(
+    rows: Literal["auto", "qa", "code", "preference", "feedback"] = setting(
         "auto",
         "Row type",
         "Questions with answers (qa), or programming tasks with tests (code). Auto goes by the reward. "
-        "SFT imitates their worked solutions, or the chosen answers of pairs (preference).",
+        "SFT imitates their worked solutions, the chosen answers of pairs (preference), or the answers that "
+        "are labelled good (feedback).",
         only_for=lambda algorithm: not algorithm.learns_from_pairs,
     )
     columns: dict[str, str] = setting(
@@ -156,8 +157,8 @@ class LanguageTask(Task):
 
     def data_source(self, kind: Kind) -> DataSource:
         """`kind` is the algorithm's. Problems serve both as prompts and as text to imitate."""
-        if kind == "text" and self.rows == "preference":
-            kind = "preference"
+        if kind == "text" and self.rows in ("preference", "feedback"):
+            kind = self.rows
         elif kind in ("prompt", "text"):
             kind = self.problem_kind() or kind
         name = starter_set_for(kind) if self.dataset == "starter" else self.dataset
@@ -248,6 +249,12 @@ class LanguageTraining(Training):
         "The layers that get an adapter, such as q_proj, v_proj. Left empty, all linear layers do.",
         when=_WITH_LORA,
     )
+    load_in_4bit: bool = setting(
+        False,
+        "Four-bit weights (QLoRA)",
+        "Hold the frozen weights in four bits, in under a third of the memory of 16. It needs LoRA, and is "
+        "slower and a little less accurate.",
+    )
     precision: Literal["auto", "fp32", "bf16", "fp16"] = setting(
         "auto",
         "Precision",
@@ -282,6 +289,18 @@ class LanguageTraining(Training):
         """Also peft's word for all of them."""
         names = names.replace(",", " ").split() if isinstance(names, str) else names
         return [] if names == ["all-linear"] else names
+
+    @model_validator(mode="before")
+    @classmethod
+    def _let_four_bits_imply_lora(cls, values: Any) -> Any:
+        is_asked = isinstance(values, dict) and values.get("load_in_4bit") is True
+        return {"lora": True} | values if is_asked else values
+
+    @model_validator(mode="after")
+    def _train_four_bits_through_lora(self) -> Self:
+        if self.load_in_4bit and not self.lora:
+            raise conflict("load_in_4bit", "Weights in four bits cannot be trained. Turn on LoRA too.")
+        return self
 
     @model_validator(mode="after")
     def _count_steps_from_epochs(self) -> Self:

@@ -26,14 +26,14 @@ class OfflineSettings(LanguageAlgorithm):
     )
 
 
-class _WritingSettings(OfflineSettings):
+class WritingSettings(OfflineSettings):
     sample_prompts: int = setting(
         4, "Sample prompts", "How many held-out prompts the model answers, to show what has changed.", ge=1
     )
     sample_tokens: int = setting(40, "Sample length", "The most tokens in each of those answers.", ge=1)
 
 
-class SftSettings(_WritingSettings):
+class SftSettings(WritingSettings):
     data_kind: ClassVar[Kind] = "text"
 
     name: Literal["sft"] = "sft"
@@ -53,11 +53,9 @@ class RewardModelSettings(OfflineSettings):
     batch_size: int = batch_size_setting(8, "Pairs")
 
 
-class DpoSettings(_WritingSettings):
-    data_kind: ClassVar[Kind] = "preference"
+class ImplicitRewardSettings(WritingSettings):
+    """What DPO and KTO share."""
 
-    name: Literal["dpo"] = "dpo"
-    batch_size: int = batch_size_setting(8, "Pairs")
     beta: float = setting(
         0.1,
         "Beta",
@@ -65,6 +63,20 @@ class DpoSettings(_WritingSettings):
         basic=True,
         gt=0,
     )
+    kl_every: int | None = setting(
+        None,
+        "Measure KL every",
+        "Updates between measurements of KL, each of which samples answers to the sample prompts.",
+        unset="about 20 times a run",
+        ge=1,
+    )
+
+
+class DpoSettings(ImplicitRewardSettings):
+    data_kind: ClassVar[Kind] = "preference"
+
+    name: Literal["dpo"] = "dpo"
+    batch_size: int = batch_size_setting(8, "Pairs")
     loss: Literal["sigmoid", "ipo", "hinge"] = setting(
         "sigmoid",
         "Loss",
@@ -78,19 +90,43 @@ class DpoSettings(_WritingSettings):
         ge=0,
         lt=0.5,
     )
-    kl_every: int | None = setting(
-        None,
-        "Measure KL every",
-        "Updates between measurements of KL, each of which samples answers to the sample prompts.",
-        unset="about 20 times a run",
-        ge=1,
-    )
 
     @model_validator(mode="after")
     def _smooth_only_the_sigmoid(self) -> Self:
         if self.label_smoothing and self.loss != "sigmoid":
             raise conflict(
                 "label_smoothing", "The {loss} loss has no label smoothing. Set it to 0.", loss=self.loss
+            )
+        return self
+
+
+class KtoSettings(ImplicitRewardSettings):
+    data_kind: ClassVar[Kind] = "feedback"
+
+    name: Literal["kto"] = "kto"
+    batch_size: int = batch_size_setting(16, "Answers")
+    desirable_weight: float | None = setting(
+        None,
+        "Weight of good answers",
+        "What a good answer's loss is multiplied by. With both weights left out, the labels count equally.",
+        unset="to balance the labels",
+        gt=0,
+    )
+    undesirable_weight: float | None = setting(
+        None,
+        "Weight of bad answers",
+        "What a bad answer's loss is multiplied by. If only one weight is set, the other is 1.",
+        unset="to balance the labels",
+        gt=0,
+    )
+
+    @model_validator(mode="after")
+    def _leave_an_answer_to_swap(self) -> Self:
+        if self.batch_size < 2:
+            raise conflict(
+                "batch_size",
+                "KTO estimates its KL by giving each prompt another row's answer, so it needs at least 2. "
+                "To save memory, raise training.gradient_accumulation.",
             )
         return self
 
@@ -161,6 +197,31 @@ ALGORITHMS = (
                 **_WITHOUT_SAMPLING,
                 "kl": marked(
                     "DPO reads the reference only at the given tokens. Token reward shows that log-ratio."
+                ),
+            },
+            token_meanings={"reward": marked("β times the log-ratio of policy to reference.")},
+        ),
+    ),
+    Algorithm(
+        kind="language",
+        title="KTO",
+        settings=KtoSettings,
+        trainer="workbench.language.algorithms.kto:Kto",
+        objective="minimise 1 &minus; &sigma;( &plusmn;( r(y) &minus; &beta; KL ) ), + if y is good<br>"
+        "r(y) = &beta; log [ &pi;(y | x) / &pi;<sub>ref</sub>(y | x) ]",
+        explanation="Kahneman-Tversky optimisation learns from single answers that are labelled good or bad, "
+        "such as thumbs up and down. "
+        "It makes good answers likelier and bad ones less so, relative to a frozen reference. "
+        "The loss starts near 0.5, and the reward curve is the margin of good answers over bad ones.",
+        score="eval/accuracy",
+        for_the_starter={"learning_rate": 2.5e-4, "beta": 1.0},
+        capabilities=Capabilities(
+            learns_from_pairs=True,
+            has_reference=True,
+            token_notes={
+                **_WITHOUT_SAMPLING,
+                "kl": marked(
+                    "KTO reads the reference only at the given tokens. Token reward shows that log-ratio."
                 ),
             },
             token_meanings={"reward": marked("β times the log-ratio of policy to reference.")},

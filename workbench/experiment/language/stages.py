@@ -9,7 +9,7 @@ from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.settings import Document, setting
 
 _ABOUT_THE_DATASET = ("held_out", "rows", "columns", "encoding")
-_READ_PAIRS = ("dpo", "reward-model")
+_JUDGED_ROWS = {"dpo": "preference", "reward-model": "preference", "kto": "feedback"}
 
 ROWS_FOR_REWARD: dict[str, Kind] = {
     **dict.fromkeys(("numeric", "math", "choice", "qa", "agent"), "qa"),
@@ -82,10 +82,9 @@ class SftStage(_LanguageStage):
         # It has to read the rows as the later stage does, or it would teach other prompts.
         if self._shares_dataset(final) and task["rows"] == "auto":
             kinds = [ROWS_FOR_REWARD.get(part["kind"]) for part in task["reward"]]
-            is_own_pairs = (
-                algorithm["name"] in _READ_PAIRS and task["dataset"] != "starter" and not self.columns
-            )
-            document["task"]["rows"] = "preference" if is_own_pairs else next(filter(None, kinds), "auto")
+            judged = _JUDGED_ROWS.get(algorithm["name"]) if task["dataset"] != "starter" else None
+            kind = judged if judged and not self.columns else next(filter(None, kinds), "auto")
+            document["task"]["rows"] = kind
         if algorithm.get("describe_tools"):
             document["algorithm"]["described_tools"] = algorithm["tools"]
         return document

@@ -25,6 +25,7 @@ from workbench.language.generation.rollouts import episode_metrics
 from workbench.language.recording.online import GrpoRecorder
 from workbench.language.trainers.online import SAMPLING, OnlineTrainer
 from workbench.language.trainers.trl_bridge import TrlSession, trl_arguments
+from workbench.language.trainers.trl_passes import Pass, Share
 from workbench.models.logprobs import TokenBatch, action_logits
 from workbench.models.networks import Network, unwrapped
 from workbench.models.sampling import row_seeds
@@ -43,10 +44,11 @@ class Grpo(OnlineTrainer[GrpoSettings]):
         super().__init__(context)
         self._order = ShuffledPrompts(self.prompts, self.seed)
         self._metrics: Metrics = {}
-        self._session, self.batch_recorder = TrlSession(), GrpoRecorder(self)
+        self._session, self.batch_recorder = TrlSession(self.policy, self.pass_size), GrpoRecorder(self)
 
     def train(self, report: Report) -> None:
-        self._session.run(_TrlGrpo(self), report, _METRICS, lambda step: self._metrics)
+        trainer = _TrlGrpo(self)
+        self._session.run(trainer, report, _METRICS, trainer.next_share, lambda step, logged: self._metrics)
 
     def save(self, member: int, folder: Path) -> None:
         super().save(member, folder)
@@ -56,7 +58,7 @@ class Grpo(OnlineTrainer[GrpoSettings]):
         super().restore(member, checkpoint)
         self._session.checkpoint = checkpoint
 
-    def collect(self, update: int, share: slice, pass_size: int) -> tuple[list[Episode], list[Tensor]]:
+    def collect(self, update: int, share: slice) -> tuple[list[Episode], list[Tensor]]:
         """This process's share of an update's responses, and their log-probabilities under the reference."""
         settings = self.settings
         prompts = self._order.starts(update, settings.batch_size // settings.group_size)
@@ -64,7 +66,7 @@ class Grpo(OnlineTrainer[GrpoSettings]):
         seeds = row_seeds((self.seed, SAMPLING, update), len(starts))
         progress = (update, self.context.experiment.training.steps)
         mine = self.collector.collect(starts[share], seeds[share], progress)
-        drift = self.collector.drift(mine, pass_size)
+        drift = self.collector.drift(mine, self.pass_size)
         self.batch_recorder.see(mine, drift)
         episodes = gather_object(mine)
         self._metrics = episode_metrics(episodes) | {
@@ -111,10 +113,23 @@ class _TrlGrpo(GRPOTrainer):
         self._reference_logprobs: list[Tensor] = []
         _let_it_score_actions(unwrapped(policy.network), settings.temperature)
 
+    def next_share(self, drawn: Any) -> Share:
+        """Samples and scores it. TRL sorts it by length, so each pass has little padding."""
+        inputs, processes = self._prepare_inputs(drawn), self.accelerator.num_processes
+        rows = len(inputs["advantages"])
+
+        def take(piece: slice) -> Pass:
+            own = {name: each[piece] if each.dim() else each for name, each in inputs.items()}
+            # The loss dapo is divided by a process's share of the batch's tokens. The others are means.
+            share = 1.0 if self.loss_type == "dapo" else len(own["advantages"]) / rows
+            return Pass(own, share / processes)
+
+        return Share(rows, take)
+
     def _roll_out(self, prompts: Sequence[str], _: object) -> dict[str, Any]:
         first = self.accelerator.process_index * len(prompts)
         episodes, self._reference_logprobs = self._owner.collect(
-            self.state.global_step, slice(first, first + len(prompts)), self.args.per_device_train_batch_size
+            self.state.global_step, slice(first, first + len(prompts))
         )
         return {
             "prompt_ids": [episode.start.prompt for episode in episodes],
@@ -153,7 +168,7 @@ def _score(score: list[float], **_: Any) -> list[float]:
 
 
 def _let_it_score_actions(model: Network, temperature: float) -> None:
-    """It has to happen within `forward`, since that is where several processes join their gradients."""
+    """It happens within `forward`, to which the trainer adds its mixed precision."""
     plain = model.forward
 
     @wraps(type(model).forward)

@@ -21,6 +21,7 @@ from workbench.language.curricula.selection import check_curriculum, choose_curr
 from workbench.language.episodes import Curriculum, Episode, LossMask, Tools
 from workbench.language.generation.rollouts import episode_metrics
 from workbench.language.recording.online import PpoRecorder
+from workbench.language.trainers.accumulation import my_share
 from workbench.language.trainers.online import MINIBATCHES, SAMPLING, OnlineTrainer
 from workbench.language.trainers.optimizer_state import restore_optimizer, save_optimizer
 from workbench.language.trainers.ppo_optimizer import SharedOptimizer
@@ -118,12 +119,13 @@ class Ppo(OnlineTrainer[PpoSettings]):
 
     def collect(self) -> Rollout:
         """Each process plays its share of the batch, and all end up with the whole."""
-        shared, count = self.optimizer, self.settings.batch_size
+        count = self.settings.batch_size
         starts = self.curriculum.starts(self.updates, count)
         seeds = row_seeds((self.seed, SAMPLING, self.updates), count)
         progress = (self.updates, self.context.experiment.training.steps)
-        mine = self.collector.collect(shared.my_share(starts), shared.my_share(seeds), progress)
-        measured = torch.cat(gather_object([self._measure(some) for some in shared.passes(mine)]), dim=1)
+        mine = self.collector.collect(my_share(starts), my_share(seeds), progress)
+        passes = self.policy.micro_batches.map("scoring", mine, self.optimizer.pass_size, self._measure)
+        measured = torch.cat(gather_object(passes), dim=1)
         episodes, device = gather_object(mine), self.device.torch
         action_mask = pad_right([[True] * sum(each.action_mask) for each in episodes], device)
         loss_mask = pad_right([list(compress(each.loss_mask, each.action_mask)) for each in episodes], device)

@@ -16,6 +16,7 @@ from workbench.language.recording.offline import RewardModelRecorder
 from workbench.language.trainers.offline import Batch, OfflineTrainer
 from workbench.models.forward import sequence_scores
 from workbench.models.networks import Network, unwrapped
+from workbench.models.rendering import Example
 from workbench.runs.behaviour.samples import Sample
 from workbench.runs.metrics.log import Metrics
 from workbench.training.protocol import Evaluation, Report
@@ -32,7 +33,7 @@ class RewardModel(OfflineTrainer[RewardModelSettings]):
         trainer = self.build(RewardTrainer, self.arguments(RewardConfig))
         model = unwrapped(self.policy.network)
         model.forward = MethodType(_score_pairs, model)
-        self.session.run(trainer, report, _METRICS)
+        self.run(trainer, report, _METRICS)
 
     def collate(self, rows: Sequence[int]) -> Batch:
         tokens, real, _ = self.tensors([self.examples[row] for row in rows])
@@ -43,13 +44,12 @@ class RewardModel(OfflineTrainer[RewardModelSettings]):
         """(pairs, 2): of the chosen and the rejected answer."""
         if self.is_untrained and not self.policy.origin.is_scorer:
             return torch.zeros(len(self.held_out), 2)  # a new head is zero
-        scores = []
-        for examples in self.held_out_batches():
-            tokens, real, _ = self.tensors(examples)
-            with self.policy.autocast():
-                both = sequence_scores(self.policy.network, tokens, real.sum(dim=1), paired=True)
-            scores.append(both.view(2, -1).T)
-        return torch.cat(scores).cpu()
+        return torch.cat(self.over_held_out(self._scores)).cpu()
+
+    def _scores(self, examples: Sequence[Example]) -> Tensor:
+        tokens, real, _ = self.tensors(examples)
+        with self.policy.autocast():
+            return sequence_scores(self.policy.network, tokens, real.sum(dim=1), paired=True).view(2, -1).T
 
     def held_out_metrics(self) -> Metrics:
         return self._metrics(self.held_out_scores())

@@ -79,23 +79,31 @@ class Collector:
         """How far the policy is from its reference along these episodes."""
         policy, masks = self.policy, [episode.action_mask for episode in episodes]
         texts = [episode.start.prompt for episode in episodes], [episode.response for episode in episodes]
-        with policy.autocast():
-            return measure_drift(
-                policy.network, policy.reference, *texts, self.decoding.temperature, pass_size, masks
-            )
+
+        def measure(size: int) -> Drift:
+            with policy.autocast():
+                return measure_drift(
+                    policy.network, policy.reference, *texts, self.decoding.temperature, size, masks
+                )
+
+        return policy.micro_batches.run("scoring", min(pass_size, len(episodes)), measure)
 
     def _take_turn(self, drafts: list[_Draft], calls: int) -> list[_Draft]:
         """Let the policy write up to its end or a tool call. Returns the drafts that a tool answered."""
         tools = self.tools
-        with self.policy.autocast():
-            turns = sample(
-                self.policy.network,
-                [[*draft.start.prompt, *draft.response] for draft in drafts],
-                self.decoding,
-                [row_seeds((draft.seed, calls), 1)[0] for draft in drafts],
-                self.batch_size,
-                stop=(lambda _, turn: tools.is_call(turn)) if tools else None,
-            )
+
+        def write(size: int) -> list[list[int]]:
+            with self.policy.autocast():
+                return sample(
+                    self.policy.network,
+                    [[*draft.start.prompt, *draft.response] for draft in drafts],
+                    self.decoding,
+                    [row_seeds((draft.seed, calls), 1)[0] for draft in drafts],
+                    size,
+                    stop=(lambda _, turn: tools.is_call(turn)) if tools else None,
+                )
+
+        turns = self.policy.micro_batches.run("sampling", min(self.batch_size, len(drafts)), write)
         answered = []
         for draft, turn in zip(drafts, turns, strict=True):
             draft.extend(turn, chosen=True)
@@ -110,18 +118,20 @@ class Collector:
 
     def _score(self, drafts: Sequence[_Draft], attempts: Sequence[Attempt]) -> list[Score]:
         """A response that was cut off has given no answer, even if a verifier finds one in its working."""
-        scores = self.reward(attempts)
+        scores = self._rewards(attempts)
         cut_off = [
             at
             for at, (draft, score) in enumerate(zip(drafts, scores, strict=True))
             if score.correct is not None and not (self.verify_cut_off or self.decoding.ends(draft.response))
         ]
-        blanks = (
-            self.reward([replace(attempts[at], response="", given=0) for at in cut_off]) if cut_off else []
-        )
+        blanks = self._rewards([replace(attempts[at], response="", given=0) for at in cut_off])
         for at, blank in zip(cut_off, blanks, strict=True):
             scores[at] = as_no_answer(scores[at], blank)
         return scores
+
+    def _rewards(self, attempts: Sequence[Attempt]) -> list[Score]:
+        pieces = self.policy.micro_batches.map("reward", attempts, len(attempts), self.reward)
+        return [score for scores in pieces for score in scores]
 
     def _finish(self, draft: _Draft, text: str, score: Score) -> Episode:
         ended = self.decoding.ends(draft.response)

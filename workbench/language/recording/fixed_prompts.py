@@ -3,23 +3,22 @@
 from collections.abc import Sequence
 
 from workbench.data.rows import prompt_text
-from workbench.experiment.language.offline import DpoSettings, SftSettings
+from workbench.experiment.language.offline import WritingSettings
 from workbench.language.trainers.policy import Policy
-from workbench.models.logprobs import measure_drift
+from workbench.models.logprobs import Drift, measure_drift
 from workbench.models.rendering import Example
 from workbench.models.sampling import Decoding, row_seeds, sample
 from workbench.runs.behaviour.samples import Sample
 
 _CANDIDATES_FOR_EACH = 4
 _OPENING_TOKENS = 8
+_MOST_SAMPLED, _MOST_SCORED = 64, 8  # at a time
 
 
 class FixedPrompts:
     """Every draw uses the same random numbers, so an answer changes only because the policy has."""
 
-    def __init__(
-        self, policy: Policy, held_out: Sequence[Example], settings: SftSettings | DpoSettings
-    ) -> None:
+    def __init__(self, policy: Policy, held_out: Sequence[Example], settings: WritingSettings) -> None:
         """Of the first held-out rows it takes the shortest prompts, which are quick to run and to read."""
         renderer, count = policy.renderer, settings.sample_prompts
         candidates = held_out[: _CANDIDATES_FOR_EACH * count]
@@ -34,15 +33,21 @@ class FixedPrompts:
         self.decoding = Decoding(settings.sample_tokens, renderer.stop_ids, max_length=policy.max_length)
 
     def draw(self, seed: int, with_kl: bool) -> list[Sample]:
-        policy = self.policy
-        with policy.autocast():
-            responses = sample(
-                policy.network, self.prompts, self.decoding, row_seeds(seed, len(self.prompts))
-            )
-            scores: list[dict[str, float]] = [{} for _ in responses]
-            if with_kl:
-                drift = measure_drift(policy.network, policy.reference, self.prompts, responses)
-                scores = [{"kl": kl} for kl in drift.kl]
+        policy, prompts = self.policy, self.prompts
+
+        def write(size: int) -> list[list[int]]:
+            with policy.autocast():
+                return sample(policy.network, prompts, self.decoding, row_seeds(seed, len(prompts)), size)
+
+        def measure(size: int) -> Drift:
+            with policy.autocast():
+                return measure_drift(policy.network, policy.reference, prompts, responses, batch_size=size)
+
+        responses = policy.micro_batches.run("sampling", min(_MOST_SAMPLED, len(prompts)), write)
+        scores: list[dict[str, float]] = [{} for _ in responses]
+        if with_kl:
+            drift = policy.micro_batches.run("scoring", min(_MOST_SCORED, len(prompts)), measure)
+            scores = [{"kl": kl} for kl in drift.kl]
         return [
             Sample(prompt=prompt, response=policy.renderer.decode(response), scores=score)
             for prompt, response, score in zip(self.shown, responses, scores, strict=True)

@@ -1,25 +1,25 @@
-"""What SFT, DPO and reward models record of an update: the outputs of its own forward passes."""
+"""What SFT, DPO, KTO and reward models record of an update: the outputs of its own forward passes."""
 
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from workbench.data.rows import FeedbackRow
 from workbench.language.recording.spans import Columns, SpanBuilder, ranked
 from workbench.models.rendering import Example
 from workbench.runs.behaviour.batches import Batch, Pick, Rank, Role, Span, Text
 from workbench.runs.behaviour.samples import Sample
 
 if TYPE_CHECKING:
-    from workbench.experiment.language.offline import OfflineSettings
-    from workbench.language.algorithms.dpo import Dpo
+    from workbench.experiment.language.offline import ImplicitRewardSettings, OfflineSettings
     from workbench.language.algorithms.sft import Sft
+    from workbench.language.trainers.implicit_reward import ImplicitRewardTrainer
     from workbench.language.trainers.offline import OfflineTrainer
 
 T = TypeVar("T", bound="OfflineTrainer[OfflineSettings]", covariant=True)
@@ -43,26 +43,24 @@ class OfflineRecorder(ABC, Generic[T]):
     """With several processes, it sees the first one's share of each batch."""
 
     answer_interval = 1
-    ranked_by: ClassVar[Literal["margin", "loss"]] = "margin"
+    ranked_by: Literal["margin", "loss", "gain"] = "margin"
 
     def __init__(self, trainer: T) -> None:
         self._trainer = trainer
         self._span_builder = SpanBuilder(trainer.policy.renderer)
-        self._expected: deque[Sequence[int]] = deque()
-        passes = trainer.experiment.training.gradient_accumulation
-        self._passes: deque[tuple[Sequence[int], Sequence[Tensor]]] = deque(maxlen=passes)
+        self._expected: Sequence[int] = ()
+        self._passes: list[tuple[Sequence[int], Sequence[Tensor]]] = []
         self._hook: object = None
 
-    def expect(self, rows: Sequence[int]) -> Sequence[int]:
-        """Passes are collated ahead of time, but are run in the same order."""
+    def expect(self, rows: Sequence[int], is_first: bool) -> None:
+        """The next pass is of these rows. An update that ran out of memory has a first pass again."""
         self._hook = self._hook or self._trainer.policy.network.register_forward_hook(self._see)
-        self._expected.append(rows)
-        return rows
+        self._expected, self._passes = rows, [] if is_first else self._passes
 
     def _see(self, network: object, inputs: object, output: Any) -> None:
         if torch.is_grad_enabled():  # Sampling goes through the same network.
             outputs = [output.logits] if self._trainer.head == "score" else [output.log_probs, output.entropy]
-            self._passes.append((self._expected.popleft(), [each.detach() for each in outputs]))
+            self._passes.append((self._expected, [each.detach() for each in outputs]))
 
     def batch(self, step: int) -> Batch | None:
         seen = []
@@ -75,7 +73,7 @@ class OfflineRecorder(ABC, Generic[T]):
         if not seen:
             return None
         scores = self._scores(seen)
-        places = ranked(scores, higher_is_better=self.ranked_by == "margin")
+        places = ranked(scores, higher_is_better=self.ranked_by != "loss")
         picks = [self._pick(seen[place], rank, scores[place]) for place, rank in places.items()]
         return Batch(step, self.ranked_by, scores, picks)
 
@@ -100,6 +98,12 @@ class OfflineRecorder(ABC, Generic[T]):
             for at, is_trained in enumerate(example.trained(response))
         ]
         return self._span_builder.spans(example.tokens(response)[first:], roles[first:], columns)
+
+
+def _labels(example: Example) -> Sequence[Literal["chosen", "rejected"]]:
+    if isinstance(example.row, FeedbackRow):
+        return _PAIR[:1] if example.row.good else _PAIR[1:]
+    return _PAIR
 
 
 def _first_trained(example: Example) -> int:
@@ -139,14 +143,15 @@ class RewardModelRecorder(OfflineRecorder["OfflineTrainer[OfflineSettings]"]):
         ]
 
 
-class DpoRecorder(OfflineRecorder["Dpo"]):
-    def __init__(self, trainer: "Dpo") -> None:
+class ImplicitRewardRecorder(OfflineRecorder["ImplicitRewardTrainer[ImplicitRewardSettings]"]):
+    def __init__(self, trainer: "ImplicitRewardTrainer[ImplicitRewardSettings]") -> None:
         super().__init__(trainer)
-        self.answer_interval = trainer.kl_interval  # DPO then samples for its KL, so answers cost nothing.
+        self.ranked_by = "margin" if trainer.answers_per_row == 2 else "gain"
+        self.answer_interval = trainer.kl_interval  # It then samples for its KL, so answers cost nothing.
         self._reference: dict[int, list[NDArray[np.float32]]] = {}
 
     def see_reference(self, examples: Sequence[Example], logprobs: Tensor) -> None:
-        """`logprobs` is (2 × pairs, length - 1), with all the chosen first."""
+        """`logprobs` is (answers, length - 1). Of pairs, all the chosen come first."""
         rows = logprobs.float().cpu().numpy()
         for at, example in enumerate(examples):
             first = len(example.prompt) - 1
@@ -157,17 +162,23 @@ class DpoRecorder(OfflineRecorder["Dpo"]):
         return self._trainer.samples
 
     def _rewards(self, seen: Sequence[_Forward]) -> NDArray[np.float32]:
-        """(pairs, 2): the implicit rewards."""
+        """(rows, answers): the implicit rewards."""
         reference = self._trainer.reference_logprobs([each.example for each in seen]).float().cpu().numpy()
         policy = np.array([each.outputs[:, 0].sum(axis=1) for each in seen])
         return np.asarray(self._trainer.settings.beta * (policy - reference))
 
     def _scores(self, seen: Sequence[_Forward]) -> list[float]:
-        return [chosen - rejected for chosen, rejected in self._rewards(seen).tolist()]
+        """The reward of a chosen answer counts for its row, and that of a rejected one against it."""
+        scores = []
+        for each, rewards in zip(seen, self._rewards(seen).tolist(), strict=True):
+            signs = [1 if label == "chosen" else -1 for label in _labels(each.example)]
+            scores.append(sum(sign * reward for sign, reward in zip(signs, rewards, strict=True)))
+        return scores
 
     def _texts(self, seen: _Forward) -> list[Text]:
         texts, reference = [], self._reference.get(id(seen.example))
-        for at, (label, reward) in enumerate(zip(_PAIR, self._rewards([seen])[0].tolist(), strict=True)):
+        rewards = self._rewards([seen])[0].tolist()
+        for at, (label, reward) in enumerate(zip(_labels(seen.example), rewards, strict=True)):
             columns = seen.columns(at)
             if reference:
                 columns["reward"] = self._trainer.settings.beta * (columns["logprob"] - reference[at])

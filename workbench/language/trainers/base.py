@@ -25,6 +25,12 @@ class LanguageTrainer(Trainer, Generic[S]):
         self.policy = load_policy(context, self.head, self.keeps_reference, saved)
         self.device = self.policy.device
 
+    @property
+    def pass_size(self) -> int:
+        """The most rows in one pass. Fewer are taken once the memory has run out."""
+        training = self.experiment.training
+        return self.settings.batch_size // (training.gradient_accumulation * training.processes)
+
     @classmethod
     def check(cls, context: LanguageContext[S]) -> None:
         """Raise InputError for what this algorithm alone needs. The device, model and data are checked."""

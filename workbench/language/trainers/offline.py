@@ -1,7 +1,7 @@
-"""What SFT, reward models and DPO share: TRL's trainer, fed our tokens and given our forward pass."""
+"""What SFT, reward models, DPO and KTO share: TRL's trainer, fed our tokens and given our forward pass."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
 from types import MethodType
@@ -17,15 +17,19 @@ from workbench.language.context import LanguageContext
 from workbench.language.episodes import RowOrder
 from workbench.language.examples import load_examples
 from workbench.language.recording.offline import OfflineRecorder
+from workbench.language.trainers.accumulation import my_share
 from workbench.language.trainers.base import LanguageTrainer
 from workbench.language.trainers.trl_bridge import TrlSession, trl_arguments
+from workbench.language.trainers.trl_passes import Pass, Share
 from workbench.models.forward import pad_right, token_scores
 from workbench.models.networks import Network, fast_paths, own_forward, unwrapped
 from workbench.models.rendering import Example
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
+from workbench.training.protocol import Report
 
 S = TypeVar("S", bound=OfflineSettings, covariant=True)
+T = TypeVar("T")
 Batch = dict[str, Tensor]
 
 _SCHEDULES = {"linear": "linear", "cosine": "cosine", "constant": "constant_with_warmup"}
@@ -41,11 +45,22 @@ class OfflineTrainer(LanguageTrainer[S]):
             context, self.policy.renderer, self.policy.max_length, held_out_only=saved is not None
         )
         self.is_untrained = saved is None
-        self.session = TrlSession()
+        self.session = TrlSession(self.policy, self.pass_size)
 
     @abstractmethod
     def collate(self, rows: Sequence[int]) -> Batch:
         """TRL's inputs for these training examples."""
+
+    def begin_update(self, batch: Sequence[Example]) -> None:
+        """Work out what depends on the whole batch, before it is split among passes and processes."""
+
+    def loss_terms(self, examples: Sequence[Example]) -> int:
+        """How many things TRL's loss of these examples is the mean of."""
+        return len(examples)
+
+    def metric_terms(self, examples: Sequence[Example]) -> dict[str, int]:
+        """The same for each of TRL's metrics that is not a mean over the rows."""
+        return dict.fromkeys(("entropy", "mean_token_accuracy"), count_trained(examples))
 
     @abstractmethod
     def held_out_metrics(self) -> Metrics: ...
@@ -71,41 +86,64 @@ class OfflineTrainer(LanguageTrainer[S]):
             self.policy,
             lr_scheduler_type=_SCHEDULES[self.settings.schedule],
             warmup_steps=int(self.settings.warmup * self.experiment.training.steps),
+            per_device_train_batch_size=2,  # the loader only paces the updates, and KTO refuses fewer
             max_length=None,  # the renderer has cut the rows, and counted them
             remove_unused_columns=False,
             **own,
         )
 
     def build(self, trl_trainer: type, arguments: Any, **own: Any) -> Any:
-        """TRL's trainer, whose dataset is only the examples' numbers: `collate` looks their tokens up."""
-        size, first = self.settings.batch_size, self.session.checkpoint.step if self.session.checkpoint else 0
-        drawn = (self.experiment.training.steps - first) * size
-        order = RowOrder(len(self.examples), drawn, self.seed, skipped=first * size)
-        overrides = {
-            "_prepare_dataset": lambda _, dataset, *others: dataset,
-            "_get_train_sampler": lambda *_: order,
-        }
+        """TRL's trainer, whose dataset only paces the updates: `_share_of` chooses their rows."""
+        overrides = {"_prepare_dataset": lambda _, dataset, *others: dataset}
         self.is_untrained = False
         return type(trl_trainer.__name__, (trl_trainer,), overrides)(
             model=self.policy.network,
             args=arguments,
-            train_dataset=Dataset.from_dict({"row": range(len(self.examples))}),
-            data_collator=lambda rows: self.collate(self.batch_recorder.expect([row["row"] for row in rows])),
+            train_dataset=Dataset.from_dict({"row": range(1024)}),
+            data_collator=lambda rows: {"rows": len(rows)},
             processing_class=self.policy.renderer.tokenizer,
             **own,
         )
 
-    @property
-    def pass_size(self) -> int:
-        training = self.experiment.training
-        return self.settings.batch_size // (training.gradient_accumulation * training.processes)
+    def run(self, trainer: Any, report: Report, names: Mapping[str, str]) -> None:
+        """`names` turns TRL's metrics into ours."""
+        self.session.run(
+            trainer, report, names, lambda _: self._share_of(trainer.state.global_step), self.measure
+        )
 
-    def held_out_batches(self) -> Iterator[list[Example]]:
-        """No larger than one training pass, so that whatever trains can also be evaluated."""
-        size = self.pass_size
-        for start in range(0, len(self.held_out), size):
-            self.context.announce("Evaluating", start / len(self.held_out))
-            yield self.held_out[start : start + size]
+    def measure(self, step: int, logged: Metrics) -> Metrics:
+        """Metrics to add to TRL's. It is called after each update."""
+        return {}
+
+    def _share_of(self, update: int) -> Share:
+        size = self.settings.batch_size
+        rows = list(RowOrder(len(self.examples), size, self.seed, skipped=update * size))
+        batch = [self.examples[row] for row in rows]
+        self.begin_update(batch)
+        mine, terms = my_share(rows), self.loss_terms(batch)
+
+        def take(piece: slice) -> Pass:
+            inputs, examples = self.collate(mine[piece]), my_share(batch)[piece]
+            self.batch_recorder.expect(mine[piece], is_first=piece.start == 0)
+            return Pass(inputs, self.loss_terms(examples) / max(1, terms), self.metric_terms(examples))
+
+        return Share(len(mine), take)
+
+    def in_passes(self, examples: Sequence[Example], function: Callable[[Sequence[Example]], T]) -> list[T]:
+        """Each no larger than a training pass, so that whatever trains can also be scored."""
+        return self.policy.micro_batches.map("scoring", examples, self.pass_size, function)
+
+    def over_held_out(self, function: Callable[[Sequence[Example]], T]) -> list[T]:
+        done = 0
+
+        def announced(examples: Sequence[Example]) -> T:
+            nonlocal done
+            self.context.announce("Evaluating", done / len(self.held_out))
+            result = function(examples)
+            done += len(examples)
+            return result
+
+        return self.in_passes(self.held_out, announced)
 
     def tensors(self, examples: Sequence[Example]) -> tuple[Tensor, Tensor, Tensor]:
         """Tokens, which of them are real, and which are trained. Of pairs, all the chosen come first."""
@@ -116,6 +154,10 @@ class OfflineTrainer(LanguageTrainer[S]):
             pad_right([[1] * len(row) for row in tokens], device),
             pad_right([example.trained(which) for example, which in rows], device),
         )
+
+
+def count_trained(examples: Sequence[Example]) -> int:
+    return sum(sum(each.trained(which)[1:]) for each in examples for which in range(len(each.responses)))
 
 
 def use_lean_forward(trainer: Any, network: Network, paired: bool) -> None:

@@ -2,9 +2,11 @@
 
 import copy
 import textwrap
+import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,24 +20,36 @@ from workbench.experiment.language.experiment import LanguageTraining
 from workbench.language.context import LanguageContext
 from workbench.language.fingerprints import find_origin
 from workbench.models.checks import filled
+from workbench.models.four_bit import (
+    BLOCK,
+    cast_the_rest,
+    four_bit_layers,
+    held_in_four_bits,
+    quantise,
+    rounding_error,
+    save_four_bit_layers,
+)
 from workbench.models.loading import (
     check_network,
     context_length,
     load_network,
     load_renderer,
     matching_adapter,
+    read_compactly,
     read_network,
     reading_text,
 )
+from workbench.models.memory.micro_batches import MicroBatches
 from workbench.models.networks import Head, Network, fast_paths
 from workbench.models.rendering import Renderer
 from workbench.models.sources import Locator, ModelFiles
-from workbench.models.trained_parts import TrainedParts, find_parts, lora_targets
+from workbench.models.trained_parts import TrainedParts, find_parts, inner_linears, lora_targets
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.training.devices import Device, choose_device
 
 _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+_LEAST_ROUNDING_ERROR = 0.05  # of weights that have never been in four bits
 
 
 @dataclass(frozen=True)
@@ -51,6 +65,9 @@ class Policy:
     frozen: Network | None = None
     """A copy of the origin. LoRA needs none: its reference is the network with the adapter off."""
     parts: TrainedParts = field(default_factory=TrainedParts)
+    four_bit: tuple[str, ...] = ()
+    """The layers that are held in four bits. The reference has them so too."""
+    micro_batches: MicroBatches = field(default_factory=MicroBatches)
 
     def trainable(self) -> list[torch.nn.Parameter]:
         return [parameter for parameter in self.network.parameters() if parameter.requires_grad]
@@ -74,6 +91,8 @@ class Policy:
         save_network(self.network, self.renderer, folder)
         self.origin.record_as_origin(folder)
         self.parts.save(folder)
+        save_four_bit_layers(folder, self.four_bit)
+        self.micro_batches.save(folder)
 
 
 def load_policy(
@@ -90,27 +109,86 @@ def load_policy(
     context.announce("Loading the model", None)
     torch.manual_seed(context.seeds[0])
     # Weights that LoRA leaves frozen can be held in half the memory, unless an adapter is merged into them.
-    halved = training.lora and precision == "bf16" and not files.adapters
+    halved = training.lora and precision == "bf16" and (training.load_in_4bit or not files.adapters)
     dtype = torch.bfloat16 if halved else torch.float32
-    network = read_network(files, head, task.trust_remote_code, dtype).to(device.torch)
-    frozen, parts = None, TrainedParts()
-    if reference and (saved or not training.lora):
-        frozen = load_network(origin, head, task.trust_remote_code, dtype, device=device.torch)
-    if not saved:
-        with reading_text(files):
-            parts = find_parts(network, context.checkpoints[0].path if context.checkpoints else None)
+    load = partial(load_network, head=head, trust_remote_code=task.trust_remote_code, device=device.torch)
+    if saved:
+        # In 16 bits, a trained score head would give other scores.
+        dtype, four_bit = torch.float32 if head == "score" else dtype, tuple(four_bit_layers(saved))
+        network, parts = load(files, dtype=dtype), TrainedParts()
+    else:
+        network, parts, four_bit = _read_to_train(context, files, head, dtype, device)
         network = _make_trainable(network, head, training, parts)
-    with filled([weight for name, weight in network.named_parameters() if ".lora_B." in name]):
-        check_network(network.eval(), files)
+        with filled([weight for name, weight in network.named_parameters() if ".lora_B." in name]):
+            check_network(network.eval(), files)
+    needs_a_copy = reference and (saved or not training.lora)
+    frozen = load(origin, dtype=dtype, four_bit=four_bit) if needs_a_copy else None
     if head == "causal" and fast_paths(network).caching in ("one row", "none"):
         context.notify(tr("This model's cache does not work in a batch, so sampling takes a slower path."))
     renderer = load_renderer(files, task.trust_remote_code, task.prompting)
-    return Policy(network, renderer, origin, device, precision, max_length, frozen, parts)
+    machine = f"{device.label} {device.memory_total()} {precision} {training.gradient_checkpointing}"
+    micro_batches = MicroBatches(context.notify, machine)
+    return Policy(
+        network, renderer, origin, device, precision, max_length, frozen, parts, four_bit, micro_batches
+    )
+
+
+def _read_to_train(
+    context: LanguageContext, files: ModelFiles, head: Head, dtype: torch.dtype, device: Device
+) -> tuple[Network, TrainedParts, tuple[str, ...]]:
+    """On its device, with the parts that training can reach and the layers that are in four bits."""
+    trusted, in_four_bits = (
+        context.experiment.task.trust_remote_code,
+        context.experiment.training.load_in_4bit,
+    )
+    if in_four_bits:  # The device may have room for it only once it is quantised.
+        network = read_compactly(files, head, trusted)
+    else:
+        network = read_network(files, head, trusted, dtype).to(device.torch)
+    if getattr(network, "is_quantized", False):
+        raise InputError(
+            "'{model}' was saved quantised. Choose the original model, and turn on training.load_in_4bit.",
+            "task.model",
+            model=files.name,
+        )
+    with reading_text(files):
+        parts = find_parts(network, context.checkpoints[0].path if context.checkpoints else None)
+    if not in_four_bits:
+        return network, parts, ()
+    if not held_in_four_bits(network):
+        _quantise(context, network, parts)
+    cast_the_rest(network, dtype)
+    layers = held_in_four_bits(network)
+    held = sum(layer.in_features * layer.out_features for layer in layers.values())
+    share = held / (held + sum(parameter.numel() for parameter in network.parameters()))
+    context.notify(tr("{share:.0%} of the model's weights are held in four bits.", share=share))
+    return network.to(device.torch), parts, tuple(layers)
+
+
+def _quantise(context: LanguageContext, network: Network, parts: TrainedParts) -> None:
+    """The embeddings and the heads stay as they are, as do layers that are too small to fill whole blocks."""
+    names = [
+        name for name, layer in inner_linears(network, parts).items() if layer.weight.numel() % BLOCK == 0
+    ]
+    if not names:
+        raise InputError(
+            "This model has no layer that four bits can hold. Turn it off.", "training.load_in_4bit"
+        )
+    context.announce("Quantising the model", None)
+    if rounding_error(network.get_submodule(names[0])) < _LEAST_ROUNDING_ERROR:
+        context.notify(
+            tr(
+                "This model seems to be a merged export of a run in four bits. Rounding it again undoes much "
+                "of what that run learnt. Start from the run itself, or turn off training.load_in_4bit."
+            )
+        )
+    quantise(network, names)
 
 
 def restore_policy(policy: Policy, folder: Path, trust_remote_code: bool) -> None:
     """Put a checkpoint's weights into the policy. Its reference stays as it is."""
     network = policy.network
+    policy.micro_batches.restore(folder)
     if isinstance(network, PeftModel):
         with matching_adapter(folder):
             network.load_adapter(
@@ -161,7 +239,9 @@ def _make_trainable(network: Network, head: Head, training: LanguageTraining, pa
         fan_in_fan_out=any(isinstance(module, Conv1D) for module in network.modules()),
     )
     try:
-        network = get_peft_model(network, config)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "fan_in_fan_out")  # peft corrects it for each layer
+            network = get_peft_model(network, config)
     except ValueError as error:
         raise InputError(
             "LoRA cannot adapt this model: {cause}. Turn it off, or choose another model.",

@@ -4,6 +4,7 @@ import math
 import tempfile
 import warnings
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,10 @@ from huggingface_hub import constants as hub_settings
 from transformers import PrinterCallback, TrainerCallback
 
 from workbench.language.context import LanguageContext
+from workbench.language.trainers.accumulation import process_count, start_alike
 from workbench.language.trainers.optimizer_state import restore_optimizer, save_optimizer
 from workbench.language.trainers.policy import Policy
+from workbench.language.trainers.trl_passes import Share, training_step
 from workbench.models.sampling import row_seeds
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
@@ -31,22 +34,19 @@ def trl_arguments(config: Callable[..., Any], context: LanguageContext, policy: 
     # The environment variable comes too late for a script that has imported the library itself.
     hub_settings.HF_HUB_DISABLE_TELEMETRY = True
     algorithm, training, device = context.settings, context.experiment.training, policy.device.torch
-    processes = torch.distributed.get_world_size() if torch.distributed.is_initialized() else 1
+    processes = process_count()
     shared = {
         "output_dir": tempfile.gettempdir(),  # it has to exist, and nothing is written to it
         "max_steps": training.steps,
         "learning_rate": algorithm.learning_rate,
         "max_grad_norm": algorithm.max_gradient_norm,
-        "per_device_train_batch_size": algorithm.batch_size // (training.gradient_accumulation * processes),
-        "gradient_accumulation_steps": training.gradient_accumulation,
+        "per_device_train_batch_size": algorithm.batch_size // processes,  # `trl_passes` splits it
         "activation_checkpointing": False,  # the policy has it already, if it was asked for
         "seed": context.seeds[0],
         "use_cpu": device.type == "cpu",
         "bf16": policy.precision == "bf16",
         "fp16": policy.precision == "fp16",
         "dataloader_pin_memory": False,
-        "ddp_find_unused_parameters": policy.parts.some_idle,
-        "ddp_broadcast_buffers": False,
         "logging_steps": 1,
         "logging_nan_inf_filter": False,
         "save_strategy": "no",
@@ -64,7 +64,8 @@ def trl_arguments(config: Callable[..., Any], context: LanguageContext, policy: 
 class TrlSession:
     """Takes a TRL trainer from step 0 or a checkpoint to its end, and saves its optimizer on the way."""
 
-    def __init__(self) -> None:
+    def __init__(self, policy: Policy, pass_size: int) -> None:
+        self._policy, self._pass_size = policy, pass_size
         self.checkpoint: Checkpoint | None = None
         """The one to resume from."""
         self._trainer: Any = None
@@ -78,9 +79,13 @@ class TrlSession:
         trainer: Any,
         report: Report,
         names: Mapping[str, str],
-        measure: Callable[[int], Metrics] = lambda step: {},
+        next_share: Callable[[Any], Share],
+        measure: Callable[[int, Metrics], Metrics] = lambda step, metrics: {},
     ) -> None:
-        """Train, reporting each update. `names` turns TRL's metrics into ours, and `measure` adds others."""
+        """Train, reporting each update. `names` turns TRL's metrics into ours, and `measure` adds others.
+
+        `next_share` is given what the trainer's loader has drawn, once for each update.
+        """
         self._trainer, session = trainer, self
         names = {**_EVERY_TRAINERS_METRICS, **names}
 
@@ -99,11 +104,19 @@ class TrlSession:
                     ours: float(logs[name]) for name, ours in names.items() if logs.get(name) is not None
                 }
                 if state.is_world_process_zero and math.isfinite(metrics["loss/total"]):
-                    metrics |= measure(state.global_step)
+                    metrics |= measure(state.global_step, metrics)
                 state.log_history.clear()
                 if not report({0: Update(state.global_step, metrics)}):
                     control.should_training_stop = True
 
+        def step(model: Any, drawn: Any, num_items_in_batch: Any = None) -> torch.Tensor:
+            model.train()
+            return training_step(trainer, self._policy, next_share(drawn), self._pass_size)
+
+        trainer.training_step = step
+        # So prepared, the model gets its mixed precision, but is not wrapped to share its gradients.
+        trainer.accelerator.prepare_model = partial(trainer.accelerator.prepare_model, evaluation_mode=True)
+        start_alike(self._policy.trainable())
         trainer.remove_callback(PrinterCallback)
         trainer.add_callback(Reporter)
         trainer.train()

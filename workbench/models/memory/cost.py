@@ -6,6 +6,7 @@ the weights if they train.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +27,7 @@ _SHARE_OF_PEAK_RATE = 0.6
 _SECONDS_A_LAYER = 4e-4  # of Python and dispatch in one forward pass, whatever its size
 _SECONDS_TO_START = 10.0
 _BATCHES_DRAWN = 300
+_FOUR_BITS = 0.5 + 4 / 64  # bytes a weight, with a scale in fp32 for each 64
 
 
 @dataclass(frozen=True)
@@ -68,9 +70,21 @@ class Shape:
         """The numbers that one token leaves in one layer for the backward pass."""
         return 11 * self.hidden + 4 * self.inner if self.gated else 10 * self.hidden + 2 * self.inner
 
-    def adapter_weights(self, rank: int) -> int:
-        sides = 6 * self.hidden + 2 * self.key_width + (2 + self.gated) * (self.hidden + self.inner)
-        return self.layers * rank * sides
+    def adapter_weights(self, rank: int, targets: Sequence[str] = ()) -> int:
+        """An adapter has `rank` weights for each input and each output of its layer."""
+        square, key, wide = 2 * self.hidden, self.hidden + self.key_width, self.hidden + self.inner
+        everything = 2 * square + 2 * key + (2 + self.gated) * wide
+        sides = {
+            **dict.fromkeys(("q_proj", "o_proj", "out_proj", "dense", "attn.c_proj"), square),
+            "mlp.c_proj": wide,
+            **dict.fromkeys(("k_proj", "v_proj"), key),
+            **dict.fromkeys(("c_attn", "qkv_proj", "query_key_value"), square + 2 * self.key_width),
+            "c_proj": square + wide,  # GPT-2 has two of this name
+            "gate_up_proj": wide + self.inner,
+        }
+        # Any other name is taken for one of the MLP's.
+        chosen = sum(sides.get(name) or sides.get(name.rpartition(".")[2], wide) for name in set(targets))
+        return self.layers * rank * min(chosen or everything, everything)
 
 
 @dataclass(frozen=True)
@@ -102,7 +116,8 @@ class Workload:
     @property
     def trainable(self) -> int:
         training = self.experiment.training
-        return self.model.adapter_weights(training.lora_rank) if training.lora else self.model.parameters
+        adapters = self.model.adapter_weights(training.lora_rank, training.lora_target_modules)
+        return adapters if training.lora else self.model.parameters
 
     @property
     def rows_a_pass(self) -> int:
@@ -130,7 +145,12 @@ def memory_parts(work: Workload, machine: Machine) -> dict[str, int]:
     stored = 2 if training.lora and machine.precision == "bf16" else 4
     copies = 2 if work.capabilities.has_reference and not training.lora else 1
     # Mixed precision keeps a half-size copy of the weights during a pass.
-    weights = model.parameters * (stored * copies + (number if number < stored else 0))
+    weights: float = model.parameters * (stored * copies + (number if number < stored else 0))
+    if training.load_in_4bit:
+        # Embeddings, the head and fused experts are not quantised. A layer is unpacked while it is used.
+        packed = min(model.layer_weights, model.parameters)
+        weights *= 1 - packed / model.parameters
+        weights += packed * _FOUR_BITS + model.hidden * model.inner * number
 
     # The peak comes with the largest of all the run's batches.
     passes = min(_BATCHES_DRAWN, training.steps * training.gradient_accumulation)
@@ -196,8 +216,9 @@ def seconds(work: Workload, machine: Machine) -> float:
         fixed_prompts = write(getattr(algorithm, "sample_prompts", 0), getattr(algorithm, "sample_tokens", 0))
         update = learn + optimize
         if work.capabilities.has_reference:
-            # DPO also samples, about twenty times in a run, to measure its KL.
-            update += forward(rows) + fixed_prompts / max(5, training.steps / 20)
+            # KTO passes mismatched answers through both models. It and DPO sample to measure their KL.
+            passes = 1 if work.responses.shape[1] == 2 else 3
+            update += passes * forward(rows) + fixed_prompts / max(5, training.steps / 20)
         evaluation = forward(work.held_out) + fixed_prompts
     interval = training.evaluation_interval()
     evaluations = 1 + (math.ceil(training.steps / interval) if interval else 1)

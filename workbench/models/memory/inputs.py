@@ -1,5 +1,6 @@
 """Measuring what an estimate needs: the machine's speed, the models' shapes and the rows' lengths."""
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -12,7 +13,7 @@ import numpy as np
 import psutil
 import torch
 
-from workbench.data.reading import is_here
+from workbench.data.reading import Reading, is_here
 from workbench.data.rows import RowProblem, prompt_text, responses
 from workbench.data.scan import scan
 from workbench.data.starter.sets import BLANK_MODELS
@@ -33,19 +34,21 @@ from workbench.system.translation import tr
 from workbench.training.devices import choose_device
 
 _ROWS_SAMPLED = 400
+_MOST_COUNTED = 20_000  # rows; the rest are judged by the share of the file that is left
 _USUAL_LENGTH = 512  # of rows that cannot be measured
 _BYTES_A_TOKEN = 4  # for a model whose tokenizer is not here yet
 _ABOUT_THE_STARTER = Shape(420_000, 2, 128, 256, 700, 128, gated=True)  # until it has been trained
 _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
 
-def measure_machine(device_name: str, precision: str) -> Machine:
+def measure_machine(device_name: str, precision: str, timed: bool = True) -> Machine:
     device = choose_device(device_name)
     precision = device.fast_precision if precision == "auto" else precision
     memory = device.memory_total()
     if device.torch.type == "cpu":
         memory = psutil.virtual_memory().available + device.memory_used()  # this process ends before training
-    return Machine(device.torch.type, device.label, memory, precision, *_speeds(device.torch, precision))
+    speeds = _speeds(device.torch, precision) if timed else (math.inf, math.inf)
+    return Machine(device.torch.type, device.label, memory, precision, *speeds)
 
 
 @lru_cache
@@ -89,6 +92,12 @@ def measure_workload(experiment: LanguageExperiment, store: RunStore) -> tuple[W
     held_out = (
         task.held_out_rows if task.held_out else min(task.held_out_rows, round(rows * task.held_out_fraction))
     )
+    if experiment.training.epochs:
+        per_epoch = max(1, rows - (0 if task.held_out else held_out)) / experiment.algorithm.rows_per_update
+        counted = with_values(experiment.document(), {"training.updates_per_epoch": per_epoch})
+        experiment = cast(LanguageExperiment, validate(counted))
+        if not is_here(source.name):
+            notes.append(tr("The time is that for {rows:,} rows.", rows=rows))
     context = readable_length(store.folder, task.model, 2**30) if is_cached else None
     if isinstance(experiment.algorithm, OnlineAlgorithm):
         solutions = [length for row in lengths for length in row[1:]]
@@ -130,10 +139,14 @@ def _lengths(
     """The tokens in the prompt and in each response of the first rows, and about how many rows there are."""
     task = experiment.task
     source = task.data_source(experiment.algorithm.data_kind)
-    with closing(scan(source)) as everything:
+    with closing(scan(source, reading := Reading(source))) as everything:
         usable = (row for row in everything if not isinstance(row, RowProblem))
         wanted = max(_ROWS_SAMPLED, min(10_000, round(task.held_out_rows / task.held_out_fraction)))
         rows = list(islice(usable, wanted))
+        count: float = len(rows)
+        if experiment.training.epochs:  # The time then depends on all of them.
+            count += sum(1 for _ in islice(usable, _MOST_COUNTED - len(rows)))
+            count /= (count == _MOST_COUNTED and reading.fraction()) or 1
     if not rows:
         raise InputError(
             "{source} has no usable rows. The Data page shows why.", "task.dataset", source=source.name
@@ -141,11 +154,11 @@ def _lengths(
     sample = rows[:: max(1, len(rows) // _ROWS_SAMPLED)]
     if not has_tokenizer:
         texts = ([prompt_text(row.prompt), *responses(row).values()] for row in sample)
-        return [[1 + len(text.encode()) // _BYTES_A_TOKEN for text in row] for row in texts], len(rows)
+        return [[1 + len(text.encode()) // _BYTES_A_TOKEN for text in row] for row in texts], count
     renderer = cached_renderer(store.folder, task.model, task.prompting)
     examples = [example for row in sample if not (example := renderer.render(row, 1 << 40)).problem]
     if not examples:
         raise InputError(
             "This model can use none of the first rows. The Data page shows why.", "task.dataset"
         )
-    return [[len(example.prompt), *map(len, example.responses)] for example in examples], len(rows)
+    return [[len(example.prompt), *map(len, example.responses)] for example in examples], count

@@ -64,7 +64,7 @@ class Pick:
 class Batch:
     step: int
     """Of the update that trained on it, which is where that update's metrics are on the curves."""
-    ranked_by: Literal["reward", "margin", "loss"]
+    ranked_by: Literal["reward", "margin", "loss", "gain"]
     scores: Sequence[Number]
     """Of every sample in the batch."""
     picks: Sequence[Pick]

@@ -33,6 +33,7 @@ _LABELS = {"chosen": marked("Chosen"), "rejected": marked("Rejected")}
 _FIGURES = {
     "reward": marked("reward"),
     "margin": marked("margin"),
+    "gain": marked("gain"),
     "loss": marked("loss"),
     "kl": marked("KL"),
     "advantage": marked("advantage"),

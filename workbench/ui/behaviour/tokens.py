@@ -27,6 +27,7 @@ _LIVE_INTERVAL_MS = 1500
 _SUMMARIES = {
     "reward": marked("{count:,} responses, with rewards from {low} to {high} and a mean of {mean}."),
     "margin": marked("{count:,} pairs, with margins from {low} to {high} and a mean of {mean}."),
+    "gain": marked("{count:,} answers, which moved as labelled by {low} to {high}, with a mean of {mean}."),
     "loss": marked("{count:,} rows, with losses from {low} to {high} for each token."),
 }
 _GIVEN = {

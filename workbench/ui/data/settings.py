@@ -24,6 +24,7 @@ _KINDS: dict[Kind, str] = {
     "text": marked("Text or chats to imitate"),
     "prompt": marked("Prompts"),
     "preference": marked("Preference pairs"),
+    "feedback": marked("Answers labelled good or bad"),
     "qa": marked("Questions and answers"),
     "code": marked("Code tasks with tests"),
 }
@@ -178,8 +179,11 @@ class ReadingSettings(QWidget):
         show_text(self.format, outline.format)
         self._outline = outline
         self.more_roles.setVisible(bool(set(outline.names) - set(outline.columns.values())))
-        offered = (*outline.columns, *self.corrections, *(_RARE_ROLES if self.more_roles.isChecked() else ()))
-        roles = [role for role in ROLES[outline.kind] if role in offered or role not in _RARE_ROLES]
+        rare = set(_RARE_ROLES)
+        if outline.kind == "feedback":
+            rare = rare - {"label"} | {"messages", "chosen", "rejected"}
+        offered = (*outline.columns, *self.corrections, *(rare if self.more_roles.isChecked() else ()))
+        roles = [role for role in ROLES[outline.kind] if role in offered or role not in rare]
         if roles != list(self.roles):  # else the boxes stay, and the keyboard's focus with them
             clear(self._grid)
             self.roles = {role: ComboBox(tr("Column for {role}", role=role)) for role in roles}

@@ -34,9 +34,10 @@ class ChecksCard(_Card):
         self.longer = Figure(
             tr("Chosen is longer"), tr("The share of pairs in which the chosen answer has more characters.")
         )
+        self.good = Figure(tr("Labelled good"), tr("The share of answers whose label is good."))
         self.findings = label("", "muted", wrap=True)
         self.warning = Banner()
-        figures = row(self.rows, self.usable, self.left_out, self.longer, None, spacing=26)
+        figures = row(self.rows, self.usable, self.left_out, self.longer, self.good, None, spacing=26)
         self.setLayout(
             column(self._header, figures, self.findings, None, self.warning, spacing=6, margins=_MARGINS)
         )
@@ -49,6 +50,7 @@ class ChecksCard(_Card):
         `quirks` are the notices about the chat template.
         """
         self.longer.setVisible(bool(report and report.length_bias))
+        self.good.setVisible(bool(report and report.good + report.bad))
         self.warning.say(" ".join(report.warnings) if report else "", "warning")
         if report is None:
             for text in (self.rows.value, self.usable.value, self.left_out.value):
@@ -61,6 +63,8 @@ class ChecksCard(_Card):
         self.left_out.value.setText(f"{causes.total():,}")
         if report.length_bias:
             self.longer.value.setText(f"{report.length_bias.share:.0%}")
+        if labelled := report.good + report.bad:
+            self.good.value.setText(f"{report.good / labelled:.0%}")
         found = " · ".join(f"{category.capitalize()}: {count:,}" for category, count in causes.most_common())
         found = found or tr("No broken, empty or repeated rows.")
         self.findings.setText("\n".join(map(str, [found, *report.notices, *quirks])))

@@ -32,6 +32,10 @@ def row_columns(kind: Kind) -> Columns:
         "text": {tr("Text to learn"): lambda row: row.completion},
         "prompt": {},
         "preference": {tr("Chosen"): lambda row: row.chosen, tr("Rejected"): lambda row: row.rejected},
+        "feedback": {
+            tr("Answer"): lambda row: row.completion,
+            tr("Label"): lambda row: tr("Good") if row.good else tr("Bad"),
+        },
         "qa": {tr("Answer"): lambda row: " | ".join(each.rpartition("####")[2] for each in row.answers)},
         "code": {
             tr("Tests"): lambda row: "; ".join(row.tests or (f"{c.input} → {c.output}" for c in row.cases))

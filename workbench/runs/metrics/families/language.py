@@ -8,6 +8,12 @@ METRICS = (
         "reward/rejected", "Rejected reward", "Beta times the rejected answers' log-ratio to the reference."
     ),
     Metric(
+        "kl/reference_point",
+        "KTO's reference point",
+        "The mean log-ratio to the reference when each prompt is given another row's answer, and at least 0.",
+        "nats",
+    ),
+    Metric(
         "train/accuracy", "Batch accuracy", "The share of a batch's pairs ranked rightly.", better="higher"
     ),
     Metric(
