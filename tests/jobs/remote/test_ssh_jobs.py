@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 from contextlib import suppress
+from uuid import uuid4
 
 import psutil
 import pytest
@@ -61,9 +62,10 @@ def gate(tmp_path):
 @pytest.fixture
 def gated(tmp_path, gate):
     (mine := tmp_path / 'my "code" isn\'t; here').mkdir()
-    (mine / "lake.py").write_text(LAKE)
+    # This process imports it too, and can hold only one module of a name.
+    (lake := mine / f"lake_{uuid4().hex}.py").write_text(LAKE)
     (mine / "pace.py").write_text("DAWDLE = 0.02")
-    changes = {"task.env": f"{mine / 'lake.py'}:Lake", "task.env_args.gate": str(gate)}
+    changes = {"task.env": f"{lake}:Lake", "task.env_args.gate": str(gate)}
     steps = {"training.steps": 20_000, "training.eval_every": 2000, "training.keep_checkpoints": 2}
     return with_values(PLAIN, changes | steps)
 
