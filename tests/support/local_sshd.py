@@ -4,7 +4,6 @@ The tests own the port, and start `sshd -i` for each connection, as inetd does. 
 the port, and a test can drop the connections as a lost network would.
 """
 
-import getpass
 import os
 import shutil
 import socket
@@ -58,7 +57,7 @@ class LocalSshd:
         known_hosts.write_text(trusted and f"[127.0.0.1]:{self.port} {trusted}\n")
         path.write_text(
             f"Host behind\n ProxyJump box\nHost *\n HostName 127.0.0.1\n Port {self.port}\n"
-            f" User {getpass.getuser()}\n IdentityFile {quoted(key or self._files / 'key')}\n"
+            f" User {psutil.Process().username()}\n IdentityFile {quoted(key or self._files / 'key')}\n"
             f" IdentitiesOnly yes\n IdentityAgent none\n UserKnownHostsFile {quoted(known_hosts)}\n"
             " GlobalKnownHostsFile /dev/null\n KexAlgorithms curve25519-sha256\n"
         )

@@ -114,9 +114,17 @@ def _follow(folder: SweepFolder, interrupts: Interrupts) -> None:
             for trial in queue.read().trials(folder.id) if obeyed > 1 else ():
                 give_command(queue.runs_of(trial), "abort")
         is_there, _ = queue.attend(folder.id)
-        if (trouble := queue.read().trouble) not in told:
-            told.add(trouble)
-            say(trouble)
+        state = queue.read()
+        sent = (find(id) for trial in state.trials(folder.id) if trial.host for id in trial.runs[:1])
+        news = (
+            each.out_of_touch or each.activity
+            for each in sent
+            if each and (each.out_of_touch or not each.step)
+        )
+        for message in (state.trouble, *news):
+            if message not in told:
+                told.add(message)
+                say(message)
         log = folder.read()
         for outcome in outcomes_of(log, find):
             if outcome.status not in ACTIVE and outcome.number not in told:

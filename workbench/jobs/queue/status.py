@@ -127,6 +127,13 @@ def _wait(state: QueueState, entry: QueueEntry) -> str:
 
 def describe_place(state: QueueState) -> str:
     """Where the jobs train. Looking for GPUs can take a second, the first time."""
+    place = _usual_place(state)
+    if any(entry.host for entry in state.entries):
+        return tr("{place} Those that name a host train there.", place=place)
+    return place
+
+
+def _usual_place(state: QueueState) -> str:
     if not state.cluster:
         room = state.machine
         return tr(

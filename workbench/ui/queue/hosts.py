@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent
 
 from workbench.jobs.remote.ssh.addresses import Address, remove_host
 from workbench.system.errors import InputError
@@ -48,6 +49,10 @@ class HostRow(Card):
         self.address = address
         self._destination.setText(address.destination)
         show_text(self._details, self._trouble or "\n".join(address.devices.values()))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """By the time that the page is shown again, the last check proves nothing."""
+        self._state.say("")
 
     def show_checking(self) -> None:
         self._state.say(tr("Checking…"))

@@ -32,6 +32,8 @@ _OPTIONS = (
 )
 _SSH_FAILED = 255
 _LONGEST_LINE = 2**14
+_NOISE = ("_exchange_identification", "closed by UNKNOWN")
+"""ssh adds such lines to those that give the cause."""
 _NOTE = re.compile(r"rl-workbench (\w+) ?(.*)")
 
 
@@ -122,6 +124,7 @@ class Login:
         status, host = self._end(), self.address.name
         self._errors.seek(max(0, self._errors.seek(0, 2) - _LONGEST_LINE))
         lines = [text for line in self._errors.read().splitlines() if (text := _as_text(line))]
+        lines = [line for line in lines if not any(noise in line for noise in _NOISE)]
         said, cause = "\n".join(lines), " ".join(lines[-2:])[:400].rstrip(".") or tr("it does not answer")
         if self._has_answered and (self._was_cut or not 0 <= status < _SSH_FAILED):
             return OutOfTouch("The connection to {host} broke.", SETTING, host=host)

@@ -128,8 +128,8 @@ class Installer:
             self._fail("venv")
         python, shipped = _python_of(environment), self._code / "workbench" / "shipped"
         if lender:
-            # The user's own torch and libraries are read where they lie, and never changed. The old setuptools
-            # that Python 3.11 puts in a new environment would hide theirs, which torch needs.
+            # The user's own torch and libraries are read where they lie, and never changed. The old
+            # setuptools that Python 3.11 puts in a new environment would hide theirs, which torch needs.
             self._succeeds(python, "-m", "pip", "uninstall", "--yes", "setuptools")
             (packages,) = environment.glob("lib/python*/site-packages")
             lines = (f"import site; site.addsitedir({each!a})\n" for each in lender.sites)
