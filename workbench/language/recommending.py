@@ -22,7 +22,7 @@ from workbench.experiment.validation import validate
 from workbench.language.lengths import lengths_for_sampling, row_lengths
 from workbench.language.splits import split_rows
 from workbench.models.memory.cost import Workload
-from workbench.models.memory.estimate import changes_to_fit
+from workbench.models.memory.estimate import estimate
 from workbench.models.memory.inputs import measure_workload
 from workbench.models.sources import Locator
 from workbench.models.token_view import cached_renderer
@@ -117,18 +117,21 @@ class _Advisor:
                 "A model of this size learns about as well with LoRA, in a fraction of the memory and disk."
             )
             self.advise(reason, {"training.lora": True})
+        elif self.experiment.training.load_in_4bit:
+            self.advise(tr("Weights in four bits are trained through LoRA."), {"training.lora": True})
         if self.experiment.training.host:
             self.advise(tr("It trains on another machine, so nothing here was fitted to that one's memory."))
             return
-        changes = changes_to_fit(self.experiment.document(), self._store.folder)
-        if value_at(self._given, "training.lora") is False:
-            changes.pop("training.load_in_4bit", None)  # It needs LoRA.
-        if changes:
-            self.advise(tr("With these, it fits in this machine's memory."), changes)
-        elif parameters < rules.LORA_FROM:
-            self.advise(
-                tr("The model is small enough to train all of its weights."), {"training.lora": False}
-            )
+        found = estimate(self.experiment.document(), self._store.folder, timed=False)
+        if found.remedy is None:
+            if not self.experiment.training.lora and parameters < rules.LORA_FROM:
+                self.advise(
+                    tr("All the weights are trained, as they fit in memory."), {"training.lora": False}
+                )
+        elif found.remedy.changes and not any(map(self._is_chosen, found.remedy.changes)):
+            self.advise(tr("With these, it fits in this machine's memory."), found.remedy.changes)
+        else:
+            self.advise(found.warning)
 
     def _is_chosen(self, key: str) -> bool:
         return value_at(self._given, key) not in (None, [], "auto")

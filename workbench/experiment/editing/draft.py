@@ -143,7 +143,7 @@ class Draft:
             self._drop_untrue_name(key)
             self._forget_reading(key)
         if is_new and key == "task.dataset":
-            self.document = with_settings(self.document, for_own_data(self.document, value, self._typed))
+            self._forget(for_own_data(self.document, value, self._typed))
         only_grows = isinstance(value, list) and isinstance(old, list) and value[: len(old)] == old
         within = () if only_grows else (f"{key}.",)
         self.varied = {
@@ -316,9 +316,13 @@ class Draft:
         table, _, name = key.rpartition(".")
         if name == "dataset":
             fresh: Document = {f"{table}.columns": {}, f"{table}.encoding": "", f"{table}.rows": "auto"}
-            self.document = with_settings(
-                self.document, {each: fresh[each] for each in fresh if self.value(each)}
-            )
+            self._forget({each: fresh[each] for each in fresh if self.value(each)})
+
+    def _forget(self, changes: Mapping[str, Any]) -> None:
+        """After these changes, the settings are nobody's choice."""
+        self.document = with_settings(self.document, changes)
+        self._typed -= changes.keys()
+        self._written -= changes.keys()
 
     def _drop_untrue_name(self, key: str) -> None:
         if key in _NAMED_SETTINGS and self.value("name") == self._origin["name"]:

@@ -44,7 +44,11 @@ def recommend_for_environment(given: Document, facts: Facts) -> Recommendation:
     algorithm, env = find_algorithm(*pairing(given)), str(value_at(given, "task.env"))
     spaces = facts.environments.get(env)
     recommendation = _known(algorithm, env, spaces) or _by_rules(algorithm, spaces or _USUAL)
-    if (network := value_at(given, "algorithm.network")) != recommendation.advised.get("algorithm.network"):
+    network, is_small = (
+        value_at(given, "algorithm.network"),
+        not (spaces and (spaces.has_images or _is_large(spaces))),
+    )
+    if is_small and network != recommendation.advised.get("algorithm.network"):
         for entry in _entries("rules", algorithm, f"network {network}"):
             recommendation = recommendation.plus(tr(entry.why), entry.values)
     if algorithm.capabilities.uses_demonstrations:
@@ -117,11 +121,17 @@ def _presets() -> dict[tuple[str, str], tuple[str, dict[str, Any]]]:
     found = {}
     for preset in reversed([each for each in list_presets() if each.kind == "control"]):
         document = read_document(preset.path)
-        values = dict(settings_in({table: document[table] for table in ("task", "algorithm", "training")}))
+        values = dict(
+            settings_in({table: document.get(table) for table in ("task", "algorithm", "training")})
+        )
         env = _without_version(values.pop("task.env"))
         own = {key: value for key, value in values.items() if key not in ("task.kind", "algorithm.name")}
         found[preset.algorithm, env] = preset.name, own
     return found
+
+
+def _is_large(spaces: EnvironmentFacts) -> bool:
+    return spaces.numbers > _MANY_NUMBERS or spaces.continuous_actions > _MANY_ACTIONS
 
 
 def _by_rules(algorithm: Algorithm, spaces: EnvironmentFacts) -> Recommendation:
@@ -129,11 +139,15 @@ def _by_rules(algorithm: Algorithm, spaces: EnvironmentFacts) -> Recommendation:
     if not spaces.has_images:
         if spaces.continuous_actions:
             kinds.append("continuous actions")
-        if spaces.numbers > _MANY_NUMBERS or spaces.continuous_actions > _MANY_ACTIONS:
+        if _is_large(spaces):
             kinds.append("large")
     found = Recommendation()
     for entry in (entry for kind in kinds for entry in _entries("rules", algorithm, kind)):
         found = found.plus(tr(entry.why), entry.values)
+    if spaces.is_atari and spaces.has_images:
+        (usual,) = _entries("zoo", find_algorithm("control", KINDS["control"].default_algorithm), "Atari")
+        reason = tr("The frames are prepared as usual for Atari.")
+        found = found.plus(reason, {"task.wrappers": usual.values["task.wrappers"]})
     if algorithm.capabilities.is_tabular:
         found = _with_bins(found, spaces)
     return found if found.advice else found.plus(tr("These are the algorithm's own defaults."))

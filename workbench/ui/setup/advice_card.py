@@ -32,7 +32,7 @@ class AdviceCard(Card):
         # Until a model has been measured, its recommendation is only a part of one.
         offer = {} if is_busy and draft.algorithm.kind == "language" else draft.offer()
         show_text(
-            self._offer, tr("{count:,} of them differ from the form's.", count=len(offer)) if offer else ""
+            self._offer, tr("Settings that would change: {count:,}.", count=len(offer)) if offer else ""
         )
         self.use.setVisible(bool(offer))
         changes = (f"{_label(draft, key)}: {value_text(value)}" for key, value in offer.items())
