@@ -119,6 +119,12 @@ def test_the_terminal_says_what_would_fit_and_so_does_a_run(tiny_gpt2, workbench
     assert "--set training.lora=true" in " ".join(tune("sft", {"training.steps": 1}).record().notices)
 
 
+def test_sft_on_problems_with_and_without_solutions_is_estimated(tiny_gpt2, write_rows, store):
+    rows = [{"question": f"{n} and 1?", "answer": n + 1, "solution": "Add. " * (n % 2)} for n in range(6)]
+    task = {"model": str(tiny_gpt2), "dataset": write_rows(rows), "rows": "qa"}
+    assert estimate({"task": task, "algorithm": {"name": "sft"}}, store.folder, timed=False).parts["logits"]
+
+
 def test_a_model_too_large_for_any_setting_is_told_so():
     remedy = assess([workload()], replace(MACHINE, memory=GB // 2)).remedy
     assert not remedy.changes

@@ -110,7 +110,7 @@ def _measure_lengths(contexts: dict[Run, LanguageContext]) -> bool:
     return is_changed
 
 
-def _count_epochs(contexts: Mapping[Run, LanguageContext]) -> bool:
+def _count_epochs(contexts: dict[Run, LanguageContext]) -> bool:
     """A resumed run keeps its count. A clone's or a fork's may be of other rows or batches."""
     is_changed = False
     for run, context in contexts.items():
@@ -122,7 +122,7 @@ def _count_epochs(contexts: Mapping[Run, LanguageContext]) -> bool:
                 _store(run, context, {"training.updates_per_epoch": None})
             continue
         rows, size = _count_training_rows(context), context.settings.rows_per_update
-        counted = _store(run, context, {"training.updates_per_epoch": rows / size}).experiment.training
+        counted = type(training).model_validate(training.model_dump() | {"updates_per_epoch": rows / size})
         if context.checkpoints and counted.steps <= context.checkpoints[0].step:
             raise InputError(
                 "That is {steps:,} updates, and the run has already taken {step:,}. Set more epochs.",
@@ -130,6 +130,7 @@ def _count_epochs(contexts: Mapping[Run, LanguageContext]) -> bool:
                 steps=counted.steps,
                 step=context.checkpoints[0].step,
             )
+        contexts[run] = _store(run, context, {"training.updates_per_epoch": rows / size})
         context.notify(
             tr(
                 "Epochs: {epochs:g}. With {rows:,} rows, {size:,} at a time, that is {steps:,} updates.",

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import closing
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import cast
@@ -26,6 +26,7 @@ from workbench.experiment.validation import validate
 from workbench.models.downloads import explained_hub_errors
 from workbench.models.listing import count_parameters
 from workbench.models.memory.cost import Machine, Shape, Workload
+from workbench.models.problems import render_as
 from workbench.models.sources import STARTER, STARTERS, Locator, read_json
 from workbench.models.token_view import cached_renderer, readable_length
 from workbench.runs.store import RunStore
@@ -152,11 +153,14 @@ def _lengths(
             "{source} has no usable rows. The Data page shows why.", "task.dataset", source=source.name
         )
     sample = rows[:: max(1, len(rows) // _ROWS_SAMPLED)]
+    # To SFT, a problem is its solution or else its answer, so that every row has one response.
+    imitates = experiment.algorithm.data_kind == "text"
     if not has_tokenizer:
-        texts = ([prompt_text(row.prompt), *responses(row).values()] for row in sample)
+        texts = ([prompt_text(row.prompt), *(responses(row).values() or [""] * imitates)] for row in sample)
         return [[1 + len(text.encode()) // _BYTES_A_TOKEN for text in row] for row in texts], count
     renderer = cached_renderer(store.folder, task.model, task.prompting)
-    examples = [example for row in sample if not (example := renderer.render(row, 1 << 40)).problem]
+    render = partial(render_as, "text", renderer=renderer) if imitates else renderer.render
+    examples = [example for row in sample if not (example := render(row, max_length=1 << 40)).problem]
     if not examples:
         raise InputError(
             "This model can use none of the first rows. The Data page shows why.", "task.dataset"

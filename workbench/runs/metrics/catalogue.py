@@ -13,7 +13,7 @@ _SHARED = (
     Metric(
         "reward/mean",
         "Reward",
-        "Episode return; a response's score before the KL penalty; for DPO and reward models, "
+        "Episode return; a response's score before the KL penalty; for DPO, KTO and reward models, "
         "the margin of chosen over rejected.",
         better="higher",
     ),

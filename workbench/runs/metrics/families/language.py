@@ -54,7 +54,7 @@ METRICS = (
     Metric(
         "eval/loss",
         "Held-out loss",
-        "Cross-entropy on held-out rows: per token for SFT, per pair for preferences.",
+        "The loss on held-out rows: per token for SFT, per pair for preferences, per answer for KTO.",
         "nats",
         better="lower",
     ),
