@@ -41,6 +41,14 @@ class Case:
     """The least speed-up."""
     backend: str = "auto"
 
+    def scaled(self, scale):
+        """The warm-up keeps its share of the steps."""
+        algorithm = {
+            key: round(value * scale) if key == "learning_starts" else value
+            for key, value in self.algorithm.items()
+        }
+        return replace(self, steps=round(self.steps * scale), algorithm=algorithm)
+
     def experiment(self):
         task = {"env": self.env} | ({"max_episode_steps": 500} if self.env == OWN_CARTPOLE else {})
         training = {"steps": self.steps, "device": "cpu", "eval_every": 0, "backend": self.backend}
@@ -87,6 +95,14 @@ CASES = (
             "epsilon_end": 0.04,
         },
         3,
+    ),
+    Case("SAC, Zoo settings", "Pendulum-v1", 20_000, {"name": "sac", "learning_rate": 1e-3}, 1.3),
+    Case(
+        "TD3, Zoo settings",
+        "Pendulum-v1",
+        20_000,
+        {"name": "td3", "gamma": 0.98, "buffer_size": 200_000, "learning_starts": 10_000},
+        1.3,
     ),
     Case(
         "PPO, Zoo settings",
@@ -157,7 +173,7 @@ def beside_the_peer(only, scale):
     for case in CASES:
         if only.lower() not in (title := f"{case.env.rpartition(':')[2]}, {case.title}").lower():
             continue
-        case = replace(case, steps=round(case.steps * scale))
+        case = case.scaled(scale)
         if (work := repr((case.env, case.algorithm))) not in peers:
             peers[work] = in_a_new_process(time_peer, case)
         (theirs, their_score), (ours, score) = peers[work], in_a_new_process(time_ours, case)
@@ -193,6 +209,7 @@ def beside_the_release(release, only):
     for preset in ("cartpole-ppo", "cartpole-dqn", "taxi-q-learning"):  # This fills the cache.
         time_command(here, preset, "--set", "training.steps=1")
     presets = [preset.name for preset in list_presets() if preset.kind == "control"]
+    presets = [name for name in presets if (release / "experiments" / f"{name}.toml").exists()]
     print("| `workbench run` | Release | Now | Ratio | CPU time: release, now | Memory: release, now |")
     print("|---|---|---|---|---|---|")
     for command, limit in {"cartpole-ppo --seeds 0-9": 0.5, **dict.fromkeys(presets, 1.25)}.items():

@@ -33,6 +33,10 @@ def world(name):
     return f"{WORLDS}:{name}"
 
 
+def encoder(name):
+    return f"{WORLDS.with_name('encoders.py')}:{name}"
+
+
 def quick(name, env=None, steps=192, task=None, training=None, **algorithm):
     env = env or ("Pendulum-v1" if name in CONTINUOUS_ONLY else "CartPole-v1")
     return {
@@ -50,6 +54,13 @@ def build(document, seed=0, backend=None):
 
 def plain(document):
     return build(document, backend="torch").learner
+
+
+def learnt(document):
+    """The final evaluation's return."""
+    trainer = build(document)
+    run_bare(trainer)
+    return trainer.evaluate([0], final=True)[0].metrics["eval/return"]
 
 
 def run_bare(trainer):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 from sb3_contrib import TRPO
-from stable_baselines3 import A2C, DQN, PPO
+from stable_baselines3 import A2C, DQN, PPO, SAC, TD3
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.running_mean_std import RunningMeanStd
 from stable_baselines3.common.type_aliases import ReplayBufferSamples
@@ -159,7 +159,9 @@ def test_dqn_has_the_peers_loss_and_weights():
     assert_same_weights(weights, starts)
 
 
-@pytest.mark.parametrize(("name", "kind"), [("ppo", PPO), ("a2c", A2C), ("trpo", TRPO), ("dqn", DQN)])
+@pytest.mark.parametrize(
+    ("name", "kind"), [("ppo", PPO), ("a2c", A2C), ("trpo", TRPO), ("dqn", DQN), ("sac", SAC), ("td3", TD3)]
+)
 def test_a_bare_algorithm_has_the_peers_defaults(name, kind):
     def described(model):
         numbers = {key: value for key, value in vars(model).items() if isinstance(value, int | float)}
@@ -170,8 +172,9 @@ def test_a_bare_algorithm_has_the_peers_defaults(name, kind):
             getattr(model, "clip_range", float)(1),
         )
 
-    bare = kind("MlpPolicy", "CartPole-v1", seed=0, device="cpu")
-    assert described(build_peer(validate({"algorithm": {"name": name}}))) == described(bare)
+    task = {"env": quick(name)["task"]["env"]}
+    bare = kind("MlpPolicy", task["env"], seed=0, device="cpu")
+    assert described(build_peer(validate({"task": task, "algorithm": {"name": name}}))) == described(bare)
 
 
 def test_running_moments_equal_the_peers():

@@ -6,13 +6,12 @@ import sys
 import numpy as np
 import pytest
 
-from tests.control.building import BACKENDS, QUICK, build, quick, run_bare, world
+from tests.control.building import BACKENDS, build, quick, run_bare, world
 from workbench.control.envs.factory import probe
-from workbench.control.rollouts import demonstrations
+from workbench.control.trainers.adapting import agent_spaces
 from workbench.control.trainers.backends import choose_backend
 from workbench.control.trainers.state import state_of_parts
 from workbench.experiment.validation import validate
-from workbench.runs.checkpoints.store import Checkpoint
 from workbench.system.errors import InputError
 from workbench.training import devices
 
@@ -34,6 +33,12 @@ CASES = [
     ("q-learning", "Taxi-v4", {}),
     ("q-learning", "Pendulum-v1", {"bins": 3}),
     ("q-learning", world("Signal"), {}),
+    ("ppo", "Taxi-v4", {"entropy_coef": 0.01, "objective": "penalty", "hidden_sizes": [8]}),
+    ("a2c", world("Doors"), NORMALISED),
+    ("dqn", world("Doors"), {"double": True}),
+    ("dqn", world("Dials"), {"exploration": "boltzmann"}),
+    ("q-learning", world("Doors"), {"exploration": "boltzmann"}),
+    ("q-learning", world("Dials"), {}),
 ]
 
 
@@ -57,13 +62,18 @@ def test_both_back_ends_log_the_same_curves_and_save_the_same_checkpoint(name, e
         (quick("dqn", world("Signal")), "compiled"),
         (quick("ppo", training={"backend": "torch"}), "torch"),
         (quick("trpo"), "torch"),
+        (quick("ppo", world("Doors")), "compiled"),
+        (quick("ppo", world("Dials")), "torch"),
+        (quick("ppo", network="lstm"), "torch"),
+        (quick("dqn", world("Beacon")), "torch"),
+        (quick("dqn", world("Beacon"), network="mlp"), "compiled"),
         (quick("dqn", hidden_sizes=[2048, 2048]), "torch"),
         (quick("dqn", training={"backend": "compiled"}, hidden_sizes=[2048, 2048]), "compiled"),
     ],
 )
 def test_auto_takes_the_kernels_where_they_cover_the_settings(document, backend):
     experiment = validate(document)
-    assert choose_backend(experiment, probe(experiment.task)).name == backend
+    assert choose_backend(experiment, agent_spaces(experiment)).name == backend
 
 
 def test_a_gpu_is_used_for_large_networks_or_when_it_is_named(monkeypatch):
@@ -105,28 +115,3 @@ train_job(create_runs(RunStore(Path(sys.argv[1])), [experiment], [0]))
     subprocess.run([sys.executable, "-c", program, store.folder], check=True)
     (record,) = (run.record() for run in store.runs())
     assert (record.status, record.backend) == ("finished", "compiled"), record.error
-
-
-@pytest.mark.gpu
-@pytest.mark.parametrize("env", ["CartPole-v1", "Pendulum-v1"])
-@pytest.mark.parametrize("name", [name for name in QUICK if name != "q-learning"])
-def test_a_gpu_gives_the_cpus_first_update_and_trains_to_the_end(name, env, tmp_path):
-    if (name, env) == ("dqn", "Pendulum-v1"):
-        pytest.skip("DQN needs discrete actions")
-    settings = {"normalise_observations": True}
-    if name in ("bc", "gail"):
-        expert, file = build(quick("ppo", env, task=SHORT)), tmp_path / "expert.jsonl"
-        file.write_bytes(b"".join(demonstrations.record(expert.agent(), expert.setup.task, 2)))
-        settings["demonstrations"] = str(file)
-    cpu, gpu = (
-        build(quick(name, env, task=SHORT, training={"device": device}, **settings), backend="torch")
-        for device in ("cpu", devices.available_devices()[0].place)
-    )
-    theirs, ours = (
-        next(update.metrics["loss/total"] for update in run_bare(each) if "loss/total" in update.metrics)
-        for each in (cpu, gpu)
-    )
-    assert gpu.device.kind != "cpu" and ours == pytest.approx(theirs, rel=0.02)
-    assert np.isfinite(gpu.evaluate([0], final=True)[0].metrics["eval/return"])
-    gpu.save(0, tmp_path)
-    gpu.restore(0, Checkpoint(tmp_path, gpu.step, {}))

@@ -4,7 +4,7 @@ import time
 import numpy as np
 import pytest
 
-from tests.control.building import BACKENDS, COMPILED, QUICK
+from tests.control.building import BACKENDS, COMPILED, CONTINUOUS_ONLY, QUICK, world
 from tests.jobs.resuming.breaking import assert_same, broken_off, fork, notices, points, resume, weights
 from tests.jobs.resuming.experiments import experiment, walk
 from workbench.control.agent import Agent
@@ -16,21 +16,27 @@ from workbench.training.process import train_job
 
 NORMALISED = {"normalise_observations": True, "normalise_rewards": True, "learning_rate_schedule": "linear"}
 CASES = {
-    **{name: (name, "CartPole-v1", {}) for name in QUICK},
+    **{name: (name, "Pendulum-v1" if name in CONTINUOUS_ONLY else "CartPole-v1", {}) for name in QUICK},
     "q-learning on ice": ("q-learning", "FrozenLake-v1", {"exploration": "boltzmann"}),
     "dqn with a ring that has wrapped": ("dqn", "CartPole-v1", NORMALISED | {"buffer_size": 100}),
     "ppo with a KL penalty": ("ppo", "Pendulum-v1", NORMALISED | {"objective": "penalty"}),
     "a2c in a physics engine": ("a2c", "LunarLander-v3", NORMALISED),
     "reinforce with a critic": ("reinforce", "CartPole-v1", NORMALISED | {"baseline": "learned"}),
+    "q-learning with masks": ("q-learning", "Taxi-v4", {}),
+}
+TORCH_CASES = {
+    "ppo with an LSTM": ("ppo", "CartPole-v1", NORMALISED | {"network": "lstm", "lstm_size": 8}),
+    "dqn on frames": ("dqn", world("Cockpit"), NORMALISED | {"buffer_size": 100}),
 }
 
 
 @pytest.mark.parametrize(
     ("case", "backend"),
-    [(case, each) for case in CASES for each in BACKENDS if each == "torch" or CASES[case][0] in COMPILED],
+    [(case, each) for case in CASES for each in BACKENDS if each == "torch" or CASES[case][0] in COMPILED]
+    + [(case, "torch") for case in TORCH_CASES],
 )
 def test_a_run_that_stops_crashes_and_resumes_equals_an_unbroken_one(train, case, backend):
-    name, env, settings = CASES[case]
+    name, env, settings = (CASES | TORCH_CASES)[case]
     document = with_values(experiment(name, env, **settings), {"training.backend": backend})
     unbroken = train(document)[-1:]
     with broken_off(150, algorithm=name):

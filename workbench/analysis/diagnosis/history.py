@@ -69,6 +69,11 @@ class History:
         return self.capabilities.learns_q_values or "exploration/epsilon" in self.series
 
     @property
+    def is_off_policy(self) -> bool:
+        """It can learn from any policy's steps, so neither a large update nor a certain policy is a fault."""
+        return self.learns_q_values or self.capabilities.replays
+
+    @property
     def learns_from_pairs(self) -> bool:
         return self.capabilities.learns_from_pairs or "reward/chosen" in self.series
 

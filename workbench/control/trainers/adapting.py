@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import cache, partial
 
 import gymnasium as gym
 import numpy as np
@@ -19,6 +20,7 @@ _SURVEY_STEPS = 64
 _LARGEST_CODE = 32
 """A grid that never goes above this holds codes, as MiniGrid's does, whatever its space declares."""
 _UNBOUNDED = 1e6
+_SMALLEST_BOARD = 6
 
 
 def agent_spaces(experiment: ControlExperiment) -> Spaces:
@@ -81,14 +83,28 @@ def announce_choices(
                 tr(
                     "A CNN reads {part} as an image of {height} × {width} with {planes} channels. "
                     "algorithm.network changes that.",
-                    part=".".join(map(str, part.path)) or tr("the observation"),
+                    part=_title(part),
                     height=part.image.height,
                     width=part.image.width,
                     planes=part.image.planes,
                 )
             )
+        for part in spaces.observations.vectors:
+            if part.could_be_image and part.image.side >= _SMALLEST_BOARD:
+                notify(
+                    tr(
+                        "An MLP reads {part} as {count:,} separate numbers. If it is a picture or a board, "
+                        "set algorithm.network to cnn.",
+                        part=_title(part),
+                        count=part.size,
+                    )
+                )
     if spaces.observations.mask:
         notify(tr("The agent takes only the actions that the environment's mask allows."))
+
+
+def _title(part: Part) -> str:
+    return ".".join(map(str, part.path)) or tr("the observation")
 
 
 def _gives_masks(environment: gym.Env, actions: Actions) -> bool:
@@ -107,32 +123,33 @@ def _with_images(
     if settings.network == "mlp":
         return parts
     chosen = [part.looks_like_image for part in parts]
-    if settings.network == "cnn" and not any(chosen):
-        chosen = [part.could_be_image for part in parts]
-        if not any(chosen):
-            raise InputError(
-                "A CNN needs an observation with rows and columns. Choose auto or mlp for this one.",
-                "algorithm.network",
-            )
-    if not any(chosen):
-        return parts
-    seen = np.split(_greatest_seen(environment, observations), np.cumsum([part.size for part in parts])[:-1])
-    spaces = [leaf for _, leaf in leaves(environment.observation_space)]
-    return tuple(
-        Part(**part.model_dump() | {"image_scale": _image_scale(part, leaf, float(values.max()))})
-        if is_image
-        else part
-        for part, leaf, values, is_image in zip(parts, spaces, seen, chosen, strict=True)
-    )
+    if settings.network == "cnn" and not any(chosen := [part.could_be_image for part in parts]):
+        raise InputError(
+            "A CNN needs an observation with rows and columns. Choose auto or mlp, or remove a wrapper "
+            "that flattens it.",
+            "algorithm.network",
+        )
+    survey = cache(partial(_greatest_seen, environment, observations))
+    adapted, column = [], 0
+    for part, (_, leaf), is_image in zip(parts, leaves(environment.observation_space), chosen, strict=True):
+        columns = slice(column, column := column + part.size)
+        scale = _image_scale(part, leaf, survey, columns) if is_image else 0.0
+        adapted.append(Part(**part.model_dump() | {"image_scale": scale}))
+    return tuple(adapted)
 
 
-def _image_scale(part: Part, leaf: Leaf, greatest_seen: float) -> float:
+def _image_scale(part: Part, leaf: Leaf, survey: Callable[[], Array], columns: slice) -> float:
     """What brings its values to about 1: its bound, or what random play reaches where that says more."""
-    bound = (
-        float(np.abs([leaf.low, leaf.high], dtype=float).max()) if isinstance(leaf, gym.spaces.Box) else 1.0
+    scale = (
+        float(np.abs(np.array([leaf.low, leaf.high], float)).max())
+        if isinstance(leaf, gym.spaces.Box)
+        else 1.0
     )
-    holds_codes = part.is_bytes and part.image.is_grid and 0 < greatest_seen <= _LARGEST_CODE < bound
-    scale = greatest_seen if holds_codes or bound > _UNBOUNDED else bound
+    if scale > _UNBOUNDED:
+        scale = float(survey()[columns].max())
+    elif part.is_bytes and part.image.is_grid and scale > _LARGEST_CODE:
+        seen = float(survey()[columns].max())
+        scale = seen if 0 < seen <= _LARGEST_CODE else scale
     return scale if 0 < scale < math.inf else 1.0
 
 

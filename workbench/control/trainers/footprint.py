@@ -99,8 +99,10 @@ def _networks(settings: kinds.NetworkSettings) -> tuple[int, int]:
     """How many learn, and how many more are targets."""
     match settings:
         case kinds.DqnSettings():
-            return 1, 2  # One is the copy that a point's KL is measured from.
-        case kinds.TwinCriticSettings():
+            return 1, 1
+        case kinds.SacSettings():
+            return 3, 2
+        case kinds.Td3Settings():
             return 3, 3
         case kinds.GailSettings():
             return 3, 0

@@ -43,7 +43,7 @@ def bounded_agent(
     critics: Any,
     noise: float = 0,
 ) -> Agent:
-    """Of an actor that ends in a tanh, and its `TwinCritics`. `noise` is a fixed std that it explores with."""
+    """Of an actor that ends in a tanh, and its `TwinCritics`. `noise` is its fixed exploring std."""
     twins = state_of(critics)
     for depth in range(len(critics.weights)):
         twins[f"{layer_name(depth)}.weight"] = twins.pop(f"weights.{depth}").mT

@@ -16,7 +16,7 @@ _UNIT_GAUSSIAN_ENTROPY = 0.5 * math.log(2 * math.pi * math.e)
 
 
 def large_updates(history: History) -> Finding | None:
-    if history.learns_q_values or not history.learns_from_rewards:
+    if history.is_off_policy or not history.learns_from_rewards:
         return None
     kl = history["kl/update"]
     # A policy that one leap has ruined makes no second one, so a very large update counts alone.
@@ -40,7 +40,7 @@ def large_updates(history: History) -> Finding | None:
 def entropy_collapse(history: History) -> Finding | None:
     """A policy that settles as it masters its task is fine. One that is stuck, or was pushed, is not."""
     entropy = history["entropy"]
-    if history.learns_q_values or not history.learns_from_rewards or len(entropy) < 5:
+    if history.is_off_policy or not history.learns_from_rewards or len(entropy) < 5:
         return None
     level, first = entropy.median(5), entropy.values[0]
     if dimensions := _continuous_actions(history):

@@ -21,7 +21,7 @@ def no_reward_signal(history: History) -> Finding | None:
     earned = reward.values + history.number("algorithm.unfinished_penalty") * cut_off
     differs = ~np.isclose(earned, earned[0], rtol=1e-6, atol=1e-9)
     has_had_time = np.arange(1, len(reward) + 1) >= (10 if history.kind == "language" else 20)
-    if history.learns_q_values:
+    if history.is_off_policy:
         # They explore at random at first, and log often.
         has_had_time &= reward.steps >= 0.25 * history.number("training.steps")
     is_flat = np.cumsum(differs) <= np.arange(len(reward)) // 20
@@ -79,6 +79,12 @@ def _cure_for_no_signal(history: History) -> Cure:
         return Cure(
             tr("Explore for longer, or reward progress towards the goal."),
             {"algorithm.epsilon_start": 1.0, "algorithm.exploration_fraction": 0.9},
+        )
+    if history.is_off_policy:
+        warm_up = int(history.number("training.steps")) // 4
+        return Cure(
+            tr("Explore for longer, or reward progress towards the goal."),
+            {"algorithm.learning_starts": warm_up},
         )
     bonus = max(0.02, 3 * history.number("algorithm.entropy_coef"))
     return Cure(tr("Explore more, or reward progress towards the goal."), {"algorithm.entropy_coef": bonus})
@@ -144,7 +150,7 @@ def _cure_for_not_learning(history: History) -> Cure:
         if history["kl/reference"].mean(5)[-1:].max(initial=0) < 1:
             return Cure(tr("Raise the learning rate."), scaled(history, RATE, 5))
         return Cure(tr("Check the reward on the model's samples, or teach the task by SFT first."))
-    if settings.get("algorithm.normalise_rewards") is False and not history.learns_q_values:
+    if settings.get("algorithm.normalise_rewards") is False and not history.is_off_policy:
         return Cure(
             tr("Normalise rewards and observations, take larger steps, and look less far ahead."),
             {
@@ -168,7 +174,7 @@ def collapse_after_peak(history: History) -> Finding | None:
         return None
     reward = Progress.of(history["reward/mean"])
     # An agent that acts on Q-values swings widely even when all is well.
-    has_fallen = reward.had_risen & (reward.kept < (0.1 if history.learns_q_values else 0.25))
+    has_fallen = reward.had_risen & (reward.kept < (0.1 if history.is_off_policy else 0.25))
     step_range = find_step_range(reward.series, lasting(has_fallen, 3), reward.kept > 0.7)
     if step_range is None:
         return None
@@ -183,7 +189,7 @@ def collapse_after_peak(history: History) -> Finding | None:
         cure = Cure(tr("Lower the KL limit."), scaled(history, "algorithm.max_kl", 0.2))
     return Finding(
         "collapse-after-peak",
-        "warning" if history.learns_q_values else "error",
+        "warning" if history.is_off_policy else "error",
         step_range,
         ("reward/mean",),
         tr("The reward collapsed after a peak"),
