@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from workbench.language.exporting.comparison import compare_export
-from workbench.language.exporting.gguf.file import export_gguf
 from workbench.language.exporting.introduction import gguf_usage, introduction, pretrained_usage
 from workbench.language.exporting.pretrained import export_adapter, export_merged
 from workbench.models.loading import load_renderer
@@ -23,6 +22,8 @@ def export_model(run: Run, checkpoint: Checkpoint, folder: Path, form: ExportFor
             "Run {id} trained all its weights, so it has no adapter. Export the whole model.", id=run.id
         )
     if form.startswith("gguf-"):
+        from workbench.language.exporting.gguf.file import export_gguf  # A server may lack the library.
+
         file = export_gguf(files, folder, name, form.removeprefix("gguf-"), trusted)
         library, usage = "gguf", gguf_usage(file.name)
     else:
