@@ -30,6 +30,14 @@ settings.load_profile("quick")
 PUBLIC_DATA = Path(os.environ.get("WORKBENCH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
 
+def pytest_ignore_collect(collection_path, config):
+    """`-m gpu` imports only the files that have such tests, since a GPU server may lack Qt and more."""
+    if config.getoption("markexpr") != "gpu":
+        return None
+    files = collection_path.rglob("test_*.py") if collection_path.is_dir() else [collection_path]
+    return not any(b"mark.gpu" in file.read_bytes() for file in files) or None
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu"):
         from workbench.training.devices import available_devices

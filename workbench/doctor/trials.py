@@ -42,7 +42,7 @@ class Trial:
 
     @property
     def tolerance(self) -> float:
-        return 0.1 if self.precision else 0.01
+        return 0.05 if self.precision else 0.01
 
 
 TRIALS = (
