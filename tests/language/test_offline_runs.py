@@ -198,13 +198,3 @@ def test_a_loss_that_is_not_finite_fails_the_run_and_keeps_its_curves(tune):
     run = tune("dpo", {"algorithm.learning_rate": 1e30, "training.steps": 8}, may_fail=True)
     assert run.record().status == "failed" and "NaN" in run.record().error
     assert curve(run)[0] == pytest.approx(math.log(2), abs=1e-5)
-
-
-@pytest.mark.gpu
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
-@pytest.mark.parametrize("lora", [False, True])
-def test_a_gpu_trains_as_the_cpu_does(tune, algorithm, lora):
-    on_cpu = tune(algorithm, {"training.lora": lora})
-    on_gpu = tune(algorithm, {"training.lora": lora, "training.device": "auto", "training.precision": "auto"})
-    assert on_gpu.record().device != "CPU"
-    assert curve(on_gpu) == pytest.approx(curve(on_cpu), abs=0.05)

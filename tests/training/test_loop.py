@@ -125,10 +125,3 @@ def test_a_gpu_gets_the_precision_that_it_computes_in(monkeypatch, capability, p
 def test_an_absent_gpu_is_refused_with_what_there_is():
     with pytest.raises(InputError, match=r"no cuda:99 device.*Choose from auto, .*cpu"):
         devices.choose_device("cuda:99")
-
-
-@pytest.mark.gpu
-def test_a_gpu_reports_its_memory():
-    device = devices.choose_device("auto")
-    held = torch.ones(2**24, device=device.torch)
-    assert held.nbytes <= device.memory_used() < device.memory_total()

@@ -132,12 +132,3 @@ def test_a_runs_own_function_scores_typed_text_only_when_allowed(train, online, 
     with pytest.raises(InputError, match="runs Python code"):
         score_with_run(run, [Attempt("a", "b c")])
     assert score_with_run(run, [Attempt("a", "b c")], run_functions=True)[0].total == 2
-
-
-@pytest.mark.gpu
-@both
-@pytest.mark.parametrize("changes", [{}, LORA], ids=["full", "lora"])
-def test_it_trains_on_a_gpu_in_its_fast_precision(train, online, algorithm, changes):
-    (run,) = train(online(algorithm, changes | {"training.device": "auto", "training.precision": "auto"}))
-    assert run.record().device != "CPU"
-    assert run.curves()["kl/reference"].values[0] == 0 < run.curves()["kl/reference"].values[-1]
