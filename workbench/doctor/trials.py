@@ -48,7 +48,7 @@ class Trial:
 TRIALS = (
     Trial(marked("policy gradients (PPO)"), "control", "ppo"),
     Trial(marked("Q-values (DQN)"), "control", "dqn"),
-    Trial(marked("off-policy actor-critics (SAC)"), "control", "sac"),
+    Trial(marked("soft actor-critic (SAC)"), "control", "sac"),
     Trial(marked("SFT with LoRA"), "language", "sft", {"training.lora": True}, precision="auto"),
     Trial(marked("preferences (DPO)"), "language", "dpo"),
     Trial(marked("language PPO"), "language", "ppo"),

@@ -21,7 +21,7 @@ class DoctorDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Check a machine"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(860, 640)
+        self.resize(980, 660)
         self.checks: list[Check] = []
         self._service = Service(self)
         self.machine, self.device = ComboBox(tr("Machine")), ComboBox(tr("Device"))
@@ -34,6 +34,7 @@ class DoctorDialog(QDialog):
         for choice in (self.machine, self.device):
             choice.activated.connect(self.begin)
         self.verdict, self._rows = Banner(), lattice(8)
+        self._rows.setColumnMinimumWidth(1, 260)  # Or the details would move as longer titles arrive.
         self._rows.setColumnStretch(2, 1)
         self._busy = named(QProgressBar(textVisible=False, maximum=0), tr("Checking"))
         results = scrolling(holding(column(self._rows, None, margins=(0, 0, 8, 0))))
