@@ -100,6 +100,12 @@ def test_rows_that_cannot_be_read_checked_or_asked_are_named(evaluate, tiny_gpt2
     assert "not one number" in causes[3] and "600 tokens" in causes[4] and "duplicate" in causes[5]
 
 
+def test_a_row_that_brings_its_score_is_left_out(evaluate, tiny_gpt2, write_rows):
+    rows = [SUMS[0] | {"data_source": "gsm8k"}, SUMS[1] | {"data_source": "gsm8k", "score": 1}]
+    result, _, _ = evaluate(tiny_gpt2, "--dataset", write_rows(rows), "--reward", "by-source")
+    assert (result["models"][0]["score"], [each["row"] for each in result["left_out"]]) == (0, [2])
+
+
 def test_a_failed_scoring_is_no_score_and_is_retried_next_time(
     evaluate, tiny_gpt2, write_rows, function, tmp_path
 ):
@@ -209,6 +215,19 @@ def test_a_runs_system_prompt_and_tools_are_given_to_its_starting_model_and_to_n
     assert (texts[3], has_tools) == (SUMS[0]["question"], [True] * 3 + [False]) and "of D differ" in warnings
     texts, _, warnings = asked(system_prompt="Be quick.", tools=[])
     assert set(texts) == {f"Be quick.\n\n{SUMS[0]['question']}"} and not warnings
+
+
+@pytest.mark.slow
+def test_a_four_bit_run_that_has_learnt_nothing_ties_with_its_start_in_either_precision(
+    evaluate, tune, make_tiny_model, write_rows
+):
+    changes = {"task.model": str(base := make_tiny_model("llama")), "algorithm.learning_rate": 1e-12}
+    run = tune("sft", changes | {"training.lora": True, "training.load_in_4bit": True})
+    given = (base, f"{run.id}@start", run.id, "--dataset", write_rows(SUMS), "--reward", "length")
+    for precision in ("fp32", "bf16"):
+        _, rows, said = evaluate(*given, precision=precision)
+        whole, start, trained = ([row[f"{letter}_response"] for row in rows] for letter in "abc")
+        assert whole != start == trained and "B is held in four bits" in said
 
 
 def test_a_reward_that_fails_on_every_response_stops_the_evaluation_early(

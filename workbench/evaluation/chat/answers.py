@@ -11,6 +11,7 @@ from workbench.data.rows import Prompt, as_chat
 from workbench.evaluation.chat.records import BEFORE_TRAINING, Answer, ChatModel, Question
 from workbench.evaluation.chat.tools import tools_of, write
 from workbench.experiment.language.from_data import drafted_prompting
+from workbench.models.four_bit import four_bit_layers
 from workbench.models.loading import Model, context_length, load_network, load_renderer
 from workbench.models.sampling import Decoding, row_seeds
 from workbench.models.sources import Announce, Locator, ModelFiles, silent
@@ -62,11 +63,18 @@ def find_chat_model(store: RunStore, chat_model: ChatModel, announce: Announce =
     return locator.find(str(run.path), chat_model.checkpoint)
 
 
+def rounded_layers(store: RunStore, chat_model: ChatModel) -> tuple[str, ...]:
+    """Those that a run put into four bits before it began. Its checkpoints name their own."""
+    if chat_model.checkpoint != BEFORE_TRAINING or not store.lookup(chat_model.model):
+        return ()
+    return tuple(four_bit_layers(find_chat_model(store, ChatModel(chat_model.model)).folder))
+
+
 def load_chat_model(runs: Path, chat_model: ChatModel, trust_remote_code: bool) -> Model:
     store = RunStore(runs)
     files, run = find_chat_model(store, chat_model), store.lookup(chat_model.model)
     prompting = drafted_prompting(run.document().get("task", {})) if run else Prompting()
-    return _load(files, prompting, trust_remote_code)
+    return _load(files, prompting, trust_remote_code, rounded_layers(store, chat_model))
 
 
 def fitted(
@@ -80,6 +88,7 @@ def fitted(
 
 
 @lru_cache(maxsize=2)
-def _load(files: ModelFiles, prompting: Prompting, trusted: bool) -> Model:
-    network = load_network(files, "causal", trusted, setting="", device=choose_device("auto").torch)
+def _load(files: ModelFiles, prompting: Prompting, trusted: bool, four_bit: tuple[str, ...]) -> Model:
+    device = choose_device("auto").torch
+    network = load_network(files, "causal", trusted, setting="", device=device, four_bit=four_bit)
     return Model(network, load_renderer(files, trusted, prompting, setting=""), files)

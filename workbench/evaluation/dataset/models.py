@@ -6,7 +6,7 @@ from pathlib import Path, PureWindowsPath
 from typing import cast
 
 from workbench.data.prompting import AS_TRAINED
-from workbench.evaluation.chat.answers import find_chat_model
+from workbench.evaluation.chat.answers import find_chat_model, rounded_layers
 from workbench.evaluation.chat.records import BEFORE_TRAINING, ChatModel
 from workbench.evaluation.chat.tools import tool_settings
 from workbench.evaluation.dataset.overlap import lineage, model_before
@@ -40,6 +40,8 @@ class Candidate:
     """The settings of its tools, if it has any."""
     response_length: int = 0
     """The longest response that its run sampled."""
+    four_bit: tuple[str, ...] = ()
+    """The layers to hold in four bits, as the run did that began from it."""
 
     @property
     def trained_by(self) -> list[Run]:
@@ -77,6 +79,8 @@ def find_models(
                     run=LETTERS[later],
                 )
             )
+        if found[place].four_bit:
+            notify(tr("{model} is held in four bits, as it was when its run began.", model=LETTERS[place]))
         if request.settings.system_prompt or request.settings.template_args:
             for notice in found[place].renderer.notices:
                 notify(f"{LETTERS[place]}: " + notice)
@@ -127,7 +131,7 @@ def _candidate(
     if settings.trust_remote_code:
         code_guard.permit(code_guard.MODEL_CODE)
     renderer = load_renderer(files, is_trusted, replace(prompting, **chosen), setting="")
-    return Candidate(model, title, files, renderer, is_trusted, tools, length)
+    return Candidate(model, title, files, renderer, is_trusted, tools, length, rounded_layers(store, model))
 
 
 def _asking(candidate: Candidate) -> object:

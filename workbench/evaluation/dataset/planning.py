@@ -32,6 +32,7 @@ from workbench.models.sampling import Decoding
 from workbench.models.sources import Announce
 from workbench.rewards.attempts import attempt_at
 from workbench.rewards.loading import check_reward, load_reward
+from workbench.rewards.manager import RewardManager
 from workbench.rewards.scoring.batch import expected_text
 from workbench.rewards.tools.toolbox import load_tools
 from workbench.rewards.weighted import WeightedSum
@@ -131,6 +132,7 @@ class _Planner:
     def _checkable(self, reward: WeightedSum) -> list[_Question]:
         """The rows that have what the reward reads, each with the models that were trained on it."""
         trained = [frozenset[int]().union(*map(trained_keys, model.trained_by)) for model in self._models]
+        managers = [term.scorer for term in reward.terms if isinstance(term.scorer, RewardManager)]
         questions = []
         for row in self._questions.rows:
             keys = row_keys(row)
@@ -139,7 +141,9 @@ class _Planner:
                 self._leave_out(row, tr("a model was trained on its prompt"))
                 continue
             try:
-                reward.check(attempt_at(row, ""))
+                reward.check(attempt := attempt_at(row, ""))
+                if any(manager.precomputed(attempt) is not None for manager in managers):
+                    raise InputError("It brings a score of its own, which says nothing of a model.")
             except InputError as error:
                 self._leave_out(row, error.problems[0].message)
             else:
@@ -241,7 +245,7 @@ class _Planner:
         facts += [self._settings, self._questions.reward]
         for asking in askings:
             model = asking.candidate
-            facts += [model_digest(model.files), model.tools, asking.decoding]
+            facts += [model_digest(model.files), model.four_bit, model.tools, asking.decoding]
             facts += named_digests(self._as_experiment(model), self._reward_store)
             facts += [(start.row.number, attempt_at(start.row, ""), start.prompt) for start in asking.starts]
         digest = hashlib.sha256()

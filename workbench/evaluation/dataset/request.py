@@ -112,6 +112,13 @@ class EvaluationSettings(Settings):
         ge=1,
     )
     device: str = setting("auto", marked("Device"), marked("auto, cpu, cuda, cuda:1 or mps."))
+    precision: Literal["fp32", "bf16"] = setting(
+        "fp32",
+        marked("Precision"),
+        marked(
+            "bf16 takes half the memory and is often faster, but may round small changes of weights away."
+        ),
+    )
     trust_remote_code: bool = setting(
         False,
         marked("Run the model's own code"),

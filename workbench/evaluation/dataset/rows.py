@@ -16,6 +16,7 @@ from workbench.data.source import DataSource
 from workbench.data.splits import split_named
 from workbench.evaluation.dataset.request import Request
 from workbench.experiment.language.experiment import LanguageExperiment, LanguageTask
+from workbench.experiment.language.from_data import first_rows
 from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.registry import algorithm_of
 from workbench.language.episodes import Problem
@@ -124,9 +125,8 @@ def _from_dataset(
 def _proposed_reward(source: DataSource, experiment: LanguageExperiment | None) -> str:
     for kind in (source.kind,) if source.kind != "prompt" else ("code", "qa"):
         with suppress(InputError):  # It has no such columns.
-            if reward := propose_reward(
-                load_rows(_with_columns_of(experiment, replace(source, kind=kind)))[0]
-            ):
+            rows = first_rows(_with_columns_of(experiment, replace(source, kind=kind)))
+            if reward := propose_reward(rows):
                 return reward
     return ""
 

@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
+import torch
+
 from workbench.evaluation.chat.tools import write
 from workbench.evaluation.dataset.models import run_holding
 from workbench.evaluation.dataset.planning import Asking, Plan, make_plan
@@ -47,7 +49,7 @@ def evaluate(
         if not is_out_of_memory(error):
             raise
         raise InputError(
-            "Out of memory. Lower batch_size or max_new_tokens, or choose another device."
+            "Out of memory. Lower batch_size or max_new_tokens, or set precision to bf16."
         ) from None
 
 
@@ -105,7 +107,8 @@ class _Evaluator:
 
     def _load(self, asking: Asking) -> Model:
         model, device = asking.candidate, self._plan.device.torch
-        network = load_network(model.files, "causal", model.is_trusted, setting="", device=device)
+        dtype = torch.bfloat16 if self._settings.precision == "bf16" else torch.float32
+        network = load_network(model.files, "causal", model.is_trusted, dtype, "", device, model.four_bit)
         return Model(network, model.renderer, model.files)
 
     def _write(self, model: Model, asking: Asking, batch: Sequence[Place]) -> dict[Place, list[int]]:

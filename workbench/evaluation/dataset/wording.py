@@ -58,7 +58,10 @@ def pairs(results: Results) -> list[tuple[int, int]]:
 def verdict(results: Results, a: int, b: int) -> str:
     found = results.summary.differences[pairs(results).index((a, b))]
     names = {"a": LETTERS[a], "b": LETTERS[b]}
-    if not found.different:
+    low, high = found.interval or (0, 0)
+    if not found.different and (low > 0 or high < 0):
+        opening = tr("Too few rows differ to tell {b} from {a}.", **names)
+    elif not found.different:
         opening = tr("These rows show no clear difference between {b} and {a}.", **names)
     elif found.difference > 0:
         opening = tr("{b} scores higher than {a}.", **names)
