@@ -16,9 +16,11 @@ from workbench.jobs.queue.machine import total_memory
 from workbench.system.errors import Problem
 from workbench.system.translation import tr
 
-_LIBRARIES = 300 * 2**20
+_LIBRARIES = 400 * 2**20
+"""With torch. The compiled back end needs about half."""
 _STEPPING_PROCESS = 70 * 2**20
 _CURVES_AND_LOG = 2**20
+_MOST_SAMPLED = 50
 
 
 def estimate_for_set_up(document: Document, runs: Path) -> Needs:
@@ -33,10 +35,7 @@ def estimate(experiment: ControlExperiment, spaces: Spaces) -> Needs:
     memory = dict(held.memory)
     if training.parallel_envs and (copies := _copies(experiment)) > 1:
         memory["training.parallel_envs"] = copies * _STEPPING_PROCESS
-    interval = training.evaluation_interval() or training.steps
-    saved = min(-(-training.steps // interval), training.keep_checkpoints * 5 // 4 + 1)
-    disk = _CURVES_AND_LOG + saved * (held.agent_bytes + held.state_bytes)
-    return Needs(held.parameters, memory, _LIBRARIES, disk)
+    return Needs(held.parameters, memory, _LIBRARIES, _CURVES_AND_LOG + _checkpoint_bytes(experiment, spaces))
 
 
 def shortage(needs: Needs, runs: Path, is_resumed: bool = False) -> Problem | None:
@@ -64,6 +63,19 @@ def shortage(needs: Needs, runs: Path, is_resumed: bool = False) -> Problem | No
         )
         return Problem(message, "training.keep_checkpoints")
     return None
+
+
+def _checkpoint_bytes(experiment: ControlExperiment, spaces: Spaces) -> int:
+    """Of those that are kept at the end. The earlier ones hold less of a replay buffer."""
+    training = experiment.training
+    interval = training.evaluation_interval() or training.steps
+    kept = min(-(-training.steps // interval), training.keep_checkpoints * 5 // 4 + 1)
+    sizes = []
+    for age in range(0, kept, -(-kept // _MOST_SAMPLED)):
+        shorter = training.model_copy(update={"steps": training.steps - age * interval})
+        held = footprint(experiment.model_copy(update={"training": shorter}), spaces)
+        sizes.append(held.agent_bytes + held.state_bytes)
+    return kept * sum(sizes) // len(sizes)
 
 
 def _copies(experiment: ControlExperiment) -> int:

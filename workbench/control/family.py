@@ -48,7 +48,10 @@ def check(context: Context) -> None:
         report = check_environment(task, lambda: context.announce("Checking the environment", None))
         for finding in report.concerning(experiment.document()):
             notify_once(context, finding.text)
-    if isinstance(algorithm, settings.ReplaySettings) and algorithm.learning_starts >= experiment.training.steps:
+    if (
+        isinstance(algorithm, settings.ReplaySettings)
+        and algorithm.learning_starts >= experiment.training.steps
+    ):
         context.notify(
             tr("The warm-up lasts the whole run, so nothing is learnt. Lower algorithm.learning_starts.")
         )

@@ -54,4 +54,6 @@ class Needs:
 
 
 def rough_size(count: float) -> str:
-    return f"{count / 2**30:,.1f} GB" if count >= 2**30 else f"{max(1, count / 2**20):.0f} MB"
+    if count >= 2**30:
+        return f"{count / 2**30:,.1f} GB"
+    return f"{round(max(1, count / 2**20), -1 if count > 100 * 2**20 else 0):,.0f} MB"

@@ -23,9 +23,9 @@ def found(task):
     [
         (
             "outside",
-            "observation[1] was 1.5 at step 1 of an episode, and its space is Box(shape=(2,)), from 0 to 1",
+            "At step 1 of an episode, observation[1] was 1.5, and its space is Box(shape=(2,)), from 0 to 1",
         ),
-        ("nan", "observation[1] was NaN at step 1"),
+        ("nan", "observation[1] was NaN"),
         ("nan reward", "a reward that is not finite. It was NaN"),
         ("zero", "always zero"),
         ("endless", "had not ended after 1,000 steps"),
@@ -44,7 +44,7 @@ def test_different_scales_are_named_unless_the_algorithm_normalises(train):
         train(quick("ppo", own("Trader"), 64, normalise_observations=on))[0].record().notices
         for on in (False, True)
     )
-    assert "observation['cash'][0] reached 1e+06, and observation['rate'][0] only 0.05" in plain[0]
+    assert "observation['cash'][0] reached 1e+06, observation['rate'][0] reached only 0.05" in plain[0]
     assert len(plain) == 1 and not normalised
 
 
@@ -77,7 +77,7 @@ def test_the_check_leaves_the_runs_numbers_as_they_are(train, monkeypatch):
 def test_a_value_that_goes_wrong_late_in_training_is_named_once(backend, name, fault, words, train):
     (run,) = train(quick(name, steps=256, task=meter(fault, after=103), training={"backend": backend}))
     (notice,) = run.record().notices
-    assert f"observation[1] was {words} at step 4" in notice
+    assert f"At step 4 of an episode, observation[1] was {words}" in notice
 
 
 def test_the_preview_has_the_checks_findings():

@@ -7,19 +7,25 @@ from pathlib import Path
 import pytest
 
 from tests.control.building import BACKENDS, quick
+from workbench.analysis.comparison.tasks import same_tasks, task_of
+from workbench.control.checkpoints import open_saved
 from workbench.control.compiled.envs.twins import Twin
 from workbench.control.envs.factory import episode_limit, make_environment, probe
+from workbench.control.envs.wrappers.state import use_statistics
+from workbench.control.family import evaluate
 from workbench.experiment.code import named_code
 from workbench.experiment.control.experiment import ControlTask
 from workbench.experiment.documents import parse_assignment, with_values
 from workbench.experiment.files.toml_files import read_experiment, write_experiment
+from workbench.experiment.search.files import read_sweep, write_sweep
 from workbench.experiment.secrets import refuse_tokens
 from workbench.experiment.validation import validate
 from workbench.jobs.planning import create_runs
-from workbench.jobs.remote.upload import Upload
+from workbench.jobs.remote.inputs import Inputs
 from workbench.jobs.resuming import prepare_resume
 from workbench.runs.agreements import ConsentNeeded
 from workbench.runs.run import Run
+from workbench.runs.store import Entry
 from workbench.system import code_guard
 from workbench.system.errors import InputError
 from workbench.training.process import train_job
@@ -150,8 +156,7 @@ def test_a_wrappers_file_is_saved_by_a_relative_path_and_uploaded(tmp_path, stor
     assert list(named_code(experiment)) == [f"{tmp_path / 'mine.py'}:Scaled"]
     write_experiment(file, experiment, to_share=True)
     assert 'name = "mine.py:Scaled"' in file.read_text()
-    upload = Upload(create_runs(store, [experiment], [0]), "/scratch")
-    assert "files/0/mine.py" in {name for batch in upload.batches() for name, _ in batch}
+    assert tmp_path / "mine.py" in Inputs(create_runs(store, [experiment], [0]), tmp_path).files.values()
 
 
 def test_the_wrapper_of_someone_elses_run_needs_consent(tmp_path, store):
@@ -169,3 +174,30 @@ def test_a_wrappers_secret_is_named_by_its_variable(monkeypatch):
     monkeypatch.setenv("LAB", "open-sesame-1")
     environment = make_environment(ControlTask(wrappers=[{"name": own("Scaled"), "password": "${LAB}"}]))
     assert environment.get_wrapper_attr("password") == "open-sesame-1"
+
+
+def test_evaluation_normalises_by_the_statistics_of_training(train):
+    (run,) = train(quick("ppo", steps=128, task={"wrappers": ["NormalizeObservation"]}))
+    agent, environment = open_saved(run, "last").agent, make_environment(run.experiment().task)
+    use_statistics(environment, agent.tensors)
+    raw = make_environment(ControlTask()).reset(seed=5)[0]
+    mean, variance = (agent.tensors[f"wrapper_statistics.0.{name}"] for name in ("mean", "var"))
+    assert 0 < variance[0] < 0.1  # The cart has hardly moved.
+    assert environment.reset(seed=5)[0] == pytest.approx((raw - mean) / variance**0.5, rel=1e-3)
+    assert evaluate(run, run.checkpoints().find(), None)["eval/return"] == run.record().summary["eval/return"]
+
+
+def test_a_sweep_over_whole_lists_of_wrappers_finds_their_files_beside_it(tmp_path):
+    shutil.copy(OWN, tmp_path / "mine.py")
+    (file := tmp_path / "e.toml").write_text('[sweep.vary]\n"task.wrappers" = [[], ["mine.py:Scaled"]]')
+    sweep = read_sweep(file)
+    assert sweep.experiment_at(sweep.grid[1]).task.wrappers[0].name == f"{tmp_path / 'mine.py'}:Scaled"
+    write_sweep(file, sweep, to_share=True)
+    assert str(tmp_path) not in file.read_text()
+
+
+def test_only_wrappers_that_may_change_the_return_make_another_task(store):
+    wrappers = ([], [STACK, "NormalizeReward"], [own("Scaled")])
+    runs = [create_runs(store, [validate({"task": {"wrappers": each}})], [0])[0] for each in wrappers]
+    assert same_tasks([task_of(run.record(), run.document()) for run in runs]) == [[0, 1], [2]]
+    assert len({Entry.read(run).config_hash for run in runs}) == 3

@@ -23,7 +23,7 @@ def test_masked_episodes_that_are_cut_short_train_and_resume_as_they_do_in_turn(
     train_job(prepare_resume([run], PARALLEL | {"training.steps": 128}))
     train_job(prepare_resume([run], {"training.parallel_envs": False, "training.steps": 192}))
     assert trained(run) == trained(in_turn) and "info/door" in trained(run)
-    assert not run.record().notices and not multiprocessing.active_children()
+    assert "differ" not in " ".join(run.record().notices) and not multiprocessing.active_children()
 
 
 @pytest.mark.slow

@@ -49,4 +49,4 @@ def why_no_picture(environment: gym.Env) -> str:
             "MuJoCo found no OpenGL to draw with. Training does not need it. For pictures without a display, "
             "install the system package libosmesa6, or set MUJOCO_GL=egl on a machine with a GPU."
         )
-    return tr("This environment draws no picture.")
+    return tr("This environment draws no picture in the render mode rgb_array.")

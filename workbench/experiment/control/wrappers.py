@@ -1,5 +1,6 @@
 """The items of `task.wrappers`: a wrapper's name, with its arguments beside it."""
 
+from collections.abc import Callable
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -55,6 +56,15 @@ def as_list(written: Any) -> Any:
     if isinstance(written, str) and "{" not in written:
         return [name.strip() for name in written.strip("[] ").split(",") if name.strip()]
     return [written] if isinstance(written, dict) else written
+
+
+def with_names(written: Any, change: Callable[[str], str]) -> Any:
+    """A value of `task.wrappers` that has not been validated, such as a sweep's, with each name changed."""
+    if isinstance(written, list):
+        return [with_names(wrapper, change) for wrapper in written]
+    if isinstance(written, dict) and "name" in written:
+        return written | {"name": with_names(written["name"], change)}
+    return change(written) if isinstance(written, str) else written
 
 
 def return_changing(document: Document) -> list[Document]:

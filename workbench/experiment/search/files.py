@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from workbench.experiment.control.wrappers import with_names
 from workbench.experiment.documents import whole_setting
 from workbench.experiment.files.paths import portable
 from workbench.experiment.files.toml_files import ExperimentFile, read_with_sweep, write_experiment
@@ -59,7 +60,9 @@ def write_sweep(path: Path, sweep: Sweep, to_share: bool = False) -> None:
         table["starts"] = sweep.starts.model_dump(mode="json", exclude={"facts"} if to_share else None)
     vary = {axis.key: axis.written() for axis in sweep.axes}
     for key, values in vary.items():
-        if to_share and isinstance(values, list):
+        if to_share and key == "task.wrappers":
+            vary[key] = with_names(values, lambda name: portable(name, path.parent))
+        elif to_share and isinstance(values, list):
             vary[key] = [portable(value, path.parent) for value in values]
     write_experiment(path, sweep.base, sweep.seeds, table | {"vary": vary}, to_share)
 

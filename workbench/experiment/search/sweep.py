@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from workbench.experiment.base import Experiment
+from workbench.experiment.control.wrappers import with_names
 from workbench.experiment.documents import value_at, with_settings
 from workbench.experiment.files.paths import anchored
 from workbench.experiment.files.toml_files import ExperimentFile
@@ -246,6 +248,9 @@ def _axes(base: Experiment, varied: Mapping[str, Any], folders: Sequence[Path]) 
 
 
 def _anchored(axis: Axis, folders: Sequence[Path]) -> Axis:
+    if axis.key == "task.wrappers":
+        anchor = partial(anchored, picker="wrapper", folders=folders)
+        return replace(axis, values=tuple(with_names(value, anchor) for value in axis.values))
     if not axis.description or not (picker := axis.description.picker):
         return axis
     values = (anchored(value, picker, folders) if isinstance(value, str) else value for value in axis.values)

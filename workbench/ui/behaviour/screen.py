@@ -74,7 +74,7 @@ class Screen(QWidget):
         if frame.picture is None:
             numbers = ", ".join(formatting.number(value) for value in frame.observation)
             self.picture.show_message(
-                tr("This environment draws no picture.\nIt observes {numbers}", numbers=numbers)
+                tr("{no_picture}\nIt observes {numbers}", no_picture=frame.no_picture, numbers=numbers)
             )
         else:
             self.picture.show_pixels(frame.picture)

@@ -18,7 +18,7 @@ class Arguments(QWidget):
         super().__init__()
         self._table: Document = {}
         self._line = named(QLineEdit(), tr("Arguments"), f"{key}.args")
-        self._line.setPlaceholderText(tr("such as {example}", example="stack_size = 4"))
+        self._line.setPlaceholderText(tr("name = value, …"))
         self._line.textEdited.connect(lambda text: self.edited.emit(self._with(text)))
         self.setLayout(column(label(tr("Arguments"), "muted"), self._line, spacing=2))
 

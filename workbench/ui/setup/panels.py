@@ -57,7 +57,7 @@ class Panels(QWidget):
 
         self.kinds = Segments([tr(kind.title) for kind in KINDS.values()])
         self.kinds.chosen.connect(self._choose_kind)
-        self.preview = TaskPreview()
+        self.preview = TaskPreview(runs_model.store.folder)
         self.preview.data_requested.connect(self.commit)
         self.preview.answered.connect(self.refresh)
         self.algorithm = AlgorithmChoice(self._binding)
@@ -191,6 +191,7 @@ class Panels(QWidget):
             self.preview.show_task(draft.document)
         unfit = self.preview.unfit.get(draft.algorithm.name)
         found = [*self.preview.problems, *([Problem(unfit, "algorithm.name")] if unfit else [])]
+        found += self.preview.needs.problems
         left = self.problems + list(self._refusal or found)
         seeds = [problem for problem in left if problem.setting == "seeds"]
         show_text(self._seeds_error, seeds[0].message if seeds else "")

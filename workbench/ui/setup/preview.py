@@ -1,6 +1,7 @@
 """A preview of the task before training: the environment's picture, or the dataset's first row."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -12,6 +13,7 @@ from workbench.experiment.settings import Document
 from workbench.system.errors import InputError, Problem
 from workbench.system.translation import tr
 from workbench.ui.background.calls import Service, no_call
+from workbench.ui.setup.needs import NeedsLine
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import Banner, Button, label, show_text
 from workbench.ui.widgets.layouts import column
@@ -19,12 +21,12 @@ from workbench.ui.widgets.picture import Picture
 
 
 class TaskPreview(QWidget):
-    """What it finds stands in `problems` and `unfit`, for the form to show in place."""
+    """What it finds stands in `problems`, `unfit` and `needs.problems`, for the form to show in place."""
 
     answered = Signal()
     data_requested = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, runs: Path) -> None:
         super().__init__()
         self.problems: tuple[Problem, ...] = ()
         self.unfit: Mapping[str, str] = {}
@@ -38,13 +40,15 @@ class TaskPreview(QWidget):
         self.picture.setFixedHeight(180)
         self._excerpt = label(role="excerpt", wrap=True)
         self.facts = label(role="caption", wrap=True)
+        self.needs = NeedsLine(self._service, runs)
+        self.needs.answered.connect(self.answered)
         self._report: Report | None = None
         self.findings = Banner()
         self._load = Button(
             tr("Load this environment"), self._consent, tip=tr("This imports the module that it names.")
         )
         self._check = Button(tr("Check the data"), self.data_requested.emit, icon="data")
-        parts = (self.picture, self._excerpt, self.facts, self.findings, self._load, self._check)
+        parts = (self.picture, self._excerpt, self.facts, self.needs, self.findings, self._load, self._check)
         self.setLayout(column(*parts, spacing=6))
         self._pause = QTimer(self, singleShot=True, interval=150)
         self._pause.timeout.connect(self._ask)
@@ -65,6 +69,7 @@ class TaskPreview(QWidget):
         if subject != self._subject:
             self._report = None
         self._show_findings()  # Which of them matter depends on the algorithm's settings too.
+        self.needs.follow(document if self._report else None)
         if subject == self._subject:
             return
         self._subject, self.problems, self.unfit = subject, (), {}
@@ -115,6 +120,7 @@ class TaskPreview(QWidget):
         show_text(self.facts, f"{spaces}\n{limit}")
         self.unfit, self._report = info.unfit, info.report
         self._show_findings()
+        self.needs.follow(self._document)
         self.answered.emit()
 
     def _show_findings(self) -> None:

@@ -201,8 +201,8 @@ class _Trial:
         # Physics often has a few tiny numbers beside ordinary ones, and that does little harm.
         if sizes[large] > (1e3 if sizes[large] > 100 else 1e5) * sizes[small]:
             text = tr(
-                "The observations of {title} have very different scales. {large} reached {most:.3g}, and "
-                "{small} only {least:.3g}, so a network will hardly notice the small one. Set "
+                "The observations of {title} have very different scales. While {large} reached {most:.3g}, "
+                "{small} reached only {least:.3g}, so a network will hardly notice it. Set "
                 "algorithm.normalise_observations = true, or rescale them.",
                 title=self._title,
                 large=large,

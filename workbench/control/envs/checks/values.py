@@ -64,8 +64,9 @@ class ValueCheck:
             index = int(broken.argmax())
             self._notify(
                 tr(
-                    "{title} gave an observation that is not finite. {where} was {value} at step {step:,} of "
-                    "an episode, and its space is {space}. Look for a division by zero or an overflow.",
+                    "{title} gave an observation that is not finite. At step {step:,} of an episode, "
+                    "{where} was {value}, and its space is {space}. Look for a division by zero or an "
+                    "overflow.",
                     title=self._title,
                     where=part.name(index),
                     value=_written(values[index]),
@@ -77,8 +78,9 @@ class ValueCheck:
             index = int(outside.argmax())
             self._notify(
                 tr(
-                    "{title} gave an observation outside its space. {where} was {value} at step {step:,} of "
-                    "an episode, and its space is {space}. Correct the value, or widen observation_space.",
+                    "{title} gave an observation outside its space. At step {step:,} of an episode, "
+                    "{where} was {value}, and its space is {space}. Correct the value, or widen "
+                    "observation_space.",
                     title=self._title,
                     where=part.name(index),
                     value=_written(values[index]),

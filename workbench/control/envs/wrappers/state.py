@@ -1,7 +1,7 @@
 """What wrappers carry from one episode into the next, such as the statistics that they normalise by."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import gymnasium as gym
 import numpy as np
@@ -15,6 +15,13 @@ _FORGETFUL = (
 )
 """Nothing that they keep changes a later episode."""
 _STATISTICS = "wrapper_statistics."
+
+
+@runtime_checkable
+class KeepsStatistics(Protocol):
+    """Whatever plays Gymnasium's environments in training."""
+
+    def observation_statistics(self) -> dict[str, Array]: ...
 
 
 class WrapperState:
