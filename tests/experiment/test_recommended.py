@@ -206,7 +206,7 @@ def test_a_sweep_that_was_stored_without_recommendations_goes_on_without_them(tm
         ("sft", 135e6, False, 1e-4),
         ("sft", 13.5e9, False, 1e-5),
         ("sft", 13.5e9, True, 1e-4),
-        ("dpo", 540e6, True, 5e-5),
+        ("dpo", 540e6, True, 1e-4),
     ],
 )
 def test_the_learning_rate_follows_size_and_lora(algorithm, parameters, lora, rate):

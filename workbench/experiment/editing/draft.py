@@ -127,8 +127,9 @@ class Draft:
 
     def original(self, key: str, description: Description) -> Any:
         """What resetting the setting gives."""
-        if key in self._filled:
-            return self._filled[key]
+        if (whole := whole_setting(key)) in self._filled:
+            filled = value_at(with_values({}, {whole: self._filled[whole]}), key)
+            return default_of(description) if filled is None else filled
         same_algorithm = self.value("algorithm.name") == self.first_value("algorithm.name")
         value = self.first_value(key) if same_algorithm or not key.startswith("algorithm.") else None
         return default_of(description) if value is None else value

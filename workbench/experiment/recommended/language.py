@@ -67,7 +67,7 @@ def recommend_rate(given: Document, facts: Facts) -> Recommendation:
 def _rate_at_the_reference_size(algorithm: Algorithm) -> float:
     if algorithm.capabilities.imitates:
         return 1e-4
-    return 5e-5 if algorithm.capabilities.trains_reward_model else 1e-5
+    return 5e-5 if algorithm.capabilities.trains_reward_model else 2e-5
 
 
 def with_reading(found: Recommendation, experiment: LanguageExperiment) -> Recommendation:
