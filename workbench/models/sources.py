@@ -16,6 +16,7 @@ from safetensors import safe_open
 
 from workbench.data.starter.sets import BLANK_MODELS
 from workbench.models.downloads import cached_model, fetch_model, hub_cache, hub_files
+from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.record import ACTIVE
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
@@ -131,6 +132,7 @@ class Locator:
         if run := self.store.lookup(name):
             return self._checkpoint(name, run, checkpoint)
         if os.path.isdir(name):  # noqa: PTH112 - pathlib raises on odd text
+            Checkpoint(Path(name).resolve(), 0, {}).fetch()  # It may be one that was left on a host.
             return self.in_folder(Path(name).resolve())
         if not _is_hub_id(name):
             raise InputError(

@@ -1,4 +1,3 @@
-
 import pytest
 
 from tests.support.local_sshd import LocalSshd

@@ -337,6 +337,7 @@ def test_a_refusal_there_reaches_the_user_and_leaves_nothing_on_either_side(sshd
 
 @pytest.mark.slow
 def test_a_language_pipeline_on_local_files_trains_there_and_loads_here(sshd, store, tmp_path, tiny_gpt2):
+    from workbench.models.memory.estimate import estimate
     from workbench.models.sources import Locator
 
     model = shutil.copytree(tiny_gpt2, tmp_path / "my 'model'")
@@ -353,3 +354,4 @@ def test_a_language_pipeline_on_local_files_trains_there_and_loads_here(sshd, st
     assert "adapter_model.safetensors" not in tensors(job.runs[1])
     files = Locator(store).find(job.runs[1].id)
     assert (files.weights, len(files.adapters)) == (model, 2)
+    assert estimate(job.runs[0].document(), store.folder).machine.label == f"CPU on {HOST}"

@@ -21,7 +21,8 @@ _RUN_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{6}")
 def differing_settings(documents: Sequence[Document]) -> dict[str, list[Any]]:
     """The most telling first: those that every run has, then the others, then the ids of earlier runs."""
     found = differences(documents)
-    found.pop("seed", None)
+    for key in ("seed", "training.host"):
+        found.pop(key, None)
 
     def rank(key: str) -> tuple[bool, bool, bool]:
         names_runs = all(_RUN_ID.fullmatch(str(value)) for value in found[key] if value is not None)

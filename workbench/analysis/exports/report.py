@@ -78,7 +78,11 @@ def _experiments(cohorts: list[Cohort]) -> list[_Experiment]:
     for cohort in cohorts:
         alike: list[tuple[Document, list[Entry]]] = []
         for entry, document in zip(cohort.entries, cohort.documents, strict=True):
-            same = (own for first, own in alike if differences([first, document]).keys() <= {"seed"})
+            same = (
+                own
+                for first, own in alike
+                if differences([first, document]).keys() <= {"seed", "training.host"}
+            )
             if (entries := next(same, None)) is None:
                 alike.append((document, entries := []))
             entries.append(entry)

@@ -4,7 +4,6 @@ import ast
 import hashlib
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from workbench.experiment.base import Experiment
@@ -13,6 +12,7 @@ from workbench.experiment.secrets import named_variables
 from workbench.experiment.settings import walk
 from workbench.jobs.remote.host import RUNS, files_of
 from workbench.jobs.resuming import changed_experiment
+from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
@@ -34,9 +34,12 @@ class Inputs:
         """Those that go up whole, and so must hold nothing else there."""
         self.secrets: dict[str, str] = {}
         for run in self.runs:  # It grows as earlier runs are found.
-            with suppress(InputError):
+            try:
                 asked = run.stored_record().resumption if run in runs else None
-                self._add_experiment(changed_experiment(run, asked.changes if asked else {}), run in runs)
+                experiment = changed_experiment(run, asked.changes if asked else {})
+            except InputError:
+                continue  # The trainer's own checks say what is wrong with it.
+            self._add_experiment(experiment, run in runs)
 
     @property
     def working_folder(self) -> str:
@@ -85,6 +88,7 @@ class Inputs:
         path = Path(name)
         self.places[name] = f"{_folder_there(path.parent)}/{path.name}"
         if path.is_dir():
+            Checkpoint(path, 0, {}).fetch()  # A model may be named by a checkpoint's own folder.
             self.folders.append(self.places[name])
             self._add_files(files_of(path), path.parent)
         else:

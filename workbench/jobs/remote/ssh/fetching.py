@@ -18,19 +18,16 @@ from workbench.runs.checkpoints.on_host import OnHost
 from workbench.system.atomic import sync
 from workbench.system.errors import InputError, writing
 
-_DRAFTS = "checkpoints/.fetching"
+_DRAFTS = ".fetching"
 
 
 def fetch(checkpoint: Path, note: OnHost, with_training_state: bool) -> None:
     """Each file appears only once it is whole. Raises InputError, so that no other checkpoint stands in."""
-    run = checkpoint.parents[1]
     try:
         address = find_host(note.host)
-        with writing(checkpoint), FileLock(inside(run, f"{_DRAFTS}.lock")):
+        with writing(checkpoint), FileLock(inside(checkpoint.parent, f"{_DRAFTS}.lock")):
             if names := note.missing(checkpoint, with_training_state):  # Another process may have been first.
-                logging.getLogger(__name__).warning(
-                    f"Fetching {checkpoint.name} of {run.name} from {note.host}."
-                )
+                logging.getLogger(__name__).warning(f"Fetching {note.folder} from {note.host}.")
                 with connect(address) as host:
                     _bring(host, checkpoint, note, names)
     except InputError as error:
@@ -43,7 +40,7 @@ def fetch(checkpoint: Path, note: OnHost, with_training_state: bool) -> None:
 
 
 def _bring(host: Host, checkpoint: Path, note: OnHost, names: Sequence[str]) -> None:
-    run, there = checkpoint.parents[1], within_runs(host.stamps([f"{RUNS}/{note.folder}"]))
+    parent, there = checkpoint.parent, within_runs(host.stamps([f"{RUNS}/{note.folder}"]))
     if not there:
         raise InputError("It is no longer there. Delete that folder here to use an earlier checkpoint.")
     # A file that has been deleted there is missing here too, which the checkpoint's own checks then report.
@@ -51,7 +48,7 @@ def _bring(host: Host, checkpoint: Path, note: OnHost, names: Sequence[str]) -> 
     files = {name: there[name] for name in own if name in there}
 
     def staged(name: str) -> Path:
-        return inside(run, f"{_DRAFTS}/{own[name]}")
+        return inside(parent, f"{_DRAFTS}/{own[name]}")
 
     total = sum(stamp.size for stamp in files.values())
     try:
@@ -59,12 +56,12 @@ def _bring(host: Host, checkpoint: Path, note: OnHost, names: Sequence[str]) -> 
             total=total, unit="B", unit_scale=True, delay=2, leave=False, disable=not sys.stderr
         ) as bar:
             arrived = download(host, files, staged, Renaming(note.paths), after_batch=bar.update)
-        if len(arrived) < len(files):
+        if len(arrived) < len(files) or not checkpoint.is_dir():
             raise InputError("It was removed there while it came. Choose another one.")
         for name in arrived:
-            target = inside(run, f"checkpoints/{checkpoint.name}/{own[name]}")
+            target = inside(parent, f"{checkpoint.name}/{own[name]}")
             target.parent.mkdir(parents=True, exist_ok=True)
             sync(staged(name))
             staged(name).replace(target)
     finally:
-        shutil.rmtree(run / _DRAFTS, ignore_errors=True)
+        shutil.rmtree(parent / _DRAFTS, ignore_errors=True)
