@@ -241,7 +241,7 @@ def _hints(environment: Monitor, task: ControlTask) -> Iterator[Finding]:
     if observation_statistics(environment):
         text = tr(
             "NormalizeObservation keeps its statistics outside the network. Evaluation and playback use "
-            "those of training, but an exported policy lacks them. With algorithm.normalise_observations in "
+            "those of training, but an export only lists them. With algorithm.normalise_observations in "
             "its place, the export is complete."
         )
         yield Finding(text, "hint")
