@@ -113,7 +113,8 @@ def test_an_environment_is_described_in_words_with_a_picture_and_what_cannot_tra
     )
 
 
-def test_every_listed_environment_of_gymnasium_can_be_made():
+def test_every_listed_environment_of_gymnasium_can_be_made(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)  # MuJoCo writes its warnings to a file there.
     listed = list_environments()
     assert {"CartPole-v1", "Taxi-v4"} <= set(listed) and "CartPole-v0" not in listed
     for env in listed[: listed.index("ALE/Adventure-v5")]:
