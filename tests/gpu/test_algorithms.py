@@ -9,6 +9,7 @@ from tests.control.building import world
 from tests.jobs.resuming.breaking import broken_off, resume
 from workbench.doctor.trials import largest_difference
 from workbench.experiment.registry import ALGORITHMS, algorithms_for
+from workbench.runs.metrics.log import MetricReader
 from workbench.training.protocol import load_family
 
 pytestmark = pytest.mark.gpu
@@ -31,6 +32,7 @@ def go_through(train, gpu):
         assert record.status == "finished", run.log_tail()
         assert record.device == ("CPU" if record.capabilities.is_tabular else gpu.label)
         assert np.isfinite(load_family(kind).evaluate(run, run.checkpoints().find(), 2)[record.score])
+        assert ("speed/tokens" in MetricReader(run.device_file).read()) == (kind == "language")
         if tolerance is None:
             return
         exact = {"training.precision": "fp32"} if kind == "language" else {}

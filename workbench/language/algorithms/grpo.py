@@ -69,6 +69,7 @@ class Grpo(OnlineTrainer[GrpoSettings]):
         drift = self.collector.drift(mine, self.pass_size)
         self.batch_recorder.see(mine, drift)
         episodes = gather_object(mine)
+        self.tokens += sum(len(each.start.prompt) + len(each.response) for each in episodes)
         self._metrics = episode_metrics(episodes) | {
             "kl/reference": fmean(gather_object(drift.kl)),
             "entropy": sum(gather_object(drift.entropy)) / sum(sum(each.action_mask) for each in episodes),

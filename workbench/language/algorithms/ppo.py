@@ -127,6 +127,7 @@ class Ppo(OnlineTrainer[PpoSettings]):
         passes = self.policy.micro_batches.map("scoring", mine, self.optimizer.pass_size, self._measure)
         measured = torch.cat(gather_object(passes), dim=1)
         episodes, device = gather_object(mine), self.device.torch
+        self.tokens += sum(len(each.start.prompt) + len(each.response) for each in episodes)
         action_mask = pad_right([[True] * sum(each.action_mask) for each in episodes], device)
         loss_mask = pad_right([list(compress(each.loss_mask, each.action_mask)) for each in episodes], device)
         blank = torch.zeros(action_mask.shape, device=device)

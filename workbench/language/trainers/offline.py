@@ -120,6 +120,7 @@ class OfflineTrainer(LanguageTrainer[S]):
         rows = list(RowOrder(len(self.examples), size, self.seed, skipped=update * size))
         batch = [self.examples[row] for row in rows]
         self.begin_update(batch)
+        self.tokens += sum(len(each.prompt) + len(answer) for each in batch for answer in each.responses)
         mine, terms = my_share(rows), self.loss_terms(batch)
 
         def take(piece: slice) -> Pass:
