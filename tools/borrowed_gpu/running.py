@@ -29,12 +29,13 @@ _BUILD_STARTER = """
 from workbench.models.sources import Locator, RunStore
 Locator(RunStore()).find("starter")
 """
-_SHARE_FOR_THE_DOCTOR, _SHARE_FOR_A_BENCHMARK = 0.2, 0.17
+_MOST_OF_THE_TIME = {"doctor": 0.2, "device_speed": 0.25, "dpo_speed": 0.15}
+"""The share that each of these may take."""
 
 
 class _Session:
     def __init__(self, scratch: Path, seconds: float) -> None:
-        self.seconds, self._deadline = seconds, time.monotonic() + seconds - SECONDS_TO_STOP
+        self._seconds, self._deadline = seconds, time.monotonic() + seconds - SECONDS_TO_STOP
         self._variables = {
             "WORKBENCH_CACHE": str(scratch / "cache"),
             "OMP_NUM_THREADS": "2",
@@ -42,6 +43,7 @@ class _Session:
             "PYTHONPATH": os.pathsep.join((str(ROOT), str(scratch / "site"))),
             "WORKBENCH_HOME": str(scratch / "home"),
             "HF_HUB_OFFLINE": "1",
+            "HF_HUB_DISABLE_PROGRESS_BARS": "1",
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         }
 
@@ -50,7 +52,8 @@ class _Session:
         return self._deadline - time.monotonic()
 
     def step(self, name: str, *arguments: str, seconds: float = math.inf) -> Step:
-        return run_step(name, list(arguments), min(seconds, self.left), self._variables)
+        limit = min(seconds, self.left, _MOST_OF_THE_TIME.get(name, 1) * self._seconds)
+        return run_step(name, list(arguments), limit, self._variables)
 
 
 def run(folder: Path, report: Path, seconds: float, presets: Sequence[str], small: bool) -> int:
@@ -67,7 +70,7 @@ def run(folder: Path, report: Path, seconds: float, presets: Sequence[str], smal
         with ThreadPoolExecutor(1) as beside:
             beside.submit(session.step, "starter model", "-c", _BUILD_STARTER)
             doctor = ("-m", "workbench", "doctor", "--json")
-            findings.doctor = session.step("doctor", *doctor, seconds=_SHARE_FOR_THE_DOCTOR * seconds)
+            findings.doctor = session.step("doctor", *doctor)
             findings.benchmarks = _benchmarks(session, device, scratch / "model", small)
         findings.tests, findings.presets = _tests_and_presets(session, device, presets or machine["presets"])
     passed = write_report(report, findings, time.monotonic() - began)
@@ -81,11 +84,7 @@ def _benchmarks(session: _Session, device: str, model: Path, small: bool) -> lis
         "device_speed": ("--model", str(model), *["--small"] * small),
         "dpo_speed": ("starter", "--model", str(model), "--device", "cuda" if device == "cuda" else "cpu"),
     }
-    limit = _SHARE_FOR_A_BENCHMARK * session.seconds
-    return [
-        session.step(name, "-m", f"tests.benchmarks.{name}", *commands[name], seconds=limit)
-        for name in commands
-    ]
+    return [session.step(name, "-m", f"tests.benchmarks.{name}", *commands[name]) for name in commands]
 
 
 def _tests_and_presets(session: _Session, device: str, presets: Sequence[str]) -> tuple[Step, list[Step]]:
