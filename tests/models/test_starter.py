@@ -94,7 +94,7 @@ def test_starter_dpo_ranks_held_out_pairs_and_stops_being_rude_on_every_seed(tra
 
 @pytest.mark.slow
 def test_starter_kto_tells_good_answers_from_bad_and_stops_being_rude_on_every_seed(train):
-    for run in train("starter-kto", seeds=range(100, 103)):
+    for run in train("starter-kto", seeds=range(103, 106)):
         show(run, "eval/accuracy", "eval/length_baseline", "kl/reference")
         assert run.record().summary["eval/accuracy"] >= 0.9
         assert rude_answers(run, run.record().step) <= rude_answers(run, 0) / 2

@@ -38,7 +38,7 @@ def _feedback() -> Iterator[dict[str, Any]]:
     rng = random.Random(3)
     for question in questions():
         good, given = rng.random() < 0.5, answer(question, rng)
-        while (given.worth if good else -given.worth) < _CLEAR_PREFERENCE / 2:
+        while not (given.worth >= _CLEAR_PREFERENCE if good else given.worth < 0):
             given = answer(question, rng)
         yield {"prompt": question.text, "completion": given.text, "label": good}
 

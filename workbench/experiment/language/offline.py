@@ -207,14 +207,15 @@ ALGORITHMS = (
         title="KTO",
         settings=KtoSettings,
         trainer="workbench.language.algorithms.kto:Kto",
-        objective="minimise 1 &minus; &sigma;( &plusmn;( r(y) &minus; &beta; KL ) ), + if y is good<br>"
+        objective="minimise 1 &minus; &sigma;( &plusmn;( r(y) &minus; &beta; KL ) )<br>"
+        "+ if y is good, &minus; if it is bad<br>"
         "r(y) = &beta; log [ &pi;(y | x) / &pi;<sub>ref</sub>(y | x) ]",
         explanation="Kahneman-Tversky optimisation learns from single answers that are labelled good or bad, "
         "such as thumbs up and down. "
         "It makes good answers likelier and bad ones less so, relative to a frozen reference. "
         "The loss starts near 0.5, and the reward curve is the margin of good answers over bad ones.",
         score="eval/accuracy",
-        for_the_starter={"learning_rate": 2.5e-4, "beta": 1.0},
+        for_the_starter={"learning_rate": 2.5e-4, "beta": 0.3},
         capabilities=Capabilities(
             learns_from_pairs=True,
             has_reference=True,

@@ -121,6 +121,9 @@ class ItemTable(QTableView):
         for index, width in enumerate(widths):
             header.setSectionResizeMode(index, QHeaderView.ResizeMode.Interactive)
             header.resizeSection(index, width)
+        if tr("Label") in columns:  # One short word leaves the room to the texts.
+            header.setSectionResizeMode(last := len(columns) - 1, QHeaderView.ResizeMode.Interactive)
+            header.resizeSection(last, widths[0])
 
     def extend(self, items: Sequence[Any]) -> None:
         if items:
