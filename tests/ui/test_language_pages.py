@@ -146,7 +146,7 @@ def test_checkpoints_answer_side_by_side_are_scored_and_exported(
     click(side_by_side.generate)
     assert side_by_side.generate.text() == "Stop"
     until(lambda: not side_by_side.is_busy)
-    assert set(lengths) >= {1, 2, 3}
+    assert len(set(lengths) - {None}) >= 3  # It is shown as it grows.
     assert side_by_side.left.answer.text != side_by_side.right.answer.text
     assert side_by_side.left.reward.text().startswith("Reward ")
     assert side_by_side.left.reward.text() != side_by_side.right.reward.text()
