@@ -91,7 +91,9 @@ def _warn_of_memory(contexts: Mapping[Run, LanguageContext]) -> None:
         with suppress(InputError):  # Some models' settings do not give their size.
             if count_parameters(_first_model(context).weights) < _FEWEST_PARAMETERS_ESTIMATED:
                 continue
-            if warning := estimate(context.experiment.document(), context.store.folder, timed=False).warning:
+            # If it names a host, this process is on that host.
+            here = with_values(context.experiment.document(), {"training.host": None})
+            if warning := estimate(here, context.store.folder, timed=False).warning:
                 context.notify(warning)
 
 

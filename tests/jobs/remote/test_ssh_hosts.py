@@ -69,6 +69,7 @@ def test_a_host_without_a_python_says_so_and_its_path_is_never_shell_syntax(sshd
     assert reach.reachable and "is not Python 3.11 or later" in reach.trouble
 
 
+@pytest.mark.slow
 def test_a_run_on_a_host_that_never_answers_is_refused_and_leaves_no_folder(sshd, workbench, store):
     sshd.is_up = False
     status, _, said = workbench("run", "frozenlake-q-learning", "--set", f"training.host={HOST}")

@@ -183,7 +183,10 @@ def test_training_goes_on_out_of_touch_and_no_point_is_lost_or_doubled(
     assert [path for path in stored if path.is_file() and secret.encode() in path.read_bytes()] == []
 
 
-def test_a_killed_job_is_interrupted_and_resumes_there_without_fetching(sshd, store, gated, gate, train):
+@pytest.mark.parametrize("is_resumed", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_a_killed_job_is_interrupted_and_resumes_there_without_fetching(
+    sshd, store, gated, gate, train, is_resumed
+):
     job = launch(store, gated)
     (run,) = job.runs
     reaches_the_gate(job)
@@ -191,7 +194,8 @@ def test_a_killed_job_is_interrupted_and_resumes_there_without_fetching(sshd, st
         process.kill()
     until(job.is_over)
     assert run.record().status == "interrupted" and "was killed" in run.record().error
-
+    if not is_resumed:
+        return
     gate.unlink()
     until(Job.enqueue(prepare_resume([run], {})).is_over)
     assert "Resuming from step 2,000" in run.log_tail() and tensors(run) == []
@@ -337,7 +341,6 @@ def test_a_refusal_there_reaches_the_user_and_leaves_nothing_on_either_side(sshd
 
 @pytest.mark.slow
 def test_a_language_pipeline_on_local_files_trains_there_and_loads_here(sshd, store, tmp_path, tiny_gpt2):
-    from workbench.models.memory.estimate import estimate
     from workbench.models.sources import Locator
 
     model = shutil.copytree(tiny_gpt2, tmp_path / "my 'model'")
@@ -354,4 +357,13 @@ def test_a_language_pipeline_on_local_files_trains_there_and_loads_here(sshd, st
     assert "adapter_model.safetensors" not in tensors(job.runs[1])
     files = Locator(store).find(job.runs[1].id)
     assert (files.weights, len(files.adapters)) == (model, 2)
-    assert estimate(job.runs[0].document(), store.folder).machine.label == f"CPU on {HOST}"
+
+
+@pytest.mark.slow
+def test_the_estimate_is_for_the_hosts_device(sshd, store, tiny_gpt2):
+    from workbench.models.memory.estimate import estimate
+
+    document = {"task": {"model": str(tiny_gpt2)}, "algorithm": {"name": "sft"}, "training": {"host": HOST}}
+    logins = sshd.logins
+    machines = [estimate(document, store.folder).machine for _ in range(2)]
+    assert (machines[1].label, sshd.logins) == (f"CPU on {HOST}", logins + 1)

@@ -13,6 +13,7 @@ from workbench.experiment.language.experiment import LanguageExperiment
 from workbench.experiment.language.online import OnlineAlgorithm
 from workbench.experiment.settings import Document
 from workbench.experiment.validation import validate
+from workbench.jobs.remote.ssh.calling import ask_once
 from workbench.models.memory.cost import Machine, Workload, memory_parts, seconds
 from workbench.runs.store import RunStore
 from workbench.system.translation import joined, marked, tr
@@ -70,15 +71,14 @@ def estimate(document: Document, runs: Path, timed: bool = True) -> Estimate:
     if final.stages.reward_model:  # its reward model will be of the policy's size
         final = cast(LanguageExperiment, validate(final.stages.reward_model.feed(final.document(), "")))
     measured = [inputs.measure_workload(each, store) for each in (*map(validate, stages), final)]
-    machine = inputs.measure_machine(final.training.device, final.training.precision, timed)
+    asked = (final.training.device, final.training.precision)
+    if host := final.training.host:
+        machine = ask_once(host, Machine, f"{inputs.__name__}:measure_machine", *asked)
+        machine = replace(machine, label=tr("{device} on {host}", device=machine.label, host=host))
+    else:
+        machine = inputs.measure_machine(*asked, timed)
     notes = dict.fromkeys(note for _, notes in measured for note in notes)
     return replace(assess([work for work, _ in measured], machine), notes=tuple(notes))
-
-
-def changes_to_fit(document: Document, runs: Path) -> dict[str, Any]:
-    """By dotted key, the least change with which it fits. Empty if it fits, or if no setting is enough."""
-    remedy = estimate(document, runs, timed=False).remedy
-    return remedy.changes if remedy else {}
 
 
 def assess(stages: Sequence[Workload], machine: Machine) -> Estimate:
