@@ -120,10 +120,10 @@ def _tied(sampled: Sampled, obstacles: Sequence[Finding]) -> Finding | None:
     if (accuracy([episode.score for episode in sampled.episodes]) or 0) > MOST_TIED:
         advice = tr("The model already solves nearly all of these problems. Choose harder ones.")
         return replace(finding, cure=Cure(advice), setting="task.dataset")
-    # Responses that are cut off or unreadable all score the same, so those faults come first.
+    first = tr("Responses without an answer all score the same. Cure that fault first, then check again.")
     cure = (
         cures.higher_temperature(sampled)
-        or next((each.cure for each in obstacles if each.cure.changes), None)
+        or next((Cure(first, each.cure.changes) for each in obstacles if each.cure.changes), None)
         or cures.partial_credit(sampled)
         or cures.larger_groups(sampled)
         or cures.reverse_curriculum(sampled)

@@ -23,7 +23,7 @@ _TABLE_ROWS = 5000
 _WITHOUT = {
     "gsde": marked(
         "The Zoo explores with gSDE here. This project adds independent noise to each action instead, "
-        "so scores may be lower."
+        "so it may score lower, or not learn."
     ),
     "correlated-noise": marked(
         "The Zoo explores with Ornstein-Uhlenbeck noise here. This project's noise is independent from step "

@@ -120,7 +120,7 @@ class ReadinessDialog(QDialog):
             # Another value for the same setting was worked out from the old one, and would undo this cure.
             if finding.cure.changes.keys() & cured.cure.changes.keys():
                 button.setEnabled(False)
-            if finding.cure == cured.cure:
+            if finding.cure.changes == cured.cure.changes:
                 button.setText(tr("Changed"))
         self.verdict.say(tr("The form has changed. Check again to see what that does."))
 
