@@ -22,7 +22,9 @@ def more_minibatches(kind, name):
     ("kind", "name"),
     [*(("control", name) for name in CONTROL if more_minibatches("control", name)), ("language", "ppo")],
 )
-def test_more_minibatches_bring_no_more_waits(pretend, tiny, train, kind, name):
+def test_more_minibatches_bring_no_more_waits(pretend, tiny, train, monkeypatch, kind, name):
+    # A slow iteration is preceded by a copy of the weights, so the machine's load would change the count.
+    monkeypatch.setattr("workbench.control.trainers.trainer._LONG_ITERATION", float("inf"))
     counts = []
     for changes in ({}, more_minibatches(kind, name)):
         # The weights stay as they are, so that both runs play and sample alike.
