@@ -195,6 +195,19 @@ class Doors(_Quiz):
         return float(action)
 
 
+class Knapsack(_Quiz):
+    """Its mask is that of the next item, and after the last step there is none."""
+
+    observation_space = spaces.Discrete(1)
+
+    def observe(self):
+        self.answer = 1
+        return 0
+
+    def action_masks(self):
+        return [True, (True, False, True, False)[self.age]]
+
+
 class Recall(_Quiz):
     """Only an episode's first observation shows its answer, so without memory half the later steps pay."""
 

@@ -123,6 +123,12 @@ def test_a_tables_target_takes_the_best_legal_action():
     assert (values == 50).any() and np.median(values.min(1)) < 0
 
 
+def test_an_environment_needs_no_mask_once_its_episode_has_ended(train):
+    (run,) = train(quick("q-learning", world("Knapsack"), 200, training={"backend": "torch"}))
+    *_, last = play(run, "last", 0)
+    assert (last.ending, last.episode_return) == ("terminated", 2)
+
+
 def test_masks_can_be_turned_off():
     assert build(quick("ppo", "Taxi-v4", action_masks=False)).setup.spaces.observations.mask == 0
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext, suppress
 from functools import cached_property, reduce
 from typing import Any
 
@@ -337,12 +338,22 @@ class Spaces(BaseModel, frozen=True):
             actions=Actions.of(environment.action_space),
         )
 
-    def read(self, environment: gym.Env, observation: Any, info: dict[str, Any], is_first: bool) -> Array:
+    def read(
+        self,
+        environment: gym.Env,
+        observation: Any,
+        info: dict[str, Any],
+        is_first: bool,
+        is_last: bool = False,
+    ) -> Array:
         """What a reset or a step has just given, as a packed observation, [columns]."""
         observations = self.observations
         packed = observations.pack_one(observation)
-        if observations.mask and (mask := find_mask(environment, observation, info)) is not None:
-            observations.mask_of(packed)[:] = self.actions.allowed(mask)
+        if observations.mask:
+            # Nobody acts after the last step, so `action_masks` may fail there. sb3-contrib never asks then.
+            with suppress(Exception) if is_last else nullcontext():
+                if (mask := find_mask(environment, observation, info)) is not None:
+                    observations.mask_of(packed)[:] = self.actions.allowed(mask)
         if observations.marks_starts:
             packed[-1] = is_first
         return packed

@@ -52,7 +52,9 @@ def _episode(saved: SavedAgent, seed: int, drawn_from: float = 0) -> Generator[F
         no_picture = why_no_picture(environment)
         (observation, info), reward, total, ending = environment.reset(seed=seed), 0.0, 0.0, ""
         for step in range(_MOST_STEPS + 1):
-            packed = spaces.read(environment, observation, info, is_first=step == 0)[None]
+            packed = spaces.read(environment, observation, info, is_first=step == 0, is_last=bool(ending))[
+                None
+            ]
             memory = agent.remember(packed, memory)
             (action,) = spaces.actions.for_environment(agent.act(packed, memory))
             values = agent.values(packed, memory)

@@ -57,7 +57,7 @@ class Episode:
         else:
             given = int(action) + self._start
         observation, reward, terminated, truncated, info = self._environment.step(given)
-        self.observation = self._read(self._environment, observation, info, False)
+        self.observation = self._read(self._environment, observation, info, False, terminated or truncated)
         self._earned += reward
         return reward, terminated, terminated or truncated
 
