@@ -15,6 +15,7 @@ from workbench.control.playback.player import play
 from workbench.control.rollouts import demonstrations
 from workbench.control.rollouts.batches import Steps
 from workbench.control.rollouts.exploration import Explorer
+from workbench.control.trainers.state import SavedState
 from workbench.system.errors import InputError
 
 FAST = {"learning_rate": 0.01, "hidden_sizes": [16], "gamma": 0.0}
@@ -127,6 +128,15 @@ def test_an_environment_needs_no_mask_once_its_episode_has_ended(train):
     (run,) = train(quick("q-learning", world("Knapsack"), 200, training={"backend": "torch"}))
     *_, last = play(run, "last", 0)
     assert (last.ending, last.episode_return) == ("terminated", 2)
+
+
+@pytest.mark.parametrize("is_open", [True, False])
+def test_a_resume_restarts_an_episode_rather_than_replay_an_illegal_action(is_open):
+    episode = plain(quick("q-learning", world("Doors"))).episode
+    mask = episode.observation[1:].tolist()
+    episode.step(mask.index(True))
+    episode.restore(SavedState(episode.state() | {"actions": np.array([mask.index(is_open)])}))
+    assert len(episode.state()["actions"]) == is_open
 
 
 def test_masks_can_be_turned_off():

@@ -81,7 +81,7 @@ class Episode:
                 self._environment.unwrapped.np_random.bit_generator.state = episode.beginning
             self._wrappers.load(saved.part("wrappers").arrays)
             self._begin()
-        ended = any(self.step(action)[2] for action in saved["actions"].tolist())
+        ended = any(not self._allows(action) or self.step(action)[2] for action in saved["actions"].tolist())
         replayed = EpisodeState.of(None, self.observation, self._earned, self._checksums())
         if not episode.is_restored(None if ended else replayed, self._setup):
             self._begin()
@@ -98,6 +98,12 @@ class Episode:
         self.observation = self._read(self._environment, *self._environment.reset(seed=seed), True)
         self._earned = 0.0
         self._taken: list[Any] = []
+
+    def _allows(self, action: Any) -> bool:
+        """Where an episode does not repeat, a saved action may be an illegal one now."""
+        space, actions = self._setup.spaces.observations, self._actions
+        firsts = np.cumsum((0, *actions.counts[:-1])) if actions.is_factored else 0
+        return not space.mask or bool(space.mask_of(self.observation)[np.add(action, firsts)].all())
 
     def _checksums(self) -> dict[str, int]:
         return dict(checksums(self._environment))
