@@ -139,6 +139,11 @@ def test_a_resume_restarts_an_episode_rather_than_replay_an_illegal_action(is_op
     assert len(episode.state()["actions"]) == is_open
 
 
+@pytest.mark.parametrize("mask", [[[1, 0], [0, 1, 1]], ([1, 0], [0, 1, 1]), [1, 0, 0, 1, 1], (1, 0, 0, 1, 1)])
+def test_a_mask_of_several_choices_may_come_whole_or_in_pieces(mask):
+    assert Actions.of(spaces.MultiDiscrete([2, 3])).allowed(mask).tolist() == [1, 0, 0, 1, 1]
+
+
 def test_masks_can_be_turned_off():
     assert build(quick("ppo", "Taxi-v4", action_masks=False)).setup.spaces.observations.mask == 0
 

@@ -24,8 +24,8 @@ def find_mask(environment: gym.Env, observation: Any, info: dict[str, Any]) -> A
 
 def split_mask(mask: Any, counts: tuple[int, ...]) -> list[NDArray[np.bool_]]:
     """The allowed values of each choice. Where it allows none, as at the end of a game, all are."""
-    pieces = [np.ravel(piece) for piece in mask] if isinstance(mask, tuple) else [np.ravel(mask)]
-    flat = np.concatenate(pieces)
+    is_in_pieces = isinstance(mask, tuple | list) and mask and np.ndim(mask[0])
+    flat = np.concatenate([np.ravel(piece) for piece in mask]) if is_in_pieces else np.ravel(mask)
     if len(flat) != sum(counts):
         raise InputError(
             "The action mask has {given} entries, and these actions need {needed}: one for each value of "

@@ -70,7 +70,7 @@ class Policy(nn.Module):
         ):
             action_mask = observation.get("action_mask")
         if action_mask is not None:
-            pieces = action_mask if isinstance(action_mask, tuple) else [action_mask]
+            pieces = action_mask if isinstance(action_mask, (tuple, list)) else [action_mask]
             action_mask = torch.cat([_numbers(piece) for piece in pieces])[None].to(device)
         elif self.spec["spaces"]["observations"]["mask"]:
             warnings.warn("This policy learnt with action masks. Pass one as action_mask.", stacklevel=3)
