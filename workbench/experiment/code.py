@@ -29,6 +29,9 @@ def named_code(experiment: Experiment) -> dict[str, str]:
                 code[access] = access  # It is no code, but it takes the user's key and data elsewhere.
         elif key.startswith(("task.reward.", "task.judge.")) and name == "kind" and value in _RUN_TESTS:
             code[DATASET_TESTS] = DATASET_TESTS
+    network = value_at(experiment.document(), "stages.expert.algorithm.network")  # A free table, not walked.
+    if isinstance(network, str) and names_code(network):
+        code[network] = network.rpartition(":")[0]
     has_reward = bool(getattr(experiment.task, "reward", True))
     if algorithm_of(experiment).capabilities.samples_responses and not has_reward:
         code[DATASET_TESTS] = DATASET_TESTS  # The reward that its data proposes may be code.

@@ -125,3 +125,8 @@ def test_the_footprint_is_near_what_a_checkpoint_holds(document):
     agent, state = trainer.agent().tensors, state_of_parts(trainer.learner.parts())
     assert expected.parameters == pytest.approx(sum(each.size for each in agent.values()), rel=0.02)
     assert expected.state_bytes == pytest.approx(sum(each.nbytes for each in state.values()), rel=0.1)
+
+
+def test_the_encoder_of_an_expert_stage_counts_as_code():
+    stages = {"expert": {"algorithm": {"network": "theirs.py:Net"}}}
+    assert list(named_code(validate({"algorithm": {"name": "bc"}, "stages": stages}))) == ["theirs.py:Net"]
