@@ -165,6 +165,13 @@ def test_each_trial_of_a_sweep_has_what_new_would_print():
     assert trials(sweep) == [(own.algorithm, own.training.steps), *others]
 
 
+def test_the_algorithms_of_a_sweep_share_each_environments_episode_limit():
+    varied = {"algorithm.name": "q-learning, dqn", "task.env": "CliffWalking-v1, FrozenLake-v1"}
+    sweep = read_sweep(locate_experiment("cliffwalking-q-learning"), {}, varied)
+    limits = [sweep.experiment_at(values).task.max_episode_steps for values in sweep.grid]
+    assert limits == [200, None, 200, None]
+
+
 def test_a_files_own_settings_hold_in_every_trial_and_through_saving(tmp_path):
     (path := tmp_path / "a.toml").write_text(
         '[algorithm]\ngamma = 0.5\n[training]\nsteps = 100_000\n[sweep.vary]\nalgorithm.name = ["ppo", "dqn"]'

@@ -11,6 +11,8 @@ from workbench.experiment.settings import Document, Settings
 
 NAMING = ("algorithm.name", "task.env")
 """The settings whose values each have recommended settings of their own."""
+_DEFINING_THE_TASK = {"task.env_args", "task.max_episode_steps"}
+"""All algorithms share these on one environment, or their scores could not be compared."""
 
 
 class Starts(Settings):
@@ -29,9 +31,12 @@ class Starts(Settings):
         if not is_known or not isinstance(env, str | None):
             return base | {"algorithm": {}}  # Validation says what is wrong with it.
         document, kept = with_settings(base, {"task.env": env}), set(self.keep)
+        if env != value_at(base, "task.env"):
+            document = recommended_document(document, kept, self.facts)
         if name != base["algorithm"]["name"]:
             document, kept = with_algorithm(document, name, kept)
-        return recommended_document(document, kept, self.facts)
+            document = recommended_document(document, kept | _DEFINING_THE_TASK, self.facts)
+        return document
 
     def unmeasured(self, base: Document, environments: list[Any]) -> list[Document]:
         """What has to be measured before the rules can be applied: each environment, or else the model."""
