@@ -87,6 +87,15 @@ def test_atari_gets_its_wrappers_unless_it_shows_no_pictures():
     assert "task.wrappers" not in advice("ALE/Breakout-v5", "dqn", observation="numbers", numbers=128).advised
 
 
+@pytest.mark.parametrize("algorithm", ["ppo", "bc"])
+def test_a_grid_is_not_flattened_for_the_cnn_that_the_user_chose(algorithm):
+    env = "MiniGrid-Empty-5x5-v0"
+    given = {"task": {"env": env}, "algorithm": {"name": algorithm, "network": "cnn"}}
+    facts = Facts(environments={env: EnvironmentFacts(observation="grids")})
+    assert "task.wrappers" in advice(env, algorithm, observation="grids").advised
+    assert "task.wrappers" not in recommend(given, facts).advised
+
+
 @pytest.mark.parametrize("algorithm", algorithms_for("control"))
 def test_every_algorithm_has_rules_for_every_kind_of_environment(algorithm):
     for observation in ("states", "numbers", "grids", "frames"):

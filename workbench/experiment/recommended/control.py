@@ -42,12 +42,11 @@ _WITHOUT = {
 
 def recommend_for_environment(given: Document, facts: Facts) -> Recommendation:
     algorithm, env = find_algorithm(*pairing(given)), str(value_at(given, "task.env"))
-    spaces = facts.environments.get(env)
-    recommendation = _known(algorithm, env, spaces) or _by_rules(algorithm, spaces or _USUAL)
-    network, is_small = (
-        value_at(given, "algorithm.network"),
-        not (spaces and (spaces.has_images or _is_large(spaces))),
-    )
+    spaces, network = facts.environments.get(env), value_at(given, "algorithm.network")
+    recommendation = _known(algorithm, env, spaces)
+    if not recommendation or (network == "cnn" and _flattens(recommendation)):
+        recommendation = _by_rules(algorithm, spaces or _USUAL)
+    is_small = not (spaces and (spaces.has_images or _is_large(spaces)))
     if is_small and network != recommendation.advised.get("algorithm.network"):
         for entry in _entries("rules", algorithm, f"network {network}"):
             recommendation = recommendation.plus(tr(entry.why), entry.values)
@@ -79,6 +78,11 @@ def _known(algorithm: Algorithm, env: str, spaces: EnvironmentFacts | None) -> R
             tr("From the preset {name}, which was tuned on this environment.", name=name), values
         )
     return found if found.advice else None
+
+
+def _flattens(recommendation: Recommendation) -> bool:
+    """As the Zoo does with MiniGrid, which leaves a CNN nothing to read."""
+    return {"name": "FlatObsWrapper"} in recommendation.advised.get("task.wrappers", ())
 
 
 def _names(env: str, spaces: EnvironmentFacts | None) -> list[str]:
@@ -167,6 +171,8 @@ def _with_bins(found: Recommendation, spaces: EnvironmentFacts) -> Recommendatio
 
 def _with_expert(found: Recommendation, given: Document, facts: Facts) -> Recommendation:
     teacher = {"name": KINDS["control"].default_algorithm}
+    if value_at(given, "algorithm.network") == "cnn":  # The pupil gets its expert's wrappers.
+        teacher["network"] = "cnn"
     advised = recommend_for_environment({"task": given["task"], "algorithm": teacher}, facts).advised
     expert = with_settings({}, advised)
     stage = {"steps": expert["training"]["steps"], "algorithm": expert["algorithm"]}
