@@ -39,6 +39,12 @@ def test_the_check_names_the_one_thing_that_is_wrong(fault, words):
     assert words in text
 
 
+def test_a_wrapper_that_hides_the_bounds_of_actions_is_named():
+    (text,) = found({"env": "Pendulum-v1", "wrappers": ["ClipAction"]})
+    assert "ClipAction hides the bounds" in text
+    assert not found({"env": "MountainCarContinuous-v0", "wrappers": ["ClipAction"]})
+
+
 def test_different_scales_are_named_unless_the_algorithm_normalises(train):
     plain, normalised = (
         train(quick("ppo", own("Trader"), 64, normalise_observations=on))[0].record().notices
