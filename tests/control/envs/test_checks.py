@@ -5,9 +5,16 @@ import pytest
 from tests.control.building import BACKENDS, quick
 from tests.control.envs.test_wrappers import curves, own
 from workbench.control.envs.checks.trial import check_environment
+from workbench.control.envs.factory import make_environment
 from workbench.control.envs.inspection import describe_environment
 from workbench.experiment.control.experiment import ControlTask
 from workbench.runs.metrics.catalogue import label_of
+
+
+@pytest.fixture(autouse=True)
+def patient_check(monkeypatch):
+    """On a busy machine, the check would end early and see less."""
+    monkeypatch.setattr("workbench.control.envs.checks.trial._SECONDS", 60.0)
 
 
 def meter(fault="", after=0):
@@ -39,10 +46,9 @@ def test_the_check_names_the_one_thing_that_is_wrong(fault, words):
     assert words in text
 
 
-def test_a_wrapper_that_hides_the_bounds_of_actions_is_named():
-    (text,) = found({"env": "Pendulum-v1", "wrappers": ["ClipAction"]})
-    assert "ClipAction hides the bounds" in text
-    assert not found({"env": "MountainCarContinuous-v0", "wrappers": ["ClipAction"]})
+def test_clipping_the_actions_does_not_hide_their_bounds():
+    task = ControlTask(env="Pendulum-v1", wrappers=["ClipAction", "NormalizeObservation"])
+    assert make_environment(task).action_space.high.tolist() == [2.0]
 
 
 def test_different_scales_are_named_unless_the_algorithm_normalises(train):

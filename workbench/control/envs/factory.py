@@ -53,6 +53,9 @@ def make_environment(
             environment = apply_wrapper(environment, wrapper, f"task.wrappers.{index}", for_training)
     if task.max_episode_steps and skips_frames:
         environment = gym.wrappers.TimeLimit(environment, task.max_episode_steps)
+    for layer in reversed(list(wrappers_of(environment))):
+        if isinstance(layer, gym.wrappers.ClipAction):  # Its infinite bounds would hide the real ones.
+            layer.action_space = layer.env.action_space
     return Monitor(environment, task.title(), for_training, notify)
 
 

@@ -11,16 +11,14 @@ from dataclasses import dataclass, field
 from statistics import median
 from typing import Any
 
-import gymnasium as gym
 import numpy as np
 
 from workbench.control.envs.checks.findings import Finding, Report
 from workbench.control.envs.checks.values import name_of_number
 from workbench.control.envs.factory import episode_limit, make_environment
 from workbench.control.envs.masks import random_action
-from workbench.control.envs.spaces import Actions, Array, Observations
+from workbench.control.envs.spaces import Array, Observations
 from workbench.control.envs.suites import ATARI, is_from_a_library
-from workbench.control.envs.wrappers.layers import wrappers_of
 from workbench.control.envs.wrappers.monitor import Monitor
 from workbench.control.envs.wrappers.state import WrapperState, observation_statistics
 from workbench.experiment.control.experiment import FALLBACK_EPISODE_STEPS, ControlTask
@@ -224,13 +222,6 @@ def _hints(environment: Monitor, task: ControlTask) -> Iterator[Finding]:
             steps=FALLBACK_EPISODE_STEPS,
         )
         yield Finding(text, "hint")
-    if _hides_bounds(environment):
-        text = tr(
-            "ClipAction hides the bounds of the actions of {title}, so the agent does not act across their "
-            "range. Remove it, since actions are clipped anyway.",
-            title=task.title(),
-        )
-        yield Finding(text, "hint")
     is_raw = ATARI.has(environment) and environment.observation_space.shape == (210, 160, 3)
     if is_raw and not task.wrappers:
         yield Finding(
@@ -254,12 +245,3 @@ def _hints(environment: Monitor, task: ControlTask) -> Iterator[Finding]:
             "its place, the export is complete."
         )
         yield Finding(text, "hint")
-
-
-def _hides_bounds(environment: Monitor) -> bool:
-    """Bounds of -1 and 1 are those that a network acts between anyway."""
-    clippers = [layer for layer in wrappers_of(environment) if isinstance(layer, gym.wrappers.ClipAction)]
-    hidden = [Actions.of(layer.env.action_space) for layer in clippers]
-    return not Actions.of(environment.action_space).is_bounded and any(
-        each.is_bounded and ({*each.low}, {*each.high}) != ({-1}, {1}) for each in hidden
-    )
