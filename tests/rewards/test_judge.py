@@ -18,6 +18,7 @@ from workbench.rewards.judge.verdict import read_grade
 from workbench.rewards.loading import check_reward, load_reward
 from workbench.rewards.outcomes import score_each
 from workbench.rewards.scores import Attempt
+from workbench.rewards.scoring.responses import read_responses
 from workbench.system import code_guard
 from workbench.system.errors import InputError
 from workbench.training.process import train_job
@@ -102,6 +103,14 @@ def test_the_judge_sees_rubric_gold_and_response_and_its_grade_is_scaled(server,
     assert request.body["model"] == "big" and request.question.count("</response>") == 1
     assert all(text in request.question for text in ("Be brief.", "on the Seine", "France", "from 1 (worst)"))
     assert "Hm." not in request.question and "<|" not in request.question
+
+
+def test_a_scored_column_is_not_shown_as_its_own_reference(write_rows):
+    row, part = {"instruction": "Capital of France?", "output": "Lyon"}, RewardPart()
+    (alone,) = read_responses(write_rows([row]), "output")
+    assert "<reference>" not in question(alone.attempt, part, with_reasons=True)
+    (with_gold,) = read_responses(write_rows([row | {"answer": "Paris"}]), "output")
+    assert "<reference>\nParis" in question(with_gold.attempt, part, with_reasons=True)
 
 
 def test_no_key_is_sent_unless_one_was_given_for_the_judge(server, judge, monkeypatch):

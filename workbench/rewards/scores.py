@@ -23,6 +23,8 @@ class Attempt:
     """The response's token ids, where a model sampled it."""
     progress: tuple[int, int] = (0, 1)
     """How many updates training has made, and how many it will make in all."""
+    is_own_gold: bool = False
+    """Whether the response is the dataset's own solution, and so is in `extra` too."""
 
 
 @dataclass(frozen=True)

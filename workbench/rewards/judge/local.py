@@ -17,11 +17,10 @@ from workbench.data.rows import prompt_text
 from workbench.experiment.language.rewards import RewardPart
 from workbench.models.loading import Model, context_length
 from workbench.models.next_token import next_token_reader
-from workbench.rewards.judge.question import as_score, question
+from workbench.rewards.judge.question import as_score, question, reference
 from workbench.rewards.judge.verdict import without_own_grades
 from workbench.rewards.outcomes import Outcome, PartlyScored
 from workbench.rewards.scores import Attempt, Score
-from workbench.rewards.verifiers.gold import gold_answers
 from workbench.system.translation import tr
 
 _LEAST_ON_GRADES = 0.1
@@ -48,7 +47,7 @@ class LocalJudge:
         return scores
 
     def _judge(self, attempt: Attempt) -> Outcome:
-        if "score" not in f"{prompt_text(attempt.prompt)} {gold_answers(attempt.extra)}".lower():
+        if "score" not in f"{prompt_text(attempt.prompt)} {reference(attempt)}".lower():
             attempt = replace(attempt, response=without_own_grades(attempt.response))
         text = question(attempt, self._part, with_reasons=False)
         for special in self._special:  # A response must not end the question and answer it.

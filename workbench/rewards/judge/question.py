@@ -19,7 +19,7 @@ _MARKUP = re.compile(
 def question(attempt: Attempt, part: RewardPart, with_reasons: bool) -> str:
     """The instructions come last too, so that the response never has the last word."""
     lowest, highest = part.scale
-    golds = "\n".join(gold_answers(attempt.extra))
+    golds = reference(attempt)
     sections = {"prompt": prompt_text(attempt.prompt)} | ({"reference": golds} if golds else {})
     sections["response"] = judged_text(attempt)
     return "\n\n".join(
@@ -33,6 +33,11 @@ def question(attempt: Attempt, part: RewardPart, with_reasons: bool) -> str:
             + ' a line "Score: N", where N is your grade.',
         ]
     )
+
+
+def reference(attempt: Attempt) -> str:
+    """The row's gold answers. A response that was shown as its own reference would always seem right."""
+    return "" if attempt.is_own_gold else "\n".join(gold_answers(attempt.extra))
 
 
 def judged_text(attempt: Attempt) -> str:

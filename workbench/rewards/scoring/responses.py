@@ -112,12 +112,12 @@ def _first(fields: Mapping[str, Any], names: tuple[str, ...]) -> str | None:
 
 
 def _attempt(record: Record, column: str, settled: Mapping[str, Any]) -> Attempt:
-    fields, extra = record.fields, dict(record.fields)
+    fields, extra, is_own_gold = record.fields, dict(record.fields), False
     outer, _, inner = column.rpartition(".")
     if (found := _first(fields, (plain_name(column),) if column else _RESPONSE_COLUMNS)) is not None:
         response = extra.pop(found)
         if column and not gold_answers(extra):  # A dataset's own solutions are being scored.
-            extra[found] = response
+            extra[found], is_own_gold = response, True
     elif isinstance(fields.get(outer), dict) and inner in fields[outer]:
         response = fields[outer][inner]
     else:
@@ -129,11 +129,11 @@ def _attempt(record: Record, column: str, settled: Mapping[str, Any]) -> Attempt
                 advice=advice,
             ).strip()
         )
-    if not (asked := _first(extra, (*ROLES["qa"]["prompt"], "description"))):
-        return Attempt("", _text(response), extra | dict(settled))
-    prompt = _prompt(record._replace(fields=extra), asked)
-    del extra[asked]
-    return Attempt(prompt, _text(response), extra | dict(settled))
+    prompt: Prompt = ""
+    if asked := _first(extra, (*ROLES["qa"]["prompt"], "description")):
+        prompt = _prompt(record._replace(fields=extra), asked)
+        del extra[asked]
+    return Attempt(prompt, _text(response), extra | dict(settled), is_own_gold=is_own_gold)
 
 
 def _prompt(record: Record, column: str) -> Prompt:
