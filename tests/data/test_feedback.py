@@ -46,6 +46,13 @@ def test_the_labels_column_is_found_by_its_name(tmp_path, column):
     assert [(row.completion, row.good) for row in rows] == [("Because of 0.", False), ("Because of 1.", True)]
 
 
+def test_a_column_of_thumbs_down_is_not_taken_for_praise(tmp_path):
+    rows, _ = load_rows(table(tmp_path, ["true,false", "false,true"], "Question,Answer,Thumbs down,Upvoted"))
+    assert [row.good for row in rows] == [False, True]
+    with pytest.raises(InputError, match="label"):
+        load_rows(table(tmp_path, ["true", "false"], "Question,Answer,downvoted"))
+
+
 @pytest.mark.parametrize("labels", [[1, 5, 4], [1, 0, -1], [0.9, 0]])
 def test_ratings_on_a_scale_are_refused(tmp_path, labels):
     with pytest.raises(InputError, match="holds ratings"):

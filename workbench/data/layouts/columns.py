@@ -123,6 +123,8 @@ _VERDICTS = (
     r"(?!.*(id|text|comment|reason|date|time)$).*(thumb|vote|verdict|feedback|label|rating|评价|标签|反馈).*",
     r"score|reward|like|quality",
 )
+# Where such a column holds true, the answer is bad.
+_COMPLAINT = re.compile(r"(?!.*(up|good|positive)).*(down|bad|negative|dislike|unhelpful|incorrect)")
 _PAIR = ("chosen", "rejected")
 _PICKED_OPTION = _names("label correct cop key")
 
@@ -199,6 +201,7 @@ def _feedback_columns(columns: Sequence[str], corrections: Mapping[str, str]) ->
     """Text to imitate and a verdict on it, or else a preference pair."""
     named = _corrected("feedback", columns, corrections)
     free = [column for column in columns if column not in named.values() and "label" not in corrections]
+    free = [column for column in free if not _COMPLAINT.match(plain_name(column))]
     verdicts = (
         column for pattern in _VERDICTS for column in free if re.fullmatch(pattern, plain_name(column))
     )
