@@ -1,6 +1,6 @@
 """The part of an export's README that says how it was made: its data, scores and settings.
 
-People publish it, so it holds no secret, and a file's name without its folder.
+People publish it, so it holds no secret or server's address, and a file's name without its folder.
 """
 
 import re
@@ -11,7 +11,6 @@ import tomlkit
 
 from workbench import __version__
 from workbench.analysis.accuracy import accuracy_context
-from workbench.experiment.documents import flatten, with_values
 from workbench.experiment.secrets import without_secrets
 from workbench.experiment.settings import Document
 from workbench.runs.checkpoints.dataset_scores import dataset_scores
@@ -20,7 +19,8 @@ from workbench.runs.metrics.catalogue import label_of
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
 
-_PRIVATE = ("training.host",)
+_ADDRESSES = ("host", "url")
+_PROSE = ("system_prompt", "rubric")  # One may begin with a slash, as in "/no_think".
 _PART_OF_AN_INTERVAL = re.compile(r"_(low|high|count)(/|$)")
 
 
@@ -93,13 +93,13 @@ def _dataset_scores(checkpoint: Checkpoint) -> str:
 
 
 def _public_settings(run: Run) -> Document:
-    settings = flatten(without_secrets(run.document()))
-    return with_values({}, {key: _public(value) for key, value in settings.items() if key not in _PRIVATE})
+    return dict(_public(without_secrets(run.document())))
 
 
 def _public(value: Any) -> Any:
     if isinstance(value, dict):
-        return {name: _public(part) for name, part in value.items()}
+        kept = {name: part for name, part in value.items() if name not in _ADDRESSES}
+        return {name: part if name in _PROSE else _public(part) for name, part in kept.items()}
     if isinstance(value, list):
         return [_public(part) for part in value]
     if isinstance(value, str) and "\n" not in value:
