@@ -1,12 +1,14 @@
 """The check before training, the watch during it, and the curves from `info`."""
 
+import gymnasium as gym
 import pytest
 
 from tests.control.building import BACKENDS, quick
 from tests.control.envs.test_wrappers import curves, own
 from workbench.control.envs.checks.trial import check_environment
-from workbench.control.envs.factory import make_environment
+from workbench.control.envs.factory import make_environment, probe
 from workbench.control.envs.inspection import describe_environment
+from workbench.control.envs.spaces import Spaces
 from workbench.experiment.control.experiment import ControlTask
 from workbench.runs.metrics.catalogue import label_of
 
@@ -49,6 +51,8 @@ def test_the_check_names_the_one_thing_that_is_wrong(fault, words):
 def test_clipping_the_actions_does_not_hide_their_bounds():
     task = ControlTask(env="Pendulum-v1", wrappers=["ClipAction", "NormalizeObservation"])
     assert make_environment(task).action_space.high.tolist() == [2.0]
+    stored = Spaces.of(gym.wrappers.ClipAction(gym.make("Pendulum-v1")))
+    assert stored.matches(probe(task)) and not probe(task).matches(stored)
 
 
 def test_different_scales_are_named_unless_the_algorithm_normalises(train):

@@ -359,7 +359,13 @@ class Spaces(BaseModel, frozen=True):
         return packed
 
     def matches(self, other: "Spaces") -> bool:
-        """Whether the environments have the same spaces, however their agents use them."""
+        """Whether the environments have the same spaces, however their agents use them.
+
+        An agent that knew no bounds also fits where there are some, as stored runs behind ClipAction must.
+        """
+        if all(abs(bound) >= _LARGEST for bound in (*self.actions.low, *self.actions.high)):
+            unbounded = other.actions.model_copy(update={"low": self.actions.low, "high": self.actions.high})
+            other = other.model_copy(update={"actions": unbounded})
         ours, theirs = self.observations.parts, other.observations.parts
         return self._declared() == other._declared() and all(
             # The earliest checkpoints did not record shapes.
