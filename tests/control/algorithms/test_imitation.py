@@ -8,7 +8,7 @@ from tests.control.building import QUICK, build, quick, run_bare, world
 from workbench.cli import main
 from workbench.control.rollouts import demonstrations
 from workbench.experiment.validation import validate
-from workbench.runs.metrics.catalogue import CATALOGUE, main_metrics
+from workbench.runs.metrics.catalogue import CATALOGUE, family_of, main_metrics
 from workbench.system.errors import InputError
 
 FAST = {"normalise_observations": True, "learning_rate": 0.01, "hidden_sizes": [16]}
@@ -32,7 +32,8 @@ def test_imitation_follows_the_expert_even_where_the_true_reward_punishes_it(nam
     record, curves = run.record(), run.curves()
     assert record.summary["eval/return"] < -9 and record.summary["imitation/expert_return"] == 10
     assert curves["reward/mean"].values[-1] < -5
-    assert set(main_metrics("control")) <= curves.keys() <= CATALOGUE.keys()
+    assert set(main_metrics("control")) <= curves.keys()
+    assert all(name in CATALOGUE or family_of(name) for name in curves)
     assert record.parents == {"algorithm.demonstrations": expert.id}
 
 
