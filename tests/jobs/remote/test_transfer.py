@@ -172,6 +172,16 @@ def test_a_resumed_run_finds_only_its_own_checkpoints_there(send, store):
     ).read_bytes() == b"trained again, here"
 
 
+def test_a_record_that_a_power_cut_emptied_there_is_read_from_its_spare(send, store):
+    (run,) = create_runs(store, [tiny()], [0])
+    job = send([run], "box")
+    spare = job.there.stored_record().model_copy(update={"status": "running"})
+    job.there.spare_record_file.write_text(spare.model_dump_json())
+    (job.there.path / "run.json").write_bytes(b"")
+    job.update()
+    assert run.stored_record().status == "running"
+
+
 def test_nothing_that_a_host_names_is_written_outside_the_runs_folder(send, store, tmp_path, monkeypatch):
     run, other = create_runs(store, [tiny()], [0, 1])
     job = send([run])

@@ -123,7 +123,7 @@ class Host:
             for name in pins:
                 self._inside(f"{RUNS}/{name}").touch()
         exit_status = self._exit_status(runs)
-        records = {run.id: (run.path / RECORD_FILE).read_bytes() for run in runs}
+        records = {run.id: run.stored_record().model_dump_json().encode() for run in runs}
         before, self._reported = self._reported, within_runs(self.stamps([f"{RUNS}/{id}" for id in commands]))
         changed = {name: stamp for name, stamp in self._reported.items() if stamp != before.get(name)}
         return Report(exit_status, records, {**dict.fromkeys(before.keys() - self._reported), **changed})
