@@ -182,6 +182,14 @@ def test_a_record_that_a_power_cut_emptied_there_is_read_from_its_spare(send, st
     assert run.stored_record().status == "running"
 
 
+def test_resuming_leaves_a_checkpoint_that_was_set_aside_there(send, store):
+    (run,) = create_runs(store, [tiny()], [0])
+    job = send([run], "box")
+    job.there.checkpoints().set_aside(save(job.there, 2))
+    job.update()
+    assert list(send([run], "box").there.path.glob("checkpoints/set-aside-*/model.safetensors"))
+
+
 def test_nothing_that_a_host_names_is_written_outside_the_runs_folder(send, store, tmp_path, monkeypatch):
     run, other = create_runs(store, [tiny()], [0, 1])
     job = send([run])

@@ -92,7 +92,7 @@ class Upload:
         self._files |= {f"{folder}/{path.name}": path for path in needed if path.name not in KEPT_APART}
         names = [name.removeprefix(f"{folder}/") for name in there]
         loose = {name for name in names if "/" not in name} - KEPT_APART - {path.name for path in own}
-        saved_there = {name.split("/")[1] for name in names if name.startswith("checkpoints/")}
+        saved_there = {name.split("/")[1] for name in names if name.startswith("checkpoints/step-")}
         gone = {f"checkpoints/{name}" for name in saved_there - self._add_checkpoints(run, is_to_train)}
         self._stale += [f"{folder}/{name}" for name in loose | gone]
 
