@@ -17,6 +17,7 @@ from workbench.jobs.remote.sync import Sync
 from workbench.jobs.remote.transfer import PIECE, CannotCopy
 from workbench.jobs.remote.upload import Upload
 from workbench.runs.run import Run
+from workbench.system import atomic
 
 
 class IdleHost(Host):
@@ -188,6 +189,28 @@ def test_resuming_leaves_a_checkpoint_that_was_set_aside_there(send, store):
     job.there.checkpoints().set_aside(save(job.there, 2))
     job.update()
     assert list(send([run], "box").there.path.glob("checkpoints/set-aside-*/model.safetensors"))
+
+
+def test_what_comes_back_outwaits_a_scanner_on_windows(send, store, monkeypatch):
+    (run,) = create_runs(store, [tiny()], [0])
+    job, refused = send([run]), set()
+    save(job.there, 1)
+    job.there.metrics_file.write_bytes(b"a\n")
+
+    def held_at_first(act):
+        def attempt(path, target):
+            if path not in refused:
+                refused.add(path)
+                raise PermissionError(13, "The file is being used by another process")
+            return act(path, target)
+
+        return attempt
+
+    monkeypatch.setattr(atomic, "_OPEN_FILES_ARE_LOCKED", True)
+    for name in ("rename", "replace"):
+        monkeypatch.setattr(Path, name, held_at_first(getattr(Path, name)))
+    job.update()
+    assert (steps(run), run.metrics_file.read_bytes()) == ([1], b"a\n")
 
 
 def test_nothing_that_a_host_names_is_written_outside_the_runs_folder(send, store, tmp_path, monkeypatch):

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from workbench.jobs.remote.host import Host, Stamp
@@ -12,7 +13,7 @@ from workbench.runs.checkpoints.manifest import FILE, SCORES, Manifest
 from workbench.runs.checkpoints.on_host import NOTE, OnHost
 from workbench.runs.checkpoints.store import PIN
 from workbench.runs.run import Run
-from workbench.system.atomic import replace_file, sync
+from workbench.system.atomic import replace_file, sync, when_free
 from workbench.system.errors import InputError
 
 INCOMING = ".incoming"
@@ -76,7 +77,7 @@ class CheckpointSync:
                 if not (staged / SCORES).exists():
                     (target / SCORES).unlink(missing_ok=True)
                 for file in staged.iterdir():
-                    file.replace(target / file.name)
+                    when_free(partial(file.replace, target / file.name))
                 self._known[name] = files
                 return True
         if not arrives({**changing, **self._coming_at_once(lasting)}):
@@ -86,7 +87,7 @@ class CheckpointSync:
         self._write_note(staged, name, lasting)
         self._remove(name)
         target.parent.mkdir(exist_ok=True)
-        sync(staged.rename(target).parent)
+        sync(when_free(lambda: staged.rename(target)).parent)
         self._known[name] = files
         return True
 
@@ -109,7 +110,7 @@ class CheckpointSync:
         removed = self._staged(f"{name.partition('/')[0]}/.removed")
         with suppress(OSError):
             removed.parent.mkdir(exist_ok=True)
-            self._path(name).rename(removed)
+            when_free(lambda: self._path(name).rename(removed))
         shutil.rmtree(removed, ignore_errors=True)
 
     def _path(self, name: str) -> Path:

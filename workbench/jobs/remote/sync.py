@@ -14,7 +14,7 @@ from workbench.runs.checkpoints.store import PIN
 from workbench.runs.owner import Owner
 from workbench.runs.record import ACTIVE, Record
 from workbench.runs.run import Run
-from workbench.system.atomic import sync
+from workbench.system.atomic import sync, when_free
 
 _LOGS = (".jsonl", ".txt")
 _OVERLAP = 64
@@ -111,7 +111,7 @@ class Sync:
         else:
             target.parent.mkdir(parents=True, exist_ok=True)
             sync(staged)
-            staged.replace(target)
+            when_free(lambda: staged.replace(target))
         self._known[name] = stamp
         if name.endswith(_LOGS):
             self._ends[name] = end

@@ -4,6 +4,7 @@ import logging
 import shutil
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
@@ -15,7 +16,7 @@ from workbench.jobs.remote.ssh.addresses import find_host
 from workbench.jobs.remote.ssh.connection import connect
 from workbench.jobs.remote.transfer import download, inside, may_come_back
 from workbench.runs.checkpoints.on_host import OnHost
-from workbench.system.atomic import sync
+from workbench.system.atomic import sync, when_free
 from workbench.system.errors import InputError, writing
 
 _DRAFTS = ".fetching"
@@ -62,6 +63,6 @@ def _bring(host: Host, checkpoint: Path, note: OnHost, names: Sequence[str]) -> 
             target = inside(parent, f"{checkpoint.name}/{own[name]}")
             target.parent.mkdir(parents=True, exist_ok=True)
             sync(staged(name))
-            staged(name).replace(target)
+            when_free(partial(staged(name).replace, target))
     finally:
         shutil.rmtree(parent / _DRAFTS, ignore_errors=True)
