@@ -15,12 +15,13 @@ from pydantic import ValidationError
 from workbench.jobs.queue.entries import QueueEntry, QueueState
 from workbench.runs.record import ACTIVE
 from workbench.runs.run import Run
-from workbench.system.atomic import replace_file
+from workbench.system.atomic import replace_file, when_free
 from workbench.system.errors import InputError
 from workbench.system.locations import data_folder
 from workbench.system.translation import tr
 
 _SECONDS_FOR_THE_LOCK = 60
+_SECONDS_TO_BE_REPLACED = 0.2
 
 
 class QueueUnusable(InputError):
@@ -49,7 +50,7 @@ class QueueStore:
     def _load(self) -> QueueState:
         """Raises OSError for a file that may be whole, and so must not be written over."""
         try:
-            return QueueState.model_validate_json(self.file.read_bytes())
+            return QueueState.model_validate_json(when_free(self.file.read_bytes, _SECONDS_TO_BE_REPLACED))
         except (FileNotFoundError, NotADirectoryError):
             return QueueState()
         except ValidationError:
