@@ -115,7 +115,7 @@ class Server(Host):
         return None
 
     def is_full(self) -> bool:
-        return shutil.disk_usage(self._folder).free < _FULL
+        return shutil.disk_usage(self._queue.runs_folder).free < _FULL
 
     def call(self, target: str, arguments: Sequence[Any]) -> Any:
         return resolve_name(target)(*arguments)
