@@ -31,8 +31,10 @@ _USUAL_PYTHONS = (
     '"$HOME"/.local/bin/python3.1? /opt/homebrew/bin/python3'
 )
 # In braces, so that the shell has read all of it before Python takes over its input.
+# WSL leaves nvidia-smi off the PATH of a shell that ssh starts, and the host's queue needs it too.
 _GREETING = """{
 say() { printf '\\nrl-workbench %s %s\\n' "$1" "$2"; }
+PATH=$PATH:/usr/lib/wsl/lib
 say system "$(uname -sm)"
 nvidia-smi --query-gpu=name,memory.total --format=csv,noheader,nounits </dev/null 2>/dev/null |
   while read -r gpu; do say gpu "$gpu"; done
