@@ -100,10 +100,11 @@ def reaches_the_gate(job):
     assert not job.is_over(), [record.error for record in job.records().values()]
 
 
-def clients_of(store):
-    return [
-        each for each in processes_of(store.folder) if any("ssh.client" in word for word in each.cmdline())
-    ]
+def kill_clients(store):
+    for process in processes_of(store.folder):
+        with suppress(psutil.Error):
+            if any("ssh.client" in word for word in process.cmdline()):
+                process.kill()
 
 
 def test_a_preset_trains_there_and_its_checkpoints_come_when_asked_for(sshd, workbench, store, train):
@@ -161,8 +162,7 @@ def test_training_goes_on_out_of_touch_and_no_point_is_lost_or_doubled(
     workbench("resume", run.id)
     until(lambda: run.record().status == "running")
     sshd.drop()
-    for client in clients_of(store):  # As when this machine is shut down.
-        client.kill()
+    kill_clients(store)  # As when this machine is shut down.
     until(lambda: run.record().out_of_touch)
     gate.unlink()
     until(lambda: there.record().status == "finished")
@@ -206,8 +206,9 @@ def test_a_killed_job_is_interrupted_and_resumes_there_without_fetching(
 def small_disk(sshd):
     """`small_disk(kilobytes)` gives each login an empty folder of runs of that size, made by bubblewrap."""
     base = ["bwrap", "--dev-bind", "/", "/"]
-    if not shutil.which("bwrap") or subprocess.run([*base, "true"], capture_output=True).returncode:
-        pytest.skip("bubblewrap is absent, or may not make mounts here")
+    trial = [*base, "--size", "4096", "--tmpfs", sshd.home, "true"]
+    if not shutil.which("bwrap") or subprocess.run(trial, capture_output=True).returncode:
+        pytest.skip("bubblewrap is absent, is too old for --size, or may not make mounts here")
 
     def limit(kilobytes):
         (runs := sshd.folder / "runs").mkdir(parents=True, exist_ok=True)
