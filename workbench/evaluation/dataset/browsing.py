@@ -22,7 +22,8 @@ class RowIndex:
         for result in results.rows:
             answers = [answer for model in models for answer in result.answers[model]]
             entry = _searched(result, *(text for each in answers for text in (each.text, each.note)))
-            for group in filter(None, ("all", self._group_of(result))):
+            self._groups["all"].append(entry)
+            if group := self._group_of(result):
                 self._groups[group].append(entry)
         self._groups["left out"] = [_searched(RowResult(row, ()), row.left_out) for row in results.left_out]
 

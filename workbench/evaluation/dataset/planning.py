@@ -119,7 +119,9 @@ class _Planner:
         askings = [
             Asking(
                 model,
-                model.tools and ToolTurns(load_tools(model.tools.tools, "tools"), renderer, model.tools),
+                ToolTurns(load_tools(model.tools.tools, "tools"), renderer, model.tools)
+                if model.tools
+                else None,
                 Decoding(length, renderer.stop_ids, self._settings.sampling_temperature, context),
                 [each.starts[place] for each in questions],
             )

@@ -24,6 +24,7 @@ from workbench.system.translation import marked
 
 _SECTION = re.compile(r"^(task|algorithm|training)\.")
 _EACH_RUNS_OWN = marked("each run's own")
+_NO_CONDITIONS = {"rows", "columns", "encoding", "batch_size", "device", "trust_remote_code"}
 
 
 class EvaluationSettings(Settings):
@@ -128,6 +129,17 @@ class EvaluationSettings(Settings):
     @property
     def sampling_temperature(self) -> float:
         return float(self.samples > 1) if self.temperature is None else self.temperature
+
+    def conditions(self) -> dict[str, Any]:
+        """What a score's reader has to know. Of a tool it gives only the kind, as the rest may name files."""
+        changed = self.model_dump(
+            mode="json", exclude_defaults=True, exclude={*_NO_CONDITIONS, "temperature"}
+        )
+        if self.sampling_temperature:
+            changed["temperature"] = self.sampling_temperature
+        if self.tools:
+            changed["tools"] = [tool.kind for tool in self.tools]
+        return changed
 
     @field_validator("tools", mode="before")
     @classmethod

@@ -182,6 +182,7 @@ class _Evaluator:
                     interval=model.interval,
                     trained_rows=len(model.trained_rows),
                     cut_off_rows=len(model.cut_off_rows),
+                    conditions=self._settings.conditions(),
                 )
                 save_dataset_score(folder, self._plan.key, score)
 

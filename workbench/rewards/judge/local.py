@@ -76,10 +76,10 @@ class LocalJudge:
     @torch.no_grad()
     def _chances(self, prompt: Tokens) -> list[float]:
         """Of each grade. Where 10 is spelt 1 and 0, the chance of 1 leaves that out."""
-        network, begun = self._model.network, {(): 1.0}
+        begun: dict[Tokens, float] = {(): 1.0}
         stems = {spelling[:end] for spelling in self._spellings for end in range(len(spelling))}
         following = {spelling[:end] for spelling in self._spellings for end in range(1, len(spelling) + 1)}
-        reader, rows = next_token_reader(network, [prompt]), [cast(Tokens, ())]
+        reader, rows = next_token_reader(self._model.network, [prompt]), [cast(Tokens, ())]
         while rows:
             probabilities = reader.logits.float().softmax(-1).cpu()
             longer = sorted(each for each in following if each[:-1] in rows)

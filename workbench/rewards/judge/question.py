@@ -2,6 +2,7 @@
 
 import re
 
+from workbench.data.labels import BAD_GOLD
 from workbench.data.rows import prompt_text
 from workbench.experiment.language.rewards import RewardPart
 from workbench.rewards.scores import Attempt, Score
@@ -36,8 +37,9 @@ def question(attempt: Attempt, part: RewardPart, with_reasons: bool) -> str:
 
 
 def reference(attempt: Attempt) -> str:
-    """The row's gold answers. A response that was shown as its own reference would always seem right."""
-    return "" if attempt.is_own_gold else "\n".join(gold_answers(attempt.extra))
+    """The row's gold answers, but not the response itself, nor an answer that is labelled bad."""
+    is_unfit = attempt.is_own_gold or attempt.extra.get(BAD_GOLD) is True
+    return "" if is_unfit else "\n".join(gold_answers(attempt.extra))
 
 
 def judged_text(attempt: Attempt) -> str:

@@ -51,11 +51,11 @@ class ResultsView(QWidget):
     def _compare(self) -> None:
         assert self.results is not None
         pairs = wording.pairs(self.results)
-        models = pairs[self.pair.currentIndex()] if pairs else (0,)
-        show_text(self.verdict, wording.verdict(self.results, *models) if pairs else "")
+        pair = pairs[self.pair.currentIndex()] if pairs else None
+        show_text(self.verdict, wording.verdict(self.results, *pair) if pair else "")
         self.rows.show_index(None)
         self._indexing.cancel()
-        self._indexing = in_thread(partial(RowIndex, self.results, models))
+        self._indexing = in_thread(partial(RowIndex, self.results, pair or (0,)))
         self._indexing.done.connect(self._take_index)
 
     def _take_index(self, index: RowIndex) -> None:
