@@ -9,6 +9,7 @@ from hashlib import blake2b
 from itertools import chain, count, groupby, islice
 
 from workbench.data.gold_column import GoldColumn
+from workbench.data.labels import Labels
 from workbench.data.layouts.cells import Cells, LeftOut
 from workbench.data.layouts.columns import guess_columns, is_known_name, missing_roles, plain_name
 from workbench.data.layouts.conventions import Layout, scale_of_labels, settle
@@ -56,6 +57,7 @@ def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | 
             if not (layout := _layout(reading, sample)):
                 continue
             golds = GoldColumn(reading, sample) if source.kind in ("qa", "prompt") else None
+            labels = Labels(reading, sample, layout.columns)
             has_marks = "split" not in source.columns and not _is_all_held_out(sample)
             for record, cells in _with_cells(reading, layout, sample, records):
                 named = cells.prose("split")
@@ -65,7 +67,7 @@ def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | 
                     if plain_name(named) != plain_name(part):
                         continue
                     split = ""
-                for row in _rows(source.kind, record, cells, golds):
+                for row in _rows(source.kind, record, cells, golds, labels):
                     if not isinstance(row, LeftOut):
                         row = replace(row, split=split) if split else row
                         if earlier := seen.first_place(row, file):
@@ -76,7 +78,9 @@ def scan(source: DataSource, reading: Reading | None = None) -> Generator[Row | 
                         broken = row.broken and not split
                         yield RowProblem(record.number, row.cause, row.category, broken, excerpt, file)
                     else:
-                        reading.unused_columns.update(cells.unused_columns())
+                        reading.unused_columns.update(
+                            name for name in cells.unused_columns() if name != labels.column
+                        )
                         reading.unused_fields.update(sorted(cells.unused_fields))
                         yield row
 
@@ -109,13 +113,16 @@ def _extended(layout: Layout, source: DataSource, records: list[Record], new: se
     return settled._replace(notation=layout.notation) if "options" in layout.columns else settled
 
 
-def _rows(kind: Kind, record: Record, cells: Cells, golds: GoldColumn | None) -> Sequence[Row | LeftOut]:
+def _rows(
+    kind: Kind, record: Record, cells: Cells, golds: GoldColumn | None, labels: Labels
+) -> Sequence[Row | LeftOut]:
     if record.error:
         return [LeftOut("unreadable", record.error, broken=True)]
     if record.tabular and is_total(record):
         return [LeftOut(tr("total row"), tr("it is a total of the rows above it"))]
     try:
-        return [golds.settled(row, record) if golds else row for row in read_rows(kind, cells)]
+        rows = [labels.applied(row, record) for row in read_rows(kind, cells)]
+        return [golds.settled(row, record) if golds else row for row in rows]
     except LeftOut as why:
         return [why]
 

@@ -20,6 +20,7 @@ class DataSource:
     skip_broken_rows: bool = False
     encoding: str = ""  # detected when empty
     setting: str = "task.dataset"  # the key that an error about this source is shown beside
+    find_labels: bool = True  # in every column and word that feedback may have them in
 
 
 class Record(NamedTuple):

@@ -45,6 +45,7 @@ def recommend_for(given: Document, runs: Path, may_download: bool) -> Recommenda
     work, facts = advisor.measure()
     if can_read:
         split = split_rows(advisor.experiment)
+        advisor.advise_on_labels(split)
         advisor.advise_on_lengths(split, work)
         advisor.advise_on_duration(len(split.train))
     else:
@@ -76,6 +77,17 @@ class _Advisor:
     def measure(self) -> tuple[Workload, Facts]:
         work, _ = measure_workload(self.experiment, self._store)
         return work, Facts(parameters={str(value_at(self._given, "task.model")): work.model.parameters})
+
+    def advise_on_labels(self, split: Split[Row]) -> None:
+        bad = sum(problem.category == tr("labelled bad") for problem in split.left_out)
+        if bad and algorithm_of(self.experiment).capabilities.imitates:
+            self.advise(
+                tr(
+                    "Answers that are labelled bad are left out, and not imitated: {count:,}. KTO would "
+                    "learn from them too.",
+                    count=bad,
+                )
+            )
 
     def advise_on_lengths(self, split: Split[Row], work: Workload) -> None:
         experiment, rows = self.experiment, [*split.train, *split.held_out]

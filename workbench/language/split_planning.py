@@ -20,7 +20,14 @@ from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 
-DATA_SETTINGS = ("task.dataset", "task.held_out", "task.columns", "task.rows", "task.reward")
+DATA_SETTINGS = (
+    "task.dataset",
+    "task.held_out",
+    "task.columns",
+    "task.find_labels",
+    "task.rows",
+    "task.reward",
+)
 """How the keys begin of the settings that can change which rows are read."""
 
 

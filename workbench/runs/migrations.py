@@ -28,6 +28,7 @@ ADDED: tuple[Added, ...] = (
     Added("algorithm.network", "mlp", "control", ("dqn", *_POLICIES)),
     Added("algorithm.action_masks", False, "control", ("q-learning", "dqn", *_POLICIES)),
     Added("algorithm.scale_actions", False, "control", _POLICIES),
+    Added("task.find_labels", False, "language", ("sft", "ppo", "grpo")),
     Added("algorithm.verify_cut_off", True, "language", ("ppo", "grpo")),
 )
 

@@ -1,7 +1,7 @@
 """Guessing which column plays which role, and applying the user's corrections."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from string import ascii_lowercase
@@ -197,15 +197,17 @@ def guess_columns(kind: Kind, columns: Sequence[str], corrections: Mapping[str, 
     return found
 
 
+def verdict_columns(columns: Iterable[str]) -> Iterator[str]:
+    """Those whose names could be of a good or bad label, the surest first."""
+    named = [column for column in columns if not _COMPLAINT.match(plain_name(column))]
+    return (column for pattern in _VERDICTS for column in named if re.fullmatch(pattern, plain_name(column)))
+
+
 def _feedback_columns(columns: Sequence[str], corrections: Mapping[str, str]) -> dict[str, str]:
     """Text to imitate and a verdict on it, or else a preference pair."""
     named = _corrected("feedback", columns, corrections)
     free = [column for column in columns if column not in named.values() and "label" not in corrections]
-    free = [column for column in free if not _COMPLAINT.match(plain_name(column))]
-    verdicts = (
-        column for pattern in _VERDICTS for column in free if re.fullmatch(pattern, plain_name(column))
-    )
-    label = named.get("label") or next(verdicts, "")
+    label = named.get("label") or next(verdict_columns(free), "")
     others = [column for column in columns if column != label]
     found = guess_columns("text", others, {**corrections, "label": "", "chosen": "", "text": ""})
     found |= {"label": label} if label else {}

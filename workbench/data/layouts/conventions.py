@@ -27,7 +27,7 @@ _SPELLINGS = {
     **dict.fromkeys(("👍", "thumbsup", "thumb_up", "upvote"), "thumbs_up"),
     **dict.fromkeys(("👎", "thumbsdown", "thumb_down", "downvote"), "thumbs_down"),
 }
-# These may also name a text's class, so they judge an answer only in rows that are read as feedback.
+# These may also name a text's class, so they count only in a column that is known to judge answers.
 _PRAISE = "y t + positive pos like liked helpful accepted accept approved pass right ✅ ✓ ✔ 赞 好评 正确"
 _BLAME = "n f negative neg dislike disliked unhelpful not_helpful reject fail wrong ❌ ✗ ✘ 踩 坏 差评 错误"
 _EMOJI_STYLES = re.compile("[\ufe0f\U0001f3fb-\U0001f3ff]")
@@ -41,30 +41,35 @@ class Layout(NamedTuple):
 
 
 def is_bad(cells: Cells) -> bool:
-    return _label(cells) in _BAD
+    return read_label(cells) in _BAD
 
 
 def is_good(cells: Cells) -> bool:
     """Raises LeftOut where the label is neither good nor bad."""
-    if not (label := _label(cells)) or label == "neutral":
+    if not (label := read_label(cells)) or label == "neutral":
         raise LeftOut(tr("no label"), tr("it is labelled neither good nor bad"))
-    if label in (*_BAD, *_BLAME.split()):
-        return False
-    if label not in (*_GOOD, *_PRAISE.split()):
+    if (verdict := verdict_of(label)) is None:
         raise cells.wrong(
             "label", "should say good or bad, such as true or 0, but holds '{label}'", label=label[:40]
         )
-    return True
+    return verdict
+
+
+def verdict_of(label: str) -> bool | None:
+    """Whether a label means good, or None if it means neither good nor bad."""
+    if label in (*_BAD, *_BLAME.split()):
+        return False
+    return True if label in (*_GOOD, *_PRAISE.split()) else None
 
 
 def scale_of_labels(columns: Mapping[str, str], sample: Sequence[Record]) -> list[str]:
     """The labels, if they are points on a scale. One star is no praise, and neither is 0 blame beside -1."""
-    labels = {_label(Cells(record, columns)) for record in sample if not record.error}
+    labels = {read_label(Cells(record, columns)) for record in sample if not record.error}
     numbers = {label for label in labels if re.fullmatch(r"-?\d+([.,]\d+)?", label)}
     return [] if numbers <= {"0", "1"} or numbers <= {"-1", "1"} else sorted(numbers)
 
 
-def _label(cells: Cells) -> str:
+def read_label(cells: Cells) -> str:
     label = _EMOJI_STYLES.sub("", cells.prose("label")).strip().lower().removesuffix(".0")
     label = re.sub(r"(?<=[a-z])[ -](?=[a-z])", "_", label)
     return _SPELLINGS.get(label, label)
@@ -101,14 +106,14 @@ def settle(
 
 def _are_verdicts(rows: Sequence[Cells]) -> bool:
     """Whether the labels judge the answers, rather than name classes."""
-    labels = set(map(_label, rows)) - {""}
+    labels = set(map(read_label, rows)) - {""}
     if not labels <= {*_GOOD, *_BAD} or {"-1", "0"} <= labels:
         return False
     if not labels <= {"0", "1", "yes", "no"}:
         return True
     # Beside one-word answers such as "negative", such labels are the same classes again.
     answers = {
-        (_label(cells), str(cells.value(role, "text")))
+        (read_label(cells), str(cells.value(role, "text")))
         for cells in rows
         for role in ("completion", "answer")
         if not cells.lacks(role)

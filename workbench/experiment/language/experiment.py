@@ -88,6 +88,13 @@ class LanguageTask(Task):
     columns: dict[str, str] = setting(
         {}, "Columns", 'Which column plays which role, where the guess is wrong: prompt = "question".'
     )
+    find_labels: bool = setting(
+        True,
+        "Find good and bad labels",
+        "Answers that a column such as thumbs, vote or is_helpful labels bad are neither imitated nor taken "
+        "as correct. Off, only a column such as label, with values such as true and false, counts.",
+        only_for=lambda algorithm: not algorithm.learns_from_pairs,
+    )
     encoding: str = setting("", "Text encoding", "Such as latin-1 or gb18030. Left empty, it is detected.")
     skip_broken_rows: bool = setting(
         False,
@@ -162,7 +169,9 @@ class LanguageTask(Task):
         elif kind in ("prompt", "text"):
             kind = self.problem_kind() or kind
         name = starter_set_for(kind) if self.dataset == "starter" else self.dataset
-        return DataSource(name, kind, self.columns, self.skip_broken_rows, self.encoding)
+        return DataSource(
+            name, kind, self.columns, self.skip_broken_rows, self.encoding, find_labels=self.find_labels
+        )
 
 
 def learning_rate_setting(default: float) -> Any:
