@@ -9,9 +9,12 @@ import pytest
 import torch
 
 from tests.support.mock_judge import MockJudge
+from workbench.data.loading import load_rows
+from workbench.data.source import DataSource
 from workbench.experiment.language.rewards import RewardPart
 from workbench.jobs.resuming import prepare_resume
 from workbench.models.loading import load_model
+from workbench.rewards.attempts import attempt_at
 from workbench.rewards.judge import local, remote
 from workbench.rewards.judge.question import question
 from workbench.rewards.judge.verdict import read_grade
@@ -111,6 +114,16 @@ def test_a_scored_column_is_not_shown_as_its_own_reference(write_rows):
     assert "<reference>" not in question(alone.attempt, part, with_reasons=True)
     (with_gold,) = read_responses(write_rows([row | {"answer": "Paris"}]), "output")
     assert "<reference>\nParis" in question(with_gold.attempt, part, with_reasons=True)
+
+
+def test_an_answer_that_is_labelled_bad_is_not_shown_as_the_reference(write_rows):
+    log = [
+        {"prompt": "Capital of France?", "answer": "Paris", "thumbs": "up"},
+        {"prompt": "Capital of Italy?", "answer": "Milan", "thumbs": "down"},
+    ]
+    rows, _ = load_rows(DataSource(write_rows(log), "prompt"))
+    good, bad = (question(attempt_at(row, "Rome"), RewardPart(), with_reasons=True) for row in rows)
+    assert "<reference>\nParis" in good and "Milan" not in bad and "reference" not in bad
 
 
 def test_no_key_is_sent_unless_one_was_given_for_the_judge(server, judge, monkeypatch):
