@@ -3,6 +3,7 @@
 People publish it, so it holds no secret or server's address, and a file's name without its folder.
 """
 
+import json
 import re
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
@@ -85,11 +86,30 @@ def _dataset_scores(checkpoint: Checkpoint) -> str:
             f"{each.score:.4g}",
             "{:.4g} to {:.4g}".format(*each.interval) if each.interval else "",
             *(f"{count:,}" for count in (each.rows, each.trained_rows, each.cut_off_rows)),
+            _conditions(each.conditions),
         )
         for each in dataset_scores(checkpoint.path)
     ]
-    headings = ("dataset", "reward", "score", "95% interval", "rows", "seen in training", "cut off")
-    return f"\n\nIt was later evaluated on these datasets.\n\n{_table(headings, rows)}" if rows else ""
+    headings = (
+        "dataset",
+        "reward",
+        "score",
+        "95% interval",
+        "rows",
+        "seen in training",
+        "cut off",
+        "conditions",
+    )
+    note = (
+        "It was later evaluated on these datasets. Unless the conditions say otherwise, it gave one response "
+        "to each row, at temperature 0, and was prompted as in training."
+    )
+    return f"\n\n{note}\n\n{_table(headings, rows)}" if rows else ""
+
+
+def _conditions(settings: Document) -> str:
+    public = _public(without_secrets(settings))
+    return ", ".join(f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in public.items())
 
 
 def _public_settings(run: Run) -> Document:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, JsonValue
 
 from workbench.runs.files.small_files import read_small
 from workbench.runs.record import Seconds
@@ -23,6 +23,8 @@ class DatasetScore(BaseModel, frozen=True, allow_inf_nan=False):
     trained_rows: int
     """How many of the rows were in the training data."""
     cut_off_rows: int
+    conditions: dict[str, JsonValue] = {}
+    """The settings that bear on the score and differ from their defaults."""
 
 
 def dataset_scores(checkpoint: Path) -> list[DatasetScore]:
