@@ -13,7 +13,7 @@ from workbench.experiment.registry import find_algorithm
 from workbench.runs.following import Follower
 from workbench.runs.metrics.log import MetricReader
 from workbench.runs.run import Run
-from workbench.system.errors import InputError
+from workbench.system.errors import InputError, Outage
 from workbench.training import device_log, devices, drivers
 from workbench.training.device_log import DeviceLog, Progress
 from workbench.training.drivers import Build, Card, Nvidia, why_unusable
@@ -91,6 +91,7 @@ def test_a_card_that_cuda_offers_but_the_build_cannot_run_is_passed_over_with_a_
         (RuntimeError("DefaultCPUAllocator: not enough memory: you tried to allocate 8 bytes."), True),
         (OSError(errno.ENOMEM, "No room"), True),
         (RuntimeError("CUDA error: an illegal memory access was encountered"), False),
+        (Outage("The judge gave no score: it answered 500: 'CUDA out of memory'"), False),
     ],
 )
 def test_running_out_of_memory_is_known_in_each_systems_words(error, verdict):

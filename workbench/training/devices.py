@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import psutil
 
 from workbench.jobs.queue.machine import find_gpus
-from workbench.system.errors import InputError
+from workbench.system.errors import InputError, Outage
 from workbench.system.translation import tr
 from workbench.training.drivers import has_kernels_for, why_no_gpu
 
@@ -128,6 +128,8 @@ def describe_devices() -> dict[str, str]:
 
 def is_out_of_memory(error: BaseException) -> bool:
     """On any device. Most of them raise a plain RuntimeError, so its words decide."""
+    if isinstance(error, Outage):  # It may quote a server, whose memory is not this machine's.
+        return False
     if isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == errno.ENOMEM):
         return True
     text = f"{type(error).__name__}: {error}".lower()

@@ -9,7 +9,7 @@ from contextlib import suppress
 from workbench.experiment.base import Experiment
 from workbench.jobs.memory_advice import memory_advice
 from workbench.runs.run import Run
-from workbench.system.errors import InputError
+from workbench.system.errors import InputError, Outage
 from workbench.system.processes import describe_error
 from workbench.system.translation import tr
 from workbench.training.devices import is_out_of_memory
@@ -40,6 +40,8 @@ def end_with(
 
 def cause_of(error: BaseException, run: Run, experiment: Experiment | None) -> str:
     text = describe_error(error)
+    if isinstance(error, Outage):  # What a server says of its disk is not about this one.
+        return text
     number = error.errno if isinstance(error, OSError) else None
     if is_out_of_memory(error):
         return tr("Out of memory. {advice} ({text})", advice=memory_advice(experiment), text=text)
