@@ -99,7 +99,8 @@ def test_monitor_compares_a_run_with_its_start_and_a_stopped_evaluation_goes_on(
         "start",
         "last",
     ]
-    until(lambda: "No reward is named" in panel.banner.text())
+    until(lambda: "Add a reward" in panel.banner.text())
+    assert panel.banner.property("tone") == "accent" and panel.form.reward.isAncestorOf(window.focusWidget())
 
     press(panel.form.reward, "Add")
     wait(0)

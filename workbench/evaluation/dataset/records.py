@@ -13,6 +13,8 @@ from workbench.system.stored_text import Worded
 FORMAT_VERSION = 1
 LETTERS = ascii_uppercase
 """What the models are called in tables and sentences."""
+REWARD_NEEDED = "reward"
+"""The setting that a refusal names when only the choice of a reward is missing."""
 
 Interval = tuple[float, float] | None
 """At 95%. A single row gives none."""

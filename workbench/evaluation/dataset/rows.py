@@ -14,6 +14,7 @@ from workbench.data.rows import PromptRow, QaRow, Row, RowProblem, TextRow, resp
 from workbench.data.scan import column_names
 from workbench.data.source import DataSource
 from workbench.data.splits import split_named
+from workbench.evaluation.dataset.records import REWARD_NEEDED
 from workbench.evaluation.dataset.request import Request
 from workbench.experiment.language.experiment import LanguageExperiment, LanguageTask
 from workbench.experiment.language.from_data import first_rows
@@ -49,7 +50,8 @@ def read_questions(request: Request, run: Run | None, notify: Notify) -> Questio
     if not found.reward:
         raise InputError(
             "No reward is named, and the rows hold no short answers to check responses by. Name one, such as "
-            "llm-judge, code, a reward-model run or your own function."
+            "llm-judge, code, a reward-model run or your own function.",
+            REWARD_NEEDED,
         )
     if not request.reward:
         notify(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from workbench.evaluation.chat.records import BEFORE_TRAINING, ChatModel
 from workbench.evaluation.dataset.exporting import write_rows
-from workbench.evaluation.dataset.records import Header, Progress
+from workbench.evaluation.dataset.records import REWARD_NEEDED, Header, Progress
 from workbench.evaluation.dataset.request import Request, model_text, runs_to_trust
 from workbench.evaluation.dataset.results import Results
 from workbench.evaluation.dataset.store import SavedEvaluation, saved_evaluations
@@ -133,7 +133,19 @@ class EvaluationPanel(QWidget):
 
     def _fail(self, error: InputError) -> None:
         self._stop()
-        self._complain(error)
+        if error.problems[0].setting == REWARD_NEEDED:
+            self._ask_for_reward()
+        else:
+            self._complain(error)
+
+    def _ask_for_reward(self) -> None:
+        self.banner.say(
+            tr(
+                "Add a reward to score the responses by, then press Evaluate. For free text, choose "
+                "llm-judge, a reward-model run or your own function. For programs, choose code."
+            )
+        )
+        self.form.reward.focus_on_adding()
 
     def _complain(self, error: InputError) -> None:
         self.form.complain(error)

@@ -2,7 +2,7 @@
 
 from typing import Any, cast
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.experiment.editing.draft import Draft
@@ -87,6 +87,9 @@ class RewardChooser(QWidget):
 
     def show_tables(self, tables: list[Document]) -> None:
         self._edit(_KEY, tables)
+
+    def focus_on_adding(self) -> None:
+        self._form.add.setFocus(Qt.FocusReason.TabFocusReason)
 
     def complain(self, error: InputError) -> list[Problem]:
         """Show each problem beside its setting. Returns those that are about the row instead."""

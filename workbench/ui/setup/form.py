@@ -178,9 +178,9 @@ class GroupList(Part):
         self._forms: list[Form] = []
         self._arguments: list[Arguments] = []
         self._items: QVBoxLayout = column(spacing=6)
-        add = Button(tr("Add"), self._add, icon="plus", role="tiny", tip=tr(description.help))
-        add.setAccessibleName(tr("Add to {label}", label=tr(description.label)))
-        heading = row((ElidedLabel(tr(description.label), "muted"), 1), add, spacing=2)
+        self.add = Button(tr("Add"), self._add, icon="plus", role="tiny", tip=tr(description.help))
+        self.add.setAccessibleName(tr("Add to {label}", label=tr(description.label)))
+        heading = row((ElidedLabel(tr(description.label), "muted"), 1), self.add, spacing=2)
         if binding.in_set_up and key == "task.reward":
             tip = tr("Score some responses with this reward before training on it")
             heading.insertWidget(
