@@ -68,7 +68,7 @@ def both_responses_falling(history: History) -> Finding | None:
         "warning",
         step_range,
         ("reward/chosen", "reward/rejected"),
-        tr("DPO is pushing down both responses"),
+        tr("Training is pushing down both the better and the worse responses"),
         tr(
             "The chosen answers' log-probability fell by {chosen} nats, the rejected ones' by {rejected}.",
             chosen=figure(-chosen_change[step_range.place]),
