@@ -12,6 +12,7 @@ from workbench.analysis.diagnosis.finding import Cure
 from workbench.data.layouts.conversion import trl_columns
 from workbench.data.rows import FeedbackRow, PreferenceRow, Row
 from workbench.evaluation.readiness.report import Finding, Report, share
+from workbench.language.feedback import share_above
 from workbench.language.preferences import accuracy, length_gaps
 from workbench.language.trainers.offline import OfflineTrainer
 from workbench.system.atomic import replace_file
@@ -31,7 +32,10 @@ def examine_length_bias(trainer: OfflineTrainer[Any], report: Report) -> None:
     if pairs:
         longer_wins, balanced = accuracy(length_gaps(pairs)), _balanced_pairs(pairs)
     elif len({row.good for row in labelled}) == 2:
-        longer_wins, balanced = _longer_is_good(labelled), _balanced_labels(labelled)
+        good, bad = (
+            [len(row.completion) for row in labelled if row.good == label] for label in (True, False)
+        )
+        longer_wins, balanced = share_above(good, bad), _balanced_labels(labelled)
     else:
         return
     by_length = max(longer_wins, 1 - longer_wins)
@@ -48,15 +52,6 @@ def examine_length_bias(trainer: OfflineTrainer[Any], report: Report) -> None:
     )
     title = tr("The model can score well by learning only length")
     report.findings.append(Finding("length-bias", "warning", title, evidence, cure, "task.dataset"))
-
-
-def _longer_is_good(rows: Sequence[FeedbackRow]) -> float:
-    """The chance that a good response is longer than a bad one. A tie counts as half."""
-    good, bad = (
-        np.sort([len(row.completion) for row in rows if row.good == label]) for label in (True, False)
-    )
-    shorter, no_longer = (np.searchsorted(bad, good, side) for side in ("left", "right"))
-    return float((shorter + no_longer).mean() / 2 / len(bad))
 
 
 def _balanced_pairs(pairs: Sequence[PreferenceRow]) -> list[Row]:
