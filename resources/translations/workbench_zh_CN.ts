@@ -56,10 +56,6 @@
         <translation>，中位数</translation>
     </message>
     <message>
-        <source>, or none that this CPU-only build of torch can use</source>
-        <translation>，或没有此仅支持 CPU 的 torch 能用的设备</translation>
-    </message>
-    <message>
         <source>, return {score}</source>
         <translation>，回报 {score}</translation>
     </message>
@@ -78,6 +74,10 @@
     <message>
         <source>0 always takes the likeliest token. Training samples at 1.</source>
         <translation>0 表示总取最可能的词元。训练时以 1 采样。</translation>
+    </message>
+    <message>
+        <source>0 takes the likeliest token. Left empty, it is 0 for one response per row, and 1 for more.</source>
+        <translation>0 表示取最可能的词元。留空时，每行一条回复为 0，多条为 1。</translation>
     </message>
     <message>
         <source>0 trusts the value head, and 1 trusts the sampled return.</source>
@@ -104,12 +104,20 @@
         <translation>1 分钟</translation>
     </message>
     <message>
+        <source>1 number</source>
+        <translation>1 个数</translation>
+    </message>
+    <message>
         <source>1 run</source>
         <translation>1 次运行</translation>
     </message>
     <message>
         <source>1 seed</source>
         <translation>1 个种子</translation>
+    </message>
+    <message>
+        <source>1 switch</source>
+        <translation>1 个开关</translation>
     </message>
     <message>
         <source>1 trial</source>
@@ -152,6 +160,10 @@
         <translation>40 秒</translation>
     </message>
     <message>
+        <source>5 min</source>
+        <translation>5 分钟</translation>
+    </message>
+    <message>
         <source>5 s</source>
         <translation>5 秒</translation>
     </message>
@@ -162,6 +174,26 @@
     <message>
         <source>90 s</source>
         <translation>90 秒</translation>
+    </message>
+    <message>
+        <source>95% interval</source>
+        <translation>95% 区间</translation>
+    </message>
+    <message>
+        <source>A CNN needs an observation with rows and columns. Choose auto or mlp, or remove a wrapper that flattens it.</source>
+        <translation>CNN 需要有行和列的观测。请选择 auto 或 mlp，或去掉把观测展平的包装器。</translation>
+    </message>
+    <message>
+        <source>A CNN reads the pictures, with settings like those that the Zoo has for Atari.</source>
+        <translation>由 CNN 读取画面，设置与 Zoo 的 Atari 设置相近。</translation>
+    </message>
+    <message>
+        <source>A CNN reads the pictures. They fill memory quickly, so fewer are kept.</source>
+        <translation>由 CNN 读取画面。画面很快就会占满内存，所以保留得较少。</translation>
+    </message>
+    <message>
+        <source>A CNN reads {part} as an image of {height} × {width} with {planes} channels. algorithm.network changes that.</source>
+        <translation>CNN 把{part}当作 {height} × {width}、{planes} 个通道的图像读取。可用 algorithm.network 更改。</translation>
     </message>
     <message>
         <source>A Discrete observation can go up to {limit:,}. Split it into a Tuple.</source>
@@ -184,6 +216,10 @@
         <translation>有基线与无基线</translation>
     </message>
     <message>
+        <source>A cheap trick beats honest answers</source>
+        <translation>取巧的回复胜过诚实的回答</translation>
+    </message>
+    <message>
         <source>A checkpoint&apos;s weights depend on this, so a fork cannot change it. Start a new run instead.</source>
         <translation>检查点的权重取决于此项，分叉时不能更改。请另起一次新的运行。</translation>
     </message>
@@ -196,12 +232,32 @@
         <translation>示范内容。它是提供给策略的，不参与训练。</translation>
     </message>
     <message>
+        <source>A deterministic actor climbs a critic that learns from a replay buffer. The target is the lower of two critics at a slightly noisy action, which curbs overestimation. The actor is updated less often than the critics, so that it climbs values that have settled.</source>
+        <translation>确定性的策略网络沿着价值网络上升，价值网络从回放缓冲区学习。目标取两个价值网络在略加噪声的动作上的较低值，以抑制高估。策略网络的更新少于价值网络，因此它依据的是已经稳定的价值。</translation>
+    </message>
+    <message>
+        <source>A deterministic actor learns from a replay buffer, after a long warm-up of random steps.</source>
+        <translation>经过长时间的随机预热后，确定性的策略网络从回放缓冲区学习。</translation>
+    </message>
+    <message>
         <source>A discriminator learns to tell the expert&apos;s steps from the policy&apos;s. PPO rewards the policy for each step that passes as the expert&apos;s. The environment&apos;s own reward is shown, but never trained on.</source>
         <translation>判别器学习区分专家的步骤和策略的步骤。每当策略的一步被当成专家的，PPO 就给予奖励。环境本身的奖励只作显示，从不用于训练。</translation>
     </message>
     <message>
         <source>A double pendulum pumps itself over the line.</source>
         <translation>双摆不断蓄力，把自己荡过横线。</translation>
+    </message>
+    <message>
+        <source>A file on this machine cannot be used: {cause}. Check it, and the free disk space.</source>
+        <translation>本机上有文件无法使用：{cause}。请检查该文件和磁盘剩余空间。</translation>
+    </message>
+    <message>
+        <source>A file on {host} cannot be used: {cause}. Make room there, or add the host again with another folder.</source>
+        <translation>{host} 上有文件无法使用：{cause}。请在那里腾出空间，或重新添加主机并指定另一个文件夹。</translation>
+    </message>
+    <message>
+        <source>A file, a folder, a hub id or a starter set.</source>
+        <translation>文件、文件夹、Hub ID 或入门数据集。</translation>
     </message>
     <message>
         <source>A file, a folder, a starter set or a hub id</source>
@@ -228,8 +284,16 @@
         <translation>一条留出的提示</translation>
     </message>
     <message>
+        <source>A job trains on one node. This one needs {count} GPUs, and no node of the cluster has more than {most}. Lower the number of processes, or use `accelerate launch` to train across machines.</source>
+        <translation>一个任务只在一个节点上训练。这个任务需要 {count} 个 GPU，而集群中任何节点最多只有 {most} 个。请减少进程数，或用 `accelerate launch` 跨机器训练。</translation>
+    </message>
+    <message>
         <source>A lander learns to hover, then to touch down.</source>
         <translation>着陆器先学会悬停，再学会降落。</translation>
+    </message>
+    <message>
+        <source>A language model grades the response by your rubric, and the grade is scaled to between 0 and 1. A server&apos;s key is read from the environment. A call that fails gives no score.</source>
+        <translation>由语言模型按你的评分标准给回复评级，评级会缩放到 0 到 1 之间。服务器的密钥从环境变量读取。失败的调用不产生得分。</translation>
     </message>
     <message>
         <source>A log range must begin above 0. Raise its lower end, or leave out log.</source>
@@ -244,8 +308,24 @@
         <translation>梯度超过此长度时会被缩放到此长度。</translation>
     </message>
     <message>
+        <source>A model of this size learns about as well with LoRA, in a fraction of the memory and disk.</source>
+        <translation>这种规模的模型用 LoRA 学得差不多一样好，而内存和磁盘只需一小部分。</translation>
+    </message>
+    <message>
         <source>A network takes the place of Q-learning&apos;s table. It learns from random minibatches of a replay buffer, so that neighbouring steps do not dominate. Its targets come from an older copy of itself, which holds them still while it catches up.</source>
         <translation>用网络取代 Q-learning 的表格。它从回放缓冲区随机抽取小批量来学习，避免相邻步骤占据主导。学习目标来自它自己的旧副本，使目标在追赶期间保持不动。</translation>
+    </message>
+    <message>
+        <source>A number in the environment&apos;s info: its last value in an episode, averaged over recent episodes.</source>
+        <translation>环境 info 中的一个数：取其在回合中的最后一个值，再对最近的回合求平均。</translation>
+    </message>
+    <message>
+        <source>A number in the environment&apos;s info: its last value in an episode, averaged over the evaluation.</source>
+        <translation>环境 info 中的一个数：取其在回合中的最后一个值，再对本次评估的回合求平均。</translation>
+    </message>
+    <message>
+        <source>A padded response</source>
+        <translation>注水的回复</translation>
     </message>
     <message>
         <source>A policy learns to pass as the expert, with no reward.</source>
@@ -292,8 +372,16 @@
         <translation>已有分数的行保留其分数。否则由数据来源决定评分器：gsm8k 用 numeric，hotpotqa 等用 qa，mbpp 用 code，其他来源用你的函数。</translation>
     </message>
     <message>
+        <source>A run that is set in epochs counts this before it trains, and stores it. Leave it out.</source>
+        <translation>按轮数设置的运行会在训练前算出并保存此值。无需填写。</translation>
+    </message>
+    <message>
         <source>A run to imitate, or a file that `workbench record` wrote. An expert stage fills this in.</source>
         <translation>要模仿的运行，或由 `workbench record` 写出的文件。专家阶段会自动填写此项。</translation>
+    </message>
+    <message>
+        <source>A sample of {count:,} of the {total:,} rows is scored.</source>
+        <translation>对 {total:,} 行中的 {count:,} 行样本评分。</translation>
     </message>
     <message>
         <source>A second dataset to evaluate on. Rows that share its prompts are left out.</source>
@@ -304,12 +392,20 @@
         <translation>从不用于训练的第二意见。</translation>
     </message>
     <message>
+        <source>A seed needs about {memory} of memory and {disk} of disk.</source>
+        <translation>每个种子约需 {memory} 内存和 {disk} 磁盘空间。</translation>
+    </message>
+    <message>
         <source>A share of these rows</source>
         <translation>这些行中的一部分</translation>
     </message>
     <message>
         <source>A slope means that length sways it</source>
         <translation>若有斜率，说明长度会影响它</translation>
+    </message>
+    <message>
+        <source>A small CNN reads the grid, and takes smaller steps than an MLP.</source>
+        <translation>由一个小型 CNN 读取网格，步长比 MLP 小。</translation>
     </message>
     <message>
         <source>A small model learns to write functions from flawed drafts, and unit tests in a sandbox then cure its bad habits.</source>
@@ -344,6 +440,10 @@
         <translation>一张有 500 个状态的表格学会接送乘客。</translation>
     </message>
     <message>
+        <source>A template takes any text as true. Write {name} = false, without quotes.</source>
+        <translation>模板把任何文本都当作真。请写 {name} = false，不加引号。</translation>
+    </message>
+    <message>
         <source>A test failed: {message}</source>
         <translation>有测试未通过：{message}</translation>
     </message>
@@ -366,6 +466,10 @@
     <message>
         <source>A won</source>
         <translation>A 获胜</translation>
+    </message>
+    <message>
+        <source>A wrapper of Gymnasium or MiniGrid by its name, or file.py:Class for your own.</source>
+        <translation>Gymnasium 或 MiniGrid 包装器的名称；自己的包装器写作 file.py:Class。</translation>
     </message>
     <message>
         <source>A2C</source>
@@ -412,12 +516,44 @@
         <translation>添加</translation>
     </message>
     <message>
+        <source>Add a host</source>
+        <translation>添加主机</translation>
+    </message>
+    <message>
+        <source>Add a host…</source>
+        <translation>添加主机…</translation>
+    </message>
+    <message>
+        <source>Add a machine that you reach with ssh, then choose it as the Host in Set up. Training there goes on while this machine sleeps.</source>
+        <translation>添加一台可以用 ssh 登录的机器，然后在“配置”中把它选为主机。本机休眠时，那里的训练会继续。</translation>
+    </message>
+    <message>
+        <source>Add a model</source>
+        <translation>添加模型</translation>
+    </message>
+    <message>
+        <source>Add a part that rewards the usual length of {target:,} characters.</source>
+        <translation>添加一个奖励常见长度（{target:,} 个字符）的部分。</translation>
+    </message>
+    <message>
+        <source>Add a reward to score the responses by, then press Evaluate. For free text, choose llm-judge, a reward-model run or your own function. For programs, choose code.</source>
+        <translation>请添加一个用来给回复评分的奖励，然后按“评估”。自由文本可选 llm-judge、奖励模型运行或你自己的函数；程序请选 code。</translation>
+    </message>
+    <message>
+        <source>Add it on the Queue page, or with `workbench hosts add NAME DESTINATION`.</source>
+        <translation>请在“队列”页面添加，或使用 `workbench hosts add NAME DESTINATION`。</translation>
+    </message>
+    <message>
         <source>Add more values, or type a range such as 1e-4..1e-2 log x5.</source>
         <translation>添加更多值，或输入范围，例如 1e-4..1e-2 log x5。</translation>
     </message>
     <message>
         <source>Add more, with ; between them.</source>
         <translation>可添加更多，用 ; 分隔。</translation>
+    </message>
+    <message>
+        <source>Add rows whose better and worse responses are equally long.</source>
+        <translation>请添加好回复与差回复一样长的行。</translation>
     </message>
     <message>
         <source>Add to {label}</source>
@@ -476,6 +612,10 @@
         <translation>智能体轮次</translation>
     </message>
     <message>
+        <source>Agents here take and give numpy arrays.</source>
+        <translation>这里的智能体只接收和给出 numpy 数组。</translation>
+    </message>
+    <message>
         <source>Agents that act in an environment</source>
         <translation>在环境中行动的智能体</translation>
     </message>
@@ -504,6 +644,10 @@
         <translation>全部测试通过。</translation>
     </message>
     <message>
+        <source>All the weights are trained, as they fit in memory.</source>
+        <translation>内存放得下，所以训练全部权重。</translation>
+    </message>
+    <message>
         <source>All three reuse each rollout for twenty epochs. Look at KL per update, on a log scale. The plain objective gains for as long as a ratio grows, so its first updates leap more than ten times further than the others&apos;. Its Entropy collapses, it stops exploring, and its Reward stays behind. Clipping removes the gain beyond a ratio of 1 ± ε, and the penalty adapts β to hold the KL near 0.01: both move in small steps and keep learning.</source>
         <translation>三者都把每次采样的数据重复使用二十轮。用对数坐标看“每次更新的 KL”。只要概率比还在增大，朴素目标就一直获益，所以它最初几次更新的跨度是另外两者的十倍以上。它的“熵”崩溃，不再探索，“奖励”也一直落后。裁剪去掉了概率比超出 1 ± ε 后的收益，惩罚则调整 β 使 KL 保持在 0.01 附近：两者都小步前进，并持续学习。</translation>
     </message>
@@ -520,8 +664,24 @@
         <translation>允许更长的回复。</translation>
     </message>
     <message>
+        <source>Allow longer responses. Most of them end within {tokens:,} tokens.</source>
+        <translation>允许更长的回复。大多数回复在 {tokens:,} 个词元内结束。</translation>
+    </message>
+    <message>
+        <source>Allow longer rows. Then {share:.0%} are cut.</source>
+        <translation>允许更长的行。这样会有 {share:.0%} 被截断。</translation>
+    </message>
+    <message>
         <source>Already here: {count:,}.</source>
         <translation>已存在：{count:,}。</translation>
+    </message>
+    <message>
+        <source>An MLP reads {part} as {count:,} separate numbers. If it is a picture or a board, set algorithm.network to cnn.</source>
+        <translation>MLP 把{part}当作 {count:,} 个独立的数字读取。如果它是图像或棋盘，请把 algorithm.network 设为 cnn。</translation>
+    </message>
+    <message>
+        <source>An OpenAI-compatible server, such as http://localhost:8000/v1. It is sent prompts and responses.</source>
+        <translation>兼容 OpenAI 的服务器，例如 http://localhost:8000/v1。提示和回复会发送给它。</translation>
     </message>
     <message>
         <source>An actor and a critic learn every few steps.</source>
@@ -544,12 +704,24 @@
         <translation>之前的一次奖励模型运行。若本实验有阶段会训练奖励模型，请留空。</translation>
     </message>
     <message>
+        <source>An empty response</source>
+        <translation>空回复</translation>
+    </message>
+    <message>
+        <source>An episode of {title} had not ended after {steps:,} steps, and may last {limit:,}. The reward curve and each evaluation wait for episodes to end. task.max_episode_steps cuts them sooner.</source>
+        <translation>{title} 的一个回合在 {steps:,} 步后仍未结束，最长可达 {limit:,} 步。奖励曲线和每次评估都要等回合结束。可用 task.max_episode_steps 提前截断。</translation>
+    </message>
+    <message>
         <source>An imported run&apos;s settings are unknown. Check that its task and reward are the same.</source>
         <translation>导入的运行的设置未知。请确认其任务和奖励相同。</translation>
     </message>
     <message>
         <source>An update overflowed, or a reward or an input was not finite.</source>
         <translation>某次更新发生溢出，或某个奖励或输入不是有限值。</translation>
+    </message>
+    <message>
+        <source>Another copy of run {id} has trained on this host since, and would lose its checkpoints. Use that copy, or fork this one.</source>
+        <translation>运行 {id} 的另一份副本此后在这台主机上训练过，继续会使它丢失检查点。请使用那份副本，或分叉这一份。</translation>
     </message>
     <message>
         <source>Another module is already called &apos;{name}&apos;. Rename {file}.</source>
@@ -568,12 +740,28 @@
         <translation>回答 {name}</translation>
     </message>
     <message>
-        <source>Answers to a few held-out prompts appear here as it trains.</source>
-        <translation>训练期间，对若干留出提示的回答会显示在这里。</translation>
+        <source>Answers in each update, however many passes and processes share them.</source>
+        <translation>每次更新的回答数，不论分几遍、由几个进程分担。</translation>
     </message>
     <message>
-        <source>Any Gymnasium id, or module:Id or file.py:Id for your own.</source>
-        <translation>任意 Gymnasium ID；自己的环境写 module:Id 或 file.py:Id。</translation>
+        <source>Answers labelled good or bad</source>
+        <translation>标有好或差的回答</translation>
+    </message>
+    <message>
+        <source>Answers that a column such as thumbs, vote or is_helpful labels bad are neither imitated nor taken as correct. Off, only a column such as label, with values such as true and false, counts.</source>
+        <translation>被 thumbs、vote 或 is_helpful 等列标为差的回答既不会被模仿，也不会被当作正确答案。关闭后，只有取值为 true、false 等的 label 之类的列才算数。</translation>
+    </message>
+    <message>
+        <source>Answers that are labelled bad are left out, and not imitated: {count:,}. KTO would learn from them too.</source>
+        <translation>被标为差的回答已略去，不会被模仿：{count:,} 条。KTO 则也能从中学习。</translation>
+    </message>
+    <message>
+        <source>Answers that column &apos;{name}&apos; labels bad are neither imitated nor taken as correct. If it does not judge the answers, set label = &quot;&quot; in task.columns.</source>
+        <translation>被列“{name}”标为差的回答既不会被模仿，也不会被当作正确答案。如果该列并非对回答的评价，请在 task.columns 中设置 label = &quot;&quot;。</translation>
+    </message>
+    <message>
+        <source>Answers to a few held-out prompts appear here as it trains.</source>
+        <translation>训练期间，对若干留出提示的回答会显示在这里。</translation>
     </message>
     <message>
         <source>Any number in this range</source>
@@ -600,6 +788,10 @@
         <translation>作为一轮对话</translation>
     </message>
     <message>
+        <source>As many bins as keep the table small enough for each state to be seen often.</source>
+        <translation>分箱数尽量多，但表格要足够小，使每个状态都能经常遇到。</translation>
+    </message>
+    <message>
         <source>As the model sees it</source>
         <translation>模型看到的样子</translation>
     </message>
@@ -608,8 +800,20 @@
         <translation>按输入原样</translation>
     </message>
     <message>
+        <source>Asking {letter}: {model}</source>
+        <translation>正在询问 {letter}：{model}</translation>
+    </message>
+    <message>
+        <source>At temperature 0, all of a row&apos;s responses are the same. Raise it, or take one.</source>
+        <translation>温度为 0 时，同一行的所有回复都相同。请调高温度，或只取一条。</translation>
+    </message>
+    <message>
         <source>At temperature 0, one model always gives one answer. Raise it, or choose another model.</source>
         <translation>温度为 0 时，同一个模型总是给出同一个回答。请提高温度，或另选一个模型。</translation>
+    </message>
+    <message>
+        <source>AtariPreprocessing is for Atari games. For other pictures, use GrayscaleObservation and ResizeObservation.</source>
+        <translation>AtariPreprocessing 只适用于 Atari 游戏。其他图像请用 GrayscaleObservation 和 ResizeObservation。</translation>
     </message>
     <message>
         <source>Automatic</source>
@@ -634,6 +838,10 @@
     <message>
         <source>Back to your experiment</source>
         <translation>返回你的实验</translation>
+    </message>
+    <message>
+        <source>Bad</source>
+        <translation>差</translation>
     </message>
     <message>
         <source>Bare problems</source>
@@ -668,6 +876,10 @@
         <translation>行为克隆</translation>
     </message>
     <message>
+        <source>Being sent to {host}</source>
+        <translation>正在发送到 {host}</translation>
+    </message>
+    <message>
         <source>Below the line, it is too sure of itself</source>
         <translation>在线以下，说明它过于自信</translation>
     </message>
@@ -686,6 +898,10 @@
     <message>
         <source>Best is trial {number}, with {settings}. {metric}: {score}.</source>
         <translation>最佳为试验 {number}，设置为 {settings}。{metric}：{score}。</translation>
+    </message>
+    <message>
+        <source>Best response</source>
+        <translation>最好的回复</translation>
     </message>
     <message>
         <source>Best so far is trial {number}, with {settings}. {metric}: {score}.</source>
@@ -732,6 +948,10 @@
         <translation>两张表都学到了沿悬崖边的最短路径，最终的“评估回报”都是 -13。区别在于探索的代价。ε-贪心盲目地选随机动作，所以不断掉下悬崖，“奖励”停在 -50 附近。玻尔兹曼按价值选择：它会尝试看起来差不多好的动作，而避开曾损失 100 的动作。它的“奖励”高得多，尽管“熵”表明它的行动同样随机。</translation>
     </message>
     <message>
+        <source>Broken</source>
+        <translation>改错</translation>
+    </message>
+    <message>
         <source>Broken row</source>
         <translation>损坏的行</translation>
     </message>
@@ -744,6 +964,10 @@
         <translation>浏览并选择{label}</translation>
     </message>
     <message>
+        <source>Building {name} failed with {kind}: {error}. Its constructor must take the observation space, or nothing.</source>
+        <translation>构建 {name} 时出错，{kind}：{error}。它的构造函数必须接受观测空间，或不接受参数。</translation>
+    </message>
+    <message>
         <source>Built in</source>
         <translation>内置</translation>
     </message>
@@ -754,6 +978,14 @@
     <message>
         <source>CPU</source>
         <translation>CPU</translation>
+    </message>
+    <message>
+        <source>CUDA does not start on {card}. Restart the machine. In a container, give it the GPU (--gpus all).</source>
+        <translation>CUDA 无法在 {card} 上启动。请重启机器。若在容器中，请为其分配 GPU（--gpus all）。</translation>
+    </message>
+    <message>
+        <source>CUDA_VISIBLE_DEVICES is &apos;{visible}&apos;, which may hide {card}. Unset it, or name a GPU&apos;s number.</source>
+        <translation>CUDA_VISIBLE_DEVICES 为“{visible}”，可能隐藏了 {card}。请取消该变量，或填写 GPU 的编号。</translation>
     </message>
     <message>
         <source>Calibration</source>
@@ -824,8 +1056,16 @@
         <translation>中心值</translation>
     </message>
     <message>
+        <source>Change how {name} is reached</source>
+        <translation>更改连接 {name} 的方式</translation>
+    </message>
+    <message>
         <source>Change the reward so that an empty response scores lowest.</source>
         <translation>修改奖励，让空回复得分最低。</translation>
+    </message>
+    <message>
+        <source>Change the reward, so that this scores less than an honest answer.</source>
+        <translation>请修改奖励，使它的得分低于诚实的回答。</translation>
     </message>
     <message>
         <source>Changed</source>
@@ -836,8 +1076,24 @@
         <translation>更改此项就成了另一个实验。请分叉该运行，而不是恢复它。</translation>
     </message>
     <message>
+        <source>Check</source>
+        <translation>检查</translation>
+    </message>
+    <message>
         <source>Check a dataset before you train on it</source>
         <translation>训练之前先检查数据集</translation>
+    </message>
+    <message>
+        <source>Check a machine</source>
+        <translation>检查机器</translation>
+    </message>
+    <message>
+        <source>Check again</source>
+        <translation>重新检查</translation>
+    </message>
+    <message>
+        <source>Check the address and the server.</source>
+        <translation>请检查地址和服务器。</translation>
     </message>
     <message>
         <source>Check the chat template, or teach the task by SFT first.</source>
@@ -860,6 +1116,22 @@
         <translation>请用模型的样本检查奖励，或先用 SFT 教会它这个任务。</translation>
     </message>
     <message>
+        <source>Check this machine…</source>
+        <translation>检查本机…</translation>
+    </message>
+    <message>
+        <source>Check url, which usually ends in /v1, and served_model.</source>
+        <translation>请检查 url（通常以 /v1 结尾）和 served_model。</translation>
+    </message>
+    <message>
+        <source>Checking</source>
+        <translation>正在检查</translation>
+    </message>
+    <message>
+        <source>Checking the environment</source>
+        <translation>正在检查环境</translation>
+    </message>
+    <message>
         <source>Checking the gold answers</source>
         <translation>正在检查标准答案</translation>
     </message>
@@ -870,6 +1142,10 @@
     <message>
         <source>Checking this machine&apos;s sandbox…</source>
         <translation>正在检查本机的沙箱…</translation>
+    </message>
+    <message>
+        <source>Checking. It trains a few updates, and takes up to a minute.</source>
+        <translation>正在检查。会训练几次更新，最多需要一分钟。</translation>
     </message>
     <message>
         <source>Checking…</source>
@@ -936,12 +1212,20 @@
         <translation>选择模型文件夹</translation>
     </message>
     <message>
+        <source>Choose a reward that gives partial credit, or a stronger model.</source>
+        <translation>请选择能给部分分的奖励，或更强的模型。</translation>
+    </message>
+    <message>
         <source>Choose a sheet</source>
         <translation>选择工作表</translation>
     </message>
     <message>
         <source>Choose a smaller model or a device with more memory: no setting saves enough.</source>
         <translation>请选择更小的模型或内存更大的设备：没有哪项设置能省下足够的内存。</translation>
+    </message>
+    <message>
+        <source>Choose a test file</source>
+        <translation>选择测试文件</translation>
     </message>
     <message>
         <source>Choose from {names}, …</source>
@@ -1028,6 +1312,14 @@
         <translation>关闭</translation>
     </message>
     <message>
+        <source>Close RL Workbench, and run: {command}</source>
+        <translation>请关闭 RL Workbench，然后运行：{command}</translation>
+    </message>
+    <message>
+        <source>Close other programs that use the device&apos;s memory, or choose another device.</source>
+        <translation>请关闭其他占用该设备内存的程序，或选择其他设备。</translation>
+    </message>
+    <message>
         <source>Code tasks with tests</source>
         <translation>带测试的编程题</translation>
     </message>
@@ -1072,8 +1364,16 @@
         <translation>比较</translation>
     </message>
     <message>
+        <source>Compare the whole answer with the gold one, so that other words count against it.</source>
+        <translation>把整个答案与标准答案比较，使多余的词被扣分。</translation>
+    </message>
+    <message>
         <source>Compare with a run…</source>
         <translation>与另一次运行比较…</translation>
+    </message>
+    <message>
+        <source>Compare with the starting model</source>
+        <translation>与起始模型比较</translation>
     </message>
     <message>
         <source>Compile error: {message}</source>
@@ -1092,12 +1392,20 @@
         <translation>补全</translation>
     </message>
     <message>
+        <source>Connected to {host}</source>
+        <translation>已连接到 {host}</translation>
+    </message>
+    <message>
         <source>Continue</source>
         <translation>继续</translation>
     </message>
     <message>
         <source>Continue this seed</source>
         <translation>继续此种子</translation>
+    </message>
+    <message>
+        <source>Continuous actions need no entropy bonus, which would only widen their noise.</source>
+        <translation>连续动作不需要熵奖励，它只会加大动作的噪声。</translation>
     </message>
     <message>
         <source>Continuous torque swings a pendulum upright.</source>
@@ -1114,6 +1422,10 @@
     <message>
         <source>Copy as a command</source>
         <translation>复制为命令</translation>
+    </message>
+    <message>
+        <source>Copy the results</source>
+        <translation>复制结果</translation>
     </message>
     <message>
         <source>Cores</source>
@@ -1148,10 +1460,6 @@
         <translation>价值网络的目标</translation>
     </message>
     <message>
-        <source>Cross-entropy on held-out rows: per token for SFT, per pair for preferences.</source>
-        <translation>留出行上的交叉熵：SFT 按词元计，偏好数据按对计。</translation>
-    </message>
-    <message>
         <source>Curriculum</source>
         <translation>课程</translation>
     </message>
@@ -1170,10 +1478,6 @@
     <message>
         <source>DPO</source>
         <translation>DPO</translation>
-    </message>
-    <message>
-        <source>DPO is pushing down both responses</source>
-        <translation>DPO 在同时压低两个回复</translation>
     </message>
     <message>
         <source>DPO reads the reference only at the given tokens. Token reward shows that log-ratio.</source>
@@ -1468,16 +1772,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>回合步数上限</translation>
     </message>
     <message>
-        <source>Episode return; a response&apos;s score before the KL penalty; for DPO and reward models, the margin of chosen over rejected.</source>
-        <translation>回合回报；回复在扣除 KL 惩罚前的分数；对 DPO 和奖励模型，则是被选回答领先被拒回答的差值。</translation>
-    </message>
-    <message>
         <source>Episodes per update</source>
         <translation>每次更新的回合数</translation>
     </message>
     <message>
         <source>Epochs</source>
         <translation>轮数</translation>
+    </message>
+    <message>
+        <source>Epochs: {epochs:g}. With {rows:,} rows, {size:,} at a time, that is {steps:,} updates.</source>
+        <translation>轮数：{epochs:g}。共 {rows:,} 行，每次 {size:,} 行，即 {steps:,} 次更新。</translation>
     </message>
     <message>
         <source>Epsilon</source>
@@ -1500,6 +1804,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>正在估算…</translation>
     </message>
     <message>
+        <source>Evaluate</source>
+        <translation>评估</translation>
+    </message>
+    <message>
         <source>Evaluate every</source>
         <translation>评估间隔</translation>
     </message>
@@ -1516,6 +1824,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>评估回合数</translation>
     </message>
     <message>
+        <source>Evaluation info</source>
+        <translation>评估 info</translation>
+    </message>
+    <message>
         <source>Evaluation length</source>
         <translation>评估回合长度</translation>
     </message>
@@ -1526,6 +1838,26 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Evaluation spread</source>
         <translation>评估离散度</translation>
+    </message>
+    <message>
+        <source>Every answer has the same label, so there is no difference to learn.</source>
+        <translation>所有回答的标签都相同，因此没有可学的差别。</translation>
+    </message>
+    <message>
+        <source>Every combination of levels is an action, so more actions get fewer levels each.</source>
+        <translation>各档位的每种组合都是一个动作，所以动作越多，每个动作的档位越少。</translation>
+    </message>
+    <message>
+        <source>Every model answers the same rows, and one reward scores them all. You then see each score with its interval, and the rows that one model fixed or broke against another.</source>
+        <translation>每个模型回答相同的行，并由同一个奖励评分。随后你会看到各自的得分及区间，以及一个模型相对另一个改对或改错的行。</translation>
+    </message>
+    <message>
+        <source>Every model draws the same random numbers.</source>
+        <translation>每个模型使用相同的随机数。</translation>
+    </message>
+    <message>
+        <source>Every option listed</source>
+        <translation>列出所有选项</translation>
     </message>
     <message>
         <source>Every prompt has had its pair. Press R for the result.</source>
@@ -1600,6 +1932,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>探索衰减</translation>
     </message>
     <message>
+        <source>Exploration noise</source>
+        <translation>探索噪声</translation>
+    </message>
+    <message>
         <source>Explore for longer, or reward progress towards the goal.</source>
         <translation>延长探索时间，或奖励朝目标的进展。</translation>
     </message>
@@ -1612,8 +1948,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>导出</translation>
     </message>
     <message>
+        <source>Export CSV…</source>
+        <translation>导出 CSV…</translation>
+    </message>
+    <message>
         <source>Export into</source>
         <translation>导出到</translation>
+    </message>
+    <message>
+        <source>Export the rows</source>
+        <translation>导出各行</translation>
     </message>
     <message>
         <source>Exporting to {folder}…</source>
@@ -1684,6 +2028,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>最终 ε</translation>
     </message>
     <message>
+        <source>Find good and bad labels</source>
+        <translation>查找好、差标签</translation>
+    </message>
+    <message>
         <source>Finding {place} of {count}</source>
         <translation>第 {place} 项发现，共 {count} 项</translation>
     </message>
@@ -1696,12 +2044,20 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>内存足够</translation>
     </message>
     <message>
+        <source>Fix it</source>
+        <translation>修正</translation>
+    </message>
+    <message>
         <source>Fix the reward&apos;s settings first.</source>
         <translation>请先改正奖励的设置。</translation>
     </message>
     <message>
         <source>Fix the settings marked in red first.</source>
         <translation>请先改正标红的设置。</translation>
+    </message>
+    <message>
+        <source>Fixed</source>
+        <translation>改对</translation>
     </message>
     <message>
         <source>Fixes the environment, network and sampling.</source>
@@ -1718,6 +2074,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Folder of logs…</source>
         <translation>日志文件夹…</translation>
+    </message>
+    <message>
+        <source>Folder there (optional)</source>
+        <translation>主机上的文件夹（可选）</translation>
     </message>
     <message>
         <source>Folders</source>
@@ -1740,12 +2100,28 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>适用于没有对话模板、但用对话训练过的模型。</translation>
     </message>
     <message>
+        <source>For language models. A policy&apos;s scores are in Monitor and Compare.</source>
+        <translation>用于语言模型。策略的得分见“监控”和“比较”。</translation>
+    </message>
+    <message>
+        <source>For the chat templates of all the models, such as enable_thinking = false.</source>
+        <translation>传给所有模型的对话模板，例如 enable_thinking = false。</translation>
+    </message>
+    <message>
+        <source>For {share:.0%} of the prompts, every response had the same score. Those teach nothing.</source>
+        <translation>对 {share:.0%} 的提示，所有回复的得分都相同。从这些提示中学不到东西。</translation>
+    </message>
+    <message>
         <source>Force stop</source>
         <translation>强制停止</translation>
     </message>
     <message>
         <source>Force this seed to stop</source>
         <translation>强制停止此种子</translation>
+    </message>
+    <message>
+        <source>Forget {name}</source>
+        <translation>忘记 {name}</translation>
     </message>
     <message>
         <source>Fork</source>
@@ -1762,6 +2138,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Fork…</source>
         <translation>分叉…</translation>
+    </message>
+    <message>
+        <source>Four-bit weights (QLoRA)</source>
+        <translation>四位权重（QLoRA）</translation>
     </message>
     <message>
         <source>Four-level reward</source>
@@ -1816,12 +2196,20 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>从起点 9</translation>
     </message>
     <message>
+        <source>From the RL Baselines3 Zoo&apos;s settings for {subject} (MIT licence).</source>
+        <translation>来自 RL Baselines3 Zoo 针对 {subject} 的设置（MIT 许可证）。</translation>
+    </message>
+    <message>
         <source>From the bare prompt. Difficulty is a row&apos;s column difficulty or level, or its solution&apos;s steps.</source>
         <translation>只给提示。难度取自该行的 difficulty 或 level 列，或其解答的步数。</translation>
     </message>
     <message>
         <source>From the data</source>
         <translation>由数据决定</translation>
+    </message>
+    <message>
+        <source>From the preset {name}, which was tuned on this environment.</source>
+        <translation>来自预设 {name}，它是在这个环境上调好的。</translation>
     </message>
     <message>
         <source>From the question</source>
@@ -1854,6 +2242,26 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>GAIL</source>
         <translation>GAIL</translation>
+    </message>
+    <message>
+        <source>GB</source>
+        <translation>GB</translation>
+    </message>
+    <message>
+        <source>GGUF for Ollama and llama.cpp, 16 bits…</source>
+        <translation>用于 Ollama 和 llama.cpp 的 GGUF，16 位…</translation>
+    </message>
+    <message>
+        <source>GGUF for Ollama and llama.cpp, 8 bits…</source>
+        <translation>用于 Ollama 和 llama.cpp 的 GGUF，8 位…</translation>
+    </message>
+    <message>
+        <source>GGUF is for models that write text. Export a reward model as safetensors.</source>
+        <translation>GGUF 适用于生成文本的模型。请把奖励模型导出为 safetensors。</translation>
+    </message>
+    <message>
+        <source>GGUF is written for Llama, Qwen and Gemma models, and this one is of the family {family}. Export it as safetensors, which llama.cpp&apos;s own converter may take.</source>
+        <translation>GGUF 只支持 Llama、Qwen 和 Gemma 模型，而此模型属于 {family} 系列。请导出为 safetensors，llama.cpp 自带的转换器也许能处理它。</translation>
     </message>
     <message>
         <source>GIF (*.gif)</source>
@@ -1916,6 +2324,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>生成的代码在沙箱（bubblewrap 和 seccomp）中运行，接触不到你的文件、网络和其他进程。</translation>
     </message>
     <message>
+        <source>Generated help-desk answers, each labelled good or bad.</source>
+        <translation>生成的服务台回答，每个都标有好或差。</translation>
+    </message>
+    <message>
         <source>Generated help-desk questions with polite answers.</source>
         <translation>程序生成的服务台问题及礼貌的回答。</translation>
     </message>
@@ -1936,12 +2348,44 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>生成文本</translation>
     </message>
     <message>
+        <source>Give a name of 1 to {most} printable characters that does not begin with a hyphen.</source>
+        <translation>请给出 1 到 {most} 个可打印字符的名称，且不以连字符开头。</translation>
+    </message>
+    <message>
         <source>Give a number from 1 to {most}.</source>
         <translation>请给出 1 到 {most} 之间的数。</translation>
     </message>
     <message>
+        <source>Give an address such as https://host/v1, without a name, a password or a key. The key belongs in the environment variable that key_variable names.</source>
+        <translation>请给出 https://host/v1 这样的地址，不要带用户名、密码或密钥。密钥应放在 key_variable 指定的环境变量中。</translation>
+    </message>
+    <message>
+        <source>Give credit for an answer that is partly right. Then {share:.0%} are tied.</source>
+        <translation>给部分正确的答案计分。这样会有 {share:.0%} 的组同分。</translation>
+    </message>
+    <message>
+        <source>Give credit only for the exact answer.</source>
+        <translation>只给完全一致的答案计分。</translation>
+    </message>
+    <message>
         <source>Give each batch&apos;s advantages mean 0 and deviation 1.</source>
         <translation>把每批的优势调整为均值 0、标准差 1。</translation>
+    </message>
+    <message>
+        <source>Give nothing for a wrong answer.</source>
+        <translation>错误的答案不给分。</translation>
+    </message>
+    <message>
+        <source>Give the judge either as an address in url, or as a local model in judge_model.</source>
+        <translation>请在 url 中给出评判的地址，或在 judge_model 中给出本地模型，二者择一。</translation>
+    </message>
+    <message>
+        <source>Give the lowest and the highest grade, between 0 and 100, as in [1, 5].</source>
+        <translation>请给出 0 到 100 之间的最低和最高评级，例如 [1, 5]。</translation>
+    </message>
+    <message>
+        <source>Give the name of an environment variable, in capitals, and put the key in that variable.</source>
+        <translation>请给出大写的环境变量名，并把密钥放入该变量。</translation>
     </message>
     <message>
         <source>Give the policy the beginning of a worked solution. R3 slides the start back to the question (staged) or trains on all starts together (mixed). StepCoder&apos;s cccs moves each program&apos;s own start.</source>
@@ -1950,6 +2394,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Give the value loss some weight.</source>
         <translation>给价值损失一些权重。</translation>
+    </message>
+    <message>
+        <source>Go to the setting</source>
+        <translation>转到该设置</translation>
     </message>
     <message>
         <source>Goal</source>
@@ -1966,6 +2414,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Gold answer or tests</source>
         <translation>标准答案或测试</translation>
+    </message>
+    <message>
+        <source>Good</source>
+        <translation>好</translation>
+    </message>
+    <message>
+        <source>Good answers: {good:,}, with the weight {good_weight:.3g}. Bad answers: {bad:,}, with the weight {bad_weight:.3g}.</source>
+        <translation>好回答：{good:,} 个，权重 {good_weight:.3g}。差回答：{bad:,} 个，权重 {bad_weight:.3g}。</translation>
     </message>
     <message>
         <source>Gradient accumulation</source>
@@ -2014,6 +2470,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Groups have no variance</source>
         <translation>组内没有方差</translation>
+    </message>
+    <message>
+        <source>Half of the rows have at most {median:,} tokens, and {share:.0%} fit in this length.</source>
+        <translation>一半的行不超过 {median:,} 个词元，{share:.0%} 的行能放进这个长度。</translation>
     </message>
     <message>
         <source>Have a small language model imitate polite answers. The rude ones vanish from its samples.</source>
@@ -2184,6 +2644,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>因先前的运行已用其训练而不参与评分的留出行：{count:,}。</translation>
     </message>
     <message>
+        <source>Held-out rows of {run}</source>
+        <translation>{run} 的留出行</translation>
+    </message>
+    <message>
         <source>Held-out rows scored</source>
         <translation>已评分的留出行数</translation>
     </message>
@@ -2224,8 +2688,20 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>历史</translation>
     </message>
     <message>
+        <source>Hold the frozen weights in four bits, in under a third of the memory of 16. It needs LoRA, and is slower and a little less accurate.</source>
+        <translation>以四位保存冻结的权重，内存不到 16 位的三分之一。需要 LoRA，速度较慢，精度略低。</translation>
+    </message>
+    <message>
         <source>Horizontal axis</source>
         <translation>横轴</translation>
+    </message>
+    <message>
+        <source>Host</source>
+        <translation>主机</translation>
+    </message>
+    <message>
+        <source>Hosts</source>
+        <translation>主机</translation>
     </message>
     <message>
         <source>How a short answer is compared with the gold one, without case, punctuation or articles. F1 gives credit for shared words. Substring can be gamed by listing answers.</source>
@@ -2308,6 +2784,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>每份解答有多少个起点，包括只给题目的那个。</translation>
     </message>
     <message>
+        <source>How many responses the server is sent at once.</source>
+        <translation>同时向服务器发送多少条回复。</translation>
+    </message>
+    <message>
         <source>How many rows held-out accuracy rests on.</source>
         <translation>留出准确率所依据的行数。</translation>
     </message>
@@ -2330,6 +2810,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>How near a response is to the target length. It is shown before its weight.</source>
         <translation>回复与目标长度的接近程度。显示的是加权前的值。</translation>
+    </message>
+    <message>
+        <source>How often a request that fails, or a reply without a grade, is tried again.</source>
+        <translation>请求失败或回复中没有评级时，再试多少次。</translation>
     </message>
     <message>
         <source>How often it tells the expert&apos;s steps from the policy&apos;s. At 0.5 it cannot.</source>
@@ -2404,6 +2888,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>列“{name}”中的 {example} 有两种读法，现读作 {number}。如果不对，请把整数写成 3142，把小数写成 3.1420。</translation>
     </message>
     <message>
+        <source>In nats, for actions from -1 to 1. Left empty, it is minus the number of actions.</source>
+        <translation>以奈特为单位，按 -1 到 1 的动作计。留空时为动作个数的相反数。</translation>
+    </message>
+    <message>
         <source>In transformers, &apos;{model}&apos; generates from other probabilities than its forward pass gives, so it would not write what it was trained to. Choose another model.</source>
         <translation>在 transformers 中，“{model}”生成时所用的概率与其前向传播给出的不同，因此它写出的内容会与训练的不符。请选择其他模型。</translation>
     </message>
@@ -2424,6 +2912,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>{file} 中有 {count:,} 个点与其他点的步数相同。每一步取它们的均值。</translation>
     </message>
     <message>
+        <source>Info</source>
+        <translation>Info</translation>
+    </message>
+    <message>
+        <source>Initial temperature (α)</source>
+        <translation>初始温度（α）</translation>
+    </message>
+    <message>
         <source>Initial value</source>
         <translation>初始价值</translation>
     </message>
@@ -2432,20 +2928,56 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>输入</translation>
     </message>
     <message>
+        <source>Install on {name} if need be, and train a little there</source>
+        <translation>必要时在 {name} 上安装，并在那里试训一小段</translation>
+    </message>
+    <message>
+        <source>Installing RL Workbench on {host}</source>
+        <translation>正在 {host} 上安装 RL Workbench</translation>
+    </message>
+    <message>
+        <source>Installing on {host}: {step}</source>
+        <translation>正在 {host} 上安装：{step}</translation>
+    </message>
+    <message>
         <source>Interrupted</source>
         <translation>已中断</translation>
+    </message>
+    <message>
+        <source>Is it ready to train?</source>
+        <translation>可以开始训练了吗？</translation>
+    </message>
+    <message>
+        <source>Is the trained model better?</source>
+        <translation>训练后的模型更好吗？</translation>
     </message>
     <message>
         <source>It beats chance, but not clearly a rule that picks by length alone.</source>
         <translation>它胜过随机猜测，但没有明显胜过只看长度的规则。</translation>
     </message>
     <message>
+        <source>It brings a score of its own, which says nothing of a model.</source>
+        <translation>它自带得分，无法说明模型的好坏。</translation>
+    </message>
+    <message>
+        <source>It can learn, but something holds it back.</source>
+        <translation>它能学习，但受到了一些阻碍。</translation>
+    </message>
+    <message>
         <source>It clearly beats both chance and a rule that picks by length alone.</source>
         <translation>它明显胜过随机猜测和只看长度的规则。</translation>
     </message>
     <message>
+        <source>It could not be followed on {host}: {cause}</source>
+        <translation>无法跟踪它在 {host} 上的训练：{cause}</translation>
+    </message>
+    <message>
         <source>It could not be played.</source>
         <translation>无法播放。</translation>
+    </message>
+    <message>
+        <source>It could read no answer in {share:.0%} of the responses that it judged.</source>
+        <translation>在它评判的回复中，有 {share:.0%} 读不出答案。</translation>
     </message>
     <message>
         <source>It crashed.</source>
@@ -2462,6 +2994,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>It exited early.</source>
         <translation>它提前退出了。</translation>
+    </message>
+    <message>
+        <source>It failed on {device}: {cause}. Close RL Workbench, and run: {command}</source>
+        <translation>在 {device} 上失败：{cause}。请关闭 RL Workbench，然后运行：{command}</translation>
+    </message>
+    <message>
+        <source>It finished at step {step:,}, where {name} was {score:.4g} and had reached training.stop_at, {target:g}. That checkpoint is kept.</source>
+        <translation>运行在第 {step:,} 步完成：此时 {name} 为 {score:.4g}，已达到 training.stop_at（{target:g}）。该检查点会被保留。</translation>
     </message>
     <message>
         <source>It has left the queue.</source>
@@ -2492,8 +3032,32 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>它在死记训练数据，连错误的标签也一并记住。</translation>
     </message>
     <message>
+        <source>It is no longer there. Delete that folder here to use an earlier checkpoint.</source>
+        <translation>它已不在那里。请删除本机上的这个文件夹，以使用更早的检查点。</translation>
+    </message>
+    <message>
+        <source>It is ready to train.</source>
+        <translation>可以开始训练。</translation>
+    </message>
+    <message>
+        <source>It is unlikely to learn what you want, as it stands.</source>
+        <translation>照现在的设置，它不太可能学到你想要的东西。</translation>
+    </message>
+    <message>
         <source>It logs no whole loss, so loss/total is {sum}.</source>
         <translation>它没有记录总损失，因此 loss/total 为 {sum}。</translation>
+    </message>
+    <message>
+        <source>It opens each conversation that has no system message, in training, evaluation, chat and export. Left out, a model from an earlier run keeps the one that it was trained with.</source>
+        <translation>在训练、评估、对话和导出中，它放在每段没有系统消息的对话开头。不填时，来自先前运行的模型沿用训练时的系统提示词。</translation>
+    </message>
+    <message>
+        <source>It ran out of memory. {advice}</source>
+        <translation>内存不足。{advice}</translation>
+    </message>
+    <message>
+        <source>It reached its score at step {step:,}. Enter a better score to stop at, or none.</source>
+        <translation>它在第 {step:,} 步达到了目标分数。请输入更好的停止分数，或留空。</translation>
     </message>
     <message>
         <source>It rests on 1 seed, so it may be best by chance. Train it on at least {fewest}.</source>
@@ -2524,16 +3088,40 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>启动时缺少 {names}，因为队列不保存机密信息。如有影响，请停止此运行，再从设置了这些变量的终端恢复。</translation>
     </message>
     <message>
+        <source>It takes no arguments.</source>
+        <translation>它不接受任何参数。</translation>
+    </message>
+    <message>
         <source>It trained several policies. The main curves are those of {name}.</source>
         <translation>它训练了多个策略。主要曲线属于 {name}。</translation>
+    </message>
+    <message>
+        <source>It trains on another machine, so nothing here was fitted to that one&apos;s memory.</source>
+        <translation>它在另一台机器上训练，所以这里的设置没有按那台机器的内存调整。</translation>
     </message>
     <message>
         <source>It trains on given text and samples none, so there is no advantage.</source>
         <translation>它在给定文本上训练，不做采样，因此没有优势。</translation>
     </message>
     <message>
+        <source>It trains on the CPU. {cause}</source>
+        <translation>将在 CPU 上训练。{cause}</translation>
+    </message>
+    <message>
         <source>It was cut off, so it counts as no answer.</source>
         <translation>回复被截断，因此视为没有作答。</translation>
+    </message>
+    <message>
+        <source>It was removed there while it came. Choose another one.</source>
+        <translation>它在传输期间被删除了。请选择另一个。</translation>
+    </message>
+    <message>
+        <source>It was tried in one process, so the run itself should be quicker.</source>
+        <translation>这是在一个进程中试的，所以实际运行应当更快。</translation>
+    </message>
+    <message>
+        <source>It was tried on this machine, so the times are not those of the host.</source>
+        <translation>这是在本机上试的，所以时间与主机上的不同。</translation>
     </message>
     <message>
         <source>It was {loss:.4f} after {step:,} updates. Guessing scores 0.6931.</source>
@@ -2556,8 +3144,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>它的交叉熵；只能靠猜时为 ln 2。</translation>
     </message>
     <message>
+        <source>Its curves are within {difference:.2%} of the CPU&apos;s.</source>
+        <translation>其曲线与 CPU 的结果相差不超过 {difference:.2%}。</translation>
+    </message>
+    <message>
         <source>Its first value was NaN or infinite.</source>
         <translation>它的第一个值就是 NaN 或无穷大。</translation>
+    </message>
+    <message>
+        <source>Its folder on {host} has been removed.</source>
+        <translation>它在 {host} 上的文件夹已被删除。</translation>
     </message>
     <message>
         <source>Its folder was removed.</source>
@@ -2576,8 +3172,20 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>它的进程丢失了</translation>
     </message>
     <message>
+        <source>Its responses and scores cannot be restored.</source>
+        <translation>其回复和得分无法恢复。</translation>
+    </message>
+    <message>
         <source>Its worker on the cluster was lost</source>
         <translation>它在集群上的工作节点丢失了</translation>
+    </message>
+    <message>
+        <source>Its {metric} differs from the CPU&apos;s by {difference:.1%}.</source>
+        <translation>其 {metric} 与 CPU 的结果相差 {difference:.1%}。</translation>
+    </message>
+    <message>
+        <source>Its {metric} is missing or not finite.</source>
+        <translation>其 {metric} 缺失或不是有限值。</translation>
     </message>
     <message>
         <source>JSON Lines (*.jsonl)</source>
@@ -2600,8 +3208,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>继续评判</translation>
     </message>
     <message>
+        <source>Judge&apos;s address</source>
+        <translation>评判的地址</translation>
+    </message>
+    <message>
         <source>Judge&apos;s score</source>
         <translation>评判分</translation>
+    </message>
+    <message>
+        <source>Judge&apos;s temperature</source>
+        <translation>评判的温度</translation>
     </message>
     <message>
         <source>KL</source>
@@ -2664,8 +3280,32 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>KL 目标</translation>
     </message>
     <message>
+        <source>KTO</source>
+        <translation>KTO</translation>
+    </message>
+    <message>
+        <source>KTO estimates its KL by giving each prompt another row&apos;s answer, so it needs at least 2. To save memory, raise training.gradient_accumulation.</source>
+        <translation>KTO 通过给每个提示配上另一行的回答来估计 KL，因此至少需要 2。要节省内存，请调高 training.gradient_accumulation。</translation>
+    </message>
+    <message>
+        <source>KTO reads the reference only at the given tokens. Token reward shows that log-ratio.</source>
+        <translation>KTO 只在给定的词元处读取参考模型。“词元奖励”显示的就是该对数比。</translation>
+    </message>
+    <message>
+        <source>KTO&apos;s reference point</source>
+        <translation>KTO 的参考点</translation>
+    </message>
+    <message>
+        <source>Kahneman-Tversky optimisation learns from single answers that are labelled good or bad, such as thumbs up and down. It makes good answers likelier and bad ones less so, relative to a frozen reference. The loss starts near 0.5, and the reward curve is the margin of good answers over bad ones.</source>
+        <translation>卡尼曼-特沃斯基优化从标有好或差的单个回答中学习，例如点赞和点踩。相对于冻结的参考模型，它让好回答更可能出现，差回答更不可能出现。损失从 0.5 左右开始，奖励曲线是好回答领先差回答的差值。</translation>
+    </message>
+    <message>
         <source>Keep the queue</source>
         <translation>保留队列</translation>
+    </message>
+    <message>
+        <source>Key&apos;s variable</source>
+        <translation>密钥的变量</translation>
     </message>
     <message>
         <source>Keys: {keys}</source>
@@ -2680,6 +3320,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>类型</translation>
     </message>
     <message>
+        <source>LSTM size</source>
+        <translation>LSTM 大小</translation>
+    </message>
+    <message>
         <source>Label</source>
         <translation>标签</translation>
     </message>
@@ -2688,12 +3332,36 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>标签平滑</translation>
     </message>
     <message>
+        <source>Labelled good</source>
+        <translation>标为好</translation>
+    </message>
+    <message>
         <source>Language</source>
         <translation>语言</translation>
     </message>
     <message>
         <source>Language model</source>
         <translation>语言模型</translation>
+    </message>
+    <message>
+        <source>Language models train in {precision}.</source>
+        <translation>语言模型以 {precision} 训练。</translation>
+    </message>
+    <message>
+        <source>Large spaces get a wider network, smaller steps and a longer run.</source>
+        <translation>较大的空间使用更宽的网络、更小的步长和更长的运行。</translation>
+    </message>
+    <message>
+        <source>Large spaces get larger batches and a longer run.</source>
+        <translation>较大的空间使用更大的批量和更长的运行。</translation>
+    </message>
+    <message>
+        <source>Large spaces get smaller steps and a longer run.</source>
+        <translation>较大的空间使用更小的步长和更长的运行。</translation>
+    </message>
+    <message>
+        <source>Large spaces get the settings that the Zoo has for MuJoCo.</source>
+        <translation>较大的空间使用 Zoo 的 MuJoCo 设置。</translation>
     </message>
     <message>
         <source>Last good checkpoint</source>
@@ -2724,12 +3392,20 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>从成对的回答中学习“有用程度”的分数，供 PPO 或 GRPO 用作奖励。</translation>
     </message>
     <message>
+        <source>Learn the temperature</source>
+        <translation>学习温度</translation>
+    </message>
+    <message>
         <source>Learning rate</source>
         <translation>学习率</translation>
     </message>
     <message>
         <source>Learning-rate schedule</source>
         <translation>学习率调度</translation>
+    </message>
+    <message>
+        <source>Leave out the rows whose prompts are in any of the models&apos; training data.</source>
+        <translation>排除提示出现在任一模型训练数据中的行。</translation>
     </message>
     <message>
         <source>Leave running</source>
@@ -2796,12 +3472,20 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>LoRA 秩</translation>
     </message>
     <message>
+        <source>LoRA target modules</source>
+        <translation>LoRA 目标模块</translation>
+    </message>
+    <message>
         <source>Load it again</source>
         <translation>重新加载</translation>
     </message>
     <message>
         <source>Load this environment</source>
         <translation>加载此环境</translation>
+    </message>
+    <message>
+        <source>Loaded again, the export does not give the checkpoint&apos;s outputs (off by {distance:.2g}), so it was removed. If the run diverged, export an earlier checkpoint.</source>
+        <translation>重新加载后，导出的模型与检查点的输出不一致（相差 {distance:.2g}），因此已删除。如果训练已发散，请导出更早的检查点。</translation>
     </message>
     <message>
         <source>Loading the agent…</source>
@@ -2836,8 +3520,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>正在加载工具</translation>
     </message>
     <message>
+        <source>Loading {letter}: {model}</source>
+        <translation>正在加载 {letter}：{model}</translation>
+    </message>
+    <message>
         <source>Loading…</source>
         <translation>正在加载…</translation>
+    </message>
+    <message>
+        <source>Local judge</source>
+        <translation>本地评判</translation>
     </message>
     <message>
         <source>Log</source>
@@ -2870,6 +3562,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Look-up agent with a search tool</source>
         <translation>带搜索工具的查询智能体</translation>
+    </message>
+    <message>
+        <source>Looking at the task…</source>
+        <translation>正在查看任务…</translation>
     </message>
     <message>
         <source>Looking for {name}</source>
@@ -2920,8 +3616,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>用 PPO 训练 LunarLander</translation>
     </message>
     <message>
+        <source>Machine</source>
+        <translation>机器</translation>
+    </message>
+    <message>
         <source>Make fewer passes over each batch.</source>
         <translation>减少每批数据的训练轮数。</translation>
+    </message>
+    <message>
+        <source>Make room, or set WORKBENCH_HOME to a folder on a larger disk.</source>
+        <translation>请腾出空间，或将 WORKBENCH_HOME 设为更大磁盘上的文件夹。</translation>
     </message>
     <message>
         <source>Make them one group, as runs that differ only in seed</source>
@@ -2960,6 +3664,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>最大新词元数</translation>
     </message>
     <message>
+        <source>Max rows</source>
+        <translation>最大行数</translation>
+    </message>
+    <message>
         <source>Max turns</source>
         <translation>最多轮次</translation>
     </message>
@@ -2996,6 +3704,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>新回合上的平均回报。</translation>
     </message>
     <message>
+        <source>Mean reward</source>
+        <translation>平均奖励</translation>
+    </message>
+    <message>
         <source>Mean reward on held-out rows.</source>
         <translation>留出行上的平均奖励。</translation>
     </message>
@@ -3004,8 +3716,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>平均分</translation>
     </message>
     <message>
+        <source>Mean score of cheap tricks</source>
+        <translation>取巧回复的平均得分</translation>
+    </message>
+    <message>
         <source>Measure KL every</source>
         <translation>KL 测量间隔</translation>
+    </message>
+    <message>
+        <source>Measured</source>
+        <translation>测量结果</translation>
     </message>
     <message>
         <source>Measuring the rows&apos; lengths</source>
@@ -3064,6 +3784,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>模型</translation>
     </message>
     <message>
+        <source>Model at the address</source>
+        <translation>该地址上的模型</translation>
+    </message>
+    <message>
         <source>Model to train</source>
         <translation>要训练的模型</translation>
     </message>
@@ -3080,8 +3804,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>模型</translation>
     </message>
     <message>
+        <source>Models on a dataset</source>
+        <translation>在数据集上评估模型</translation>
+    </message>
+    <message>
         <source>Models that learn from preferences and rewards</source>
         <translation>从偏好和奖励中学习的模型</translation>
+    </message>
+    <message>
+        <source>Models to compare</source>
+        <translation>要比较的模型</translation>
     </message>
     <message>
         <source>Monitor</source>
@@ -3096,12 +3828,32 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>行数越多，区间越窄，评估越慢。</translation>
     </message>
     <message>
+        <source>Move α so that the entropy stays near its target.</source>
+        <translation>调整 α，使熵保持在目标附近。</translation>
+    </message>
+    <message>
+        <source>MuJoCo found no OpenGL to draw with. Training does not need it. For pictures without a display, install the system package libosmesa6, or set MUJOCO_GL=egl on a machine with a GPU.</source>
+        <translation>MuJoCo 找不到可用于绘图的 OpenGL。训练不需要它。若要在没有显示器时得到画面，请安装系统软件包 libosmesa6，或在有 GPU 的机器上设置 MUJOCO_GL=egl。</translation>
+    </message>
+    <message>
         <source>Multiply the score by the share of steps left to the policy (linear), its square or its root, or by 0.9 for each step that is left (discount).</source>
         <translation>把分数乘以留给策略的步骤比例（linear）、其平方或平方根，或每剩一步乘 0.9（discount）。</translation>
     </message>
     <message>
+        <source>NVIDIA&apos;s driver does not answer ({error}). Restart the machine, or install the driver again.</source>
+        <translation>NVIDIA 驱动没有响应（{error}）。请重启机器，或重新安装驱动。</translation>
+    </message>
+    <message>
+        <source>NVIDIA&apos;s driver {driver}, with {cards}.</source>
+        <translation>NVIDIA 驱动 {driver}，显卡为 {cards}。</translation>
+    </message>
+    <message>
         <source>Name</source>
         <translation>名称</translation>
+    </message>
+    <message>
+        <source>Name between 1 and {most} models.</source>
+        <translation>请指定 1 到 {most} 个模型。</translation>
     </message>
     <message>
         <source>Name the function as file.py:name or module:name.</source>
@@ -3110,6 +3862,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Narrow the clip range.</source>
         <translation>缩小裁剪范围。</translation>
+    </message>
+    <message>
+        <source>Network</source>
+        <translation>网络</translation>
+    </message>
+    <message>
+        <source>New conversation</source>
+        <translation>新对话</translation>
     </message>
     <message>
         <source>New experiment</source>
@@ -3136,12 +3896,28 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>队列中的下一个，正在等待集群</translation>
     </message>
     <message>
+        <source>No Python</source>
+        <translation>没有 Python</translation>
+    </message>
+    <message>
         <source>No attempt does better than another, so there is nothing to learn from.</source>
         <translation>没有哪次尝试比别的更好，所以无从学起。</translation>
     </message>
     <message>
         <source>No broken, empty or repeated rows.</source>
         <translation>没有损坏、空白或重复的行。</translation>
+    </message>
+    <message>
+        <source>No chat template is in use, so the system prompt and a blank line go ahead of each prompt. Write them yourself when you use an export of this model in other tools.</source>
+        <translation>未使用对话模板，因此系统提示词和一个空行会放在每个提示之前。在其他工具中使用此模型的导出时，请自行加上它们。</translation>
+    </message>
+    <message>
+        <source>No chat template is in use, so {names} has no effect.</source>
+        <translation>未使用对话模板，因此 {names} 不起作用。</translation>
+    </message>
+    <message>
+        <source>No demonstrations are named, so PPO first trains an expert, with its recommended settings.</source>
+        <translation>没有指定示范，所以先用 PPO 及其推荐设置训练一个专家。</translation>
     </message>
     <message>
         <source>No estimate</source>
@@ -3164,16 +3940,32 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>无预览</translation>
     </message>
     <message>
+        <source>No redirect is followed. If you trust that address, give it as url.</source>
+        <translation>不会跟随重定向。如果你信任该地址，请把它设为 url。</translation>
+    </message>
+    <message>
         <source>No reward</source>
         <translation>无奖励</translation>
+    </message>
+    <message>
+        <source>No reward is named, and the rows hold no short answers to check responses by. Name one, such as llm-judge, code, a reward-model run or your own function.</source>
+        <translation>未指定奖励，而这些行也没有可用来核对回复的简短答案。请指定一个奖励，例如 llm-judge、code、奖励模型运行或你自己的函数。</translation>
     </message>
     <message>
         <source>No reward is set, and the rows of {dataset} hold no short answers or tests to check responses by. Set task.reward to your own function, a classifier or a reward model, or add a reward_model stage. If a column does hold answers, name it in task.columns as answer.</source>
         <translation>未设置奖励，且 {dataset} 的行中没有可用于检查回复的简短答案或测试。请把 task.reward 设为你自己的函数、分类器或奖励模型，或添加 reward_model 阶段。如果某一列确实包含答案，请在 task.columns 中把它指定为 answer。</translation>
     </message>
     <message>
+        <source>No reward was named, so the run&apos;s own is used.</source>
+        <translation>未指定奖励，因此使用该运行自己的奖励。</translation>
+    </message>
+    <message>
         <source>No reward was set, so the reward is {kind}, which suits the dataset&apos;s rows.</source>
         <translation>未设置奖励，因此使用适合该数据集的奖励 {kind}。</translation>
+    </message>
+    <message>
+        <source>No row can be scored. {named}</source>
+        <translation>没有可评分的行。{named}</translation>
     </message>
     <message>
         <source>No row is usable. {cure}, and see why rows are left out.</source>
@@ -3208,12 +4000,28 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>还没有试验完成。</translation>
     </message>
     <message>
+        <source>No tuned settings are known for this environment, so these follow from its spaces. A falling learning rate averages out whatever is random.</source>
+        <translation>这个环境没有已知的调优设置，所以这些设置根据它的空间得出。逐渐下降的学习率可以平均掉随机性。</translation>
+    </message>
+    <message>
+        <source>No tuned settings are known for this environment, so these follow from its spaces. Observations and rewards are normalised, so that their scales do not matter.</source>
+        <translation>这个环境没有已知的调优设置，所以这些设置根据它的空间得出。观测和奖励都做了归一化，因此它们的量级无关紧要。</translation>
+    </message>
+    <message>
+        <source>No tuned settings are known for this environment, so these follow from its spaces. Small spaces need only a small network, and it learns from every step.</source>
+        <translation>这个环境没有已知的调优设置，所以这些设置根据它的空间得出。较小的空间只需要小网络，它从每一步中学习。</translation>
+    </message>
+    <message>
         <source>No update is recorded</source>
         <translation>没有记录任何更新</translation>
     </message>
     <message>
         <source>No update moves the policy further than this.</source>
         <translation>任何一次更新都不会让策略移动得比这更远。</translation>
+    </message>
+    <message>
+        <source>None of these models is a run with held-out rows. Name a dataset.</source>
+        <translation>这些模型都不是带有留出行的运行。请指定数据集。</translation>
     </message>
     <message>
         <source>Normalise advantages</source>
@@ -3240,6 +4048,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>对奖励和观测做归一化，加大步长，并缩短前瞻的范围。</translation>
     </message>
     <message>
+        <source>NormalizeObservation keeps its statistics outside the network. Evaluation and playback use those of training, but an export only lists them. With algorithm.normalise_observations in its place, the export is complete.</source>
+        <translation>NormalizeObservation 的统计量保存在网络之外。评估和回放使用训练时的统计量，但导出时只会列出它们。改用 algorithm.normalise_observations，导出的策略就是完整的。</translation>
+    </message>
+    <message>
+        <source>Not reachable</source>
+        <translation>无法连接</translation>
+    </message>
+    <message>
         <source>Not read</source>
         <translation>未读取</translation>
     </message>
@@ -3264,12 +4080,24 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>备注</translation>
     </message>
     <message>
+        <source>Nothing here follows it. `workbench queue` takes that up again.</source>
+        <translation>本机没有进程在跟踪它。`workbench queue` 会重新开始跟踪。</translation>
+    </message>
+    <message>
         <source>Nothing is training or waiting</source>
         <translation>没有正在训练或等待的任务</translation>
     </message>
     <message>
         <source>Nothing is training yet</source>
         <translation>还没有任何训练</translation>
+    </message>
+    <message>
+        <source>Nothing that was checked stands in its way.</source>
+        <translation>已检查的各项都没有问题。</translation>
+    </message>
+    <message>
+        <source>Nothing there is deleted, and any job goes on. Checkpoints that were left there cannot be fetched until you add it again.</source>
+        <translation>那里的内容不会被删除，任务也会继续。留在那里的检查点要等重新添加后才能取回。</translation>
     </message>
     <message>
         <source>Nothing usable</source>
@@ -3280,20 +4108,56 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>没有导入任何内容。</translation>
     </message>
     <message>
+        <source>Notices</source>
+        <translation>提示信息</translation>
+    </message>
+    <message>
         <source>Number {place} in the queue</source>
         <translation>队列中第 {place} 位</translation>
+    </message>
+    <message>
+        <source>Number {place} in the queue for {host}</source>
+        <translation>在 {host} 的队列中排第 {place} 位</translation>
+    </message>
+    <message>
+        <source>ONNX…</source>
+        <translation>ONNX…</translation>
+    </message>
+    <message>
+        <source>Obey action masks</source>
+        <translation>遵守动作掩码</translation>
     </message>
     <message>
         <source>Objective</source>
         <translation>目标函数</translation>
     </message>
     <message>
+        <source>Observations are normalised, so that their scales do not matter.</source>
+        <translation>观测做了归一化，因此它们的量级无关紧要。</translation>
+    </message>
+    <message>
+        <source>Of the judge at an address. Some accept only 1.</source>
+        <translation>用于位于某个地址的评判。有些只接受 1。</translation>
+    </message>
+    <message>
         <source>Of the token under the policy. Strong colour is a surprise.</source>
         <translation>该词元在策略下的对数概率。颜色越深越出乎意料。</translation>
     </message>
     <message>
+        <source>Of {rows:,} rows, it fixed {fixed:,} and broke {broken:,}.</source>
+        <translation>在 {rows:,} 行中，它改对了 {fixed:,} 行，改错了 {broken:,} 行。</translation>
+    </message>
+    <message>
         <source>On disk</source>
         <translation>磁盘占用</translation>
+    </message>
+    <message>
+        <source>On small spaces, a small LSTM learns quickly from short sequences of many environments.</source>
+        <translation>在小的空间上，小型 LSTM 能从许多环境的短序列中很快学会。</translation>
+    </message>
+    <message>
+        <source>One for all the models.</source>
+        <translation>所有模型共用一个。</translation>
     </message>
     <message>
         <source>One run for each, such as 0-4.</source>
@@ -3306,6 +4170,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Only lines that ran (FGO)</source>
         <translation>只训练执行过的行 (FGO)</translation>
+    </message>
+    <message>
+        <source>Only rewards that run generated code need this.</source>
+        <translation>只有运行生成代码的奖励才需要它。</translation>
     </message>
     <message>
         <source>Only {now:.0%} of responses ended by themselves, against {start:.0%} at first.</source>
@@ -3376,8 +4244,36 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>也可双击图表</translation>
     </message>
     <message>
+        <source>Out of memory in an update, so the micro-batch is halved to {size:,}. The batch and its gradient stay the same.</source>
+        <translation>更新时内存不足，因此微批量减半为 {size:,}。批量及其梯度保持不变。</translation>
+    </message>
+    <message>
+        <source>Out of memory in sampling, so the micro-batch for that is halved to {size:,}.</source>
+        <translation>采样时内存不足，因此采样的微批量减半为 {size:,}。</translation>
+    </message>
+    <message>
+        <source>Out of memory in scoring, so the micro-batch for that is halved to {size:,}.</source>
+        <translation>评分时内存不足，因此评分的微批量减半为 {size:,}。</translation>
+    </message>
+    <message>
+        <source>Out of memory in the reward, so the micro-batch for that is halved to {size:,}.</source>
+        <translation>计算奖励时内存不足，因此奖励的微批量减半为 {size:,}。</translation>
+    </message>
+    <message>
+        <source>Out of memory. Lower batch_size or max_new_tokens, or set precision to bf16.</source>
+        <translation>内存不足。请调低 batch_size 或 max_new_tokens，或把 precision 设为 bf16。</translation>
+    </message>
+    <message>
         <source>Out of memory. {advice} ({text})</source>
         <translation>内存不足。{advice} ({text})</translation>
+    </message>
+    <message>
+        <source>Out of touch</source>
+        <translation>失去联系</translation>
+    </message>
+    <message>
+        <source>Out of touch with {host}</source>
+        <translation>与 {host} 失去联系</translation>
     </message>
     <message>
         <source>Outcomes</source>
@@ -3432,6 +4328,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>平行坐标</translation>
     </message>
     <message>
+        <source>Parallel requests</source>
+        <translation>并行请求数</translation>
+    </message>
+    <message>
         <source>Parallel trials</source>
         <translation>同时进行的试验数</translation>
     </message>
@@ -3452,6 +4352,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>通过</translation>
     </message>
     <message>
+        <source>Passed to the chat template, such as enable_thinking = false. Checkpoints and exports keep them.</source>
+        <translation>传给对话模板，例如 enable_thinking = false。检查点和导出的模型会保留它们。</translation>
+    </message>
+    <message>
         <source>Passed to the environment, such as is_slippery = false for FrozenLake.</source>
         <translation>传给环境的参数，例如 FrozenLake 的 is_slippery = false。</translation>
     </message>
@@ -3468,6 +4372,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>每次采样的数据训练几遍。</translation>
     </message>
     <message>
+        <source>Passes over the training rows, in place of a number of updates. It may be a fraction.</source>
+        <translation>遍历训练行的次数，用来代替更新次数。可以是小数。</translation>
+    </message>
+    <message>
+        <source>Passes over them</source>
+        <translation>训练的遍数</translation>
+    </message>
+    <message>
         <source>Pause</source>
         <translation>暂停</translation>
     </message>
@@ -3482,6 +4394,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Pendulum with PPO</source>
         <translation>用 PPO 训练 Pendulum</translation>
+    </message>
+    <message>
+        <source>Pendulum with SAC</source>
+        <translation>用 SAC 训练 Pendulum</translation>
+    </message>
+    <message>
+        <source>Pendulum with TD3</source>
+        <translation>用 TD3 训练 Pendulum</translation>
     </message>
     <message>
         <source>Pick a preset</source>
@@ -3518,6 +4438,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Point at a token for its numbers.</source>
         <translation>指向某个词元可查看其数值。</translation>
+    </message>
+    <message>
+        <source>Policy delay</source>
+        <translation>策略延迟</translation>
     </message>
     <message>
         <source>Policy loss</source>
@@ -3588,6 +4512,12 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>要跟踪的提示</translation>
     </message>
     <message>
+        <source>Prompt: {prompt}
+Response: {response}</source>
+        <translation>提示：{prompt}
+回复：{response}</translation>
+    </message>
+    <message>
         <source>Prompts</source>
         <translation>提示</translation>
     </message>
@@ -3596,24 +4526,60 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>已剪枝</translation>
     </message>
     <message>
+        <source>Put around the environment in this order, such as FrameStackObservation with stack_size = 4.</source>
+        <translation>按此顺序包在环境外面，例如 stack_size = 4 的 FrameStackObservation。</translation>
+    </message>
+    <message>
         <source>Put each prompt into the model&apos;s chat format, if it has one. Turn off to train on bare text.</source>
         <translation>若模型有对话格式，就把每条提示套入其中。关闭则直接用纯文本训练。</translation>
+    </message>
+    <message>
+        <source>Put its key in the environment variable {name}.</source>
+        <translation>请把它的密钥放入环境变量 {name}。</translation>
+    </message>
+    <message>
+        <source>PyTorch cannot reach this Mac&apos;s GPU. Use macOS 14 or later, outside any virtual machine.</source>
+        <translation>PyTorch 无法使用这台 Mac 的 GPU。请使用 macOS 14 或更高版本，且不要在虚拟机中运行。</translation>
+    </message>
+    <message>
+        <source>PyTorch module…</source>
+        <translation>PyTorch 模块…</translation>
     </message>
     <message>
         <source>Python files (*.py)</source>
         <translation>Python 文件 (*.py)</translation>
     </message>
     <message>
+        <source>Python there (optional)</source>
+        <translation>主机上的 Python（可选）</translation>
+    </message>
+    <message>
         <source>Q-learning</source>
         <translation>Q-learning</translation>
+    </message>
+    <message>
+        <source>Q-values (DQN)</source>
+        <translation>Q 值（DQN）</translation>
     </message>
     <message>
         <source>Q-values are diverging</source>
         <translation>Q 值正在发散</translation>
     </message>
     <message>
+        <source>Quantising the model</source>
+        <translation>正在量化模型</translation>
+    </message>
+    <message>
         <source>Questions and answers</source>
         <translation>问题与答案</translation>
+    </message>
+    <message>
+        <source>Questions with answers (qa), or programming tasks with tests (code). Auto goes by the reward.</source>
+        <translation>带答案的问题（qa），或带测试的编程任务（code）。auto 由奖励决定。</translation>
+    </message>
+    <message>
+        <source>Questions with answers (qa), or programming tasks with tests (code). Auto goes by the reward. SFT imitates their worked solutions, the chosen answers of pairs (preference), or the answers that are labelled good (feedback).</source>
+        <translation>带答案的问题（qa），或带测试的编程任务（code）。auto 根据奖励决定。SFT 模仿它们的解题过程、数据对中的被选回答（preference），或标为好的回答（feedback）。</translation>
     </message>
     <message>
         <source>Queue</source>
@@ -3626,6 +4592,18 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>REINFORCE</source>
         <translation>REINFORCE</translation>
+    </message>
+    <message>
+        <source>RL Workbench failed on {host}: {cause}</source>
+        <translation>RL Workbench 在 {host} 上出错：{cause}</translation>
+    </message>
+    <message>
+        <source>RL Workbench is not installed on {host} yet. The first run there installs it.</source>
+        <translation>{host} 上尚未安装 RL Workbench。在那里的第一次运行会安装它。</translation>
+    </message>
+    <message>
+        <source>RL Workbench stopped on {host}: {cause}. If its Python there is broken, add the host again with another.</source>
+        <translation>RL Workbench 在 {host} 上停止了：{cause}。如果那里的 Python 已损坏，请重新添加主机并指定另一个 Python。</translation>
     </message>
     <message>
         <source>Raise beta, which holds the model to its reference, and lower the learning rate.</source>
@@ -3660,12 +4638,20 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>提高价值头的学习率。</translation>
     </message>
     <message>
+        <source>Random play showed nothing wrong.</source>
+        <translation>随机试玩未发现问题。</translation>
+    </message>
+    <message>
         <source>Random steps before the first update.</source>
         <translation>第一次更新前随机行动的步数。</translation>
     </message>
     <message>
         <source>Ray cluster</source>
         <translation>Ray 集群</translation>
+    </message>
+    <message>
+        <source>Reachable</source>
+        <translation>可连接</translation>
     </message>
     <message>
         <source>Read as</source>
@@ -3680,6 +4666,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>正在读取示范</translation>
     </message>
     <message>
+        <source>Reading the models and the dataset</source>
+        <translation>正在读取模型和数据集</translation>
+    </message>
+    <message>
         <source>Reading…</source>
         <translation>正在读取…</translation>
     </message>
@@ -3692,12 +4682,24 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>可以训练</translation>
     </message>
     <message>
+        <source>Recommended settings</source>
+        <translation>推荐设置</translation>
+    </message>
+    <message>
+        <source>Recommended: {value}. {reason}</source>
+        <translation>推荐值：{value}。{reason}</translation>
+    </message>
+    <message>
         <source>Recompute activations rather than keep them: less memory, and about a third more time.</source>
         <translation>重新计算激活值而不是保存它们：内存更少，时间多约三分之一。</translation>
     </message>
     <message>
         <source>Recording limit</source>
         <translation>记录上限</translation>
+    </message>
+    <message>
+        <source>Redo</source>
+        <translation>重做</translation>
     </message>
     <message>
         <source>Refresh the target network less often, and use Double DQN.</source>
@@ -3720,12 +4722,32 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>请移除它。</translation>
     </message>
     <message>
+        <source>Remove model {letter}</source>
+        <translation>移除模型 {letter}</translation>
+    </message>
+    <message>
+        <source>Remove the host {name}?</source>
+        <translation>移除主机 {name}？</translation>
+    </message>
+    <message>
+        <source>Remove the penalty for a cut-off response, which the trick escapes.</source>
+        <translation>去掉对被截断回复的惩罚，取巧的回复正是躲过了它。</translation>
+    </message>
+    <message>
+        <source>Remove {name}. {reason}</source>
+        <translation>请移除 {name}。{reason}</translation>
+    </message>
+    <message>
         <source>Repetition</source>
         <translation>重复度</translation>
     </message>
     <message>
         <source>Report (HTML)…</source>
         <translation>报告 (HTML)…</translation>
+    </message>
+    <message>
+        <source>Request time limit</source>
+        <translation>请求时间限制</translation>
     </message>
     <message>
         <source>Rescale each input by its running mean and deviation.</source>
@@ -3756,6 +4778,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>每次更新的回复数，不论分几遍、由几个进程分担。</translation>
     </message>
     <message>
+        <source>Responses per row</source>
+        <translation>每行回复数</translation>
+    </message>
+    <message>
         <source>Responses sampled for each prompt, and compared with one another.</source>
         <translation>每条提示采样多少条回复，用于相互比较。</translation>
     </message>
@@ -3764,12 +4790,20 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>一个进程一次生成的回复数。只影响速度和内存。</translation>
     </message>
     <message>
+        <source>Responses that are written at a time. Fewer take less memory.</source>
+        <translation>一次生成的回复数。越少占用内存越少。</translation>
+    </message>
+    <message>
         <source>Responses that end</source>
         <translation>正常结束的回复</translation>
     </message>
     <message>
         <source>Responses that use a tool</source>
         <translation>使用了工具的回复</translation>
+    </message>
+    <message>
+        <source>Responses without an answer all score the same. Cure that fault first, then check again.</source>
+        <translation>没有答案的回复得分都相同。请先解决那个问题，再重新检查。</translation>
     </message>
     <message>
         <source>Results</source>
@@ -3782,6 +4816,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Resume…</source>
         <translation>恢复…</translation>
+    </message>
+    <message>
+        <source>Retries</source>
+        <translation>重试次数</translation>
     </message>
     <message>
         <source>Return</source>
@@ -3798,6 +4836,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Reward after KL</source>
         <translation>扣除 KL 后的奖励</translation>
+    </message>
+    <message>
+        <source>Reward after wrappers</source>
+        <translation>包装后的奖励</translation>
     </message>
     <message>
         <source>Reward and judge</source>
@@ -3818,6 +4860,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Reward {total}</source>
         <translation>奖励 {total}</translation>
+    </message>
+    <message>
+        <source>Reward&apos;s std</source>
+        <translation>奖励的标准差</translation>
     </message>
     <message>
         <source>Reward-model run</source>
@@ -3900,16 +4946,20 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>奖励：带该标签的比例</translation>
     </message>
     <message>
-        <source>Rewards</source>
-        <translation>奖励</translation>
-    </message>
-    <message>
         <source>Rewards a policy for staying random, so that it explores.</source>
         <translation>奖励策略保持随机，促使它探索。</translation>
     </message>
     <message>
         <source>Right answer</source>
         <translation>右侧回答</translation>
+    </message>
+    <message>
+        <source>Right answers</source>
+        <translation>正确的答案</translation>
+    </message>
+    <message>
+        <source>Right by length alone</source>
+        <translation>仅凭长度判断的正确率</translation>
     </message>
     <message>
         <source>Right is better  →</source>
@@ -3936,6 +4986,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>行</translation>
     </message>
     <message>
+        <source>Rows are cut short</source>
+        <translation>有些行被截断</translation>
+    </message>
+    <message>
         <source>Rows by length in tokens</source>
         <translation>各词元长度的行数</translation>
     </message>
@@ -3948,6 +5002,30 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>每次更新的行数。</translation>
     </message>
     <message>
+        <source>Rows left out for every model: {count:,}. {named}</source>
+        <translation>对所有模型都排除的行：{count:,}。{named}</translation>
+    </message>
+    <message>
+        <source>Rows that are cut</source>
+        <translation>被截断的行</translation>
+    </message>
+    <message>
+        <source>Rows that get no system prompt or template arguments, because they are plain text or are in the template already: {count:,}.</source>
+        <translation>因是纯文本或已套用模板而不使用系统提示词和模板参数的行：{count:,}。</translation>
+    </message>
+    <message>
+        <source>Rows that keep their own system message, in place of the system prompt: {count:,}.</source>
+        <translation>保留自己的系统消息而不用系统提示词的行：{count:,}。</translation>
+    </message>
+    <message>
+        <source>Rows to train on</source>
+        <translation>用于训练的行</translation>
+    </message>
+    <message>
+        <source>Rubric</source>
+        <translation>评分标准</translation>
+    </message>
+    <message>
         <source>Run</source>
         <translation>运行</translation>
     </message>
@@ -3958,6 +5036,18 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Run the response as Python in the sandbox, and check the number that it prints or returns.</source>
         <translation>在沙箱中把回复当作 Python 运行，并核对它打印或返回的数。</translation>
+    </message>
+    <message>
+        <source>Run {id} cannot be exported as {format}. Choose one of these formats: {formats}.</source>
+        <translation>运行 {id} 不能导出为 {format}。请从这些格式中选择：{formats}。</translation>
+    </message>
+    <message>
+        <source>Run {id} has already reached this score, with {score:.4g}. To train on, set a better one.</source>
+        <translation>运行 {id} 已达到此分数（{score:.4g}）。若要继续训练，请设置更好的分数。</translation>
+    </message>
+    <message>
+        <source>Run {id} has curves but no model. Choose a run that was trained here.</source>
+        <translation>运行 {id} 只有曲线，没有模型。请选择在这里训练的运行。</translation>
     </message>
     <message>
         <source>Run {id} has just been resumed from another window or terminal.</source>
@@ -4020,6 +5110,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>运行时错误（留出集）</translation>
     </message>
     <message>
+        <source>SAC</source>
+        <translation>SAC</translation>
+    </message>
+    <message>
         <source>SFT</source>
         <translation>SFT</translation>
     </message>
@@ -4040,12 +5134,24 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>SFT 不保留参考模型，因此没有相对参考模型的 KL。</translation>
     </message>
     <message>
+        <source>SFT needs good answers both to train on and to hold out. Add some, or raise task.held_out_fraction.</source>
+        <translation>SFT 的训练和留出都需要好回答。请添加一些，或调高 task.held_out_fraction。</translation>
+    </message>
+    <message>
+        <source>SFT with LoRA</source>
+        <translation>使用 LoRA 的 SFT</translation>
+    </message>
+    <message>
         <source>Sample length</source>
         <translation>样本长度</translation>
     </message>
     <message>
         <source>Sample more responses for each prompt, or use a reward with finer grades.</source>
         <translation>为每条提示采样更多回复，或使用区分度更细的奖励。</translation>
+    </message>
+    <message>
+        <source>Sample more responses to each prompt. Then about {share:.0%} are tied.</source>
+        <translation>为每个提示采样更多回复。这样大约有 {share:.0%} 的组同分。</translation>
     </message>
     <message>
         <source>Sample prompts</source>
@@ -4062,6 +5168,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Samples, token by token</source>
         <translation>逐词元的样本</translation>
+    </message>
+    <message>
+        <source>Sampling responses</source>
+        <translation>正在采样回复</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
     </message>
     <message>
         <source>Save a checkpoint, evaluate and stop</source>
@@ -4108,12 +5222,32 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>已保存为 {path}。</translation>
     </message>
     <message>
+        <source>Saved evaluations</source>
+        <translation>已保存的评估</translation>
+    </message>
+    <message>
+        <source>Saved evaluations ({count:,})</source>
+        <translation>已保存的评估（{count:,}）</translation>
+    </message>
+    <message>
         <source>Save…</source>
         <translation>保存…</translation>
     </message>
     <message>
         <source>Saving the GIF…</source>
         <translation>正在保存 GIF…</translation>
+    </message>
+    <message>
+        <source>Say in the prompts how the answer is to be written.</source>
+        <translation>请在提示中说明答案的写法。</translation>
+    </message>
+    <message>
+        <source>Scale</source>
+        <translation>评级范围</translation>
+    </message>
+    <message>
+        <source>Scale actions</source>
+        <translation>缩放动作</translation>
     </message>
     <message>
         <source>Scale advantages</source>
@@ -4136,8 +5270,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>评分</translation>
     </message>
     <message>
+        <source>Score a fair sample of this many rows, which is the same every time.</source>
+        <translation>只对这么多行的公平样本评分，每次的样本都相同。</translation>
+    </message>
+    <message>
         <source>Score a file of responses</source>
         <translation>给一个回复文件评分</translation>
+    </message>
+    <message>
+        <source>Score both on the run&apos;s held-out rows, or on a test file, row by row</source>
+        <translation>在该运行的留出行或测试文件上逐行给两者评分</translation>
     </message>
     <message>
         <source>Score now (Ctrl+Enter)</source>
@@ -4172,12 +5314,28 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>给文本打分</translation>
     </message>
     <message>
+        <source>Scoring cheap tricks</source>
+        <translation>正在给取巧的回复评分</translation>
+    </message>
+    <message>
+        <source>Scoring failed for {count:,} responses, so the evaluation stopped. What was scored is saved, and evaluating again goes on from there. Row {row}: {cause}</source>
+        <translation>有 {count:,} 条回复评分失败，评估已停止。已评分的内容已保存，再次评估会从这里继续。第 {row} 行：{cause}</translation>
+    </message>
+    <message>
         <source>Scoring…</source>
         <translation>正在评分…</translation>
     </message>
     <message>
+        <source>Search</source>
+        <translation>搜索</translation>
+    </message>
+    <message>
         <source>Search or hub id</source>
         <translation>搜索或 Hub ID</translation>
+    </message>
+    <message>
+        <source>Search the rows</source>
+        <translation>搜索各行</translation>
     </message>
     <message>
         <source>Search, or type a hub id such as owner/name</source>
@@ -4192,8 +5350,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>即使在两次评估之间，过了这么多秒也会保存检查点：这是崩溃最多损失的时间。</translation>
     </message>
     <message>
+        <source>Seconds to wait for each of the server&apos;s replies.</source>
+        <translation>等待服务器每次回复的秒数。</translation>
+    </message>
+    <message>
         <source>See the result (R)</source>
         <translation>查看结果 (R)</translation>
+    </message>
+    <message>
+        <source>See whether {name} answers, and which devices it has</source>
+        <translation>查看 {name} 是否应答，以及它有哪些设备</translation>
     </message>
     <message>
         <source>Seed</source>
@@ -4212,12 +5378,24 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>选中的行</translation>
     </message>
     <message>
+        <source>Sending its files to {host}</source>
+        <translation>正在把文件发送到 {host}</translation>
+    </message>
+    <message>
         <source>Set up</source>
         <translation>配置</translation>
     </message>
     <message>
+        <source>Settings that would change: {count:,}.</source>
+        <translation>将会改变的设置：{count:,} 项。</translation>
+    </message>
+    <message>
         <source>Setup</source>
         <translation>准备代码</translation>
+    </message>
+    <message>
+        <source>Severe</source>
+        <translation>严重</translation>
     </message>
     <message>
         <source>Share each batch among this many processes, one for each GPU.</source>
@@ -4296,6 +5474,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>跳过损坏的行</translation>
     </message>
     <message>
+        <source>Skip rows seen in training</source>
+        <translation>跳过训练中见过的行</translation>
+    </message>
+    <message>
         <source>Skipped</source>
         <translation>已跳过</translation>
     </message>
@@ -4314,6 +5496,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Some models bring Python code. Allow it only if you trust them.</source>
         <translation>有些模型自带 Python 代码。只有信任它们时才允许。</translation>
+    </message>
+    <message>
+        <source>Some of its files cannot be read on the machine that trained it.</source>
+        <translation>在训练它的机器上，有些文件无法读取。</translation>
     </message>
     <message>
         <source>Source column</source>
@@ -4384,6 +5570,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>让部分尝试从解题过程的中途开始。</translation>
     </message>
     <message>
+        <source>Start some responses part of the way through the worked solution, which the model can finish.</source>
+        <translation>让一些回复从详细解答的中途开始，模型能把它写完。</translation>
+    </message>
+    <message>
         <source>Start the table with high values, which draws the agent to what it has not tried.</source>
         <translation>用较高的值初始化表格，吸引智能体去尝试没试过的动作。</translation>
     </message>
@@ -4424,6 +5614,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>用 GRPO 训练入门模型</translation>
     </message>
     <message>
+        <source>Starter model with KTO</source>
+        <translation>用 KTO 训练入门模型</translation>
+    </message>
+    <message>
         <source>Starter model with PPO</source>
         <translation>用 PPO 训练入门模型</translation>
     </message>
@@ -4440,6 +5634,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>入门奖励模型</translation>
     </message>
     <message>
+        <source>Starting</source>
+        <translation>正在启动</translation>
+    </message>
+    <message>
         <source>Starting the run…</source>
         <translation>正在启动运行…</translation>
     </message>
@@ -4448,12 +5646,24 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>正在启动…</translation>
     </message>
     <message>
+        <source>State the format in the system prompt. With it, {share:.0%} were unreadable.</source>
+        <translation>在系统提示中说明格式。加上之后，{share:.0%} 的答案读不出。</translation>
+    </message>
+    <message>
         <source>Status</source>
         <translation>状态</translation>
     </message>
     <message>
         <source>Step</source>
         <translation>步</translation>
+    </message>
+    <message>
+        <source>Step each copy of the environment in a process of its own. The numbers stay the same. It is faster only where a step takes a millisecond or more.</source>
+        <translation>让环境的每个副本在各自的进程中步进。结果不变。只有当一步耗时达到一毫秒或以上时才会更快。</translation>
+    </message>
+    <message>
+        <source>Step in parallel</source>
+        <translation>并行步进</translation>
     </message>
     <message>
         <source>Step taken</source>
@@ -4484,6 +5694,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>步数</translation>
     </message>
     <message>
+        <source>Steps a second</source>
+        <translation>每秒步数</translation>
+    </message>
+    <message>
         <source>Steps after which an episode is cut short. Left empty, it is the environment&apos;s own limit, or 1,000 where it has none.</source>
         <translation>回合在这么多步后被截断。留空则使用环境自身的上限；环境没有上限时为 1,000。</translation>
     </message>
@@ -4510,6 +5724,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Stop</source>
         <translation>停止</translation>
+    </message>
+    <message>
+        <source>Stop at a score</source>
+        <translation>达到分数即停止</translation>
     </message>
     <message>
         <source>Stop importing, or dismiss this</source>
@@ -4542,6 +5760,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Stopped.</source>
         <translation>已停止。</translation>
+    </message>
+    <message>
+        <source>Stopped. What was scored is saved, and Evaluate goes on from there.</source>
+        <translation>已停止。已评分的内容已保存，按“评估”可从这里继续。</translation>
     </message>
     <message>
         <source>Stopping</source>
@@ -4588,6 +5810,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>跟随系统</translation>
     </message>
     <message>
+        <source>System prompt</source>
+        <translation>系统提示词</translation>
+    </message>
+    <message>
+        <source>TD3</source>
+        <translation>TD3</translation>
+    </message>
+    <message>
         <source>TRPO</source>
         <translation>TRPO</translation>
     </message>
@@ -4596,12 +5826,32 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>标签</translation>
     </message>
     <message>
+        <source>Take only the actions that the environment allows, if it has action_masks() or an action_mask.</source>
+        <translation>如果环境提供 action_masks() 或 action_mask，就只采取它允许的动作。</translation>
+    </message>
+    <message>
         <source>Target KL</source>
         <translation>目标 KL</translation>
     </message>
     <message>
+        <source>Target entropy</source>
+        <translation>目标熵</translation>
+    </message>
+    <message>
         <source>Target length</source>
         <translation>目标长度</translation>
+    </message>
+    <message>
+        <source>Target noise</source>
+        <translation>目标噪声</translation>
+    </message>
+    <message>
+        <source>Target noise clip</source>
+        <translation>目标噪声上限</translation>
+    </message>
+    <message>
+        <source>Target update rate (τ)</source>
+        <translation>目标网络更新率（τ）</translation>
     </message>
     <message>
         <source>Task</source>
@@ -4616,6 +5866,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>用成对的回答教小型语言模型讲礼貌，并看看它的回复如何变化。</translation>
     </message>
     <message>
+        <source>Teach a small language model manners from single answers that are labelled good or bad.</source>
+        <translation>用标有好或差的单个回答教一个小语言模型讲礼貌。</translation>
+    </message>
+    <message>
+        <source>Teach it the dataset&apos;s own answers first, with a stage of supervised fine-tuning.</source>
+        <translation>先用一个监督微调阶段，教它数据集自带的答案。</translation>
+    </message>
+    <message>
         <source>Teach multi-step arithmetic from the final answer alone, starting episodes part of the way through a worked solution.</source>
         <translation>只凭最终答案教会多步算术，回合从解题过程的中途开始。</translation>
     </message>
@@ -4624,8 +5882,24 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>温度</translation>
     </message>
     <message>
+        <source>Temperature (α)</source>
+        <translation>温度（α）</translation>
+    </message>
+    <message>
+        <source>Template arguments</source>
+        <translation>模板参数</translation>
+    </message>
+    <message>
+        <source>Template arguments: {values}</source>
+        <translation>模板参数：{values}</translation>
+    </message>
+    <message>
         <source>Tests</source>
         <translation>测试</translation>
+    </message>
+    <message>
+        <source>Test…</source>
+        <translation>测试…</translation>
     </message>
     <message>
         <source>Text</source>
@@ -4642,6 +5916,18 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Text to learn</source>
         <translation>要学习的文本</translation>
+    </message>
+    <message>
+        <source>That is too much for {precision}. Set training.precision to fp32.</source>
+        <translation>这对 {precision} 来说过大。请将 training.precision 设为 fp32。</translation>
+    </message>
+    <message>
+        <source>That is too much.</source>
+        <translation>误差过大。</translation>
+    </message>
+    <message>
+        <source>That is {steps:,} updates, and the run has already taken {step:,}. Set more epochs.</source>
+        <translation>这相当于 {steps:,} 次更新，而该运行已进行了 {step:,} 次。请设置更多轮数。</translation>
     </message>
     <message>
         <source>That run trained on text without prompts. Name a dataset under Prompts.</source>
@@ -4664,12 +5950,56 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>要追求的 KL，按整条回复计，单位为奈特。</translation>
     </message>
     <message>
+        <source>The Python on {host} cannot make an environment. On Debian and Ubuntu, install python3-venv there. Or add the host again with another Python, such as conda&apos;s. ({cause})</source>
+        <translation>{host} 上的 Python 无法创建虚拟环境。在 Debian 和 Ubuntu 上，请在那里安装 python3-venv；或重新添加主机并指定另一个 Python，例如 conda 的。（{cause}）</translation>
+    </message>
+    <message>
+        <source>The Zoo also ends an episode at each lost life, and presses Fire to start a game. This project&apos;s episodes are whole games.</source>
+        <translation>Zoo 还会在每失去一条命时结束回合，并按下开火键来开始游戏。本项目的回合是一整局游戏。</translation>
+    </message>
+    <message>
+        <source>The Zoo explores with Ornstein-Uhlenbeck noise here. This project&apos;s noise is independent from step to step, so scores may be lower.</source>
+        <translation>Zoo 在这里用 Ornstein-Uhlenbeck 噪声探索。本项目的噪声各步独立，所以得分可能较低。</translation>
+    </message>
+    <message>
+        <source>The Zoo explores with gSDE here. This project adds independent noise to each action instead, so it may score lower, or not learn.</source>
+        <translation>Zoo 在这里用 gSDE 探索。本项目改为给每个动作加上独立的噪声，所以得分可能较低，也可能学不会。</translation>
+    </message>
+    <message>
+        <source>The Zoo starts from PyTorch&apos;s default weights here. This project&apos;s first weights are orthogonal.</source>
+        <translation>Zoo 在这里使用 PyTorch 默认的初始权重。本项目的初始权重是正交的。</translation>
+    </message>
+    <message>
+        <source>The Zoo&apos;s network has GELU here, where this project&apos;s has ReLU.</source>
+        <translation>Zoo 的网络在这里用 GELU，本项目用 ReLU。</translation>
+    </message>
+    <message>
         <source>The accuracy of always picking the longer answer, or the shorter.</source>
         <translation>总是选较长（或较短）回答的准确率。</translation>
     </message>
     <message>
+        <source>The action mask has {given} entries, and these actions need {needed}: one for each value of each choice. Fix the mask, or set algorithm.action_masks to false.</source>
+        <translation>动作掩码有 {given} 项，而这些动作需要 {needed} 项：每个选择的每个取值各一项。请修正掩码，或把 algorithm.action_masks 设为 false。</translation>
+    </message>
+    <message>
+        <source>The action mask must hold 1 or True for an allowed action, and 0 or False for any other. Fix the mask, or set algorithm.action_masks to false.</source>
+        <translation>动作掩码中，允许的动作必须是 1 或 True，其他动作必须是 0 或 False。请修正掩码，或把 algorithm.action_masks 设为 false。</translation>
+    </message>
+    <message>
+        <source>The action space is {space}, but a policy here either makes choices or gives real numbers. Wrap the environment so that it takes a Discrete, MultiDiscrete, MultiBinary or a Box of floats.</source>
+        <translation>动作空间是 {space}，而这里的策略要么做选择，要么给出实数。请包装环境，使它接受 Discrete、MultiDiscrete、MultiBinary 或浮点数的 Box。</translation>
+    </message>
+    <message>
         <source>The agent plays here from its first checkpoint.</source>
         <translation>从第一个检查点起，智能体会在这里演示。</translation>
+    </message>
+    <message>
+        <source>The agent sees single, full-size frames of {title}. Atari games are usually trained with the wrappers AtariPreprocessing and FrameStackObservation.</source>
+        <translation>智能体看到的是 {title} 的单帧原尺寸画面。Atari 游戏通常配合包装器 AtariPreprocessing 和 FrameStackObservation 训练。</translation>
+    </message>
+    <message>
+        <source>The agent takes only the actions that the environment&apos;s mask allows.</source>
+        <translation>智能体只采取环境的掩码允许的动作。</translation>
     </message>
     <message>
         <source>The answer is what stands in &lt;answer&gt; tags, after “Answer:”, or else the whole response. It is compared with each gold answer without case, punctuation or articles.</source>
@@ -4704,12 +6034,36 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>一条回复中相邻的两个词元不出现在另一条回复中的概率。为 0 时，所有回复都相同。</translation>
     </message>
     <message>
+        <source>The chat template takes no system message, so the system prompt opens the first question.</source>
+        <translation>对话模板不接受系统消息，因此系统提示词放在第一个问题的开头。</translation>
+    </message>
+    <message>
         <source>The checkpoint at step {step:,} holds only the agent. Episodes, and any optimizer, replay buffer or discriminator, start afresh, so the numbers will differ from an unbroken run&apos;s.</source>
         <translation>第 {step:,} 步的检查点只含智能体。回合以及优化器、回放缓冲区或判别器都会重新开始，因此数值会与未中断的运行不同。</translation>
     </message>
     <message>
         <source>The checkpoint holds the weights but not the optimiser&apos;s state, so that starts afresh, and the numbers will differ from an unbroken run&apos;s.</source>
         <translation>该检查点含有权重但没有优化器状态，因此优化器会重新开始，数值会与未中断的运行不同。</translation>
+    </message>
+    <message>
+        <source>The checkpoint {folder} was trained with an encoder of its own. Name that class again.</source>
+        <translation>检查点 {folder} 是用自定义编码器训练的。请重新指定那个类。</translation>
+    </message>
+    <message>
+        <source>The checkpoint {path} was left on the host {host}, and cannot be fetched. {cause}</source>
+        <translation>检查点 {path} 留在主机 {host} 上，无法取回。{cause}</translation>
+    </message>
+    <message>
+        <source>The checkpoints need about {needed}, and the disk of {folder} has {free} free. Make room, or lower this setting or {largest}.</source>
+        <translation>检查点约需 {needed}，而 {folder} 所在磁盘只剩 {free}。请腾出空间，或调低此设置或 {largest}。</translation>
+    </message>
+    <message>
+        <source>The checks below run on {device}.</source>
+        <translation>下面的检查在 {device} 上运行。</translation>
+    </message>
+    <message>
+        <source>The checks on {name} ended with status {status}: {cause}. Check that it has free memory and disk, and try again.</source>
+        <translation>{name} 上的检查以状态 {status} 结束：{cause}。请确认它有空闲的内存和磁盘，然后重试。</translation>
     </message>
     <message>
         <source>The chosen answer&apos;s score less the rejected one&apos;s.</source>
@@ -4744,8 +6098,20 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>标明每行数据来源（如 gsm8k 或 hotpotqa）的列。</translation>
     </message>
     <message>
+        <source>The columns are read as the run read them: {columns}.</source>
+        <translation>各列按该运行当时的方式读取：{columns}。</translation>
+    </message>
+    <message>
+        <source>The compiled back end has no CNN, LSTM or encoder of your own, and no policy that makes several choices at once. Choose auto or torch.</source>
+        <translation>编译后端不支持 CNN、LSTM、自定义编码器，也不支持同时做多个选择的策略。请选择 auto 或 torch。</translation>
+    </message>
+    <message>
         <source>The compiled back end runs only on the CPU. Choose auto or torch, or the device cpu.</source>
         <translation>编译后端只能在 CPU 上运行。请选择 auto 或 torch，或将设备设为 cpu。</translation>
+    </message>
+    <message>
+        <source>The connection to {host} broke.</source>
+        <translation>与 {host} 的连接已断开。</translation>
     </message>
     <message>
         <source>The critic explains nothing</source>
@@ -4768,6 +6134,18 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>无法加载数据集“{name}”：{reason}{hint}</translation>
     </message>
     <message>
+        <source>The dataset is on the hub, so nothing is taken from its rows until the run starts.</source>
+        <translation>数据集在 Hub 上，所以运行开始之前不会根据它的行做任何设置。</translation>
+    </message>
+    <message>
+        <source>The dataset&apos;s own {split} split is used: {count:,} of its {total:,} rows.</source>
+        <translation>使用数据集自带的{split}集：共 {total:,} 行中的 {count:,} 行。</translation>
+    </message>
+    <message>
+        <source>The demonstrations are named, so no expert is trained.</source>
+        <translation>已指定示范，所以不训练专家。</translation>
+    </message>
+    <message>
         <source>The demonstrations hold {count:,} steps, with a mean return of {mean_return:.4g}.</source>
         <translation>示范共有 {count:,} 步，平均回报为 {mean_return:.4g}。</translation>
     </message>
@@ -4780,6 +6158,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>判别器给一步的奖励，GAIL 用它代替真实奖励来训练。</translation>
     </message>
     <message>
+        <source>The disk of {host} is full. Make room there, then resume the run.</source>
+        <translation>{host} 的磁盘已满。请在那里腾出空间，然后恢复运行。</translation>
+    </message>
+    <message>
         <source>The download of &apos;{hub_id}&apos; failed. {cause} Check the connection and the disk, then try again.</source>
         <translation>下载“{hub_id}”失败。{cause} 请检查网络连接和磁盘，然后重试。</translation>
     </message>
@@ -4788,12 +6170,36 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>下载已取消。</translation>
     </message>
     <message>
+        <source>The environment variable that holds the server&apos;s key. The key itself is never stored.</source>
+        <translation>保存服务器密钥的环境变量。密钥本身从不存储。</translation>
+    </message>
+    <message>
+        <source>The environment&apos;s info holds more than {most} numbers, and only the first {most} become curves. Put those that matter first.</source>
+        <translation>环境的 info 中有超过 {most} 个数，只有前 {most} 个会成为曲线。请把重要的放在前面。</translation>
+    </message>
+    <message>
+        <source>The evaluation gives no {score}, so training.stop_at cannot end this run.</source>
+        <translation>评估不给出 {score}，因此 training.stop_at 无法结束此运行。</translation>
+    </message>
+    <message>
+        <source>The evaluation in {folder} is damaged or unfinished. Evaluate it again.</source>
+        <translation>{folder} 中的评估已损坏或未完成。请重新评估。</translation>
+    </message>
+    <message>
         <source>The expert&apos;s [algorithm] table. Left empty, it is PPO with its defaults.</source>
         <translation>专家的 [algorithm] 表。留空则使用默认设置的 PPO。</translation>
     </message>
     <message>
+        <source>The exported policy differs from its checkpoint, so nothing was written. On a real observation it chose {exported}, and the checkpoint {expected}. Try the other format.</source>
+        <translation>导出的策略与检查点不一致，因此没有写入任何内容。在一个真实观测上，它选择了 {exported}，而检查点选择了 {expected}。请尝试另一种格式。</translation>
+    </message>
+    <message>
         <source>The first line of {file} is damaged. Restore it from a copy.</source>
         <translation>{file} 的第一行已损坏。请从副本恢复。</translation>
+    </message>
+    <message>
+        <source>The first model&apos;s response</source>
+        <translation>第一个模型的回复</translation>
     </message>
     <message>
         <source>The first {shown:,}</source>
@@ -4804,8 +6210,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>分叉的名称</translation>
     </message>
     <message>
+        <source>The form has changed. Check again to see what that does.</source>
+        <translation>表单已更改。请再次检查，看看效果。</translation>
+    </message>
+    <message>
         <source>The format part, over the rows whose scorer has one.</source>
         <translation>格式分，只统计评分器含此项的行。</translation>
+    </message>
+    <message>
+        <source>The frames are prepared as usual for Atari.</source>
+        <translation>画面按 Atari 的常规方式预处理。</translation>
     </message>
     <message>
         <source>The function between the network&apos;s layers.</source>
@@ -4828,8 +6242,64 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>总是选较长回答的留出准确率；若选较短的更好，则取后者。</translation>
     </message>
     <message>
+        <source>The held-out answers all have one label, so their accuracy says only whether their rewards move the right way. Hold out more rows.</source>
+        <translation>留出的回答都是同一种标签，因此其准确率只说明奖励是否朝正确的方向变化。请留出更多行。</translation>
+    </message>
+    <message>
+        <source>The host key of {host} has changed. Someone may be listening in, or the machine was set up anew. Ask its administrator. If the new key is right, `{command}` says how to remove the old one.</source>
+        <translation>{host} 的主机密钥已改变。可能有人在窃听，也可能是机器重装了。请询问管理员。如果新密钥无误，`{command}` 会说明如何删除旧密钥。</translation>
+    </message>
+    <message>
+        <source>The host key of {host} is not known yet. Run `{command}` once in a terminal, check the fingerprint, and accept it.</source>
+        <translation>{host} 的主机密钥尚未确认。请在终端中运行一次 `{command}`，核对指纹后接受。</translation>
+    </message>
+    <message>
+        <source>The hub has had too many requests from this address, so &apos;{hub_id}&apos; cannot be fetched now. Wait {minutes} min and try again. Logging in with `hf auth login` raises the limit.</source>
+        <translation>此地址向 Hub 发出的请求过多，现在无法获取“{hub_id}”。请等待 {minutes} 分钟后重试。用 `hf auth login` 登录可提高限额。</translation>
+    </message>
+    <message>
         <source>The hub id or folder of a text classifier.</source>
         <translation>文本分类器的 Hub ID 或文件夹。</translation>
+    </message>
+    <message>
+        <source>The hub id, folder or run of a model that judges on this machine. Give this or an address.</source>
+        <translation>在本机担任评判的模型的 Hub ID、文件夹或运行。此项与地址二者择一。</translation>
+    </message>
+    <message>
+        <source>The id of any installed environment, or file.py:name for your own class, function or id.</source>
+        <translation>任何已安装环境的 id；自己的类、函数或 id 写作 file.py:name。</translation>
+    </message>
+    <message>
+        <source>The judge at {url} cannot be used: {cause}. {cure}</source>
+        <translation>无法使用位于 {url} 的评判：{cause}。{cure}</translation>
+    </message>
+    <message>
+        <source>The judge failed its trial. {cause}</source>
+        <translation>评判未通过试用。{cause}</translation>
+    </message>
+    <message>
+        <source>The judge gave no score (tries: {tries}): {cause}</source>
+        <translation>评判未给出得分（尝试次数：{tries}）：{cause}</translation>
+    </message>
+    <message>
+        <source>The judge reads at most {most:,} tokens, and this response with its prompt takes {needed:,}. Choose a judge with a longer context, or shorter responses.</source>
+        <translation>评判最多读取 {most:,} 个词元，而这条回复连同提示需要 {needed:,} 个。请选择上下文更长的评判，或缩短回复。</translation>
+    </message>
+    <message>
+        <source>The judge would give a grade with a probability of only {share:.1%}. Choose a model that follows instructions.</source>
+        <translation>评判给出评级的概率只有 {share:.1%}。请选择能遵循指令的模型。</translation>
+    </message>
+    <message>
+        <source>The judge&apos;s chat template refuses the question: {error}</source>
+        <translation>评判的对话模板拒绝该问题：{error}</translation>
+    </message>
+    <message>
+        <source>The judge&apos;s lowest and highest grade. They score 0 and 1.</source>
+        <translation>评判的最低和最高评级，分别得 0 分和 1 分。</translation>
+    </message>
+    <message>
+        <source>The judge&apos;s mean grade is {grade:.2f}.</source>
+        <translation>评判的平均评级为 {grade:.2f}。</translation>
     </message>
     <message>
         <source>The judge&apos;s mean score on held-out prompts.</source>
@@ -4840,8 +6310,24 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>该标签的概率，或其对数几率；后者在分类器已很确定时仍能区分回复。</translation>
     </message>
     <message>
+        <source>The layers of {name} are not those that the checkpoint was trained with. Restore the class, or train again.</source>
+        <translation>{name} 的各层与训练该检查点时不同。请恢复这个类，或重新训练。</translation>
+    </message>
+    <message>
+        <source>The layers that get an adapter, such as q_proj, v_proj. Left empty, all linear layers do.</source>
+        <translation>要加适配器的层，例如 q_proj, v_proj。留空则为所有线性层。</translation>
+    </message>
+    <message>
         <source>The learning network picks the next action and the target network values it.</source>
         <translation>由学习网络选择下一个动作，由目标网络给它估值。</translation>
+    </message>
+    <message>
+        <source>The learning rate is for LoRA on {size} parameters. It falls with the square root of the model&apos;s size, and adapters take up to ten times more than whole weights.</source>
+        <translation>这个学习率适用于在 {size} 参数的模型上使用 LoRA。它随模型大小的平方根而减小，适配器的学习率最多是全部权重的十倍。</translation>
+    </message>
+    <message>
+        <source>The learning rate is for training all {size} parameters. It falls with the square root of the model&apos;s size.</source>
+        <translation>这个学习率适用于训练全部 {size} 个参数。它随模型大小的平方根而减小。</translation>
     </message>
     <message>
         <source>The left answer won {count:,} of {total:,} times, although the sides are drawn at random.</source>
@@ -4852,10 +6338,18 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>得 1 分的字符长度。一半或两倍长度得 0.5。</translation>
     </message>
     <message>
+        <source>The lengths will be measured on the dataset when the run starts.</source>
+        <translation>长度将在运行开始时根据数据集测量。</translation>
+    </message>
+    <message>
         <source>The lesson could not start.
 {error}</source>
         <translation>专题无法开始。
 {error}</translation>
+    </message>
+    <message>
+        <source>The libraries did not install on {host}. Check its network and its free disk space, or add the host again with a Python that has them. ({cause})</source>
+        <translation>未能在 {host} 上安装依赖库。请检查它的网络和磁盘剩余空间，或重新添加主机并指定已装有这些库的 Python。（{cause}）</translation>
     </message>
     <message>
         <source>The limit on length is shorter than what this model writes, so it is scored on fragments.</source>
@@ -4870,6 +6364,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>较长的回答在 {total:,} 次中赢了 {count:,} 次，模型可能会从中学到长度。</translation>
     </message>
     <message>
+        <source>The longer response is the better one {share:.0%} of the time.</source>
+        <translation>在 {share:.0%} 的情况下，较长的回复就是较好的回复。</translation>
+    </message>
+    <message>
         <source>The loss asks only for a gap between them. The probability that both lose goes to other text.</source>
         <translation>损失只要求两者之间有差距。两者都失去的概率流向了其他文本。</translation>
     </message>
@@ -4882,8 +6380,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>损失卡在 ln 2</translation>
     </message>
     <message>
+        <source>The loss on held-out rows: per token for SFT, per pair for preferences, per answer for KTO.</source>
+        <translation>留出行上的损失：SFT 按词元计，偏好数据按对计，KTO 按回答计。</translation>
+    </message>
+    <message>
         <source>The lower end of held-out accuracy&apos;s 95% interval.</source>
         <translation>留出准确率 95% 区间的下限。</translation>
+    </message>
+    <message>
+        <source>The machine to train on over ssh, by the name that you gave it on the Queue page or with `workbench hosts add`.</source>
+        <translation>通过 ssh 进行训练的机器，使用你在“队列”页面或用 `workbench hosts add` 为它起的名称。</translation>
     </message>
     <message>
         <source>The margin is exactly 0: the two answers of each pair are the same, perhaps once cut short.</source>
@@ -4914,12 +6420,24 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>&quot;action&quot; 必须是由 {size} 个有限数组成的列表</translation>
     </message>
     <message>
+        <source>&quot;action&quot; must be a list of {size} whole numbers in range</source>
+        <translation>&quot;action&quot; 必须是由 {size} 个范围内的整数组成的列表</translation>
+    </message>
+    <message>
         <source>&quot;action&quot; must be a whole number from {first} to {last}</source>
         <translation>&quot;action&quot; 必须是 {first} 到 {last} 之间的整数</translation>
     </message>
     <message>
+        <source>&quot;action_mask&quot; must be a list of {size} zeros and ones that allows the action</source>
+        <translation>&quot;action_mask&quot; 必须是由 {size} 个 0 和 1 组成、且允许该动作的列表</translation>
+    </message>
+    <message>
         <source>&quot;observation&quot; must fit this environment, with {columns} finite numbers in range</source>
         <translation>&quot;observation&quot; 必须适合此环境，含 {columns} 个在范围内的有限数</translation>
+    </message>
+    <message>
+        <source>%</source>
+        <translation>%</translation>
     </message>
     <message>
         <source>&apos;{device}&apos; is not a device. Use auto, cpu, cuda, cuda:N or mps.</source>
@@ -4936,6 +6454,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>&apos;{hub_id}&apos; lacks a config.json or a tokenizer, so transformers cannot load it.</source>
         <translation>“{hub_id}”缺少 config.json 或分词器，transformers 无法加载。</translation>
+    </message>
+    <message>
+        <source>&apos;{key}&apos; is a setting of a reward. Name the reward too.</source>
+        <translation>“{key}”是奖励的设置。请同时指定奖励。</translation>
     </message>
     <message>
         <source>&apos;{key}…&apos; is nested more than {deepest} levels deep. Check the key.</source>
@@ -4986,8 +6508,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>“{model}”只给文本打分，不能生成文本。请选择语言模型。</translation>
     </message>
     <message>
+        <source>&apos;{model}&apos; was saved quantised. Choose the original model, and turn on training.load_in_4bit.</source>
+        <translation>“{model}”保存时已被量化。请选择原始模型，并打开 training.load_in_4bit。</translation>
+    </message>
+    <message>
         <source>&apos;{model}&apos; {cause}. {hint}</source>
         <translation>&apos;{model}&apos; {cause}. {hint}</translation>
+    </message>
+    <message>
+        <source>&apos;{name}&apos; cannot be given to a template. Use a name such as enable_thinking.</source>
+        <translation>“{name}”不能传给模板。请使用 enable_thinking 这样的名称。</translation>
     </message>
     <message>
         <source>&apos;{name}&apos; has no split &apos;{split}&apos;. {hint}</source>
@@ -4996,6 +6526,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>&apos;{name}&apos; is neither a run in {folder} nor a file. Check the id or path.</source>
         <translation>“{name}”既不是 {folder} 中的运行，也不是文件。请检查 ID 或路径。</translation>
+    </message>
+    <message>
+        <source>&apos;{name}&apos; is not a network. Use auto, mlp, cnn, lstm or file.py:Class.</source>
+        <translation>“{name}”不是网络。请使用 auto、mlp、cnn、lstm 或 file.py:Class。</translation>
     </message>
     <message>
         <source>&apos;{name}&apos; is not a reward model. Choose a reward-model run.</source>
@@ -5050,8 +6584,28 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>自适应的 beta 永远无法离开 0。请提高它，或把 kl_control 设为 fixed。</translation>
     </message>
     <message>
+        <source>Critic updates for each update of the actor.</source>
+        <translation>策略网络每更新一次，价值网络更新的次数。</translation>
+    </message>
+    <message>
+        <source>Cut-off responses</source>
+        <translation>被截断的回复</translation>
+    </message>
+    <message>
+        <source>Dataset epochs</source>
+        <translation>数据集轮数</translation>
+    </message>
+    <message>
         <source>Delete the test</source>
         <translation>删除该测试</translation>
+    </message>
+    <message>
+        <source>Delete this evaluation</source>
+        <translation>删除这项评估</translation>
+    </message>
+    <message>
+        <source>Delete this evaluation?</source>
+        <translation>删除这项评估？</translation>
     </message>
     <message>
         <source>Delete this test?</source>
@@ -5064,6 +6618,18 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Describing the tools takes {needed:,} tokens, and a prompt has room for {longest:,}. Raise this, or turn describe_tools off.</source>
         <translation>说明工具需要 {needed:,} 个词元，而提示只容得下 {longest:,} 个。请提高此项，或关闭 describe_tools。</translation>
+    </message>
+    <message>
+        <source>Destination</source>
+        <translation>目标</translation>
+    </message>
+    <message>
+        <source>Device memory</source>
+        <translation>设备内存</translation>
+    </message>
+    <message>
+        <source>Device use</source>
+        <translation>设备利用率</translation>
     </message>
     <message>
         <source>Discriminator steps</source>
@@ -5084,6 +6650,30 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Each seed trains one SFT model, and four variants go on from it for the same number of updates. The worked solutions often take two steps in one line, which so small a model copies and gets wrong. Look at Held-out accuracy, always from the bare question: more SFT hardly moves it, while all three kinds of PPO learn to take one step at a time. Staged R3 stays flat until its start nears the question. The R3 paper found mixed ahead of staged, and both ahead of plain PPO; here they end level. Look at success from the question: a quarter of the first attempts are right already, so reward is not scarce, and scarcity is what a curriculum is for.</source>
         <translation>每个种子先训练一个 SFT 模型，四个变体从它出发，更新次数相同。解题过程常常一行做两步，这么小的模型会照搬并算错。看“留出准确率”（总是只给题目）：继续 SFT 几乎没有作用，而三种 PPO 都学会了一次只做一步。分阶段的 R3 在起点接近题目之前一直没有起色。R3 论文发现混合式领先于分阶段式，两者都领先于普通 PPO；这里它们最终持平。再看从题目开始的成功率：最初的尝试已有四分之一正确，奖励并不稀缺，而课程正是为奖励稀缺而设的。</translation>
+    </message>
+    <message>
+        <source>Each trial starts from the settings that are recommended for it.</source>
+        <translation>每个试验都从为它推荐的设置开始。</translation>
+    </message>
+    <message>
+        <source>Each update samples for {prompts:,} of the {rows:,} prompts. This many updates usually show whether it learns, and a finished run can be trained further.</source>
+        <translation>每次更新为 {rows:,} 个提示中的 {prompts:,} 个采样。这么多次更新通常足以看出它是否在学习，运行结束后还可以继续训练。</translation>
+    </message>
+    <message>
+        <source>Edit the host</source>
+        <translation>编辑主机</translation>
+    </message>
+    <message>
+        <source>Edit…</source>
+        <translation>编辑…</translation>
+    </message>
+    <message>
+        <source>Environment steps, or a language model&apos;s updates.</source>
+        <translation>环境步数，或语言模型的更新次数。</translation>
+    </message>
+    <message>
+        <source>Episode return; a response&apos;s score before the KL penalty; for DPO, KTO and reward models, the margin of chosen over rejected.</source>
+        <translation>回合回报；回复在扣除 KL 惩罚前的分数；对 DPO、KTO 和奖励模型，则是被选回答领先被拒回答的差值。</translation>
     </message>
     <message>
         <source>Every prompt of {source} is held out too. Hold out other rows.</source>
@@ -5366,10 +6956,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>{folder} 中没有参数扫描“{id}”。{advice}</translation>
     </message>
     <message>
-        <source>There is no {name} device on this machine</source>
-        <translation>本机没有 {name} 设备</translation>
-    </message>
-    <message>
         <source>There is nothing to imitate. Name a run or a recorded file, or train an expert first.</source>
         <translation>没有可模仿的对象。请指定一次运行或记录文件，或先训练专家。</translation>
     </message>
@@ -5468,10 +7054,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>What a wrong answer scores, where no answer at all scores 0. R3 uses 0.1 to 0.2.</source>
         <translation>错误答案的得分；完全没有答案则得 0。R3 使用 0.1 到 0.2。</translation>
-    </message>
-    <message>
-        <source>What scores a response. A program can check numeric (the final number), math (an expression), choice (one of several options), qa (a short answer), agent (turns and answer) and code (tests). With by-source, each row&apos;s data source picks one of them.</source>
-        <translation>用什么给回复打分。程序可以核对 numeric（最终数字）、math（表达式）、choice（多个选项之一）、qa（简短答案）、agent（轮次和答案）和 code（测试）。选 by-source 时，由每行的数据来源从中选择。</translation>
     </message>
     <message>
         <source>What this names has changed since run {id} trained on it: it was {then}…, and is {now}…. Put the original back{cure}.</source>
@@ -5642,12 +7224,56 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>应当是{expected}：{error}</translation>
     </message>
     <message>
+        <source>soft actor-critic (SAC)</source>
+        <translation>软演员-评论家（SAC）</translation>
+    </message>
+    <message>
+        <source>ssh config (optional)</source>
+        <translation>ssh 配置（可选）</translation>
+    </message>
+    <message>
+        <source>steering</source>
+        <translation>转向</translation>
+    </message>
+    <message>
+        <source>test</source>
+        <translation>测试</translation>
+    </message>
+    <message>
+        <source>text, which the agent does not read</source>
+        <translation>文本（智能体不读取）</translation>
+    </message>
+    <message>
+        <source>the connection failed: {error}</source>
+        <translation>连接失败：{error}</translation>
+    </message>
+    <message>
         <source>the function to test, {entry_point}, is not a name</source>
         <translation>要测试的函数 {entry_point} 不是合法的名称</translation>
     </message>
     <message>
+        <source>the home folder</source>
+        <translation>主目录</translation>
+    </message>
+    <message>
         <source>the model&apos;s chat template refuses it: {error}</source>
         <translation>模型的对话模板拒绝了它：{error}</translation>
+    </message>
+    <message>
+        <source>the model&apos;s own</source>
+        <translation>模型自带的</translation>
+    </message>
+    <message>
+        <source>the observation</source>
+        <translation>观测</translation>
+    </message>
+    <message>
+        <source>the reward must be one number, and it is {reward}</source>
+        <translation>奖励必须是一个数，而它是 {reward}</translation>
+    </message>
+    <message>
+        <source>the server&apos;s own</source>
+        <translation>服务器自己的</translation>
     </message>
     <message>
         <source>the test {text} is not valid Python</source>
@@ -5682,20 +7308,84 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>这不是文本。请使用 JSON Lines、JSON、CSV、TSV、Excel、Parquet 或纯文本</translation>
     </message>
     <message>
+        <source>this machine</source>
+        <translation>本机</translation>
+    </message>
+    <message>
+        <source>to balance the labels</source>
+        <translation>使两种标签平衡</translation>
+    </message>
+    <message>
+        <source>torch build and driver</source>
+        <translation>torch 版本与驱动</translation>
+    </message>
+    <message>
+        <source>torch.export cannot record {name}: {reason}. Write its forward with tensor operations alone, with no branch on a tensor&apos;s values and no numpy.</source>
+        <translation>torch.export 无法记录 {name}：{reason}。请只用张量运算编写它的 forward，不要根据张量的值分支，也不要使用 numpy。</translation>
+    </message>
+    <message>
+        <source>training.load_in_4bit or a smaller model</source>
+        <translation> training.load_in_4bit 或更小的模型</translation>
+    </message>
+    <message>
+        <source>training: {family}</source>
+        <translation>训练：{family}</translation>
+    </message>
+    <message>
         <source>two columns are named &apos;{name}&apos;. Rename one, or say which to use</source>
         <translation>有两列都叫“{name}”。请重命名其中一个，或指明用哪一个</translation>
+    </message>
+    <message>
+        <source>user@machine, or a name from your ssh config</source>
+        <translation>user@machine，或 ssh 配置中的名称</translation>
+    </message>
+    <message>
+        <source>validation</source>
+        <translation>验证</translation>
+    </message>
+    <message>
+        <source>without bounds</source>
+        <translation>无界</translation>
+    </message>
+    <message>
+        <source>{algorithm} acts between each action&apos;s bounds, and these actions have none. Give the action space finite bounds, or choose PPO.</source>
+        <translation>{algorithm} 在每个动作的上下界之间行动，而这些动作没有界。请给动作空间设置有限的界，或选择 PPO。</translation>
+    </message>
+    <message>
+        <source>{algorithm} compares the values of separate actions, and this environment&apos;s actions are continuous. Choose SAC, TD3 or PPO.</source>
+        <translation>{algorithm} 比较的是各个离散动作的价值，而这个环境的动作是连续的。请选择 SAC、TD3 或 PPO。</translation>
+    </message>
+    <message>
+        <source>{algorithm} moves an action along the slope of its value, and this environment&apos;s actions are separate choices. Choose PPO or DQN.</source>
+        <translation>{algorithm} 沿价值的梯度调整动作，而这个环境的动作是离散的选择。请选择 PPO 或 DQN。</translation>
+    </message>
+    <message>
+        <source>{algorithm} needs a value for each combination of choices, and here there are more than {actions:,}. Choose PPO, which makes each choice by itself.</source>
+        <translation>{algorithm} 需要为每种选择组合估计价值，而这里的组合超过 {actions:,} 种。请选择 PPO，它分别做出每个选择。</translation>
     </message>
     <message>
         <source>{batch_size} responses do not make whole groups of {group_size}. Use a multiple of {group_size}.</source>
         <translation>{batch_size} 条回复无法分成每组 {group_size} 条的完整组。请使用 {group_size} 的倍数。</translation>
     </message>
     <message>
-        <source>{caption} This agent learns no values.</source>
-        <translation>{caption} 此智能体不学习价值。</translation>
+        <source>{b} against {a}</source>
+        <translation>{b} 对比 {a}</translation>
     </message>
     <message>
-        <source>{cause}. Choose from auto, {choices}.</source>
-        <translation>{cause}. 可选：auto、{choices}。</translation>
+        <source>{b} minus {a} is {difference} (95% interval {interval}).</source>
+        <translation>{b} 减 {a} 为 {difference}（95% 区间 {interval}）。</translation>
+    </message>
+    <message>
+        <source>{b} scores higher than {a}.</source>
+        <translation>{b} 的得分高于 {a}。</translation>
+    </message>
+    <message>
+        <source>{b} scores lower than {a}.</source>
+        <translation>{b} 的得分低于 {a}。</translation>
+    </message>
+    <message>
+        <source>{caption} This agent learns no values.</source>
+        <translation>{caption} 此智能体不学习价值。</translation>
     </message>
     <message>
         <source>{cause}; each line should hold one object</source>
@@ -5940,10 +7630,6 @@ Action: {action}</source>
         <translation>目标网络刷新间隔</translation>
     </message>
     <message>
-        <source>The action space is {space}, but a policy here either picks one of several actions or gives real numbers. Wrap the environment so that it takes a Discrete or a Box of floats.</source>
-        <translation>动作空间是 {space}，而这里的策略只能从若干动作中选一个，或给出实数。请包装该环境，使它接受 Discrete 或浮点数的 Box。</translation>
-    </message>
-    <message>
         <source>The background process ended unexpectedly, perhaps for lack of memory. Try again.</source>
         <translation>后台进程意外结束，可能是内存不足。请重试。</translation>
     </message>
@@ -5980,10 +7666,6 @@ Action: {action}</source>
         <translation>磁盘已满。请腾出空间，再从最后一个检查点恢复运行。降低 training.keep_checkpoints 可节省空间。({text})</translation>
     </message>
     <message>
-        <source>The environment of {title} draws no picture. Give it the render mode rgb_array.</source>
-        <translation>{title} 的环境不绘制画面。请让它支持渲染模式 rgb_array。</translation>
-    </message>
-    <message>
         <source>The folder {folder} has no data files {what}.</source>
         <translation>文件夹 {folder} 中没有数据文件 {what}。</translation>
     </message>
@@ -6018,10 +7700,6 @@ Action: {action}</source>
     <message>
         <source>The minibatches that it trains on after each rollout.</source>
         <translation>每次采样后它训练的小批量个数。</translation>
-    </message>
-    <message>
-        <source>The model &apos;{hub_id}&apos; is gated. Accept its terms on its hub page, then run `hf auth login`.</source>
-        <translation>模型“{hub_id}”需要授权。请在它的 Hub 页面接受条款，然后运行 `hf auth login`。</translation>
     </message>
     <message>
         <source>The model &apos;{hub_id}&apos; is not on this computer, and the hub cannot be reached. Check the connection, or choose a model that is already here.</source>
@@ -6244,8 +7922,116 @@ Action: {action}</source>
         <translation>该运行正在队列中等待。“队列”页显示它的位次。</translation>
     </message>
     <message>
+        <source>This checkpoint has weights that are not finite. Export an earlier one.</source>
+        <translation>此检查点含有非有限的权重。请导出更早的检查点。</translation>
+    </message>
+    <message>
+        <source>This conversation has {tokens:,} tokens, and the model reads at most {most:,}. Start a new conversation.</source>
+        <translation>这段对话有 {tokens:,} 个词元，而模型最多读取 {most:,} 个。请开始新对话。</translation>
+    </message>
+    <message>
+        <source>This environment draws no picture in the render mode rgb_array.</source>
+        <translation>此环境在 rgb_array 渲染模式下不绘制画面。</translation>
+    </message>
+    <message>
+        <source>This evaluation is already running elsewhere. Wait for it to end.</source>
+        <translation>这项评估正在别处运行。请等待其结束。</translation>
+    </message>
+    <message>
+        <source>This evaluation is unfinished. Evaluate goes on from where it stopped.</source>
+        <translation>这项评估未完成。按“评估”可从停止处继续。</translation>
+    </message>
+    <message>
+        <source>This is not a path. Check it for a leading hyphen or a line break.</source>
+        <translation>这不是路径。请检查它是否以连字符开头或含有换行。</translation>
+    </message>
+    <message>
+        <source>This is the first stage, {algorithm}. To check what follows it, train that stage alone and choose its run as the model.</source>
+        <translation>这是第一个阶段：{algorithm}。要检查后面的阶段，请单独训练这个阶段，再把它的运行选作模型。</translation>
+    </message>
+    <message>
+        <source>This is the last news, and commands arrive later. {cause}</source>
+        <translation>这是最后收到的状态，命令会稍后送达。{cause}</translation>
+    </message>
+    <message>
+        <source>This machine has an AMD GPU. To use it, install PyTorch&apos;s ROCm build from pytorch.org.</source>
+        <translation>本机有 AMD GPU。要使用它，请从 pytorch.org 安装 PyTorch 的 ROCm 版本。</translation>
+    </message>
+    <message>
+        <source>This machine has no GPU, so it needs no driver.</source>
+        <translation>本机没有 GPU，因此不需要驱动。</translation>
+    </message>
+    <message>
+        <source>This may not fit: it needs about {needed:.1f} GB, and {device} has {memory:.1f} GB. {advice}</source>
+        <translation>可能装不下：约需 {needed:.1f} GB，而 {device} 有 {memory:.1f} GB。{advice}</translation>
+    </message>
+    <message>
+        <source>This model can use none of the rows: {problem}.</source>
+        <translation>这个模型无法使用任何一行：{problem}。</translation>
+    </message>
+    <message>
+        <source>This model has no layer &apos;{name}&apos; that LoRA can adapt. Choose from {names}.</source>
+        <translation>此模型没有 LoRA 可适配的层“{name}”。请从 {names} 中选择。</translation>
+    </message>
+    <message>
+        <source>This model has no layer that four bits can hold. Turn it off.</source>
+        <translation>此模型没有可用四位保存的层。请关闭此项。</translation>
+    </message>
+    <message>
+        <source>This model seems to be a merged export of a run in four bits. Rounding it again undoes much of what that run learnt. Start from the run itself, or turn off training.load_in_4bit.</source>
+        <translation>此模型似乎是某次四位运行的合并导出。再次舍入会抹去该运行学到的大部分内容。请直接从该运行开始，或关闭 training.load_in_4bit。</translation>
+    </message>
+    <message>
+        <source>This model seldom stops, even with more room. Score its responses as they stand.</source>
+        <translation>即使给更多空间，这个模型也很少停下。请按回复的现状评分。</translation>
+    </message>
+    <message>
+        <source>This needs about {needed} of memory, and the machine has {present}. Lower this setting, which accounts for {part}.</source>
+        <translation>这约需 {needed} 内存，而本机只有 {present}。请调低此设置，它占了 {part}。</translation>
+    </message>
+    <message>
+        <source>This project departs from the Zoo here, which explores with gSDE. Plain Gaussian noise needs normalised inputs, and an entropy bonus that keeps it from vanishing.</source>
+        <translation>本项目在这里与用 gSDE 探索的 Zoo 不同。普通的高斯噪声需要归一化的输入，以及防止噪声消失的熵奖励。</translation>
+    </message>
+    <message>
+        <source>This project departs from the Zoo here, which explores with gSDE. Wide noise pushes at full force, and so reaches the flag before the policy learns to stand still.</source>
+        <translation>本项目在这里与用 gSDE 探索的 Zoo 不同。较宽的噪声会全力推车，因此能在策略学会原地不动之前到达旗子。</translation>
+    </message>
+    <message>
+        <source>This project departs from the Zoo here, which flattens the grid. A small CNN reads it as it is, and a lower discount tells quick episodes from slow ones.</source>
+        <translation>本项目在这里与 Zoo 不同，Zoo 会把网格展平。小型 CNN 直接读取网格，较低的折扣能区分快慢不同的回合。</translation>
+    </message>
+    <message>
+        <source>This project departs from the Zoo here, whose agents often forget what they have learnt. A lower discount, Double DQN and a falling learning rate keep them steady to the last step.</source>
+        <translation>本项目在这里与 Zoo 不同，Zoo 的智能体常会忘掉学到的东西。较低的折扣、Double DQN 和逐渐下降的学习率使它们直到最后一步都保持稳定。</translation>
+    </message>
+    <message>
+        <source>This project departs from the Zoo here. A smaller LSTM with larger steps and fewer epochs learns sooner.</source>
+        <translation>本项目在这里与 Zoo 不同。更小的 LSTM 配上更大的步长和更少的轮数，学得更快。</translation>
+    </message>
+    <message>
+        <source>This project departs from the Zoo here. Random steps never reach the flag, so a nearly greedy policy plays each episode, and changes between them. A small network is then enough.</source>
+        <translation>本项目在这里与 Zoo 不同。随机的动作到不了旗子，所以每个回合由近乎贪婪的策略来玩，策略在回合之间改变。这样小网络就够了。</translation>
+    </message>
+    <message>
+        <source>This project departs from the Zoo here. With normalised inputs and Double DQN, a much smaller network learns as well, and several times faster.</source>
+        <translation>本项目在这里与 Zoo 不同。使用归一化的输入和 Double DQN，小得多的网络也学得一样好，而且快好几倍。</translation>
+    </message>
+    <message>
+        <source>This reward may run code or use a model, so it waits until you press Score.</source>
+        <translation>此奖励可能运行代码或使用模型，因此要等你按下“评分”。</translation>
+    </message>
+    <message>
         <source>Truncated</source>
         <translation>已截断</translation>
+    </message>
+    <message>
+        <source>Wrapper</source>
+        <translation>包装器</translation>
+    </message>
+    <message>
+        <source>Wrappers</source>
+        <translation>包装器</translation>
     </message>
     <message>
         <source>another process holds its lock</source>
@@ -6254,10 +8040,6 @@ Action: {action}</source>
     <message>
         <source>ended normally</source>
         <translation>正常结束</translation>
-    </message>
-    <message>
-        <source>the prompt&apos;s first {count:,} tokens were truncated</source>
-        <translation>提示的前 {count:,} 个词元被截去</translation>
     </message>
     <message>
         <source>{count} of {total} runs of “{name}” diverged or failed, so it has no {metric} to compare.</source>
@@ -6288,8 +8070,44 @@ Action: {action}</source>
         <translation>{file}，第 {number} 行：{error}。请改正它。</translation>
     </message>
     <message>
+        <source>{first}Lower algorithm.max_length, or use {model}.</source>
+        <translation>{first}请调低 algorithm.max_length，或使用{model}。</translation>
+    </message>
+    <message>
         <source>{folder} cannot be written: {cause}. Fix that, or copy the run to another folder and resume it there.</source>
         <translation>无法写入 {folder}：{cause}。请解决此问题，或把运行复制到其他文件夹再恢复。</translation>
+    </message>
+    <message>
+        <source>{frames} frames, each {image}</source>
+        <translation>{frames} 帧，每帧为{image}</translation>
+    </message>
+    <message>
+        <source>{free:,.1f} GB are free in {folder}.</source>
+        <translation>{folder} 中有 {free:,.1f} GB 可用。</translation>
+    </message>
+    <message>
+        <source>{free:,.1f} of {total:,.1f} GB are free.</source>
+        <translation>共 {total:,.1f} GB，可用 {free:,.1f} GB。</translation>
+    </message>
+    <message>
+        <source>{held} on {host}</source>
+        <translation>{host} 上的 {held}</translation>
+    </message>
+    <message>
+        <source>{host} cannot be reached: {cause}. Check the network, and that `{command}` works.</source>
+        <translation>无法连接 {host}：{cause}。请检查网络，并确认 `{command}` 可用。</translation>
+    </message>
+    <message>
+        <source>{host} did not start a shell: {cause}. A host needs Linux or macOS, and an account that may run commands.</source>
+        <translation>{host} 没有启动 shell：{cause}。主机需要 Linux 或 macOS，以及一个可以执行命令的账户。</translation>
+    </message>
+    <message>
+        <source>{host} has no Python 3.11 or later in the usual places. Install one there, or add the host again and name its Python.</source>
+        <translation>在 {host} 的常见位置没有找到 Python 3.11 或更高版本。请在那里安装，或重新添加主机并指定它的 Python。</translation>
+    </message>
+    <message>
+        <source>{host} refused the login: {cause}. `{command}` must work without asking anything. Install your key there with ssh-copy-id, and give a key that has a passphrase to ssh-add.</source>
+        <translation>{host} 拒绝了登录：{cause}。`{command}` 必须无需任何输入即可登录。请用 ssh-copy-id 安装你的密钥；带口令的密钥请交给 ssh-add。</translation>
     </message>
     <message>
         <source>{lost} {count} times. See the log, and resume it.</source>
@@ -6298,6 +8116,26 @@ Action: {action}</source>
     <message>
         <source>{lost}. It is queued again, to resume from its last checkpoint.</source>
         <translation>{lost}。它已重新排队，将从最后一个检查点恢复。</translation>
+    </message>
+    <message>
+        <source>{model} is held in four bits, as it was when its run began.</source>
+        <translation>{model} 以 4 位保存，与其运行开始时相同。</translation>
+    </message>
+    <message>
+        <source>{model}: scoring failed for {count:,} of {total:,} responses (rows {rows}). Those rows count for no model, and evaluating again retries them. The first cause: {cause}</source>
+        <translation>{model}：{total:,} 条回复中有 {count:,} 条评分失败（行 {rows}）。这些行不计入任何模型，再次评估会重试。第一个原因：{cause}</translation>
+    </message>
+    <message>
+        <source>{model}: {count:,} of the {total:,} rows were in its training data (rows {rows}), so its score is optimistic. Turn on skip_trained_rows to leave them out.</source>
+        <translation>{model}：{total:,} 行中有 {count:,} 行在其训练数据中（行 {rows}），因此得分偏乐观。开启 skip_trained_rows 可排除它们。</translation>
+    </message>
+    <message>
+        <source>{model}: {count:,} of {total:,} responses were cut off (rows {rows}). {treatment}</source>
+        <translation>{model}：{total:,} 条回复中有 {count:,} 条被截断（行 {rows}）。{treatment}</translation>
+    </message>
+    <message>
+        <source>{module_name} has no environment id, Env class or function &apos;{name}&apos;. {advice}</source>
+        <translation>{module_name} 中没有名为“{name}”的环境 id、Env 类或函数。{advice}</translation>
     </message>
     <message>
         <source>{name} already exists. To replace it, type its full name.</source>
@@ -6358,10 +8196,6 @@ Action: {action}</source>
     <message>
         <source>{title} cannot resume from a checkpoint, because its trainer has no `restore`. Ask its authors for one, or train a new run.</source>
         <translation>{title} 无法从检查点恢复，因为它的训练器没有 `restore`。请让作者补上，或训练一个新的运行。</translation>
-    </message>
-    <message>
-        <source>{where} is a {kind} space, and agents here read only Discrete and Box spaces, and Tuples and Dicts of them. {advice}</source>
-        <translation>{where} 是 {kind} 空间，而这里的智能体只能读取 Discrete、Box 及由它们组成的 Tuple 和 Dict。{advice}</translation>
     </message>
     <message>
         <source>The run&apos;s name</source>
@@ -6508,10 +8342,6 @@ Action: {action}</source>
         <translation>仅暂停、停止或恢复突出显示的种子</translation>
     </message>
     <message>
-        <source>Questions with answers (qa), or programming tasks with tests (code). Auto goes by the reward. SFT imitates their worked solutions, or the chosen answers of pairs (preference).</source>
-        <translation>带答案的问题（qa），或带测试的编程任务（code）。auto 根据奖励决定。SFT 模仿它们的解答过程，或偏好对中被选中的回答（preference）。</translation>
-    </message>
-    <message>
         <source>Ray is not installed. Install it with: {command}</source>
         <translation>尚未安装 Ray。安装命令：{command}</translation>
     </message>
@@ -6656,8 +8486,28 @@ Action: {action}</source>
         <translation>其 95% 区间的下端。</translation>
     </message>
     <message>
+        <source>The mean log-ratio to the reference when each prompt is given another row&apos;s answer, and at least 0.</source>
+        <translation>给每个提示配上另一行的回答时，相对于参考模型的平均对数比，最小为 0。</translation>
+    </message>
+    <message>
         <source>The metric log of run {id} is cut short: it ends at step {step:,.0f}, and the run wrote more, up to step {total:,}. Its final scores come from run.json. Copy metrics.jsonl again if you can.</source>
         <translation>运行 {id} 的指标日志不完整：它止于第 {step:,.0f} 步，而该运行写入了更多内容，直到第 {total:,} 步。最终得分取自 run.json。如果可以，请重新复制 metrics.jsonl。</translation>
+    </message>
+    <message>
+        <source>The model &apos;{hub_id}&apos; is gated. Accept its licence at huggingface.co/{hub_id}, and log in with `hf auth login`.</source>
+        <translation>模型“{hub_id}”需要授权。请在 huggingface.co/{hub_id} 接受其许可协议，并用 `hf auth login` 登录。</translation>
+    </message>
+    <message>
+        <source>The model already solves nearly all of these problems. Choose harder ones.</source>
+        <translation>模型已经能解出几乎所有这些题目。请选择更难的题目。</translation>
+    </message>
+    <message>
+        <source>The model can score well by learning only length</source>
+        <translation>模型只学长度就能得高分</translation>
+    </message>
+    <message>
+        <source>The model cannot read rows this long. Shorten them, or choose a model with a longer context.</source>
+        <translation>模型读不了这么长的行。请缩短它们，或选择上下文更长的模型。</translation>
     </message>
     <message>
         <source>The model ended at once even before training, so it does not know this kind of prompt.</source>
@@ -6668,8 +8518,52 @@ Action: {action}</source>
         <translation>模型对每个提示都给出同一个答案</translation>
     </message>
     <message>
+        <source>The model keeps the system prompt that it was trained with: &quot;{text}&quot;. To change it, set task.system_prompt.</source>
+        <translation>模型沿用训练时的系统提示词：“{text}”。要更改，请设置 task.system_prompt。</translation>
+    </message>
+    <message>
+        <source>The model keeps the template arguments that it was trained with: {values}.</source>
+        <translation>模型沿用训练时的模板参数：{values}。</translation>
+    </message>
+    <message>
+        <source>The model was trained with another system prompt, which task.system_prompt replaces.</source>
+        <translation>模型训练时用的是另一个系统提示词，现由 task.system_prompt 取代。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s chat template leaves out a system prompt wherever it is put. Remove it, or turn off task.chat_template.</source>
+        <translation>无论放在哪里，模型的对话模板都会略去系统提示词。请删除它，或关闭 task.chat_template。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s chat template never reads {name}, so it has no effect. {hint}</source>
+        <translation>模型的对话模板从不读取 {name}，因此它不起作用。{hint}</translation>
+    </message>
+    <message>
+        <source>The model&apos;s chat template refuses a plain question: {error}. Check these arguments.</source>
+        <translation>模型的对话模板拒绝了一个普通问题：{error}。请检查这些参数。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s chat template refuses this conversation: {error}. Start a new one.</source>
+        <translation>模型的对话模板拒绝这段对话：{error}。请开始新对话。</translation>
+    </message>
+    <message>
         <source>The model&apos;s chat template {does} (rows: {count:,}).</source>
         <translation>模型的对话模板{does}（{count:,} 行）。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s context is full. Start a new conversation.</source>
+        <translation>模型的上下文已满。请开始新对话。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s own</source>
+        <translation>模型自带的</translation>
+    </message>
+    <message>
+        <source>The model&apos;s own responses</source>
+        <translation>模型自己的回复</translation>
+    </message>
+    <message>
+        <source>The most that this noise can be.</source>
+        <translation>这种噪声的最大幅度。</translation>
     </message>
     <message>
         <source>The most tokens in a prompt and its response. A longer row loses the middle of its prompt, then the end of its response.</source>
@@ -6678,6 +8572,34 @@ Action: {action}</source>
     <message>
         <source>The most tokens in a prompt and its response. A prompt that leaves no room for a whole response loses its middle.</source>
         <translation>提示及其回复的最大词元数。若提示没有给完整回复留下空间，则截去其中间部分。</translation>
+    </message>
+    <message>
+        <source>The name by which that server knows the judge.</source>
+        <translation>该服务器对评判模型使用的名称。</translation>
+    </message>
+    <message>
+        <source>The network acts from -1 to 1, which is mapped onto each continuous action&apos;s bounds. The initial std is in those units too.</source>
+        <translation>网络在 -1 到 1 之间行动，再映射到每个连续动作的上下界。初始标准差也用这个单位。</translation>
+    </message>
+    <message>
+        <source>The observation holds only Text, which agents here cannot read. Wrap the environment so that it gives a fixed number of numbers.</source>
+        <translation>观测中只有 Text，这里的智能体无法读取。请包装环境，使它给出固定数量的数字。</translation>
+    </message>
+    <message>
+        <source>The observation&apos;s text ({names}) is left out, since agents here read only numbers.</source>
+        <translation>观测中的文本（{names}）已略去，因为这里的智能体只读取数字。</translation>
+    </message>
+    <message>
+        <source>The observations of {title} have very different scales. While {large} reached {most:.3g}, {small} reached only {least:.3g}, so a network will hardly notice it. Set algorithm.normalise_observations = true, or rescale them.</source>
+        <translation>{title} 的观测尺度相差很大。{large} 达到 {most:.3g}，而 {small} 只有 {least:.3g}，网络几乎注意不到后者。请设置 algorithm.normalise_observations = true，或重新缩放观测。</translation>
+    </message>
+    <message>
+        <source>The prompt repeated</source>
+        <translation>重复提示</translation>
+    </message>
+    <message>
+        <source>The relative errors of a layer and its gradients are: {errors}.</source>
+        <translation>一层网络及其梯度的相对误差为：{errors}。</translation>
     </message>
     <message>
         <source>The response holds no final answer.</source>
@@ -6704,6 +8626,10 @@ Action: {action}</source>
         <translation>回复的思考没有结束。</translation>
     </message>
     <message>
+        <source>The return that the agent learns from, after wrappers have clipped or normalised the rewards.</source>
+        <translation>包装器对奖励做截断或归一化之后，智能体用来学习的回报。</translation>
+    </message>
+    <message>
         <source>The reward began at {start} and is {now} after {step:,} steps.</source>
         <translation>奖励起初为 {start}，{step:,} 步后为 {now}。</translation>
     </message>
@@ -6712,12 +8638,60 @@ Action: {action}</source>
         <translation>该奖励统计的是入门任务的关键词：helpful、accurate 和 clear。要根据此数据集推荐奖励，请把 task.reward 设为 []。</translation>
     </message>
     <message>
+        <source>The reward does not tell responses apart</source>
+        <translation>奖励区分不出回复的好坏</translation>
+    </message>
+    <message>
+        <source>The reward finds no answer in most responses</source>
+        <translation>奖励在大多数回复中找不到答案</translation>
+    </message>
+    <message>
+        <source>The reward for a nat of entropy at the start.</source>
+        <translation>开始时每奈特熵的奖励。</translation>
+    </message>
+    <message>
         <source>The reward is no longer a number</source>
         <translation>奖励不再是数字</translation>
     </message>
     <message>
+        <source>The reward of {title} was always zero under random actions. That is normal where only a distant goal pays, and learning begins once the agent reaches it. Otherwise, check the reward that step returns.</source>
+        <translation>在随机动作下，{title} 的奖励始终为零。如果只有遥远的目标才有奖励，这很正常，智能体到达目标后就会开始学习。否则请检查 step 返回的奖励。</translation>
+    </message>
+    <message>
+        <source>The reward {kind} suits the dataset&apos;s rows. Make sure that it is what you want.</source>
+        <translation>奖励 {kind} 适合这个数据集的行。请确认这是你想要的。</translation>
+    </message>
+    <message>
+        <source>The rows are in {file}</source>
+        <translation>各行已写入 {file}</translation>
+    </message>
+    <message>
+        <source>The rows are pairs, so it imitates their chosen answers.</source>
+        <translation>这些行是成对的，所以它模仿其中被选中的回答。</translation>
+    </message>
+    <message>
+        <source>The rows are problems, so it imitates their solutions.</source>
+        <translation>这些行是题目，所以它模仿题目的解答。</translation>
+    </message>
+    <message>
+        <source>The rows are written as CSV. Give a file whose name ends in .csv, not {path}.</source>
+        <translation>各行以 CSV 写出。请给出以 .csv 结尾的文件名，而不是 {path}。</translation>
+    </message>
+    <message>
+        <source>The run finishes at the first evaluation that reaches this score: the return, the held-out reward or accuracy, or for SFT a held-out loss this low.</source>
+        <translation>运行在首次达到此分数的评估处完成。分数指回报、留出奖励或准确率；对 SFT 而言，是留出损失降到此值。</translation>
+    </message>
+    <message>
         <source>The run is not learning</source>
         <translation>这次运行没有在学习</translation>
+    </message>
+    <message>
+        <source>The run&apos;s held-out rows</source>
+        <translation>该运行的留出行</translation>
+    </message>
+    <message>
+        <source>The run&apos;s own, or from the data</source>
+        <translation>该运行自己的，或根据数据确定</translation>
     </message>
     <message>
         <source>The runs of “{name}” differ in more than their seed.</source>
@@ -6736,12 +8710,20 @@ Action: {action}</source>
         <translation>由每行的数据来源所选定的评分器给出的分数。</translation>
     </message>
     <message>
+        <source>The score is not a finite number.</source>
+        <translation>得分不是有限的数。</translation>
+    </message>
+    <message>
         <source>The score is the share of these words or phrases that the response holds. Repeats earn nothing.</source>
         <translation>分数是回复中包含这些词语的比例。重复不加分。</translation>
     </message>
     <message>
         <source>The score less the KL penalty, which is what PPO maximises.</source>
         <translation>分数减去 KL 惩罚，即 PPO 要最大化的量。</translation>
+    </message>
+    <message>
+        <source>The second model&apos;s response</source>
+        <translation>第二个模型的回复</translation>
     </message>
     <message>
         <source>The seeds reached steps {step:,} to {most:,}. Each resumes from its last checkpoint.</source>
@@ -6770,6 +8752,10 @@ Action: {action}</source>
     <message>
         <source>The share of all problems&apos; stages that are behind them.</source>
         <translation>所有题目的各阶段中已经完成的比例。</translation>
+    </message>
+    <message>
+        <source>The share of answers whose label is good.</source>
+        <translation>标签为好的回答所占的比例。</translation>
     </message>
     <message>
         <source>The share of calls that gave an error.</source>
@@ -6880,8 +8866,16 @@ Action: {action}</source>
         <translation>ε 或温度在整个运行的多大比例内完成下降。</translation>
     </message>
     <message>
+        <source>The share of the time that the GPU was busy, with any program. On the CPU, the training process&apos;s share of all cores.</source>
+        <translation>GPU 忙于任何程序的时间占比。在 CPU 上，则是训练进程占全部核心的比例。</translation>
+    </message>
+    <message>
         <source>The share of the updates over which the learning rate rises from zero.</source>
         <translation>学习率从零升起所占的更新比例。</translation>
+    </message>
+    <message>
+        <source>The share of the way that a target network moves towards the learning one at each update.</source>
+        <translation>每次更新时，目标网络向学习中的网络移动的比例。</translation>
     </message>
     <message>
         <source>The share that raise an error, exit early or pass a limit.</source>
@@ -6904,6 +8898,10 @@ Action: {action}</source>
         <translation>一批程序中通过、未通过和出错的比例。</translation>
     </message>
     <message>
+        <source>The shorter response is the better one {share:.0%} of the time.</source>
+        <translation>在 {share:.0%} 的情况下，较短的回复就是较好的回复。</translation>
+    </message>
+    <message>
         <source>The simplest policy gradient learns to balance a pole.</source>
         <translation>最简单的策略梯度学会平衡一根杆子。</translation>
     </message>
@@ -6924,6 +8922,14 @@ Action: {action}</source>
         <translation>标准算法几秒钟就学会平衡杆子。</translation>
     </message>
     <message>
+        <source>The standard deviation of the noise on each action in training, for actions from -1 to 1.</source>
+        <translation>训练时加在每个动作上的噪声的标准差，按 -1 到 1 的动作计。</translation>
+    </message>
+    <message>
+        <source>The standard deviation of the noise on the next action in a critic&apos;s target.</source>
+        <translation>价值网络的目标中，加在下一个动作上的噪声的标准差。</translation>
+    </message>
+    <message>
         <source>The standard deviation that continuous actions start with.</source>
         <translation>连续动作的初始标准差。</translation>
     </message>
@@ -6932,12 +8938,20 @@ Action: {action}</source>
         <translation>留出奖励的标准误。</translation>
     </message>
     <message>
+        <source>The starter model is tiny, so it takes larger steps than a model from the hub.</source>
+        <translation>入门模型很小，所以步长比 Hub 上的模型大。</translation>
+    </message>
+    <message>
         <source>The step size that the schedule gave.</source>
         <translation>调度给出的步长。</translation>
     </message>
     <message>
         <source>The steps in {file} begin again and again, so they were added up.</source>
         <translation>{file} 中的步数反复重新开始，因此已累加。</translation>
+    </message>
+    <message>
+        <source>The system prompt, template settings or tools of {models} differ from those of A. To ask all alike, set system_prompt, template_args, chat_template or tools.</source>
+        <translation>{models} 的系统提示、模板设置或工具与 A 不同。要以相同方式询问，请设置 system_prompt、template_args、chat_template 或 tools。</translation>
     </message>
     <message>
         <source>The table finds the path along the cliff&apos;s edge.</source>
@@ -6950,6 +8964,10 @@ Action: {action}</source>
     <message>
         <source>The tests did not finish within the limits.</source>
         <translation>测试未能在限制内完成。</translation>
+    </message>
+    <message>
+        <source>The time is that for {rows:,} rows.</source>
+        <translation>时间按 {rows:,} 行估算。</translation>
     </message>
     <message>
         <source>The tokens in a held-out response.</source>
@@ -7004,6 +9022,10 @@ Action: {action}</source>
         <translation>题目的滑动通过率中历史所占的权重。为 0 时只看最近一次尝试。</translation>
     </message>
     <message>
+        <source>The weights at step {step:,} are not finite, since training had diverged. Export an earlier checkpoint, such as the best.</source>
+        <translation>训练已发散，第 {step:,} 步的权重不是有限值。请导出更早的检查点，例如最佳检查点。</translation>
+    </message>
+    <message>
         <source>The whole CPU</source>
         <translation>整个 CPU</translation>
     </message>
@@ -7022,6 +9044,14 @@ Action: {action}</source>
     <message>
         <source>The width of each hidden layer, such as 64, 64.</source>
         <translation>每个隐藏层的宽度，例如 64, 64。</translation>
+    </message>
+    <message>
+        <source>The width of the actor&apos;s LSTM and of the critic&apos;s.</source>
+        <translation>策略网络和价值网络各自的 LSTM 的宽度。</translation>
+    </message>
+    <message>
+        <source>The wrapper {name} failed with {kind}: {error}. Check its arguments, and its place in the list. It was given the observations {space}.</source>
+        <translation>包装器 {name} 出错，{kind}：{error}。请检查它的参数及其在列表中的位置。它收到的观测是 {space}。</translation>
     </message>
     <message>
         <source>Their curves, scores and differing settings appear here.</source>
@@ -7084,8 +9114,40 @@ Action: {action}</source>
         <translation>{folder} 中没有运行“{name}”。请给出运行的文件夹或 ID；若存放在别处，请加上 --runs-dir。{advice}</translation>
     </message>
     <message>
+        <source>There is no ssh on this machine. Install the OpenSSH client.</source>
+        <translation>本机没有 ssh。请安装 OpenSSH 客户端。</translation>
+    </message>
+    <message>
+        <source>There is no wrapper &apos;{name}&apos;. {advice} For your own, write file.py:Class.</source>
+        <translation>没有名为“{name}”的包装器。{advice} 自己的包装器请写作 file.py:Class。</translation>
+    </message>
+    <message>
+        <source>There is no {name} device that PyTorch can use here. {cause}Choose from auto, {choices}.</source>
+        <translation>这里没有 PyTorch 能使用的 {name} 设备。{cause}请从 auto、{choices} 中选择。</translation>
+    </message>
+    <message>
+        <source>There is room for the longest prompt, and for a response as long as nearly any of the dataset&apos;s own, or else one of the usual length for this reward.</source>
+        <translation>足以容纳最长的提示，以及与数据集中几乎任何回答一样长的回复；若没有回答，则按这种奖励的常见长度。</translation>
+    </message>
+    <message>
+        <source>These are the algorithm&apos;s own defaults.</source>
+        <translation>这些是算法自己的默认值。</translation>
+    </message>
+    <message>
+        <source>These are the settings of the preset cartpole-gail. The discriminator has to keep up with the policy.</source>
+        <translation>这些是预设 cartpole-gail 的设置。判别器必须跟得上策略。</translation>
+    </message>
+    <message>
         <source>These choices cannot tell the two apart: the interval holds 50%.</source>
         <translation>这些选择无法区分两者：区间包含 50%。</translation>
+    </message>
+    <message>
+        <source>These counts are estimates, as the tokenizer is not here yet.</source>
+        <translation>分词器还不在本机上，所以这些数目是估计值。</translation>
+    </message>
+    <message>
+        <source>These rows show no clear difference between {b} and {a}.</source>
+        <translation>这些行未显示 {b} 与 {a} 有明显差异。</translation>
     </message>
     <message>
         <source>These runs are in different folders. Resume those of one folder at a time.</source>
@@ -7110,6 +9172,14 @@ Action: {action}</source>
 {names}</translation>
     </message>
     <message>
+        <source>These runs train on different machines. Start them apart, or set one host.</source>
+        <translation>这些运行在不同的机器上训练。请分别启动，或设置同一个主机。</translation>
+    </message>
+    <message>
+        <source>These suit the scale of the reward.</source>
+        <translation>这些设置适合奖励的量级。</translation>
+    </message>
+    <message>
         <source>These trials are on different tasks, so they are ranked only within each task.</source>
         <translation>这些试验的任务不同，因此只在各自的任务内排名。</translation>
     </message>
@@ -7118,12 +9188,32 @@ Action: {action}</source>
         <translation>在每个提示之前说明这些工具，方式与 PPO 和 GRPO 相同。SFT 阶段沿用它们的工具。</translation>
     </message>
     <message>
+        <source>They count as no answer. Raise max_new_tokens, or turn on verify_cut_off.</source>
+        <translation>它们算作没有作答。请调高 max_new_tokens，或开启 verify_cut_off。</translation>
+    </message>
+    <message>
         <source>They trained for different lengths, from {least:,} to {most:,} steps.</source>
         <translation>它们的训练长度不同，从 {least:,} 步到 {most:,} 步。</translation>
     </message>
     <message>
+        <source>They were scored as they stand. Raise max_new_tokens to let them end.</source>
+        <translation>它们按原样评分。调高 max_new_tokens 可让它们写完。</translation>
+    </message>
+    <message>
         <source>This agent has no critic</source>
         <translation>此智能体没有价值网络</translation>
+    </message>
+    <message>
+        <source>This build of PyTorch is for CUDA {cuda}, which needs NVIDIA&apos;s driver {needed} or later, and this one is {driver}. Update the driver, or close RL Workbench and run: {command}</source>
+        <translation>此 PyTorch 是 CUDA {cuda} 版本，需要 {needed} 或更高版本的 NVIDIA 驱动，而当前为 {driver}。请更新驱动，或关闭 RL Workbench 后运行：{command}</translation>
+    </message>
+    <message>
+        <source>This build of PyTorch is for the CPU alone, so it cannot use {card}. Close RL Workbench, and run: {command}</source>
+        <translation>此 PyTorch 是仅支持 CPU 的版本，无法使用 {card}。请关闭 RL Workbench，然后运行：{command}</translation>
+    </message>
+    <message>
+        <source>This build of PyTorch, for CUDA {cuda}, has no code for {card}. Close RL Workbench, and run: {command}</source>
+        <translation>此 PyTorch 是 CUDA {cuda} 版本，不含适用于 {card} 的代码。请关闭 RL Workbench，然后运行：{command}</translation>
     </message>
     <message>
         <source>This cannot be empty. Give it a value.</source>
@@ -7132,16 +9222,6 @@ Action: {action}</source>
     <message>
         <source>This cannot be varied. For several seeds, set seeds.</source>
         <translation>此项不能变动。要使用多个种子，请设置 seeds。</translation>
-    </message>
-    <message>
-        <source>This environment draws no picture.</source>
-        <translation>此环境不绘制画面。</translation>
-    </message>
-    <message>
-        <source>This environment draws no picture.
-It observes {numbers}</source>
-        <translation>此环境不绘制画面。
-它的观测为 {numbers}</translation>
     </message>
     <message>
         <source>This holds an access token or a password, which would be saved with the run. Put it in an environment variable, and name that here, as in &quot;{example}&quot;.</source>
@@ -7192,16 +9272,8 @@ It observes {numbers}</source>
         <translation>此项必须是表：请写 [sweep.vary]，并在其下写 algorithm.gamma = [0.9, 0.99]。</translation>
     </message>
     <message>
-        <source>This needs at least {needed:,.0f} GB, and the machine has {present:,.0f} GB. Lower this setting.</source>
-        <translation>这至少需要 {needed:,.0f} GB 内存，而本机只有 {present:,.0f} GB。请调低此设置。</translation>
-    </message>
-    <message>
         <source>This pair is too long to be saved. Start a test with shorter prompts.</source>
         <translation>这一对太长，无法保存。请用更短的提示开始测试。</translation>
-    </message>
-    <message>
-        <source>This reward may run code or load a model, so it waits until you press Score.</source>
-        <translation>此奖励可能运行代码或加载模型，因此要等你按下“评分”。</translation>
     </message>
     <message>
         <source>This run</source>
@@ -7226,6 +9298,10 @@ It observes {numbers}</source>
     <message>
         <source>This run&apos;s log has no times.</source>
         <translation>此运行的日志没有时间。</translation>
+    </message>
+    <message>
+        <source>This run&apos;s reward makes {requests}. Allow it if you trust it.</source>
+        <translation>此运行的奖励会发出：{requests}。信任它时才允许。</translation>
     </message>
     <message>
         <source>This setting takes whole numbers, so its range needs whole ends and steps.</source>
@@ -7276,6 +9352,14 @@ It observes {numbers}</source>
         <translation>用时</translation>
     </message>
     <message>
+        <source>Time for an update</source>
+        <translation>一次更新的时间</translation>
+    </message>
+    <message>
+        <source>Time for {steps:,} updates</source>
+        <translation>{steps:,} 次更新的时间</translation>
+    </message>
+    <message>
         <source>Time left</source>
         <translation>剩余时间</translation>
     </message>
@@ -7286,6 +9370,22 @@ It observes {numbers}</source>
     <message>
         <source>Time to {value}</source>
         <translation>达到 {value} 的用时</translation>
+    </message>
+    <message>
+        <source>Timing an update</source>
+        <translation>正在测量一次更新的时间</translation>
+    </message>
+    <message>
+        <source>To make it fit: {steps}.</source>
+        <translation>要装得下：{steps}。</translation>
+    </message>
+    <message>
+        <source>To run it all the same: workbench sandbox --agree</source>
+        <translation>如仍要运行：workbench sandbox --agree</translation>
+    </message>
+    <message>
+        <source>To train on this machine, leave the host empty.</source>
+        <translation>要在本机训练，请将主机留空。</translation>
     </message>
     <message>
         <source>Token accuracy</source>
@@ -7320,12 +9420,24 @@ It observes {numbers}</source>
         <translation>词元</translation>
     </message>
     <message>
+        <source>Tokens a second</source>
+        <translation>每秒词元数</translation>
+    </message>
+    <message>
         <source>Tokens given</source>
         <translation>给出的词元</translation>
     </message>
     <message>
         <source>Tokens left out</source>
         <translation>排除的词元</translation>
+    </message>
+    <message>
+        <source>Tokens of the rows trained on, prompts included.</source>
+        <translation>所训练各行的词元数，含提示。</translation>
+    </message>
+    <message>
+        <source>Too few rows differ to tell {b} from {a}.</source>
+        <translation>有差异的行太少，无法区分 {b} 与 {a}。</translation>
     </message>
     <message>
         <source>Too little holds the model near its reference. This far away, its text usually falls apart.</source>
@@ -7384,6 +9496,10 @@ It observes {numbers}</source>
         <translation>继续训练…</translation>
     </message>
     <message>
+        <source>Train it now, on this machine or its host, even if that is busy</source>
+        <translation>立即在本机或它的主机上训练，即使那台机器正忙</translation>
+    </message>
+    <message>
         <source>Train on harder prompts, or stop here.</source>
         <translation>改用更难的提示训练，或就此停止。</translation>
     </message>
@@ -7402,6 +9518,22 @@ It observes {numbers}</source>
     <message>
         <source>Training</source>
         <translation>训练</translation>
+    </message>
+    <message>
+        <source>Training begins each new episode by itself.</source>
+        <translation>训练会自行开始每个新回合。</translation>
+    </message>
+    <message>
+        <source>Training draws nothing. Monitor plays any checkpoint, and saves it as a GIF.</source>
+        <translation>训练时不绘制画面。监控页可以回放任何检查点，并保存为 GIF。</translation>
+    </message>
+    <message>
+        <source>Training episodes end with the first life, so their reward is one life&apos;s. Evaluation plays whole games.</source>
+        <translation>训练回合在失去第一条命时结束，因此其奖励只是一条命的奖励。评估会玩完整局游戏。</translation>
+    </message>
+    <message>
+        <source>Training is pushing down both the better and the worse responses</source>
+        <translation>训练在同时压低较好和较差的回复</translation>
     </message>
     <message>
         <source>Training needs at least {count} pairs with a winner.</source>
@@ -7452,6 +9584,10 @@ It observes {numbers}</source>
         <translation>试一试</translation>
     </message>
     <message>
+        <source>Try a reward</source>
+        <translation>试用奖励</translation>
+    </message>
+    <message>
         <source>Try a starter set</source>
         <translation>试用入门数据集</translation>
     </message>
@@ -7464,8 +9600,36 @@ It observes {numbers}</source>
         <translation>尝试多个值</translation>
     </message>
     <message>
+        <source>Try the untrained model on a few dozen prompts, before hours are spent</source>
+        <translation>在花上几个小时之前，先用几十个提示试一试未训练的模型</translation>
+    </message>
+    <message>
+        <source>Trying a curriculum</source>
+        <translation>正在尝试课程</translation>
+    </message>
+    <message>
+        <source>Trying a system prompt</source>
+        <translation>正在尝试系统提示</translation>
+    </message>
+    <message>
+        <source>Trying larger groups</source>
+        <translation>正在尝试更大的组</translation>
+    </message>
+    <message>
+        <source>Trying longer responses</source>
+        <translation>正在尝试更长的回复</translation>
+    </message>
+    <message>
         <source>Two agents play from the same start, and two models answer the same prompts.</source>
         <translation>两个智能体从同一起点行动，两个模型回答相同的提示。</translation>
+    </message>
+    <message>
+        <source>Two critics and a replay buffer swing the pendulum up in a fifth of PPO&apos;s steps.</source>
+        <translation>两个价值网络加上回放缓冲区，只用 PPO 五分之一的步数就把摆立起来。</translation>
+    </message>
+    <message>
+        <source>Two critics learn the value of continuous actions from a replay buffer. The actor moves towards what the lower of the two values most, and is also paid for its entropy. That payment, the temperature, is learnt, so that the policy stays as random as its target.</source>
+        <translation>两个价值网络从回放缓冲区学习连续动作的价值。策略网络朝两者中较低的估值最高的方向移动，同时因熵而得到奖励。这份奖励的系数（温度）也是学出来的，使策略的随机程度保持在目标附近。</translation>
     </message>
     <message>
         <source>Type a number, such as 475 or 0.9.</source>
@@ -7496,8 +9660,28 @@ It observes {numbers}</source>
         <translation>撤销 (Z)</translation>
     </message>
     <message>
+        <source>Unfinished</source>
+        <translation>未完成</translation>
+    </message>
+    <message>
+        <source>Unless length is what you want, train on the {count:,} rows in which it tells nothing.</source>
+        <translation>除非你要的就是长度，否则请在长度不起作用的 {count:,} 行上训练。</translation>
+    </message>
+    <message>
+        <source>Unreadable answers</source>
+        <translation>读不出的答案</translation>
+    </message>
+    <message>
         <source>Untick all</source>
         <translation>全部取消勾选</translation>
+    </message>
+    <message>
+        <source>Update macOS. Until then, set training.device to cpu.</source>
+        <translation>请更新 macOS。在此之前，请将 training.device 设为 cpu。</translation>
+    </message>
+    <message>
+        <source>Update the GPU&apos;s driver, and undo any overclocking. Until then, set training.device to cpu.</source>
+        <translation>请更新 GPU 驱动，并取消超频。在此之前，请将 training.device 设为 cpu。</translation>
     </message>
     <message>
         <source>Update to show</source>
@@ -7528,6 +9712,10 @@ It observes {numbers}</source>
         <translation>两次测量 KL 之间的更新次数，每次测量都会对样本提示采样回答。</translation>
     </message>
     <message>
+        <source>Updates per epoch</source>
+        <translation>每轮更新次数</translation>
+    </message>
+    <message>
         <source>Usable</source>
         <translation>可用</translation>
     </message>
@@ -7550,6 +9738,10 @@ It observes {numbers}</source>
     <message>
         <source>Use the chat template</source>
         <translation>使用对话模板</translation>
+    </message>
+    <message>
+        <source>Use them</source>
+        <translation>采用</translation>
     </message>
     <message>
         <source>Use these settings</source>
@@ -7608,12 +9800,20 @@ It observes {numbers}</source>
         <translation>视图</translation>
     </message>
     <message>
+        <source>Waiting for another installation on {host}</source>
+        <translation>正在等待 {host} 上的另一个安装完成</translation>
+    </message>
+    <message>
         <source>Waiting for another run to train the starter model</source>
         <translation>正在等待另一次运行训练入门模型</translation>
     </message>
     <message>
         <source>Waiting for the first point…</source>
         <translation>正在等待第一个数据点…</translation>
+    </message>
+    <message>
+        <source>Waiting for the hub, which has had too many requests</source>
+        <translation>请求过多，正在等待 Hub</translation>
     </message>
     <message>
         <source>Waiting in the queue</source>
@@ -7628,6 +9828,10 @@ It observes {numbers}</source>
         <translation>预热步数</translation>
     </message>
     <message>
+        <source>Warning</source>
+        <translation>警告</translation>
+    </message>
+    <message>
         <source>Watch</source>
         <translation>查看</translation>
     </message>
@@ -7640,12 +9844,44 @@ It observes {numbers}</source>
         <translation>权重</translation>
     </message>
     <message>
+        <source>Weight of bad answers</source>
+        <translation>差回答的权重</translation>
+    </message>
+    <message>
+        <source>Weight of good answers</source>
+        <translation>好回答的权重</translation>
+    </message>
+    <message>
+        <source>Weights in four bits are trained through LoRA.</source>
+        <translation>四比特权重通过 LoRA 训练。</translation>
+    </message>
+    <message>
+        <source>Weights in four bits cannot be trained. Turn on LoRA too.</source>
+        <translation>四位权重无法直接训练。请同时打开 LoRA。</translation>
+    </message>
+    <message>
         <source>What Q-values are divided by before the softmax.</source>
         <translation>softmax 之前 Q 值要除以的数。</translation>
     </message>
     <message>
+        <source>What SAC pays its policy for a nat of entropy.</source>
+        <translation>SAC 为每奈特熵给策略的奖励。</translation>
+    </message>
+    <message>
+        <source>What a bad answer&apos;s loss is multiplied by. If only one weight is set, the other is 1.</source>
+        <translation>差回答的损失所乘的系数。只设置一个权重时，另一个为 1。</translation>
+    </message>
+    <message>
+        <source>What a good answer&apos;s loss is multiplied by. With both weights left out, the labels count equally.</source>
+        <translation>好回答的损失所乘的系数。两个权重都不填时，两种标签的分量相同。</translation>
+    </message>
+    <message>
         <source>What a reward is worth for each step that it lies ahead.</source>
         <translation>奖励每晚一步，还值多少。</translation>
+    </message>
+    <message>
+        <source>What all the models may call.</source>
+        <translation>所有模型可以调用的工具。</translation>
     </message>
     <message>
         <source>What are the target network and the replay buffer for?</source>
@@ -7676,8 +9912,20 @@ It observes {numbers}</source>
         <translation>用什么限制更新幅度：裁剪概率比、自适应 KL 惩罚，或完全不限制。</translation>
     </message>
     <message>
+        <source>What reads the observation before the hidden layers: mlp (nothing), cnn, lstm (PPO only), or file.py:Class for your own torch.nn.Module. Auto gives each image a CNN.</source>
+        <translation>在隐藏层之前读取观测的部分：mlp（无）、cnn、lstm（仅限 PPO），或用 file.py:Class 指定你自己的 torch.nn.Module。auto 为每个图像配一个 CNN。</translation>
+    </message>
+    <message>
+        <source>What scores a response. A program can check numeric (the final number), math (an expression), choice (one of several options), qa (a short answer), agent (turns and answer) and code (tests). With by-source, each row&apos;s data source picks one of them. With llm-judge, a language model grades it.</source>
+        <translation>由什么给回复评分。程序可以检查 numeric（最终数字）、math（表达式）、choice（多个选项之一）、qa（简短答案）、agent（轮次和答案）和 code（测试）。选 by-source 时，由每行的数据来源从中选择。选 llm-judge 时，由语言模型评级。</translation>
+    </message>
+    <message>
         <source>What the critic learns: every reward to the end of the episode or rollout (monte-carlo), one reward and its own next value (td), or the blend that λ sets (gae).</source>
         <translation>价值网络学习什么：直到回合或采样结束的所有奖励（monte-carlo）、一步奖励加自己的下一个价值（td），或由 λ 决定的混合（gae）。</translation>
+    </message>
+    <message>
+        <source>What the judge grades by. It also sees the prompt, and the row&apos;s gold answer if there is one.</source>
+        <translation>评判评级的依据。它还会看到提示，以及该行的标准答案（如果有）。</translation>
     </message>
     <message>
         <source>What the policy may call between &lt;tool_call&gt; tags. It reads their output, but is not trained on it.</source>
@@ -7696,6 +9944,10 @@ It observes {numbers}</source>
         <translation>表格的初始值。较高的值会使没试过的动作更有吸引力。</translation>
     </message>
     <message>
+        <source>What the training process holds on its device.</source>
+        <translation>训练进程在其设备上占用的内存。</translation>
+    </message>
+    <message>
         <source>What this part is multiplied by in the sum. A negative one is a penalty.</source>
         <translation>求和时此部分所乘的系数。负数即为惩罚。</translation>
     </message>
@@ -7712,6 +9964,10 @@ It observes {numbers}</source>
         <translation>试验的排名依据：此指标最后一个值在各种子上的四分位均值。</translation>
     </message>
     <message>
+        <source>What was written to it came back changed.</source>
+        <translation>写入的数据读回后发生了变化。</translation>
+    </message>
+    <message>
         <source>What {key} names had changed when training resumed from step {step:,}.</source>
         <translation>训练从第 {step:,} 步恢复时，{key} 所指的内容已经改变。</translation>
     </message>
@@ -7724,6 +9980,10 @@ It observes {numbers}</source>
         <translation>任务在哪里训练</translation>
     </message>
     <message>
+        <source>Where the algorithm or the environment varies, each trial starts from the settings that are recommended for it, and keeps those that you chose. Turned off, another algorithm has its defaults.</source>
+        <translation>当算法或环境变化时，每个试验都从为它推荐的设置开始，并保留你自己选择的设置。关闭后，其他算法使用各自的默认值。</translation>
+    </message>
+    <message>
         <source>Where the model is an earlier run, which of its checkpoints to start from: last, best or a step.</source>
         <translation>当模型是之前的运行时，从它的哪个检查点开始：last、best 或某一步。</translation>
     </message>
@@ -7734,6 +9994,10 @@ It observes {numbers}</source>
     <message>
         <source>Where to train: auto, cpu, cuda, cuda:1 or mps. Auto takes CUDA, then MPS, then the CPU, but leaves small control networks on the CPU, where they run faster.</source>
         <translation>在哪里训练：auto、cpu、cuda、cuda:1 或 mps。auto 依次选择 CUDA、MPS、CPU，但小型控制网络留在 CPU 上，因为那样更快。</translation>
+    </message>
+    <message>
+        <source>Whether all the models are asked in their chat format, or in bare text.</source>
+        <translation>所有模型是用各自的对话格式询问，还是用纯文本。</translation>
     </message>
     <message>
         <source>Whether beta moves so as to hold the KL at a target.</source>
@@ -7784,6 +10048,10 @@ It observes {numbers}</source>
         <translation>为什么要从回报中减去点什么？</translation>
     </message>
     <message>
+        <source>Will it learn?</source>
+        <translation>能学会吗？</translation>
+    </message>
+    <message>
         <source>Will not fit</source>
         <translation>内存不够</translation>
     </message>
@@ -7796,6 +10064,10 @@ It observes {numbers}</source>
         <translation>未选择时，“比较”会取最好的三个。</translation>
     </message>
     <message>
+        <source>With several, a reward that gives verdicts also gives pass@k.</source>
+        <translation>多于一条时，给出对错判定的奖励还会给出 pass@k。</translation>
+    </message>
+    <message>
         <source>With the passenger aboard, bound for the green stop.</source>
         <translation>乘客已上车，目的地是绿色站点。</translation>
     </message>
@@ -7804,28 +10076,36 @@ It observes {numbers}</source>
         <translation>加上各自的前置阶段，共 {count:,} 次运行。</translation>
     </message>
     <message>
+        <source>With these weights, one label outweighs the other. Leave both out to have them balanced.</source>
+        <translation>按这些权重，一种标签的分量超过了另一种。两项都不填即可自动平衡。</translation>
+    </message>
+    <message>
+        <source>With these, it fits in this machine&apos;s memory.</source>
+        <translation>使用这些设置，本机的内存就够用。</translation>
+    </message>
+    <message>
         <source>With tools, how often the policy may write, each time up to the response length. A call in the last turn is not answered.</source>
         <translation>使用工具时策略最多可以写几次，每次不超过回复长度。最后一轮中的调用不会得到应答。</translation>
+    </message>
+    <message>
+        <source>With training.eval_every = 0, nothing is evaluated before the end, so the run could never stop at this score. Set how often to evaluate, or leave this empty.</source>
+        <translation>training.eval_every = 0 时，结束前不做任何评估，运行不可能在此分数处停止。请设置评估间隔，或将此项留空。</translation>
+    </message>
+    <message>
+        <source>With {rows:,} rows to train on, this makes {updates:,} updates. A small dataset gets up to three passes. More would teach its rows by heart.</source>
+        <translation>有 {rows:,} 行可供训练，共 {updates:,} 次更新。小数据集最多训练三遍，再多就会死记硬背。</translation>
     </message>
     <message>
         <source>Worst</source>
         <translation>最差</translation>
     </message>
     <message>
+        <source>Worst response</source>
+        <translation>最差的回复</translation>
+    </message>
+    <message>
         <source>Worst to best seed</source>
         <translation>种子从最差到最好</translation>
-    </message>
-    <message>
-        <source>Wrap the environment in gymnasium.wrappers.FlattenObservation.</source>
-        <translation>请用 gymnasium.wrappers.FlattenObservation 包装该环境。</translation>
-    </message>
-    <message>
-        <source>Wrap the environment so that it gives a fixed number of numbers.</source>
-        <translation>请包装该环境，使它给出固定个数的数。</translation>
-    </message>
-    <message>
-        <source>Write a model that plain transformers loads</source>
-        <translation>写出可由 transformers 直接加载的模型</translation>
     </message>
     <message>
         <source>Write a prompt</source>
@@ -7836,12 +10116,36 @@ It observes {numbers}</source>
         <translation>请先写一条提示。</translation>
     </message>
     <message>
+        <source>Write and score every response again</source>
+        <translation>重新生成每条回复并评分</translation>
+    </message>
+    <message>
+        <source>Write each argument as name = value, with commas between them.</source>
+        <translation>每个参数写作 name = value，用逗号分隔。</translation>
+    </message>
+    <message>
+        <source>Write the destination as for ssh: a name from your ssh config, user@machine, or ssh://user@machine:2222. Options belong in the ssh config, and a password cannot be used.</source>
+        <translation>请按 ssh 的写法填写目标：ssh 配置中的名称、user@machine 或 ssh://user@machine:2222。选项应写在 ssh 配置里，且不能使用密码。</translation>
+    </message>
+    <message>
+        <source>Write the model for transformers, Ollama or llama.cpp</source>
+        <translation>导出供 transformers、Ollama 或 llama.cpp 使用的模型</translation>
+    </message>
+    <message>
+        <source>Write the next message, or press Generate to answer the last one again</source>
+        <translation>输入下一条消息，或按“生成”重新回答上一条</translation>
+    </message>
+    <message>
         <source>Writing answers…</source>
         <translation>正在生成回答…</translation>
     </message>
     <message>
         <source>Writing {name}…</source>
         <translation>正在写入 {name}…</translation>
+    </message>
+    <message>
+        <source>Writing {path} would change {source}, which the evaluation reads. Choose another place.</source>
+        <translation>写入 {path} 会改变评估所读取的 {source}。请选择其他位置。</translation>
     </message>
     <message>
         <source>Wrong</source>
@@ -7856,8 +10160,28 @@ It observes {numbers}</source>
         <translation>纵轴</translation>
     </message>
     <message>
+        <source>You have added no host called &apos;{name}&apos;. {advice}</source>
+        <translation>你没有添加过名为“{name}”的主机。{advice}</translation>
+    </message>
+    <message>
+        <source>You have agreed to run it all the same.</source>
+        <translation>你已同意仍然运行。</translation>
+    </message>
+    <message>
         <source>You see two answers to each prompt, in random order and without names, and pick the better. That gives a win rate, and pairs to train on. One model can also be set against itself.</source>
         <translation>每条提示你会看到两个回答，顺序随机且不显示名称，请选出更好的一个。由此得到胜率和可用于训练的数据对。也可以让一个模型与自己对比。</translation>
+    </message>
+    <message>
+        <source>Your own ssh keys and config are used, so ssh must get there without asking for anything.</source>
+        <translation>这里使用你自己的 ssh 密钥和配置，因此 ssh 必须无需任何输入即可登录。</translation>
+    </message>
+    <message>
+        <source>Your own values stay: {settings}.</source>
+        <translation>你自己的值保持不变：{settings}。</translation>
+    </message>
+    <message>
+        <source>Yours stay wherever they apply: {settings}.</source>
+        <translation>你的设置在适用之处保持不变：{settings}。</translation>
     </message>
     <message>
         <source>a finite number</source>
@@ -7866,6 +10190,10 @@ It observes {numbers}</source>
     <message>
         <source>a list in square brackets</source>
         <translation>方括号括起的列表</translation>
+    </message>
+    <message>
+        <source>a model was trained on its prompt</source>
+        <translation>有模型用它的提示训练过</translation>
     </message>
     <message>
         <source>a number has thousands of digits</source>
@@ -7898,6 +10226,18 @@ It observes {numbers}</source>
     <message>
         <source>a whole number</source>
         <translation>整数</translation>
+    </message>
+    <message>
+        <source>a {shape} array</source>
+        <translation>{shape} 的数组</translation>
+    </message>
+    <message>
+        <source>a {size} image with one channel</source>
+        <translation>{size} 的单通道图像</translation>
+    </message>
+    <message>
+        <source>a {size} image with {channels} channels</source>
+        <translation>{size} 的 {channels} 通道图像</translation>
     </message>
     <message>
         <source>about 20 times a run</source>
@@ -7940,6 +10280,10 @@ It observes {numbers}</source>
         <translation>种子 {seeds} 中也有</translation>
     </message>
     <message>
+        <source>an earlier row has the same prompt</source>
+        <translation>前面已有一行提示相同</translation>
+    </message>
+    <message>
         <source>an object</source>
         <translation>一个对象</translation>
     </message>
@@ -7954,6 +10298,10 @@ It observes {numbers}</source>
     <message>
         <source>as tokens</source>
         <translation>按词元计</translation>
+    </message>
+    <message>
+        <source>auto, cpu, cuda, cuda:1 or mps.</source>
+        <translation>auto、cpu、cuda、cuda:1 或 mps。</translation>
     </message>
     <message>
         <source>automatic</source>
@@ -7974,6 +10322,14 @@ It observes {numbers}</source>
     <message>
         <source>begins like JSON with inputs and outputs, but is not valid</source>
         <translation>开头像是含 inputs 和 outputs 的 JSON，但不合法</translation>
+    </message>
+    <message>
+        <source>bf16 takes half the memory and is often faster, but may round small changes of weights away.</source>
+        <translation>bf16 只占一半内存，通常也更快，但可能把权重的微小变化舍入掉。</translation>
+    </message>
+    <message>
+        <source>brake</source>
+        <translation>刹车</translation>
     </message>
     <message>
         <source>bytes unpacked</source>
@@ -8016,8 +10372,20 @@ It observes {numbers}</source>
         <translation>逗号</translation>
     </message>
     <message>
+        <source>connection</source>
+        <translation>连接</translation>
+    </message>
+    <message>
         <source>correct</source>
         <translation>正确</translation>
+    </message>
+    <message>
+        <source>count in updates</source>
+        <translation>按更新次数计</translation>
+    </message>
+    <message>
+        <source>cut off</source>
+        <translation>被截断</translation>
     </message>
     <message>
         <source>damaged events</source>
@@ -8032,12 +10400,20 @@ It observes {numbers}</source>
         <translation>示范</translation>
     </message>
     <message>
+        <source>device</source>
+        <translation>设备</translation>
+    </message>
+    <message>
         <source>different metrics</source>
         <translation>个不同的指标</translation>
     </message>
     <message>
         <source>different prompts</source>
         <translation>提示不同</translation>
+    </message>
+    <message>
+        <source>disk</source>
+        <translation>磁盘</translation>
     </message>
     <message>
         <source>drop off</source>
@@ -8052,6 +10428,10 @@ It observes {numbers}</source>
         <translation>每行必须是含有 &quot;observation&quot; 和 &quot;action&quot; 的 JSON 对象</translation>
     </message>
     <message>
+        <source>each run&apos;s own</source>
+        <translation>各运行自己的</translation>
+    </message>
+    <message>
         <source>empty</source>
         <translation>空</translation>
     </message>
@@ -8060,8 +10440,24 @@ It observes {numbers}</source>
         <translation>file.py:name 或 module:name。模型会得知它的名称、参数和文档字符串。</translation>
     </message>
     <message>
+        <source>from {low:g} to {high:g}</source>
+        <translation>从 {low:g} 到 {high:g}</translation>
+    </message>
+    <message>
+        <source>gain</source>
+        <translation>增益</translation>
+    </message>
+    <message>
+        <source>gas</source>
+        <translation>油门</translation>
+    </message>
+    <message>
         <source>goal</source>
         <translation>终点</translation>
+    </message>
+    <message>
+        <source>greedy</source>
+        <translation>贪心</translation>
     </message>
     <message>
         <source>half-way, from 40 updates</source>
@@ -8070,6 +10466,10 @@ It observes {numbers}</source>
     <message>
         <source>has several labels, so name the one to reward</source>
         <translation>有多个标签，请指明要奖励哪一个</translation>
+    </message>
+    <message>
+        <source>hold the weights in four bits</source>
+        <translation>以四位保存权重</translation>
     </message>
     <message>
         <source>hole</source>
@@ -8088,6 +10488,18 @@ It observes {numbers}</source>
         <translation>已导入</translation>
     </message>
     <message>
+        <source>in its training data</source>
+        <translation>在其训练数据中</translation>
+    </message>
+    <message>
+        <source>it answered {status}: {text}</source>
+        <translation>它返回了 {status}：{text}</translation>
+    </message>
+    <message>
+        <source>it did not answer within request_time_limit, {seconds:g} s</source>
+        <translation>它未在 request_time_limit（{seconds:g} 秒）内回答</translation>
+    </message>
+    <message>
         <source>it does not answer</source>
         <translation>它没有响应</translation>
     </message>
@@ -8098,6 +10510,10 @@ It observes {numbers}</source>
     <message>
         <source>it has more than {most:,} columns. Check its separator and line endings</source>
         <translation>它的列超过了 {most:,} 个。请检查它的分隔符和换行符</translation>
+    </message>
+    <message>
+        <source>it has no prompt</source>
+        <translation>它没有提示</translation>
     </message>
     <message>
         <source>it has no sheet &apos;{name}&apos;. {hint}</source>
@@ -8118,6 +10534,10 @@ It observes {numbers}</source>
     <message>
         <source>it is a total of the rows above it</source>
         <translation>它是上方各行的合计</translation>
+    </message>
+    <message>
+        <source>it is labelled neither good nor bad</source>
+        <translation>它既未标为好，也未标为差</translation>
     </message>
     <message>
         <source>it is larger than {megabytes} MB</source>
@@ -8152,6 +10572,10 @@ It observes {numbers}</source>
         <translation>它不是合法的 JSON（第 {position} 个字符处：{reason}）</translation>
     </message>
     <message>
+        <source>it redirects to {place}</source>
+        <translation>它重定向到 {place}</translation>
+    </message>
+    <message>
         <source>it should be an object with named columns</source>
         <translation>它应当是带有命名列的对象</translation>
     </message>
@@ -8176,12 +10600,40 @@ It observes {numbers}</source>
         <translation>其标签表明这个回答不好</translation>
     </message>
     <message>
+        <source>its prompt has {tokens:,} tokens, and a model reads at most {most:,}</source>
+        <translation>它的提示有 {tokens:,} 个词元，而有模型最多只能读取 {most:,} 个</translation>
+    </message>
+    <message>
+        <source>its reply holds no grade of its own from {lowest} to {highest}: {reply}</source>
+        <translation>它的回复中没有它自己给出的 {lowest} 到 {highest} 之间的评级：{reply}</translation>
+    </message>
+    <message>
+        <source>its reply is larger than {size} MB</source>
+        <translation>它的回复大于 {size} MB</translation>
+    </message>
+    <message>
+        <source>its reply is not a chat completion in OpenAI&apos;s form</source>
+        <translation>它的回复不是 OpenAI 格式的对话补全</translation>
+    </message>
+    <message>
+        <source>its reply was cut off at the server&apos;s limit of tokens</source>
+        <translation>它的回复在服务器的词元上限处被截断</translation>
+    </message>
+    <message>
         <source>its solution marks no final answer, as in a proof</source>
         <translation>其解答没有标出最终答案，例如证明题</translation>
     </message>
     <message>
         <source>labelled bad</source>
         <translation>被标为差</translation>
+    </message>
+    <message>
+        <source>language GRPO</source>
+        <translation>语言模型 GRPO</translation>
+    </message>
+    <message>
+        <source>language PPO</source>
+        <translation>语言模型 PPO</translation>
     </message>
     <message>
         <source>leaves out a system message</source>
@@ -8224,6 +10676,10 @@ It observes {numbers}</source>
         <translation>个列表和对象</translation>
     </message>
     <message>
+        <source>llama.cpp would not give this model&apos;s numbers, because of its {what}. Export it as safetensors.</source>
+        <translation>由于此模型的 {what}，llama.cpp 算出的结果会与它不同。请导出为 safetensors。</translation>
+    </message>
+    <message>
         <source>log</source>
         <translation>对数</translation>
     </message>
@@ -8234,6 +10690,10 @@ It observes {numbers}</source>
     <message>
         <source>main engine</source>
         <translation>主引擎</translation>
+    </message>
+    <message>
+        <source>making an environment</source>
+        <translation>创建虚拟环境</translation>
     </message>
     <message>
         <source>margin</source>
@@ -8256,8 +10716,16 @@ It observes {numbers}</source>
         <translation>中位运行：{context}</translation>
     </message>
     <message>
+        <source>memory</source>
+        <translation>内存</translation>
+    </message>
+    <message>
         <source>missing column</source>
         <translation>缺少列</translation>
+    </message>
+    <message>
+        <source>name = value, …</source>
+        <translation>name = value, …</translation>
     </message>
     <message>
         <source>nats</source>
@@ -8268,12 +10736,20 @@ It observes {numbers}</source>
         <translation>需要先做 SFT</translation>
     </message>
     <message>
+        <source>never</source>
+        <translation>从不</translation>
+    </message>
+    <message>
         <source>no final answer</source>
         <translation>没有最终答案</translation>
     </message>
     <message>
         <source>no header</source>
         <translation>没有表头</translation>
+    </message>
+    <message>
+        <source>no label</source>
+        <translation>没有标签</translation>
     </message>
     <message>
         <source>no solution</source>
@@ -8288,8 +10764,16 @@ It observes {numbers}</source>
         <translation>不施力矩</translation>
     </message>
     <message>
+        <source>none</source>
+        <translation>无</translation>
+    </message>
+    <message>
         <source>none of it is trained {how}</source>
         <translation>{how}没有任何内容参与训练</translation>
+    </message>
+    <message>
+        <source>not allowed</source>
+        <translation>不允许</translation>
     </message>
     <message>
         <source>not reached</source>
@@ -8300,12 +10784,32 @@ It observes {numbers}</source>
         <translation>没有可训练的内容</translation>
     </message>
     <message>
+        <source>of at least {low:g}</source>
+        <translation>不小于 {low:g}</translation>
+    </message>
+    <message>
+        <source>of at most {high:g}</source>
+        <translation>不大于 {high:g}</translation>
+    </message>
+    <message>
         <source>off</source>
         <translation>关</translation>
     </message>
     <message>
         <source>on</source>
         <translation>开</translation>
+    </message>
+    <message>
+        <source>on {host}</source>
+        <translation>在 {host} 上</translation>
+    </message>
+    <message>
+        <source>one of {among} values</source>
+        <translation>{among} 个值之一</translation>
+    </message>
+    <message>
+        <source>one whose torch is to be used</source>
+        <translation>要使用其中 torch 的 Python</translation>
     </message>
     <message>
         <source>pairs of texts</source>
@@ -8322,6 +10826,18 @@ It observes {numbers}</source>
     <message>
         <source>pick up</source>
         <translation>接上乘客</translation>
+    </message>
+    <message>
+        <source>policy gradients (PPO)</source>
+        <translation>策略梯度（PPO）</translation>
+    </message>
+    <message>
+        <source>precision</source>
+        <translation>精度</translation>
+    </message>
+    <message>
+        <source>preferences (DPO)</source>
+        <translation>偏好（DPO）</translation>
     </message>
     <message>
         <source>prompt</source>
@@ -8380,6 +10896,10 @@ It observes {numbers}</source>
         <translation>第 {row} 行：{cause}</translation>
     </message>
     <message>
+        <source>sandbox</source>
+        <translation>沙箱</translation>
+    </message>
+    <message>
         <source>seccomp: libseccomp is not installed, or the kernel has no filters</source>
         <translation>seccomp：未安装 libseccomp，或内核不支持过滤器</translation>
     </message>
@@ -8390,6 +10910,10 @@ It observes {numbers}</source>
     <message>
         <source>semicolons</source>
         <translation>分号</translation>
+    </message>
+    <message>
+        <source>set the sampling batch size to {value}</source>
+        <translation>将采样批量大小设为 {value}</translation>
     </message>
     <message>
         <source>share right</source>
@@ -8420,12 +10944,12 @@ It observes {numbers}</source>
         <translation>应当是断言，或 inputs 和 outputs 两个列表</translation>
     </message>
     <message>
-        <source>side engines</source>
-        <translation>侧引擎</translation>
+        <source>should say good or bad, such as true or 0, but holds &apos;{label}&apos;</source>
+        <translation>应表示好或差（如 true 或 0），但其中是“{label}”</translation>
     </message>
     <message>
-        <source>some of its files cannot be read on the node</source>
-        <translation>它的部分文件在节点上无法读取</translation>
+        <source>side engines</source>
+        <translation>侧引擎</translation>
     </message>
     <message>
         <source>start</source>
@@ -8628,16 +11152,36 @@ It observes {numbers}</source>
         <translation>{algorithm_title}，任务 {task}</translation>
     </message>
     <message>
-        <source>{algorithm} compares the values of separate actions, and this environment&apos;s actions are continuous. Choose PPO, A2C, TRPO or REINFORCE.</source>
-        <translation>{algorithm} 比较的是各个离散动作的价值，而这个环境的动作是连续的。请选择 PPO、A2C、TRPO 或 REINFORCE。</translation>
-    </message>
-    <message>
         <source>{algorithm} on {count:,} blind choices</source>
         <translation>{algorithm}，基于 {count:,} 次盲选</translation>
     </message>
     <message>
         <source>{a}  against  {b} · {count:,} judged · {created}</source>
         <translation>{a}  对比  {b} · 已评判 {count:,} · {created}</translation>
+    </message>
+    <message>
+        <source>{card} is too old for PyTorch. For a GPU, train on another machine.</source>
+        <translation>{card} 太旧，PyTorch 不支持。如需 GPU，请在另一台机器上训练。</translation>
+    </message>
+    <message>
+        <source>{cause} Nothing was learnt from that batch. Step {step:,} is saved, so you can resume the run.</source>
+        <translation>{cause} 没有从该批次学习任何内容。第 {step:,} 步已保存，你可以恢复该运行。</translation>
+    </message>
+    <message>
+        <source>{cause}. Close RL Workbench, and run: {command}</source>
+        <translation>{cause}。请关闭 RL Workbench，然后运行：{command}</translation>
+    </message>
+    <message>
+        <source>{cause}. Close other programs that use the device&apos;s memory.</source>
+        <translation>{cause}。请关闭其他占用该设备内存的程序。</translation>
+    </message>
+    <message>
+        <source>{count:,} answers, which moved as labelled by {low} to {high}, with a mean of {mean}.</source>
+        <translation>{count:,} 个回答，朝标签方向的变化从 {low} 到 {high}，平均为 {mean}。</translation>
+    </message>
+    <message>
+        <source>{count:,} choices, among {among} values</source>
+        <translation>{count:,} 项选择，分别有 {among} 个值</translation>
     </message>
     <message>
         <source>{count:,} fault</source>
@@ -8660,12 +11204,20 @@ It observes {numbers}</source>
         <translation>{count:,} 条提醒</translation>
     </message>
     <message>
+        <source>{count:,} numbers</source>
+        <translation>{count:,} 个数</translation>
+    </message>
+    <message>
         <source>{count:,} of the {checked:,} gold answers that were checked are wrong against themselves under the reward {kind}. {rows}</source>
         <translation>在已检查的 {checked:,} 个标准答案中，有 {count:,} 个在奖励 {kind} 下与自身比较也被判错。{rows}</translation>
     </message>
     <message>
         <source>{count:,} of the {checked:,} reference programs that were run do not pass their own tests. {rows}</source>
         <translation>在已运行的 {checked:,} 个参考程序中，有 {count:,} 个未通过自己的测试。{rows}</translation>
+    </message>
+    <message>
+        <source>{count:,} of the {total:,} responses come from the saved evaluation of the same models, rows, reward and settings.</source>
+        <translation>{total:,} 条回复中有 {count:,} 条来自已保存的评估，其模型、行、奖励和设置均相同。</translation>
     </message>
     <message>
         <source>{count:,} pairs have no prompt. If a column holds it, say which.</source>
@@ -8728,12 +11280,20 @@ It observes {numbers}</source>
         <translation>{count:,} 个种子</translation>
     </message>
     <message>
+        <source>{count:,} switches</source>
+        <translation>{count:,} 个开关</translation>
+    </message>
+    <message>
         <source>{count:,} token</source>
         <translation>{count:,} 个词元</translation>
     </message>
     <message>
         <source>{count:,} tokens</source>
         <translation>{count:,} 个词元</translation>
+    </message>
+    <message>
+        <source>{count:,} tokens were cut from the middle of the prompt</source>
+        <translation>已从提示中间截去 {count:,} 个词元</translation>
     </message>
     <message>
         <source>{count:,} trials</source>
@@ -8776,16 +11336,40 @@ It observes {numbers}</source>
         <translation>{total} 次运行中有 {count} 次提前结束，按其最后一个值计。</translation>
     </message>
     <message>
+        <source>{count} of {total} runs finished on reaching training.stop_at, and count with their last value from then on. Their final scores say little: compare the steps that they needed.</source>
+        <translation>{total} 个运行中有 {count} 个因达到 training.stop_at 而完成，此后按其最后的值计。它们的最终分数说明不了什么：请比较所需的步数。</translation>
+    </message>
+    <message>
         <source>{count} of {total} runs have not finished, so this will change.</source>
         <translation>{total} 次运行中有 {count} 次尚未完成，结果还会变化。</translation>
+    </message>
+    <message>
+        <source>{dataset} · rows: {rows:,} · reward: {reward} · {sampling} · up to {tokens:,} tokens</source>
+        <translation>{dataset} · 行数：{rows:,} · 奖励：{reward} · {sampling} · 最多 {tokens:,} 个词元</translation>
+    </message>
+    <message>
+        <source>{deviation}, from {low} to {high}</source>
+        <translation>{deviation}，从 {low} 到 {high}</translation>
+    </message>
+    <message>
+        <source>{device} cannot add.</source>
+        <translation>{device} 算错了加法。</translation>
     </message>
     <message>
         <source>{device} has no bf16. Choose auto, fp16 or fp32.</source>
         <translation>{device} 不支持 bf16。请选择 auto、fp16 或 fp32。</translation>
     </message>
     <message>
+        <source>{device} on {host}</source>
+        <translation>{host} 上的 {device}</translation>
+    </message>
+    <message>
         <source>{ended:,} of {planned:,} trials</source>
         <translation>{ended:,} / {planned:,} 次试验</translation>
+    </message>
+    <message>
+        <source>{failed} of {count} checks failed. Each says what to do.</source>
+        <translation>{count} 项检查中有 {failed} 项失败。每一项都给出了解决办法。</translation>
     </message>
     <message>
         <source>{file} cannot be deleted: {cause}.</source>
@@ -8844,6 +11428,10 @@ It observes {numbers}</source>
         <translation>{file} 从第 {position:,} 字节起已损坏。此前的内容已读取。</translation>
     </message>
     <message>
+        <source>{file} is damaged. Delete it, and add your hosts again.</source>
+        <translation>{file} 已损坏。请删除它，然后重新添加主机。</translation>
+    </message>
+    <message>
         <source>{file} is damaged. Restore it from a copy, or delete the run.</source>
         <translation>{file} 已损坏。请从副本恢复，或删除该运行。</translation>
     </message>
@@ -8884,12 +11472,12 @@ It observes {numbers}</source>
         <translation>{file} 第 {number} 行：{kind} 数据需要 {missing} 列，而现有的列是 {present}。请指明“{role}”在哪一列，或给该列改名。</translation>
     </message>
     <message>
-        <source>{finding}, in {count} of {total} seeds.</source>
-        <translation>{finding}（{total} 个种子中的 {count} 个）。</translation>
+        <source>{file}: column &apos;{name}&apos; holds ratings ({scale}), and feedback is either good or bad. Add a column &apos;label&apos; that says which, as true or false.</source>
+        <translation>{file}：列“{name}”中是评分（{scale}），而反馈只分好和差。请添加一列“label”，用 true 或 false 注明。</translation>
     </message>
     <message>
-        <source>{first}Lower algorithm.batch_size or algorithm.max_length, or use {model}.</source>
-        <translation>{first} 请降低 algorithm.batch_size 或 algorithm.max_length，或使用{model}。</translation>
+        <source>{finding}, in {count} of {total} seeds.</source>
+        <translation>{finding}（{total} 个种子中的 {count} 个）。</translation>
     </message>
     <message>
         <source>{folder} already holds something. Export into a new or empty folder.</source>
@@ -8964,12 +11552,20 @@ It observes {numbers}</source>
         <translation>{model_prefers_longer:.0%}（标签 {labels_prefer_longer:.0%}）</translation>
     </message>
     <message>
-        <source>{module_name} has no environment id or Env class &apos;{name}&apos;. {advice}</source>
-        <translation>{module_name} 中没有环境 ID 或 Env 类“{name}”。{advice}</translation>
-    </message>
-    <message>
         <source>{module_name} has no function &apos;{function_name}&apos;. {advice}</source>
         <translation>{module_name} 中没有函数“{function_name}”。{advice}</translation>
+    </message>
+    <message>
+        <source>{module_name} has no torch.nn.Module class &apos;{name}&apos;. {advice}</source>
+        <translation>{module_name} 中没有名为“{name}”的 torch.nn.Module 类。{advice}</translation>
+    </message>
+    <message>
+        <source>{module_name} has no wrapper &apos;{name}&apos;. {advice}</source>
+        <translation>{module_name} 中没有包装器“{name}”。{advice}</translation>
+    </message>
+    <message>
+        <source>{name} answers, and has RL Workbench. The cures below are for it.</source>
+        <translation>{name} 有响应，且已安装 RL Workbench。下面的解决办法都针对该主机。</translation>
     </message>
     <message>
         <source>{name} did not return within its time limit of {seconds:g} seconds, {about}. Fix it, or raise function_time_limit.</source>
@@ -8978,6 +11574,18 @@ It observes {numbers}</source>
     <message>
         <source>{name} ends without a line break, so its last value may be cut off.</source>
         <translation>{name} 末尾没有换行，最后一个值可能不完整。</translation>
+    </message>
+    <message>
+        <source>{name} failed on a batch of three observations with {kind}: {error}. Its forward gets float tensors of the shapes {shapes}.</source>
+        <translation>{name} 处理三个观测组成的批次时出错，{kind}：{error}。它的 forward 收到的是形状为 {shapes} 的浮点张量。</translation>
+    </message>
+    <message>
+        <source>{name} gave a {kind}, not an environment. Make it a subclass of gymnasium.Wrapper.</source>
+        <translation>{name} 给出的是 {kind}，不是环境。请让它继承 gymnasium.Wrapper。</translation>
+    </message>
+    <message>
+        <source>{name} holds a space or a character that no key has. Set it again.</source>
+        <translation>{name} 含有空格或密钥不会有的字符。请重新设置。</translation>
     </message>
     <message>
         <source>{name} holds more than {characters:,} characters. Search fewer documents, or add a function tool that asks a search engine.</source>
@@ -9016,6 +11624,18 @@ It observes {numbers}</source>
         <translation>{name} 更受偏好：区间不包含 50%。</translation>
     </message>
     <message>
+        <source>{name} must return one tensor of [batch, features].</source>
+        <translation>{name} 必须返回一个形状为 [batch, features] 的张量。</translation>
+    </message>
+    <message>
+        <source>{name} needs the argument {argument}. Write it as {{ name = &quot;{name}&quot;, {argument} = … }}.</source>
+        <translation>{name} 需要参数 {argument}。请写作 {{ name = &quot;{name}&quot;, {argument} = … }}。</translation>
+    </message>
+    <message>
+        <source>{name} needs the {suite} packages, which are not installed. Install them with: {command}</source>
+        <translation>{name} 需要 {suite} 的软件包，但尚未安装。安装命令：{command}</translation>
+    </message>
+    <message>
         <source>{name} raised {kind}: {error}, {about}. Make it return a number for any response, an empty one too.</source>
         <translation>{name} 抛出了 {kind}：{error}（{about}）。请让它对任何回复（包括空回复）都返回一个数。</translation>
     </message>
@@ -9034,6 +11654,10 @@ It observes {numbers}</source>
     <message>
         <source>{name} takes &apos;{parameter}&apos;, which is not a column of this row. Its parameters can be {offered}, and source or ground_truth where the row has one.</source>
         <translation>{name} 需要“{parameter}”，而该行没有这一列。它的参数可以是 {offered}；若该行有，也可以是 source 或 ground_truth。</translation>
+    </message>
+    <message>
+        <source>{name} takes a function, which an experiment cannot hold. Write the wrapper as a class, and name it as file.py:Class.</source>
+        <translation>{name} 需要一个函数，而实验中无法保存函数。请把包装器写成类，并以 file.py:Class 指定。</translation>
     </message>
     <message>
         <source>{name} was logged without steps, so such points are numbered in order.</source>
@@ -9072,6 +11696,16 @@ It observes {numbers}</source>
     <message>
         <source>{needed} of {memory} · {time} a seed</source>
         <translation>{needed} / {memory} · 每个种子{time}</translation>
+    </message>
+    <message>
+        <source>{needs} Of the memory, {size} follows from {setting}. The networks have {count:,} parameters.</source>
+        <translation>{needs} 其中 {size} 内存取决于 {setting}。网络共有 {count:,} 个参数。</translation>
+    </message>
+    <message>
+        <source>{no_picture}
+It observes {numbers}</source>
+        <translation>{no_picture}
+它观测到 {numbers}</translation>
     </message>
     <message>
         <source>{note} Well-formed turns: {turns}.</source>
@@ -9130,6 +11764,10 @@ It observes {numbers}</source>
         <translation>{path} 不是合法的 TOML：{error}。文本要用直引号，数字要用小数点，Windows 路径要用单引号。</translation>
     </message>
     <message>
+        <source>{path} leads out of the run&apos;s folder through a link. Put the file or folder itself there.</source>
+        <translation>{path} 通过链接指向了运行文件夹之外。请把文件或文件夹本身放在那里。</translation>
+    </message>
+    <message>
         <source>{path} varies settings in a [sweep] table. Use `workbench sweep`, or remove that table.</source>
         <translation>{path} 在 [sweep] 表中变动设置。请使用 `workbench sweep`，或移除该表。</translation>
     </message>
@@ -9140,6 +11778,18 @@ It observes {numbers}</source>
     <message>
         <source>{path}, line {line}, is not UTF-8 text. Save the file as UTF-8.</source>
         <translation>{path} 的第 {line} 行不是 UTF-8 文本。请把文件保存为 UTF-8。</translation>
+    </message>
+    <message>
+        <source>{place} Those that name a host train there.</source>
+        <translation>{place}指定了主机的任务在各自的主机上训练。</translation>
+    </message>
+    <message>
+        <source>{prompts:,} prompts × {size}</source>
+        <translation>{prompts:,} 个提示 × {size}</translation>
+    </message>
+    <message>
+        <source>{python} on {host} is not Python 3.11 or later. Add the host again with one that is.</source>
+        <translation>{host} 上的 {python} 不是 Python 3.11 或更高版本。请重新添加主机并指定符合要求的 Python。</translation>
     </message>
     <message>
         <source>{ran:,} of {lines:,} lines ran</source>
@@ -9154,6 +11804,10 @@ It observes {numbers}</source>
         <translation>{count} 个中有 {reached} 个达到</translation>
     </message>
     <message>
+        <source>{rows} and {count:,} more</source>
+        <translation>{rows} 及另外 {count:,} 行</translation>
+    </message>
+    <message>
         <source>{rows} cannot be read. The first is {broken}.</source>
         <translation>有 {rows}无法读取。第一处是 {broken}。</translation>
     </message>
@@ -9162,12 +11816,28 @@ It observes {numbers}</source>
         <translation>{runs}，占用磁盘 {size}</translation>
     </message>
     <message>
+        <source>{samples:,} per row at temperature {value:g}</source>
+        <translation>每行 {samples:,} 条，温度 {value:g}</translation>
+    </message>
+    <message>
         <source>{scale}, at step {step:,}. {caption} Point at a cell for its value.</source>
         <translation>{scale}，第 {step:,} 步。{caption} 指向格子可查看其价值。</translation>
     </message>
     <message>
         <source>{seconds} s</source>
         <translation>{seconds} 秒</translation>
+    </message>
+    <message>
+        <source>{share:.0%} of the model&apos;s weights are held in four bits.</source>
+        <translation>模型 {share:.0%} 的权重以四位保存。</translation>
+    </message>
+    <message>
+        <source>{share:.0%} of the responses reached the limit of {tokens:,} tokens.</source>
+        <translation>{share:.0%} 的回复达到了 {tokens:,} 个词元的上限。</translation>
+    </message>
+    <message>
+        <source>{share:.0%} of the rows have more than {tokens:,} tokens, and {ends:.0%} lose a response&apos;s end.</source>
+        <translation>{share:.0%} 的行超过 {tokens:,} 个词元，{ends:.0%} 的行丢失了回复的结尾。</translation>
     </message>
     <message>
         <source>{shown} cannot be used. {error}.</source>
@@ -9198,8 +11868,16 @@ It observes {numbers}</source>
         <translation>{source}，第 {number} 行：{error}。</translation>
     </message>
     <message>
+        <source>{space}, from {low} to {high}</source>
+        <translation>{space}，从 {low} 到 {high}</translation>
+    </message>
+    <message>
         <source>{speed} {unit}/s</source>
         <translation>{speed} {unit}/秒</translation>
+    </message>
+    <message>
+        <source>{start} is the starting model of {run}, so it gets that run&apos;s system prompt, template settings and tools.</source>
+        <translation>{start} 是 {run} 的起始模型，因此使用该运行的系统提示、模板设置和工具。</translation>
     </message>
     <message>
         <source>{statement} To run it all the same, tick the box under that notice in the window, or run: workbench sandbox --agree</source>
@@ -9218,8 +11896,20 @@ It observes {numbers}</source>
         <translation>{task}（{title}）</translation>
     </message>
     <message>
+        <source>{title} cannot be saved as a GIF. {reason}</source>
+        <translation>{title} 无法保存为 GIF。{reason}</translation>
+    </message>
+    <message>
+        <source>{title} cannot train an LSTM. Choose PPO, or give this algorithm a short memory by stacking frames in task.wrappers.</source>
+        <translation>{title} 不能训练 LSTM。请选择 PPO，或在 task.wrappers 中堆叠帧，让这个算法有短期记忆。</translation>
+    </message>
+    <message>
         <source>{title} comes from another package, and saves checkpoints in a form of its own, so they cannot be evaluated, exported or played here. Load {path} with that package.</source>
         <translation>{title} 来自另一个包，其检查点采用自己的格式，因此无法在这里评估、导出或播放。请用那个包加载 {path}。</translation>
+    </message>
+    <message>
+        <source>{title} declares no time limit, and an episode had not ended after {steps:,} steps, so it was cut there. If it should end, check that step returns terminated or truncated. task.max_episode_steps sets another limit.</source>
+        <translation>{title} 没有声明步数上限，且有一个回合在 {steps:,} 步后仍未结束，因此在此处被截断。如果它本该结束，请检查 step 是否返回 terminated 或 truncated。可用 task.max_episode_steps 设置其他上限。</translation>
     </message>
     <message>
         <source>{title} declares no time limit, so episodes are cut after {steps:,} steps. task.max_episode_steps changes that.</source>
@@ -9230,8 +11920,40 @@ It observes {numbers}</source>
         <translation>{title} 在试走一步时出现 {kind}：{error}。reset(seed=...) 必须返回 (observation, info)，step(action) 必须返回 (observation, reward, terminated, truncated, info)，且观测必须符合 observation_space。</translation>
     </message>
     <message>
+        <source>{title} failed under random actions. After {steps:,} steps it raised {kind}: {error}</source>
+        <translation>{title} 在随机动作下出错。它在 {steps:,} 步后抛出 {kind}：{error}</translation>
+    </message>
+    <message>
+        <source>{title} gave a reward that is not finite. It was {value} at step {step:,} of an episode. Look for a division by zero or an overflow in step.</source>
+        <translation>{title} 给出了非有限的奖励。在某回合的第 {step:,} 步，奖励为 {value}。请检查 step 中是否有除以零或溢出。</translation>
+    </message>
+    <message>
+        <source>{title} gave a {kind}, and it must give one gymnasium.Env. Training makes the copies itself.</source>
+        <translation>{title} 给出的是 {kind}，而它必须给出一个 gymnasium.Env。训练会自行创建副本。</translation>
+    </message>
+    <message>
+        <source>{title} gave an observation outside its space. At step {step:,} of an episode, {where} was {value}, and its space is {space}. Correct the value, or widen observation_space.</source>
+        <translation>{title} 给出了超出其空间的观测。在某回合的第 {step:,} 步，{where} 为 {value}，而其空间是 {space}。请修正该值，或放宽 observation_space。</translation>
+    </message>
+    <message>
+        <source>{title} gave an observation that is not finite. At step {step:,} of an episode, {where} was {value}, and its space is {space}. Look for a division by zero or an overflow.</source>
+        <translation>{title} 给出了非有限的观测。在某回合的第 {step:,} 步，{where} 为 {value}，而其空间是 {space}。请检查是否有除以零或溢出。</translation>
+    </message>
+    <message>
         <source>{title} has no compiled back end. Choose auto or torch.</source>
         <translation>{title} 没有编译后端。请选择 auto 或 torch。</translation>
+    </message>
+    <message>
+        <source>{title} ignores its seed, or keeps state between episodes. The same seed and actions gave a different episode, so runs may not repeat or resume exactly. Call super().reset(seed=seed), and draw only from self.np_random.</source>
+        <translation>{title} 忽略了种子，或在回合之间保留状态。相同的种子和动作得到了不同的回合，因此运行可能无法精确重现或恢复。请调用 super().reset(seed=seed)，并只从 self.np_random 取随机数。</translation>
+    </message>
+    <message>
+        <source>{title} ignores its seed. It always seeds itself with {fixed}, so all runs and their evaluations meet the same episodes. Call super().reset(seed=seed).</source>
+        <translation>{title} 忽略了种子。它总是用 {fixed} 作为种子，因此所有运行及其评估遇到的都是相同的回合。请调用 super().reset(seed=seed)。</translation>
+    </message>
+    <message>
+        <source>{title} is slow to step. With training.parallel_envs = true, each copy of it steps in a process of its own.</source>
+        <translation>{title} 步进很慢。设置 training.parallel_envs = true 后，它的每个副本会在各自的进程中步进。</translation>
     </message>
     <message>
         <source>{title} keeps state between episodes that could not be restored ({lost}). All that was learnt is kept, but the numbers may differ from an unbroken run&apos;s.</source>
@@ -9250,12 +11972,20 @@ It observes {numbers}</source>
         <translation>{title} 用于 {kind} 任务，而这是 {task_kind} 任务。可选：{fitting}。</translation>
     </message>
     <message>
+        <source>{title}, which scored {score}</source>
+        <translation>{title}，得分 {score}</translation>
+    </message>
+    <message>
         <source>{tokens:.0f} a second</source>
         <translation>每秒 {tokens:.0f} 个</translation>
     </message>
     <message>
         <source>{trials} × {seeds} = {runs}.</source>
         <translation>{trials} × {seeds} = {runs}。</translation>
+    </message>
+    <message>
+        <source>{trick} scores {gain} more than the model&apos;s own response.</source>
+        <translation>“{trick}”比模型自己的回复高 {gain} 分。</translation>
     </message>
     <message>
         <source>{used} of {total}</source>
@@ -9288,6 +12018,14 @@ It observes {numbers}</source>
     <message>
         <source>{value} is out of range: it must be below {bound}.</source>
         <translation>{value} 超出范围：必须小于 {bound}。</translation>
+    </message>
+    <message>
+        <source>{where} has the shape {shape}, and its space has {declared}</source>
+        <translation>{where} 的形状是 {shape}，而其空间的形状是 {declared}</translation>
+    </message>
+    <message>
+        <source>{where} is a {kind} space, and agents here read only Box, Discrete, MultiDiscrete and MultiBinary spaces, and Tuples and Dicts of them. Wrap the environment so that it gives a fixed number of numbers.</source>
+        <translation>{where}是 {kind} 空间，而这里的智能体只读取 Box、Discrete、MultiDiscrete 和 MultiBinary 空间，以及由它们组成的 Tuple 和 Dict。请包装环境，使它给出固定数量的数字。</translation>
     </message>
     <message>
         <source>· built on</source>

@@ -96,7 +96,7 @@ class _Advisor:
             if Locator(self._store).check(task.model, task.checkpoint):
                 renderer = cached_renderer(self._store.folder, task.model, task.prompting)
         samples = algorithm_of(experiment).capabilities.samples_responses
-        if samples and (getattr(experiment.algorithm, "tools", ()) or renderer is None):
+        if samples and (getattr(experiment.algorithm, "tools", None) or renderer is None):
             self.advise(tr("The lengths will be measured on the dataset when the run starts."))
         elif samples and renderer:
             if task.reward and (

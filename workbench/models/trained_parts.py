@@ -60,7 +60,7 @@ def find_parts(network: Network, checkpoint: Path | None = None) -> TrainedParts
     return TrainedParts(tuple(frozen), tuple(without_lora))
 
 
-def inner_linears(network: Network, parts: TrainedParts) -> dict[str, nn.Module]:
+def inner_linears(network: Network, parts: TrainedParts) -> dict[str, nn.Linear | Conv1D]:
     """By name, the linear layers of the transformer's blocks that are used by calling them."""
     return {
         name: layer

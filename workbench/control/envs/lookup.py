@@ -43,7 +43,7 @@ def _find_in(module: ModuleType, module_name: str, name: str) -> EnvSpec:
     if spec := _registered(name):
         return spec
     if callable(found):
-        return EnvSpec(OWN, found)
+        return EnvSpec(OWN, found)  # type: ignore[arg-type]
     own = [
         key
         for key, value in vars(module).items()

@@ -46,7 +46,7 @@ class Part(BaseModel, frozen=True):
             return cls(path=path, categories=int(leaf.n), start=int(leaf.start))
         size = math.prod(leaf.shape)
         if isinstance(leaf, gym.spaces.MultiDiscrete):
-            starts, counts = leaf.start.ravel().tolist(), leaf.nvec.ravel().tolist()
+            starts, counts = tuple(leaf.start.ravel().tolist()), tuple(leaf.nvec.ravel().tolist())
             return cls(path=path, size=size, shape=leaf.shape, counts=counts, starts=starts)
         is_bytes = not isinstance(leaf, gym.spaces.Box) or (
             leaf.low.dtype.kind != "f" and leaf.low.min(initial=0) >= 0 and leaf.high.max(initial=0) <= 255

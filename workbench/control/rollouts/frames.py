@@ -65,7 +65,8 @@ class Frames:
 
     def state(self, places: Array) -> State:
         """For each span, its distinct planes and which of them make up each observation."""
-        rows, state = [pieces for place in places.tolist() for pieces in self._steps[place]], {}
+        rows = [pieces for place in places.tolist() for pieces in self._steps[place]]
+        state: State = {}
         for index, (span, own) in enumerate(self._pieces_by_span()):
             distinct: dict[bytes, int] = {}
             used = [distinct.setdefault(piece, len(distinct)) for row in rows for piece in row[own]]

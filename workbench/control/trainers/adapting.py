@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import closing
 from functools import cache, partial
 
 import gymnasium as gym
@@ -24,7 +25,7 @@ _SMALLEST_BOARD = 6
 
 
 def agent_spaces(experiment: ControlExperiment) -> Spaces:
-    with make_environment(experiment.task) as environment:
+    with closing(make_environment(experiment.task)) as environment:
         return adapt(environment, experiment)
 
 
@@ -35,9 +36,11 @@ def adapt(environment: gym.Env, experiment: ControlExperiment) -> Spaces:
         return spaces
     actions, capabilities = spaces.actions, algorithm_of(experiment).capabilities
     if actions.counts and capabilities.learns_q_values:
-        actions = Actions(**actions.model_dump() | {"joint": True, "size": math.prod(actions.counts)})
+        actions = Actions.model_validate(
+            actions.model_dump() | {"joint": True, "size": math.prod(actions.counts)}
+        )
     elif not actions.discrete and settings.scales_actions:
-        actions = Actions(**actions.model_dump() | {"scaled": True})
+        actions = Actions.model_validate(actions.model_dump() | {"scaled": True})
 
     parts, has_memory = spaces.observations.parts, False
     if isinstance(settings, NetworkSettings):
@@ -62,7 +65,7 @@ def continued(spaces: Spaces, saved: Spaces) -> Spaces:
     if not saved.observations.images:
         return spaces
     observations = spaces.observations.model_dump() | {"parts": saved.observations.parts}
-    return Spaces(observations=Observations(**observations), actions=spaces.actions)
+    return Spaces(observations=Observations.model_validate(observations), actions=spaces.actions)
 
 
 def announce_choices(
@@ -134,7 +137,7 @@ def _with_images(
     for part, (_, leaf), is_image in zip(parts, leaves(environment.observation_space), chosen, strict=True):
         columns = slice(column, column := column + part.size)
         scale = _image_scale(part, leaf, survey, columns) if is_image else 0.0
-        adapted.append(Part(**part.model_dump() | {"image_scale": scale}))
+        adapted.append(Part.model_validate(part.model_dump() | {"image_scale": scale}))
     return tuple(adapted)
 
 

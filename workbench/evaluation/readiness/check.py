@@ -88,7 +88,7 @@ def _prepared(
         if notice not in report.notes:
             report.notes.append(notice)
 
-    context: LanguageContext[Any] = Context(
+    context: Context[Any, Any] = Context(
         run.experiment(), (experiment.seed,), store, announce, notify, run=run
     )
     preparation.before_checks({run: context})

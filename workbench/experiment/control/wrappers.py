@@ -38,7 +38,8 @@ class Wrapper(Settings):
             return {"name": written.strip()}
         if not isinstance(written, dict):
             return written
-        table = {"name": ""} | written  # A table without a name is a mistake, not the form's default.
+        # A table without a name is a mistake, not the form's default.
+        table: dict[str, Any] = {"name": ""} | written
         for key in ("args", "kwargs"):
             if isinstance(table.get(key), dict):
                 table = table.pop(key) | table

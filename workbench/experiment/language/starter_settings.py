@@ -33,7 +33,7 @@ def for_own_data(document: Document, dataset: object, chosen: Collection[str]) -
     return {key: value for key, value in changes.items() if key not in chosen}
 
 
-def _counts_the_starters_keywords(reward: object) -> bool:
+def _counts_the_starters_keywords(reward: Any) -> bool:
     defaults = defaults_of(RewardPart)
     match reward:
         case [{"keywords": _} as part]:

@@ -10,9 +10,9 @@ from workbench.experiment.settings import Settings
 class EnvironmentFacts(Settings):
     observation: Literal["states", "numbers", "grids", "frames"]
     """States are made of categories alone. Grids and frames are small and large images."""
-    numbers: int = Field(0, ge=0)
+    numbers: int = Field(default=0, ge=0)
     """The real numbers in an observation."""
-    continuous_actions: int = Field(0, ge=0)
+    continuous_actions: int = Field(default=0, ge=0)
     """The real numbers in an action."""
     is_atari: bool = False
 

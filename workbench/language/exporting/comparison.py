@@ -12,7 +12,8 @@ from workbench.models.scoring import score_tokens
 from workbench.models.sources import ModelFiles
 from workbench.system.errors import InputError
 
-_SAMPLE = TextRow("What is 12 + 30? Answer in one sentence, s'il vous plaît.", "The sum of 12 and 30 is 42.")
+_ANSWER = "The sum of 12 and 30 is 42."
+_SAMPLE = TextRow("What is 12 + 30? Answer in one sentence, s'il vous plaît.", _ANSWER)
 _LONGEST = 512
 _NOISE = 1e-5
 """The distance that the order of fp32 sums can explain."""
@@ -38,7 +39,7 @@ class Outputs:
 
 @torch.no_grad()
 def outputs_of(network: Network, renderer: Renderer) -> Outputs:
-    tokens = renderer.render(_SAMPLE, _LONGEST).tokens() or renderer.response_ids("", _SAMPLE.prompt)
+    tokens = renderer.render(_SAMPLE, _LONGEST).tokens() or renderer.response_ids("", _ANSWER)
     if not network.can_generate():
         return Outputs(tokens, torch.tensor(score_tokens(network, [tokens])[0]))
     logits = network(input_ids=torch.tensor([tokens]), use_cache=False).logits[0]

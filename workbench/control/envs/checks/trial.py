@@ -136,7 +136,7 @@ class _Trial:
         return any(any(play.rewards) for play in self.plays)
 
     def _seeding(self, first: _Play, again: _Play) -> Iterator[Finding]:
-        pairs = [
+        pairs: list[tuple[Any, Any]] = [
             *zip(first.observations, again.observations, strict=False),
             *zip(first.rewards, again.rewards, strict=False),
         ]
@@ -187,7 +187,8 @@ class _Trial:
 
     def _scales(self) -> Iterator[Finding]:
         rows = np.stack([row for play in self.plays for row in play.observations]).astype(float)
-        sizes, column = {}, 0
+        sizes: dict[str, float] = {}
+        column = 0
         for part in self._observations.parts:
             if not (part.ranges or part.looks_like_image):
                 values = np.abs(rows[:, column : column + part.size])

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
-from numbers import Real
 from typing import Any, NamedTuple
 
 import gymnasium as gym
@@ -58,7 +57,9 @@ class Monitor(gym.Wrapper):
         self._unlogged = _LIBRARIES_BOOKKEEPING if is_from_a_library(env) else _BOOKKEEPING
         self._begin()
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
         started: Any = self.env.reset(seed=seed, options=options)
         if not (isinstance(started, tuple) and len(started) == 2 and isinstance(started[1], dict)):
             raise TypeError(tr("reset must return (observation, info)"))
@@ -155,7 +156,7 @@ def _numbers(info: Mapping[Any, Any], unlogged: set[str], depth: int = 2) -> Ite
             continue
         if isinstance(value, np.ndarray | np.generic) and value.size == 1:
             value = value.item()
-        if isinstance(value, Real) and abs(value) < 1e300:
+        if isinstance(value, int | float) and abs(value) < 1e300:
             yield name, float(value)
         elif isinstance(value, Mapping) and depth > 1:
             yield from ((f"{name}/{inner}", number) for inner, number in _numbers(value, set(), depth - 1))

@@ -83,7 +83,7 @@ def _find(wrapper: Wrapper, setting: str) -> Callable[..., Any]:
     module_name, _, name = wrapper.name.rpartition(":")
     module = import_user_module(module_name, setting)
     if callable(found := getattr(module, name, None)):
-        return found  # type: ignore[no-any-return]
+        return found
     raise InputError(
         "{module_name} has no wrapper '{name}'. {advice}",
         setting,
@@ -97,7 +97,7 @@ def _find_in_libraries(name: str, setting: str) -> Callable[..., Any]:
     if name in _UNUSABLE:
         raise InputError("Remove {name}. {reason}", setting, name=name, reason=tr(_UNUSABLE[name]))
     if name == "JaxToNumpy":  # Gymnasium imports it only when it is asked for.
-        return gym.wrappers.JaxToNumpy  # type: ignore[no-any-return]
+        return gym.wrappers.JaxToNumpy
     known = _wrappers_in(vars(gym.wrappers)) | {"SelectObservation": SelectObservation}
     if name not in known and MINIGRID.is_installed:
         known = _wrappers_in(vars(import_module("minigrid.wrappers"))) | known
@@ -122,9 +122,9 @@ def _wrappers_in(members: dict[str, Any]) -> dict[str, Callable[..., Any]]:
 
 
 def _check_arguments(wrapper: Wrapper, make: Callable[..., Any], given: dict[str, Any], setting: str) -> None:
-    _, *parameters = list(inspect.signature(make).parameters.values()) or [None]
-    named = {each.name: each for each in parameters if each and each.kind not in _GATHERING}
-    takes_any = any(each and each.kind is each.VAR_KEYWORD for each in parameters)
+    parameters = list(inspect.signature(make).parameters.values())[1:]
+    named = {each.name: each for each in parameters if each.kind not in _GATHERING}
+    takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters)
     if not takes_any and (unknown := [key for key in given if key not in named]):
         raise InputError(
             "{title} takes no argument '{name}'. {advice}",

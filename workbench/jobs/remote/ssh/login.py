@@ -136,7 +136,7 @@ class Login:
                 host=host,
                 cause=cause,
             )
-        values = {"host": host, "cause": cause, "command": self._by_hand()}
+        values: dict[str, Any] = {"host": host, "cause": cause, "command": self._by_hand()}
         if "IDENTIFICATION HAS CHANGED" in said or "has changed and you have requested" in said:
             return LoginRefused(
                 "The host key of {host} has changed. Someone may be listening in, or the machine was set up "
