@@ -168,6 +168,10 @@
         <translation>5 秒</translation>
     </message>
     <message>
+        <source>7 min</source>
+        <translation>7 分钟</translation>
+    </message>
+    <message>
         <source>80 s</source>
         <translation>80 秒</translation>
     </message>
@@ -350,6 +354,10 @@
     <message>
         <source>A reverse curriculum against none</source>
         <translation>有逆向课程与无课程</translation>
+    </message>
+    <message>
+        <source>A reverse curriculum when rewards are scarce</source>
+        <translation>奖励稀缺时的逆向课程</translation>
     </message>
     <message>
         <source>A reward model gives a score, not a distribution, so it has no entropy.</source>
@@ -1620,6 +1628,10 @@
         <translation>智能体尝试哪个错误动作，要紧吗？</translation>
     </message>
     <message>
+        <source>Does starting part of the way through a solution help when a whole attempt almost never succeeds?</source>
+        <translation>完整的尝试几乎从不成功时，从解题过程的中途开始有帮助吗？</translation>
+    </message>
+    <message>
         <source>Double DQN</source>
         <translation>Double DQN</translation>
     </message>
@@ -1662,6 +1674,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Each fork keeps its parent&apos;s seed. To change it, fork one run at a time.</source>
         <translation>每个分叉沿用原运行的种子。要更改种子，请一次只分叉一次运行。</translation>
+    </message>
+    <message>
+        <source>Each problem has ten steps, and a guess is right once in 37 times. The worked solutions often leap over three steps in one line, which so small a model copies and gets wrong. Look at success from the question: plain PPO is rewarded only by luck, so it has nothing to learn from. R3 also starts near the end, where one careful step earns the reward, and the habit of taking one step at a time spreads back to the question. Held-out accuracy is always measured from the bare question, by sampling.</source>
+        <translation>每道题有十步，瞎猜每 37 次才对一次。解题过程常常一行跳过三步，这么小的模型会照搬并算错。看从题目开始的成功率：普通 PPO 只能靠运气得到奖励，因此无从学起。R3 还会从接近结尾处开始，那里只要认真做一步就能得到奖励，于是一次只做一步的习惯逐渐传回到题目处。“留出准确率”总是只给题目，通过采样测得。</translation>
     </message>
     <message>
         <source>Each run&apos;s final score</source>

@@ -67,6 +67,7 @@ def train_in_one_click(window, button):
     return entry.run
 
 
+@pytest.mark.slow
 def test_a_scripted_chooser_labels_blind_pairs_and_trains_on_them(open_window, tune, tmp_path, monkeypatch):
     tuned = tune("sft", {"algorithm.learning_rate": 0.03})
     window = open_window()

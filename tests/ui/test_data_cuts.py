@@ -2,6 +2,8 @@
 
 # ruff: noqa: F811
 
+import pytest
+
 from tests.support.driving import press, type_into, until
 from tests.ui.test_language_pages import runs_model, show  # noqa: F401
 from workbench.experiment.editing.draft import Draft
@@ -33,6 +35,7 @@ def test_a_solution_is_shown_cut_at_each_start_and_set_up_gets_a_verifier(
     assert (experiment.task.reward[0].kind, experiment.algorithm.curriculum_starts) == ("numeric", 2)
 
 
+@pytest.mark.slow
 def test_an_agents_rows_open_as_problems_whose_tool_output_is_not_trained(runs_model, show):
     page = show(DataPage(runs_model))
     page.open_source(read_experiment(locate_experiment("starter-agent")).experiment.document())

@@ -2,12 +2,15 @@
 
 # ruff: noqa: F811
 
+import pytest
+
 from tests.support.driving import press, type_into, until
 from tests.ui.test_language_pages import runs_model, show  # noqa: F401
 from workbench.experiment.editing.draft import Draft
 from workbench.ui.data.page import DataPage
 
 
+@pytest.mark.slow
 def test_thumbs_open_as_feedback_and_set_up_gets_kto_and_the_system_prompt(
     runs_model, show, write_rows, tiny_gpt2
 ):

@@ -213,6 +213,7 @@ def test_a_download_shows_progress_can_be_cancelled_and_tried_again(runs_model, 
     assert cached_model("owner/model")
 
 
+@pytest.mark.slow
 def test_the_estimate_says_whether_a_run_fits_and_offers_a_fix(runs_model, show, tiny_gpt2):
     strip = show(EstimateStrip(runs_model))
     document = {"task": {"kind": "language", "model": str(tiny_gpt2)}, "algorithm": {"name": "sft"}}

@@ -204,6 +204,7 @@ def test_a_refusal_from_the_training_process_appears_beside_its_field(window, st
     assert window.setup.editor.start.isEnabled()
 
 
+@pytest.mark.slow
 def test_a_broken_dataset_row_is_named_beside_the_dataset(window, tmp_path):
     rows = [f'{{"prompt": "q{n}", "chosen": "yes", "rejected": "no"}}' for n in range(20)]
     (path := tmp_path / "pairs.jsonl").write_text("\n".join([*rows, '{"prompt": "q", "chosen": "yes"}']))

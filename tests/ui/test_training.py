@@ -154,6 +154,7 @@ def test_two_runs_are_trained_compared_and_played_from_one_start(window, tmp_pat
         assert gif.n_frames > 2 and gif.width > 2 * gif.height
 
 
+@pytest.mark.slow
 def test_a_lesson_starts_in_one_click_with_its_variants_ticked(window):
     lesson = list_lessons()[0]
     press(window.setup, "Lessons")

@@ -55,7 +55,7 @@ def test_nothing_is_translated_before_a_language_is_chosen():
     def calls_at_import(node):
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "tr":
             yield node.lineno
-        if not isinstance(node, ast.FunctionDef | ast.Lambda):
+        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
             for child in ast.iter_child_nodes(node):
                 yield from calls_at_import(child)
 

@@ -83,6 +83,7 @@ def test_a_job_asks_only_for_what_one_node_has():
         cores_on_one_node(Share(cores=2, gpus=("0", "1")), nodes)
 
 
+@pytest.mark.slow
 def test_curves_stream_from_a_worker_and_the_run_outlives_its_death(cluster, queue, store, tmp_path):
     (tmp_path / "gate").touch()
     queue.use_cluster(cluster.address)

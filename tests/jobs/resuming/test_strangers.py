@@ -49,8 +49,9 @@ def test_reading_a_strangers_run_executes_nothing_and_resuming_asks(gift, tmp_pa
     place = str(gift.path)
     for command in (["metrics"], ["diagnose"], ["compare", "--metric", "eval/return"]):
         assert main([*command, place]) == 0
-    assert main(["export", place, str(tmp_path / "exported")]) == 0
-    for command in (["resume", place, "--set", "training.steps=40"], ["fork", place]):
+    # An export is compared with its checkpoint in the environment.
+    export = ["export", place, str(tmp_path / "exported")]
+    for command in (["resume", place, "--set", "training.steps=40"], ["fork", place], export):
         capsys.readouterr()
         assert main(command) == 2
         assert (

@@ -79,10 +79,9 @@ def endless(store, online):
     "name",
     [
         "ppo",
-        "dpo",
         *(
             pytest.param(name, marks=pytest.mark.slow)
-            for name in ("ppo-lora", "grpo", "sft", "reward-model", "kto")
+            for name in ("dpo", "ppo-lora", "grpo", "sft", "reward-model", "kto")
         ),
     ],
 )

@@ -37,6 +37,7 @@ class ChecksCard(_Card):
         self.good = Figure(tr("Labelled good"), tr("The share of answers whose label is good."))
         self.findings = label("", "muted", wrap=True)
         self.warning = Banner()
+        self.good.hide()
         figures = row(self.rows, self.usable, self.left_out, self.longer, self.good, None, spacing=26)
         self.setLayout(
             column(self._header, figures, self.findings, None, self.warning, spacing=6, margins=_MARGINS)

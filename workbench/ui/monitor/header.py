@@ -64,6 +64,7 @@ class Header(QWidget):
             tip=tr("Score both on the run's held-out rows, or on a test file, row by row"),
         )
         self.evaluate.setProperty("tone", "accent")
+        self.evaluate.hide()
         first = row(self.title, others, self.status, verdict, None, spacing=4)
         names = column(first, row(self._details, self.lineage, self.evaluate, None), spacing=0)
         self.setLayout(

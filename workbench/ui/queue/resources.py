@@ -15,7 +15,7 @@ class ResourcesCard(Card):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedWidth(300)
+        self.setFixedWidth(276)
         self._shown: object = None
         self.kinds = Segments([tr("This machine"), tr("Ray cluster")])
         self.kinds.chosen.connect(self._choose_kind)
