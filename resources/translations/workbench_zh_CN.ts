@@ -1676,10 +1676,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>每个分叉沿用原运行的种子。要更改种子，请一次只分叉一次运行。</translation>
     </message>
     <message>
-        <source>Each problem has ten steps, and a guess is right once in 37 times. The worked solutions often leap over three steps in one line, which so small a model copies and gets wrong. Look at success from the question: plain PPO is rewarded only by luck, so it has nothing to learn from. R3 also starts near the end, where one careful step earns the reward, and the habit of taking one step at a time spreads back to the question. Held-out accuracy is always measured from the bare question, by sampling.</source>
-        <translation>每道题有十步，瞎猜每 37 次才对一次。解题过程常常一行跳过三步，这么小的模型会照搬并算错。看从题目开始的成功率：普通 PPO 只能靠运气得到奖励，因此无从学起。R3 还会从接近结尾处开始，那里只要认真做一步就能得到奖励，于是一次只做一步的习惯逐渐传回到题目处。“留出准确率”总是只给题目，通过采样测得。</translation>
-    </message>
-    <message>
         <source>Each run&apos;s final score</source>
         <translation>每次运行的最终得分</translation>
     </message>
@@ -8324,6 +8320,10 @@ Action: {action}</source>
     <message>
         <source>Compiling, which only the first run needs</source>
         <translation>正在编译，仅首次运行需要</translation>
+    </message>
+    <message>
+        <source>Each problem has ten steps, and a guess is right once in 37 times. The worked solutions often leap over three steps in one line, which so small a model copies and gets wrong. Look at success from the question: plain PPO is rewarded only by luck, so it has nothing to learn from. R3 also starts near the end, where one careful step earns the reward, and the habit can spread back to the question, though late in some seeds. Held-out accuracy is always measured from the bare question, by sampling.</source>
+        <translation>每道题有十步，瞎猜每 37 次才对一次。解题过程常常一行跳过三步，这么小的模型会照搬并算错。看从题目开始的成功率：普通 PPO 只能靠运气得到奖励，因此无从学起。R3 还会从接近结尾处开始，那里只要认真做一步就能得到奖励，于是一次只做一步的习惯逐渐传回到题目处。“留出准确率”总是只给题目，通过采样测得。在有些种子中，这种进步出现得很晚。</translation>
     </message>
     <message>
         <source>Every reward in CartPole is positive, so without a baseline every action taken is made more likely, the good ones only slightly more than the bad. Subtracting a learned value leaves the expected gradient as it was and removes much of its noise. Each update here learns from one episode, so the noise is large. Look at Reward: the seeds with a baseline pull far ahead. Then look at Gradient norm: without a baseline it is several times as long, and the policy learns less from it.</source>
