@@ -4,7 +4,6 @@ A line of runs is quantised once, where its first run in four bits began. Roundi
 earlier runs learnt, which is far less than a step of four bits. So their adapters stay beside the weights.
 """
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers.pytorch_utils import Conv1D
 
-from workbench.models.networks import Network
+from workbench.models.networks import Network, castable_parameters
 from workbench.models.sources import read_json
 
 BLOCK = 64
@@ -118,10 +117,8 @@ def keep_adapters_beside(adapted: Network) -> None:
 
 def cast_the_rest(network: Network, dtype: torch.dtype) -> None:
     """As though all that is not in four bits had been loaded in `dtype`."""
-    kept = network._keep_in_fp32_modules_strict or ()
-    for name, parameter in network.named_parameters():
-        if parameter.is_floating_point() and not any(re.search(part, name) for part in kept):
-            parameter.data = parameter.data.to(dtype)
+    for parameter in castable_parameters(network):
+        parameter.data = parameter.data.to(dtype)
     for buffer in network.buffers():
         if buffer.is_floating_point() and (buffer.dtype != torch.float32 or not buffer.numel()):
             buffer.data = buffer.data.to(dtype)

@@ -1,5 +1,7 @@
 """A loaded network: its parts, and the savings that are known to leave its numbers as they are."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -35,6 +37,14 @@ def backbone(network: Network) -> Network:
     model = unwrapped(network)
     # Llama 4 names a base model that it does not have, so it is given as its own.
     return model.model if model.base_model is model else model.base_model
+
+
+def castable_parameters(network: Network) -> Iterator[Any]:
+    """All the real-valued weights but the few that transformers itself keeps in fp32."""
+    kept = network._keep_in_fp32_modules_strict or ()
+    for name, parameter in network.named_parameters():
+        if parameter.is_floating_point() and not any(re.search(part, name) for part in kept):
+            yield parameter
 
 
 def own_forward(network: Network, **inputs: Any) -> Any:

@@ -16,6 +16,7 @@ from safetensors import safe_open
 
 from workbench.data.starter.sets import BLANK_MODELS
 from workbench.models.downloads import cached_model, fetch_model, hub_cache, hub_files
+from workbench.models.networks import Head
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.record import ACTIVE
 from workbench.runs.run import Run
@@ -72,6 +73,10 @@ class ModelFiles:
         if self.adapters:
             return read_json(self.folder / ADAPTER_CONFIG).get("task_type") == "SEQ_CLS"
         return any(name.endswith("ForSequenceClassification") for name in self.architectures)
+
+    @property
+    def head(self) -> Head:
+        return "score" if self.is_scorer else "causal"
 
     @property
     def is_on_hub(self) -> bool:

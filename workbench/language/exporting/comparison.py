@@ -48,7 +48,7 @@ def outputs_of(network: Network, renderer: Renderer) -> Outputs:
 
 def compare_export(export: ModelFiles, expected: Outputs, rounding: float, trust_remote_code: bool) -> float:
     """Returns its distance from the checkpoint, and refuses one that `rounding` does not explain."""
-    network = read_network(export, "score" if export.is_scorer else "causal", trust_remote_code, setting="")
+    network = read_network(export, export.head, trust_remote_code, setting="")
     distance = expected.distance(outputs_of(network, load_renderer(export, trust_remote_code, setting="")))
     if not distance <= _NOISE + _ROUNDING_ALLOWANCE * rounding:
         raise InputError(

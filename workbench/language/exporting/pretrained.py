@@ -13,7 +13,7 @@ from workbench.language.exporting.rounding import round_network
 from workbench.language.trainers.policy import save_network
 from workbench.models.four_bit import four_bit_layers
 from workbench.models.loading import load_renderer, read_adapter_base, read_network
-from workbench.models.networks import Head, Network
+from workbench.models.networks import Network
 from workbench.models.portable import edited, make_config_portable, make_tokenizer_portable
 from workbench.models.rendering import Renderer
 from workbench.models.reward_heads import write_scorer_class
@@ -22,7 +22,7 @@ from workbench.models.sources import ADAPTER_CONFIG, EXPORTED_BASE, ModelFiles
 
 def export_merged(files: ModelFiles, folder: Path, trust_remote_code: bool) -> tuple[Outputs, float]:
     """Returns the checkpoint's outputs, and how far rounding moved them."""
-    network = read_network(files, _head(files), trust_remote_code)
+    network = read_network(files, files.head, trust_remote_code)
     return _write(network, files, load_renderer(files, trust_remote_code), folder)
 
 
@@ -35,9 +35,9 @@ def export_adapter(
     So does a reward model's, whose settings decide where the score is read.
     """
     renderer, base_name, rounding = load_renderer(files, trust_remote_code), base.name, 0.0
-    expected = outputs_of(read_network(files, _head(files), trust_remote_code), renderer)
+    expected = outputs_of(read_network(files, files.head, trust_remote_code), renderer)
     if files.is_scorer or base.adapters or not base.is_on_hub or four_bit_layers(files.folder):
-        base_name, network = EXPORTED_BASE, read_adapter_base(files, _head(files), trust_remote_code)
+        base_name, network = EXPORTED_BASE, read_adapter_base(files, files.head, trust_remote_code)
         _, rounding = _write(network, files, renderer, folder / EXPORTED_BASE)
         _point_to_base(folder)
     else:
@@ -48,10 +48,6 @@ def export_adapter(
     with edited(folder / ADAPTER_CONFIG) as config:
         config["base_model_name_or_path"] = base_name
     return expected, rounding
-
-
-def _head(files: ModelFiles) -> Head:
-    return "score" if files.is_scorer else "causal"
 
 
 def _write(network: Network, files: ModelFiles, renderer: Renderer, folder: Path) -> tuple[Outputs, float]:

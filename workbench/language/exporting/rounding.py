@@ -1,19 +1,14 @@
 """Rounding weights to 16 bits without losing what training changed."""
 
-import re
-
 import torch
 
-from workbench.models.networks import Network
+from workbench.models.networks import Network, castable_parameters
 
 
 def round_network(network: Network, dtype: torch.dtype) -> None:
-    """All but the few weights that transformers itself keeps in fp32."""
-    kept = network._keep_in_fp32_modules_strict or ()
     generator = torch.Generator().manual_seed(0)
-    for name, parameter in network.named_parameters():
-        if parameter.is_floating_point() and not any(re.search(part, name) for part in kept):
-            parameter.data = round_without_bias(parameter.data, dtype, generator)
+    for parameter in castable_parameters(network):
+        parameter.data = round_without_bias(parameter.data, dtype, generator)
     network.config.dtype = dtype
     for name in network.config.sub_configs:
         if nested := getattr(network.config, name, None):
