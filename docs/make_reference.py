@@ -86,7 +86,8 @@ def _values(setting: Description, constraints: Sequence[object]) -> str:
         if hasattr(constraint, name)
     ]
     kind = ", ".join(f"`{choice}`" for choice in setting.choices) or _TYPES.get(setting.type, "table")
-    return "list: " * setting.many + " ".join([kind, *[", ".join(bounds)] * bool(bounds)])
+    unit = f" ({setting.unit})" if setting.unit else ""
+    return "list: " * setting.many + " ".join([kind, *[", ".join(bounds)] * bool(bounds)]) + unit
 
 
 def _condition(setting: Description, kind: str) -> str:

@@ -74,6 +74,6 @@ def _declared() -> Iterator[str]:
 def _settings(model: type[BaseModel]) -> Iterator[str]:
     for description in describe(model).values():
         if description.help:
-            yield from (description.label, description.help, description.unset)
+            yield from (description.label, description.help, description.unset, description.unit or "")
         if description.group:
             yield from _settings(description.group)

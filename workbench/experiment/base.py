@@ -25,7 +25,7 @@ class AlgorithmSettings(Settings):
 
 
 class Training(Settings):
-    steps: int = setting(100_000, "Steps", "How long to train.", basic=True, ge=1)
+    steps: int = setting(100_000, "Steps", "How long to train.", basic=True, ge=1, unit="steps")
     device: str = setting(
         "auto",
         "Device",
@@ -48,18 +48,21 @@ class Training(Settings):
         "Evaluate every",
         "Steps between evaluations, each of which also saves a checkpoint. 0 evaluates only at the end.",
         ge=0,
+        unit="steps",
     )
     keep_checkpoints: int = setting(
         20,
         "Checkpoints kept",
         "How many of the newest checkpoints stay. So do the best, and a quarter as many spread over the run.",
         ge=1,
+        unit="checkpoints",
     )
     save_every_seconds: float = setting(
         600.0,
         "Save at least every",
         "Seconds after which a checkpoint is saved even between evaluations: the most that a crash can cost.",
         gt=0,
+        unit="seconds",
     )
     stop_at: float | None = setting(
         None,
@@ -67,6 +70,7 @@ class Training(Settings):
         "The run finishes at the first evaluation that reaches this score: the return, the held-out reward "
         "or accuracy, or for SFT a held-out loss this low.",
         unset="never",
+        unit="score",
     )
     stop_on_fault: bool = setting(
         False,
@@ -142,7 +146,9 @@ class Experiment(Settings):
     """A validated experiment. Send its `document()` to another process, not the object."""
 
     name: str = setting("", "Name", "What the run is called in lists and legends.", basic=True)
-    seed: int = setting(0, "Seed", "Fixes the environment, network and sampling.", ge=0, le=LARGEST_SEED)
+    seed: int = setting(
+        0, "Seed", "Fixes the environment, network and sampling.", ge=0, le=LARGEST_SEED, unit=""
+    )
     task: Task
     algorithm: AlgorithmSettings
     training: Training

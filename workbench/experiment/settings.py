@@ -44,6 +44,7 @@ class _Presentation:
     when: Mapping[str, Sequence[object]]
     only_for: Callable[[Capabilities], bool] | None
     unset: str
+    unit: str | None
 
 
 def setting(
@@ -56,16 +57,18 @@ def setting(
     when: Mapping[str, Sequence[object]] | None = None,
     only_for: Callable[[Capabilities], bool] | None = None,
     unset: str = "automatic",
+    unit: str | None = None,
     **limits: Any,
 ) -> Any:
     """Declare a setting. `limits` are pydantic's: ge, gt, le, lt, min_length and so on.
 
     `when` shows it only while other settings have one of the given values; a key is a sibling's name
     or a dotted key. `only_for` shows it only for the algorithms whose capabilities pass that test.
-    `unset` says what leaving an optional one empty means.
+    `unset` says what leaving an optional one empty means. Every number has a `unit`, such as "seconds",
+    which is "" for a pure number, such as a rate or a weight.
     """
     field = Field(default, title=label, description=help, **limits)
-    field.metadata.append(_Presentation(basic, picker, when or {}, only_for, unset))
+    field.metadata.append(_Presentation(basic, picker, when or {}, only_for, unset, unit))
     return field
 
 
@@ -105,7 +108,7 @@ def describe(model: type[BaseModel]) -> Mapping[str, Description]:
         choices = get_args(annotation) if get_origin(annotation) is Literal else ()
         shown = next(
             (item for item in field.metadata if isinstance(item, _Presentation)),
-            _Presentation(False, None, {}, None, ""),
+            _Presentation(False, None, {}, None, "", None),
         )
         descriptions[name] = Description(
             name=name,

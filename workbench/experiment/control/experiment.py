@@ -38,6 +38,7 @@ class ControlTask(Task):
         "Steps after which an episode is cut short. Left empty, it is the environment's own limit, "
         f"or {FALLBACK_EPISODE_STEPS:,} where it has none.",
         ge=1,
+        unit="steps",
     )
 
     @field_validator("wrappers", mode="before")
@@ -68,12 +69,14 @@ class ControlTraining(Training):
         "Environment steps to train for. The last rollout or episode is played to its end.",
         basic=True,
         ge=1,
+        unit="steps",
     )
     eval_episodes: int = setting(
         10,
         "Evaluation episodes",
         f"Greedy episodes in each evaluation. The final one plays at least {FEWEST_FINAL_EPISODES}.",
         ge=1,
+        unit="episodes",
     )
     backend: Literal["auto", "torch", "compiled"] = setting(
         "auto",
@@ -96,7 +99,9 @@ class ControlTraining(Training):
 class ExpertStage(Stage):
     """PPO on the same task, whose run then supplies the demonstrations."""
 
-    steps: int = setting(50_000, "Expert's steps", "How long PPO trains the expert.", basic=True, ge=1)
+    steps: int = setting(
+        50_000, "Expert's steps", "How long PPO trains the expert.", basic=True, ge=1, unit="steps"
+    )
     algorithm: dict[str, Any] = setting(
         {}, "Expert's settings", "The expert's [algorithm] table. Left empty, it is PPO with its defaults."
     )

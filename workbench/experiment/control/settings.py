@@ -54,7 +54,13 @@ class ExplorationSettings(Settings):
         basic=True,
     )
     epsilon_start: float = setting(
-        1.0, "Initial ε", "The chance of a random action at the start.", when=_EPSILON_GREEDY, ge=0, le=1
+        1.0,
+        "Initial ε",
+        "The chance of a random action at the start.",
+        when=_EPSILON_GREEDY,
+        ge=0,
+        le=1,
+        unit="",
     )
     epsilon_end: float = setting(
         0.05,
@@ -64,12 +70,24 @@ class ExplorationSettings(Settings):
         when=_EPSILON_GREEDY,
         ge=0,
         le=1,
+        unit="",
     )
     temperature_start: float = setting(
-        1.0, "Initial temperature", "In units of return: higher is more random.", when=_BOLTZMANN, gt=0
+        1.0,
+        "Initial temperature",
+        "In units of return: higher is more random.",
+        when=_BOLTZMANN,
+        gt=0,
+        unit="return",
     )
     temperature_end: float = setting(
-        0.05, "Final temperature", "The temperature after the decay.", basic=True, when=_BOLTZMANN, gt=0
+        0.05,
+        "Final temperature",
+        "The temperature after the decay.",
+        basic=True,
+        when=_BOLTZMANN,
+        gt=0,
+        unit="return",
     )
     exploration_fraction: float = fields.exploration_fraction(0.5)
 
@@ -77,15 +95,25 @@ class ExplorationSettings(Settings):
 class QLearningSettings(ExplorationSettings, ControlSettings):
     name: Literal["q-learning"] = "q-learning"
     learning_rate: float = setting(
-        0.1, "Learning rate", "How far a value moves towards its target.", basic=True, gt=0, le=1
+        0.1, "Learning rate", "How far a value moves towards its target.", basic=True, gt=0, le=1, unit=""
     )
     gamma: float = fields.gamma()
     initial_value: float = setting(
-        0.0, "Initial value", "What the table starts with. A high value makes untried actions attractive."
+        0.0,
+        "Initial value",
+        "What the table starts with. A high value makes untried actions attractive.",
+        unit="return",
     )
-    bins: int = setting(8, "Bins", "Each continuous observation is cut into this many ranges.", ge=2, le=1000)
+    bins: int = setting(
+        8, "Bins", "Each continuous observation is cut into this many ranges.", ge=2, le=1000, unit="bins"
+    )
     action_bins: int = setting(
-        5, "Action bins", "Each continuous action is offered at this many even levels.", ge=2, le=1000
+        5,
+        "Action bins",
+        "Each continuous action is offered at this many even levels.",
+        ge=2,
+        le=1000,
+        unit="bins",
     )
 
 
@@ -147,10 +175,15 @@ class ReplaySettings(RewardLearnerSettings):
         "How many of the latest steps are kept to learn from.",
         basic=True,
         ge=1,
+        unit="steps",
     )
-    learning_starts: int = setting(100, "Warm-up steps", "Random steps before the first update.", ge=0)
+    learning_starts: int = setting(
+        100, "Warm-up steps", "Random steps before the first update.", ge=0, unit="steps"
+    )
     rollout_steps: int = fields.replay_steps(1)
-    gradient_steps: int = setting(1, "Gradient steps", "Minibatches in each update.", ge=1)
+    gradient_steps: int = setting(
+        1, "Gradient steps", "Minibatches in each update.", ge=1, unit="minibatches"
+    )
     minibatch_size: int = fields.minibatch_size(256)
 
     def samples_per_step(self) -> int:
@@ -170,6 +203,7 @@ class DqnSettings(ExplorationSettings, ReplaySettings):
         "Environment steps between copies into the target network. 0 uses no target network.",
         basic=True,
         ge=0,
+        unit="steps",
     )
     double: bool = setting(
         False, "Double DQN", "The learning network picks the next action and the target network values it."
@@ -184,6 +218,7 @@ class TwinCriticSettings(ReplaySettings):
         "The share of the way that a target network moves towards the learning one at each update.",
         gt=0,
         le=1,
+        unit="",
     )
 
     @property
@@ -195,7 +230,12 @@ class SacSettings(TwinCriticSettings):
     name: Literal["sac"] = "sac"
     hidden_sizes: Layers = fields.hidden_sizes((256, 256))
     initial_temperature: float = setting(
-        1.0, "Initial temperature (α)", "The reward for a nat of entropy at the start.", basic=True, gt=0
+        1.0,
+        "Initial temperature (α)",
+        "The reward for a nat of entropy at the start.",
+        basic=True,
+        gt=0,
+        unit="reward per nat",
     )
     learn_temperature: bool = setting(
         True, "Learn the temperature", "Move α so that the entropy stays near its target.", basic=True
@@ -205,6 +245,7 @@ class SacSettings(TwinCriticSettings):
         "Target entropy",
         "In nats, for actions from -1 to 1. Left empty, it is minus the number of actions.",
         when={"learn_temperature": (True,)},
+        unit="nats",
     )
 
 
@@ -218,22 +259,30 @@ class Td3Settings(TwinCriticSettings):
         "The standard deviation of the noise on each action in training, for actions from -1 to 1.",
         basic=True,
         gt=0,
+        unit="action units",
     )
     policy_delay: int = setting(
-        2, "Policy delay", "Critic updates for each update of the actor.", basic=True, ge=1
+        2, "Policy delay", "Critic updates for each update of the actor.", basic=True, ge=1, unit="updates"
     )
     target_noise: float = setting(
         0.2,
         "Target noise",
         "The standard deviation of the noise on the next action in a critic's target.",
         ge=0,
+        unit="action units",
     )
-    target_noise_clip: float = setting(0.5, "Target noise clip", "The most that this noise can be.", ge=0)
+    target_noise_clip: float = setting(
+        0.5, "Target noise clip", "The most that this noise can be.", ge=0, unit="action units"
+    )
 
 
 class PolicySettings(NetworkSettings):
     initial_spread: float = setting(
-        1.0, "Initial std", "The standard deviation that continuous actions start with.", gt=0
+        1.0,
+        "Initial std",
+        "The standard deviation that continuous actions start with.",
+        gt=0,
+        unit="action units",
     )
     scale_actions: bool = setting(
         True,
@@ -251,7 +300,13 @@ class ReinforceSettings(PolicySettings, RewardLearnerSettings):
     name: Literal["reinforce"] = "reinforce"
     learning_rate: float = fields.learning_rate(3e-3)
     episodes: int = setting(
-        4, "Episodes per update", "Whole episodes in each gradient step.", basic=True, ge=1, le=4096
+        4,
+        "Episodes per update",
+        "Whole episodes in each gradient step.",
+        basic=True,
+        ge=1,
+        le=4096,
+        unit="episodes",
     )
     returns: Literal["reward-to-go", "whole"] = setting(
         "reward-to-go",
@@ -309,18 +364,20 @@ class A2cSettings(ActorCriticSettings):
 class TrpoSettings(ActorCriticSettings):
     name: Literal["trpo"] = "trpo"
     learning_rate: float = setting(
-        1e-3, "Critic learning rate", "The size of the critic's steps.", basic=True, gt=0
+        1e-3, "Critic learning rate", "The size of the critic's steps.", basic=True, gt=0, unit=""
     )
     max_gradient_norm: float = fields.max_gradient_norm(0.0)
     envs: int = fields.envs(basic=True)
     max_kl: float = setting(
-        0.01, "KL limit", "No update moves the policy further than this.", basic=True, gt=0
+        0.01, "KL limit", "No update moves the policy further than this.", basic=True, gt=0, unit="nats"
     )
     conjugate_steps: int = setting(
-        15, "Conjugate gradient steps", "Iterations that find the natural gradient.", ge=1
+        15, "Conjugate gradient steps", "Iterations that find the natural gradient.", ge=1, unit="iterations"
     )
-    damping: float = setting(0.1, "Damping", "Added to the Fisher matrix, to keep its inverse tame.", ge=0)
-    epochs: int = setting(10, "Critic epochs", "The critic's passes over each rollout.", ge=1)
+    damping: float = setting(
+        0.1, "Damping", "Added to the Fisher matrix, to keep its inverse tame.", ge=0, unit=""
+    )
+    epochs: int = setting(10, "Critic epochs", "The critic's passes over each rollout.", ge=1, unit="passes")
     minibatch_size: int = fields.minibatch_size(128)
 
 
@@ -338,6 +395,7 @@ class ProximalSettings(ActorCriticSettings):
         basic=True,
         when=_CLIP,
         gt=0,
+        unit="",
     )
     clip_schedule: Schedule = setting(
         "constant", "Clip schedule", "Linear and cosine narrow the range to 0 by the last step.", when=_CLIP
@@ -349,9 +407,12 @@ class ProximalSettings(ActorCriticSettings):
         basic=True,
         when=_PENALTY,
         gt=0,
+        unit="nats",
     )
-    kl_coef: float = setting(1.0, "Initial β", "The KL penalty's weight at the start.", when=_PENALTY, gt=0)
-    epochs: int = setting(10, "Epochs", "Passes over each rollout.", ge=1)
+    kl_coef: float = setting(
+        1.0, "Initial β", "The KL penalty's weight at the start.", when=_PENALTY, gt=0, unit=""
+    )
+    epochs: int = setting(10, "Epochs", "Passes over each rollout.", ge=1, unit="passes")
     minibatch_size: int = fields.minibatch_size(64)
     entropy_coef: float = fields.entropy_coef()
     value_coef: float = fields.value_coef()
@@ -369,6 +430,7 @@ class PpoSettings(ProximalSettings):
         when={"network": ("lstm",)},
         ge=1,
         le=8192,
+        unit="neurons",
     )
 
     @property
@@ -390,6 +452,7 @@ class ImitationSettings(Settings):
         "How many episodes to record from a run. A file is used whole.",
         basic=True,
         ge=1,
+        unit="episodes",
     )
 
 
@@ -412,8 +475,12 @@ class GailSettings(ImitationSettings, ProximalSettings):
         "Signed is their sum.",
     )
     discriminator_learning_rate: float = setting(
-        1e-3, "Discriminator learning rate", "The size of the discriminator's gradient steps.", gt=0
+        1e-3, "Discriminator learning rate", "The size of the discriminator's gradient steps.", gt=0, unit=""
     )
     discriminator_steps: int = setting(
-        4, "Discriminator steps", "The minibatches that it trains on after each rollout.", ge=1
+        4,
+        "Discriminator steps",
+        "The minibatches that it trains on after each rollout.",
+        ge=1,
+        unit="minibatches",
     )

@@ -73,9 +73,14 @@ class LanguageTask(Task):
         when={"held_out": ("",)},
         gt=0,
         lt=1,
+        unit="of the rows",
     )
     held_out_rows: int = setting(
-        200, "Max held-out rows", "More rows give a narrower interval and a slower evaluation.", ge=1
+        200,
+        "Max held-out rows",
+        "More rows give a narrower interval and a slower evaluation.",
+        ge=1,
+        unit="rows",
     )
     rows: Literal["auto", "qa", "code", "preference", "feedback"] = setting(
         "auto",
@@ -181,6 +186,7 @@ def learning_rate_setting(default: float) -> Any:
         "AdamW's greatest step size. Larger models need less; LoRA needs about ten times more.",
         basic=True,
         gt=0,
+        unit="",
     )
 
 
@@ -191,6 +197,7 @@ def batch_size_setting(default: int, rows: str) -> Any:
         f"{rows} in each update, however many passes and processes share them.",
         basic=True,
         ge=1,
+        unit="rows",
     )
 
 
@@ -209,9 +216,10 @@ class LanguageAlgorithm(AlgorithmSettings):
         "then the end of its response.",
         basic=True,
         ge=8,
+        unit="tokens",
     )
     max_gradient_norm: float = setting(
-        1.0, "Max gradient norm", "A longer gradient is scaled down to this length.", gt=0
+        1.0, "Max gradient norm", "A longer gradient is scaled down to this length.", gt=0, unit=""
     )
 
     @property
@@ -221,7 +229,9 @@ class LanguageAlgorithm(AlgorithmSettings):
 
 
 class LanguageTraining(Training):
-    steps: int = setting(100, "Updates", "How many batches to train on.", basic=True, when=IN_UPDATES, ge=1)
+    steps: int = setting(
+        100, "Updates", "How many batches to train on.", basic=True, when=IN_UPDATES, ge=1, unit="updates"
+    )
     epochs: float | None = epochs_setting()
     updates_per_epoch: float | None = setting(
         None,
@@ -230,6 +240,7 @@ class LanguageTraining(Training):
         when={"epochs": ()},
         gt=0,
         le=1e12,
+        unit="updates",
     )
     eval_every: int | None = setting(
         None,
@@ -238,9 +249,14 @@ class LanguageTraining(Training):
         "0 evaluates only at the start and the end.",
         unset="half-way, from 40 updates",
         ge=0,
+        unit="updates",
     )
     keep_checkpoints: int = setting(
-        1, "Checkpoints kept", "How many of the newest checkpoints stay. The best one always stays.", ge=1
+        1,
+        "Checkpoints kept",
+        "How many of the newest checkpoints stay. The best one always stays.",
+        ge=1,
+        unit="checkpoints",
     )
     lora: bool = setting(
         False,
@@ -248,9 +264,16 @@ class LanguageTraining(Training):
         "Freeze the model and train small adapters beside its layers, which takes far less memory and disk.",
         basic=True,
     )
-    lora_rank: int = setting(16, "LoRA rank", "The width of each adapter.", when=_WITH_LORA, ge=1)
+    lora_rank: int = setting(
+        16, "LoRA rank", "The width of each adapter.", when=_WITH_LORA, ge=1, unit="dimensions"
+    )
     lora_alpha: float = setting(
-        32.0, "LoRA alpha", "An adapter's output is scaled by alpha over rank.", when=_WITH_LORA, gt=0
+        32.0,
+        "LoRA alpha",
+        "An adapter's output is scaled by alpha over rank.",
+        when=_WITH_LORA,
+        gt=0,
+        unit="",
     )
     lora_target_modules: tuple[str, ...] = setting(
         (),
@@ -274,6 +297,7 @@ class LanguageTraining(Training):
         "Gradient accumulation",
         "Split each batch into this many passes. The update is the same, and takes less memory.",
         ge=1,
+        unit="passes",
     )
     gradient_checkpointing: bool = setting(
         False,
@@ -281,7 +305,11 @@ class LanguageTraining(Training):
         "Recompute activations rather than keep them: less memory, and about a third more time.",
     )
     processes: int = setting(
-        1, "Processes", "Share each batch among this many processes, one for each GPU.", ge=1
+        1,
+        "Processes",
+        "Share each batch among this many processes, one for each GPU.",
+        ge=1,
+        unit="processes",
     )
     record_megabytes: float = setting(
         20.0,
@@ -290,6 +318,7 @@ class LanguageTraining(Training):
         "When they are full, updates are kept further apart. 0 records nothing.",
         ge=0,
         le=500,
+        unit="MB",
     )
 
     @field_validator("lora_target_modules", mode="before")

@@ -22,15 +22,26 @@ class OfflineSettings(LanguageAlgorithm):
         "linear", "Learning-rate schedule", "After the warm-up, the rate falls to zero or stays as it is."
     )
     warmup: float = setting(
-        0.05, "Warm-up", "The share of the updates over which the learning rate rises from zero.", ge=0, lt=1
+        0.05,
+        "Warm-up",
+        "The share of the updates over which the learning rate rises from zero.",
+        ge=0,
+        lt=1,
+        unit="of the run",
     )
 
 
 class WritingSettings(OfflineSettings):
     sample_prompts: int = setting(
-        4, "Sample prompts", "How many held-out prompts the model answers, to show what has changed.", ge=1
+        4,
+        "Sample prompts",
+        "How many held-out prompts the model answers, to show what has changed.",
+        ge=1,
+        unit="prompts",
     )
-    sample_tokens: int = setting(40, "Sample length", "The most tokens in each of those answers.", ge=1)
+    sample_tokens: int = setting(
+        40, "Sample length", "The most tokens in each of those answers.", ge=1, unit="tokens"
+    )
 
 
 class SftSettings(WritingSettings):
@@ -62,6 +73,7 @@ class ImplicitRewardSettings(WritingSettings):
         "How firmly the model is held to its reference: lower lets it move further.",
         basic=True,
         gt=0,
+        unit="",
     )
     kl_every: int | None = setting(
         None,
@@ -69,6 +81,7 @@ class ImplicitRewardSettings(WritingSettings):
         "Updates between measurements of KL, each of which samples answers to the sample prompts.",
         unset="about 20 times a run",
         ge=1,
+        unit="updates",
     )
 
 
@@ -89,6 +102,7 @@ class DpoSettings(ImplicitRewardSettings):
         when={"loss": ("sigmoid",)},
         ge=0,
         lt=0.5,
+        unit="of the labels",
     )
 
     @model_validator(mode="after")
@@ -111,6 +125,7 @@ class KtoSettings(ImplicitRewardSettings):
         "What a good answer's loss is multiplied by. With both weights left out, the labels count equally.",
         unset="to balance the labels",
         gt=0,
+        unit="",
     )
     undesirable_weight: float | None = setting(
         None,
@@ -118,6 +133,7 @@ class KtoSettings(ImplicitRewardSettings):
         "What a bad answer's loss is multiplied by. If only one weight is set, the other is 1.",
         unset="to balance the labels",
         gt=0,
+        unit="",
     )
 
     @model_validator(mode="after")

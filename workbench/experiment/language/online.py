@@ -20,7 +20,7 @@ DifficultyScaling = Literal["none", "linear", "square", "sqrt", "discount"]
 
 def _kl_coefficient(default: float | None, help: str) -> Any:
     help = f"Beta: the price of straying from the reference. {help}"
-    return setting(default, "KL coefficient", help, basic=True, unset="to suit the reward", ge=0)
+    return setting(default, "KL coefficient", help, basic=True, unset="to suit the reward", ge=0, unit="")
 
 
 class OnlineAlgorithm(LanguageAlgorithm):
@@ -40,6 +40,7 @@ class OnlineAlgorithm(LanguageAlgorithm):
         basic=True,
         unset="from the data",
         ge=8,
+        unit="tokens",
     )
     max_new_tokens: int | None = setting(
         None,
@@ -48,6 +49,7 @@ class OnlineAlgorithm(LanguageAlgorithm):
         basic=True,
         unset="from the data",
         ge=1,
+        unit="tokens",
     )
     tools: tuple[Tool, ...] = setting(
         (),
@@ -61,9 +63,14 @@ class OnlineAlgorithm(LanguageAlgorithm):
         "With tools, how often the policy may write, each time up to the response length. "
         "A call in the last turn is not answered.",
         ge=2,
+        unit="turns",
     )
     max_tool_tokens: int = setting(
-        200, "Tool output length", "The most tokens of a tool's output that the policy reads.", ge=1
+        200,
+        "Tool output length",
+        "The most tokens of a tool's output that the policy reads.",
+        ge=1,
+        unit="tokens",
     )
     describe_tools: bool = setting(
         True,
@@ -71,7 +78,7 @@ class OnlineAlgorithm(LanguageAlgorithm):
         "Explain the tools and their tags ahead of each prompt. Turn off if SFT has taught them without.",
     )
     temperature: float = setting(
-        1.0, "Temperature", "Logits are divided by this, alike for sampling and for scoring.", gt=0
+        1.0, "Temperature", "Logits are divided by this, alike for sampling and for scoring.", gt=0, unit=""
     )
     unfinished_penalty: float | None = setting(
         None,
@@ -80,6 +87,7 @@ class OnlineAlgorithm(LanguageAlgorithm):
         "it is 1 with a reward model, or if the response length comes from the data.",
         unset="to suit the reward",
         ge=0,
+        unit="reward",
     )
     verify_cut_off: bool = setting(
         False,
@@ -96,6 +104,7 @@ class OnlineAlgorithm(LanguageAlgorithm):
         "Sampling batch size",
         "Responses that a process writes at a time. It changes only speed and memory.",
         ge=1,
+        unit="responses",
     )
 
     @property
@@ -131,7 +140,13 @@ class PpoSettings(OnlineAlgorithm):
         "An adaptive one starts here. Left empty, it is 0.4 for a reward model, and otherwise 0.05.",
     )
     kl_target: float = setting(
-        6.0, "KL target", "The KL to aim for, in nats for a whole response.", basic=True, when=_ADAPTIVE, gt=0
+        6.0,
+        "KL target",
+        "The KL to aim for, in nats for a whole response.",
+        basic=True,
+        when=_ADAPTIVE,
+        gt=0,
+        unit="nats",
     )
     kl_horizon: int = setting(
         1000,
@@ -139,6 +154,7 @@ class PpoSettings(OnlineAlgorithm):
         "Beta changes by at most about 20% in this many responses. Lower it for a quicker response.",
         when=_ADAPTIVE,
         ge=1,
+        unit="responses",
     )
     kl_penalty: Literal["kl", "abs", "full"] = setting(
         "kl",
@@ -161,6 +177,7 @@ class PpoSettings(OnlineAlgorithm):
         when=_REVERSE,
         ge=2,
         le=10,
+        unit="places",
     )
     difficulty_scaling: DifficultyScaling = setting(
         "none",
@@ -176,6 +193,7 @@ class PpoSettings(OnlineAlgorithm):
         when={"curriculum": ("cccs",)},
         gt=0,
         lt=1,
+        unit="",
     )
     cccs_smoothing: float = setting(
         0.5,
@@ -184,6 +202,7 @@ class PpoSettings(OnlineAlgorithm):
         when={"curriculum": ("cccs",)},
         ge=0,
         lt=1,
+        unit="",
     )
     fgo: bool = setting(
         False,
@@ -191,20 +210,27 @@ class PpoSettings(OnlineAlgorithm):
         "StepCoder's FGO: tokens on lines that the tests never reached are left out of the loss.",
         basic=True,
     )
-    epochs: int = setting(2, "Epochs", "Passes over each batch of responses.", ge=1)
+    epochs: int = setting(2, "Epochs", "Passes over each batch of responses.", ge=1, unit="passes")
     minibatch_size: int | None = setting(
-        None, "Minibatch size", "Responses in each optimizer step.", unset="the whole batch", ge=1
+        None,
+        "Minibatch size",
+        "Responses in each optimizer step.",
+        unset="the whole batch",
+        ge=1,
+        unit="responses",
     )
     clip_range: float = setting(
-        0.2, "Clip range", "How far a token's probability ratio may leave 1 and still gain.", gt=0
+        0.2, "Clip range", "How far a token's probability ratio may leave 1 and still gain.", gt=0, unit=""
     )
-    gamma: float = setting(1.0, "Discount", "The weight of a reward one action later.", ge=0, le=1)
+    gamma: float = setting(1.0, "Discount", "The weight of a reward one action later.", ge=0, le=1, unit="")
     gae_lambda: float = setting(
-        0.95, "GAE lambda", "0 trusts the value head, and 1 trusts the sampled return.", ge=0, le=1
+        0.95, "GAE lambda", "0 trusts the value head, and 1 trusts the sampled return.", ge=0, le=1, unit=""
     )
-    value_coef: float = setting(0.1, "Value loss weight", "The value loss's weight in the total.", ge=0)
+    value_coef: float = setting(
+        0.1, "Value loss weight", "The value loss's weight in the total.", ge=0, unit=""
+    )
     value_clip_range: float = setting(
-        0.2, "Value clip range", "How far a value may move in one update and still gain.", gt=0
+        0.2, "Value clip range", "How far a value may move in one update and still gain.", gt=0, unit="return"
     )
     value_learning_rate: float | None = setting(
         None,
@@ -212,6 +238,7 @@ class PpoSettings(OnlineAlgorithm):
         "The head starts from nothing, so it may want larger steps than the model.",
         unset="the learning rate",
         gt=0,
+        unit="",
     )
     whiten_advantages: bool = setting(
         True, "Whiten advantages", "Scale each batch's advantages to mean 0 and deviation 1."
@@ -234,7 +261,12 @@ class PpoSettings(OnlineAlgorithm):
 class GrpoSettings(OnlineAlgorithm):
     name: Literal["grpo"] = "grpo"
     group_size: int = setting(
-        8, "Group size", "Responses sampled for each prompt, and compared with one another.", basic=True, ge=2
+        8,
+        "Group size",
+        "Responses sampled for each prompt, and compared with one another.",
+        basic=True,
+        ge=2,
+        unit="responses",
     )
     kl_coefficient: float = _kl_coefficient(0.04, "The KL is measured even when this is 0.")
     loss_type: Literal["dapo", "grpo", "dr_grpo"] = setting(

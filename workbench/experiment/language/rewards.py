@@ -79,7 +79,11 @@ class RewardPart(Settings):
         basic=True,
     )
     weight: float = setting(
-        1.0, "Weight", "What this part is multiplied by in the sum. A negative one is a penalty.", basic=True
+        1.0,
+        "Weight",
+        "What this part is multiplied by in the sum. A negative one is a penalty.",
+        basic=True,
+        unit="",
     )
     keywords: tuple[str, ...] = setting(
         ("helpful", "accurate", "clear"),
@@ -130,6 +134,7 @@ class RewardPart(Settings):
         basic=True,
         when={"kind": ("length",)},
         ge=1,
+        unit="characters",
     )
     function: str = setting(
         "",
@@ -149,6 +154,7 @@ class RewardPart(Settings):
         when={"kind": ("function", "by-source")},
         gt=0,
         le=86_400,
+        unit="seconds",
     )
     match: Literal["exact", "f1", "substring"] = setting(
         "exact",
@@ -166,6 +172,7 @@ class RewardPart(Settings):
         when={"kind": ("numeric", "math", "choice", "by-source")},
         ge=0,
         lt=1,
+        unit="reward",
     )
     program: bool = setting(
         False,
@@ -189,9 +196,10 @@ class RewardPart(Settings):
         when={"kind": (*_RUNS_PROGRAMS["kind"], "math")},
         gt=0,
         le=600,
+        unit="seconds",
     )
     memory_limit: int = setting(
-        512, "Memory limit", "Megabytes of memory for each program.", when=_RUNS_PROGRAMS, ge=64
+        512, "Memory limit", "Megabytes of memory for each program.", when=_RUNS_PROGRAMS, ge=64, unit="MB"
     )
     source_column: str = setting(
         "data_source",
@@ -214,6 +222,7 @@ class RewardPart(Settings):
         when={"kind": ("by-source",)},
         ge=0,
         le=100,
+        unit="responses",
     )
     rubric: str = setting(
         "The response is correct, and does what the prompt asks.",
@@ -229,6 +238,7 @@ class RewardPart(Settings):
         "The judge's lowest and highest grade. They score 0 and 1.",
         basic=True,
         when=_JUDGE,
+        unit="points",
     )
     judge_model: str = setting(
         "",
@@ -261,10 +271,20 @@ class RewardPart(Settings):
         when=_JUDGE,
     )
     judge_temperature: float = setting(
-        0.0, "Judge's temperature", "Of the judge at an address. Some accept only 1.", when=_JUDGE, ge=0
+        0.0,
+        "Judge's temperature",
+        "Of the judge at an address. Some accept only 1.",
+        when=_JUDGE,
+        ge=0,
+        unit="",
     )
     request_time_limit: float = setting(
-        60.0, "Request time limit", "Seconds to wait for each of the server's replies.", when=_JUDGE, gt=0
+        60.0,
+        "Request time limit",
+        "Seconds to wait for each of the server's replies.",
+        when=_JUDGE,
+        gt=0,
+        unit="seconds",
     )
     retries: int = setting(
         4,
@@ -273,9 +293,16 @@ class RewardPart(Settings):
         when=_JUDGE,
         ge=0,
         le=100,
+        unit="times",
     )
     parallel_requests: int = setting(
-        8, "Parallel requests", "How many responses the server is sent at once.", when=_JUDGE, ge=1, le=256
+        8,
+        "Parallel requests",
+        "How many responses the server is sent at once.",
+        when=_JUDGE,
+        ge=1,
+        le=256,
+        unit="requests",
     )
 
     @property

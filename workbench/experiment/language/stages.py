@@ -33,6 +33,7 @@ def epochs_setting() -> Any:
         unset="count in updates",
         gt=0,
         le=1e6,
+        unit="passes",
     )
 
 
@@ -48,10 +49,14 @@ class _LanguageStage(Stage):
         unset="the experiment's own",
     )
     columns: dict[str, str] = setting({}, "Columns", "Which column plays which role, if the guess is wrong.")
-    steps: int = setting(100, "Updates", "How many batches to train on.", basic=True, when=IN_UPDATES, ge=1)
+    steps: int = setting(
+        100, "Updates", "How many batches to train on.", basic=True, when=IN_UPDATES, ge=1, unit="updates"
+    )
     epochs: float | None = epochs_setting()
-    learning_rate: float = setting(5e-5, "Learning rate", "AdamW's greatest step size.", basic=True, gt=0)
-    batch_size: int = setting(8, "Batch size", "Rows in each update.", ge=1)
+    learning_rate: float = setting(
+        5e-5, "Learning rate", "AdamW's greatest step size.", basic=True, gt=0, unit=""
+    )
+    batch_size: int = setting(8, "Batch size", "Rows in each update.", ge=1, unit="rows")
 
     def _shares_dataset(self, final: Document) -> bool:
         return self.dataset in ("", final["task"]["dataset"])

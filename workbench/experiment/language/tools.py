@@ -22,7 +22,13 @@ class Tool(Settings):
         when={"kind": ("search",)},
     )
     results: int = setting(
-        3, "Results", "How many passages a search returns.", basic=True, when={"kind": ("search",)}, ge=1
+        3,
+        "Results",
+        "How many passages a search returns.",
+        basic=True,
+        when={"kind": ("search",)},
+        ge=1,
+        unit="passages",
     )
     function: str = setting(
         "",
@@ -39,6 +45,7 @@ class Tool(Settings):
         when={"kind": ("function",)},
         gt=0,
         le=86_400,
+        unit="seconds",
     )
 
     @model_validator(mode="before")

@@ -26,6 +26,7 @@ class SweepSettings(Settings):
         when=_SEARCH,
         ge=1,
         le=MOST_TRIALS,
+        unit="trials",
     )
     prune: bool = setting(
         True,
@@ -57,7 +58,8 @@ class SweepSettings(Settings):
         "The most trials that train side by side. Left empty, a grid takes all the room there is, and a "
         "search at most a quarter of its trials, so that it has results to learn from.",
         ge=1,
+        unit="trials",
     )
     seed: int = setting(
-        0, "Search seed", "Fixes the search's own random choices.", when=_SEARCH, ge=0, le=2**31
+        0, "Search seed", "Fixes the search's own random choices.", when=_SEARCH, ge=0, le=2**31, unit=""
     )
