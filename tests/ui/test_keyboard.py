@@ -140,7 +140,7 @@ def test_a_sweeps_charts_step_through_its_trials_from_the_best(store, window):
 
 def test_a_page_is_entered_at_its_top_and_then_where_it_was_left(window):
     card = tab_to("CartPole with PPO")
-    QTest.keyClick(card, Key.Key_4, Qt.KeyboardModifier.ControlModifier)
+    QTest.keyClick(card, Key.Key_6, Qt.KeyboardModifier.ControlModifier)
     until(lambda: window.current_page() is not window.setup)
     assert tab() is window.data.source
     window.turn_to("setup")

@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QFrame, QLabel, QMenu, QToolButton
 
 from workbench.system.translation import marked, tr
 from workbench.ui.locales import LANGUAGES
+from workbench.ui.widgets.basic import rule
 from workbench.ui.widgets.icons import icon
-from workbench.ui.widgets.layouts import column
-from workbench.ui.widgets.theme import theme
+from workbench.ui.widgets.layouts import Item, column, row
+from workbench.ui.widgets.theme import ON_RAIL, ON_RAIL_MUTED, theme
 
 _SCHEMES = {"system": marked("System"), "light": marked("Light"), "dark": marked("Dark")}
+_AFTER_A_RULE = ("evaluate", "learn")
 
 
 class Sidebar(QFrame):
@@ -25,7 +27,7 @@ class Sidebar(QFrame):
         """`titles` has each page's title by its name, which is also its icon's."""
         super().__init__()
         self.setProperty("role", "sidebar")
-        self.setFixedWidth(84)
+        self.setFixedWidth(80)
         self.buttons = {name: _rail_button(title) for name, title in titles.items()}
         for number, (name, button) in enumerate(self.buttons.items(), 1):
             button.setCheckable(True)
@@ -47,10 +49,10 @@ class Sidebar(QFrame):
         logo = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         logo.setPixmap(icon("workbench").pixmap(34, 34))
         logo.setContentsMargins(0, 4, 0, 10)
-        self.setLayout(
-            column(logo, *self.buttons.values(), None, self._scheme, spacing=2, margins=(6, 10, 7, 8))
-        )
-        theme().changed.connect(self._restyle)
+        items: list[Item] = [logo]
+        for name, button in self.buttons.items():
+            items += [row(rule(), margins=(16, 3, 16, 3)), button] if name in _AFTER_A_RULE else [button]
+        self.setLayout(column(*items, None, self._scheme, spacing=2, margins=(5, 10, 5, 8)))
         self._restyle()
 
     def show_current(self, current: str) -> None:
@@ -59,9 +61,8 @@ class Sidebar(QFrame):
         self._restyle()
 
     def _restyle(self) -> None:
-        colours = theme().colours
         for name, button in (*self.buttons.items(), ("theme", self._scheme)):
-            button.setIcon(icon(name, colours.accent_text if button.isChecked() else colours.muted))
+            button.setIcon(icon(name, ON_RAIL if button.isChecked() else ON_RAIL_MUTED))
 
 
 def _add_choices(menu: QMenu, titles: Mapping[str, str], current: str, choose: Callable[[Any], None]) -> None:
@@ -76,7 +77,7 @@ def _rail_button(title: str) -> QToolButton:
     button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
     button.setText(title)
     button.setProperty("role", "page")
-    button.setIconSize(QSize(22, 22))
-    button.setFixedWidth(71)
+    button.setIconSize(QSize(20, 20))
+    button.setFixedWidth(70)
     button.setCursor(Qt.CursorShape.PointingHandCursor)
     return button

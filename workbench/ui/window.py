@@ -23,7 +23,7 @@ from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.locales import LANGUAGES, speak, system_language
 from workbench.ui.setup.page import SetupPage
 from workbench.ui.sidebar import Sidebar
-from workbench.ui.widgets.basic import message_box
+from workbench.ui.widgets.basic import Button, EmptyState, message_box
 from workbench.ui.widgets.icons import icon
 from workbench.ui.widgets.layouts import holding, row
 from workbench.ui.widgets.tab_order import move_focus
@@ -42,10 +42,10 @@ PAGES = {
     "setup": marked("Set up"),
     "monitor": marked("Monitor"),
     "compare": marked("Compare"),
-    "data": marked("Data"),
-    "playground": marked("Playground"),
     "evaluate": marked("Evaluate"),
-    "sweeps": marked("Sweeps"),
+    "playground": marked("Playground"),
+    "data": marked("Data"),
+    "learn": marked("Learn"),
     "queue": marked("Queue"),
 }
 Page = TypeVar("Page", bound=QWidget)
@@ -146,6 +146,11 @@ class Window(QMainWindow):
         return self._add(page)
 
     @cached_property
+    def learn(self) -> QWidget:
+        to_setup = Button(tr("Pick a preset"), lambda: self.turn_to("setup"), role="primary")
+        return self._add(EmptyState(tr("Lessons"), "", to_setup, icon="learn"))
+
+    @cached_property
     def sweeps(self) -> "SweepsPage":
         from workbench.ui.sweeps.page import SweepsPage
 
@@ -174,7 +179,7 @@ class Window(QMainWindow):
         page = getattr(self, name)
         if page is not self.current_page():
             # The focus goes to where it was on that page, or else to its top, from where Tab starts.
-            rest = self.sidebar.buttons[name] if self.focusWidget() in self.sidebar.children() else None
+            rest = self.sidebar.buttons.get(name) if self.focusWidget() in self.sidebar.children() else None
             self._pages.setFocus()
             self._pages.setCurrentWidget(page)
             if (stop := rest or page.focusWidget()) and stop.isVisible():

@@ -5,7 +5,16 @@ from collections.abc import Callable, Sequence
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QShortcut, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QHelpEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QShortcut,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -25,6 +34,7 @@ from PySide6.QtWidgets import (
 
 from workbench.ui.widgets.icons import icon
 from workbench.ui.widgets.layouts import column, row
+from workbench.ui.widgets.painting import LEFT, RIGHT, painting
 from workbench.ui.widgets.theme import theme
 
 Tone = Literal["", "accent", "success", "warning", "danger"]
@@ -51,7 +61,7 @@ def tooltip(text: str) -> str:
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    """Roles: title, heading, figure, strong, muted, caption and error. Its text is never HTML."""
+    """Roles: hero, title, heading, figure, strong, section, muted, caption and error. It is never HTML."""
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setProperty("role", role)
     if wrap:
@@ -115,7 +125,7 @@ class ElidedLabel(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), self._fitting())
+            painter.drawText(self.contentsRect(), self.alignment(), self._fitting())
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and not self.toolTip() and self._fitting() != self.text():
@@ -130,7 +140,7 @@ class ElidedLabel(QLabel):
 
 
 class Button(QPushButton):
-    """Roles: primary, quiet, tiny, pill, fold and segment. One without text needs a `tip`, which names it."""
+    """Roles: primary, quiet, tiny, pill, fold, segment and tab. One without text is named by its `tip`."""
 
     def __init__(
         self,
@@ -149,7 +159,9 @@ class Button(QPushButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         # A focus ring is for the keyboard; a click should not leave one behind.
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setIconSize(QSize(13, 13) if role == "tiny" else QSize(16, 16))
+        self._gap = 0.25 if text else 0.0
+        side = 13 if role == "tiny" else 16
+        self.setIconSize(QSize(round(side * (1 + self._gap)), side))
         self.set_icon(icon)
         theme().changed.connect(self._tint)
         if clicked:
@@ -179,7 +191,7 @@ class Button(QPushButton):
     def _tint(self) -> None:
         if self._icon:
             primary = self.property("role") == "primary" and self.isEnabled()
-            self.setIcon(icon(self._icon, "#ffffff" if primary else theme().colours.muted))
+            self.setIcon(icon(self._icon, "#ffffff" if primary else theme().colours.muted, self._gap))
 
 
 class ComboBox(QComboBox):
@@ -231,6 +243,36 @@ def card(layout: QLayout, role: str = "card") -> Card:
     return frame
 
 
+def rule(upright: bool = False) -> Card:
+    """A hairline between two parts."""
+    line = Card("rule")
+    (line.setFixedWidth if upright else line.setFixedHeight)(1)
+    return line
+
+
+class Badge(QWidget):
+    """An icon on a disc of its tone's colour."""
+
+    def __init__(self, icon: str, tone: Tone = "accent", size: int = 36) -> None:
+        super().__init__()
+        self.setFixedSize(size, size)
+        self.show_icon(icon, tone)
+
+    def show_icon(self, icon: str, tone: Tone = "accent") -> None:
+        self._icon, self._tone = icon, tone
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ink, wash = theme().colours.of_tone(self._tone)
+        inset = round(0.22 * self.width())
+        with painting(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(wash))
+            painter.drawEllipse(self.rect())
+            icon(self._icon, ink).paint(painter, self.rect().adjusted(inset, inset, -inset, -inset))
+
+
 class Banner(Card):
     """A message in place. It is hidden while it has none."""
 
@@ -270,13 +312,13 @@ def confirmed(parent: QWidget, question: str, consequence: str, yes: str, no: st
 
 
 class Segments(Card):
-    """A row of choices of which one is on."""
+    """A row of choices of which one is on. As `tabs` they are underlined, and choose a page's view."""
 
     chosen = Signal(int)
 
-    def __init__(self, choices: Sequence[str]) -> None:
-        super().__init__("segments")
-        self.buttons = [Button(choice, role="segment") for choice in choices]
+    def __init__(self, choices: Sequence[str], tabs: bool = False) -> None:
+        super().__init__("tabs" if tabs else "segments")
+        self.buttons = [Button(choice, role="tab" if tabs else "segment") for choice in choices]
         self._group = QButtonGroup(self)
         for index, button in enumerate(self.buttons):
             button.setCheckable(True)
@@ -284,7 +326,9 @@ class Segments(Card):
         self._group.idToggled.connect(self._offer_to_tab)
         self.select(0)
         self._group.idClicked.connect(self.chosen)
-        self.setLayout(row(*self.buttons, spacing=0, margins=2))
+        self.setLayout(
+            row(*self.buttons, None, spacing=2) if tabs else row(*self.buttons, spacing=0, margins=2)
+        )
 
     def current(self) -> int:
         return self._group.checkedId()
@@ -301,10 +345,20 @@ class Segments(Card):
 class EmptyState(QWidget):
     """What a page shows when it has nothing to show: what to do next."""
 
-    def __init__(self, title: str, advice: str, action: QWidget | None = None) -> None:
+    def __init__(self, title: str, advice: str, action: QWidget | None = None, icon: str = "") -> None:
         super().__init__()
+        picture = row(None, Badge(icon, size=56), None, margins=(0, 0, 0, 4)) if icon else row()
         self.title, self.advice = label(title, "heading"), label(advice, "muted", wrap=True)
         for text in (self.title, self.advice):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         actions = row(None, action, None) if action else row()
-        self.setLayout(column(None, self.title, self.advice, actions, None, spacing=10, margins=20))
+        self.setLayout(column(None, picture, self.title, self.advice, actions, None, spacing=10, margins=20))
+
+
+def page_header(title: str, purpose: str, *actions: QWidget, tabs: QWidget | None = None) -> QLayout:
+    """`purpose` is a line on what the page is for, and for which kinds of run if not for all."""
+    line = ElidedLabel(purpose, "muted")
+    line.setAlignment(RIGHT if tabs else LEFT)
+    line.setContentsMargins(0, 3, 0, 0)
+    names = row(label(title, "title"), *([tabs] if tabs else []), (line, 1), spacing=16)
+    return row((names, 1), *actions)

@@ -12,18 +12,20 @@ from workbench.ui.widgets.painting import painting
 _SIZE = 96
 
 
-def _canvas() -> QPixmap:
-    pixmap = QPixmap(_SIZE, _SIZE)
+def _canvas(width: int = _SIZE) -> QPixmap:
+    pixmap = QPixmap(width, _SIZE)
     pixmap.fill(Qt.GlobalColor.transparent)
     return pixmap
 
 
 @cache
-def icon(name: str, colour: str = "") -> QIcon:
+def icon(name: str, colour: str = "", gap: float = 0.0) -> QIcon:
+    """`gap` is empty room on its right, as a share of its size. Qt leaves almost none before a text."""
     source = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8")
-    pixmap = _canvas()
+    pixmap = _canvas(round(_SIZE * (1 + gap)))
     with QPainter(pixmap) as painter:
-        QSvgRenderer(source.replace("currentColor", colour).encode()).render(painter)
+        drawing = QSvgRenderer(source.replace("currentColor", colour).encode())
+        drawing.render(painter, QRectF(0, 0, _SIZE, _SIZE))
     return QIcon(pixmap)
 
 

@@ -1,13 +1,12 @@
 """Colours, fonts and the style sheet, in the system's light or dark scheme."""
 
-import sys
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
 from typing import Literal, cast
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from workbench.system.locations import RESOURCES
@@ -41,16 +40,24 @@ class Colours:
     warning_wash: str
     danger: str
     danger_wash: str
+    rail: str
+    """The sidebar's ground, which is dark in both schemes."""
     runs: tuple[str, ...]
     """After Okabe and Ito's palette for colour-blind readers, adjusted for contrast with the surface."""
 
+    def of_tone(self, tone: str) -> tuple[str, str]:
+        """A tone's colour for text, and the wash behind it."""
+        if not tone:
+            return self.muted, self.sunken
+        return self.accent_text if tone == "accent" else getattr(self, tone), getattr(self, f"{tone}_wash")
+
 
 LIGHT = Colours(
-    window="#f4f5f8", surface="#ffffff", field="#ffffff", sunken="#eceef3", border="#e2e5ec",
-    outline="#cdd2dc", text="#1b1f2a", muted="#5d6576", faint="#9aa1b0",
+    window="#f6f7fa", surface="#ffffff", field="#ffffff", sunken="#eceef4", border="#e5e7ee",
+    outline="#d3d7e0", text="#171a26", muted="#5d6576", faint="#9aa1b0",
     accent="#4f5bd5", accent_hover="#414cc0", accent_text="#414cc0", accent_wash="#e9ebfc",
     success="#14713f", success_wash="#dff4e7", warning="#8a5a00", warning_wash="#fdf1d6",
-    danger="#bb2532", danger_wash="#fde7e8", raised="#ffffff", hint="#6f7687",
+    danger="#bb2532", danger_wash="#fde7e8", raised="#ffffff", hint="#6f7687", rail="#191c2e",
     runs=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#d99400", "#3fa5dd", "#555b68"),
 )  # fmt: skip
 DARK = Colours(
@@ -58,9 +65,10 @@ DARK = Colours(
     outline="#3c4352", text="#e7e9ef", muted="#9ca4b5", faint="#687083",
     accent="#5a66e0", accent_hover="#6b76ea", accent_text="#a3abff", accent_wash="#282d52",
     success="#63d497", success_wash="#173526", warning="#f0c062", warning_wash="#3a2f14",
-    danger="#ff8d94", danger_wash="#421f24", raised="#3c4352", hint="#828a9c",
+    danger="#ff8d94", danger_wash="#421f24", raised="#3c4352", hint="#828a9c", rail="#0c0d12",
     runs=("#3d9be0", "#f07b2d", "#22bd90", "#df93bd", "#eab52e", "#8fd3f7", "#b7bdca"),
 )  # fmt: skip
+ON_RAIL, ON_RAIL_MUTED = "#ffffff", "#a3a9c2"
 
 _SHADES = (0.0, 0.3, -0.3, 0.48, -0.48, 0.15, -0.15, 0.39, -0.39, -0.57)
 """How far each seed's colour is mixed with the surface or, below zero, with the text."""
@@ -75,9 +83,11 @@ class Theme(QObject):
         self.colours = LIGHT
         self._application = cast(QApplication, QApplication.instance())
         self._application.setStyle("Fusion")
+        for file in (RESOURCES / "fonts").glob("*.otf"):
+            QFontDatabase.addApplicationFont(str(file))
         font = self._application.font()
-        if sys.platform == "linux":
-            font.setFamilies(["Inter", "Noto Sans", "Ubuntu", "Cantarell", font.family()])
+        font.setFamilies(["Inter", font.family()])
+        font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
         font.setPixelSize(13)
         self._application.setFont(font)
         self._application.styleHints().colorSchemeChanged.connect(self._apply)
@@ -116,7 +126,8 @@ class Theme(QObject):
         self._application.setPalette(palette)
         folder = RESOURCES / "themes"
         sheet = Template((folder / "workbench.qss").read_text(encoding="utf-8"))
-        self._application.setStyleSheet(sheet.substitute(asdict(colours), images=folder.as_posix()))
+        others = {"images": folder.as_posix(), "on_rail": ON_RAIL, "on_rail_muted": ON_RAIL_MUTED}
+        self._application.setStyleSheet(sheet.substitute(asdict(colours) | others))
         self.changed.emit()
 
 
