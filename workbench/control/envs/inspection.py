@@ -7,6 +7,7 @@ import gymnasium as gym
 from gymnasium.envs.registration import parse_env_id
 
 from workbench.control.envs import suites
+from workbench.control.envs.arcade.environments import register_arcade_games
 from workbench.control.envs.checks.trial import check_environment
 from workbench.control.envs.compatibility import unfit_algorithms
 from workbench.control.envs.conventions import action_names
@@ -27,8 +28,8 @@ _NEEDS = {"box2d": "Box2D", "mujoco": "mujoco", "phys2d": "jax", "tabular": "jax
 
 
 def list_environments() -> list[str]:
-    """The newest version of each that is installed: Gymnasium's and plug-ins' first, then the suites'."""
-    own = [*register_tasks_without_velocities(), *register_added_environments()]
+    """The newest version of each that is installed: Gymnasium's, ours and plug-ins', then the suites'."""
+    own = [*register_tasks_without_velocities(), *register_arcade_games(), *register_added_environments()]
     for spec in gym.registry.values():
         # Gymnasium's retired ids stay registered, with a function that only raises.
         if isinstance(spec.entry_point, str) and spec.entry_point.startswith("gymnasium.envs."):

@@ -9,6 +9,7 @@ import gymnasium as gym
 from gymnasium.envs.registration import EnvSpec, find_highest_version, get_env_id
 
 from workbench.control.envs import suites
+from workbench.control.envs.arcade.environments import register_arcade_games
 from workbench.control.envs.plugins import register_added_environments
 from workbench.control.envs.wrappers.selecting import register_tasks_without_velocities
 from workbench.system.errors import InputError, suggest
@@ -21,6 +22,7 @@ OWN = "Custom"
 def find_spec(name: str) -> EnvSpec:
     register_added_environments()
     register_tasks_without_velocities()
+    register_arcade_games()
     module_name, colon, name = name.strip().rpartition(":")
     if colon:
         return _find_in(import_user_module(module_name, "task.env"), module_name, name)

@@ -96,8 +96,8 @@ def suite_of(environment: gym.Env) -> Suite | None:
 
 
 def is_from_a_library(environment: gym.Env) -> bool:
-    """Whether its own class, and not only a base class, is Gymnasium's or a suite's."""
-    homes = ("gymnasium.envs", *(suite.home for suite in SUITES))
+    """Whether its own class, and not only a base class, is Gymnasium's, a suite's or an arcade game's."""
+    homes = ("gymnasium.envs", "workbench.control.envs.arcade", *(suite.home for suite in SUITES))
     return type(environment.unwrapped).__module__.startswith(tuple(f"{home}." for home in homes))
 
 

@@ -1,0 +1,1 @@
+"""Snake and falling blocks. Only `environments` imports Gymnasium, so the window can play by the rules."""
