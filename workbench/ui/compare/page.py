@@ -1,7 +1,8 @@
 """The Compare page: the list of runs beside the comparison of those that are ticked."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
@@ -27,14 +28,18 @@ from workbench.ui.widgets.basic import (
     Button,
     ElidedLabel,
     EmptyState,
+    Segments,
     card,
     confirmed,
     label,
     shortcut,
 )
 from workbench.ui.widgets.consent import has_consent
-from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row, split, stacked
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, row, split, stacked
 from workbench.ui.widgets.theme import theme
+
+if TYPE_CHECKING:
+    from workbench.ui.sweeps.page import SweepsPage
 
 _MEASURING_MILLISECONDS = 3000
 
@@ -85,21 +90,45 @@ class ComparePage(QWidget):
 
         advice = tr("Their curves, scores and differing settings appear here.")
         self._comparison = stacked(EmptyState(tr("Tick the runs to compare"), advice), self.view)
-        heading = row(label(tr("Compare"), "title"), None, self._import_button())
+        self.parts = Segments([tr("Runs"), tr("Sweeps")])
+        self.parts.chosen.connect(self._turn)
+        heading = row(label(tr("Compare"), "title"), self.parts, None, self._import_button(), spacing=14)
         footing = row((self.totals, 1), self._tick_all)
         runs = card(column(self.search, (self.list, 1), footing, self._unreadable, self.details, margins=10))
-        listing = holding(column(heading, (runs, 1), spacing=10))
+        listing = runs
         self.splitter = split("compare", listing, self._comparison, (396, 760))
         to_setup = Button(tr("Pick a preset"), self.setup_requested.emit, role="primary")
         advice = tr("Every run is saved, and is listed here to compare. Other tools' logs can be imported.")
-        empty = EmptyState(tr("No runs yet"), advice, holding(row(to_setup, self._import_button())))
+        empty = EmptyState(tr("No runs yet"), advice, to_setup)
         self._views = stacked(empty, self.splitter)
-        self.setLayout(column((self._views, 1), self.importer, self.banner, margins=PAGE_MARGINS))
+        self._parts = stacked(self._views)
+        self.setLayout(column(heading, (self._parts, 1), self.importer, self.banner, margins=PAGE_MARGINS))
         runs_model.listed.connect(self._list)
         runs_model.read.connect(self._compare)
         theme().changed.connect(self._list)
 
+    @cached_property
+    def sweeps(self) -> "SweepsPage":
+        from workbench.ui.sweeps.page import SweepsPage
+
+        page = SweepsPage(self._runs_model)
+        page.setup_requested.connect(self.setup_requested)
+        page.edit_requested.connect(self.clone_requested)
+        page.compare_requested.connect(self.show_runs)
+        page.monitor_requested.connect(self.monitor_requested)
+        self._parts.addWidget(page)
+        return page
+
+    def show_sweep(self, id: str) -> None:
+        self.sweeps.show_sweep(id)
+        self._turn(1)
+
+    def _turn(self, index: int) -> None:
+        self.parts.select(index)
+        self._parts.setCurrentWidget(self.sweeps if index else self._views)
+
     def show_runs(self, run_ids: Iterable[str], keep_others: bool = False) -> None:
+        self._turn(0)
         self._show_groups()
         self.list.tick({*run_ids, *(self.list.ticked() if keep_others else ())})
 
