@@ -128,7 +128,8 @@ def test_the_data_page_with_a_dataset(window):
 def test_a_sweeps_charts_step_through_its_trials_from_the_best(store, window):
     folder = lay_out_sweep(store, {"algorithm.learning_rate": [1e-4, 1e-3], "algorithm.gamma": [0.5, 0.9]})
     play_out(folder, lambda values, *_: sum(values.values()))
-    window.turn_to("sweeps")
+    window.turn_to("compare")
+    press(window.compare, "Sweeps")
     until(lambda: "Best is trial 4" in words(window))
     check(window)
     chart, picked = tab_to("Heat map"), []

@@ -36,7 +36,6 @@ if TYPE_CHECKING:
     from workbench.ui.monitor.page import MonitorPage
     from workbench.ui.playground.page import PlaygroundPage
     from workbench.ui.queue.page import QueuePage
-    from workbench.ui.sweeps.page import SweepsPage
 
 PAGES = {
     "setup": marked("Set up"),
@@ -151,17 +150,6 @@ class Window(QMainWindow):
         return self._add(EmptyState(tr("Lessons"), "", to_setup, icon="learn"))
 
     @cached_property
-    def sweeps(self) -> "SweepsPage":
-        from workbench.ui.sweeps.page import SweepsPage
-
-        page = SweepsPage(self.runs_model)
-        page.setup_requested.connect(lambda: self.turn_to("setup"))
-        page.edit_requested.connect(self._edit)
-        page.compare_requested.connect(self._compare)
-        page.monitor_requested.connect(self._watch)
-        return self._add(page)
-
-    @cached_property
     def queue(self) -> "QueuePage":
         from workbench.ui.queue.page import QueuePage
 
@@ -273,8 +261,8 @@ class Window(QMainWindow):
         self._watch(job.runs[0].id, follow_job=True)
 
     def _watch_sweep(self, sweep_id: str) -> None:
-        self.sweeps.show_sweep(sweep_id)
-        self.turn_to("sweeps")
+        self.compare.show_sweep(sweep_id)
+        self.turn_to("compare")
 
     def _compare(self, run_ids: list[str], keep_others: bool = False) -> None:
         self.compare.show_runs(run_ids, keep_others)
