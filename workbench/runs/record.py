@@ -47,6 +47,19 @@ class Period(BaseModel):
     seconds: Seconds = 0.0
 
 
+class ReferenceScores(BaseModel):
+    """Returns to hold an agent's against. Each is None where it is not known."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    solved: float | None = None
+    """At which the task's authors call it solved."""
+    random: float | None = None
+    """The mean under uniformly random legal actions."""
+    random_error: float | None = None
+    """The standard error of that mean."""
+
+
 class Record(Worded, BaseModel):
     """Enough to list a run without reading its experiment or its metric log."""
 
@@ -62,6 +75,8 @@ class Record(Worded, BaseModel):
     seed: int
     score: str
     """The metric that stands as the run's final score."""
+    reference: ReferenceScores | None = None
+    """What its trainer found for its task."""
     group: str = ""
     """Shared by the runs that were started together and differ only in seed."""
     colour: int = 0

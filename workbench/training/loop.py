@@ -139,7 +139,8 @@ class Loop:
         self._curve_limit = CurveLimit(writer.record.summary, writer.notify)
         self._watchdog = Watchdog(writer.run)
         self._saver = Saver(writer, self._training, self._watchdog.steps_to_keep, start.checkpoint)
-        self._publish(device_note=device.note, memory_total=device.memory_total())
+        reference = writer.record.reference or self._trainer.reference_scores()
+        self._publish(device_note=device.note, memory_total=device.memory_total(), reference=reference)
 
     def _announce(self, activity: str, done: float | None) -> None:
         if not self._has_begun and self._writer.run.command() in ("stop", "abort"):

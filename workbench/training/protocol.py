@@ -14,6 +14,7 @@ from workbench.experiment.registry import KINDS
 from workbench.runs.behaviour.samples import GridMap, Sample
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
+from workbench.runs.record import ReferenceScores
 from workbench.runs.run import Run
 from workbench.runs.store import RunStore
 from workbench.training.export_forms import ExportForm
@@ -103,6 +104,10 @@ class Trainer(ABC):
         It is called for each member before `train`. Without it, runs cannot be resumed or forked.
         """
         raise NotImplementedError
+
+    def reference_scores(self) -> ReferenceScores | None:
+        """A random policy's score and the solved score, where the task has them. It is asked once."""
+        return None
 
     def grid(self, member: int) -> GridMap | None:
         """The member's values and greedy actions, where the task is a grid world."""
