@@ -103,6 +103,7 @@ class Window(QMainWindow):
         page = MonitorPage(self.runs_model)
         page.setup_requested.connect(lambda: self.turn_to("setup"))
         page.compare_requested.connect(lambda run_ids: self._compare(run_ids, keep_others=True))
+        page.cures_started.connect(self._compare)
         page.playground_requested.connect(self._try)
         page.evaluation_requested.connect(self._compare_with_start)
         page.clone_requested.connect(self._edit)

@@ -10,6 +10,8 @@ from workbench.experiment.settings import Document, describe
 from workbench.experiment.validation import pairing
 from workbench.system.translation import tr
 
+_MOST_CHANGES_IN_A_NAME = 3
+
 
 def label_of_setting(document: Document, key: str) -> str:
     table, name = key.split(".")
@@ -21,6 +23,13 @@ def cured_draft(experiment: Experiment, name: str, seeds: Sequence[int], changes
     draft = Draft(experiment, seeds)
     for key, value in changes.items():
         draft.set(key, value)
-    written = ", ".join(f"{key.partition('.')[2]} {str(value).lower()}" for key, value in changes.items())
-    draft.set("name", f"{name} ({written})")
+    draft.set("name", cured_name(name, changes))
     return draft
+
+
+def cured_name(name: str, changes: Mapping[str, Any]) -> str:
+    written = [f"{key.partition('.')[2]} {str(value).lower()}" for key, value in changes.items()]
+    if len(written) > _MOST_CHANGES_IN_A_NAME:
+        rest = len(written) - _MOST_CHANGES_IN_A_NAME + 1
+        written[-rest:] = [tr("{count} more", count=rest)]
+    return f"{name} ({', '.join(written)})"

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from workbench.analysis.diagnosis.finding import Finding
+from workbench.analysis.diagnosis.finding import Cure, Finding
 from workbench.analysis.diagnosis.history import History
 from workbench.analysis.diagnosis.rules import hacking, policy, preference, responses, reward, value
 from workbench.analysis.diagnosis.series import Condenser
@@ -17,6 +18,7 @@ from workbench.runs.record import ACTIVE, Record
 from workbench.runs.run import Run
 from workbench.system.errors import InputError
 
+MOST_CURES = 3
 RULES = (
     responses.empty_responses,
     responses.same_answer,
@@ -78,7 +80,7 @@ class Diagnoser:
                 series={name: condenser.series for name, condenser in each},
                 gaps={name: step for name, condenser in each if (step := condenser.first_gap) is not None},
             )
-            self._findings = [self._with_usable_cure(finding) for finding in _apply_rules(self.history)]
+            self._findings = [self._with_usable_cures(finding) for finding in _apply_rules(self.history)]
         return self._findings
 
     def steps_worth_keeping(self, checkpoints: Iterable[int]) -> set[int]:
@@ -89,15 +91,22 @@ class Diagnoser:
         saved = list(checkpoints)
         return {step for limit in limits if (step := last_good_checkpoint(limit, saved)) is not None}
 
-    def _with_usable_cure(self, finding: Finding) -> Finding:
+    def _with_usable_cures(self, finding: Finding) -> Finding:
+        """Different cures that can be tried. Where there is none, the first one's advice stays."""
+        usable: list[Cure] = []
+        for cure in finding.cures:
+            changes = self._usable(cure.changes)
+            if changes and all(changes != each.changes for each in usable):
+                usable.append(Cure(cure.advice, changes))
+        return replace(finding, cures=usable[:MOST_CURES] or [Cure(finding.cure.advice)])
+
+    def _usable(self, changes: Mapping[str, Any]) -> Mapping[str, Any]:
         """Only changes that change something, and only if the experiment accepts them."""
         settings = self.history.settings
-        changes = {key: value for key, value in finding.cure.changes.items() if settings.get(key) != value}
+        changes = {key: value for key, value in changes.items() if settings.get(key) != value}
         if (key := repr(changes)) not in self._valid_changes:
             self._valid_changes[key] = bool(settings) and _accepts(self.document, changes)
-        return replace(
-            finding, cure=replace(finding.cure, changes=changes if self._valid_changes[key] else {})
-        )
+        return changes if self._valid_changes[key] else {}
 
 
 def diagnose(run: Run) -> list[Finding]:

@@ -1,7 +1,7 @@
 """What a rule reports, and the span of steps over which its condition held."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -39,9 +39,16 @@ class Finding:
     title: str
     evidence: str
     cause: str
-    cure: Cure
+    cures: Sequence[Cure]
+    """The likeliest to help comes first."""
     good_until: int | None = None
     """The last step at which the model was still worth keeping."""
+    clear_until: int = 0
+    """The last step with no sign of the fault, from which a cure can be tried."""
+
+    @property
+    def cure(self) -> Cure:
+        return self.cures[0]
 
     @property
     def step(self) -> int:
@@ -62,6 +69,12 @@ def find_step_range(series: Series, holds: Mask, is_over: Mask | None = None) ->
         searched = place + 1 + int(is_over[place + 1 :].argmax())
         step_range = StepRange(place, int(series.steps[place]), int(series.steps[searched]))
     return step_range
+
+
+def step_before(series: Series, shows: Mask) -> int:
+    """The step of the point before the first at which a sign `shows`, or 0."""
+    first = int(shows.argmax())
+    return int(series.steps[first - 1]) if first else 0
 
 
 def figure(value: float | np.floating[Any]) -> str:

@@ -17,11 +17,16 @@ from workbench.runs.run import Run
 _SECONDS_OF_ONE_REQUEST = 2
 
 
-def follow_job(start: Callable[[], Job], as_json: bool) -> int:
+def follow_job(start: Callable[[], Job], as_json: bool, report: Callable[[], None] | None = None) -> int:
+    """`report` prints the results, in place of a line for each run."""
     with Interrupts() as interrupts:
         records = _follow(job := start(), interrupts)
     job.queue.release_dispatcher()
-    print_results(records, as_json)
+    if report:
+        _say_errors(records)
+        report()
+    else:
+        print_results(records, as_json)
     gone = [run for run in job.runs if not run.experiment_file.exists()]
     for run in gone:
         say(
@@ -87,11 +92,15 @@ def _waits_on_a_host(record: Record) -> bool:
     return bool(record.host) and record.status == "queued" and not record.activity
 
 
-def print_results(records: Mapping[Run, Record], as_json: bool) -> None:
+def _say_errors(records: Mapping[Run, Record]) -> None:
     for run, record in records.items():
         if record.error:
             say(f"{record.name}, seed {record.seed}, {record.status}: {record.error}")
             say(f"Its log is {run.log_file}")
+
+
+def print_results(records: Mapping[Run, Record], as_json: bool) -> None:
+    _say_errors(records)
     if as_json:
         print_json([run_result(run, record) for run, record in records.items()])
         return

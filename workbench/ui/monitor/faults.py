@@ -8,14 +8,15 @@ from PySide6.QtWidgets import QMenu
 
 from workbench.analysis.diagnosis.applying import label_of_setting
 from workbench.analysis.diagnosis.diagnoser import last_good_checkpoint
-from workbench.analysis.diagnosis.finding import Severity
+from workbench.analysis.diagnosis.finding import Cure, Severity
 from workbench.analysis.diagnosis.seeds import Fault
 from workbench.experiment.documents import flatten
 from workbench.experiment.seeds import format_seeds
+from workbench.experiment.settings import Document
 from workbench.runs.following import Contents
 from workbench.system.translation import tr
 from workbench.ui.widgets import formatting
-from workbench.ui.widgets.basic import Button, Card, ElidedLabel, label, set_tone
+from workbench.ui.widgets.basic import Button, Card, ElidedLabel, label, set_tone, tooltip
 from workbench.ui.widgets.layouts import column, row
 
 TONES: dict[Severity, Literal["accent", "warning", "danger"]] = {
@@ -23,12 +24,14 @@ TONES: dict[Severity, Literal["accent", "warning", "danger"]] = {
     "warning": "warning",
     "error": "danger",
 }
+_MOST_CHANGES = 4
 
 
 class FaultCard(Card):
     evidence_requested = Signal(object)
     fix_requested = Signal(object)
-    """Both carry a Fault."""
+    cures_requested = Signal(object)
+    """Each carries a Fault."""
     checkpoint_requested = Signal(object, int)
     fork_requested = Signal(object, int)
     """Both carry a Fault and the step of its last good checkpoint."""
@@ -63,12 +66,16 @@ class FaultCard(Card):
         self.fix = Button(
             tr("Clone with this fix"),
             lambda: self.fix_requested.emit(self.fault),
-            icon="clone",
-            role="primary",
+            role="quiet",
             tip=tr("Open this run in Set up, with the suggested change made"),
         )
+        self.try_cures = Button(
+            tr("Try the cure"), lambda: self.cures_requested.emit(self.fault), icon="play", role="primary"
+        )
         top = row(self.title, (self._where, 1), self.next, close, spacing=6)
-        actions = row(self.fix, evidence, self.checkpoint, None, spacing=4, margins=(0, 3, 0, 0))
+        actions = row(
+            self.try_cures, self.fix, evidence, self.checkpoint, None, spacing=4, margins=(0, 5, 0, 0)
+        )
         self.setLayout(column(top, self.explanation, self.advice, actions, spacing=2, margins=(12, 7, 8, 8)))
         self.show_faults(None, {})
 
@@ -80,6 +87,10 @@ class FaultCard(Card):
     def forget(self) -> None:
         """Another experiment is on show."""
         self._rule, self._is_wanted, self._dismissed = "", False, set()
+
+    def show_busy(self, is_busy: bool) -> None:
+        self.try_cures.setEnabled(not is_busy)
+        self.try_cures.setText(tr("Starting…") if is_busy else tr("Try the cure"))
 
     def show_faults(self, faults: Sequence[Fault] | None, contents: Mapping[int, Contents]) -> None:
         """`faults` is None until there are curves to diagnose. `contents` is by seed."""
@@ -118,16 +129,12 @@ class FaultCard(Card):
         self.next.setText(place)
         self.next.setVisible(len(self._faults) > 1)
         self.explanation.setText(f"{finding.evidence} {finding.cause}")
-        old, value = flatten(contents.document), formatting.setting_value
-        changes = [
-            f"{label_of_setting(contents.document, key)} {value(old.get(key))} → {value(new)}"
-            for key, new in finding.cure.changes.items()
-            if contents.document
-        ]
-        self.advice.setText(
-            f"{finding.cure.advice} ({', '.join(changes)})" if changes else finding.cure.advice
-        )
-        self.fix.setVisible(bool(changes))
+        self.advice.setText(_in_words(finding.cure, contents.document))
+        for button in (self.try_cures, self.fix):
+            button.setVisible(bool(finding.cure.changes))
+        tip = tr("Train again from before the fault with each of these, and draw them beside this run:")
+        listed = (f"{at}. {_in_words(cure, contents.document)}" for at, cure in enumerate(finding.cures, 1))
+        self.try_cures.setToolTip(tooltip("\n".join([tip, *listed])))
         self._good = last_good_checkpoint(finding.good_until, (each.step for each in contents.checkpoints))
         self.checkpoint.setVisible(finding.good_until is not None and bool(contents.checkpoints))
         self.checkpoint.setEnabled(self._good is not None)
@@ -148,3 +155,16 @@ class FaultCard(Card):
         self.show_faults(self._faults, self._contents)
         if not self._is_wanted:
             self.verdict.setFocus()
+
+
+def _in_words(cure: Cure, document: Document) -> str:
+    if not (cure.changes and document):
+        return cure.advice
+    old, value = flatten(document), formatting.setting_value
+    changes = [
+        f"{label_of_setting(document, key)} {value(old.get(key))} → {value(new)}"
+        for key, new in list(cure.changes.items())[:_MOST_CHANGES]
+    ]
+    if rest := len(cure.changes) - len(changes):
+        changes.append(tr("{count} more", count=rest))
+    return f"{cure.advice} ({', '.join(changes)})"

@@ -17,6 +17,7 @@ from workbench.runs.store import Entry
 from workbench.system.errors import InputError
 from workbench.system.translation import marked, tr
 from workbench.ui.background.runs_model import RunsModel
+from workbench.ui.monitor.curing import CureStarter
 from workbench.ui.monitor.diagnosis_worker import DiagnosisWorker
 from workbench.ui.monitor.faults import FaultCard
 from workbench.ui.monitor.header import Header
@@ -24,7 +25,7 @@ from workbench.ui.monitor.inspector import Inspector
 from workbench.ui.monitor.plots import Plots
 from workbench.ui.monitor.progress import ProgressStrip
 from workbench.ui.resuming.actions import ResumeActions
-from workbench.ui.widgets.basic import Banner, Button, EmptyState
+from workbench.ui.widgets.basic import Banner, Button, EmptyState, message_box
 from workbench.ui.widgets.consent import has_consent
 from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, split
 from workbench.ui.widgets.theme import theme
@@ -38,6 +39,8 @@ class MonitorPage(QWidget):
     setup_requested = Signal()
     compare_requested = Signal(object)
     """Carries the ids of the runs on show."""
+    cures_started = Signal(object)
+    """Carries the ids of the runs that have a fault, and of those that try its cures."""
     playground_requested = Signal(object)
     evaluation_requested = Signal(object)
     clone_requested = Signal(object)
@@ -53,6 +56,11 @@ class MonitorPage(QWidget):
         self.faults.evidence_requested.connect(self._show_evidence)
         self.faults.checkpoint_requested.connect(self._show_checkpoint)
         self.faults.fix_requested.connect(self._clone)
+        self.faults.cures_requested.connect(self._try_cures)
+        self._cures = CureStarter(self, runs_model)
+        self._cures.busy.connect(self.faults.show_busy)
+        self._cures.started.connect(self.cures_started)
+        self._cures.refused.connect(self._refuse_cures)
         self._diagnosis_worker.found.connect(self._show_contents)
         self._resume_actions = ResumeActions(self, runs_model)
         self._resume_actions.started.connect(lambda runs: self.show_run(runs[-1].id, follow_job=True))
@@ -182,6 +190,16 @@ class MonitorPage(QWidget):
                 return
             seeds = [entry.record.seed for entry in group.entries]
             self.clone_requested.emit(cured_draft(experiment, group.name, seeds, fault.finding.cure.changes))
+
+    def _try_cures(self, fault: Fault) -> None:
+        if group := self.group:
+            ill = [each for each in group.entries if each.record.seed in fault.seeds]
+            ill.sort(key=lambda each: each.record.seed != fault.seed)
+            self._cures.start([each.run for each in ill], fault.finding.rule)
+
+    def _refuse_cures(self, error: InputError) -> None:
+        """In a box, because the refusal may come after the window has turned to Compare."""
+        message_box(self, tr("The cures could not be tried."), str(error)).open()
 
     def _steer_all(self, command: Command) -> None:
         if group := self.group:

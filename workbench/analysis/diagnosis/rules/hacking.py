@@ -44,6 +44,7 @@ def reward_hacking(history: History) -> Finding | None:
         before=figure(sign.before[step_range.place]),
         now=figure(sign.now[step_range.place]),
     )
+    good_until = _good_until(reward, sign, step_range.place)
     return Finding(
         RULE,
         "error" if judged else "warning",
@@ -53,7 +54,8 @@ def reward_hacking(history: History) -> Finding | None:
         evidence,
         tr("The model has found a way to score well without answering well. Read its samples."),
         firmer_reference(history),
-        good_until=_good_until(reward, sign, step_range.place),
+        good_until=good_until,
+        clear_until=good_until,
     )
 
 

@@ -4,8 +4,15 @@ import math
 
 import numpy as np
 
-from workbench.analysis.diagnosis.cures import firmer_reference, smaller_steps
-from workbench.analysis.diagnosis.finding import Cure, Finding, figure, find_step_range
+from workbench.analysis.diagnosis.cures import (
+    RATE,
+    entropy_bonus,
+    firmer_reference,
+    smaller_steps,
+    together,
+    usual_rate,
+)
+from workbench.analysis.diagnosis.finding import Cure, Finding, figure, find_step_range, step_before
 from workbench.analysis.diagnosis.history import History
 from workbench.analysis.diagnosis.progress import Progress
 from workbench.analysis.diagnosis.series import lasting, peak
@@ -34,6 +41,7 @@ def large_updates(history: History) -> Finding | None:
         tr("KL per update reached {kl} nats, where about 0.01 is safe.", kl=figure(latest.max())),
         tr("The policy moves so far that the batch which it learns from no longer describes it."),
         smaller_steps(history),
+        clear_until=step_before(kl, kl.values > limit / 2),
     )
 
 
@@ -56,16 +64,6 @@ def entropy_collapse(history: History) -> Finding | None:
     step_range = find_step_range(entropy, is_stuck | ((left < 0.1) & was_pushed), left > 0.3)
     if step_range is None:
         return None
-    if history.kind == "language":
-        cure = firmer_reference(history)
-    elif (
-        kl.values[kl.steps <= step_range.step].max(initial=0) > _LARGE_UPDATE
-        or history.capabilities.limits_kl
-    ):
-        cure = smaller_steps(history)
-    else:
-        bonus = max(0.02, 3 * history.number("algorithm.entropy_coef"))
-        cure = Cure(tr("Raise the entropy bonus."), {"algorithm.entropy_coef": bonus})
     return Finding(
         "entropy-collapse",
         "error" if is_stuck[step_range.place :].any() else "warning",
@@ -78,8 +76,19 @@ def entropy_collapse(history: History) -> Finding | None:
             now=figure(level[step_range.place]),
         ),
         tr("The policy became certain too soon. It has stopped trying other actions, so it cannot improve."),
-        cure,
+        _cures_for_entropy(history, step_range.step),
+        clear_until=step_before(entropy, np.append(left[2:], [0, 0]) < 0.7),  # The median lags by two points.
     )
+
+
+def _cures_for_entropy(history: History, step: int) -> list[Cure]:
+    if history.kind == "language":
+        return firmer_reference(history)
+    kl, smaller, bonus = history["kl/update"], smaller_steps(history), entropy_bonus(history)
+    was_pushed = kl.values[kl.steps <= step].max(initial=0) > _LARGE_UPDATE
+    if was_pushed or history.capabilities.limits_kl or history.number(RATE) > 3 * usual_rate(history):
+        return [smaller[0], together(smaller[0], bonus), *smaller[1:]]
+    return [bonus, together(smaller[0], bonus), *smaller[1:]]
 
 
 def _continuous_actions(history: History) -> int:
@@ -121,6 +130,7 @@ def runaway_kl(history: History) -> Finding | None:
         ),
         tr("Too little holds the model near its reference. This far away, its text usually falls apart."),
         firmer_reference(history),
+        clear_until=step_before(kl, kl.values > limit / 4),
     )
 
 
@@ -144,5 +154,5 @@ def negative_kl(history: History) -> Finding | None:
             "Responses are not sampled from the distribution that is scored, as with a minimum length, "
             "top-k or dropout. The penalty then pays the model for straying."
         ),
-        Cure(tr("Sample and score alike, with no such limits and no dropout.")),
+        [Cure(tr("Sample and score alike, with no such limits and no dropout."))],
     )

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from workbench.analysis.diagnosis.cures import RATE, firmer_reference, scaled
-from workbench.analysis.diagnosis.finding import Cure, Finding, figure, find_step_range
+from workbench.analysis.diagnosis.cures import RATE, firmer_reference, lower_rate, scaled
+from workbench.analysis.diagnosis.finding import Cure, Finding, figure, find_step_range, step_before
 from workbench.analysis.diagnosis.history import History
 from workbench.system.translation import tr
 
@@ -31,13 +31,14 @@ def stuck_at_ln_2(history: History) -> Finding | None:
             "The margin is exactly 0: the two answers of each pair are the same, perhaps once cut short."
         )
         longer = 4 * int(history.number("algorithm.max_length"))
-        cure = Cure(tr("Check the pairs, and allow longer rows."), {"algorithm.max_length": longer})
+        cures = [Cure(tr("Check the pairs, and allow longer rows."), {"algorithm.max_length": longer})]
     else:
         cause = tr("The model hardly moves, or the pairs show no preference that it can learn.")
         # While it is small, the margin grows in step with the rate.
         factor = 10 ** float(np.clip(np.round(np.log10(0.3 / size)), 0.5, 3)) if size > 0 else 10
         factor = min(factor, max(1.0, 1e-3 / history.number(RATE, 1)))
-        cure = Cure(tr("Raise the learning rate."), scaled(history, RATE, factor))
+        advice = tr("Raise the learning rate.")
+        cures = [Cure(advice, scaled(history, RATE, each)) for each in (factor, factor / 3) if each >= 1]
     return Finding(
         "stuck-at-ln-2",
         "warning",
@@ -50,7 +51,7 @@ def stuck_at_ln_2(history: History) -> Finding | None:
             step=step_range.step,
         ),
         cause,
-        cure,
+        cures,
     )
 
 
@@ -76,6 +77,7 @@ def both_responses_falling(history: History) -> Finding | None:
         ),
         tr("The loss asks only for a gap between them. The probability that both lose goes to other text."),
         firmer_reference(history),
+        clear_until=step_before(chosen, chosen.values / beta < -1),
     )
 
 
@@ -93,6 +95,7 @@ def overfitting(history: History) -> Finding | None:
         return None
     best = int(held_out.steps[held_out.values[: step_range.place + 1].argmin()])
     first = int(held_out.steps[held_out.steps > 0].min(initial=step_range.step))
+    enough = best if 0 < best < step_range.step else max(1, first // 4)
     return Finding(
         "overfitting",
         "warning",
@@ -110,9 +113,10 @@ def overfitting(history: History) -> Finding | None:
             best=best,
         ),
         tr("It is learning its training rows by heart, wrong labels included."),
-        Cure(
-            tr("Train for fewer updates, or on more rows."),
-            {"training.steps": best if 0 < best < step_range.step else max(1, first // 2)},
-        ),
+        [
+            Cure(tr("Train for fewer updates, or on more rows."), {"training.steps": enough}),
+            lower_rate(history),
+        ],
         good_until=best,
+        clear_until=best,
     )

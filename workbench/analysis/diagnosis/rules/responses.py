@@ -4,8 +4,15 @@ import math
 
 import numpy as np
 
-from workbench.analysis.diagnosis.cures import RATE, longer_responses, scaled
-from workbench.analysis.diagnosis.finding import Cure, Finding, find_step_range
+from workbench.analysis.diagnosis.cures import (
+    RATE,
+    longer_responses,
+    lower_rate,
+    scaled,
+    together,
+    warmer_sampling,
+)
+from workbench.analysis.diagnosis.finding import Cure, Finding, find_step_range, step_before
 from workbench.analysis.diagnosis.history import History
 from workbench.system.translation import tr
 
@@ -23,13 +30,13 @@ def empty_responses(history: History) -> Finding | None:
     it_pays = rewards.at(empty.steps)[step_range.place] > rewards.start(1)
     if empty.values[0] > 0.6:
         cause = tr("The model ended at once even before training, so it does not know this kind of prompt.")
-        cure = Cure(tr("Check the chat template, or teach the task by SFT first."))
+        cures = [Cure(tr("Check the chat template, or teach the task by SFT first."))]
     elif rate > 1e-3 or not it_pays:
         cause = tr("The updates were so large that the model now ends every response at once.")
-        cure = Cure(tr("Lower the learning rate."), scaled(history, RATE, 0.03 if rate > 1e-3 else 0.1))
+        cures = [lower_rate(history, factor) for factor in ((0.03, 0.005) if rate > 1e-3 else (0.1, 0.02))]
     else:
         cause = tr("Writing nothing pays better than the answers that the model can write.")
-        cure = Cure(tr("Change the reward so that an empty response scores lowest."))
+        cures = [Cure(tr("Change the reward so that an empty response scores lowest."))]
     return Finding(
         "empty-responses",
         "error",
@@ -42,7 +49,7 @@ def empty_responses(history: History) -> Finding | None:
             start=empty.values[0],
         ),
         cause,
-        cure,
+        cures,
     )
 
 
@@ -65,13 +72,10 @@ def same_answer(history: History) -> Finding | None:
         return None
     batch = int(history.number("algorithm.batch_size"))
     more_prompts = {"algorithm.batch_size": 2 * batch} if prompts < 8 else {}
-    if history.number("algorithm.temperature", 1) < 0.9:
-        cure = Cure(tr("Raise the temperature, so that responses differ."), {"algorithm.temperature": 1.0})
-    else:
-        cure = Cure(
-            tr("Start again with a lower learning rate, and more prompts in each batch."),
-            scaled(history, RATE, 0.2) | more_prompts,
-        )
+    slower = Cure(
+        tr("Start again with a lower learning rate, and more prompts in each batch."),
+        scaled(history, RATE, 0.2) | more_prompts,
+    )
     return Finding(
         "same-answer",
         "warning",
@@ -86,7 +90,9 @@ def same_answer(history: History) -> Finding | None:
             "It settled on one answer before it learnt when that answer is right. Responses to a prompt are "
             "now all tied, so it cannot recover, however many are sampled."
         ),
-        cure,
+        [warmer_sampling(), together(warmer_sampling(), slower)]
+        if history.number("algorithm.temperature", 1) < 0.9
+        else [slower, lower_rate(history, 0.04)],
     )
 
 
@@ -101,10 +107,11 @@ def endless_responses(history: History) -> Finding | None:
         cause = tr(
             "The limit on length is shorter than what this model writes, so it is scored on fragments."
         )
-        cure = longer_responses(history)
+        cures = [longer_responses(history)]
     else:
         cause = tr("The model has learnt that going on pays better than stopping.")
-        cure = Cure(tr("Penalise responses that do not end."), _penalty_for_not_ending(history))
+        penalty = Cure(tr("Penalise responses that do not end."), _penalty_for_not_ending(history))
+        cures = [penalty, together(penalty, lower_rate(history, 0.3)), longer_responses(history)]
     return Finding(
         "endless-responses",
         "warning",
@@ -117,7 +124,8 @@ def endless_responses(history: History) -> Finding | None:
             start=start,
         ),
         cause,
-        cure,
+        cures,
+        clear_until=step_before(ended, ended.values < 0.8),
     )
 
 

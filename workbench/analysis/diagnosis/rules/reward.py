@@ -4,7 +4,21 @@ import math
 
 import numpy as np
 
-from workbench.analysis.diagnosis.cures import RATE, longer_responses, scaled, smaller_steps
+from workbench.analysis.diagnosis.cures import (
+    RATE,
+    entropy_bonus,
+    longer_responses,
+    longer_training,
+    lower_rate,
+    normalising,
+    recommended_settings,
+    scaled,
+    smaller_steps,
+    tighter_limits,
+    together,
+    usual_rate,
+    warmer_sampling,
+)
 from workbench.analysis.diagnosis.finding import Cure, Finding, figure, find_step_range
 from workbench.analysis.diagnosis.history import History
 from workbench.analysis.diagnosis.progress import Progress
@@ -45,49 +59,48 @@ def no_reward_signal(history: History) -> Finding | None:
             count=step_range.place + 1,
         ),
         tr("No attempt does better than another, so there is nothing to learn from."),
-        _cure_for_no_signal(history),
+        _cures_for_no_signal(history),
     )
 
 
-def _cure_for_no_signal(history: History) -> Cure:
+def _cures_for_no_signal(history: History) -> list[Cure]:
     if history.kind == "language":
-        if history["response/ended"].start(10) < 0.5:
-            return longer_responses(history)
-        if history.number("algorithm.temperature", 1) < 1:
-            return Cure(
-                tr("Raise the temperature, so that responses differ."), {"algorithm.temperature": 1.0}
-            )
-        if history.settings.get("algorithm.curriculum") == "none" and len(history["reward/correct"]):
-            return Cure(
-                tr("Start some attempts part of the way through a worked solution."),
-                {"algorithm.curriculum": "mixed"},
-            )
-        return Cure(tr("Check the reward on the model's samples, or teach the task by SFT first."))
+        return _cures_for_unrewarded_text(history)
     lengths = history["episode/length"].values
     limit = history.number("task.max_episode_steps") or (lengths.max() if len(lengths) else 0)
+    exploring = _more_exploration(history)
     if len(lengths) and np.median(lengths) > 0.6 * limit and (np.ptp(lengths) == 0 or limit < 20):
-        return Cure(
+        longer = Cure(
             tr("Allow longer episodes, so that exploring can reach a reward."),
             {"task.max_episode_steps": max(100, 10 * math.ceil(limit))},
         )
+        # Episodes that are ten times as long need ten times the steps for as many attempts.
+        return [together(longer, longer_training(history, 10)), longer, exploring]
+    return [together(exploring, longer_training(history, 4)), exploring, recommended_settings(history)]
+
+
+def _cures_for_unrewarded_text(history: History) -> list[Cure]:
+    cures = [longer_responses(history)] if history["response/ended"].start(10) < 0.5 else []
+    if history.number("algorithm.temperature", 1) < 1:
+        cures.append(warmer_sampling())
+    if history.settings.get("algorithm.curriculum") == "none" and len(history["reward/correct"]):
+        advice = tr("Start some attempts part of the way through a worked solution.")
+        cures.append(Cure(advice, {"algorithm.curriculum": "mixed"}))
+    return cures or [Cure(tr("Check the reward on the model's samples, or teach the task by SFT first."))]
+
+
+def _more_exploration(history: History) -> Cure:
     if history.capabilities.is_tabular and history.number("algorithm.initial_value") <= 0:
         return Cure(
             tr("Start the table with high values, which draws the agent to what it has not tried."),
             {"algorithm.initial_value": 1.0},
         )
+    advice = tr("Explore for longer, or reward progress towards the goal.")
     if history.learns_q_values:
-        return Cure(
-            tr("Explore for longer, or reward progress towards the goal."),
-            {"algorithm.epsilon_start": 1.0, "algorithm.exploration_fraction": 0.9},
-        )
+        return Cure(advice, {"algorithm.epsilon_start": 1.0, "algorithm.exploration_fraction": 0.9})
     if history.is_off_policy:
-        warm_up = int(history.number("training.steps")) // 4
-        return Cure(
-            tr("Explore for longer, or reward progress towards the goal."),
-            {"algorithm.learning_starts": warm_up},
-        )
-    bonus = max(0.02, 3 * history.number("algorithm.entropy_coef"))
-    return Cure(tr("Explore more, or reward progress towards the goal."), {"algorithm.entropy_coef": bonus})
+        return Cure(advice, {"algorithm.learning_starts": int(history.number("training.steps")) // 4})
+    return Cure(tr("Explore more, or reward progress towards the goal."), entropy_bonus(history).changes)
 
 
 def not_learning(history: History) -> Finding | None:
@@ -130,7 +143,7 @@ def not_learning(history: History) -> Finding | None:
             step=int(steps[-1]),
         ),
         tr("That is little or no gain. Its settings may not suit the task, or it may need many more steps."),
-        _cure_for_not_learning(history),
+        _cures_for_not_learning(history),
     )
 
 
@@ -142,30 +155,19 @@ def _gain_that_counts(history: History, start: float) -> float:
     return min(abs(start) / 3, 3 * float(np.median(spreads)) if len(spreads) else math.inf)
 
 
-def _cure_for_not_learning(history: History) -> Cure:
-    settings, rate = history.settings, history.number(RATE)
+def _cures_for_not_learning(history: History) -> list[Cure]:
     if history["kl/update"].median(7)[-1:].max(initial=0) > 0.15:
         return smaller_steps(history)
     if history.kind == "language":
         if history["kl/reference"].mean(5)[-1:].max(initial=0) < 1:
-            return Cure(tr("Raise the learning rate."), scaled(history, RATE, 5))
-        return Cure(tr("Check the reward on the model's samples, or teach the task by SFT first."))
-    if settings.get("algorithm.normalise_rewards") is False and not history.is_off_policy:
-        return Cure(
-            tr("Normalise rewards and observations, take larger steps, and look less far ahead."),
-            {
-                "algorithm.normalise_rewards": True,
-                "algorithm.normalise_observations": True,
-                RATE: max(rate, 1e-3),
-                "algorithm.gamma": min(history.number("algorithm.gamma"), 0.95),
-            },
-        )
-    if 0 < rate < 1e-4:
-        return Cure(tr("Raise the learning rate."), {RATE: 1e-3})
-    steps = 4 * int(history.number("training.steps"))
-    return Cure(
-        tr("Train for longer, or start from the preset of a similar task."), {"training.steps": steps}
-    )
+            return [Cure(tr("Raise the learning rate."), scaled(history, RATE, factor)) for factor in (5, 25)]
+        return [Cure(tr("Check the reward on the model's samples, or teach the task by SFT first."))]
+    rate, longer = history.number(RATE), longer_training(history, 4)
+    mends = [] if history.is_off_policy else normalising(history)
+    if 0 < rate < usual_rate(history) / 2:
+        mends.append(Cure(tr("Raise the learning rate."), {RATE: usual_rate(history)}))
+    rest = recommended_settings(history)
+    return [together(rest, longer), rest, *([together(*mends)] if mends else []), longer]
 
 
 def collapse_after_peak(history: History) -> Finding | None:
@@ -179,14 +181,6 @@ def collapse_after_peak(history: History) -> Finding | None:
     if step_range is None:
         return None
     best = reward.place_of_best(step_range.place)
-    changes: dict[str, object] = {**scaled(history, RATE, 0.2)}
-    if history.settings.get("algorithm.learning_rate_schedule") == "constant":
-        changes["algorithm.learning_rate_schedule"] = "linear"
-    cure = Cure(tr("Lower the learning rate, and let it fall over the run."), changes)
-    if history.settings.get("algorithm.objective") == "plain":
-        cure = smaller_steps(history)
-    elif history.capabilities.limits_kl:
-        cure = Cure(tr("Lower the KL limit."), scaled(history, "algorithm.max_kl", 0.2))
     return Finding(
         "collapse-after-peak",
         "warning" if history.is_off_policy else "error",
@@ -201,9 +195,20 @@ def collapse_after_peak(history: History) -> Finding | None:
             now=figure(reward.level[step_range.place]),
         ),
         tr("Steps that were small enough to find a good policy were too large to keep it."),
-        cure,
+        _cures_for_collapse(history),
         good_until=int(reward.series.steps[best]),
+        clear_until=reward.middle(best),
     )
+
+
+def _cures_for_collapse(history: History) -> list[Cure]:
+    if tighter_limits(history) or history.capabilities.limits_kl:
+        return smaller_steps(history)
+    changes = dict(lower_rate(history, 0.2).changes)
+    if history.settings.get("algorithm.learning_rate_schedule") == "constant":
+        changes["algorithm.learning_rate_schedule"] = "linear"
+    falling = Cure(tr("Lower the learning rate, and let it fall over the run."), changes)
+    return [falling, lower_rate(history, 0.03), recommended_settings(history)]
 
 
 def tied_groups(history: History) -> Finding | None:
@@ -215,18 +220,19 @@ def tied_groups(history: History) -> Finding | None:
     step_range = find_step_range(tied, level >= limit, level < 0.5)
     if step_range is None:
         return None
+    larger = max(8, 2 * size)
+    more = Cure(
+        tr("Sample more responses for each prompt, or use a reward with finer grades."),
+        {"algorithm.group_size": larger, "algorithm.batch_size": larger * math.ceil(batch / larger)},
+    )
     if is_solved := bool(history.is_solved(tied.steps)[step_range.place]):
-        cure = Cure(tr("Train on harder prompts, or stop here."))
+        cures = [Cure(tr("Train on harder prompts, or stop here."))]
     elif history["response/ended"].at(tied.steps)[step_range.place] < 0.5:
-        cure = longer_responses(history)
+        cures = [longer_responses(history), more]
     elif history.number("algorithm.temperature", 1) < 0.9:
-        cure = Cure(tr("Raise the temperature, so that responses differ."), {"algorithm.temperature": 1.0})
+        cures = [warmer_sampling(), together(warmer_sampling(), more)]
     else:
-        larger = max(8, 2 * size)
-        cure = Cure(
-            tr("Sample more responses for each prompt, or use a reward with finer grades."),
-            {"algorithm.group_size": larger, "algorithm.batch_size": larger * math.ceil(batch / larger)},
-        )
+        cures = [more, together(more, lower_rate(history, 0.3))]
     return Finding(
         "tied-groups",
         "info" if is_solved else "warning",
@@ -238,5 +244,5 @@ def tied_groups(history: History) -> Finding | None:
             share=level[step_range.place],
         ),
         tr("GRPO learns only from differences within a group, so these groups teach nothing."),
-        cure,
+        cures,
     )

@@ -2,8 +2,23 @@
 
 import numpy as np
 
-from workbench.analysis.diagnosis.cures import RATE, scaled, smaller_steps
-from workbench.analysis.diagnosis.finding import Cure, Finding, StepRange, figure, find_step_range
+from workbench.analysis.diagnosis.cures import (
+    RATE,
+    lower_rate,
+    normalising,
+    recommended_settings,
+    smaller_steps,
+    together,
+    usual_rate,
+)
+from workbench.analysis.diagnosis.finding import (
+    Cure,
+    Finding,
+    StepRange,
+    figure,
+    find_step_range,
+    step_before,
+)
 from workbench.analysis.diagnosis.history import History
 from workbench.analysis.diagnosis.progress import Progress
 from workbench.analysis.diagnosis.series import peak
@@ -41,29 +56,31 @@ def useless_critic(history: History) -> Finding | None:
             best=figure(peak(level)[step_range.place]),
         ),
         tr("Its values are little better than a constant, so advantages are mostly noise."),
-        _cure_for_critic(history),
+        _cures_for_critic(history),
     )
 
 
-def _cure_for_critic(history: History) -> Cure:
-    settings, weight = history.settings, history.number("algorithm.value_coef", 1)
-    if weight < 0.01:
-        usual = 0.1 if history.kind == "language" else 0.5
-        return Cure(tr("Give the value loss some weight."), {"algorithm.value_coef": usual})
-    if history.kind == "language":
-        rate = history.number("algorithm.value_learning_rate", history.number(RATE))
-        return Cure(
-            tr("Raise the value head's learning rate."),
-            {"algorithm.value_learning_rate": float(f"{5 * rate:.2g}")},
-        )
-    if 0 < history.number(RATE) < 1e-4:
-        return Cure(tr("Raise the learning rate."), {RATE: 1e-3})
-    if not (settings.get("algorithm.normalise_rewards") and settings.get("algorithm.normalise_observations")):
-        return Cure(
-            tr("Normalise rewards and observations, so that the critic works with numbers near 1."),
-            {"algorithm.normalise_rewards": True, "algorithm.normalise_observations": True},
-        )
-    return smaller_steps(history)
+def _cures_for_critic(history: History) -> list[Cure]:
+    rate, is_language = history.number(RATE), history.kind == "language"
+    mends = []
+    if history.number("algorithm.value_coef", 1) < 0.1 * (usual := 0.1 if is_language else 0.5):
+        mends.append(Cure(tr("Give the value loss some weight."), {"algorithm.value_coef": usual}))
+    if is_language:
+        faster = float(f"{5 * history.number('algorithm.value_learning_rate', rate):.2g}")
+        advice = tr("Raise the value head's learning rate.")
+        return [*mends, Cure(advice, {"algorithm.value_learning_rate": faster})]
+    mends += normalising(history)
+    if 0 < rate < (enough := max(1e-3, usual_rate(history))):
+        mends.append(Cure(tr("Raise the learning rate."), {RATE: enough}))
+    elif rate > 5 * enough:
+        mends.append(lower_rate(history))
+    nearer = Cure(
+        tr("Look less far ahead, which makes returns easier to predict."),
+        {"algorithm.gamma": min(0.95, history.number("algorithm.gamma"))},
+    )
+    if not mends:
+        return [nearer, recommended_settings(history), *smaller_steps(history)]
+    return [together(*mends, nearer), together(*mends), recommended_settings(history)]
 
 
 def diverging_q_values(history: History) -> Finding | None:
@@ -92,22 +109,32 @@ def diverging_q_values(history: History) -> Finding | None:
             bound=figure((gain if values.values[step_range.place] > 0 else -size)[step_range.place]),
         ),
         tr("Each update raises the targets that the next one aims at, so overestimates feed on themselves."),
-        _cure_for_q_values(history),
+        _cures_for_q_values(history),
+        clear_until=step_before(values, excess > 0.2),
     )
 
 
-def _cure_for_q_values(history: History) -> Cure:
+def _cures_for_q_values(history: History) -> list[Cure]:
+    mends = []
     if history.number("algorithm.gamma") > 0.999:
-        return Cure(tr("Discount the future, so that errors die away."), {"algorithm.gamma": 0.99})
-    if history.number("algorithm.target_update_every") < 200:
-        return Cure(
-            tr("Refresh the target network less often, and use Double DQN."),
-            {"algorithm.target_update_every": 500, "algorithm.double": True},
-        )
-    return Cure(
-        tr("Lower the learning rate, and use Double DQN."),
-        scaled(history, RATE, 0.2) | {"algorithm.double": True},
-    )
+        mends.append(Cure(tr("Discount the future, so that errors die away."), {"algorithm.gamma": 0.99}))
+    if history.number("algorithm.target_update_every", 200) < 200:
+        slower = {"algorithm.target_update_every": 500}
+        mends.append(Cure(tr("Refresh the target network less often."), slower))
+    if history.number("algorithm.tau") > 0.02:
+        mends.append(Cure(tr("Refresh the target network less often."), {"algorithm.tau": 0.005}))
+    is_single = history.settings.get("algorithm.double") is False
+    double = [Cure(tr("Use Double DQN."), {"algorithm.double": True})] if is_single else []
+    gentler, rest = lower_rate(history, 0.2), recommended_settings(history)
+    if not mends:
+        return [together(gentler, *double), rest]
+    plain, both = together(*mends, *double), together(*mends, *double, gentler)
+    return [both, plain, rest] if history.number(RATE) > 3 * usual_rate(history) else [plain, both, rest]
+
+
+def _cures_for_overflow(history: History) -> list[Cure]:
+    advice = tr("Lower the learning rate, and check the rewards and inputs.")
+    return [Cure(advice, lower_rate(history).changes), *normalising(history), lower_rate(history, 0.01)]
 
 
 def loss_not_finite(history: History) -> Finding | None:
@@ -127,7 +154,7 @@ def loss_not_finite(history: History) -> Finding | None:
         if len(before)
         else tr("Its first value was NaN or infinite."),
         tr("An update overflowed, or a reward or an input was not finite."),
-        Cure(tr("Lower the learning rate, and check the rewards and inputs."), scaled(history, RATE, 0.1)),
+        _cures_for_overflow(history),
     )
 
 
@@ -144,5 +171,5 @@ def reward_not_finite(history: History) -> Finding | None:
         tr("The reward is no longer a number"),
         tr("It is NaN or infinite from here to the end."),
         tr("An update overflowed, or a reward or an input was not finite."),
-        Cure(tr("Lower the learning rate, and check the rewards and inputs."), scaled(history, RATE, 0.1)),
+        _cures_for_overflow(history),
     )
