@@ -1,4 +1,4 @@
-"""Resume a run from its last checkpoint, continue a paused one, or train a finished one further."""
+"""Resume a run or a sweep, continue a paused run, or train a finished one further."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -6,6 +6,7 @@ from workbench.commands.terminal.consent import add_trust, with_consent
 from workbench.commands.terminal.following import follow_job, print_results
 from workbench.commands.terminal.options import add_changes, add_json, add_runs, changes_of, named_runs, say
 from workbench.commands.terminal.steering import reach_hosts
+from workbench.commands.terminal.sweeps import named_sweep, resume_and_follow
 from workbench.jobs.resuming import left_to_train, other_seeds, prepare_resume
 from workbench.jobs.stopping import give_command
 from workbench.jobs.supervisor import Job
@@ -14,7 +15,8 @@ from workbench.system.errors import InputError
 
 EXAMPLES = """\
 workbench resume RUN
-workbench resume RUN --all-seeds --set training.steps=200000"""
+workbench resume RUN --all-seeds --set training.steps=200000
+workbench resume SWEEP"""
 
 
 def add_runs_and_changes(parser: ArgumentParser, change_help: str) -> None:
@@ -30,6 +32,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
+    if sweep := named_sweep(arguments):
+        if arguments.set:
+            raise InputError("A sweep goes on as it was defined. To change a trial, resume its run.")
+        return resume_and_follow(sweep, arguments.trust_code, arguments.json)
     runs, changes = named_runs(arguments), changes_of(arguments)
     chosen = runs + other_seeds(runs) if arguments.all_seeds else runs
     if paused := [run for run in chosen if run.command() == "pause" and run.record().status in ACTIVE]:

@@ -45,9 +45,14 @@ class Queue(QueueStore):
             self._ensure_dispatcher(state)
         return entry.id, process
 
-    def add_sweep(self, entry: QueueEntry) -> None:
+    def add_sweep(self, entry: QueueEntry, trials: Sequence[QueueEntry] = ()) -> None:
+        """`trials` are those that resume. A sweep that is in the line already keeps its place."""
         with self.editing() as state:
-            state.entries.append(entry)
+            if not (own := state.find(entry.id)):
+                state.entries.append(own := entry)
+            for trial in trials:
+                state.join(trial)
+                state.entries.insert(state.entries.index(own), state.entries.pop())
             self._ensure_dispatcher(state)
 
     def attend(self, id: str) -> tuple[bool, Process | None]:

@@ -1,5 +1,6 @@
 """A sweep's folder, `.sweeps/ID` among the runs: its experiment file, and the log of its trials."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
@@ -16,6 +17,7 @@ from workbench.system.errors import InputError, suggest
 from workbench.system.processes import describe_error
 
 _FOLDER = ".sweeps"
+_LOG = "trials.json"
 _LARGEST_FORMAT = 1
 
 
@@ -61,13 +63,13 @@ class SweepLog(BaseModel):
 
 
 class SweepFolder:
-    """Only the queue's dispatcher writes to it, once it has been made."""
+    """While it is in the queue, only the dispatcher writes to it."""
 
     def __init__(self, store: RunStore, id: str) -> None:
         self.store, self.id = store, id
         self.path = store.folder / _FOLDER / id
         self.experiment_file = self.path / "sweep.toml"
-        self.log_file = self.path / "trials.json"
+        self.log_file = self.path / _LOG
 
     def read(self) -> SweepLog:
         try:
@@ -81,9 +83,12 @@ class SweepFolder:
     def agree_to_its_code(self) -> None:
         agree(self.path, ["trials"])
 
+    def has_consent(self) -> bool:
+        return not not_agreed(self.path, ["trials"])
+
     def require_consent(self) -> None:
         """A queue that came with someone else's folder of runs must not start their code."""
-        if not_agreed(self.path, ["trials"]):
+        if not self.has_consent():
             raise InputError(
                 "This sweep was not started here, and names code. If you trust it, start it from {file}.",
                 file=self.experiment_file,
@@ -99,14 +104,22 @@ class SweepFolder:
 
 def list_sweeps(store: RunStore) -> list[SweepFolder]:
     """Newest first."""
-    logs: list[Path] = sorted((store.folder / _FOLDER).glob("*/trials.json"), reverse=True)
+    logs: list[Path] = sorted((store.folder / _FOLDER).glob(f"*/{_LOG}"), reverse=True)
     return [SweepFolder(store, log.parent.name) for log in logs]
 
 
+def lookup_sweep(store: RunStore, id_or_folder: str) -> SweepFolder | None:
+    for path in (Path(id_or_folder), store.folder / _FOLDER / id_or_folder):
+        is_there = os.path.isfile(path / _LOG)  # noqa: PTH113 - pathlib raises on odd text
+        if is_there and (path := path.resolve()).parent.name == _FOLDER:
+            return SweepFolder(RunStore(path.parents[1]), path.name)
+    return None
+
+
 def find_sweep(store: RunStore, id: str) -> SweepFolder:
-    """`last` is the newest."""
+    """By its id or its folder. `last` is the newest."""
     sweeps = list_sweeps(store)
-    if found := next((sweep for sweep in sweeps if id in (sweep.id, "last")), None):
+    if found := next(iter(sweeps), None) if id == "last" else lookup_sweep(store, id):
         return found
     advice = suggest(id, [sweep.id for sweep in sweeps])
     raise InputError(

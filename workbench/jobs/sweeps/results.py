@@ -19,6 +19,7 @@ from workbench.system.errors import InputError
 TrialStatus = Status | Literal["pruned", "deleted"]
 Records = Callable[[str], Record | None]
 """A run's record by its id, or None if it is gone."""
+CUT_SHORT = ("stopped", "interrupted")
 
 
 @dataclass(frozen=True)
@@ -116,11 +117,16 @@ def sweep_status(log: SweepLog, outcomes: Sequence[Outcome], is_in_queue: bool) 
         return "running" if outcomes else "queued"
     if log.error or (log.is_complete and all(outcome.status == "failed" for outcome in outcomes)):
         return "failed"
-    return "finished" if log.is_complete else "stopped"
+    return "stopped" if can_resume(log, outcomes) else "finished"
+
+
+def can_resume(log: SweepLog, outcomes: Sequence[Outcome]) -> bool:
+    """Whether a sweep that has ended has anything left to train."""
+    return not log.is_complete or any(outcome.status in CUT_SHORT for outcome in outcomes)
 
 
 def records_on_disk(folder: SweepFolder) -> Records:
-    """Reads the record of an ended run only once."""
+    """Reads the record of a run that has finished or failed only once."""
     ended: dict[str, Record] = {}
 
     def find(id: str) -> Record | None:
@@ -128,7 +134,7 @@ def records_on_disk(folder: SweepFolder) -> Records:
             record = ended.get(id) or Run(folder.store.folder / id).record()
         except InputError:
             return None
-        if record.status not in (*ACTIVE, "interrupted"):
+        if record.status not in (*ACTIVE, *CUT_SHORT):
             ended[id] = record
         return record
 

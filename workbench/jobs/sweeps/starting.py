@@ -1,10 +1,14 @@
 """Making a sweep's folder and putting it in the queue."""
 
 import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
 
+from workbench.experiment.recommended.choosing import measure_facts
 from workbench.experiment.registry import algorithm_of
 from workbench.experiment.search.axes import Axis
-from workbench.experiment.search.files import write_sweep
+from workbench.experiment.search.files import read_sweep, write_sweep
 from workbench.experiment.search.sweep import Sweep
 from workbench.experiment.secrets import refuse_tokens
 from workbench.jobs.queue.entries import QueueEntry
@@ -16,6 +20,15 @@ from workbench.jobs.sweeps.folder import Dimension, SweepFolder, SweepLog
 from workbench.runs.metrics.catalogue import CATALOGUE, look_up
 from workbench.runs.store import RunStore, new_run_id
 from workbench.system.errors import InputError, suggest
+
+
+def define_sweep(store: RunStore, path: Path, changes: Mapping[str, Any], vary: Mapping[str, Any]) -> Sweep:
+    """Checked, and with its recommendations. It may make the environments, so the window has its own way."""
+    sweep = read_sweep(path, changes, vary)
+    if unmeasured := sweep.unmeasured():
+        sweep = read_sweep(path, changes, vary, measure_facts(unmeasured, store.folder))
+    objective(sweep)
+    return sweep
 
 
 def start_sweep(store: RunStore, sweep: Sweep) -> SweepFolder:
@@ -34,9 +47,19 @@ def start_sweep(store: RunStore, sweep: Sweep) -> SweepFolder:
         planned=sweep.trial_count,
         runs_per_trial=sweep.runs_per_trial,
     )
-    first = sweep.experiment_at(sweep.grid[0]) if sweep.grid else sweep.base
+    entry = queue_entry(folder, sweep)
+    with store.creating([folder.path]):
+        write_sweep(folder.experiment_file, sweep)
+        folder.write(log)
+        folder.agree_to_its_code()
+        Queue(store.folder).add_sweep(entry)
+    return folder
+
+
+def queue_entry(folder: SweepFolder, sweep: Sweep) -> QueueEntry:
+    first, settings = sweep.experiment_at(sweep.grid[0]) if sweep.grid else sweep.base, sweep.settings
     require_one_host([first])
-    entry = QueueEntry(
+    return QueueEntry(
         id=folder.id,
         title=sweep.title,
         sweep=folder.id,
@@ -45,12 +68,6 @@ def start_sweep(store: RunStore, sweep: Sweep) -> SweepFolder:
         host=first.training.host or "",
         origin=Origin.here(),
     )
-    with store.creating([folder.path]):
-        write_sweep(folder.experiment_file, sweep)
-        folder.write(log)
-        folder.agree_to_its_code()
-        Queue(store.folder).add_sweep(entry)
-    return folder
 
 
 def objective(sweep: Sweep) -> tuple[str, bool]:

@@ -169,6 +169,13 @@ class Button(QPushButton):
         if menu:
             self.setMenu(menu)
 
+    def set_role(self, role: str) -> None:
+        if self.property("role") != role:
+            self.setProperty("role", role)
+            self.style().unpolish(self)
+            self.style().polish(self)
+            self._tint()
+
     def set_icon(self, name: str) -> None:
         self._icon = name
         self._tint()
