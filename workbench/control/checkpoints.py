@@ -37,9 +37,7 @@ def open_saved(run: Run, checkpoint: str) -> SavedAgent:
     """`checkpoint` is last, best or a step. This makes the environment, so it runs a user's own module."""
     experiment = run.experiment()
     if not isinstance(experiment, ControlExperiment):
-        raise InputError(
-            "Run {id} trained a language model. Choose one that trained on an environment.", id=run.id
-        )
+        raise InputError("Run {id} did not train on a Gymnasium environment. Choose one that did.", id=run.id)
     found = run.checkpoints().find(checkpoint)
     agent = load_agent(experiment, found)
     if not agent.spaces.matches(probe(experiment.task)):

@@ -54,5 +54,5 @@ def playback_code(document: Document) -> list[str]:
 
 
 def is_environment_code(key: str) -> bool:
-    """Whether this setting names the environment or one of its wrappers."""
-    return re.fullmatch(r"task\.(env|wrappers\.\d+\.name)", key) is not None
+    """Whether this setting names the environment, one of its wrappers, or the game."""
+    return re.fullmatch(r"task\.(env|game|wrappers\.\d+\.name)", key) is not None

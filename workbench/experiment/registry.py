@@ -11,6 +11,8 @@ from workbench.experiment.base import Algorithm, Experiment
 from workbench.experiment.capabilities import Capabilities
 from workbench.experiment.control import algorithms as control_algorithms
 from workbench.experiment.control.experiment import ControlExperiment
+from workbench.experiment.games import alphazero
+from workbench.experiment.games.experiment import GameExperiment
 from workbench.experiment.language import offline as language_offline
 from workbench.experiment.language import online as language_online
 from workbench.experiment.language.experiment import LanguageExperiment
@@ -56,8 +58,14 @@ KINDS = {
         "workbench.language.recommending",
         "workbench.language.preparation",
     ),
+    "game": Kind("Board game", GameExperiment, "workbench.games.family", "alphazero", "moves", True, ""),
 }
-ALGORITHMS = (*control_algorithms.ALGORITHMS, *language_offline.ALGORITHMS, *language_online.ALGORITHMS)
+ALGORITHMS = (
+    *control_algorithms.ALGORITHMS,
+    *language_offline.ALGORITHMS,
+    *language_online.ALGORITHMS,
+    *alphazero.ALGORITHMS,
+)
 
 
 @cache

@@ -9,7 +9,7 @@ from workbench.experiment.settings import Document
 from workbench.system.errors import InputError
 from workbench.system.secrets import hide_tokens, is_secret_argument, remember_secret
 
-_ARGUMENTS = ("task.env_args.", "task.wrappers.")
+_ARGUMENTS = ("task.env_args.", "task.game_args.", "task.wrappers.")
 _REFERENCE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 
 

@@ -15,9 +15,11 @@ from workbench.system.translation import tr
 Document = dict[str, Any]
 """Settings as nested plain values: the shape of an experiment file."""
 
-Picker = Literal["environment", "wrapper", "model", "dataset", "run", "function", "network", "device", "host"]
+Picker = Literal[
+    "environment", "game", "wrapper", "model", "dataset", "run", "function", "network", "device", "host"
+]
 """What a text setting names, so that a form can offer choices and a path can be resolved."""
-CODE_PICKERS = ("environment", "wrapper", "function", "network")
+CODE_PICKERS = ("environment", "game", "wrapper", "function", "network")
 """Those whose value is the user's code where it has the form `module:name` or `file.py:name`."""
 
 

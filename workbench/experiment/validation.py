@@ -44,7 +44,8 @@ def pairing(document: Document) -> tuple[str, str]:
             raise InputError(
                 "This must be a table: write [{key}], and below it {example}.", key, key=key, example=example
             )
-    kind = str(task.get("kind", "language" if {"model", "dataset"} & task.keys() else "control"))
+    implied = "language" if {"model", "dataset"} & task.keys() else "game" if "game" in task else "control"
+    kind = str(task.get("kind", implied))
     return kind, str(algorithm.get("name", KINDS[kind].default_algorithm if kind in KINDS else ""))
 
 

@@ -30,6 +30,7 @@ _SHAPE_THE_WEIGHTS = (
     *("algorithm.hidden_sizes", "algorithm.activation", "algorithm.bins", "algorithm.action_bins"),
     *("algorithm.normalise_observations", "algorithm.normalise_rewards", "algorithm.initial_spread"),
     *("algorithm.network", "algorithm.lstm_size", "algorithm.scale_actions", "algorithm.action_masks"),
+    *("task.board_size", "algorithm.channels"),
 )
 
 
@@ -172,7 +173,7 @@ def _copy_history(plan: _Plan, fork: Run) -> None:
 def _record(plan: _Plan, job: list[str], group: str, colour: int, now: float) -> Record:
     parent, experiment = plan.parent.record, plan.experiment
     inherited = ("kind", "algorithm", "score", "versions", "machine", "threads", "inputs", "parents")
-    renamed = {"task.env", "task.dataset"}.intersection(plan.changed)
+    renamed = {"task.env", "task.dataset", "task.game"}.intersection(plan.changed)
     return Record(
         **{name: getattr(parent, name) for name in inherited},
         created=now,

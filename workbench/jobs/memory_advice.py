@@ -3,7 +3,10 @@
 from workbench.experiment.base import Experiment
 from workbench.system.translation import tr
 
-_SIZES = ("buffer_size", "rollout_steps", "envs", "episodes", "minibatch_size", "hidden_sizes", "bins")
+_SIZES = (
+    *("buffer_size", "rollout_steps", "envs", "episodes", "games", "simulations"),
+    *("minibatch_size", "hidden_sizes", "bins"),
+)
 
 
 def memory_advice(experiment: Experiment | None, was_killed: bool = False) -> str:

@@ -14,5 +14,6 @@ EXPORT_FORMS: dict[str, dict[ExportForm, str]] = {
         "gguf-q8_0": marked("GGUF for Ollama and llama.cpp, 8 bits…"),
     },
     "control": {"torch": marked("PyTorch module…"), "onnx": marked("ONNX…")},
+    "game": {"torch": marked("PyTorch module…"), "onnx": marked("ONNX…")},
 }
 """With their titles. The first of each kind is its default."""

@@ -31,7 +31,7 @@ def named(experiment: Experiment, pickers: Collection[str]) -> Iterator[tuple[st
 
 def is_code(key: str) -> bool:
     """Code may change, since fixing it is the usual cure for the crash that a run resumes from."""
-    return key.endswith((".env", ".function")) or key.startswith("task.wrappers.")
+    return key.endswith((".env", ".game", ".function")) or key.startswith("task.wrappers.")
 
 
 def file_fingerprints(

@@ -58,7 +58,7 @@ def _earlier_stages(run: Run) -> list[Run]:
 
 def _stage(run: Run, step: int) -> tuple[str, ...]:
     record, task = run.record(), _public_settings(run).get("task", {})
-    data = task.get("dataset") or task.get("env") or ""
+    data = task.get("dataset") or task.get("env") or task.get("game") or ""
     if fingerprint := record.inputs.get("task.dataset"):
         data += f" (hash {fingerprint.rpartition(':')[2][:12]})"
     return run.id, record.algorithm, task.get("model", ""), data, f"{step:,}"

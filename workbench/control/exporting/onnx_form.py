@@ -63,14 +63,20 @@ def output_names(agent: Agent) -> list[str]:
 
 
 def write_onnx(agent: Agent, folder: Path) -> None:
-    shapes, graph = input_shapes(agent), _Graph(agent).eval()
+    save_onnx(_Graph(agent), input_shapes(agent), output_names(agent), agent.own_encoder, folder)
+
+
+def save_onnx(
+    graph: nn.Module, shapes: dict[str, tuple[int, ...]], outputs: list[str], own_encoder: str, folder: Path
+) -> None:
+    """`graph` takes a list of tensors, which have these names, and these shapes after the batch."""
     examples = [torch.ones(EXAMPLE_BATCH, *shape) for shape in shapes.values()]
-    with tracing(agent):
+    with tracing(own_encoder):
         program = torch.onnx.export(
-            graph,
+            graph.eval(),
             (examples,),
             input_names=list(shapes),
-            output_names=output_names(agent),
+            output_names=outputs,
             dynamic_shapes=([{0: "batch"}] * len(examples),),
             dynamo=True,
             verbose=False,

@@ -71,7 +71,7 @@ def write_torch(agent: Agent, folder: Path) -> None:
             EXAMPLE_BATCH, sum(part.feature_count for part in agent.spaces.observations.parts)
         )
         encoder = OwnEncoder(agent)
-        with tracing(agent):
+        with tracing(agent.own_encoder):
             program = torch.export.export(
                 encoder, (example,), dynamic_shapes=({0: torch.export.Dim.DYNAMIC},)
             )
@@ -94,20 +94,20 @@ def load_torch(agent: Agent, folder: Path) -> Exported:
 
 
 @contextmanager
-def tracing(agent: Agent) -> Iterator[None]:
+def tracing(own_encoder: str) -> Iterator[None]:
     """Keeps an exporter's chatter from the user, and says what to do if their encoder defeats it."""
     logging.disable(logging.WARNING)
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     except Exception as error:
-        if not agent.own_encoder:
+        if not own_encoder:
             raise
         raise InputError(
             "torch.export cannot record {name}: {reason}. Write its forward with tensor operations alone, "
             "with no branch on a tensor's values and no numpy.",
             "algorithm.network",
-            name=agent.own_encoder,
+            name=own_encoder,
             reason=str(error.__cause__ or error).strip().partition("\n")[0].rstrip("."),
         ) from error
     finally:

@@ -26,7 +26,7 @@ class Encoder(nn.Module):
     def __init__(self, observations: Observations, own: str) -> None:
         super().__init__()
         self.observations, self.parts = observations, [*observations.vectors, *observations.images]
-        self.own = _build_own(own, self.parts) if own else None
+        self.own = build_own(own, _own_space(self.parts)) if own else None
         self.cnns = nn.ModuleList([] if own else [_cnn(part.image) for part in observations.images])
         # Dropout or batch statistics would make the policy that learns differ from the one that acted.
         self.eval()
@@ -124,7 +124,12 @@ def _shaped(piece: Tensor, part: Part) -> Tensor:
     return piece.reshape(-1, frames * channels, height, width) / part.image_scale
 
 
-def _build_own(name: str, parts: list[Part]) -> nn.Module:
+def _own_space(parts: list[Part]) -> gym.Space:
+    spaces = {_key(part): _space(part) for part in parts}
+    return gym.spaces.Dict(spaces) if parts[0].path else spaces[""]
+
+
+def build_own(name: str, space: gym.Space) -> nn.Module:
     """It is built as Stable-Baselines3 builds a features extractor, so one of those works unchanged."""
     module_name, _, class_name = name.rpartition(":")
     members = vars(import_user_module(module_name, _SETTING))
@@ -139,8 +144,6 @@ def _build_own(name: str, parts: list[Part]) -> nn.Module:
             name=class_name,
             advice=suggest(class_name, list(classes)),
         )
-    spaces = {_key(part): _space(part) for part in parts}
-    space = gym.spaces.Dict(spaces) if parts[0].path else spaces[""]
     takes_space = classes[class_name].__init__ is not nn.Module.__init__ and any(
         each.default is each.empty or "space" in key
         for key, each in inspect.signature(classes[class_name]).parameters.items()

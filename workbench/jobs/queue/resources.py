@@ -13,6 +13,8 @@ from workbench.runs.run import Run
 
 _LARGE_NETWORK = 3e7
 """Multiply-adds in a forward pass, from which a control trainer takes a GPU or several threads."""
+_USES_OF_A_CONVOLUTION = 3 * 3 * 50
+"""Multiply-adds for each pair of channels, on a game's board of a usual size."""
 
 
 class Resources(BaseModel, frozen=True):
@@ -35,7 +37,7 @@ def resources_of_runs(runs: Sequence[Run]) -> Resources:
 
 def resources_of(experiments: Sequence[Experiment], seeds: int) -> Resources:
     """Of the job that trains these: the most that any of them needs."""
-    large = [each for each in experiments if _is_large(each)]
+    large = [each for each in experiments if is_large(each)]
     named = [each.training.device for each in experiments if each.training.device not in ("auto", "cpu")]
     automatic = any(each.training.device == "auto" for each in large)
     return Resources(
@@ -57,10 +59,12 @@ def _to_train(run: Run, record: Record) -> Experiment:
     return validate(with_settings(run.document(), changes))
 
 
-def _is_large(experiment: Experiment) -> bool:
-    if experiment.task.kind != "control":
+def is_large(experiment: Experiment) -> bool:
+    if experiment.task.kind == "language":
         return True
     settings = experiment.algorithm.model_dump()
     weights = sum(inputs * outputs for inputs, outputs in pairwise(settings.get("hidden_sizes", ())))
+    convolutions = settings.get("channels", ()) if settings.get("network") in ("auto", "cnn") else ()
+    weights += _USES_OF_A_CONVOLUTION * sum(inputs * outputs for inputs, outputs in pairwise(convolutions))
     batch = settings.get("minibatch_size") or settings.get("envs", 1) * settings.get("rollout_steps", 1)
     return bool(batch * weights >= _LARGE_NETWORK)

@@ -86,7 +86,7 @@ class Gallery(QWidget):
             badge = tr(find_algorithm(preset.kind, preset.algorithm).title)
             open, start = partial(self.preset_opened.emit, preset), partial(self.preset_started.emit, preset)
             self.cards[preset.name] = GalleryCard(preset, tr(preset.description), badge, open, start)
-            by_kind[preset.kind].append(self.cards[preset.name])
+            by_kind.get(preset.kind, by_kind["control"]).append(self.cards[preset.name])
         for lesson in list_lessons():
             open, start = partial(self.lesson_opened.emit, lesson), partial(self.lesson_started.emit, lesson)
             self.cards[lesson.name] = GalleryCard(lesson, tr(lesson.question), tr("Lesson"), open, start)

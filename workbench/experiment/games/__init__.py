@@ -1,0 +1,1 @@
+"""The settings of self-play on two-player games."""

@@ -1,0 +1,1 @@
+"""Training by self-play on two-player games."""

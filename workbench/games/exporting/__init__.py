@@ -1,0 +1,1 @@
+"""Writing a network so that it runs without this project."""

@@ -1,0 +1,1 @@
+"""Playing against a checkpoint, in the window or in a terminal."""

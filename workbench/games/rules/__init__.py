@@ -1,0 +1,1 @@
+"""The rules of the games, applied to many positions at once."""
