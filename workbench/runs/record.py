@@ -40,6 +40,15 @@ class Resumption(BaseModel):
     error: str = ""
 
 
+class SequentialTest(BaseModel):
+    """A test of two groups for which seeds are added, by the runs that each group had at its start."""
+
+    first: list[str]
+    second: list[str]
+    most_seeds: Count
+    """The budget, for each group."""
+
+
 class Period(BaseModel):
     """A stretch of training without a pause. Those of several seeds show when they trained side by side."""
 
@@ -91,6 +100,8 @@ class Record(Worded, BaseModel):
     """The earlier runs that it builds on, by the setting that names each."""
     lesson: str = ""
     fork: Fork | None = None
+    sequential_tests: list[SequentialTest] = []
+    """Those that this seed was added for."""
     imported_from: str = ""
     """The log that it was made from. Such a run has curves, but no experiment and no checkpoints."""
     versions: dict[str, str] = {}
