@@ -110,7 +110,7 @@ def test_chat_the_next_stages_and_the_export_have_the_weights_that_were_trained(
     assert (
         len(held_in_four_bits(chat)) == 14
         and fast_paths(chat).packing
-        and fast_paths(chat).caching == "any rows"
+        and fast_paths(chat).caching == "slots"
     )
     assert_alike(chat, expected)
     assert_alike(read_network(files, "causal"), expected)

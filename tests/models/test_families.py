@@ -111,7 +111,7 @@ def test_a_family_gives_its_own_numbers_or_is_refused_with_the_reason(family, tm
     network = load_network(ModelFiles(family, tmp_path), "causal")
     assert_own_numbers(network, own)
     paths = fast_paths(network)
-    is_fast = paths.padding and paths.separate_head and paths.caching == "any rows"
+    is_fast = paths.padding and paths.separate_head and paths.caching in ("slots", "any rows")
     outcomes["equal by the fast paths" if is_fast else f"equal by {paths}"].append(family)
     assert is_fast or family not in ("gpt2", "llama", "qwen3", "qwen3_moe", "gemma3", "mamba")
 

@@ -1,5 +1,6 @@
 from collections import Counter
 from contextlib import nullcontext
+from dataclasses import replace
 
 import pytest
 import torch
@@ -8,6 +9,7 @@ from transformers import AutoModelForCausalLM, GPT2Config, LlamaConfig
 
 from workbench.models.checks import choose_fast_paths
 from workbench.models.logprobs import TokenBatch, action_logits, measure_drift
+from workbench.models.networks import set_fast_paths
 from workbench.models.sampling import Decoding, row_seeds, sample, stream
 from workbench.objectives.token_distributions import chosen_logprobs
 
@@ -23,16 +25,19 @@ CONFIGS = {
 }
 
 
-def build(config, seed=0):
+def build(config, seed=0, caching="slots"):
     torch.manual_seed(seed)
     network = AutoModelForCausalLM.from_config(config).eval()
-    assert choose_fast_paths(network).caching == "any rows"
+    paths = choose_fast_paths(network)
+    assert paths.caching == "slots"
+    set_fast_paths(network, replace(paths, caching=caching))
     return network
 
 
-@pytest.fixture(params=CONFIGS)
+@pytest.fixture(params=[(name, "slots") for name in CONFIGS] + [("learnt positions", "any rows")], ids=str)
 def model(request):
-    return build(CONFIGS[request.param])
+    name, caching = request.param
+    return build(CONFIGS[name], caching=caching)
 
 
 def plain_logprobs(model, tokens):
@@ -91,7 +96,7 @@ def test_responses_stop_at_the_total_length_or_by_a_rule(model):
 
 def test_a_stream_gives_its_first_token_after_one_forward_pass(model):
     passes = []
-    model.register_forward_hook(lambda *_: passes.append(1))
+    model.base_model.register_forward_hook(lambda *_: passes.append(1))
     next(stream(model, [[3]], Decoding(9, ()), [0]))
     assert len(passes) == 1
     assert torch.is_grad_enabled()

@@ -15,6 +15,7 @@ from torch import Tensor
 from workbench.models.forward import logits_at, pad_right, sequence_scores
 from workbench.models.networks import FastPaths, Network, own_forward, set_fast_paths, unwrapped
 from workbench.models.next_token import batches, next_token_reader
+from workbench.models.slots import suits_slots
 
 # Their attention takes any mask and any positions. Others may depend on a token's place in its line
 # in ways that only a long text would show.
@@ -83,6 +84,8 @@ def _for_language_model(model: Network) -> FastPaths:
             model, _batchings(model), lambda: (logits_at(model, tokens, real, paired=True), expected)
         )
         cachings = [replace(paths, caching=each) for each in ("any rows", "equal lengths", "one row")]
+        if paths.packing and suits_slots(model):
+            cachings.insert(0, replace(paths, caching="slots"))
         paths = _first_that_agrees(model, cachings, lambda: _sampled(model, texts, own), paths)
         if paths.caching == "none" and _generates_otherwise(model, texts[0]):
             raise GeneratesOtherwise

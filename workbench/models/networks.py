@@ -11,8 +11,9 @@ Network = Any
 Head = Literal["causal", "score"]
 """What a network gives: the next token's logits, or one number for a whole text."""
 
-Caching = Literal["any rows", "equal lengths", "one row", "none"]
-"""Which prompts can share a cache while they are sampled. With none, each token rereads its whole text."""
+Caching = Literal["slots", "any rows", "equal lengths", "one row", "none"]
+"""Which prompts can share a cache while they are sampled. With slots, any can, and can also join it later.
+With none, each token rereads its whole text."""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from transformers import DynamicCache
 
 from workbench.models.forward import logits_at, pad_right
 from workbench.models.networks import Network, fast_paths, unwrapped
+from workbench.models.slots import SlotReader
 
 Prompts = Sequence[tuple[int, ...]]
 
@@ -26,8 +27,10 @@ class NextTokenReader(Protocol):
 
 def next_token_reader(network: Network, prompts: Prompts) -> NextTokenReader:
     """`prompts` is one of `batches`."""
-    reader = _Rereading if fast_paths(network).caching == "none" else _Cached
-    return reader(unwrapped(network), prompts)
+    caching, model = fast_paths(network).caching, unwrapped(network)
+    if caching == "slots":
+        return SlotReader(model, prompts)
+    return _Rereading(model, prompts) if caching == "none" else _Cached(model, prompts)
 
 
 def batches(network: Network, lengths: Sequence[int], size: int) -> Iterator[slice]:
@@ -65,8 +68,6 @@ class _Cached:
         width = max(map(len, places))
         self._tokens = self._tensor([(0,) * (width - len(prompt)) + prompt for prompt in places])
         self._mask = self._tensor([(0,) * (width - len(prompt)) + (1,) * len(prompt) for prompt in places])
-        self._is_padded = [len(prompt) < width for prompt in places]
-        self._takes_any_mask = fast_paths(model).packing and not getattr(model.config, "sliding_window", None)
         self._past: dict[str, Any] = {}
         if model._supports_default_dynamic_cache():
             self._past["cache"] = DynamicCache(config=model.config.get_text_config(decoder=True))
@@ -81,7 +82,6 @@ class _Cached:
             chosen = self._tensor(slots)
             self._past["cache"].reorder_cache(chosen)
             self._tokens, self._mask = self._tokens[chosen], self._mask[chosen]
-            self._is_padded = [self._is_padded[slot] for slot in slots]
         self._tokens = torch.cat([self._tokens, self._tensor(tokens)[:, None]], dim=1)
         self._mask = nn.functional.pad(self._mask, (0, 1), value=1)
         self.logits = self._read(first=False)
@@ -99,9 +99,6 @@ class _Cached:
             **self._past,
             **{name: value for name, value in optional.items() if name in accepted},
         )
-        if self._takes_any_mask and not first:
-            # transformers would make the same mask, but waits for the device to see if there is padding.
-            inputs["attention_mask"] = self._mask.bool()[:, None, None] if any(self._is_padded) else None
         output = self._model(**inputs)
         self._past = self._model._update_model_kwargs_for_generation(
             output, self._past, is_encoder_decoder=False

@@ -4,21 +4,32 @@
 checkpoint, and any of them makes the sampled distribution differ from the one that is scored.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+from operator import eq
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from workbench.models.next_token import NextTokenReader, batches, next_token_reader
+from workbench.models.slots import NewText, SlotReader
 
 Seed = int | Sequence[int]
 StopRule = Callable[[int, Sequence[int]], bool]
 """Given a row and its response so far, whether to stop there, as at a tool call."""
 
-_TOKENS_BETWEEN_LOOKS = 8
-"""On a GPU. Each look at the tokens makes the host wait for the GPU, which then waits for more work."""
+
+class Turn(NamedTuple):
+    given: Sequence[int]
+    """What follows the last turn without being drawn, such as a tool's output."""
+    seed: int
+
+
+NextTurn = Callable[[int, Sequence[int]], Turn | None]
+"""Given a row and the turn that it has just ended, how it goes on, if it does."""
 
 
 @dataclass(frozen=True)
@@ -51,14 +62,15 @@ def sample(
     seeds: Sequence[int],
     batch_size: int = 64,
     stop: StopRule | None = None,
+    next_turn: NextTurn | None = None,
 ) -> list[list[int]]:
-    """A response to each prompt, with its end token if it reached one.
+    """The tokens drawn for each prompt, with its end token if it reached one.
 
     Each row draws from a random stream of its own, so its response does not depend on its batch mates,
     and torch's global generator is left alone.
     """
     responses: list[list[int]] = [[] for _ in prompts]
-    for row, token in stream(model, prompts, decoding, seeds, batch_size, stop):
+    for row, token in stream(model, prompts, decoding, seeds, batch_size, stop, next_turn):
         responses[row].append(token)
     return responses
 
@@ -70,27 +82,27 @@ def stream(
     seeds: Sequence[int],
     batch_size: int = 64,
     stop: StopRule | None = None,
+    next_turn: NextTurn | None = None,
 ) -> Iterator[tuple[int, int]]:
     """Yields (row, token) as each is drawn. Close it, or just leave it, to cancel."""
     if not all(prompts):
         raise ValueError("A prompt needs at least one token.")
-    rows = [
-        _Row(index, tuple(prompt), decoding.room(prompt), np.random.default_rng(seed), [])
-        for index, (prompt, seed) in enumerate(zip(prompts, seeds, strict=True))
-        if decoding.room(prompt) > 0
-    ]
-    rows.sort(key=lambda row: (len(row.prompt), row.prompt))
+    sampler = _Sampler(model, decoding, batch_size, stop, next_turn)
+    for index, (prompt, seed) in enumerate(zip(prompts, seeds, strict=True)):
+        sampler.waiting += sampler.start(index, tuple(prompt), seed)
     was_training = model.training
     model.eval()
     try:
-        for batch in batches(model, [len(row.prompt) for row in rows], batch_size):
-            yield from _decode(model, rows[batch], decoding, stop)
+        while sampler.waiting:
+            yield from sampler.decode()
     finally:
         model.train(was_training)
 
 
 @dataclass(frozen=True)
 class _Row:
+    """One turn of a response."""
+
     index: int
     prompt: tuple[int, ...]
     room: int
@@ -98,30 +110,82 @@ class _Row:
     response: list[int]
 
 
-@torch.no_grad()
-def _decode(
-    model: nn.Module, rows: list[_Row], decoding: Decoding, stop: StopRule | None
-) -> Iterator[tuple[int, int]]:
-    """Draws a few tokens for every row, then looks at them. What a row drew after its end is thrown away."""
-    reader = next_token_reader(model, [row.prompt for row in rows])
-    at_once = 1 if reader.logits.is_cpu else _TOKENS_BETWEEN_LOOKS
-    while True:
-        count = min(at_once, *(row.room - len(row.response) for row in rows))
-        drawn = _draw_several(reader, rows, count, decoding.temperature)
-        continuing = list(range(len(rows)))
-        for tokens in drawn.tolist():
-            places, continuing = continuing, []
+@dataclass
+class _Sampler:
+    model: nn.Module
+    decoding: Decoding
+    batch_size: int
+    stop: StopRule | None
+    next_turn: NextTurn | None
+    waiting: list[_Row] = field(default_factory=list)
+
+    def start(self, index: int, prompt: tuple[int, ...], seed: int) -> list[_Row]:
+        """One row, or none if there is no room for a token."""
+        room = self.decoding.room(prompt)
+        return [_Row(index, prompt, room, np.random.default_rng(seed), [])] if room > 0 else []
+
+    @torch.no_grad()
+    def decode(self) -> Iterator[tuple[int, int]]:
+        """A batch of the waiting rows, and any that can join it as others end."""
+        self.waiting.sort(key=lambda row: (len(row.prompt), row.prompt))
+        lengths = [len(row.prompt) for row in self.waiting[: self.batch_size]]
+        rows = self._take(next(batches(self.model, lengths, self.batch_size)).stop)
+        reader = next_token_reader(self.model, [row.prompt for row in rows])
+        while True:
+            kept, resumed = yield from self._look(reader, rows)
+            tokens = [rows[place].response[-1] for place in kept]
+            if isinstance(reader, SlotReader):
+                joining = resumed + self._refill(self.batch_size - len(kept) - len(resumed))
+                if kept or joining:
+                    reader.append(kept, tokens, [_as_new_text(row.prompt, rows) for row in joining])
+            else:
+                joining = []
+                self.waiting += resumed
+                if kept:
+                    reader.append(kept, tokens)
+            if not (rows := [rows[place] for place in kept] + joining):
+                return
+
+    def _look(
+        self, reader: NextTokenReader, rows: Sequence[_Row]
+    ) -> Generator[tuple[int, int], None, tuple[list[int], list[_Row]]]:
+        """Draws a few tokens for every row, then looks at them. What a row drew after its end is thrown away.
+
+        Returns the places of the rows that go on, and the next turns of those that have one.
+        """
+        count = min(_tokens_between_looks(reader.logits), *(row.room - len(row.response) for row in rows))
+        kept, resumed = list(range(len(rows))), list[_Row]()
+        for tokens in _draw_several(reader, rows, count, self.decoding.temperature).tolist():
+            places, kept = kept, []
             for place in places:
                 row, token = rows[place], tokens[place]
                 row.response.append(token)
                 yield row.index, token
-                over = token in decoding.end_tokens or len(row.response) == row.room
-                if not (over or (stop and stop(row.index, row.response))):
-                    continuing.append(place)
-        if not continuing:
-            return
-        rows = [rows[place] for place in continuing]
-        reader.append(continuing, [row.response[-1] for row in rows])
+                over = token in self.decoding.end_tokens or len(row.response) == row.room
+                if not (over or (self.stop and self.stop(row.index, row.response))):
+                    kept.append(place)
+                elif self.next_turn and (turn := self.next_turn(row.index, row.response)):
+                    resumed += self.start(row.index, (*row.prompt, *row.response, *turn.given), turn.seed)
+        return kept, resumed
+
+    def _refill(self, free: int) -> list[_Row]:
+        """New prompts need a pass of their own, so they wait until a few can share it."""
+        return self._take(free) if free >= self.batch_size // 8 else []
+
+    def _take(self, count: int) -> list[_Row]:
+        taken, self.waiting[:count] = self.waiting[:count], []
+        return taken
+
+
+def _tokens_between_looks(logits: Tensor) -> int:
+    """Each look at the tokens makes the host wait for a GPU, which then waits for more work."""
+    return 1 if logits.is_cpu else 8
+
+
+def _as_new_text(prompt: tuple[int, ...], rows: Sequence[_Row]) -> NewText:
+    """With the row whose cache it can take the most from. A row's last token has not been read."""
+    shared = [sum(takewhile(bool, map(eq, prompt[:-1], (*row.prompt, *row.response[:-1])))) for row in rows]
+    return NewText(prompt, shared.index(max(shared)), max(shared))
 
 
 def _draw_several(reader: NextTokenReader, rows: Sequence[_Row], count: int, temperature: float) -> Tensor:

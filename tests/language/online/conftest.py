@@ -125,8 +125,10 @@ def script(monkeypatch, tiny_gpt2):
             stops = (end for end in range(1, len(tokens)) if stop and stop(row, tokens[:end]))
             return tokens[: next(stops, None)]
 
-        def sample(model, prompts, decoding, seeds, batch_size, stop):
-            return [turn(row, prompt, decoding, stop) for row, prompt in enumerate(prompts)]
+        def sample(model, prompts, decoding, seeds, batch_size, stop, next_turn):
+            for row, text in enumerate(prompts):
+                while following := next_turn(row, tokens := turn(row, text, decoding, stop)):
+                    text = [*text, *tokens, *following.given]
 
         monkeypatch.setattr("workbench.language.generation.rollouts.sample", sample)
 

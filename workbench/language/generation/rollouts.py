@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from statistics import fmean
+
+import torch
 
 from workbench.language.episodes import Episode, LossMask, Start, Tools
 from workbench.language.generation.diversity import diversity_metrics, empty_share, same_answer_share
 from workbench.language.generation.thinking import sampled_attempt
 from workbench.language.trainers.policy import Policy
 from workbench.models.logprobs import Drift, measure_drift
-from workbench.models.sampling import Decoding, row_seeds, sample
+from workbench.models.sampling import Decoding, Turn, row_seeds, sample
 from workbench.rewards.outcomes import as_no_answer
 from workbench.rewards.scores import Attempt, Score, Scorer, accuracy, mean_parts
 from workbench.runs.metrics.log import Metrics
@@ -22,6 +25,10 @@ class _Draft:
     response: list[int]
     action_mask: list[bool]
     calls: list[bool] = field(default_factory=list)
+
+    @property
+    def turn_seed(self) -> int:
+        return row_seeds((self.seed, len(self.calls)), 1)[0]
 
     def extend(self, tokens: Sequence[int], chosen: bool) -> None:
         self.response += tokens
@@ -45,14 +52,9 @@ class Collector:
     ) -> list[Episode]:
         if any(self.decoding.room([*start.prompt, *start.given]) < 1 for start in starts):
             raise ValueError("A start leaves no room for an action within the maximum length.")
-        drafts = [
-            _Draft(start, seed, list(start.given), [False] * len(start.given))
-            for start, seed in zip(starts, seeds, strict=True)
-        ]
-        writing, calls = drafts, 0
-        while writing:
-            writing = self._take_turn(writing, calls)
-            calls += 1
+        drafts = self.policy.micro_batches.run(
+            "sampling", min(self.batch_size, len(starts)), partial(self._write, starts, seeds)
+        )
         return self._scored(drafts, progress)
 
     def _scored(self, drafts: Sequence[_Draft], progress: tuple[int, int]) -> list[Episode]:
@@ -88,33 +90,38 @@ class Collector:
 
         return policy.micro_batches.run("scoring", min(pass_size, len(episodes)), measure)
 
-    def _take_turn(self, drafts: list[_Draft], calls: int) -> list[_Draft]:
-        """Let the policy write up to its end or a tool call. Returns the drafts that a tool answered."""
-        tools = self.tools
+    def _write(self, starts: Sequence[Start], seeds: Sequence[int], batch_size: int) -> list[_Draft]:
+        """Let the policy write, with a tool's answer after each of its calls."""
+        tools, device = self.tools, self.policy.network.device.type
+        drafts = [
+            _Draft(start, seed, list(start.given), [False] * len(start.given))
+            for start, seed in zip(starts, seeds, strict=True)
+        ]
 
-        def write(size: int) -> list[list[int]]:
-            with self.policy.autocast():
-                return sample(
-                    self.policy.network,
-                    [[*draft.start.prompt, *draft.response] for draft in drafts],
-                    self.decoding,
-                    [row_seeds((draft.seed, calls), 1)[0] for draft in drafts],
-                    size,
-                    stop=(lambda _, turn: tools.is_call(turn)) if tools else None,
-                )
-
-        turns = self.policy.micro_batches.run("sampling", min(self.batch_size, len(drafts)), write)
-        answered = []
-        for draft, turn in zip(drafts, turns, strict=True):
+        def next_turn(row: int, turn: Sequence[int]) -> Turn | None:
+            draft = drafts[row]
             draft.extend(turn, chosen=True)
-            if not (tools and turn and tools.is_call(turn)):
-                continue
-            reply = tools.answer(draft.start, turn, calls)
-            if reply and self.decoding.room([*draft.start.prompt, *draft.response, *reply.tokens]) > 0:
-                draft.extend(reply.tokens, chosen=False)
-                draft.calls.append(reply.ok)
-                answered.append(draft)
-        return answered
+            if not (tools and tools.is_call(turn)):
+                return None
+            with torch.autocast(device, enabled=False):  # A tool may have a network of its own.
+                reply = tools.answer(draft.start, turn, len(draft.calls))
+            if not reply or self.decoding.room([*draft.start.prompt, *draft.response, *reply.tokens]) < 1:
+                return None
+            draft.extend(reply.tokens, chosen=False)
+            draft.calls.append(reply.ok)
+            return Turn(reply.tokens, draft.turn_seed)
+
+        with self.policy.autocast():
+            sample(
+                self.policy.network,
+                [[*start.prompt, *start.given] for start in starts],
+                self.decoding,
+                [draft.turn_seed for draft in drafts],
+                batch_size,
+                (lambda _, turn: tools.is_call(turn)) if tools else None,
+                next_turn,
+            )
+        return drafts
 
     def _score(self, drafts: Sequence[_Draft], attempts: Sequence[Attempt]) -> list[Score]:
         """A response that was cut off has given no answer, even if a verifier finds one in its working."""
