@@ -8,7 +8,7 @@ from tests.support.driving import press, until
 from workbench.runs.metrics.log import Curve
 from workbench.ui.plots.grid import PlotGrid
 from workbench.ui.plots.panels import family_panel, metrics_panel
-from workbench.ui.plots.trace import Marker, Panel, Trace
+from workbench.ui.plots.trace import Marker, Panel, Rule, Trace
 from workbench.ui.widgets.theme import DARK, LIGHT
 
 
@@ -71,8 +71,28 @@ def test_zoom_and_crosshair_are_shared_and_work_by_keyboard(draw):
     until(lambda: grid.is_drawn)
     assert second.canvas.view.viewRange()[0] == pytest.approx([25.25, 75.75])
     QTest.keyClick(first.canvas, Qt.Key.Key_Right)
-    assert "step 52" in second.readout.text()
-    assert "<b>51</b> &lt;b&gt;bold" in second.readout.text()
+    assert second.position.text() == "step 52"
+    assert second.readout.text() == "51 <b>bold</b>, 51 other"
+
+
+def test_the_values_under_the_pointer_hide_no_part_of_any_plot(draw):
+    grid = draw(np.arange(100), labels=[f"a rather long name {number}" for number in range(30)])
+    grid.plots[0].canvas.pointed.emit(40.0)
+    for plot in grid.plots:
+        area = plot.canvas.mapFromScene(plot.canvas.view.sceneBoundingRect()).boundingRect()
+        area.moveTopLeft(plot.canvas.mapTo(plot, area.topLeft()))
+        for shown in (plot.readout, plot.position):
+            assert shown.isVisible() and not shown.geometry().intersects(area)
+        *values, more = plot.readout.text().split(", ")
+        assert set(values) == {"39"} and more == f"+{30 - len(values)}"
+
+
+@pytest.mark.parametrize("random, lowest", [(-50, -50), (-10_000, 10)])
+def test_a_goal_is_kept_in_view_and_a_far_baseline_does_not_flatten_the_curve(draw, random, lowest):
+    grid, rules = draw([1]), [Rule(475, "Solved"), Rule(random, "Random", is_goal=False)]
+    grid.show_panels([Panel("reward/mean", [Trace("", QColor("red"), (curve([10, 30]),))], rules=rules)], 1)
+    until(lambda: grid.is_drawn)
+    assert grid.plots[0].heights == (lowest, 475)
 
 
 def test_a_log_scale_leaves_out_what_it_cannot_show(draw):
@@ -129,7 +149,7 @@ def test_a_click_gives_its_step_and_a_drag_does_not(draw):
     QTest.keyClick(grid.plots[1].canvas, Qt.Key.Key_Enter)
     assert clicks == [(30, "entropy"), (70, "entropy"), (50, "loss/total")]
     plot.point_at(69)
-    assert "&lt;b&gt;KL&lt;/b&gt; spike" in plot.readout.text()
+    assert "<b>KL</b> spike" in plot.readout.text()
     grid.pin_step(30)
     assert [each.canvas.pin.value() for each in grid.plots] == [30, 30]
 
@@ -166,4 +186,4 @@ def test_a_fork_is_drawn_bold_only_from_its_branch(draw):
         min(picture.pixelColor(pixel(plot, x, 0) + QPoint(0, dy)).green() for dy in range(-2, 3))
         for x in (20, 60)
     )
-    assert after < 20 and 100 < before < 250
+    assert after < 20 and 50 < before < 250

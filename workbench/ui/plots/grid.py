@@ -25,7 +25,7 @@ class PlotGrid(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.plots: list[Plot] = []
-        self._columns = 0
+        self._shape = (0, False)
         self.smoothing = 0.0
         self._whole: dict[str, Span] = {}
         self._chosen: dict[str, Span] = {}
@@ -33,7 +33,7 @@ class PlotGrid(QScrollArea):
         self._pinned: float | None = None
         self._outdated: dict[Plot, None] = {}
         self._dragged: Plot | None = None
-        self._layout = lattice(10)
+        self._layout = lattice(12)
         self.setWidget(holding(self._layout))
         self._ticker = QTimer(self, interval=_TICK_MILLISECONDS)
         self._ticker.timeout.connect(self._tick)
@@ -43,11 +43,16 @@ class PlotGrid(QScrollArea):
     def is_drawn(self) -> bool:
         return not self._outdated
 
-    def show_panels(self, panels: Sequence[Panel], columns: int, planned_steps: float = 0) -> None:
-        """`planned_steps` keeps room for a live run, so that its curves grow across a steady axis."""
+    def show_panels(
+        self, panels: Sequence[Panel], columns: int, planned_steps: float = 0, lead: bool = False
+    ) -> None:
+        """`planned_steps` keeps room for a live run, so that its curves grow across a steady axis.
+
+        With `lead`, the first plot has a taller row to itself.
+        """
         keys = [panel.key for panel in panels]
-        if keys != [plot.panel.key for plot in self.plots] or columns != self._columns:
-            self._arrange(panels, columns)
+        if keys != [plot.panel.key for plot in self.plots] or (columns, lead) != self._shape:
+            self._arrange(panels, columns, lead)
         for plot, panel in zip(self.plots, panels, strict=True):
             plot.show_panel(panel)
         curves = [curve for plot in self.plots for trace in plot.traces for curve in trace.curves]
@@ -94,15 +99,20 @@ class PlotGrid(QScrollArea):
             for plot in self._against(against):
                 self._outdate(plot)
 
-    def _arrange(self, panels: Sequence[Panel], columns: int) -> None:
-        spare, self.plots, self._columns = self.plots, [], columns
+    def _arrange(self, panels: Sequence[Panel], columns: int, lead: bool) -> None:
+        spare, self.plots, self._shape = self.plots, [], (columns, lead)
+        skipped = columns - 1 if lead else 0
         for index, panel in enumerate(panels):
             kept = next((plot for plot in spare if plot.panel.key == panel.key), None)
             plot = kept or self._make_plot(panel)
             spare = [other for other in spare if other is not plot]
             self.plots.append(plot)
             self._layout.removeWidget(plot)
-            self._layout.addWidget(plot, *divmod(index, columns))
+            plot.setMinimumSize(*((180, 130) if lead and index else (230, 168)))
+            if index == 0:
+                self._layout.addWidget(plot, 0, 0, 1, 1 + skipped)
+            else:
+                self._layout.addWidget(plot, *divmod(index + skipped, columns))
         for plot in spare:
             self._outdated.pop(plot, None)
             self._layout.removeWidget(plot)
@@ -111,14 +121,15 @@ class PlotGrid(QScrollArea):
         for index in range(self._layout.columnCount()):
             self._layout.setColumnStretch(index, int(index < columns))
         for index in range(self._layout.rowCount()):
-            self._layout.setRowStretch(index, int(index * columns < len(panels)))
+            self._layout.setRowStretch(index, 2 * (index * columns < len(panels) + skipped))
+        if lead:
+            self._layout.setRowStretch(0, 3)
         self._chosen = {against: span for against, span in self._chosen.items() if self._against(against)}
         self.zoomed.emit(bool(self._chosen))
         self._outdate_all()
 
     def _make_plot(self, panel: Panel) -> Plot:
         plot = Plot(panel)
-        plot.setMinimumSize(230, 168)
         plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         plot.outdated.connect(partial(self._outdate, plot))
         plot.log_scale.clicked.connect(partial(self._share_scale, plot))

@@ -6,8 +6,8 @@ from itertools import accumulate
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
-from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
+from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from workbench.ui.widgets.colours import faded
 
@@ -16,7 +16,8 @@ import pyqtgraph as pg
 
 from workbench.analysis.curves.shapes import Outline
 from workbench.analysis.statistics.estimates import Array
-from workbench.ui.plots.trace import Trace
+from workbench.ui.plots.trace import Rule, Trace
+from workbench.ui.widgets.painting import sized
 from workbench.ui.widgets.theme import theme
 
 _FEW_POINTS = 25
@@ -36,9 +37,13 @@ class Stroke:
     """How many of the outline's points a fork inherited."""
     is_path: bool = False
 
+    @property
+    def is_in_front(self) -> bool:
+        return self.trace.bold and self.trace.role == "line"
+
     def heights(self) -> Array:
         outline = self.outline
-        raw = [outline.raw] if outline.raw is not None and self.trace.bold else []
+        raw = [outline.raw] if outline.raw is not None and self.is_in_front else []
         return np.concatenate([outline.line, *raw, *(outline.band or ()), *(y for _, y in outline.strands)])
 
 
@@ -47,7 +52,8 @@ class Layer(QGraphicsItem):
         super().__init__(view)
         self.strokes: Sequence[Stroke] = ()
         self._flags: Sequence[tuple[float, str]] = ()
-        self._threshold: float | None = None
+        self.rules: Sequence[Rule] = ()
+        self._is_filled = False
         self._view = view
         self._bounds = QRectF()
         self._segments = pg.Qt.internals.PrimitiveArray(QLineF, 4)
@@ -58,10 +64,14 @@ class Layer(QGraphicsItem):
         self._scale = (1.0, 1.0)
 
     def show_strokes(
-        self, strokes: Sequence[Stroke], flags: Sequence[tuple[float, str]], threshold: float | None
+        self,
+        strokes: Sequence[Stroke],
+        flags: Sequence[tuple[float, str]],
+        rules: Sequence[Rule],
+        filled: bool,
     ) -> None:
         """`flags` are each marker's x and tone."""
-        self.strokes, self._flags, self._threshold = strokes, flags, threshold
+        self.strokes, self._flags, self.rules, self._is_filled = strokes, flags, rules, filled
         if self._bounds != self._view.rect():
             self.prepareGeometryChange()
             self._bounds = self._view.rect()
@@ -102,14 +112,24 @@ class Layer(QGraphicsItem):
         bold = [points for stroke, points in zip(self.strokes, lines, strict=True) if stroke.trace.bold]
         inks = accumulate(np.nansum(np.abs(np.diff(points, axis=0))) for points in bold)
         is_fine = all(ink < _MOST_FINE_INK for ink in inks)
-        for stroke, points in zip(self.strokes, lines, strict=True):
+        drawn = sorted(
+            zip(self.strokes, lines, strict=True),
+            key=lambda each: (each[0].trace.role != "behind", each[0].trace.bold),
+        )
+        joined = [(stroke, points) for stroke, points in drawn if stroke.trace.role != "dots"]
+        for stroke, points in joined:
             self._paint_background(painter, stroke, points, is_fine)
-        for stroke, points in sorted(zip(self.strokes, lines, strict=True), key=lambda it: it[0].trace.bold):
+        self._paint_rules(painter)
+        for stroke, points in joined:
             self._paint_line(painter, stroke, points[max(0, stroke.branch - 1) :], is_fine)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for stroke, points in zip(self.strokes, lines, strict=True):
+        for stroke, points in joined:
             self._paint_marks(painter, stroke, points)
-        self._paint_rules(painter)
+        for stroke, points in drawn:
+            if stroke.trace.role == "dots":
+                painter.setPen(QPen(stroke.trace.colour, 1.5))
+                _dot(painter, points, 3 if len(points) <= 60 else 1, QColor(theme().colours.surface))
+        self._paint_flags(painter)
 
     def _pixels(self, x: Array, y: Array) -> Array:
         """(points, 2)."""
@@ -138,10 +158,23 @@ class Layer(QGraphicsItem):
             self._draw_segments(painter, self._pixels(*strand), pen)
         if stroke.branch:
             self._draw_segments(painter, line[: stroke.branch], QPen(faded(colour, 0.45), 1))
-        if outline.raw is not None and stroke.trace.bold:
+        if self._is_filled and is_fine and stroke.is_in_front:
+            self._tint_under(painter, line, colour)
+        if outline.raw is not None and stroke.is_in_front:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             raw = self._pixels(outline.x, outline.raw)[max(0, stroke.branch - 1) :]
             self._draw_segments(painter, raw, QPen(faded(colour, 0.28), 0))
+
+    def _tint_under(self, painter: QPainter, line: Array, colour: QColor) -> None:
+        foot = self._bounds.height()
+        fading = QLinearGradient(0, 0, 0, foot)
+        fading.setStops([(0, faded(colour, 0.16)), (1, faded(colour, 0.01))])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(fading)
+        for piece in _pieces(line):
+            points = line[piece]
+            painter.drawPolygon(_polygon(np.vstack([(points[0, 0], foot), points, (points[-1, 0], foot)])))
 
     def _paint_line(self, painter: QPainter, stroke: Stroke, points: Array, is_fine: bool) -> None:
         trace = stroke.trace
@@ -186,7 +219,7 @@ class Layer(QGraphicsItem):
         foot = self._bounds.height() - 5
         painter.setPen(Qt.PenStyle.NoPen)
         # Dots stand for measurements, so they go on the raw line where there is one.
-        is_raw = outline.raw is not None and stroke.trace.bold
+        is_raw = outline.raw is not None and stroke.is_in_front
         if len(line) <= _FEW_POINTS:
             dots = self._pixels(outline.x, outline.raw) if outline.raw is not None and is_raw else line
             _dot(painter, dots[max(0, stroke.branch - 1) :], 2.5, faded(colour, 0.4 if is_raw else 1))
@@ -207,14 +240,28 @@ class Layer(QGraphicsItem):
             )
 
     def _paint_rules(self, painter: QPainter) -> None:
+        """A rising curve leaves room at the left of its goal, and at the right of where it began."""
+        width, height = self._bounds.width(), self._bounds.height()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setFont(sized(QApplication.font(), 11))
+        left = 4
+        for rule in self.rules:
+            y = round(self._pixels(np.zeros(1), np.array([rule.height]))[0, 1])
+            ink = QColor(theme().colours.of_tone(rule.tone)[0])
+            painter.setPen(QPen(faded(ink, 0.7), 1, Qt.PenStyle.DashLine))
+            painter.drawLine(QLineF(0, y, width, y))
+            text = rule.text and rule.text + (" ↓" if y > height else " ↑" if y < 0 else "")
+            length = painter.fontMetrics().horizontalAdvance(text)
+            baseline = min(y, height) - 5 if y > 16 else max(y, 0) + 14
+            painter.setPen(ink)
+            painter.drawText(QPointF(left if rule.is_goal else width - length - 4, baseline), text)
+            left += length + 12 if rule.is_goal else 0
+
+    def _paint_flags(self, painter: QPainter) -> None:
         colours = theme().colours
-        if self._threshold is not None:
-            y = self._pixels(np.zeros(1), np.array([self._threshold]))[0, 1]
-            painter.setPen(QPen(QColor(colours.muted), 1, Qt.PenStyle.DashLine))
-            painter.drawLine(QLineF(0, y, self._bounds.width(), y))
         for place, tone in self._flags:
             x = round(self._pixels(np.array([place]), np.zeros(1))[0, 0]) + 0.5
-            colour = QColor(colours.accent_text if tone == "accent" else getattr(colours, tone))
+            colour = QColor(colours.of_tone(tone)[0])
             painter.setPen(QPen(faded(colour, 0.6), 1))
             painter.drawLine(QLineF(x, 0, x, self._bounds.height()))
             painter.setPen(Qt.PenStyle.NoPen)

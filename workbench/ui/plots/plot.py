@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtWidgets import QSizePolicy
 
-from workbench.analysis.curves.shapes import SECONDS, STEPS, Outline, Reading, Shape, Style
+from workbench.analysis.curves.shapes import SECONDS, STEPS, Outline, Shape, Style
 from workbench.analysis.statistics.estimates import Array
 from workbench.runs.metrics.catalogue import label_of, look_up
 from workbench.system.translation import tr
 from workbench.ui.plots.canvas import Canvas
 from workbench.ui.plots.layer import Layer, Stroke
-from workbench.ui.plots.trace import Marker, Panel, Trace
+from workbench.ui.plots.readout import Readout, Value
+from workbench.ui.plots.trace import Marker, Panel, Rule, Trace
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import Button, Card, ElidedLabel, label, tooltip
 from workbench.ui.widgets.layouts import column, row, stacked
@@ -26,7 +27,7 @@ Span = tuple[float, float]
 CROWD = 12
 """More curves than this cannot all be drawn in full detail in one frame."""
 _MOST_BINS_IN_A_CROWD = 220
-_MOST_READOUT_LINES = 8
+_HEADING_HEIGHT = 30
 _PIXELS_TO_A_BIN = 2
 _MARKER_REACH = 10
 # Taking in this many points holds the event loop for some 15 ms. A longer curve takes several turns.
@@ -53,7 +54,8 @@ class Plot(Card):
         self.log_scale = Button(tr("log"), self.outdated.emit, role="tiny", tip=tr("Logarithmic scale"))
         self.log_scale.setAccessibleName(tr("Logarithmic scale"))
         self.log_scale.setCheckable(True)
-        title = ElidedLabel(name, "strong")
+        title = self._title = ElidedLabel(name, "strong")
+        title.setFixedHeight(_HEADING_HEIGHT)
         directions = {"higher": tr("Higher is better."), "lower": tr("Lower is better.")}
         direction = directions.get(self.subject.better or "", "")
         title.setToolTip(tooltip(f"{tr(self.subject.meaning)} {direction}\n\n{panel.metric}".strip()))
@@ -62,22 +64,23 @@ class Plot(Card):
         self._caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._latest = label(role="strong")
         # A steady width, or each new value would lay the plot out and paint it again.
-        self._latest.setFixedWidth(72)
+        self._latest.setFixedWidth(66)
         self._latest.setAlignment(RIGHT)
         self.legend = label(role="caption", wrap=True)
         self.legend.setTextFormat(Qt.TextFormat.RichText)
-        self.legend.setContentsMargins(8, 2, 4, 0)
+        self.legend.setContentsMargins(8, 0, 4, 0)
         self.message = label(role="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setContentsMargins(16, 0, 16, 10)
         self._body = stacked(self.message, self.canvas)
         header = row(title, (self._caption, 1), self._latest, self.log_scale, spacing=6, margins=(8, 0, 2, 0))
-        self.setLayout(column(header, self.legend, (self._body, 1), spacing=0, margins=(4, 8, 4, 6)))
-        self.readout = label(role="readout")
-        self.readout.setParent(self)
-        self.readout.setTextFormat(Qt.TextFormat.RichText)
-        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.readout.hide()
+        self.setLayout(column(header, self.legend, (self._body, 1), spacing=0, margins=(4, 4, 4, 6)))
+        self.readout = Readout(self)
+        self.position = label(role="position")
+        """The crosshair's x, which stands over the axis."""
+        self.position.setParent(self)
+        self.position.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.position.hide()
 
     @property
     def traces(self) -> Sequence[Trace]:
@@ -101,7 +104,7 @@ class Plot(Card):
         self.log_scale.setVisible(bool(traces))
         self.legend.setVisible(panel.legend and bool(traces))
         self.legend.setText(" &nbsp; ".join(map(_legend_entry, traces)) if panel.legend else "")
-        bold = [trace for trace in traces if trace.bold]
+        bold = [trace for trace in traces if trace.bold and trace.role == "line"]
         alone = len(bold) == 1 and len(bold[0].curves) == 1 and not bold[0].membership.absent
         alone = alone and not panel.caption and panel.against == STEPS
         self._latest.setText(formatting.number(bold[0].curves[0].values[-1]) if alone else "")
@@ -144,13 +147,12 @@ class Plot(Card):
             outline = shape.outline(*span, bins)
             outline = _in_powers_of_ten(outline) if logarithmic else outline
             strokes.append(Stroke(trace, outline, _inherited(trace, shape, outline), shape.style.is_path))
-        ruled = np.array([] if self.panel.threshold is None else [self.panel.threshold])
-        ruled = _log10(ruled) if logarithmic else ruled
-        heights = np.concatenate([ruled, *(stroke.heights() for stroke in strokes)])
-        heights = heights[np.isfinite(heights)]
-        self.heights = (float(heights.min()), float(heights.max())) if len(heights) else None
+        rules = [*self.panel.rules, *([] if self.panel.threshold is None else [Rule(self.panel.threshold)])]
+        if logarithmic:
+            rules = [replace(rule, height=math.log10(rule.height)) for rule in rules if rule.height > 0]
+        self.heights = _heights(strokes, rules)
         flags = [(x, each.tone) for each in self.panel.markers if (x := self.place_of(each.step)) is not None]
-        self.layer.show_strokes(strokes, flags, next(iter(ruled[np.isfinite(ruled)]), None))
+        self.layer.show_strokes(strokes, flags, rules, self.panel.filled)
         self.canvas.show_scale(logarithmic)
         self.canvas.show_span(span)
 
@@ -183,29 +185,39 @@ class Plot(Card):
 
     def point_at(self, x: float | None) -> None:
         self.canvas.show_crosshair(x)
+        self.position.setVisible(x is not None and bool(self.traces))
         if x is None:
             self.readout.hide()
             return
-        readings = [(trace, reading) for trace, shape in self._drawn if (reading := shape.read_at(x))]
-        notes = [html.escape(_shortened(each.text, 48)) for each in self._markers_near(x)]
-        self.readout.setVisible(bool(readings or notes))
-        if not (readings or notes):
-            return
-        lines = [*notes, *(_readout_line(*each, named=len(self._drawn) > 1) for each in readings)]
-        room = max(1, min(_MOST_READOUT_LINES, (self.canvas.height() - 50) // 16))
-        more = [tr("and {count} more", count=len(lines) - room)] if len(lines) > room else []
-        self.readout.setText("<br>".join([html.escape(self._position(x)), *lines[:room], *more]))
-        self.readout.adjustSize()
-        on_left = x > sum(self.canvas.view.viewRange()[0]) / 2
-        left = 58 if on_left else self.width() - self.readout.width() - 14
-        self.readout.move(max(4, min(left, self.width() - self.readout.width())), self.canvas.y() + 8)
-        self.readout.raise_()
+        left = self._title.geometry().right() + 8
+        self.readout.setGeometry(left, self._title.y(), self.width() - left - 8, _HEADING_HEIGHT)
+        self.readout.show_values(self._values_at(x), " · ".join(each.text for each in self._markers_near(x)))
+        self.position.setText(self._position(x))
+        self.position.adjustSize()
+        view = self.canvas.view
+        foot = self.canvas.mapFromScene(view.mapViewToScene(QPointF(x, view.viewRange()[1][0])))
+        foot, width = self.canvas.mapTo(self, foot), self.position.width()
+        self.position.move(max(4, min(foot.x() - width // 2, self.width() - width - 4)), foot.y() + 3)
+
+    def _values_at(self, x: float) -> list[Value]:
+        """Those of faint lines come last, as they may not fit."""
+        values = []
+        for trace, shape in sorted(self._drawn, key=lambda each: not each[0].bold and each[0].role == "line"):
+            reading = shape.read_at(x)
+            if reading and (trace.role != "dots" or abs(shape.place_of(reading.step) - x) <= self._reach()):
+                name = trace.label if len(trace.label) <= 28 else f"{trace.label[:8]}…{trace.label[-19:]}"
+                name = name if len(self._drawn) > 1 else ""
+                values.append(Value(formatting.number(reading.value), name, trace.colour))
+        return values
+
+    def _reach(self) -> float:
+        """How far in x the pointer may be from what it points at."""
+        low, high = self.canvas.view.viewRange()[0]
+        return float(_MARKER_REACH * (high - low) / max(1, self.canvas.view.width()))
 
     def _markers_near(self, x: float) -> list[Marker]:
-        low, high = self.canvas.view.viewRange()[0]
-        reach = _MARKER_REACH * (high - low) / max(1, self.canvas.view.width())
         places = ((marker, self.place_of(marker.step)) for marker in self.panel.markers)
-        return [marker for marker, place in places if place is not None and abs(place - x) <= reach]
+        return [marker for marker, place in places if place is not None and abs(place - x) <= self._reach()]
 
     def _position(self, x: float) -> str:
         if self.panel.against == STEPS:
@@ -215,12 +227,25 @@ class Plot(Card):
         return f"{label_of(self.panel.against)} {formatting.number(x)}"
 
     def _usual_caption(self) -> str:
+        if any(trace.role == "dots" for trace in self.traces):
+            return tr("the line is training, and the dots are evaluations")
         if self.panel.against in (STEPS, SECONDS):
             return tr(self.subject.unit)
         return tr("against {metric}", metric=label_of(self.panel.against))
 
     def _outdate(self) -> None:
         self.outdated.emit()
+
+
+def _heights(strokes: Sequence[Stroke], rules: Sequence[Rule]) -> Span | None:
+    """A random policy's score may be so far off that the curves would be flattened to show it."""
+    goals = np.array([rule.height for rule in rules if rule.is_goal])
+    heights = np.concatenate([goals, *(stroke.heights() for stroke in strokes)])
+    if not len(heights := heights[np.isfinite(heights)]):
+        return None
+    low, high = float(heights.min()), float(heights.max())
+    near = [rule.height for rule in rules if low - 2 * (high - low) <= rule.height <= high + 2 * (high - low)]
+    return min([low, *near]), max([high, *near])
 
 
 def _inherited(trace: Trace, shape: Shape, outline: Outline) -> int:
@@ -257,8 +282,3 @@ def _dot(trace: Trace) -> str:
 
 def _legend_entry(trace: Trace) -> str:
     return f"{_dot(trace)}&nbsp;{html.escape(_shortened(trace.label, 28)).replace(' ', '&nbsp;')}"
-
-
-def _readout_line(trace: Trace, reading: Reading, named: bool) -> str:
-    name = trace.label if len(trace.label) <= 28 else f"{trace.label[:8]}…{trace.label[-19:]}"
-    return f"{_dot(trace)} <b>{formatting.number(reading.value)}</b> {html.escape(name) if named else ''}"

@@ -1,4 +1,4 @@
-"""What a plot is asked to show: traces, and markers at steps."""
+"""What a plot is asked to show: traces, markers at steps, and rules at heights."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -27,11 +27,14 @@ class Trace:
     metric: str = ""
     """Its own metric, in a panel of several."""
     membership: Membership = field(default_factory=Membership)
+    role: Literal["line", "dots", "behind"] = "line"
+    """Dots are not joined. What is behind, such as an earlier run, is drawn first and has no raw line."""
 
     def fingerprint(self) -> tuple[object, ...]:
         """Equal for two traces that are drawn the same. Curves count by identity, which is fast."""
         curves = map(id, self.curves + self.across)
-        return self.label, self.colour, self.bold, self.dashed, self.branch, self.membership, *curves
+        look = self.colour, self.bold, self.dashed, self.role
+        return self.label, look, self.branch, self.membership, *curves
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,16 @@ class Marker:
     step: float
     text: str
     tone: Literal["accent", "warning", "danger"] = "warning"
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A labelled line across the plot. A goal is always in view, and any other unless it is far away."""
+
+    height: float
+    text: str = ""
+    tone: Literal["", "accent", "success"] = ""
+    is_goal: bool = True
 
 
 @dataclass(frozen=True)
@@ -60,6 +73,9 @@ class Panel:
     centre: Centre = "iqm"
     threshold: float | None = None
     """A height at which to rule a line."""
+    rules: Sequence[Rule] = ()
+    filled: bool = False
+    """Whether the area under its bold line is tinted."""
 
     @property
     def key(self) -> tuple[str, str, str]:
