@@ -6,11 +6,11 @@ An absent folder is filled with a random model in the shape of SmolLM2-135M. The
 """
 
 import os
-import time
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
+from timeit import repeat
 
 import numpy as np
 import torch
@@ -19,8 +19,8 @@ from transformers import LlamaConfig, LlamaForCausalLM
 from workbench.experiment.registry import algorithms_for
 from workbench.experiment.validation import validate
 from workbench.jobs.planning import create_runs
-from workbench.models import sampling
 from workbench.models.loading import load_model
+from workbench.models.sampling import Decoding, sample
 from workbench.models.starter import train_tokenizer
 from workbench.runs.metrics.log import MetricReader
 from workbench.runs.store import RunStore
@@ -30,7 +30,7 @@ from workbench.training.process import train_job
 
 SHAPE = {"hidden_size": 576, "intermediate_size": 1536, "num_hidden_layers": 30, "num_attention_heads": 9}
 SMALL = {"hidden_size": 48, "intermediate_size": 96, "num_hidden_layers": 2, "num_attention_heads": 3}
-UPDATES, ROWS, TOKENS = 4, 16, 16
+UPDATES, ROWS, TOKENS, SAMPLED = 4, 16, 16, 64
 
 
 def write_model(folder, shape):
@@ -67,20 +67,23 @@ def show_training(algorithm, model, store, device):
 
 
 def show_sampling(model, store, device):
-    network, prompts = (
-        load_model(str(model), store, device.torch).network,
-        [[5] * n for n in range(8, 8 + ROWS)],
-    )
-    for tokens, between_looks in ((8, 8), (64, 1), (64, 8)):  # The first is a warm-up.
-        with patch.object(sampling, "_TOKENS_BETWEEN_LOOKS", between_looks):
-            began = time.perf_counter()
-            sampling.sample(network, prompts, sampling.Decoding(tokens, ()), range(ROWS))
-        if tokens > 8:
-            rate = ROWS * tokens / (time.perf_counter() - began)
-            print(
-                f"Sampling {rate:12,.0f} tokens a second, where a GPU is waited for every {between_looks}",
-                flush=True,
-            )
+    """Beside transformers' `generate`, on the same weights. No response ends early."""
+    network = load_model(str(model), store, device.torch).network
+    prompts = torch.arange(ROWS, device=network.device)[:, None].repeat(1, 32) + 5
+    options = {
+        "do_sample": True,
+        "top_k": 0,
+        "eos_token_id": None,
+        "attention_mask": torch.ones_like(prompts),
+    }
+    samplers = {
+        "Sampling": lambda tokens: sample(network, prompts.tolist(), Decoding(tokens, ()), range(ROWS)),
+        "generate": lambda tokens: network.generate(prompts, max_new_tokens=tokens, **options).tolist(),
+    }
+    for name, sampler in samplers.items():
+        sampler(SAMPLED)  # a warm-up
+        seconds = np.median(repeat(partial(sampler, SAMPLED), number=1, repeat=3))
+        print(f"{name:14}{ROWS * SAMPLED / seconds:7,.0f} tokens a second", flush=True)
 
 
 def main():
