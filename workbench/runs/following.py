@@ -55,6 +55,14 @@ def stamp(path: Path | str) -> tuple[int, int, int] | None:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
+def settings_to_show(run: Run) -> Document:
+    """With defaults for settings that are newer than the run, which would otherwise seem to differ."""
+    document = without_secrets(run.document())
+    with suppress(InputError):
+        return document and validate(document).document()
+    return document
+
+
 def _all_curves(reader: MetricReader) -> Mapping[str, Curve]:
     reader.read()
     return reader.curves
@@ -93,7 +101,7 @@ class Follower:
         if self._changed(run.grid_file):
             self._read("grid", run.grid)
         if self._changed(run.experiment_file):
-            self._read("document", self._document)
+            self._read("document", lambda: settings_to_show(run))
         return None if self._contents is before else self._contents
 
     def _check_the_end(self, record: Record) -> None:
@@ -102,13 +110,6 @@ class Follower:
             problems[_CUT_SHORT] = warning
         if problems != self._contents.problems:
             self._contents = replace(self._contents, problems=problems)
-
-    def _document(self) -> Document:
-        """With defaults for settings that are newer than the run, which would otherwise seem to differ."""
-        document = without_secrets(self._run.document())
-        with suppress(InputError):
-            return document and validate(document).document()
-        return document
 
     def _all_samples(self) -> list[Sample]:
         for lines in self._samples_tail.batches():
