@@ -38,6 +38,7 @@ COMMANDS = (
         "import",
         "export",
         "record",
+        "play",
         "data",
         "score",
         "sandbox",

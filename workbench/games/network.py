@@ -61,7 +61,7 @@ class Convolutions(nn.Module):
 
 
 class Policy(nn.Module):
-    """`spec` has the game's `shape`, `moves`, `low` and `high`, and the `channels` and `hidden_sizes`."""
+    """`spec` describes the game's observations and moves, and gives the `channels` and `hidden_sizes`."""
 
     def __init__(self, spec: dict[str, Any], own_encoder: nn.Module | None = None) -> None:
         super().__init__()
@@ -101,7 +101,8 @@ class Policy(nn.Module):
             action_mask = observation.get("action_mask") if action_mask is None else action_mask
         legal = torch.ones(self.spec["moves"]) if action_mask is None else _numbers(action_mask)
         inputs = _numbers(observation).reshape(self.spec["shape"]), legal, torch.tensor(float(player))
-        return int(self(*(each[None].to(self.value.weight.device) for each in inputs))[0].argmax())
+        logprobs, _ = self(*(each[None].to(self.value.weight.device) for each in inputs))
+        return int(logprobs.argmax() + self.spec["first_move"])
 
     @classmethod
     def load(cls, folder: str | Path = Path(__file__).parent) -> "Policy":

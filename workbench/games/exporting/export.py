@@ -81,7 +81,7 @@ class _Graph(torch.nn.Module):
 
     def forward(self, inputs: list[Tensor]) -> tuple[Tensor, Tensor, Tensor]:
         logprobs, values = self.network(*inputs)
-        return logprobs.argmax(1), logprobs.exp(), values
+        return logprobs.argmax(1) + self.network.spec["first_move"], logprobs.exp(), values
 
 
 def _write_onnx(agent: Agent, folder: Path) -> Exported:

@@ -52,7 +52,7 @@ and then the opponent's. A move is a cell, counted from 0 by rows, or in Connect
 """
 _OWN = """
 An observation is the environment's, without its mask. Several parts are put end to end, those of a
-dictionary in the order of their names. Moves count from 0.
+dictionary in the order of their names. `action` is as the environment takes it.
 """
 _BOTH = """\
 `action_mask` has 1 for each legal move. `player` is 0 when the first player is to move, and 1 for the second.

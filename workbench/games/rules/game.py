@@ -59,6 +59,8 @@ class GameSpec:
     low: float = 0.0
     high: float = 1.0
     """The bounds of an observation's numbers. They are equal where there are none."""
+    first_move: int = 0
+    """What users call move 0. Their action space may begin at another number."""
 
 
 @dataclass(frozen=True)

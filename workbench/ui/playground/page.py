@@ -1,4 +1,7 @@
-"""The Playground page: two checkpoints side by side, a blind test of them, or a reward model's report."""
+"""The Playground page: chat and blind tests for a model, a reward model's report, and games to play."""
+
+from collections.abc import Callable
+from functools import cached_property
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -10,10 +13,11 @@ from workbench.ui.background.calls import Service
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.playground.blind.panel import BlindPanel
 from workbench.ui.playground.choosers import trained_runs
+from workbench.ui.playground.game.panel import GamePanel, game_runs
 from workbench.ui.playground.report import ReportPanel
 from workbench.ui.playground.side_by_side import SideBySide
-from workbench.ui.widgets.basic import Segments, label
-from workbench.ui.widgets.layouts import PAGE_MARGINS, column, row, stacked
+from workbench.ui.widgets.basic import Segments, page_header
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, stacked
 
 _UNLOAD_AFTER_MS = 30_000
 
@@ -23,34 +27,53 @@ class PlaygroundPage(QWidget):
     """Carries the Job that trains on a blind test's choices."""
     edit_requested = Signal(object)
     """Carries a Draft of that job, for Set up."""
+    setup_requested = Signal()
 
     def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
         self._runs_model, self._service = runs_model, Service(self)
-        self._has_opened = False
+        self._has_opened = self._has_turned = False
         self.side_by_side = SideBySide(runs_model, self._service)
         self.report = ReportPanel(runs_model, self._service)
         self.blind = BlindPanel(runs_model, self._service)
         self.blind.started.connect(self.started)
         self.blind.edit_requested.connect(self.edit_requested)
-        self.tabs = Segments([tr("Side by side"), tr("Blind A/B"), tr("Reward model")])
+        self.report.setup_requested.connect(self.setup_requested)
         self._panels = stacked(self.side_by_side, self.blind, self.report)
-        self.tabs.chosen.connect(self._panels.setCurrentIndex)
+        self._views: dict[str, Callable[[], QWidget]] = {
+            tr("Side by side"): lambda: self.side_by_side,
+            tr("Blind A/B"): lambda: self.blind,
+            tr("Reward model"): lambda: self.report,
+            tr("Board game"): lambda: self.game,
+        }
+        self.tabs = Segments(list(self._views), tabs=True)
+        self.tabs.chosen.connect(lambda index: self._turn_to(list(self._views)[index]))
         self._away = QTimer(self, interval=_UNLOAD_AFTER_MS)
         self._away.timeout.connect(self._unload)
-        header = row(label(tr("Playground"), "title"), self.tabs, None, spacing=20)
+        header = page_header(tr("Playground"), tr("Talk to a model, or play a game"), tabs=self.tabs)
         self.setLayout(column(header, (self._panels, 1), spacing=12, margins=PAGE_MARGINS))
 
+    @cached_property
+    def game(self) -> GamePanel:
+        panel = GamePanel(self._runs_model)
+        panel.setup_requested.connect(self.setup_requested)
+        return panel
+
     def open_run(self, run: Run) -> None:
-        self._has_opened = True
         entry = self._runs_model.entries.get(run.id)
-        is_reward_model = (entry.record if entry else run.record()).capabilities.trains_reward_model
-        panel = self.report if is_reward_model else self.side_by_side
-        panel.open_run(run)
-        if not is_reward_model:
+        record = entry.record if entry else run.record()
+        if record.kind == "game":
+            self.game.open_run(run)
+            self._turn_to(tr("Board game"))
+            return
+        self._has_opened = True
+        if record.capabilities.trains_reward_model:
+            self.report.open_run(run)
+            self._turn_to(tr("Reward model"))
+        else:
+            self.side_by_side.open_run(run)
             self.blind.open_run(run)
-        self._panels.setCurrentWidget(panel)
-        self.tabs.select(self._panels.currentIndex())
+            self._turn_to(tr("Side by side"))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._away.stop()
@@ -60,9 +83,19 @@ class PlaygroundPage(QWidget):
             self._has_opened = True
             self.side_by_side.open_run(runs[0].run)
             self.blind.open_run(runs[0].run)
+        elif untouched and not self._has_turned and game_runs(self._runs_model):
+            self._turn_to(tr("Board game"))
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._away.start()
+
+    def _turn_to(self, title: str) -> None:
+        """A view is built when it is first shown."""
+        self._has_turned, view = True, self._views[title]()
+        if self._panels.indexOf(view) < 0:
+            self._panels.addWidget(view)
+        self._panels.setCurrentWidget(view)
+        self.tabs.select(list(self._views).index(title))
 
     def _unload(self) -> None:
         """Give the models' memory back to training while nobody is looking."""

@@ -66,10 +66,10 @@ class Environment:
                     name=self.name,
                     count=len(self.agents),
                 )
-            self._actions = self._choices()
+            actions = self._choices()
             first, second = (self.own.observation_space(agent) for agent in self.agents)
-            self._space, self.spec = first, spec_of(first, int(self._actions.n))
-            if spec_of(second, self.spec.moves).shape != self.spec.shape:
+            self._space, self.spec = first, spec_of(first, actions)
+            if spec_of(second, actions).shape != self.spec.shape:
                 raise InputError(
                     "One network plays both sides, so both need observations of the same shape. They have "
                     "{first} and {second}.",
@@ -85,7 +85,7 @@ class Environment:
 
     def step(self, environment: Any, state: State, move: int) -> State:
         """`environment` is in `state`, and is in the state that this returns afterwards."""
-        environment.step(move + int(self._actions.start))
+        environment.step(move + self.spec.first_move)
         first, second = (np.asarray(environment.rewards.get(agent, 0), float).item() for agent in self.agents)
         rewards = state.rewards[0] + first, state.rewards[1] + second
         return self._read(environment, state.seed, (*state.moves, move), rewards)

@@ -10,7 +10,7 @@ from workbench.games.rules.game import Array, GameSpec
 from workbench.system.errors import InputError
 
 
-def spec_of(space: Space, moves: int) -> GameSpec:
+def spec_of(space: Space, actions: spaces.Discrete) -> GameSpec:
     """One array with two or three axes is a board. All else is put end to end."""
     bounds = [_bounds(leaf) for leaf, _ in _leaves(space, None)]
     if not (size := sum(low.size for low, _ in bounds)):
@@ -18,7 +18,9 @@ def spec_of(space: Space, moves: int) -> GameSpec:
     first = bounds[0][0].shape
     shape = (*first, 1)[:3] if len(bounds) == 1 and len(first) in (2, 3) else (size,)
     low, high = min(float(low.min()) for low, _ in bounds), max(float(high.max()) for _, high in bounds)
-    return GameSpec(shape, moves, *((low, high) if np.isfinite(high - low) else (0.0, 0.0)))
+    if not np.isfinite(high - low):
+        low = high = 0.0
+    return GameSpec(shape, int(actions.n), low, high, int(actions.start))
 
 
 def numbers_of(space: Space, observation: Any) -> Array:

@@ -30,7 +30,8 @@ def _cells(environment: Environment) -> Array:
 def _drops(environment: Environment, example: State) -> bool | None:
     """Whether a move names a column or a cell. None where it does neither."""
     shape, moves = environment.spec.shape, environment.spec.moves
-    if len(shape) != 3 or shape[2] != 2 or moves not in (shape[1], shape[0] * shape[1]):
+    has_two_planes = len(shape) == 3 and shape[2] == 2
+    if not has_two_planes or environment.spec.first_move or moves not in (shape[1], shape[0] * shape[1]):
         return None
     state = environment.replay(example.seed, ())
     for move in example.moves:
