@@ -15,9 +15,10 @@ from safetensors.torch import load_file
 from tests.models.tiny_families import FAMILIES, save_tiny, tiny_network
 from workbench.models import forward
 from workbench.models.checks import choose_fast_paths
-from workbench.models.forward import pad_right, token_scores
+from workbench.models.forward import pad_right
 from workbench.models.loading import load_model, load_network
 from workbench.models.networks import backbone, fast_paths
+from workbench.models.output_head import token_scores
 from workbench.models.sampling import Decoding, sample
 from workbench.models.scoring import score_responses
 from workbench.models.sources import ModelFiles

@@ -8,10 +8,10 @@ from scipy.stats import chisquare
 from transformers import AutoModelForCausalLM, GPT2Config, LlamaConfig
 
 from workbench.models.checks import choose_fast_paths
-from workbench.models.logprobs import TokenBatch, action_logits, measure_drift
+from workbench.models.logprobs import TokenBatch, action_outputs, response_kl
 from workbench.models.networks import set_fast_paths
+from workbench.models.output_head import rate_tokens
 from workbench.models.sampling import Decoding, row_seeds, sample, stream
-from workbench.objectives.token_distributions import chosen_logprobs
 
 END = 0
 PROMPTS = [[3, 4, 5, 6, 7], [8], [END, 2], [3, 4, 5, 6, 7], [9, 9, 1]]
@@ -104,21 +104,18 @@ def test_a_stream_gives_its_first_token_after_one_forward_pass(model):
 
 def test_scores_cover_the_response_and_its_end_token_but_not_the_padding_that_equals_it(model):
     prompts, responses = [[3, 4, 5], [8]], [[6, 7, END], [END]]
-    batch = TokenBatch.of(prompts, responses, CPU)
-    logprobs = batch.spread(chosen_logprobs(action_logits(model, batch), batch.actions))
+    batch = TokenBatch.of(prompts, responses)
+    logprobs = batch.spread(rate_tokens(action_outputs(model, batch), batch.actions).logprobs)
     first, second = plain_logprobs(model, [3, 4, 5, 6, 7]), plain_logprobs(model, [8])
     expected = [[0, 0, 0, first[2, 6], first[3, 7], first[4, END]], [0, second[0, END], 0, 0, 0, 0]]
     torch.testing.assert_close(logprobs, torch.tensor(expected))
 
 
-def test_drift_is_the_exact_kl_and_entropy_summed_over_a_response(model):
+def test_the_kl_is_exact_and_summed_over_a_response(model):
     other = build(model.config, seed=1)
-    drift = measure_drift(model, lambda: nullcontext(other), [[3, 4], [8]], [[5, 6], [7]])
+    kl = response_kl(model, lambda: nullcontext(other), TokenBatch.of([[3, 4], [8]], [[5, 6], [7]]))
     ours, theirs = (
         torch.distributions.Categorical(logits=plain_logprobs(each, [3, 4, 5])[1:]) for each in (model, other)
     )
-    assert drift.kl[0] == pytest.approx(
-        torch.distributions.kl_divergence(ours, theirs).sum().item(), abs=1e-5
-    )
-    assert drift.entropy[0] == pytest.approx(ours.entropy().sum().item(), abs=1e-5)
-    assert measure_drift(model, lambda: nullcontext(model), [[3, 4]], [[5, 6]]).kl == [0]
+    assert kl[0] == pytest.approx(torch.distributions.kl_divergence(ours, theirs).sum().item(), abs=1e-5)
+    assert response_kl(model, lambda: nullcontext(model), TokenBatch.of([[3, 4]], [[5, 6]])) == [0]

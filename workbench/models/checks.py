@@ -81,7 +81,7 @@ def _for_language_model(model: Network) -> FastPaths:
         real = pad_right([[True] * len(texts[row]) for row in rows], model.device)
         expected = torch.cat([own[row] for row in rows])
         paths = _first_that_agrees(
-            model, _batchings(model), lambda: (logits_at(model, tokens, real, paired=True), expected)
+            model, _batchings(model), lambda: (logits_at(model, tokens, real), expected)
         )
         cachings = [replace(paths, caching=each) for each in ("any rows", "equal lengths", "one row")]
         if paths.packing and suits_slots(model):
@@ -101,7 +101,7 @@ def _for_scorer(model: Network) -> FastPaths:
     with filled(heads):
         own = sequence_scores(model, tokens, lengths)[None]
         return _first_that_agrees(
-            model, _batchings(model), lambda: (sequence_scores(model, tokens, lengths, True)[None], own)
+            model, _batchings(model), lambda: (sequence_scores(model, tokens, lengths)[None], own)
         )
 
 

@@ -25,7 +25,7 @@ class FastPaths:
     separate_head: bool = False
     """The output head is applied apart from the backbone, only where a token is scored."""
     packing: bool = False
-    """Texts are laid end to end, and a pair's prompt is computed once."""
+    """Texts are laid end to end, and a beginning that several share is computed once."""
     caching: Caching = "none"
 
 

@@ -15,9 +15,9 @@ _BATCH_SIZE = 16
 
 
 @torch.no_grad()
-def score_tokens(network: Network, sequences: Sequence[Sequence[int]], paired: bool = False) -> list[float]:
+def score_tokens(network: Network, sequences: Sequence[Sequence[int]]) -> list[float]:
     lengths = torch.tensor([len(sequence) for sequence in sequences], device=network.device)
-    return sequence_scores(network, pad_right(sequences, network.device), lengths, paired).tolist()
+    return sequence_scores(network, pad_right(sequences, network.device), lengths).tolist()
 
 
 def score_responses(

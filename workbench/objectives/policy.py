@@ -6,9 +6,12 @@ import torch
 from torch import Tensor
 
 
-def clipped_surrogate(ratios: Tensor, advantages: Tensor, clip_range: float) -> Tensor:
-    """min(r A, clip(r, 1 - ε, 1 + ε) A) for each sample; to be maximised."""
-    plain, clipped = ratios * advantages, ratios.detach().clamp(1 - clip_range, 1 + clip_range) * advantages
+def clipped_surrogate(
+    ratios: Tensor, advantages: Tensor, clip_range: float, clip_range_high: float | None = None
+) -> Tensor:
+    """min(r A, clip(r, 1 - ε, 1 + ε) A) for each sample; to be maximised. DAPO has a higher ε above 1."""
+    limits = 1 - clip_range, 1 + (clip_range_high or clip_range)
+    plain, clipped = ratios * advantages, ratios.detach().clamp(*limits) * advantages
     # Where the clipped term is the smaller it is a constant, so no gradient need pass through it.
     return torch.where(clipped < plain, clipped, plain)
 

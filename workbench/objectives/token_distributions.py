@@ -1,63 +1,79 @@
 """Log-probabilities, entropy and exact KL from logits over a vocabulary.
 
-Logits are [tokens, vocabulary] and results are [tokens], in float32. A vocabulary is large, so each
-function works through a few rows at a time and keeps no second tensor of the logits' size.
+A vocabulary is large. So all of them come from one softmax, a few rows at a time, and the backward pass
+keeps one tensor of the logits' size where autograd would keep three.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
 # Numbers in one slice: on a CPU a slice stays in the cache, and a GPU wants few, large launches.
-_SLICE = {"cpu": 2**18}
-_LARGE_SLICE = 2**26
+_SLICE_ON_A_CPU, _SLICE_ON_A_GPU = 2**17, 2**25
 
 
-def _rows_per_slice(logits: Tensor) -> int:
-    return max(1, _SLICE.get(logits.device.type, _LARGE_SLICE) // logits.shape[-1])
+class TokenStatistics(NamedTuple):
+    """Each is [tokens], in float32. Only `logprobs` has a gradient."""
+
+    logprobs: Tensor
+    """log p(token)"""
+    reference_logprobs: Tensor
+    exact_kl: Tensor
+    """sum p (log p - log p_reference), over the whole vocabulary"""
+    entropy: Tensor
+    """-sum p log p"""
+    is_likeliest: Tensor
 
 
-def _log_softmax_slices(logits: Tensor) -> Any:
-    return (part.log_softmax(-1, dtype=torch.float32) for part in logits.split(_rows_per_slice(logits)))
+def token_statistics(
+    logits: Tensor, tokens: Tensor, temperature: float = 1.0, reference_logits: Tensor | None = None
+) -> TokenStatistics:
+    """Logits are [tokens, vocabulary]. Without `reference_logits`, the distribution is its own reference."""
+    is_learning = logits.requires_grad and torch.is_grad_enabled()
+    return TokenStatistics(*_Statistics.apply(logits, tokens, temperature, reference_logits, is_learning))
 
 
-def chosen_logprobs(logits: Tensor, tokens: Tensor) -> Tensor:
-    """log softmax(logits)[token], with a gradient."""
-    return _ChosenLogprobs.apply(logits, tokens)
-
-
-class _ChosenLogprobs(torch.autograd.Function):
+class _Statistics(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, logits: Tensor, tokens: Tensor) -> Tensor:
-        ctx.save_for_backward(logits, tokens)
-        slices = zip(_log_softmax_slices(logits), tokens[:, None].split(_rows_per_slice(logits)), strict=True)
-        return torch.cat([logprobs.gather(-1, chosen) for logprobs, chosen in slices])[:, 0]
+    def forward(
+        ctx: Any, logits: Tensor, tokens: Tensor, temperature: float, others: Tensor | None, is_learning: bool
+    ) -> tuple[Tensor, ...]:
+        kept, tokens = torch.empty_like(logits) if is_learning else None, tokens[:, None]
+        at_once = max(1, (_SLICE_ON_A_CPU if logits.is_cpu else _SLICE_ON_A_GPU) // logits.shape[1])
+        slices = []
+        for rows in (slice(start, start + at_once) for start in range(0, len(logits), at_once)):
+            logprobs = _log_softmax(logits[rows], temperature)
+            probabilities, taken = logprobs.exp(), logprobs.gather(1, tokens[rows])[:, 0]
+            is_likeliest = taken >= logprobs.amax(dim=1)
+            reference_taken, kl = taken, torch.zeros_like(taken)
+            if others is not None:
+                reference = _log_softmax(others[rows], temperature)
+                reference_taken = reference.gather(1, tokens[rows])[:, 0]
+                kl = _expectation(probabilities, torch.sub(logprobs, reference, out=reference))
+            if kept is not None:
+                kept[rows] = probabilities
+            slices.append((taken, reference_taken, kl, -_expectation(probabilities, logprobs), is_likeliest))
+        results = tuple(map(torch.cat, zip(*slices, strict=True)))
+        if kept is not None:
+            # From the fp32 value, because 16 bits would round a probability near 1 to 1.
+            kept.scatter_(1, tokens, results[0].expm1()[:, None].to(kept.dtype))
+        ctx.save_for_backward(kept)
+        ctx.temperature = temperature
+        ctx.mark_non_differentiable(*results[1:])
+        return results
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        """d log p(token) / d logits = onehot(token) - p."""
-        logits, tokens = ctx.saved_tensors
-        result = torch.empty_like(logits)
-        whole = (result, logits, tokens[:, None], gradient[:, None])
-        for out, part, chosen, scale in zip(*(x.split(_rows_per_slice(logits)) for x in whole), strict=True):
-            out.copy_(part.softmax(-1, dtype=torch.float32).mul_(-scale).scatter_add_(-1, chosen, scale))
-        return result, None
+    def backward(ctx: Any, gradient: Tensor, *_: Tensor) -> tuple[Tensor | None, ...]:
+        """d log p(token) / d logits = -(p - onehot(token)) / temperature, and the bracket was kept."""
+        (kept,) = ctx.saved_tensors
+        return kept.mul_((gradient[:, None] / -ctx.temperature).to(kept.dtype)), None, None, None, None
 
 
-@torch.no_grad()
-def entropies(logits: Tensor) -> Tensor:
-    """-sum p log p."""
-    return torch.cat([-_expectation(logprobs, logprobs) for logprobs in _log_softmax_slices(logits)])
+def _log_softmax(logits: Tensor, temperature: float) -> Tensor:
+    return (logits if temperature == 1 else logits.float() / temperature).log_softmax(1, dtype=torch.float32)
 
 
-@torch.no_grad()
-def exact_kl(logits: Tensor, reference_logits: Tensor) -> Tensor:
-    """sum p (log p - log p_reference), over the whole vocabulary."""
-    slices = zip(_log_softmax_slices(logits), _log_softmax_slices(reference_logits), strict=True)
-    return torch.cat([_expectation(logprobs, logprobs - reference) for logprobs, reference in slices])
-
-
-def _expectation(logprobs: Tensor, values: Tensor) -> Tensor:
-    """A token of probability 0 adds nothing, though its value is infinite."""
-    return logprobs.exp().mul_(values.nan_to_num(nan=0.0)).sum(-1)
+def _expectation(probabilities: Tensor, values: Tensor) -> Tensor:
+    """It overwrites `values`. A token of probability 0 adds nothing, though its value is infinite."""
+    return values.nan_to_num_().mul_(probabilities).sum(dim=1)

@@ -43,10 +43,10 @@ def online(awkward_model):
             "max_length": 24,
             "max_new_tokens": 6,
             "learning_rate": 3e-3,
-        } | ({"kl_coefficient": 0.2} if algorithm == "ppo" else {})
+        } | ({} if algorithm == "grpo" else {"kl_coefficient": 0.2})
         whole = {
             "task": task | {"reward": [{"keywords": ["good"]}], "held_out_fraction": 0.4},
-            "algorithm": settings | ({"group_size": 4} if algorithm == "grpo" else {}),
+            "algorithm": settings | ({} if algorithm == "ppo" else {"group_size": 4}),
             "training": {"steps": 3, "eval_every": 0, "device": "cpu", "precision": "fp32"},
         }
         return with_values(whole, changes or {})
@@ -98,7 +98,7 @@ def problems(tiny_gpt2, write_rows):
         settings = {"name": algorithm, "batch_size": 4, "max_length": 400, "max_new_tokens": 60}
         whole = {
             "task": task | {"reward": [{"kind": "numeric"}]},
-            "algorithm": settings | ({"group_size": 2} if algorithm == "grpo" else {"kl_coefficient": 0.2}),
+            "algorithm": settings | ({"kl_coefficient": 0.2} if algorithm == "ppo" else {"group_size": 2}),
             "training": {"steps": 2, "eval_every": 0, "device": "cpu", "precision": "fp32"},
         }
         return with_values(whole, changes or {})

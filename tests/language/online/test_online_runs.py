@@ -2,11 +2,8 @@ import json
 from itertools import product
 
 import pytest
-import torch
-from transformers import AutoModelForCausalLM
 
 from workbench.language import family
-from workbench.language.algorithms import grpo
 from workbench.rewards.scores import Attempt
 from workbench.rewards.scoring.for_run import score_with_run
 from workbench.runs.metrics.catalogue import CATALOGUE, main_metrics
@@ -16,7 +13,7 @@ both = pytest.mark.parametrize("algorithm", ["ppo", "grpo"])
 LORA = {"training.lora": True, "training.lora_rank": 4}
 
 
-@both
+@pytest.mark.parametrize("algorithm", ["ppo", "grpo", "rloo"])
 @pytest.mark.parametrize(
     "changes", [{}, LORA | {"training.gradient_checkpointing": True}], ids=["full", "lora"]
 )
@@ -56,42 +53,6 @@ def test_after_a_lora_stage_the_reference_includes_its_adapter(train, online, al
     assert first.record().summary["eval/kl"] > 0
     assert second.curves()["kl/reference"].values[0] == 0
     assert second.curves()["eval/reward"].values[0] == first.record().summary["eval/reward"]
-
-
-def test_grpos_loss_uses_the_distribution_that_was_sampled_and_group_relative_advantages(
-    train, online, awkward_model, monkeypatch
-):
-    batches = []
-    compute_loss = grpo._TrlGrpo._compute_loss
-
-    def watch(trainer, model, inputs):
-        batches.append(inputs)
-        return compute_loss(trainer, model, inputs)
-
-    monkeypatch.setattr(grpo._TrlGrpo, "_compute_loss", watch)
-    changes = {"temperature": 0.7, "scale_rewards": "none", "batch_size": 16}
-    (run,) = train(online("grpo", {"training.steps": 1} | {f"algorithm.{k}": v for k, v in changes.items()}))
-    (batch,) = batches
-    assert not batch["prompt_mask"].all()
-    prompts, responses = (
-        [
-            row[mask.bool()].tolist()
-            for row, mask in zip(batch[f"{side}_ids"], batch[f"{side}_mask"], strict=True)
-        ]
-        for side in ("prompt", "completion")
-    )
-    plain = AutoModelForCausalLM.from_pretrained(awkward_model).eval()
-    for prompt, response, advantage in zip(prompts, responses, batch["advantages"], strict=True):
-        group = [1 in other for twin, other in zip(prompts, responses, strict=True) if twin == prompt]
-        assert advantage.item() == (1 in response) - sum(group) / 4
-        logprobs = (
-            plain(torch.tensor([prompt + response])).logits[0, len(prompt) - 1 : -1] / 0.7
-        ).log_softmax(1)
-        (
-            -advantage * logprobs[range(len(response)), response].sum() / batch["completion_mask"].sum()
-        ).backward()
-    expected = torch.nn.utils.get_total_norm([parameter.grad for parameter in plain.parameters()]).item()
-    assert run.record().summary["optimiser/gradient_norm"] == pytest.approx(expected, rel=1e-4)
 
 
 def test_grpo_measures_kl_without_a_penalty_and_strays_less_with_one(train, online):

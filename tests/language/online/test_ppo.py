@@ -6,8 +6,8 @@ import torch
 from transformers import AutoModelForCausalLM
 
 from workbench.experiment.validation import validate
-from workbench.language.algorithms.ppo import Rollout
 from workbench.language.episodes import Reply, ShuffledPrompts
+from workbench.language.trainers.rollout import Rollout
 from workbench.rewards.scores import Score
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.system.errors import InputError
@@ -17,7 +17,8 @@ LORA = {"training.lora": True, "training.lora_rank": 2}
 
 
 def parameters(trainer):
-    return torch.cat([parameter.detach().flatten() for parameter in trainer.model.parameters()])
+    every = (*trainer.policy.network.parameters(), *trainer.value_head.parameters())
+    return torch.cat([parameter.detach().flatten() for parameter in every])
 
 
 @pytest.mark.parametrize(
@@ -106,6 +107,18 @@ def test_beta_moves_towards_the_kl_target_unless_it_is_fixed(ppo, changes, facto
     assert third / second == pytest.approx(factor)
 
 
+def test_the_pass_that_measures_a_batch_also_serves_its_first_step(ppo):
+    results = []
+    for parts in (1, 2):
+        trainer, passes = ppo({"training.gradient_accumulation": parts}), []
+        trainer.policy.network.lm_head.register_forward_hook(lambda *_, seen=passes: seen.append(1))
+        results.append((trainer.iterate(), len(passes)))
+    (kept, few), (plain, many) = results
+    assert kept == pytest.approx(plain, abs=1e-5)
+    # Two epochs take two passes, and in halves they take four, after two that measure.
+    assert many - few == 4
+
+
 def test_a_last_minibatch_of_one_response_stays_finite(ppo):
     changes = {
         "batch_size": 9,
@@ -131,7 +144,7 @@ def test_five_and_five_updates_equal_ten_with_value_head_and_kl_coefficient(ppo,
     assert [resumed.iterate() for _ in range(5)] == [unbroken.iterate() for _ in range(5)]
     assert torch.equal(parameters(resumed), parameters(unbroken))
     assert resumed.beta != 0.2
-    assert resumed.model.value_head.weight.any()
+    assert resumed.value_head.weight.any()
 
 
 class Echo:

@@ -55,19 +55,17 @@ def test_ppo_records_to_the_bit_the_numbers_that_entered_its_loss(train, online,
                 assert column(pick, quantity).tobytes() in passes[step - 1]
 
 
-def test_grpo_records_the_advantages_that_trl_trained_on(train, online, monkeypatch):
-    from trl import GRPOTrainer
+def test_grpo_records_the_advantages_that_it_trained_on(train, online, monkeypatch):
+    from workbench.language.algorithms.grpo import Grpo
 
-    seen, compute_loss = [], GRPOTrainer.compute_loss
+    seen, losses = [], Grpo.losses
 
-    def spy(self, model, inputs, *others, **options):
-        rows = zip(
-            inputs["completion_ids"], inputs["completion_mask"].bool(), inputs["advantages"], strict=True
-        )
-        seen.append([(tokens[real].tolist(), advantage.item()) for tokens, real, advantage in rows])
-        return compute_loss(self, model, inputs, *others, **options)
+    def spy(self, now, rollout, advantages, weights):
+        responses = [rollout.episodes[row].response for row in now.rows]
+        seen.append(list(zip(responses, advantages[:, 0].tolist(), strict=True)))
+        return losses(self, now, rollout, advantages, weights)
 
-    monkeypatch.setattr(GRPOTrainer, "compute_loss", spy)
+    monkeypatch.setattr(Grpo, "losses", spy)
     (run,) = train(online("grpo"))
     tokenizer = AutoTokenizer.from_pretrained(run.experiment().task.model)
     picks = [(step, pick) for step in (1, 2, 3) for pick in recorded(run, step).picks]

@@ -1,4 +1,4 @@
-"""The values of the PPO and GRPO settings that a user may leave empty, by dotted key."""
+"""The values of the PPO, GRPO and RLOO settings that a user may leave empty, by dotted key."""
 
 import math
 from collections.abc import Sequence
@@ -18,9 +18,10 @@ def from_reward(experiment: LanguageExperiment) -> dict[str, float]:
     """The KL coefficient that suits the scores' scale, and the price of a response that is cut off."""
     settings, parts, found = experiment.algorithm, experiment.task.reward, {}
     assert isinstance(settings, OnlineAlgorithm)
-    if isinstance(settings, PpoSettings) and settings.kl_coefficient is None:
+    if settings.kl_coefficient is None:
         scaled = max(abs(part.weight) * (0.4 if _spans_units(part) else 0.05) for part in parts)
-        found["algorithm.kl_coefficient"] = 0.4 if settings.whiten_scores else round(scaled, 6) or 0.05
+        is_whitened = isinstance(settings, PpoSettings) and settings.whiten_scores
+        found["algorithm.kl_coefficient"] = 0.4 if is_whitened else round(scaled, 6) or 0.05
     if settings.unfinished_penalty is None:
         # A verifier gives it nothing anyway. A user who sets the length may mean to cut responses off, as in
         # continuing a text, but a reward model has only ever scored whole ones.

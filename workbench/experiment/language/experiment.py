@@ -410,7 +410,7 @@ class LanguageExperiment(Experiment):
         if self.stages.reward_model and self.algorithm.data_kind != "prompt":
             raise conflict(
                 "stages.reward_model",
-                "Only ppo and grpo use a reward model, and this is {name}. Remove the stage.",
+                "Only ppo, grpo and rloo use a reward model, and this is {name}. Remove the stage.",
                 name=self.algorithm.name,
             )
         return self

@@ -1,5 +1,6 @@
 """The settings and registrations of the language algorithms that learn from their own samples."""
 
+from math import ceil
 from typing import Any, ClassVar, Literal, Self
 
 from pydantic import field_validator, model_validator
@@ -13,6 +14,7 @@ from workbench.experiment.settings import conflict, setting
 from workbench.system.translation import marked
 
 _ADAPTIVE = {"kl_control": ("adaptive",)}
+_OF_THE_RATIO = ("clip_range", "clip_range_high", "ratio")
 _REVERSE = {"curriculum": ("staged", "mixed")}
 
 DifficultyScaling = Literal["none", "linear", "square", "sqrt", "discount"]
@@ -23,8 +25,16 @@ def _kl_coefficient(default: float | None, help: str) -> Any:
     return setting(default, "KL coefficient", help, basic=True, unset="to suit the reward", ge=0, unit="")
 
 
+def _kl_control(default: str) -> Any:
+    return setting(default, "KL control", "Whether beta moves so as to hold the KL at a target.", basic=True)
+
+
+def _epochs(default: int) -> Any:
+    return setting(default, "Epochs", "Passes over each batch of responses.", ge=1, unit="passes")
+
+
 class OnlineAlgorithm(LanguageAlgorithm):
-    """What PPO and GRPO share. One update samples a batch, scores it and learns from it.
+    """What PPO, GRPO and RLOO share. One update samples a batch, scores it and learns from it.
 
     The settings that are left as None are filled in before a run trains: see `automatic`.
     """
@@ -50,6 +60,28 @@ class OnlineAlgorithm(LanguageAlgorithm):
         unset="from the data",
         ge=1,
         unit="tokens",
+    )
+    kl_control: Literal["adaptive", "fixed"] = _kl_control("fixed")
+    kl_coefficient: float | None = _kl_coefficient(
+        None,
+        "An adaptive one starts here. Left empty, it is 0.4 for a reward model, and otherwise 0.05.",
+    )
+    kl_target: float = setting(
+        6.0,
+        "KL target",
+        "The KL to aim for, in nats for a whole response.",
+        basic=True,
+        when=_ADAPTIVE,
+        gt=0,
+        unit="nats",
+    )
+    kl_horizon: int = setting(
+        1000,
+        "KL horizon",
+        "Beta changes by at most about 20% in this many responses. Lower it for a quicker response.",
+        when=_ADAPTIVE,
+        ge=1,
+        unit="responses",
     )
     tools: tuple[Tool, ...] = setting(
         (),
@@ -106,6 +138,27 @@ class OnlineAlgorithm(LanguageAlgorithm):
         ge=1,
         unit="responses",
     )
+    epochs: int = _epochs(1)
+    minibatch_size: int | None = setting(
+        None,
+        "Minibatch size",
+        "Responses in each optimizer step.",
+        unset="the whole batch",
+        ge=1,
+        unit="responses",
+    )
+    clip_range: float = setting(
+        0.2, "Clip range", "How far a token's probability ratio may leave 1 and still gain.", gt=0, unit=""
+    )
+
+    @property
+    def step_size(self) -> int:
+        """The responses in one optimizer step."""
+        return min(self.minibatch_size or self.batch_size, self.batch_size)
+
+    @property
+    def steps_per_batch(self) -> int:
+        return self.epochs * ceil(self.batch_size / self.step_size)
 
     @property
     def response_length(self) -> int:
@@ -132,30 +185,7 @@ class OnlineAlgorithm(LanguageAlgorithm):
 
 class PpoSettings(OnlineAlgorithm):
     name: Literal["ppo"] = "ppo"
-    kl_control: Literal["adaptive", "fixed"] = setting(
-        "adaptive", "KL control", "Whether beta moves so as to hold the KL at a target.", basic=True
-    )
-    kl_coefficient: float | None = _kl_coefficient(
-        None,
-        "An adaptive one starts here. Left empty, it is 0.4 for a reward model, and otherwise 0.05.",
-    )
-    kl_target: float = setting(
-        6.0,
-        "KL target",
-        "The KL to aim for, in nats for a whole response.",
-        basic=True,
-        when=_ADAPTIVE,
-        gt=0,
-        unit="nats",
-    )
-    kl_horizon: int = setting(
-        1000,
-        "KL horizon",
-        "Beta changes by at most about 20% in this many responses. Lower it for a quicker response.",
-        when=_ADAPTIVE,
-        ge=1,
-        unit="responses",
-    )
+    kl_control: Literal["adaptive", "fixed"] = _kl_control("adaptive")
     kl_penalty: Literal["kl", "abs", "full"] = setting(
         "kl",
         "KL penalty",
@@ -210,18 +240,7 @@ class PpoSettings(OnlineAlgorithm):
         "StepCoder's FGO: tokens on lines that the tests never reached are left out of the loss.",
         basic=True,
     )
-    epochs: int = setting(2, "Epochs", "Passes over each batch of responses.", ge=1, unit="passes")
-    minibatch_size: int | None = setting(
-        None,
-        "Minibatch size",
-        "Responses in each optimizer step.",
-        unset="the whole batch",
-        ge=1,
-        unit="responses",
-    )
-    clip_range: float = setting(
-        0.2, "Clip range", "How far a token's probability ratio may leave 1 and still gain.", gt=0, unit=""
-    )
+    epochs: int = _epochs(2)
     gamma: float = setting(1.0, "Discount", "The weight of a reward one action later.", ge=0, le=1, unit="")
     gae_lambda: float = setting(
         0.95, "GAE lambda", "0 trusts the value head, and 1 trusts the sampled return.", ge=0, le=1, unit=""
@@ -258,8 +277,9 @@ class PpoSettings(OnlineAlgorithm):
         return self
 
 
-class GrpoSettings(OnlineAlgorithm):
-    name: Literal["grpo"] = "grpo"
+class GroupAlgorithm(OnlineAlgorithm):
+    """What GRPO and RLOO share. A batch holds several responses to each of its prompts."""
+
     group_size: int = setting(
         8,
         "Group size",
@@ -268,21 +288,38 @@ class GrpoSettings(OnlineAlgorithm):
         ge=2,
         unit="responses",
     )
-    kl_coefficient: float = _kl_coefficient(0.04, "The KL is measured even when this is 0.")
-    loss_type: Literal["dapo", "grpo", "dr_grpo"] = setting(
-        "dapo",
-        "Loss averaging",
-        "Over a batch's tokens (dapo), within each response first (grpo), or by a fixed length (dr_grpo).",
+    clip_range_high: float | None = setting(
+        None,
+        "Upper clip range",
+        "How far a ratio may rise above 1. DAPO uses 0.28, so that unlikely tokens can gain more.",
+        unset="the clip range",
+        gt=0,
+        unit="",
     )
-    scale_rewards: Literal["group", "batch", "none"] = setting(
-        "group",
-        "Scale advantages",
-        "Divide them by the deviation of the group's scores, the batch's, or nothing.",
+    resample_tied: int = setting(
+        0,
+        "Resample tied groups",
+        "DAPO's dynamic sampling: the most times that an update replaces tied groups with other prompts.",
+        ge=0,
+        le=100,
+        unit="rounds",
     )
+
+    @property
+    def shapes_the_ratio(self) -> bool:
+        """Whether a setting of the probability ratio has been changed."""
+        fields = type(self).model_fields
+        return any(getattr(self, name) != fields[name].default for name in _OF_THE_RATIO if name in fields)
 
     @property
     def rows_per_update(self) -> int:
         return self.batch_size // self.group_size
+
+    @model_validator(mode="before")
+    @classmethod
+    def _let_a_target_imply_control(cls, values: Any) -> Any:
+        has_target = isinstance(values, dict) and "kl_target" in values
+        return {"kl_control": "adaptive"} | values if has_target else values
 
     @model_validator(mode="after")
     def _hold_whole_groups(self) -> Self:
@@ -295,6 +332,30 @@ class GrpoSettings(OnlineAlgorithm):
                 group_size=self.group_size,
             )
         return self
+
+
+class GrpoSettings(GroupAlgorithm):
+    name: Literal["grpo"] = "grpo"
+    kl_coefficient: float = _kl_coefficient(0.04, "The KL is measured even when this is 0.")
+    loss_type: Literal["dapo", "grpo", "dr_grpo"] = setting(
+        "dapo",
+        "Loss averaging",
+        "Over a batch's tokens (dapo), within each response first (grpo), or by a fixed length (dr_grpo).",
+    )
+    scale_rewards: Literal["group", "batch", "none"] = setting(
+        "group",
+        "Scale advantages",
+        "Divide them by the deviation of the group's scores, the batch's, or nothing.",
+    )
+    ratio: Literal["token", "sequence"] = setting(
+        "token",
+        "Probability ratio",
+        "Clip each token's own ratio, or as in GSPO the geometric mean of the ratios in its response.",
+    )
+
+
+class RlooSettings(GroupAlgorithm):
+    name: Literal["rloo"] = "rloo"
 
 
 ALGORITHMS: tuple[Algorithm, ...] = (
@@ -336,6 +397,30 @@ ALGORITHMS: tuple[Algorithm, ...] = (
             token_notes={
                 "value": marked("GRPO has no critic. A response is measured against its group instead."),
                 "reward": marked("GRPO scores a response as a whole, and its KL penalty is in the loss."),
+            },
+        ),
+    ),
+    Algorithm(
+        kind="language",
+        title="RLOO",
+        settings=RlooSettings,
+        trainer="workbench.language.algorithms.rloo:Rloo",
+        objective=(
+            "max E[ A log π(response) ]<br>A = R − mean R of the other responses<br>"
+            "R = score − β log(π / π<sub>ref</sub>)"
+        ),
+        explanation=(
+            "The model answers each prompt several times. An answer's reward is its score, less a price for "
+            "straying from the frozen starting model. "
+            "Answers that beat the mean of the others become likelier."
+        ),
+        score="eval/reward",
+        capabilities=Capabilities(
+            samples_responses=True,
+            has_reference=True,
+            token_notes={
+                "value": marked("RLOO has no critic. A response is measured against the others instead."),
+                "reward": marked("RLOO rewards a response as a whole, with its KL penalty taken off."),
             },
         ),
     ),

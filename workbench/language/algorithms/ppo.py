@@ -3,37 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import compress
 from pathlib import Path
-from statistics import fmean
 
-import numpy as np
 import orjson
 import torch
-from accelerate.utils import gather_object
 from safetensors.torch import load_file, save_file
-from torch import Tensor, nn
+from torch import Tensor
 
 from workbench.experiment.language.online import PpoSettings
 from workbench.language.context import LanguageContext
 from workbench.language.curricula.fgo import ExecutedLines
 from workbench.language.curricula.selection import check_curriculum, choose_curriculum
-from workbench.language.episodes import Curriculum, Episode, LossMask, Tools
+from workbench.language.episodes import Curriculum, LossMask, Tools
 from workbench.language.generation.rollouts import episode_metrics
 from workbench.language.recording.online import PpoRecorder
-from workbench.language.trainers.accumulation import my_share
-from workbench.language.trainers.online import MINIBATCHES, SAMPLING, OnlineTrainer
-from workbench.language.trainers.optimizer_state import restore_optimizer, save_optimizer
-from workbench.language.trainers.ppo_optimizer import SharedOptimizer
-from workbench.language.trainers.value_head import ActorCritic
-from workbench.models.forward import pad_right
-from workbench.models.logprobs import TokenBatch, action_logits
-from workbench.models.sampling import row_seeds
+from workbench.language.trainers.online import MINIBATCHES, OnlineTrainer
+from workbench.language.trainers.rollout import Rollout
+from workbench.language.trainers.update_loop import Losses, Step
+from workbench.language.trainers.value_head import new_value_head
 from workbench.objectives.advantages import explained_variance, generalized_advantages
 from workbench.objectives.policy import clipped_surrogate
-from workbench.objectives.token_distributions import chosen_logprobs, entropies, exact_kl
 from workbench.objectives.token_rewards import (
-    adapted_beta,
     clipped_value_loss,
     kl_penalties,
     last_actions,
@@ -42,23 +32,8 @@ from workbench.objectives.token_rewards import (
 )
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
-from workbench.training.protocol import Report, Update
 
 _CURRICULUM_KEYS = ("algorithm.curriculum", "task.dataset", "task.held_out", "task.columns", "task.rows")
-
-
-@dataclass(frozen=True)
-class Rollout:
-    """A batch of episodes, as the policy that sampled it saw it. Tensors are [responses, actions]."""
-
-    episodes: Sequence[Episode]
-    action_mask: Tensor
-    loss_mask: Tensor
-    logprobs: Tensor
-    reference_logprobs: Tensor
-    exact_kl: Tensor
-    entropy: Tensor
-    values: Tensor
 
 
 @dataclass(frozen=True)
@@ -85,11 +60,10 @@ class Ppo(OnlineTrainer[PpoSettings]):
             tools=tools or self.collector.tools,
             loss_mask=loss_mask or (ExecutedLines(self.policy.renderer) if self.settings.fgo else None),
         )
-        self.model = ActorCritic(self.policy, self.settings.temperature).eval()
-        self.optimizer = SharedOptimizer(self.model, self.policy, self.settings, self.experiment.training)
-        assert self.settings.kl_coefficient is not None, "It is filled in before a run trains."
-        self.beta = self.settings.kl_coefficient
-        self.updates = 0
+        self.value_head = new_value_head(self.policy)
+        self.loop.also_train(
+            self.value_head, self.settings.value_learning_rate or self.settings.learning_rate
+        )
         self.batch_recorder: PpoRecorder = PpoRecorder(self)
 
     @classmethod
@@ -97,53 +71,18 @@ class Ppo(OnlineTrainer[PpoSettings]):
         super().check(context)
         check_curriculum(context)
 
-    def train(self, report: Report) -> None:
-        while True:
-            metrics = self.iterate()
-            if not report({0: Update(self.updates, metrics)}):
-                return
-
     def iterate(self) -> Metrics:
-        settings = self.settings
         rollout = self.collect()
         targets = self.targets(rollout)
         self.batch_recorder.see(rollout, targets)
-        metrics = self._describe(rollout, targets) | self.improve(rollout, targets)
-        if settings.kl_control == "adaptive":
-            kl = metrics["kl/reference"]
-            self.beta = adapted_beta(
-                self.beta, kl, settings.kl_target, settings.batch_size, settings.kl_horizon
-            )
-        self.updates += 1
+        metrics = self._describe(rollout, targets) | self.improve(rollout, targets) | self.finish(rollout)
         return metrics | self.curriculum.observe(rollout.episodes)
 
     def collect(self) -> Rollout:
-        """Each process plays its share of the batch, and all end up with the whole."""
-        count = self.settings.batch_size
-        starts = self.curriculum.starts(self.updates, count)
-        seeds = row_seeds((self.seed, SAMPLING, self.updates), count)
-        progress = (self.updates, self.context.experiment.training.steps)
-        mine = self.collector.collect(my_share(starts), my_share(seeds), progress)
-        passes = self.policy.micro_batches.map("scoring", mine, self.optimizer.pass_size, self._measure)
-        measured = torch.cat(gather_object(passes), dim=1)
-        episodes, device = gather_object(mine), self.device.torch
-        self.tokens += sum(len(each.start.prompt) + len(each.response) for each in episodes)
-        action_mask = pad_right([[True] * sum(each.action_mask) for each in episodes], device)
-        loss_mask = pad_right([list(compress(each.loss_mask, each.action_mask)) for each in episodes], device)
-        blank = torch.zeros(action_mask.shape, device=device)
-        columns = (blank.masked_scatter(action_mask, column) for column in measured.to(device))
-        return Rollout(episodes, action_mask, loss_mask, *columns)
-
-    @torch.no_grad()
-    def _measure(self, episodes: Sequence[Episode]) -> Tensor:
-        """[5, actions]: the rollout's tensors from `logprobs` on."""
-        batch = self._tokens(episodes)
-        logits, values = self.model(batch)
-        with self.policy.reference() as reference, self.policy.autocast():
-            reference_logits = action_logits(reference, batch, self.settings.temperature)
-        actions = batch.actions.to(logits.device)
-        logprobs = [chosen_logprobs(each, actions) for each in (logits, reference_logits)]
-        return torch.stack([*logprobs, exact_kl(logits, reference_logits), entropies(logits), values]).cpu()
+        settings = self.settings
+        episodes = self.play(self.curriculum.starts(self.updates, settings.batch_size))
+        self._scorer = self.scorer(episodes, self.value_head)
+        return self._scorer.measure_all(for_one_step=settings.step_size == settings.batch_size)
 
     def targets(self, rollout: Rollout) -> Targets:
         settings, mask = self.settings, rollout.action_mask
@@ -166,70 +105,35 @@ class Ppo(OnlineTrainer[PpoSettings]):
         return Targets(rewards, advantages, returns)
 
     def improve(self, rollout: Rollout, targets: Targets) -> Metrics:
-        random = np.random.default_rng((self.seed, MINIBATCHES, self.updates))
-        count = len(rollout.episodes)
-        size = self.settings.minibatch_size or count
-        results, norms = [], []
-        # With the masks on the host, no minibatch waits for the device to count their tokens.
-        rollout = replace(rollout, action_mask=rollout.action_mask.cpu(), loss_mask=rollout.loss_mask.cpu())
-        for _ in range(self.settings.epochs):
-            order = random.permutation(count).tolist()
-            for rows in (order[start : start + size] for start in range(0, count, size)):
-                if trained := int(rollout.loss_mask[rows].sum()):
-                    sums, norm = self.optimizer.step(rows, partial(self._losses, rollout, targets, trained))
-                    results.append(sums)
-                    norms.append(norm)
-        if not results:
-            return {}
-        names = ("loss/total", "loss/policy", "loss/value", "policy/clip_fraction", "kl/update")
-        means = torch.stack(results).mean(0).tolist()
-        mean_norm = fmean(torch.stack(norms).tolist())
-        return dict(zip(names, means, strict=True)) | {"optimiser/gradient_norm": mean_norm}
+        """`rollout` is the last that was collected."""
+        steps = []
+        for rows in self.loop.minibatches((self.seed, MINIBATCHES, self.updates)):
+            if trained := sum(sum(rollout.episodes[row].loss_mask) for row in rows):
+                steps.append(Step(rows, partial(self._losses, rollout, targets, trained)))
+        return self.loop.descend(steps)
 
-    def _losses(
-        self, rollout: Rollout, targets: Targets, trained: int, model: nn.Module, rows: Sequence[int]
-    ) -> Tensor:
+    def _losses(self, rollout: Rollout, targets: Targets, trained: int, rows: Sequence[int]) -> Losses:
         """Sums over these rows, divided by the whole minibatch's `trained` tokens, so that passes add up."""
-        settings, batch = self.settings, self._tokens([rollout.episodes[row] for row in rows])
-        old_logprobs, old_values, advantages, returns, loss_mask = (
-            tensor[rows][rollout.action_mask[rows]]
-            for tensor in (
-                rollout.logprobs,
-                rollout.values,
-                targets.advantages,
-                targets.returns,
-                rollout.loss_mask,
-            )
-        )
-        logits, values = model(batch)
-        log_ratios = chosen_logprobs(logits, batch.actions.to(logits.device)) - old_logprobs
+        settings, now = self.settings, self._scorer.score(rows)
+        old_values, returns = rollout.values[now.rows], targets.returns[now.rows]
+        log_ratios = now.logprobs - rollout.logprobs[now.rows]
         ratios = log_ratios.exp()
-        policy_loss = -clipped_surrogate(ratios, advantages, settings.clip_range)
-        value_loss = clipped_value_loss(values, old_values, returns, settings.value_clip_range)
-        per_token = (
-            policy_loss + settings.value_coef * value_loss,
-            policy_loss,
-            value_loss,
-            ((ratios - 1).abs() > settings.clip_range).float(),
-            ratios - 1 - log_ratios,  # an unbiased estimate of KL(old, new) that is never negative
-        )
-        return torch.stack(per_token)[:, loss_mask].sum(1) / trained
-
-    def _tokens(self, episodes: Sequence[Episode]) -> TokenBatch:
-        return TokenBatch.of(
-            [episode.start.prompt for episode in episodes],
-            [episode.response for episode in episodes],
-            torch.device("cpu"),  # The forward pass lays them out, and moves them.
-            [episode.action_mask for episode in episodes],
-        )
+        policy_loss = -clipped_surrogate(ratios, targets.advantages[now.rows], settings.clip_range)
+        value_loss = clipped_value_loss(now.values, old_values, returns, settings.value_clip_range)
+        per_token = {
+            "loss/total": policy_loss + settings.value_coef * value_loss,
+            "loss/policy": policy_loss,
+            "loss/value": value_loss,
+            "policy/clip_fraction": (ratios - 1).abs() > settings.clip_range,
+            "kl/update": ratios - 1 - log_ratios,  # an unbiased estimate of KL(old, new), never negative
+        }
+        loss_mask = rollout.loss_mask[now.rows]
+        return {name: (each * loss_mask).sum() / trained for name, each in per_token.items()}
 
     def _describe(self, rollout: Rollout, targets: Targets) -> Metrics:
         values, returns = rollout.values[rollout.action_mask], targets.returns[rollout.action_mask]
         metrics = episode_metrics(rollout.episodes) | {
             "reward/penalised": targets.rewards.sum(1).mean().item(),
-            "kl/reference": rollout.exact_kl.sum(1).mean().item(),
-            "kl/coefficient": self.beta,
-            "entropy": rollout.entropy[rollout.action_mask].mean().item(),
             "value/mean": values.mean().item(),
         }
         if self.collector.loss_mask:
@@ -239,10 +143,8 @@ class Ppo(OnlineTrainer[PpoSettings]):
         return metrics
 
     def save(self, member: int, folder: Path) -> None:
-        """Every random stream derives from the seed and the count of updates, so none needs saving."""
         super().save(member, folder)
-        save_file(self.model.value_head.state_dict(), folder / "value_head.safetensors")
-        save_optimizer(folder, self.optimizer.adam, self.optimizer.scaler)
+        save_file(self.value_head.state_dict(), folder / "value_head.safetensors")
         progress = {
             "updates": self.updates,
             "kl_coefficient": self.beta,
@@ -251,14 +153,12 @@ class Ppo(OnlineTrainer[PpoSettings]):
         (folder / "ppo.json").write_bytes(orjson.dumps(progress))
 
     def restore(self, member: int, checkpoint: Checkpoint) -> None:
-        """A fork that changes beta, the curriculum or the data starts that afresh."""
+        """A fork that changes the curriculum or the data starts that afresh."""
         super().restore(member, checkpoint)
         folder = checkpoint.path
-        self.model.value_head.load_state_dict(load_file(folder / "value_head.safetensors"))
-        restore_optimizer(folder, self.optimizer.adam, self.optimizer.scaler)
+        self.value_head.load_state_dict(load_file(folder / "value_head.safetensors"))
         progress = orjson.loads((folder / "ppo.json").read_bytes())
         self.updates = progress["updates"]
-        if not self.context.changed & {"algorithm.kl_coefficient", "algorithm.kl_control"}:
-            self.beta = progress["kl_coefficient"]
+        self.restore_beta(progress["kl_coefficient"])
         if not any(key.startswith(_CURRICULUM_KEYS) for key in self.context.changed):
             self.curriculum.restore(progress["curriculum"])

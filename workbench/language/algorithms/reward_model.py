@@ -49,7 +49,7 @@ class RewardModel(OfflineTrainer[RewardModelSettings]):
     def _scores(self, examples: Sequence[Example]) -> Tensor:
         tokens, real, _ = self.tensors(examples)
         with self.policy.autocast():
-            return sequence_scores(self.policy.network, tokens, real.sum(dim=1), paired=True).view(2, -1).T
+            return sequence_scores(self.policy.network, tokens, real.sum(dim=1)).view(2, -1).T
 
     def held_out_metrics(self) -> Metrics:
         return self._metrics(self.held_out_scores())
@@ -70,5 +70,5 @@ class RewardModel(OfflineTrainer[RewardModelSettings]):
 
 def _score_pairs(model: Network, input_ids: Tensor, attention_mask: Tensor, **_: Any) -> Any:
     """Stands in for the model's forward pass, which finds a text's end by comparing with the pad id."""
-    scores = sequence_scores(model, input_ids, attention_mask.sum(dim=1), paired=True)
+    scores = sequence_scores(model, input_ids, attention_mask.sum(dim=1))
     return SequenceClassifierOutput(logits=scores[:, None])

@@ -11,7 +11,7 @@ from workbench.language.generation.held_out import solving_metrics
 from workbench.language.recording.fixed_prompts import FixedPrompts
 from workbench.language.recording.offline import SftRecorder
 from workbench.language.trainers.offline import Batch, OfflineTrainer, count_trained, use_lean_forward
-from workbench.models.forward import token_scores
+from workbench.models.output_head import token_scores
 from workbench.models.rendering import Example
 from workbench.runs.behaviour.samples import Sample
 from workbench.runs.metrics.log import Metrics
@@ -24,7 +24,7 @@ class Sft(OfflineTrainer[SftSettings]):
     def train(self, report: Report) -> None:
         self.batch_recorder = SftRecorder(self)
         trainer = self.build(SFTTrainer, self.arguments(SFTConfig))
-        use_lean_forward(trainer, self.policy.network, paired=False)
+        use_lean_forward(trainer, self.policy.network)
         self.run(trainer, report, _METRICS)
 
     def collate(self, rows: Sequence[int]) -> Batch:

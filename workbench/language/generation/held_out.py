@@ -40,7 +40,7 @@ def evaluate_policy(
     totals = [score.total for score in scores]
     metrics = {
         "eval/reward": fmean(totals),
-        "eval/kl": fmean(collector.drift(episodes[:_RESPONSES_FOR_KL]).kl),
+        "eval/kl": fmean(collector.kl(episodes[:_RESPONSES_FOR_KL])),
         "eval/response_length": fmean(sum(episode.action_mask) for episode in episodes),
         "eval/response_ended": fmean(episode.ended for episode in episodes),
         "eval/response_empty": empty_share(episodes),

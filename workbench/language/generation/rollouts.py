@@ -11,7 +11,6 @@ from workbench.language.episodes import Episode, LossMask, Start, Tools
 from workbench.language.generation.diversity import diversity_metrics, empty_share, same_answer_share
 from workbench.language.generation.thinking import sampled_attempt
 from workbench.language.trainers.policy import Policy
-from workbench.models.logprobs import Drift, measure_drift
 from workbench.models.sampling import Decoding, Turn, row_seeds, sample
 from workbench.rewards.outcomes import as_no_answer
 from workbench.rewards.scores import Attempt, Score, Scorer, accuracy, mean_parts
@@ -77,18 +76,14 @@ class Collector:
         decoding = replace(self.decoding, temperature=0) if greedy else self.decoding
         return replace(self, decoding=decoding, loss_mask=None)
 
-    def drift(self, episodes: Sequence[Episode], pass_size: int = 8) -> Drift:
-        """How far the policy is from its reference along these episodes."""
-        policy, masks = self.policy, [episode.action_mask for episode in episodes]
-        texts = [episode.start.prompt for episode in episodes], [episode.response for episode in episodes]
-
-        def measure(size: int) -> Drift:
-            with policy.autocast():
-                return measure_drift(
-                    policy.network, policy.reference, *texts, self.decoding.temperature, size, masks
-                )
-
-        return policy.micro_batches.run("scoring", min(pass_size, len(episodes)), measure)
+    def kl(self, episodes: Sequence[Episode]) -> list[float]:
+        """How far the policy is from its reference along each episode."""
+        return self.policy.kl(
+            [episode.start.prompt for episode in episodes],
+            [episode.response for episode in episodes],
+            [episode.action_mask for episode in episodes],
+            self.decoding.temperature,
+        )
 
     def _write(self, starts: Sequence[Start], seeds: Sequence[int], batch_size: int) -> list[_Draft]:
         """Let the policy write, with a tool's answer after each of its calls."""

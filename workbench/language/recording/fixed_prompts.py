@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from workbench.data.rows import prompt_text
 from workbench.experiment.language.offline import WritingSettings
 from workbench.language.trainers.policy import Policy
-from workbench.models.logprobs import Drift, measure_drift
 from workbench.models.rendering import Example
 from workbench.models.sampling import Decoding, row_seeds, sample
 from workbench.runs.behaviour.samples import Sample
 
 _CANDIDATES_FOR_EACH = 4
 _OPENING_TOKENS = 8
-_MOST_SAMPLED, _MOST_SCORED = 64, 8  # at a time
+_MOST_SAMPLED = 64  # at a time
 
 
 class FixedPrompts:
@@ -39,15 +38,10 @@ class FixedPrompts:
             with policy.autocast():
                 return sample(policy.network, prompts, self.decoding, row_seeds(seed, len(prompts)), size)
 
-        def measure(size: int) -> Drift:
-            with policy.autocast():
-                return measure_drift(policy.network, policy.reference, prompts, responses, batch_size=size)
-
         responses = policy.micro_batches.run("sampling", min(_MOST_SAMPLED, len(prompts)), write)
         scores: list[dict[str, float]] = [{} for _ in responses]
         if with_kl:
-            drift = policy.micro_batches.run("scoring", min(_MOST_SCORED, len(prompts)), measure)
-            scores = [{"kl": kl} for kl in drift.kl]
+            scores = [{"kl": kl} for kl in policy.kl(prompts, responses)]
         return [
             Sample(prompt=prompt, response=policy.renderer.decode(response), scores=score)
             for prompt, response, score in zip(self.shown, responses, scores, strict=True)

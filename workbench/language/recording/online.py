@@ -1,13 +1,11 @@
-"""What PPO and GRPO record of an update: the tensors that they trained on, never a second computation."""
+"""What an online algorithm records of an update: the tensors that it trained on, not a second pass."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import torch
-from accelerate.utils import gather_object
 from torch import Tensor
 
 from workbench.data.rows import prompt_text
@@ -15,7 +13,7 @@ from workbench.experiment.language.online import OnlineAlgorithm
 from workbench.language.episodes import Episode
 from workbench.language.recording.spans import Columns, SpanBuilder, ranked
 from workbench.language.trainers.online import EVALUATION, OnlineTrainer
-from workbench.models.logprobs import Drift
+from workbench.language.trainers.rollout import Rollout
 from workbench.models.sampling import row_seeds
 from workbench.rewards.manager import examined
 from workbench.rewards.scores import Score
@@ -24,7 +22,7 @@ from workbench.runs.behaviour.samples import Sample
 from workbench.system.secrets import hide_tokens
 
 if TYPE_CHECKING:
-    from workbench.language.algorithms.ppo import Rollout, Targets
+    from workbench.language.algorithms.ppo import Targets
 
 _FIXED_PROMPTS = 4
 _LONGEST_NOTE = 2000
@@ -97,46 +95,33 @@ class _OnlineRecorder(ABC):
 
 
 class PpoRecorder(_OnlineRecorder):
-    def see(self, rollout: "Rollout", targets: "Targets") -> None:
+    def see(self, rollout: Rollout, targets: "Targets") -> None:
         self._episodes, self._rollout, self._targets = rollout.episodes, rollout, targets
 
     def _numbers(self, place: int) -> tuple[Columns, dict[str, float]]:
         rollout, targets = self._rollout, self._targets
-        tensors = {
-            "kl": rollout.exact_kl,
-            "advantage": targets.advantages,
-            "value": rollout.values,
-            "logprob": rollout.logprobs,
-            "entropy": rollout.entropy,
-            "reward": targets.rewards,
-        }
-        actions = sum(self._episodes[place].action_mask)
-        rows = torch.stack([tensor[place, :actions] for tensor in tensors.values()]).float().cpu().numpy()
-        columns = dict(zip(tensors, rows, strict=True))
+        columns = _columns(
+            rollout, place, advantage=targets.advantages, value=rollout.values, reward=targets.rewards
+        )
         return columns, {"penalised_reward": float(columns["reward"].sum())}
 
 
-class GrpoRecorder(_OnlineRecorder):
-    def see(self, episodes: Sequence[Episode], drift: Drift) -> None:
-        """This process's share of a batch."""
-        self._share = episodes, drift.tokens
-
-    def see_advantages(self, advantages: Tensor) -> None:
-        """Of that share, as TRL has computed them. Every process has to call it."""
-        episodes, tokens = self._share
-        share = zip(episodes, (each.cpu() for each in tokens), advantages.tolist(), strict=True)
-        self._episodes, self._tokens, self._advantages = zip(*gather_object(list(share)), strict=True)
+class GroupRecorder(_OnlineRecorder):
+    def see(self, rollout: Rollout, advantages: Tensor) -> None:
+        """`advantages` has one for each response."""
+        self._episodes, self._rollout, self._advantages = rollout.episodes, rollout, advantages
 
     def _numbers(self, place: int) -> tuple[Columns, dict[str, float]]:
-        logprobs, kl, entropy = self._tokens[place].float().numpy()
-        advantage = self._advantages[place]
-        columns = {
-            "kl": kl,
-            "advantage": np.full_like(kl, advantage),
-            "logprob": logprobs,
-            "entropy": entropy,
-        }
+        rollout, advantage = self._rollout, self._advantages[place].item()
+        columns = _columns(rollout, place, advantage=torch.full_like(rollout.logprobs, advantage))
         return columns, {"advantage": advantage}
+
+
+def _columns(rollout: Rollout, place: int, **more: Tensor) -> Columns:
+    tensors = {"kl": rollout.exact_kl, "logprob": rollout.logprobs, "entropy": rollout.entropy} | more
+    actions = sum(rollout.episodes[place].action_mask)
+    rows = torch.stack([tensor[place, :actions] for tensor in tensors.values()]).float().cpu().numpy()
+    return dict(zip(tensors, rows, strict=True))
 
 
 def _roles(episode: Episode) -> list[Role]:

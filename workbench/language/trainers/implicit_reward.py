@@ -14,8 +14,8 @@ from workbench.language.episodes import RowOrder
 from workbench.language.recording.fixed_prompts import FixedPrompts
 from workbench.language.recording.offline import ImplicitRewardRecorder
 from workbench.language.trainers.offline import OfflineTrainer, use_lean_forward
-from workbench.models.forward import token_scores
 from workbench.models.networks import Network
+from workbench.models.output_head import token_scores
 from workbench.models.rendering import Example
 from workbench.runs.behaviour.samples import Sample
 from workbench.runs.metrics.log import Metrics
@@ -42,7 +42,7 @@ class ImplicitRewardTrainer(OfflineTrainer[S]):
         self.batch_recorder = ImplicitRewardRecorder(self)
 
     def run(self, trainer: Any, report: Report, names: Mapping[str, str]) -> None:
-        use_lean_forward(trainer, self.policy.network, paired=self.answers_per_row == 2)
+        use_lean_forward(trainer, self.policy.network)
         # Each batch brings its reference log-probabilities, so TRL's copy of the adapter has no use.
         trainer.precompute_ref_logps = True
         if self.policy.frozen is None:
@@ -54,7 +54,7 @@ class ImplicitRewardTrainer(OfflineTrainer[S]):
         """(answers, length - 1): of each token. Of pairs, all the chosen answers come first."""
         tokens, _, trained = self.tensors(examples)
         with self.policy.autocast():
-            return token_scores(network, tokens, trained, paired=self.answers_per_row == 2).logprobs
+            return token_scores(network, tokens, trained).logprobs
 
     def reference_logprobs(self, examples: Sequence[Example]) -> Tensor:
         """(rows, answers). The reference never changes, so a row passes through it only once."""

@@ -21,8 +21,9 @@ from workbench.language.trainers.accumulation import my_share
 from workbench.language.trainers.base import LanguageTrainer
 from workbench.language.trainers.trl_bridge import TrlSession, trl_arguments
 from workbench.language.trainers.trl_passes import Pass, Share
-from workbench.models.forward import pad_right, token_scores
+from workbench.models.forward import pad_right
 from workbench.models.networks import Network, fast_paths, own_forward, unwrapped
+from workbench.models.output_head import token_scores
 from workbench.models.rendering import Example
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.runs.metrics.log import Metrics
@@ -161,7 +162,7 @@ def count_trained(examples: Sequence[Example]) -> int:
     return sum(sum(each.trained(which)[1:]) for each in examples for which in range(len(each.responses)))
 
 
-def use_lean_forward(trainer: Any, network: Network, paired: bool) -> None:
+def use_lean_forward(trainer: Any, network: Network) -> None:
     """Answer TRL's requests for token log-probabilities with `token_scores`."""
     model, paths = unwrapped(network), fast_paths(network)
     if trainer.aux_loss_enabled and paths.padding and paths.separate_head and model.base_model is not model:
@@ -173,7 +174,7 @@ def use_lean_forward(trainer: Any, network: Network, paired: bool) -> None:
         if not fused_lm_head:
             return plain(*others, **inputs)
         trained = inputs["labels"] != -100
-        scores = token_scores(model, inputs["input_ids"], trained, paired)
+        scores = token_scores(model, inputs["input_ids"], trained)
         routers = None
         if trainer.aux_loss_enabled:
             text = {name: inputs[name] for name in ("input_ids", "attention_mask")}

@@ -3,7 +3,7 @@
 import copy
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -39,6 +39,8 @@ from workbench.models.loading import (
     read_network,
     reading_text,
 )
+from workbench.models.logprobs import TokenBatch, response_kl
+from workbench.models.lora import use_lean_lora
 from workbench.models.memory.micro_batches import MicroBatches
 from workbench.models.networks import Head, Network, fast_paths
 from workbench.models.rendering import Renderer
@@ -49,6 +51,7 @@ from workbench.system.translation import tr
 from workbench.training.devices import Device, choose_device
 
 _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+_MOST_SCORED = 8  # at a time
 _LEAST_ROUNDING_ERROR = 0.05  # of weights that have never been in four bits
 
 
@@ -86,6 +89,24 @@ class Policy:
             else:
                 with self.network.disable_adapter():
                     yield self.network
+
+    def kl(
+        self,
+        prompts: Sequence[Sequence[int]],
+        responses: Sequence[Sequence[int]],
+        action_masks: Sequence[Sequence[bool]] | None = None,
+        temperature: float = 1.0,
+    ) -> list[float]:
+        """Of each response, from the reference. Without `action_masks`, all its tokens are actions."""
+
+        def measure(rows: Sequence[int]) -> list[float]:
+            own = slice(rows[0], rows[-1] + 1)
+            batch = TokenBatch.of(prompts[own], responses[own], action_masks and action_masks[own])
+            with self.autocast():
+                return response_kl(self.network, self.reference, batch, temperature)
+
+        passes = self.micro_batches.map("scoring", range(len(prompts)), _MOST_SCORED, measure)
+        return [kl for own in passes for kl in own]
 
     def save(self, folder: Path) -> None:
         save_network(self.network, self.renderer, folder)
@@ -251,6 +272,7 @@ def _make_trainable(network: Network, head: Head, training: LanguageTraining, pa
     for parameter in network.parameters():
         if parameter.requires_grad:  # a score head is copied from the frozen weights, which may be in bf16
             parameter.data = parameter.data.float()
+    use_lean_lora(network)
     return network
 
 

@@ -1,4 +1,4 @@
-"""The metrics that only PPO and GRPO on language models log."""
+"""The metrics that only PPO, GRPO and RLOO on language models log."""
 
 from workbench.runs.metrics.metric import Metric
 
@@ -28,6 +28,12 @@ METRICS: tuple[Metric, ...] = (
         "reward/tied_groups",
         "Tied groups",
         "The share of groups whose responses all scored the same, and so teach nothing.",
+        better="lower",
+    ),
+    Metric(
+        "reward/tied_after_resampling",
+        "Tied groups after resampling",
+        "The share of the groups that were trained on whose responses still all scored the same.",
         better="lower",
     ),
     Metric(
