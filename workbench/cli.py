@@ -29,6 +29,7 @@ COMMANDS = (
         "fork",
         "sweep",
         "queue",
+        "list",
         "metrics",
     ),
     *(
@@ -60,7 +61,6 @@ def build_parser(names: Sequence[str] = COMMANDS) -> "ArgumentParser":
     import textwrap
     from argparse import ArgumentParser, RawDescriptionHelpFormatter
     from importlib import import_module
-    from keyword import iskeyword
     from pathlib import Path
 
     parser = ArgumentParser(
@@ -74,8 +74,8 @@ def build_parser(names: Sequence[str] = COMMANDS) -> "ArgumentParser":
     parser.set_defaults(execute=_open_window)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name in names:
-        # A name that Python keeps for itself, such as `import`, has an underscore after it.
-        module_name = f"workbench.commands.{name}{'_' * iskeyword(name)}"
+        # A name that Python uses itself has an underscore after it.
+        module_name = f"workbench.commands.{name}{'_' * (name in ('import', 'list'))}"
         module = import_module(module_name)
         examples = getattr(module, "EXAMPLES", "")
         command = commands.add_parser(

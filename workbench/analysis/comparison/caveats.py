@@ -25,7 +25,7 @@ def caveats(cohorts: Sequence[Cohort], metric: str, is_timed: bool = False) -> l
     damaged = [
         tr(
             "Lines of the log of “{name}” are damaged, and were skipped: {count:,}.",
-            name=cohort.label,
+            name=cohort.name,
             count=count,
         )
         for cohort in cohorts
@@ -33,7 +33,12 @@ def caveats(cohorts: Sequence[Cohort], metric: str, is_timed: bool = False) -> l
     ]
     if len(records) < 2:
         return problems + damaged
-    found = [*problems[:_MOST_NAMED], *_of_tasks(cohorts, records, metric), *_of_progress(records)]
+    found = problems[:_MOST_NAMED]
+    for own in _by_title(cohorts):
+        found += _of_task(own, metric)
+    found += _of_progress(records)
+    for places in by_task(cohorts):
+        found += _of_lengths([entry.record for place in places for entry in cohorts[place].entries])
     for cohort in cohorts:
         found += _of_cohort(cohort)
     if is_timed and len(devices := {record.device for record in records if record.device}) > 1:
@@ -44,20 +49,39 @@ def caveats(cohorts: Sequence[Cohort], metric: str, is_timed: bool = False) -> l
         found.append(
             tr("An imported run's settings are unknown. Check that its task and reward are the same.")
         )
-    return found + damaged
+    return list(dict.fromkeys(found + damaged))
 
 
-def _of_tasks(cohorts: Sequence[Cohort], records: Sequence[Record], metric: str) -> Iterator[str]:
-    documents = [document for cohort in cohorts for document in cohort.documents if document]
-    settings = [flatten(each) for each in documents]
-    firsts = [cohorts[places[0]] for places in by_task(cohorts, metric)]
-    titles = dict.fromkeys(task_title(each.group.record, each.documents[0]) or "?" for each in firsts)
-    if len(titles) > 1:
-        yield tr(
+def of_several_tasks(cohorts: Sequence[Cohort]) -> list[str]:
+    if len(_by_title(cohorts)) < 2:
+        return []
+    tasks = _some(dict.fromkeys(cohort.task for cohort in cohorts))
+    return [
+        tr(
             "Runs on different tasks ({tasks}) are not comparable, so each task has its own verdicts.",
-            tasks=_some(titles),
+            tasks=tasks,
         )
-        return
+    ]
+
+
+def _by_title(cohorts: Sequence[Cohort]) -> list[list[Cohort]]:
+    """Tasks of one title are together, since a reader would take them for the same."""
+    found: dict[str, list[Cohort]] = {}
+    for places in by_task(cohorts):
+        own = [cohorts[place] for place in places]
+        found.setdefault(max(task_title(it.group.record, it.documents[0]) for it in own), []).extend(own)
+    return list(found.values())
+
+
+def _of_task(cohorts: Sequence[Cohort], metric: str) -> Iterator[str]:
+    records = [entry.record for cohort in cohorts for entry in cohort.entries]
+    documents = [
+        document
+        for it in cohorts
+        for document in (it.documents if it.is_mixed else it.documents[:1])
+        if document
+    ]
+    settings = [flatten(each) for each in documents]
     if keys := _disagreed(settings, _CONDITIONS) + _differing_wrappers(documents):
         yield tr("These runs are not comparable: their tasks differ in {settings}.", settings=_some(keys))
     # A part that one reward lacks counts. A setting that an older run's file lacks does not.
@@ -101,6 +125,9 @@ def _of_progress(records: Sequence[Record]) -> Iterator[str]:
             count=reached,
             total=len(records),
         )
+
+
+def _of_lengths(records: Sequence[Record]) -> Iterator[str]:
     finished = [record for record in records if record.status == "finished"]
     steps = [record.total_steps if record.reached_target else record.step for record in finished]
     if steps and max(steps) > UNEQUAL_LENGTHS * min(steps):
@@ -114,9 +141,9 @@ def _of_progress(records: Sequence[Record]) -> Iterator[str]:
 def _of_cohort(cohort: Cohort) -> Iterator[str]:
     entries = [entry for entry in cohort.entries if entry.config_hash]
     if len({(entry.config_hash, entry.record.seed) for entry in entries}) < len(entries):
-        yield tr("“{name}” holds the same seed twice, so its interval is too narrow.", name=cohort.label)
-    elif len({entry.config_hash for entry in entries}) > 1:
-        yield tr("The runs of “{name}” differ in more than their seed.", name=cohort.label)
+        yield tr("“{name}” holds the same seed twice, so its interval is too narrow.", name=cohort.name)
+    elif cohort.is_mixed:
+        yield tr("The runs of “{name}” differ in more than their seed.", name=cohort.name)
 
 
 def _differing_wrappers(documents: Sequence[dict[str, Any]]) -> list[str]:

@@ -1,14 +1,23 @@
 """Sorting the runs of a comparison into the things that are compared."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from workbench.analysis.comparison.labels import differing_settings, distinct_labels, setting_label
+from workbench.analysis.comparison.labels import (
+    differing_settings,
+    distinct_labels,
+    numbered,
+    setting_label,
+    setting_labels,
+    setting_phrase,
+)
+from workbench.analysis.comparison.names import Method, Named, methods_of, short_names, task_titles
 from workbench.analysis.comparison.seeds import Seed
 from workbench.analysis.comparison.tasks import same_tasks, task_of, task_title
 from workbench.analysis.curves.bands import Membership
@@ -28,6 +37,8 @@ from workbench.system.translation import tr
 
 BY_SEED, BY_NAME, BY_TAGS, UNGROUPED = "seed", "name", "tags", "none"
 """Runs are grouped in one of these ways, or by a setting's dotted key."""
+COLOURS = 7
+"""In Okabe and Ito's palette, which the window and the figures both follow."""
 
 
 @dataclass(frozen=True)
@@ -35,10 +46,17 @@ class Cohort:
     """A group of runs on one task, or a single run, with what each has written."""
 
     group: Group
-    label: str
     contents: tuple[Contents, ...]
+    label: str
+    """Its runs' name, with any settings that it takes to tell it apart. Files of data use this."""
+    name: str
+    """Only what sets it apart from the others, for sentences, legends and tables."""
+    method: str
+    """Its row among methods by tasks: an algorithm, or one variant of it."""
+    task: str
+    """Its column there. Cohorts are compared only if this is the same."""
     colour: int
-    """Its place in the palette."""
+    """Its method's place in the palette. Past the end, the colours come again with dashes."""
 
     @property
     def entries(self) -> tuple[Entry, ...]:
@@ -53,6 +71,16 @@ class Cohort:
         """The step at which all its runs were forked."""
         steps = {entry.record.fork.step if entry.record.fork else None for entry in self.entries}
         return steps.pop() if len(steps) == 1 else None
+
+    @cached_property
+    def is_mixed(self) -> bool:
+        """Whether its runs differ in more than their seed."""
+        known = [(entry, own) for entry, own in zip(self.entries, self.documents, strict=True) if own]
+        if len({entry.config_hash for entry, _ in known}) < 2:
+            return False
+        # The hashes also differ if one file was written before a setting was added.
+        forks = {entry.record.fork.step if entry.record.fork else None for entry, _ in known}
+        return len(forks) > 1 or bool(differing_settings([own for _, own in known]))
 
     @cached_property
     def seeds(self) -> list[Seed]:
@@ -87,13 +115,25 @@ def _can_draw(contents: Contents, metric: str, against: str) -> bool:
     )
 
 
-def by_task(cohorts: Sequence[Cohort], metric: str) -> list[list[int]]:
-    """The places of the cohorts whose values of this metric can be compared, a list for each task."""
-    tasks = [
-        max((task_of(seed.record, seed.contents.document, metric) for seed in cohort.seeds), key=len)
-        for cohort in cohorts
-    ]
-    return same_tasks(tasks)
+def by_task(cohorts: Sequence[Cohort]) -> list[list[int]]:
+    """The places of the cohorts that can be compared, a list for each task."""
+    places: dict[str, list[int]] = {}
+    for place, cohort in enumerate(cohorts):
+        places.setdefault(cohort.task, []).append(place)
+    return list(places.values())
+
+
+def usual_metric(entries: Iterable[Entry]) -> str:
+    """The metric that most of the runs name as their score."""
+    scores = Counter(entry.record.score for entry in entries)
+    return next((score for score, _ in scores.most_common() if score), "reward/mean")
+
+
+def curve_of_score(cohorts: Sequence[Cohort], metric: str) -> str:
+    """The score itself, or the reward where a run is evaluated too seldom for that to make a curve."""
+    curves = [each.curves for cohort in cohorts for each in cohort.contents if not cohort.group.is_active]
+    is_sparse = any(metric in own and len(own[metric].steps) < 3 and "reward/mean" in own for own in curves)
+    return "reward/mean" if is_sparse else metric
 
 
 def worst_values(cohorts: Sequence[Cohort], metric: str) -> list[float]:
@@ -102,7 +142,7 @@ def worst_values(cohorts: Sequence[Cohort], metric: str) -> list[float]:
     better = look_up(metric).better
     if better and any(seed.is_lost(metric) for cohort in cohorts for seed in cohort.seeds):
         worse = np.fmax if better == "lower" else np.fmin
-        for places in by_task(cohorts, metric):
+        for places in by_task(cohorts):
             values = [seed.score(metric) for place in places for seed in cohorts[place].seeds]
             values += [worse.reduce(curve.values) for at in places for curve in cohorts[at].curves(metric)[0]]
             for place in places:
@@ -111,34 +151,97 @@ def worst_values(cohorts: Sequence[Cohort], metric: str) -> list[float]:
 
 
 def form_cohorts(
-    entries: Sequence[Entry], contents_of: Callable[[Run], Contents], group_by: str = BY_SEED
+    entries: Sequence[Entry],
+    contents_of: Callable[[Run], Contents],
+    group_by: str = BY_SEED,
+    metric: str = "",
 ) -> list[Cohort]:
-    """In the order in which each first appears in `entries`; by a setting, in the order of its values."""
+    """In the order in which each first appears in `entries`; by a setting, in the order of its values.
+
+    `metric` decides which of them have the same task, as a reward is part of the task only for a reward.
+    """
+    metric = metric or usual_metric(entries)
+    named = [
+        part
+        for name, group in _groups(entries, contents_of, group_by)
+        for part in _split_by_task(name, group, contents_of)
+    ]
+    groups = [group for _, group in named]
+    contents = [tuple(contents_of(entry.run) for entry in group.entries) for group in groups]
+    documents = [own[0].document for own in contents]
+    tasks = _tasks(groups, contents, metric)
+    if group_by in (BY_SEED, UNGROUPED):
+        methods = methods_of(list(map(Named, groups, documents, tasks)))
+    else:
+        labels = setting_labels(documents)
+        methods = [
+            Method(_value_name(*each, group_by, labels)) for each in zip(groups, documents, strict=True)
+        ]
+    rows = _rows(methods, tasks)
+    is_own = group_by == BY_SEED and len(set(tasks)) == 1
+    colours = _colours(rows, [group.record.colour if is_own else None for group in groups])
+    whole_names = distinct_labels([name for name, _ in named], documents)
+    return list(map(Cohort, groups, contents, whole_names, short_names(methods, tasks), rows, tasks, colours))
+
+
+def _groups(
+    entries: Sequence[Entry], contents_of: Callable[[Run], Contents], group_by: str
+) -> list[tuple[str, Group]]:
     if group_by == BY_SEED:
-        order = {entry.run: place for place, entry in enumerate(entries)}
+        order = {entry.run.id: place for place, entry in enumerate(entries)}
         groups = merge_seeds(group_entries(entries))
-        groups.sort(key=lambda group: min(order[entry.run] for entry in group.entries))
-        named = [(group.name, group) for group in groups]
-    elif group_by == UNGROUPED:
-        named = [
+        groups.sort(key=lambda group: min(order[entry.run.id] for entry in group.entries))
+        return [(group.name, group) for group in groups]
+    if group_by == UNGROUPED:
+        return [
             (tr("{name}, seed {seed}", name=each.name, seed=each.record.seed), Group(each.run.id, (each,)))
             for each in entries
         ]
-    else:
-        members = _by_value(entries, contents_of, group_by)
-        named = [(label, Group(label, tuple(own))) for label, own in members.items()]
-    named = [part for name, group in named for part in _split_by_task(name, group, contents_of)]
-    documents = [contents_of(group.entries[0].run).document for _, group in named]
-    labels = distinct_labels([name for name, _ in named], documents)
-    return [
-        Cohort(
-            group,
-            label,
-            tuple(contents_of(entry.run) for entry in group.entries),
-            group.record.colour if group_by in (BY_SEED, UNGROUPED) else place,
-        )
-        for place, ((_, group), label) in enumerate(zip(named, labels, strict=True))
-    ]
+    members = _by_value(entries, contents_of, group_by)
+    return [(label, Group(label, tuple(own))) for label, own in members.items()]
+
+
+def _tasks(groups: Sequence[Group], contents: Sequence[Sequence[Contents]], metric: str) -> list[str]:
+    """The title of each group's task. The run that says most about it stands for the group."""
+    known = []
+    for group, own in zip(groups, contents, strict=True):
+        runs = {it.config_hash or it.run.id: (it, each) for it, each in zip(group.entries, own, strict=True)}
+        known.append(max((task_of(it.record, each.document, metric) for it, each in runs.values()), key=len))
+    parts = same_tasks(known)
+    firsts = [max(places, key=lambda place: len(known[place])) for places in parts]
+    titles = task_titles([(groups[first], contents[first][0].document) for first in firsts], metric)
+    by_place = {place: title for places, title in zip(parts, titles, strict=True) for place in places}
+    return [by_place[place] for place in range(len(groups))]
+
+
+def _value_name(group: Group, document: Document, group_by: str, labels: dict[str, str]) -> str:
+    if group_by in (BY_NAME, BY_TAGS):
+        return group.id
+    if group_by == "algorithm.name" and document:
+        return tr(group.algorithm_title)
+    phrase = setting_phrase(group_by, flatten(document).get(group_by), labels)
+    return phrase[0].upper() + phrase[1:] if group_by in labels else phrase
+
+
+def _rows(methods: Sequence[Method], tasks: Sequence[str]) -> list[str]:
+    """No two on one task are alike, or one would take the other's cell."""
+    rows = list(map(str, methods))
+    for task in set(tasks):
+        places = [place for place, own in enumerate(tasks) if own == task]
+        for place, row in zip(places, numbered([rows[place] for place in places]), strict=True):
+            rows[place] = row
+    return rows
+
+
+def _colours(methods: Sequence[str], wishes: Sequence[int | None]) -> list[int]:
+    """A group keeps the colour that it has on other pages, unless an earlier one has taken it."""
+    free = list(range(max(COLOURS, len(methods))))
+    chosen: dict[str, int] = {}
+    for method, wish in zip(methods, wishes, strict=True):
+        if method not in chosen:
+            chosen[method] = wish % COLOURS if wish is not None and wish % COLOURS in free else free[0]
+            free.remove(chosen[method])
+    return [chosen[method] for method in methods]
 
 
 def _split_by_task(

@@ -19,15 +19,17 @@ class Column:
     title: str
     cells: Sequence[str]
     meaning: str = ""
+    is_optional: bool = False
+    """It may be left out where there is no room."""
 
 
 def score_table(comparison: Comparison) -> list[Column]:
     cohorts = comparison.cohorts
     columns = [
-        Column(tr("Run"), [cohort.label for cohort in cohorts]),
+        Column(tr("Group"), [cohort.name for cohort in cohorts]),
         Column(
             comparison.score_title,
-            [_score(cohort_score.estimate) for cohort_score in comparison.cohort_scores],
+            [score_text(cohort_score.estimate) for cohort_score in comparison.cohort_scores],
             tr(
                 "Of each run's last value, with its bootstrap interval over runs. That holds the true value "
                 "about 75% of the time with 3 runs, and 87% with 5."
@@ -50,7 +52,9 @@ def score_table(comparison: Comparison) -> list[Column]:
         ]
     labels = setting_labels([cohort.documents[0] for cohort in cohorts])
     columns += [
-        Column(tr(labels[key]) if key in labels else key.partition(".")[2] or key, cells, key)
+        Column(
+            tr(labels[key]) if key in labels else key.partition(".")[2] or key, cells, key, is_optional=True
+        )
         for key, cells in settings_that_differ(cohorts).items()
     ]
     seeds = [format_seeds(sorted({entry.record.seed for entry in each.entries})) for each in cohorts]
@@ -58,11 +62,11 @@ def score_table(comparison: Comparison) -> list[Column]:
     return [
         *columns,
         Column(tr("Seeds"), seeds),
-        Column(tr("Time"), times, tr("Training time of all its runs")),
+        Column(tr("Time"), times, tr("Training time of all its runs"), is_optional=True),
     ]
 
 
-def _score(found: Estimate) -> str:
+def score_text(found: Estimate) -> str:
     if found.interval is None:
         return number(found.value)
     low, high = map(number, found.interval)

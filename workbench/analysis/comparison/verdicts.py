@@ -1,15 +1,15 @@
 """Which is better? Each cohort's final score, a verdict on each pair, and what to beware of."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations, product
 from statistics import median
 
-from workbench.analysis.comparison.caveats import caveats
-from workbench.analysis.comparison.cohorts import Cohort, by_task, worst_values
+from workbench.analysis.comparison.caveats import caveats, of_several_tasks
+from workbench.analysis.comparison.cohorts import Cohort, by_task, usual_metric, worst_values
+from workbench.analysis.comparison.deciding import Sequential, sequential_test_of
 from workbench.analysis.curves.thresholds import Reach, reach
 from workbench.analysis.statistics.difference import (
     FEWEST_SEEDS,
@@ -25,7 +25,7 @@ from workbench.system.translation import marked, tr
 
 CENTRES: dict[Centre, str] = {"iqm": marked("IQM"), "mean": marked("Mean"), "median": marked("Median")}
 
-_MOST_TO_PAIR = 6
+MOST_TO_PAIR = 6
 _cached_difference = lru_cache(maxsize=256)(difference)
 
 
@@ -53,7 +53,21 @@ class Verdict:
     """The probability that a run of the first is better than one of the second."""
     is_different: bool | None
     """None where it cannot be told."""
-    sentence: str
+    ahead: CohortScore
+    """The one of the two that the headline names first."""
+    headline: str
+    detail: str
+    sequential: Sequential | None = None
+    """Once seeds have been added for these two, this test gives the verdict."""
+
+    @property
+    def sentence(self) -> str:
+        return tr("{headline}: {detail}", headline=self.headline, detail=self.detail)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether more seeds might settle it."""
+        return not (self.is_different or (self.sequential and self.sequential.decision.sign))
 
 
 @dataclass(frozen=True)
@@ -65,6 +79,12 @@ class Comparison:
     verdicts: Sequence[Verdict]
     """Task by task, beginning with the best two. Of many cohorts, only the best meets each other."""
     warnings: Sequence[str]
+    remarks: Sequence[str] = ()
+    """What holds for any comparison of several tasks or pairs, and is no fault of these runs."""
+
+    @property
+    def tasks(self) -> list[str]:
+        return list(dict.fromkeys(cohort.task for cohort in self.cohorts))
 
     @property
     def cohorts(self) -> list[Cohort]:
@@ -74,7 +94,9 @@ class Comparison:
     def sentences(self) -> list[str]:
         """The verdicts', of which several that lack seeds are said once."""
         lacking = [
-            it for it in self.verdicts if it.is_different is None and not any(it.first.lost + it.second.lost)
+            it
+            for it in self.verdicts
+            if it.is_different is None and not it.sequential and not any(it.first.lost + it.second.lost)
         ]
         if len(lacking) < 2:
             return [verdict.sentence for verdict in self.verdicts]
@@ -87,12 +109,6 @@ class Comparison:
         return tr("{metric} ({centre})", metric=label_of(self.metric), centre=tr(CENTRES[self.centre]))
 
 
-def usual_metric(cohorts: Sequence[Cohort]) -> str:
-    """The metric that most of the runs name as their score."""
-    scores = Counter(entry.record.score for cohort in cohorts for entry in cohort.entries)
-    return next((score for score, _ in scores.most_common() if score), "reward/mean")
-
-
 def compare(
     cohorts: Sequence[Cohort],
     metric: str = "",
@@ -100,7 +116,7 @@ def compare(
     threshold: float | None = None,
     is_timed: bool = False,
 ) -> Comparison:
-    metric = metric or usual_metric(cohorts)
+    metric = metric or usual_metric(entry for cohort in cohorts for entry in cohort.entries)
     rising = threshold is not None and _is_rising(cohorts, metric, threshold)
     cohort_scores = []
     for cohort, worst in zip(cohorts, worst_values(cohorts, metric), strict=True):
@@ -112,16 +128,17 @@ def compare(
         cohort_scores.append(CohortScore(cohort, scores, lost, estimate(counted, centre), reached))
     verdicts = [
         _verdict(first, second, metric, centre)
-        for places in by_task(cohorts, metric)
+        for places in by_task(cohorts)
         for first, second in _pairs([cohort_scores[place] for place in places], metric)
     ]
     warnings = [warning for each in cohort_scores for warning in _of_missing_scores(each, metric)]
     warnings = [*caveats(cohorts, metric, is_timed or threshold is not None), *warnings]
-    if sum(verdict.difference.interval is not None for verdict in verdicts) > 1:
-        warnings.append(
+    remarks = of_several_tasks(cohorts)
+    if sum(verdict.is_different is not None for verdict in verdicts) > 1:
+        remarks.append(
             tr("Each verdict has its own 5% risk of a false difference, so among many, expect one by chance.")
         )
-    return Comparison(metric, centre, threshold, cohort_scores, verdicts, warnings)
+    return Comparison(metric, centre, threshold, cohort_scores, verdicts, warnings, remarks)
 
 
 def _reach(cohort: Cohort, metric: str, threshold: float, rising: bool) -> Reach:
@@ -130,7 +147,7 @@ def _reach(cohort: Cohort, metric: str, threshold: float, rising: bool) -> Reach
 
 
 def _of_missing_scores(scored: CohortScore, metric: str) -> Iterator[str]:
-    words = {"total": len(scored.scores), "name": scored.cohort.label, "metric": label_of(metric)}
+    words = {"total": len(scored.scores), "name": scored.cohort.name, "metric": label_of(metric)}
     if any(scored.lost) and scored.estimate.count:
         yield tr(
             "{count} of {total} runs of “{name}” diverged or failed. Each counts as {worst}, "
@@ -168,84 +185,102 @@ def _pairs(rivals: Sequence[CohortScore], metric: str) -> list[tuple[CohortScore
     towards = 1 if look_up(metric).better == "lower" else -1
     scored = [index for index, each in enumerate(rivals) if each.estimate.count]
     ranked = sorted(scored, key=lambda at: (towards * rivals[at].estimate.value, rivals[at].lost_share))
-    pairs = combinations(ranked, 2) if len(ranked) <= _MOST_TO_PAIR else product(ranked[:1], ranked[1:])
+    pairs = combinations(ranked, 2) if len(ranked) <= MOST_TO_PAIR else product(ranked[:1], ranked[1:])
     return [(rivals[min(pair)], rivals[max(pair)]) for pair in pairs]
 
 
 def _verdict(first: CohortScore, second: CohortScore, metric: str, centre: Centre) -> Verdict:
     towards = -1 if look_up(metric).better == "lower" else 1
     found = _cached_difference(first.scores, second.scores, centre)
+    if sequential := sequential_test_of(first.cohort, second.cohort, metric):
+        # An interval holds only if the number of seeds did not depend on the scores.
+        found = replace(found, interval=None)
+    sign = sequential.decision.sign if sequential else found.sign
     found = replace(
         found, probability=probability_of_higher(_ranked(first, towards), _ranked(second, towards))
     )
     improvement = found.probability if towards > 0 else 1 - found.probability
     # The sentence speaks of whichever is ahead.
-    flip = -1 if (towards * (found.sign or found.value) or improvement - 0.5) < 0 else 1
+    flip = -1 if (towards * (sign or found.value) or improvement - 0.5) < 0 else 1
     ahead, behind = (first, second)[::flip]
     low, high = sorted(flip * end + 0.0 for end in found.interval or (0, 0))
     words = {
-        "first": ahead.cohort.label,
-        "second": behind.cohort.label,
+        "first": ahead.cohort.name,
+        "second": behind.cohort.name,
         "metric": label_of(metric),
         "centre": tr(CENTRES[centre]),
         "difference": ("+" if flip * found.value > 0 else "") + number(flip * found.value + 0.0),
-        "low": number(low),
-        "high": number(high),
         "chance": f"{improvement if flip > 0 else 1 - improvement:.0%}",
     }
-    is_different = bool(found.sign) if found.interval else None
-    if found.interval is None:
-        sentence = tr(
-            "There are too few seeds to tell “{first}” from “{second}”: they have {a} and {b}, "
-            "and a verdict needs {fewest} each.",
-            a=ahead.estimate.count,
-            b=behind.estimate.count,
-            fewest=FEWEST_SEEDS,
-            **words,
-        )
+    if (sequential and not sign) or not (sequential or found.interval):
+        is_different, headline, detail = _lacking_seeds(ahead, behind, sequential, flip, words)
     elif _lead_is_in_doubt(ahead, behind, centre):
-        is_different = False
-        sentence = tr(
-            "“{first}” cannot be said to beat “{second}”, because too many of its runs were lost. "
-            "The probability of improvement is {chance}.",
-            **words,
-        )
-    elif not found.sign and fails_more_often(behind.lost, ahead.lost):
-        is_different = True
-        sentence = tr(
-            "“{first}” is better than “{second}”, because clearly fewer of its runs were lost: {difference} "
-            "in {metric} ({centre}), and the probability of improvement is {chance}.",
-            **words,
-        )
-    elif not found.sign:
-        sentence = tr(
-            "There is no clear difference between “{first}” and “{second}”: {difference} in {metric} "
-            "({centre}; 95% interval {low} to {high}), and the probability of improvement is {chance}.",
-            **words,
-        )
-    elif look_up(metric).better:
-        sentence = tr(
-            "“{first}” is better than “{second}”: {difference} in {metric} "
-            "({centre}; 95% interval {low} to {high}), and the probability of improvement is {chance}.",
+        is_different, headline = False, tr("“{first}” cannot be said to beat “{second}”", **words)
+        detail = tr("too many of its runs were lost. The probability of improvement is {chance}.", **words)
+    elif not sign and fails_more_often(behind.lost, ahead.lost):
+        is_different, headline = True, _headline(True, look_up(metric).better, words)
+        detail = tr(
+            "clearly fewer of its runs were lost. It has {difference} in {metric} ({centre}), "
+            "and the probability of improvement is {chance}.",
             **words,
         )
     else:
-        sentence = tr(
-            "“{first}” is higher than “{second}”: {difference} in {metric} "
-            "({centre}; 95% interval {low} to {high}), and a run of it is higher with probability {chance}.",
-            **words,
+        better = look_up(metric).better
+        is_different, headline = bool(sign), _headline(bool(sign), better, words)
+        if sequential:
+            a, b = sequential.decision.seeds[::flip]
+            basis = tr("a sequential test decided at {a} and {b} seeds", a=a, b=b)
+        else:
+            basis = tr("95% interval {low} to {high}", low=number(low), high=number(high))
+        if sign and not better:
+            chance = tr("a run of it is higher with probability {chance}", **words)
+        else:
+            chance = tr("the probability of improvement is {chance}", **words)
+        detail = tr(
+            "{difference} in {metric} ({centre}; {basis}), and {odds}.", basis=basis, odds=chance, **words
         )
     losses = [
         tr(
             "{count} of {total} runs of “{name}” diverged or failed, which counts against it.",
             count=sum(each.lost),
             total=len(each.lost),
-            name=each.cohort.label,
+            name=each.cohort.name,
         )
         for each in (ahead, behind)
         if any(each.lost)
     ]
-    return Verdict(first, second, found, improvement, is_different, " ".join([sentence, *losses]))
+    detail = " ".join([detail, *losses])
+    return Verdict(first, second, found, improvement, is_different, ahead, headline, detail, sequential)
+
+
+def _headline(is_different: bool, better: str | None, words: dict[str, str]) -> str:
+    if not is_different:
+        return tr("There is no clear difference between “{first}” and “{second}”", **words)
+    if better:
+        return tr("“{first}” is better than “{second}”", **words)
+    return tr("“{first}” is higher than “{second}”", **words)
+
+
+def _lacking_seeds(
+    ahead: CohortScore, behind: CohortScore, sequential: Sequential | None, flip: int, words: dict[str, str]
+) -> tuple[bool | None, str, str]:
+    """Whether they differ, the headline and the detail."""
+    too_few = tr("There are too few seeds to tell “{first}” from “{second}”", **words)
+    if sequential is None:
+        counts = {"a": ahead.estimate.count, "b": behind.estimate.count, "fewest": FEWEST_SEEDS}
+        return None, too_few, tr("they have {a} and {b}, and a verdict needs {fewest} each.", **counts)
+    (a, b), most = sequential.decision.seeds[::flip], sequential.test.most_seeds
+    if min(a, b) < most:
+        detail = tr("a sequential test has seen {a} and {b} of at most {most} seeds.", a=a, b=b, most=most)
+        return None, too_few, detail
+    detail = tr(
+        "a sequential test reached its budget at {a} and {b} seeds, "
+        "with {difference} in {metric} ({centre}).",
+        a=a,
+        b=b,
+        **words,
+    )
+    return False, _headline(False, None, words), detail
 
 
 def _ranked(scored: CohortScore, towards: int) -> list[float]:

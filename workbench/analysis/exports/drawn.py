@@ -19,14 +19,17 @@ class Drawn:
 
 
 def drawn(cohorts: Sequence[Cohort], metric: str, request: Request) -> list[Drawn]:
+    """Each task has a plot of its own, and so its own span."""
     shapes: dict[int, Shape] = {}
-    ends: list[float] = []
+    ends: dict[str, list[float]] = {}
     for place, (cohort, worst) in enumerate(zip(cohorts, worst_values(cohorts, metric), strict=True)):
         shape = Shape(Style(metric, request.against, request.smoothing, request.centre))
         shape.count_as(cohort.membership(metric, request.against, worst))
         if shape.follow(*cohort.curves(metric, request.against)) and (extent := shape.extent()):
             shapes[place] = shape
-            ends += extent
+            ends.setdefault(cohort.task, []).extend(extent)
+    spans = {task: (min(own), max(own)) for task, own in ends.items()}
     return [
-        Drawn(place, shape, shape.outline(min(ends), max(ends), _BINS)) for place, shape in shapes.items()
+        Drawn(place, shape, shape.outline(*spans[cohorts[place].task], _BINS))
+        for place, shape in shapes.items()
     ]

@@ -1,99 +1,84 @@
-"""Figures for a paper: one column wide for one plot and a page wide for more, in 8-point type."""
+"""Figures of a comparison's curves and final scores."""
 
-import io
 import math
-import textwrap
-from collections.abc import Callable, Sequence
-from typing import Any, Literal
+import warnings
+from collections.abc import Sequence
 
 import numpy as np
-from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
-from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from workbench.analysis.comparison.cohorts import Cohort
+from workbench.analysis.comparison.scales import references_of
 from workbench.analysis.comparison.verdicts import CENTRES, Comparison
 from workbench.analysis.curves.shapes import SECONDS, STEPS
 from workbench.analysis.exports.drawn import drawn
-from workbench.analysis.exports.fonts import fonts_for
-from workbench.analysis.exports.plain_text import printable
+from workbench.analysis.exports.paper import (
+    GUIDE,
+    INCHES,
+    MOST_IN_LEGEND,
+    Format,
+    Pen,
+    add_legend,
+    metric_title,
+    render,
+    wrapped,
+)
 from workbench.analysis.exports.request import Request
-from workbench.runs.metrics.catalogue import look_up
 from workbench.system.errors import InputError
 
-Format = Literal["png", "svg", "pdf"]
-Dash = Literal["-", "--", ":", "-."]
-
-_OKABE_ITO = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444")
-_DASHES: tuple[Dash, ...] = ("-", "--", ":", "-.")
-_COLUMN_INCHES, _PAGE_INCHES, _ROW_INCHES = 3.4, 7.0, 2.2
-_MOST_IN_LEGEND = 28
 _MOST_PLOTS = 36
-_STYLE: dict[str, Any] = {
-    "font.size": 8,
-    "text.parse_math": False,
-    "axes.formatter.useoffset": False,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.linewidth": 0.6,
-    "axes.axisbelow": True,
-    "grid.color": "#e6e6e6",
-    "grid.linewidth": 0.5,
-    "xtick.labelsize": 7,
-    "ytick.labelsize": 7,
-    "xtick.major.width": 0.6,
-    "ytick.major.width": 0.6,
-    "savefig.dpi": 300,
-    # Text stays text, and in a PDF is not of Type 3, which publishers refuse.
-    "svg.fonttype": "none",
-    "pdf.fonttype": 42,
-    "svg.hashsalt": "workbench",
-}
-_UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-
-
-def line_styles(cohorts: Sequence[Cohort]) -> list[tuple[str, Dash]]:
-    """Each one's colour and dash: the colour that it has in the window, unless an earlier one took that."""
-    free = [(colour, dash) for dash in _DASHES for colour in _OKABE_ITO]
-    chosen = []
-    for cohort in cohorts:
-        own = _OKABE_ITO[cohort.colour % len(_OKABE_ITO)], _DASHES[0]
-        chosen.append(free.pop(free.index(own) if own in free else 0) if free else own)
-    return chosen
 
 
 def curves_figure(comparison: Comparison, request: Request, format: Format) -> bytes:
-    if not (metrics := request.metrics_to_draw(comparison)[:_MOST_PLOTS]):
+    """A plot for each metric, and for each task, since two tasks' scores have no scale in common."""
+    cohorts, tasks = comparison.cohorts, comparison.tasks
+    metrics = request.metrics_for_each_task(comparison) if tasks[1:] else request.metrics_to_draw(comparison)
+    plots = [
+        (metric, own)
+        for metric in metrics
+        for own in ([cohort for cohort in cohorts if cohort.task == task] for task in tasks)
+        if any(cohort.curves(metric, request.against)[0] for cohort in own)
+    ]
+    if not plots:
         raise InputError(f"These runs have no curve to draw against {request.against}. Choose another axis.")
-    cohorts = comparison.cohorts
+    if len(plots) > _MOST_PLOTS:
+        warnings.warn(f"The figure has only the first {_MOST_PLOTS} of {len(plots)} plots.", stacklevel=1)
+        plots = plots[:_MOST_PLOTS]
+    width = request.width or ("page" if plots[1:] else "column")
+    columns = min(len(plots), 2 if width == "column" or len(plots) == 4 else 3)
+    rows, inches = math.ceil(len(plots) / columns), INCHES[width]
 
     def draw(figure: Figure) -> None:
-        columns = 2 if len(metrics) == 4 else min(3, len(metrics))
-        rows = math.ceil(len(metrics) / columns)
-        for place, metric in enumerate(metrics, start=1):
-            axes = figure.add_subplot(rows, columns, place)
-            _draw_metric(axes, cohorts, metric, request)
+        for place, (metric, own) in enumerate(plots):
+            axes = figure.add_subplot(rows, columns, place + 1)
+            _draw_metric(axes, own, metric, request)
             if metric == comparison.metric and comparison.threshold is not None:
-                axes.axhline(comparison.threshold, color="#777777", linewidth=0.6, linestyle="--")
-        width = _COLUMN_INCHES if columns == 1 else _PAGE_INCHES
-        figure.set_size_inches(width, rows * _ROW_INCHES + _add_legend(figure, cohorts, width))
+                axes.axhline(comparison.threshold, **GUIDE)
+            elif (solved := references_of(own, metric).solved) is not None and axes.get_yscale() != "log":
+                _draw_solved(axes, solved)
+            if tasks[1:]:
+                axes.set_title(wrapped(own[0].task, int(14 * inches / columns)))
+                if len(metrics) == 1 and place % columns:
+                    axes.set_ylabel("")
+            if inches / columns < 2:
+                axes.xaxis.get_major_locator().set_params(nbins=3)
+        height = rows * min(2.2, 0.35 + 0.7 * inches / columns)
+        figure.set_size_inches(inches, height + add_legend(figure, _pens(comparison), inches))
 
-    return _render(draw, [*metrics, request.against, *(cohort.label for cohort in cohorts)], format)
+    return render(draw, [*metrics, request.against, *tasks, *(cohort.name for cohort in cohorts)], format)
 
 
 def scores_figure(comparison: Comparison, format: Format) -> bytes:
     """Each run's score as a dot, or a cross if it was lost, under its cohort's centre and interval."""
-    cohort_scores = comparison.cohort_scores[: 4 * _MOST_IN_LEGEND]
+    cohort_scores = comparison.cohort_scores[: 4 * MOST_IN_LEGEND]
     cohorts = [cohort_score.cohort for cohort_score in cohort_scores]
 
     def draw(figure: Figure) -> None:
         axes = figure.add_subplot()
-        for row, (cohort_score, (colour, _)) in enumerate(
-            zip(cohort_scores, line_styles(cohorts), strict=True)
-        ):
+        for row, cohort_score in enumerate(cohort_scores):
+            colour = Pen(cohort_score.cohort.colour).colour
             scores, lost = np.array(cohort_score.scores), np.array(cohort_score.lost)
             heights = row + np.linspace(-0.16, 0.16, len(scores)) * (len(scores) > 1)
             axes.scatter(scores[~lost], heights[~lost], s=9, color=colour, linewidths=0, zorder=3)
@@ -103,37 +88,40 @@ def scores_figure(comparison: Comparison, format: Format) -> bytes:
             if interval := cohort_score.estimate.interval:
                 axes.fill_betweenx([row - 0.28, row + 0.28], *interval, color=colour, alpha=0.2, linewidth=0)
                 axes.vlines(cohort_score.estimate.value, row - 0.32, row + 0.32, color=colour, linewidth=1.4)
-        axes.set_yticks(range(len(cohorts)), [_wrapped(cohort.label, 44) for cohort in cohorts])
+        axes.set_yticks(range(len(cohorts)), [wrapped(cohort.name, 44) for cohort in cohorts])
         axes.set_ylim(len(cohorts) - 0.5, -0.5)
-        axes.set_xlabel(
-            f"Final {_title(comparison.metric)}: runs, {CENTRES[comparison.centre]} and bootstrap interval"
-        )
+        centre = CENTRES[comparison.centre]
+        axes.set_xlabel(f"Final {metric_title(comparison.metric)}: runs, {centre} and bootstrap interval")
         axes.tick_params(axis="y", length=0)
         axes.spines["left"].set_visible(False)
         axes.grid(axis="x")
-        figure.set_size_inches(_PAGE_INCHES, 0.55 + 0.4 * len(cohorts))
+        figure.set_size_inches(INCHES["page"], 0.55 + 0.4 * len(cohorts))
 
-    return _render(draw, [comparison.metric, *(cohort.label for cohort in cohorts)], format)
+    return render(draw, [comparison.metric, *(cohort.name for cohort in cohorts)], format)
 
 
-def _render(draw: Callable[[Figure], None], texts: Sequence[str], format: Format) -> bytes:
-    # The default style comes first, so that a user's own settings, such as TeX, change nothing.
-    with style.context(["default", _STYLE | {"font.family": fonts_for(printable("".join(texts)))}]):
-        draw(figure := Figure(layout=ConstrainedLayoutEngine(wspace=0.05, hspace=0.05)))
-        figure.savefig(content := io.BytesIO(), format=format, metadata=_UNDATED.get(format))
-    return content.getvalue()
+def _pens(comparison: Comparison) -> dict[str, Pen]:
+    """By the name in the legend, which gives the number of runs if that is the same on every task."""
+    pens, has_tasks = {}, len(comparison.tasks) > 1
+    for cohort in comparison.cohorts:
+        counts = {len(other.entries) for other in comparison.cohorts if other.method == cohort.method}
+        count = f", n = {len(cohort.entries)}" if len(counts) == 1 and cohort.entries[1:] else ""
+        pens[(cohort.method if has_tasks else cohort.name) + count] = Pen(cohort.colour)
+    return pens
+
+
+def _draw_solved(axes: Axes, solved: float) -> None:
+    axes.axhline(solved, **GUIDE)
+    place = {"xy": (0, solved), "xycoords": axes.get_yaxis_transform(), "xytext": (3, -2)}
+    axes.annotate("solved", **place, textcoords="offset points", va="top", size=6, color=GUIDE["color"])
 
 
 def _draw_metric(axes: Axes, cohorts: Sequence[Cohort], metric: str, request: Request) -> None:
-    lines, styles = drawn(cohorts, metric, request), line_styles(cohorts)
+    lines = drawn(cohorts, metric, request)
     x_title, unit = _x_axis(request.against, max((each.outline.x[-1] for each in lines), default=1))
     for each in lines:
-        cohort, (colour, dash), shape, outline = (
-            cohorts[each.place],
-            styles[each.place],
-            each.shape,
-            each.outline,
-        )
+        cohort, shape, outline = cohorts[each.place], each.shape, each.outline
+        colour = Pen(cohort.colour).colour
         x, start = outline.x / unit, 0
         if cohort.branch is not None and not shape.style.is_path:
             start = max(0, int(outline.x.searchsorted(shape.place_of(cohort.branch), "right")) - 1)
@@ -142,15 +130,14 @@ def _draw_metric(axes: Axes, cohorts: Sequence[Cohort], metric: str, request: Re
             axes.plot(*fork, "o", color=colour, markerfacecolor="white", markersize=3.5, zorder=4)
         if outline.band is not None:
             least, most = (edge[start:] for edge in outline.band)
-            axes.fill_between(x[start:], least, most, color=colour, alpha=0.2, linewidth=0)
+            axes.fill_between(x[start:], least, most, color=colour, alpha=0.16, linewidth=0)
         faint = [] if outline.raw is None else [(x[start:], outline.raw[start:])]
         for strand in (*faint, *((own / unit, values) for own, values in outline.strands)):
             axes.plot(*strand, color=colour, alpha=0.25, linewidth=0.5)
-        marker = "o" if np.isfinite(outline.line).sum() <= 25 else ""
-        line = x[start:], outline.line[start:]
-        axes.plot(*line, color=colour, linestyle=dash, linewidth=1.2, marker=marker, markersize=2, zorder=3)
+        every_point = {"markevery": None} if np.isfinite(outline.line[start:]).sum() <= 12 else {}
+        axes.plot(x[start:], outline.line[start:], **Pen(cohort.colour).line | every_point)
     axes.set_xlabel(x_title)
-    axes.set_ylabel(_wrapped(_title(metric), 32))
+    axes.set_ylabel(wrapped(metric_title(metric), 26))
     axes.grid(axis="y")
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10], integer=request.against == STEPS))
     if request.against == STEPS:
@@ -167,40 +154,6 @@ def _draw_metric(axes: Axes, cohorts: Sequence[Cohort], metric: str, request: Re
 
 def _x_axis(against: str, greatest: float) -> tuple[str, float]:
     if against != SECONDS:
-        return "Steps" if against == STEPS else _title(against), 1
+        return "Steps" if against == STEPS else metric_title(against), 1
     name, unit = ("h", 3600) if greatest > 7200 else ("min", 60) if greatest > 180 else ("s", 1)
     return f"Training time ({name})", unit
-
-
-def _add_legend(figure: Figure, cohorts: Sequence[Cohort], width: float) -> float:
-    """Returns the inches of height that it needs."""
-    letters = int(15 * width)
-    names = [
-        _wrapped(cohort.label + (f", n = {len(cohort.entries)}" if cohort.entries[1:] else ""), letters)
-        for cohort in cohorts[:_MOST_IN_LEGEND]
-    ]
-    lines = [
-        Line2D([], [], color=colour, linestyle=dash)
-        for colour, dash in line_styles(cohorts[:_MOST_IN_LEGEND])
-    ]
-    if len(cohorts) > _MOST_IN_LEGEND:
-        names.append(f"and {len(cohorts) - _MOST_IN_LEGEND} more")
-        lines.append(Line2D([], [], linestyle=""))
-    for columns in range(min(4, len(names)), 0, -1):
-        legend = figure.legend(lines, names, loc="outside upper center", ncols=columns, frameon=False)
-        box = legend.get_window_extent()
-        if box.width / figure.dpi <= width or columns == 1:
-            break
-        legend.remove()
-    return box.height / figure.dpi
-
-
-def _title(name: str) -> str:
-    metric = look_up(name)
-    return printable(f"{metric.label} ({metric.unit})" if metric.unit else metric.label)
-
-
-def _wrapped(text: str, letters: int) -> str:
-    # Chinese letters are twice as wide.
-    width = letters // 2 if sum(ord(letter) > 0x2E80 for letter in text) > letters // 4 else letters
-    return textwrap.fill(printable(text), width, max_lines=3, placeholder="…")

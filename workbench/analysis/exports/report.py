@@ -11,12 +11,16 @@ import tomlkit
 
 from workbench import __version__
 from workbench.analysis.accuracy import accuracy_context
+from workbench.analysis.comparison.benchmark import benchmark_of
 from workbench.analysis.comparison.cohorts import Cohort
 from workbench.analysis.comparison.score_table import score_table
 from workbench.analysis.comparison.verdicts import CENTRES, Comparison
-from workbench.analysis.exports.figures import curves_figure, line_styles, scores_figure
+from workbench.analysis.exports.figures import curves_figure, scores_figure
+from workbench.analysis.exports.paper import Pen
 from workbench.analysis.exports.plain_text import as_file_name, printable
 from workbench.analysis.exports.request import Request
+from workbench.analysis.exports.results_table import caption, score_columns
+from workbench.analysis.exports.task_figures import aggregates_figure, profiles_figure
 from workbench.analysis.wording import duration, number
 from workbench.experiment.documents import differences
 from workbench.experiment.secrets import without_secrets
@@ -46,6 +50,12 @@ class _Experiment:
 
 def report(comparison: Comparison, request: Request) -> bytes:
     has_curves = bool(request.metrics_to_draw(comparison))
+    benchmark = benchmark_of(comparison)
+    if benchmark.overall:
+        figures = [figure(benchmark, "page", "svg") for figure in (aggregates_figure, profiles_figure)]
+    else:
+        # Several tasks' scores have no axis in common.
+        figures = [] if benchmark.tasks[1:] else [scores_figure(comparison, "svg")]
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     environment.filters |= {
         "number": number,
@@ -58,8 +68,11 @@ def report(comparison: Comparison, request: Request) -> bytes:
         request=request,
         centre=CENTRES[comparison.centre],
         table=score_table(comparison),
-        colours=[colour for colour, _ in line_styles(comparison.cohorts)],
-        scores=_embedded(scores_figure(comparison, "svg")),
+        colours=[Pen(cohort.colour).colour for cohort in comparison.cohorts],
+        benchmark=benchmark,
+        tasks=score_columns(benchmark),
+        caption=caption(benchmark),
+        scores=[_embedded(figure) for figure in figures],
         curves=_embedded(curves_figure(comparison, request, "svg")) if has_curves else "",
         experiments=_experiments(comparison.cohorts),
         date=time.strftime("%Y-%m-%d"),

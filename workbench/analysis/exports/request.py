@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.analysis.comparison.cohorts import BY_SEED, check_grouping, form_cohorts
+from workbench.analysis.comparison.cohorts import BY_SEED, check_grouping, curve_of_score, form_cohorts
 from workbench.analysis.comparison.verdicts import Comparison, compare
 from workbench.analysis.curves.shapes import SECONDS, STEPS
 from workbench.analysis.statistics.estimates import Centre
@@ -28,6 +28,8 @@ class Request:
     plots: Sequence[str] = ()
     """The metrics to draw. Empty for the usual ones."""
     logarithmic: Sequence[str] = ()
+    width: str = ""
+    """Of a figure: "column" or "page". Empty for a column if one plot is drawn, and otherwise a page."""
 
     def read(self) -> Comparison:
         """Reads the runs as they are now."""
@@ -40,7 +42,7 @@ class Request:
                 advice = problems[0] if problems else suggest(name, logged)
                 raise InputError(f"None of these runs logged '{name}'. {advice}".strip())
         check_grouping(self.group_by, [each.document for each in contents.values()])
-        cohorts = form_cohorts(entries, contents.__getitem__, self.group_by)
+        cohorts = form_cohorts(entries, contents.__getitem__, self.group_by, self.metric)
         return compare(cohorts, self.metric, self.centre, self.threshold, self.against == SECONDS)
 
     def metrics_to_draw(self, comparison: Comparison) -> list[str]:
@@ -53,12 +55,20 @@ class Request:
             if name != self.against and any(cohort.curves(name, self.against)[0] for cohort in cohorts)
         ]
 
+    def metrics_for_each_task(self, comparison: Comparison) -> list[str]:
+        """Unless others are asked for, only the score."""
+        drawable = self.metrics_to_draw(comparison)
+        if self.plots or self.metric:
+            return drawable
+        usual = curve_of_score(comparison.cohorts, comparison.metric)
+        return [usual] if usual in drawable else drawable[:1]
+
     def command(self) -> str:
         """For a POSIX shell. It names the runs by id, which says nothing of this machine."""
         usual = Request(())
         words = [
             f"--{name.replace('_', '-')}={getattr(self, name)}"
-            for name in ("metric", "group_by", "centre", "threshold", "against", "smoothing")
+            for name in ("metric", "group_by", "centre", "threshold", "against", "smoothing", "width")
             if getattr(self, name) != getattr(usual, name)
         ]
         words += [*(f"--plot={name}" for name in self.plots), *(f"--log={name}" for name in self.logarithmic)]

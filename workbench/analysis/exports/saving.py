@@ -5,20 +5,29 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, cast
 
+from workbench.analysis.comparison.benchmark import benchmark_of
 from workbench.analysis.comparison.verdicts import Comparison
 from workbench.analysis.curves.shapes import STEPS
 from workbench.analysis.exports.request import Request
+from workbench.analysis.exports.results_table import TABLE_FORMATS
 from workbench.analysis.exports.tables import write_bands, write_curves
 from workbench.runs.inputs import refuse_overwriting
 from workbench.system.errors import InputError, writing
 
 if TYPE_CHECKING:
-    from workbench.analysis.exports.figures import Format
+    from workbench.analysis.exports.paper import Format
 
-_SUFFIXES = (".html", ".pdf", ".svg", ".png", ".csv")
+Form = Literal["by name", "table", "aggregates", "profiles", "bands", "events"]
+"""What the file's name asks for; algorithms by tasks; either figure of normalised scores; the groups' curves
+as CSV; or a folder for TensorBoard."""
 
-Form = Literal["by name", "bands", "events"]
-"""What the file's name asks for, the groups' curves as CSV, or a folder for TensorBoard."""
+_FIGURES = (".pdf", ".svg", ".png")
+_SUFFIXES: dict[Form, tuple[str, ...]] = {
+    "by name": (".html", *_FIGURES, ".csv"),
+    "table": tuple(TABLE_FORMATS),
+    "aggregates": _FIGURES,
+    "profiles": _FIGURES,
+}
 
 
 def check(comparison: Comparison, request: Request, path: Path, form: Form = "by name") -> None:
@@ -29,9 +38,15 @@ def check(comparison: Comparison, request: Request, path: Path, form: Form = "by
 
         files = list(event_files(comparison.cohorts, path))
     refuse_overwriting(files, request.runs)
-    if form == "by name" and path.suffix.lower() not in _SUFFIXES:
+    if form in _SUFFIXES and path.suffix.lower() not in _SUFFIXES[form]:
+        endings = ", ".join(_SUFFIXES[form])
+        raise InputError(f"'{path.name}' is no kind of export. End its name with one of {endings}.")
+    if form == "table" and not any(each.estimate.count for each in comparison.cohort_scores):
+        raise InputError("These runs have no scores yet, so there is no table to write.")
+    if form in ("aggregates", "profiles") and not (benchmark := benchmark_of(comparison)).overall:
         raise InputError(
-            f"'{path.name}' is no kind of export. End its name with one of {', '.join(_SUFFIXES)}."
+            "This figure needs an algorithm's runs on two tasks or more. {notes}",
+            notes=" ".join(benchmark.notes),
         )
     if form == "bands" and request.against != STEPS:
         raise InputError("Bands are listed by step. Draw the curves against steps to export them.")
@@ -57,7 +72,7 @@ def save(comparison: Comparison, request: Request, path: Path, form: Form = "by 
         try:
             with warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always", UserWarning)
-                _write(comparison, request, form if form == "bands" else path.suffix.lower()[1:], draft)
+                _write(comparison, request, form, path.suffix.lower(), draft)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
@@ -65,17 +80,24 @@ def save(comparison: Comparison, request: Request, path: Path, form: Form = "by 
     return list(dict.fromkeys(note for note in notes if not note.startswith("Glyph")))
 
 
-def _write(comparison: Comparison, request: Request, kind: str, path: Path) -> None:
+def _write(comparison: Comparison, request: Request, form: Form, suffix: str, path: Path) -> None:
     # matplotlib takes half a second to import.
-    if kind == "csv":
-        write_curves(comparison.cohorts, path)
-    elif kind == "bands":
+    if form == "table":
+        path.write_bytes(TABLE_FORMATS[suffix](benchmark_of(comparison)).encode())
+    elif form == "bands":
         write_bands(comparison, request, path)
-    elif kind == "html":
+    elif suffix == ".csv":
+        write_curves(comparison.cohorts, path)
+    elif suffix == ".html":
         from workbench.analysis.exports.report import report
 
         path.write_bytes(report(comparison, request))
-    else:
+    elif form == "by name":
         from workbench.analysis.exports.figures import curves_figure
 
-        path.write_bytes(curves_figure(comparison, request, cast("Format", kind)))
+        path.write_bytes(curves_figure(comparison, request, cast("Format", suffix[1:])))
+    else:
+        from workbench.analysis.exports.task_figures import aggregates_figure, profiles_figure
+
+        figure = aggregates_figure if form == "aggregates" else profiles_figure
+        path.write_bytes(figure(benchmark_of(comparison), request.width, cast("Format", suffix[1:])))

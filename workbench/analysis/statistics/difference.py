@@ -21,6 +21,8 @@ _MOST_RELABELLINGS = 2000
 _TIE_BREAK = 1e-6
 _ROUNDING = 1e-13
 _BISECTIONS = 24
+# With too few relabellings for the permutation test, Welch's decides. This is above its measured rates.
+_RISK_WITH_FEWEST = 0.043
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,14 @@ def difference(first: ArrayLike, second: ArrayLike, centre: Centre = "iqm") -> D
     low = min(_least_shift(a, b, centre), value - margin)
     high = max(-_least_shift(b, a, centre), value + margin)
     return Difference(value, (low + 0.0, high + 0.0), probability)
+
+
+def risk_of_verdict(first: int, second: int) -> float:
+    """At most how often groups of these sizes, drawn alike, are called different."""
+    if min(first, second) < FEWEST_SEEDS:
+        return 0.0
+    relabellings = min(math.comb(first + second, first), _MOST_RELABELLINGS)
+    return 2 * math.floor(TAIL * relabellings) / relabellings or _RISK_WITH_FEWEST
 
 
 def probability_of_higher(first: ArrayLike, second: ArrayLike) -> float:

@@ -1,11 +1,12 @@
-"""The Export menu. Files are written by a service process, which reads the runs for itself."""
+"""Saving a comparison. Files are written by a service process, which reads the runs for itself."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtGui import QActionGroup, QDesktopServices
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
 from workbench.analysis.exports.request import Request
@@ -14,13 +15,12 @@ from workbench.system.translation import marked, tr
 from workbench.ui.background.calls import Service
 from workbench.ui.widgets.basic import Banner, Button
 
-_KINDS = {
-    "report.html": marked("Report (HTML)…"),
-    "figure.pdf": marked("Figure (PDF)…"),
-    "figure.svg": marked("Figure (SVG)…"),
-    "figure.png": marked("Figure (PNG)…"),
-    "curves.csv": marked("Curves (CSV)…"),
-    "bands.csv": marked("Bands as drawn (CSV)…"),
+_TABLES = {".csv": "CSV", ".md": "Markdown", ".tex": "LaTeX"}
+_FIGURES = {".pdf": "PDF", ".svg": "SVG", ".png": "PNG"}
+_WIDTHS = {
+    "": marked("A column for one plot, a page for more"),
+    "column": marked("One column (3.4 in)"),
+    "page": marked("A page (7 in)"),
 }
 
 
@@ -34,15 +34,28 @@ class Exporter(Banner):
         super().__init__(
             show, Button("", lambda: self.say(""), icon="close", role="quiet", tip=tr("Dismiss"))
         )
-        self._show, self._request, self._service = show, request, Service(self, threads=1)
-        self._saved = Path()
+        self._show, self._shown, self._service = show, request, Service(self, threads=1)
+        self._saved, self._width = Path(), ""
         documents = QStandardPaths.StandardLocation.DocumentsLocation
         self._folder = Path(QStandardPaths.writableLocation(documents))
 
     def menu(self, parent: QWidget) -> QMenu:
         menu = QMenu(parent)
-        for name, title in _KINDS.items():
-            menu.addAction(tr(title), partial(self._ask, name))
+        menu.addAction(tr("Report (HTML)…"), partial(self._ask, "report.html"))
+        menu.addSeparator()
+        for suffix, kind in _TABLES.items():
+            menu.addAction(tr("Table ({kind})…", kind=kind), partial(self._ask, f"results{suffix}", "table"))
+        menu.addSeparator()
+        for suffix, kind in _FIGURES.items():
+            menu.addAction(tr("Figure ({kind})…", kind=kind), partial(self._ask, f"figure{suffix}"))
+        widths, choice = menu.addMenu(tr("Width of figures")), QActionGroup(menu)
+        for width, title in _WIDTHS.items():
+            action = choice.addAction(widths.addAction(tr(title), partial(setattr, self, "_width", width)))
+            action.setCheckable(True)
+            action.setChecked(width == self._width)
+        menu.addSeparator()
+        menu.addAction(tr("Curves (CSV)…"), partial(self._ask, "curves.csv"))
+        menu.addAction(tr("Bands as drawn (CSV)…"), partial(self._ask, "bands.csv", "bands"))
         menu.addAction(tr("Curves (TensorBoard)…"), self._ask_for_folder)
         menu.addSeparator()
         menu.addAction(
@@ -50,7 +63,29 @@ class Exporter(Banner):
         )
         return menu
 
-    def _ask(self, name: str) -> None:
+    def table_buttons(self) -> list[QWidget]:
+        return [
+            self._button(kind, tr("Save the table as {kind}", kind=kind), f"results{suffix}", "table")
+            for suffix, kind in _TABLES.items()
+        ]
+
+    def figure_buttons(self, form: Form) -> list[QWidget]:
+        return [
+            self._button(kind, tr("Save a figure for a paper as {kind}", kind=kind), f"{form}{suffix}", form)
+            for suffix, kind in list(_FIGURES.items())[:2]
+        ]
+
+    def complain(self, message: str) -> None:
+        self._show.hide()
+        self.say(message, "danger")
+
+    def _request(self) -> Request:
+        return replace(self._shown(), width=self._width)
+
+    def _button(self, kind: str, tip: str, name: str, form: Form) -> Button:
+        return Button(kind, partial(self._ask, name, form), icon="save", role="tiny", tip=tip)
+
+    def _ask(self, name: str, form: Form = "by name") -> None:
         suffix = Path(name).suffix
         suggested = str(self._folder / name)
         chosen = QFileDialog.getSaveFileName(self.window(), tr("Export"), suggested, f"*{suffix}")[0]
@@ -59,9 +94,9 @@ class Exporter(Banner):
         path = Path(chosen if chosen.lower().endswith(suffix) else chosen + suffix)
         if path != Path(chosen) and path.exists():
             # The dialog has not asked about this name.
-            self._complain(tr("{name} already exists. To replace it, type its full name.", name=path.name))
+            self.complain(tr("{name} already exists. To replace it, type its full name.", name=path.name))
         else:
-            self._save(path, "bands" if name == "bands.csv" else "by name")
+            self._save(path, form)
 
     def _ask_for_folder(self) -> None:
         if chosen := QFileDialog.getExistingDirectory(self.window(), tr("Export"), str(self._folder)):
@@ -73,13 +108,9 @@ class Exporter(Banner):
         self.say(tr("Writing {name}…", name=path.name))
         call = self._service.call("workbench.analysis.exports.saving:export", self._request(), path, form)
         call.done.connect(partial(self._finish, path))
-        call.failed.connect(lambda error: self._complain(str(error)))
+        call.failed.connect(lambda error: self.complain(str(error)))
 
     def _finish(self, path: Path, notes: list[str]) -> None:
         self._saved = path
         self._show.show()
         self.say(" ".join([tr("Saved as {path}.", path=path), *notes]), "warning" if notes else "success")
-
-    def _complain(self, message: str) -> None:
-        self._show.hide()
-        self.say(message, "danger")

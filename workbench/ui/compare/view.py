@@ -1,223 +1,279 @@
-"""The comparison itself: the ticked runs as curves, scores or behaviour, over their summary."""
+"""The comparison itself: the verdict, over the ticked runs as results, curves, scores or behaviour."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
-from functools import cache, partial
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.analysis.comparison.cohorts import Cohort, form_cohorts, worst_values
+from workbench.analysis.comparison.benchmark import Benchmark, benchmark_of
+from workbench.analysis.comparison.cohorts import Cohort, by_task, curve_of_score, form_cohorts, usual_metric
 from workbench.analysis.comparison.score_table import Column, score_table
-from workbench.analysis.comparison.verdicts import Comparison, compare, usual_metric
-from workbench.analysis.curves.shapes import SECONDS, STEPS
+from workbench.analysis.comparison.verdicts import compare
+from workbench.analysis.curves.shapes import SECONDS
 from workbench.analysis.exports.request import Request
 from workbench.experiment.files.lessons import Lesson, list_lessons
+from workbench.jobs.deciding import Offer, offer_for
+from workbench.runs.following import Contents
 from workbench.runs.groups import Group, group_entries
-from workbench.runs.metrics.catalogue import label_of
-from workbench.runs.metrics.selection import default_metrics, why_absent
-from workbench.system.errors import InputError
+from workbench.runs.metrics.selection import default_metrics
+from workbench.runs.store import Entry
 from workbench.system.translation import tr
-from workbench.ui.background.calls import in_thread
 from workbench.ui.background.runs_model import RunsModel
-from workbench.ui.compare.behaviours import Behaviours
-from workbench.ui.compare.choices import Choices
+from workbench.ui.compare.choices import Choices, groupings
 from workbench.ui.compare.exporting import Exporter
-from workbench.ui.compare.scores import Scores
-from workbench.ui.compare.styles import CurveStyle, curve_styles
-from workbench.ui.compare.summary import Summary
+from workbench.ui.compare.latest import Latest
+from workbench.ui.compare.panels import Plots, for_each_task, overlaid, side_by_side
+from workbench.ui.compare.results.adding import SeedControl
+from workbench.ui.compare.results.behaviours import Behaviours
+from workbench.ui.compare.results.scores import Scores
+from workbench.ui.compare.results.summary import Summary
+from workbench.ui.compare.results.tasks import TaskResults
+from workbench.ui.compare.results.verdict import VerdictCard
 from workbench.ui.plots.controls import PlotControls
 from workbench.ui.plots.grid import PlotGrid
 from workbench.ui.plots.panels import family_members
-from workbench.ui.plots.trace import Panel, Trace
-from workbench.ui.widgets.basic import Banner, Button, Segments
+from workbench.ui.widgets.basic import Banner, Button, Segments, label, show_text
 from workbench.ui.widgets.layouts import Folding, column, holding, row, stacked
 
-_OVERLAID, _SIDE_BY_SIDE, _SCORES, _BEHAVIOUR = range(4)
-_MOST_COLUMNS = 8
-_MOST_TRACES = 100
-Findings = tuple[Comparison, list[Column]]
+_RESULTS, _OVERLAID, _SIDE_BY_SIDE, _SCORES, _BEHAVIOUR = range(5)
+
+
+@dataclass(frozen=True)
+class _Grouped:
+    request: Request
+    cohorts: Sequence[Cohort]
+    groupings: dict[str, str]
+    logged: Collection[str]
+    lesson: Lesson | None
+
+
+@dataclass(frozen=True)
+class _Findings:
+    request: Request
+    benchmark: Benchmark
+    columns: Sequence[Column]
+    offer: Offer
 
 
 class ComparisonView(QWidget):
+    """Grouping, plots and verdicts are each prepared off the event loop, so none holds up another."""
+
+    coloured = Signal(object)
+    """Carries each compared run's place in the palette, by id."""
+    runs_added = Signal(list)
+
     def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
         self._runs_model = runs_model
         self._run_ids: Collection[str] = ()
         self.request = Request(())
         """What is on show, as an export or a command would ask for it."""
+        self._grouped: _Grouped | None = None
         self._lesson: Lesson | None = None
         self._active: list[Group] = []
-        self._next_judging: Callable[[], Findings] | None = None
-        self.is_judging = False
-        self.modes = Segments([tr("Overlaid"), tr("Side by side"), tr("Scores"), tr("Behaviour")])
+        self._has_tasks = False
+        self._grouping, self._plotting, self._judging = Latest(self), Latest(self), Latest(self)
+        self.modes = Segments(
+            [tr("Results"), tr("Overlaid"), tr("Side by side"), tr("Scores"), tr("Behaviour")]
+        )
+        self.modes.buttons[_RESULTS].hide()
+        self.modes.select(_OVERLAID)
         self._stop = Button(
             tr("Stop"), lambda: runs_model.stop(self._active), icon="stop", tip=tr("Stop the whole lesson")
         )
         self.lesson = Banner(self._stop)
-        self.grid, self.behaviours, self.summary = PlotGrid(), Behaviours(), Summary()
-        self.choices, self.scores, self.controls = Choices(), Scores(), PlotControls(self.grid)
-        self.exporter = Exporter(self._request_to_export)
-        tip = tr("Save a report, a figure or the curves")
-        export = Button(tr("Export"), icon="save", tip=tip, menu=self.exporter.menu(self))
-        self._body = stacked(holding(row((self.grid, 4), (self.scores, 3), spacing=10)), self.behaviours)
-        self.modes.chosen.connect(self._refresh)
-        for signal in (self.choices.changed, self.scores.changed, self.controls.metrics_changed):
-            signal.connect(self._refresh)
-        self.summary.more_requested.connect(self.modes.buttons[_SCORES].click)
-        self._options = Folding((self.choices, 1), (self.controls, 0), spacing=6)
-        top = row(self.modes, None, export)
-        self.setLayout(column(top, self.exporter, self.lesson, self._options, (self._body, 1), self.summary))
+        self.exporter, self.seeds = Exporter(self._request_to_export), SeedControl(runs_model)
+        self.verdict, self.summary = VerdictCard(self.seeds), Summary(self.exporter)
+        self.grid, self.choices, self.scores = PlotGrid(), Choices(), Scores()
+        self.controls, self._note = PlotControls(self.grid), label(role="caption")
+        tip = tr("The metric, the grouping, the centre and the horizontal axis")
+        self.options = Button(tr("Options"), icon="setup", role="quiet", tip=tip)
+        self.options.setCheckable(True)
+        self.options.toggled.connect(self.choices.setVisible)
+        self._curves = holding(row((self.grid, 4), (self.scores, 3), spacing=10))
+        self._body = stacked(self._curves)
+        self._connect()
+        tools = holding(row(None, self.controls, self.options, spacing=2))
+        bar = Folding((holding(row(self.modes, None)), 1), (tools, 0), spacing=6)
+        notices = (self.exporter, self.lesson, self.verdict, self.verdict.warning)
+        self.setLayout(
+            column(*notices, bar, self.choices, self._note, (self._body, 1), self.summary, spacing=10)
+        )
+        for widget in (self.choices, self._note, self.scores):
+            widget.hide()
+
+    @cached_property
+    def results(self) -> TaskResults:
+        self._body.addWidget(results := TaskResults(self.exporter))
+        return results
+
+    @cached_property
+    def behaviours(self) -> Behaviours:
+        self._body.addWidget(behaviours := Behaviours())
+        return behaviours
+
+    @property
+    def is_judging(self) -> bool:
+        return any(work.is_busy for work in (self._grouping, self._plotting, self._judging))
 
     def show_runs(self, run_ids: Collection[str]) -> None:
         self._run_ids = run_ids
-        self._refresh()
+        self._regroup()
 
-    def _refresh(self) -> None:
+    def _connect(self) -> None:
+        self.choices.judged_by.activated.connect(self.scores.forget_threshold)
+        for signal in (self.choices.changed, self.scores.changed):
+            signal.connect(self._regroup)
+        for signal in (self.modes.chosen, self.controls.metrics_changed):
+            signal.connect(self._show_mode)
+        self._grouping.done.connect(self._take_groups)
+        self._plotting.done.connect(self._take_plots)
+        self._judging.done.connect(self._take_findings)
+        for signal in (self._grouping.failed, self._plotting.failed, self._judging.failed):
+            signal.connect(self.verdict.warning.show_error)
+        self.seeds.failed.connect(self.exporter.complain)
+        self.seeds.runs_added.connect(self.runs_added)
+
+    def _regroup(self) -> None:
         runs_model, choices = self._runs_model, self.choices
         entries = [runs_model.entries[id] for id in self._run_ids if id in runs_model.entries]
         if not entries:
+            self._grouped = None
             self.grid.show_panels([], 1)
+            self.coloured.emit({})
             return
         entries.sort(key=lambda it: (it.record.created, it.record.colour, it.record.seed, it.run.id))
-        contents = [runs_model.contents(entry.run) for entry in entries]
-        logged = {name for each in contents for name in each.curves}
-        choices.offer([each.document for each in contents], logged)
-        cohorts = form_cohorts(entries, runs_model.contents, choices.group_by.value)
-        self.scores.offer(usual_metric(cohorts), logged)
-        lesson = self._show_lesson(group_entries(entries))
-        request = self.request = Request(
+        contents = {entry.run.id: runs_model.contents(entry.run) for entry in entries}
+        logged, before = set().union(*(each.curves for each in contents.values())), choices.judged_by.value
+        choices.offer_metrics(usual_metric(entries), logged)
+        if choices.judged_by.value != before:
+            self.scores.forget_threshold()
+        request = Request(
             [entry.run for entry in entries],
-            metric=self.scores.judged_by.value,
+            metric=choices.judged_by.value,
             group_by=choices.group_by.value,
             centre=choices.centre.currentData(),
             threshold=self.scores.threshold,
             against=choices.against.value,
-            plots=self._metrics(cohorts, lesson, logged),
         )
-        self._judge(partial(_findings, cohorts, request))
-        mode = self.modes.current()
-        self._body.setCurrentIndex(int(mode == _BEHAVIOUR))
-        self._options.setVisible(mode != _BEHAVIOUR)
-        self.scores.setVisible(mode == _SCORES)
-        self.controls.metrics_button.setVisible(mode != _SCORES)
-        if mode == _BEHAVIOUR:
-            self.behaviours.show_cohorts(cohorts)
+        self._grouping.ask(partial(_group, entries, contents, request, logged))
+
+    def _take_groups(self, grouped: _Grouped) -> None:
+        if not self._run_ids:
             return
-        self._show_curves(list(zip(cohorts, curve_styles(cohorts), strict=True)), mode)
-        if lesson is not self._lesson:
-            self._lesson = lesson
-            self.grid.set_logarithmic(lesson.logarithmic if lesson else ())
-
-    def _show_lesson(self, groups: Sequence[Group]) -> Lesson | None:
-        names = {group.record.lesson for group in groups}
-        lesson = _lessons().get(name) if len(names) == 1 and (name := names.pop()) else None
-        self.lesson.say(lesson.text() if lesson else "")
-        self._active = [group for group in groups if group.is_active]
+        self.choices.group_by.offer(grouped.groupings)
+        if self.choices.group_by.value != grouped.request.group_by:
+            self._regroup()
+            return
+        self._grouped, cohorts = grouped, grouped.cohorts
+        self.coloured.emit({entry.run.id: cohort.colour for cohort in cohorts for entry in cohort.entries})
+        self.lesson.say(grouped.lesson.text() if grouped.lesson else "")
+        entries = [entry for cohort in cohorts for entry in cohort.entries] if grouped.lesson else []
+        self._active = [group for group in group_entries(entries) if group.is_active]
         self._stop.setVisible(bool(self._active))
-        return lesson
+        self._offer_modes(len(by_task(cohorts)) > 1)
+        self._show_mode()
+        self._judging.ask(partial(_judge, cohorts, grouped.request))
 
-    def _metrics(
-        self, cohorts: Sequence[Cohort], lesson: Lesson | None, logged: Collection[str]
-    ) -> list[str]:
-        records = [cohort.group.record for cohort in cohorts]
-        usual = lesson.metrics if lesson else default_metrics(records, logged)
+    def _offer_modes(self, has_tasks: bool) -> None:
+        """Several tasks open on their results, unless a lesson says which curves to look at."""
+        if has_tasks != self._has_tasks:
+            self._has_tasks, buttons = has_tasks, self.modes.buttons
+            buttons[_RESULTS].setVisible(has_tasks)
+            buttons[_SIDE_BY_SIDE].setVisible(not has_tasks)
+            buttons[_OVERLAID].setText(tr("By task") if has_tasks else tr("Overlaid"))
+            if self.modes.current() < _SCORES:
+                self.modes.select(_RESULTS if has_tasks and not self.lesson.text() else _OVERLAID)
+
+    def _show_mode(self) -> None:
+        if (grouped := self._grouped) is None:
+            return
+        mode = self.modes.current()
+        metrics = [grouped.request.metric] if mode == _SCORES else self._metrics(grouped)
+        self.request = replace(grouped.request, plots=metrics)
+        has_curves = mode not in (_RESULTS, _BEHAVIOUR)
+        self.controls.setVisible(has_curves)
+        self.controls.metrics_button.setVisible(mode != _SCORES)
+        self.scores.setVisible(mode == _SCORES)
+        self.summary.setVisible(not self._has_tasks or mode == _SCORES)
+        self._body.setCurrentWidget(
+            self._curves if has_curves else self.results if mode == _RESULTS else self.behaviours
+        )
+        if has_curves:
+            layout = for_each_task if self._has_tasks else side_by_side if mode == _SIDE_BY_SIDE else overlaid
+            self._plotting.ask(partial(layout, grouped.cohorts, metrics, self.request))
+        else:
+            self._note.hide()
+        if mode == _BEHAVIOUR:
+            self.behaviours.show_cohorts(grouped.cohorts)
+
+    def _metrics(self, grouped: _Grouped) -> list[str]:
+        request, lesson, logged = grouped.request, grouped.lesson, grouped.logged
+        if lesson:
+            usual = list(lesson.metrics)
+        elif self._has_tasks:
+            usual = [curve_of_score(grouped.cohorts, request.metric)]
+        else:
+            usual = default_metrics([cohort.group.record for cohort in grouped.cohorts], logged)
         # The score takes the place of a metric that would be drawn against itself.
-        against, score = self.choices.against.value, self.scores.judged_by.value
-        usual = [score if name == against else name for name in usual if lesson or not name.endswith("/*")]
+        usual = [
+            request.metric if it == request.against else it for it in usual if lesson or not it.endswith("/*")
+        ]
         chosen = self.controls.metrics(usual, logged)
         return list(dict.fromkeys(each for name in chosen for each in family_members(name, logged) or [name]))
 
-    def _show_curves(self, shown: Sequence[tuple[Cohort, CurveStyle]], mode: int) -> None:
-        metrics = [self.request.metric] if mode == _SCORES else self.request.plots
-        planned = max((each.group.record.total_steps for each, _ in shown if each.group.is_active), default=0)
-        traces = {metric: self._traces(metric, shown) for metric in metrics}
-        if mode == _SIDE_BY_SIDE:
-            panels = [
-                self._panel(metric, [trace], cohort, cohort.label)
-                for metric in metrics
-                for trace, (cohort, _) in zip(traces[metric][:_MOST_COLUMNS], shown, strict=False)
-            ]
-            self.grid.show_panels(panels, min(_MOST_COLUMNS, len(shown)), planned)
-        else:
-            caption = tr("the first {count} only", count=_MOST_TRACES) if len(shown) > _MOST_TRACES else ""
-            panels = [self._panel(metric, traces[metric], shown[0][0], caption) for metric in metrics]
-            self.grid.show_panels(panels, min(2, len(metrics)), planned)
+    def _take_plots(self, plots: Plots) -> None:
+        if (grouped := self._grouped) is None:
+            return
+        active = [cohort.group for cohort in grouped.cohorts if cohort.group.is_active]
+        planned = max((group.record.total_steps for group in active), default=0)
+        self.grid.show_panels(plots.panels, 1 if self.modes.current() == _SCORES else plots.columns, planned)
+        show_text(self._note, plots.note if self._curves.isVisibleTo(self) else "")
+        if grouped.lesson is not self._lesson:
+            self._lesson = grouped.lesson
+            self.grid.set_logarithmic(grouped.lesson.logarithmic if grouped.lesson else ())
 
-    def _traces(self, metric: str, shown: Sequence[tuple[Cohort, CurveStyle]]) -> list[Trace]:
-        against, traces = self.request.against, []
-        worsts = worst_values([cohort for cohort, _ in shown], metric)
-        for (cohort, style), worst in zip(shown[:_MOST_TRACES], worsts, strict=False):
-            curves, across = cohort.curves(metric, against)
-            trace = Trace(
-                cohort.label,
-                style.colour,
-                curves,
-                dashed=style.dashed,
-                across=across,
-                branch=cohort.branch,
-                membership=cohort.membership(metric, against, worst),
-            )
-            traces.append(trace)
-        return traces
-
-    def _panel(self, metric: str, traces: Sequence[Trace], first: Cohort, caption: str) -> Panel:
-        request = self.request
-        return Panel(
-            metric,
-            traces,
-            _why_empty(first, metric, request.against),
-            caption,
-            against=request.against,
-            centre=request.centre,
-            threshold=request.threshold if metric == request.metric else None,
-        )
-
-    def _judge(self, judging: Callable[[], Findings] | None) -> None:
-        """Off the event loop, one at a time; of those that are asked for meanwhile, only the last."""
-        self._next_judging = judging
-        if judging and not self.is_judging:
-            self.is_judging, self._next_judging = True, None
-            call = in_thread(judging)
-            call.done.connect(self._take_findings)
-            call.failed.connect(self._take_findings)
-
-    def _take_findings(self, findings: Findings | InputError) -> None:
-        self.is_judging = False
-        if isinstance(findings, InputError):
-            self.summary.warning.show_error(findings)
-        else:
-            self.summary.show_comparison(*findings)
-            self.scores.show_comparison(findings[0])
-        self._judge(self._next_judging)
+    def _take_findings(self, findings: _Findings) -> None:
+        benchmark = findings.benchmark
+        self.verdict.show_benchmark(benchmark, findings.offer.refusal)
+        self.seeds.show_offer(findings.offer, findings.request)
+        self.summary.show_comparison(benchmark.comparison, findings.columns)
+        self.scores.show_comparison(benchmark.comparison)
+        if len(benchmark.tasks) > 1:
+            self.results.show_benchmark(benchmark)
 
     def _request_to_export(self) -> Request:
         """Of what is chosen, only what some run has."""
-        logged = {name for run in self.request.runs for name in self._runs_model.contents(run).curves}
-        plots = [self.request.metric] if self.modes.current() == _SCORES else self.request.plots
+        logged = set(self._grouped.logged if self._grouped else ())
         return replace(
             self.request,
             metric=self.request.metric if self.request.metric in logged else "",
             smoothing=self.grid.smoothing,
-            plots=[name for name in plots if name in logged],
+            plots=[name for name in self.request.plots if name in logged],
             logarithmic=sorted(
                 logged & {it.panel.metric for it in self.grid.plots if it.log_scale.isChecked()}
             ),
         )
 
 
-def _findings(cohorts: Sequence[Cohort], request: Request) -> Findings:
+def _group(
+    entries: Sequence[Entry], contents: Mapping[str, Contents], request: Request, logged: Collection[str]
+) -> _Grouped:
+    cohorts = form_cohorts(entries, lambda run: contents[run.id], request.group_by, request.metric)
+    documents = {it.config_hash: own for it in entries if (own := contents[it.run.id].document)}
+    names = {entry.record.lesson for entry in entries}
+    lesson = _lessons().get(name) if len(names) == 1 and (name := names.pop()) else None
+    return _Grouped(request, cohorts, groupings(list(documents.values())), logged, lesson)
+
+
+def _judge(cohorts: Sequence[Cohort], request: Request) -> _Findings:
     comparison = compare(
         cohorts, request.metric, request.centre, request.threshold, request.against == SECONDS
     )
-    return comparison, score_table(comparison)
-
-
-def _why_empty(cohort: Cohort, metric: str, against: str) -> str:
-    if against == STEPS or not cohort.curves(metric)[0]:
-        return why_absent(cohort.group.record, metric)
-    if against == SECONDS:
-        return tr("This run's log has no times.")
-    return tr("This run logged no {metric}.", metric=label_of(against))
+    offer = offer_for(comparison, request.group_by)
+    return _Findings(request, benchmark_of(comparison), score_table(comparison), offer)
 
 
 @cache

@@ -1,10 +1,11 @@
-"""Renaming, tagging and annotating the current run, and what can be done with it."""
+"""Renaming, tagging and annotating the selected runs, and what can be done with them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from workbench.runs.group_labels import GroupLabels
 from workbench.runs.groups import Group
@@ -12,15 +13,15 @@ from workbench.runs.record import Labels
 from workbench.runs.run import Run
 from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
-from workbench.ui.compare.rows import Row
+from workbench.ui.compare.runs.rows import Row
 from workbench.ui.resuming.actions import ResumeActions
 from workbench.ui.widgets import formatting
-from workbench.ui.widgets.basic import Button, ElidedLabel, label, named, tooltip
+from workbench.ui.widgets.basic import Button, ElidedLabel, named, rule, tooltip
 from workbench.ui.widgets.layouts import column, row
 
 
 class Details(QWidget):
-    """Edits go to what the current row's seeds share, shortly after the typing stops."""
+    """Edits go to what the selected runs share, shortly after the typing stops."""
 
     relabelled = Signal()
     failed = Signal(str)
@@ -32,9 +33,9 @@ class Details(QWidget):
         self._shared: GroupLabels | None = None
         self._edits: dict[str, Any] = {}
         self.name = named(QLineEdit(), tr("Name"))
-        self.tags = named(QLineEdit(placeholderText=tr("baseline, report")), tr("Tags"))
-        self.note = named(QPlainTextEdit(tabChangesFocus=True), tr("Note"))
-        self.note.setFixedHeight(54)
+        self.tags = named(QLineEdit(placeholderText=tr("Tags, such as baseline")), tr("Tags"))
+        self.note = named(QPlainTextEdit(tabChangesFocus=True, placeholderText=tr("Note")), tr("Note"))
+        self.note.setFixedHeight(50)
         self._pause = QTimer(self, singleShot=True, interval=400)
         self._pause.timeout.connect(self.save)
         self.name.textEdited.connect(lambda text: self._edit("name", text.strip()))
@@ -42,51 +43,45 @@ class Details(QWidget):
             lambda text: self._edit("tags", [tag.strip() for tag in text.split(",") if tag.strip()])
         )
         self.note.textChanged.connect(lambda: self._edit("note", self.note.toPlainText()))
-        self.watch = Button(tr("Watch"), icon="monitor", tip=tr("Open it in Monitor"))
-        self.clone = Button(tr("Clone"), icon="clone", tip=tr("Open its settings in Set up"))
+        self.watch = Button(tr("Watch"), role="quiet", tip=tr("Open it in Monitor"))
+        self.clone = Button(tr("Clone"), role="quiet", tip=tr("Open its settings in Set up"))
         self.delete = Button(tr("Delete"), icon="trash", role="tiny")
-        form = QFormLayout(verticalSpacing=6)
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for title, editor in ((tr("Name"), self.name), (tr("Tags"), self.tags), (tr("Note"), self.note)):
-            form.addRow(label(title, "muted"), editor)
+        actions = (self.watch, self.clone, self.resume_actions.resume, self.resume_actions.fork)
+        for button in actions:
+            button.setProperty("role", "quiet")
         self._place = ElidedLabel(role="caption")
-        form.addRow(label(tr("Disk"), "muted"), row((self._place, 1), self.delete))
+        place = row((self._place, 1), self.delete, margins=(4, 0, 0, 0))
         self.setLayout(
-            column(
-                form,
-                row(
-                    self.watch,
-                    self.clone,
-                    self.resume_actions.resume,
-                    self.resume_actions.fork,
-                    None,
-                    spacing=6,
-                ),
-            )
+            column(rule(), place, self.name, self.tags, self.note, row(*actions, spacing=0), spacing=6)
         )
         self.hide()
 
-    def show_row(self, shown: Row | None) -> None:
-        self.setVisible(shown is not None)
-        if shown is None:
+    def show_rows(self, rows: Sequence[Row], group: Group | None) -> None:
+        """`group` holds all their runs. Several rows can be tagged, annotated and deleted together."""
+        self.setVisible(group is not None)
+        if group is None:
             return
-        group = shown.group
-        self.resume_actions.set_entries(group.entries)
-        self.clone.setEnabled(not group.record.imported_from)
-        size = formatting.size(shown.size()) if shown.size() else ""
-        self._place.setText(" · ".join(filter(None, [size, group.entries[0].run.id])))
+        is_one = len(rows) == 1
+        self.resume_actions.set_entries(group.entries if is_one else ())
+        self.watch.setEnabled(is_one)
+        self.clone.setEnabled(is_one and not group.record.imported_from)
+        size = formatting.size(used) if (used := sum(each.size() for each in rows)) else ""
+        what = group.entries[0].run.id if is_one else formatting.plural(len(group.entries), "run")
+        self._place.setText(" · ".join(filter(None, [what, size])))
         self._place.setToolTip(tooltip("\n".join(str(run.path) for run in _runs(group)[:20])))
         is_another = self._group is None or _runs(group) != _runs(self._group)
         # Another window may have relabelled it. What is being typed here comes first.
         is_typed_in = self._edits or any(each.hasFocus() for each in (self.name, self.tags, self.note))
         if is_another or (self._group and _labels(group) != _labels(self._group) and not is_typed_in):
             self.save()
-            self._shared = GroupLabels({run: run.labels() for run in _runs(group)})
-            self.name.setText(group.name)
+            self._shared = GroupLabels(
+                {it.run: it.run.labels() if is_one else it.labels for it in group.entries}
+            )
+            self.name.setText(group.name if is_one else "")
             self.name.setCursorPosition(0)
             # Seeds go by their group's name, and have tags and notes of their own.
-            self.name.setEnabled(not shown.is_seed)
-            self.name.setPlaceholderText(group.record.name)
+            self.name.setEnabled(is_one and not rows[0].is_seed)
+            self.name.setPlaceholderText(group.record.name if is_one else tr("Several runs"))
             self.tags.setText(", ".join(self._shared.tags))
             self.note.setPlainText(self._shared.note)
             self._edits.clear()

@@ -1,7 +1,7 @@
 """A row of the run list. Its texts are made only when it is seen, so that ten thousand cost little."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -16,15 +16,17 @@ from workbench.analysis.statistics.estimates import centre_of
 from workbench.runs.groups import Group
 from workbench.runs.metrics.catalogue import label_of
 from workbench.system.translation import marked, tr
+from workbench.ui.compare.styles import colour_at
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import tooltip
 from workbench.ui.widgets.icons import swatch
+from workbench.ui.widgets.painting import RIGHT
 from workbench.ui.widgets.status import status_text, status_tone
 from workbench.ui.widgets.theme import theme
 
 COLUMNS = {
-    marked("Run"): 230,
-    marked("Score"): 64,
+    marked("Run"): 210,
+    marked("Score"): 58,
     marked("Status"): 82,
     marked("Started"): 92,
     marked("Size"): 70,
@@ -43,6 +45,10 @@ class Shared:
     announce_ticks: Callable[[], None]
     ticked: set[str] = field(default_factory=set)
     sizes: Mapping[str, int] = field(default_factory=dict)
+    colours: Mapping[str, int] = field(default_factory=dict)
+    """The places in the palette of those that are compared."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """By the id of a group, its name with what tells it from others of that name."""
 
 
 class _Texts:
@@ -52,10 +58,6 @@ class _Texts:
     @cached_property
     def ids(self) -> list[str]:
         return [entry.run.id for entry in self._group.entries]
-
-    @cached_property
-    def name(self) -> str:
-        return f"{self._group.name} ×{len(self.ids)}" if len(self.ids) > 1 else self._group.name
 
     @cached_property
     def score(self) -> float | None:
@@ -75,7 +77,7 @@ class _Texts:
         notes = [entry.labels.note for entry in group.entries]
         started = formatting.moment(group.record.created)
         return " ".join(
-            [self.name, group.status, status_text(group), started, *self.about, *notes, *self.ids]
+            [group.name, group.status, status_text(group), started, *self.about, *notes, *self.ids]
         ).casefold()
 
 
@@ -94,6 +96,32 @@ class Row(QTreeWidgetItem):
     def show_group(self, group: Group) -> None:
         self.group, self.texts = group, _Texts(group)
 
+    @property
+    def label(self) -> str:
+        """Labels are found in the background, so one may be missing, or from before a new name."""
+        label = self._shared.labels.get(self.group.id, "")
+        return label if label.startswith(self.group.name) else self.group.name
+
+    def lines(self) -> tuple[str, str]:
+        group, name, rest = self.group, self.group.name, self.label.removeprefix(self.group.name)
+        if self.is_seed:
+            return self._text(NAME), group.id
+        seeds = formatting.plural(len(group.entries), "seed")
+        if rest.startswith(" ("):
+            return "".join(rest[2:].rsplit(")", 1)), f"{seeds} · {name}"
+        # A trial's name begins with the values that set it apart.
+        first, _, shared = name.partition(" · ")
+        return first + rest, f"{seeds} · {shared or formatting.moment(group.record.created)}"
+
+    def matches(self, words: Sequence[str]) -> bool:
+        return all(word in self.texts.words or word in self.label.casefold() for word in words)
+
+    def cells(self) -> list[str]:
+        """As they are copied, with the ids of its runs last."""
+        name = f"{self.group.name}, {self._text(NAME)}" if self.is_seed else self.label
+        score = "" if self.texts.score is None else f"{self.texts.score:.6g}"
+        return [name, score, *map(self._text, range(STATUS, len(COLUMNS))), " ".join(self.texts.ids)]
+
     def size(self) -> int:
         return sum(self._shared.sizes.get(id, 0) for id in self.texts.ids)
 
@@ -101,7 +129,7 @@ class Row(QTreeWidgetItem):
         group, record = self.group, self.group.record
         age = (record.created, record.colour, -record.seed)
         if column == NAME:
-            return group.name.casefold(), record.seed
+            return self.label.casefold(), record.seed
         if column == SCORE:
             return self.texts.score is not None, self.texts.score or 0, *age
         if column == STARTED:
@@ -119,8 +147,12 @@ class Row(QTreeWidgetItem):
             ticked = len(self._shared.ticked.intersection(self.texts.ids))
             return bool(ticked) + (ticked == len(self.texts.ids))
         if (column, role) == (NAME, _Role.DecorationRole):
-            seed = 0 if self.group.entries[1:] else self.group.record.seed
-            return swatch(theme().run_colour(self.group.record.colour, seed).name())
+            place = next(
+                (it for id in self.texts.ids if (it := self._shared.colours.get(id)) is not None), None
+            )
+            return swatch(theme().colours.border if place is None else colour_at(place).name())
+        if (column, role) == (SCORE, _Role.TextAlignmentRole):
+            return RIGHT
         if (column, role) == (STATUS, _Role.ForegroundRole):
             colours = theme().colours
             tones = {"accent": colours.accent_text, "danger": colours.danger, "warning": colours.warning}
@@ -138,7 +170,8 @@ class Row(QTreeWidgetItem):
     def _text(self, column: int) -> str:
         group = self.group
         if column == NAME:
-            return tr("Seed {seed}", seed=group.record.seed) if self.is_seed else self.texts.name
+            count = f" ×{len(group.entries)}" if group.entries[1:] else ""
+            return tr("Seed {seed}", seed=group.record.seed) if self.is_seed else self.label + count
         if column == SCORE:
             return formatting.number(self.texts.score)
         if column == STATUS:
@@ -162,5 +195,5 @@ class Row(QTreeWidgetItem):
         subject = (
             tr("{algorithm_title} on {task}", algorithm_title=algorithm, task=task) if algorithm else task
         )
-        lines = [self.texts.name, subject, tags, group.entries[0].labels.note]
+        lines = [self.label, subject, tags, group.entries[0].labels.note]
         return "\n".join(filter(None, lines))

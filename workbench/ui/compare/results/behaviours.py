@@ -32,5 +32,5 @@ class Behaviours(Card):
 
 def _title(cohort: Cohort) -> str:
     if not cohort.entries[1:]:
-        return cohort.label
-    return tr("{name}, seed {seed}", name=cohort.label, seed=cohort.group.record.seed)
+        return cohort.name
+    return tr("{name}, seed {seed}", name=cohort.name, seed=cohort.group.record.seed)

@@ -2,26 +2,21 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from workbench.runs.groups import Group
 from workbench.system.translation import tr
-from workbench.ui.compare.rows import COLUMNS, NAME, SIZE, STARTED, Row, Shared
-
-
-class _Names(QStyledItemDelegate):
-    """A long name loses its middle, except a trial's, which begins with the values that set it apart."""
-
-    def initStyleOption(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
-        super().initStyleOption(option, index)
-        if " · " in option.text:
-            option.textElideMode = Qt.TextElideMode.ElideRight
+from workbench.ui.compare.copying import copy_rows
+from workbench.ui.compare.runs.painter import NamePainter
+from workbench.ui.compare.runs.rows import COLUMNS, NAME, SCORE, SIZE, STARTED, Row, Shared
+from workbench.ui.widgets.painting import RIGHT
 
 
 class RunList(QTreeWidget):
+    """It shows as many columns as fit, so a wider list shows more."""
+
     ticks_changed = Signal()
     opened = Signal(str)
 
@@ -35,10 +30,13 @@ class RunList(QTreeWidget):
         self.setUniformRowHeights(True)
         self.setIndentation(14)
         self.setExpandsOnDoubleClick(False)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.setItemDelegateForColumn(NAME, _Names(self))
-        self.setHorizontalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
+        self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+        self.setItemDelegateForColumn(NAME, NamePainter(self))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.headerItem().setTextAlignment(SCORE, RIGHT)
         header = self.header()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         for column, width in enumerate(COLUMNS.values()):
             self.setColumnWidth(column, width)
         # Qt's own sorting would sort again at each change to a live run.
@@ -49,9 +47,56 @@ class RunList(QTreeWidget):
         self.itemExpanded.connect(self._show_seeds)
         self.itemActivated.connect(lambda row: self.opened.emit(row.group.entries[0].run.id))
 
-    def current_row(self) -> Row | None:
-        row = self.currentItem()
-        return row if isinstance(row, Row) else None
+    def selected_rows(self) -> list[Row]:
+        """In no order. A seed whose group is selected too is left out, as is a row that the filter hides."""
+        rows = [row for row in self.selectedItems() if isinstance(row, Row) and not row.isHidden()]
+        return [
+            row
+            for row in rows
+            if not (row.is_seed and (row.parent().isSelected() or row.parent().isHidden()))
+        ]
+
+    def selected_group(self) -> Group | None:
+        """All the selected runs as one."""
+        rows = self.selected_rows()
+        entries = tuple(entry for row in rows for entry in row.group.entries)
+        return Group(rows[0].group.id, entries) if rows else None
+
+    def selected_ids(self) -> list[str]:
+        return [id for row in self.selected_rows() for id in row.texts.ids]
+
+    def toggle_selected(self) -> None:
+        ticked, ids = self.ticked(), set(self.selected_ids())
+        self.tick(ticked - ids if ids <= ticked else ticked | ids)
+
+    def copy_selected(self) -> None:
+        is_descending = self.header().sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        if rows := sorted(self.selected_rows(), reverse=is_descending):
+            copy_rows([[*map(tr, COLUMNS), tr("Ids")], *(row.cells() for row in rows)])
+
+    def sort_by(self, column: int) -> None:
+        is_falling = column in (SCORE, STARTED, SIZE)
+        self.header().setSortIndicator(column, Qt.SortOrder(int(is_falling)))
+
+    def scroll_to_ticked(self) -> None:
+        ticked = self._shared.ticked
+        if rows := [row for row in self.rows.values() if not ticked.isdisjoint(row.texts.ids)]:
+            self.scrollToItem(min(rows, key=self.indexOfTopLevelItem))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy_selected()
+        elif event.key() == Qt.Key.Key_Space and not event.modifiers() and self.selectedItems():
+            self.toggle_selected()
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        room = self.viewport().width()
+        for column, width in enumerate(COLUMNS.values()):
+            room -= width
+            self.setColumnHidden(column, room < 0 and column > SCORE)
+        super().resizeEvent(event)
 
     def ticked(self) -> set[str]:
         return set(self._shared.ticked)
@@ -88,6 +133,19 @@ class RunList(QTreeWidget):
             self._sort(self.rows.values())
         self.viewport().update()
 
+    def show_labels(self, labels: Mapping[str, str]) -> None:
+        self._shared.labels = labels
+        if self.header().sortIndicatorSection() == NAME:
+            self._sort(self.rows.values())
+        if self._filter:
+            self._apply_filter(self.rows.values())
+        self.viewport().update()
+
+    def show_colours(self, colours: Mapping[str, int]) -> None:
+        if colours != self._shared.colours:
+            self._shared.colours = colours
+            self.viewport().update()
+
     def set_filter(self, text: str) -> None:
         self._filter = text.casefold().split()
         self._apply_filter(self.rows.values())
@@ -95,10 +153,9 @@ class RunList(QTreeWidget):
     def _apply_filter(self, rows: Iterable[Row]) -> None:
         self.scheduleDelayedItemsLayout()
         for row in rows:
-            if (is_hidden := not all(word in row.texts.words for word in self._filter)) != row.isHidden():
+            if (is_hidden := not row.matches(self._filter)) != row.isHidden():
                 row.setHidden(is_hidden)
-        if (current := self.currentItem()) and (current.parent() or current).isHidden():
-            self.setCurrentIndex(QModelIndex())
+        self.itemSelectionChanged.emit()
 
     def _sort(self, rows: Iterable[Row], always: bool = False) -> None:
         column, is_needed = self.header().sortIndicatorSection(), always

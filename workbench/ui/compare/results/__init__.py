@@ -1,0 +1,1 @@
+"""What a comparison finds: the verdict, tables and charts."""
