@@ -29,7 +29,7 @@ class PlotGrid(QScrollArea):
         self.smoothing = 0.0
         self._whole: dict[str, Span] = {}
         self._chosen: dict[str, Span] = {}
-        """Both by what the plots are against."""
+        """Both by the plots' axis."""
         self._pinned: float | None = None
         self._outdated: dict[Plot, None] = {}
         self._dragged: Plot | None = None
@@ -55,9 +55,10 @@ class PlotGrid(QScrollArea):
             self._arrange(panels, columns, lead)
         for plot, panel in zip(self.plots, panels, strict=True):
             plot.show_panel(panel)
-        curves = [curve for plot in self.plots for trace in plot.traces for curve in trace.curves]
-        steps = max([1, planned_steps, *(curve.steps[-1] for curve in curves)])
-        self._set_whole(STEPS, (float(min([0, *(curve.steps[0] for curve in curves)])), 1.01 * float(steps)))
+        for axis in {panel.axis for panel in panels if panel.against == STEPS}:
+            curves = [curve for plot in self._along(axis) for trace in plot.traces for curve in trace.curves]
+            steps = max([1, planned_steps, *(curve.steps[-1] for curve in curves)])
+            self._set_whole(axis, (float(min([0, *(it.steps[0] for it in curves)])), 1.01 * float(steps)))
 
     def set_smoothing(self, weight: float) -> None:
         self.smoothing = weight
@@ -74,29 +75,29 @@ class PlotGrid(QScrollArea):
         for plot in self.plots:
             self._pin(plot)
 
-    def choose_span(self, span: Span | None, against: str = STEPS) -> None:
-        """Zoom the plots that are against this, or with None show the whole of every plot."""
+    def choose_span(self, span: Span | None, axis: str = STEPS) -> None:
+        """Zoom the plots that have this axis, or with None show the whole of every plot."""
         if span is None:
             self._chosen.clear()
-        elif whole := self._whole.get(against):
+        elif whole := self._whole.get(axis):
             # A span that is dragged past an end keeps its width.
             width = min(span[1] - span[0], whole[1] - whole[0])
             low = max(whole[0], min(span[0], whole[1] - width))
             if width == whole[1] - whole[0]:
-                self._chosen.pop(against, None)
-            elif width >= (1 if against == STEPS else 1e-9 * (whole[1] - whole[0])):
-                self._chosen[against] = (low, low + width)
+                self._chosen.pop(axis, None)
+            elif width >= (1 if axis.partition(" ")[0] == STEPS else 1e-9 * (whole[1] - whole[0])):
+                self._chosen[axis] = (low, low + width)
         self.zoomed.emit(bool(self._chosen))
         self._outdate_all()
 
-    def _set_whole(self, against: str, whole: Span) -> None:
-        if whole != self._whole.get(against):
-            self._whole[against] = whole
-            low, high = self._chosen.get(against, whole)
+    def _set_whole(self, axis: str, whole: Span) -> None:
+        if whole != self._whole.get(axis):
+            self._whole[axis] = whole
+            low, high = self._chosen.get(axis, whole)
             if high <= whole[0] or low >= whole[1]:
-                del self._chosen[against]
+                del self._chosen[axis]
                 self.zoomed.emit(bool(self._chosen))
-            for plot in self._against(against):
+            for plot in self._along(axis):
                 self._outdate(plot)
 
     def _arrange(self, panels: Sequence[Panel], columns: int, lead: bool) -> None:
@@ -124,25 +125,27 @@ class PlotGrid(QScrollArea):
             self._layout.setRowStretch(index, 2 * (index * columns < len(panels) + skipped))
         if lead:
             self._layout.setRowStretch(0, 3)
-        self._chosen = {against: span for against, span in self._chosen.items() if self._against(against)}
+        self._chosen = {axis: span for axis, span in self._chosen.items() if self._along(axis)}
         self.zoomed.emit(bool(self._chosen))
         self._outdate_all()
 
     def _make_plot(self, panel: Panel) -> Plot:
         plot = Plot(panel)
+        # Or a legend, which wraps, would make the plot as tall as its canvas would like to be.
+        plot.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         plot.outdated.connect(partial(self._outdate, plot))
         plot.log_scale.clicked.connect(partial(self._share_scale, plot))
         plot.canvas.span_chosen.connect(partial(self._move, plot))
-        plot.canvas.pointed.connect(partial(self._point_at, panel.against))
+        plot.canvas.pointed.connect(partial(self._point_at, panel.axis))
         plot.canvas.picked.connect(partial(self._pick, plot))
         return plot
 
     def _alike(self, plot: Plot) -> list[Plot]:
         return [other for other in self.plots if other.panel.key == plot.panel.key]
 
-    def _against(self, against: str) -> list[Plot]:
-        return [plot for plot in self.plots if plot.panel.against == against]
+    def _along(self, axis: str) -> list[Plot]:
+        return [plot for plot in self.plots if plot.panel.axis == axis]
 
     def _share_scale(self, plot: Plot) -> None:
         for other in self._alike(plot):
@@ -161,7 +164,7 @@ class PlotGrid(QScrollArea):
 
     def _move(self, dragged: Plot, span: Span | None) -> None:
         """A pan or zoom moves every plot in the same frame, which the next tick draws."""
-        self.choose_span(span, dragged.panel.against)
+        self.choose_span(span, dragged.panel.axis)
         self._dragged = dragged
         self._ticker.start(0)
 
@@ -170,11 +173,11 @@ class PlotGrid(QScrollArea):
         dragged, self._dragged = self._dragged, None
         due, rest = list(self._outdated)[:1], _TICK_MILLISECONDS
         if dragged and dragged in self._outdated:
-            due = self._against(dragged.panel.against)
+            due = self._along(dragged.panel.axis)
             if sum(plot.curve_count for plot in due) > CROWD:
                 # The others stretch the picture that they have, until the dragging stops.
                 for plot in due:
-                    plot.canvas.show_span(self._span(plot.panel.against))
+                    plot.canvas.show_span(self._span(plot.panel.axis))
                 due, rest = [dragged], _RESTING_MILLISECONDS
         for plot in due:
             if plot.catch_up(self.smoothing):
@@ -184,18 +187,19 @@ class PlotGrid(QScrollArea):
         else:
             self._ticker.stop()
 
-    def _span(self, against: str) -> Span:
-        return self._chosen.get(against) or self._whole.get(against, (0.0, 1.0))
+    def _span(self, axis: str) -> Span:
+        return self._chosen.get(axis) or self._whole.get(axis, (0.0, 1.0))
 
     def _draw(self, plot: Plot) -> None:
-        against = plot.panel.against
-        if against != STEPS:
-            ends = [end for other in self._against(against) for extent in other.extents() for end in extent]
+        axis = plot.panel.axis
+        if plot.panel.against != STEPS:
+            ends = [end for other in self._along(axis) for extent in other.extents() for end in extent]
             low, high = min(ends, default=0.0), max(ends, default=1.0)
             margin = 0.02 * (high - low) or 0.1 * abs(high) or 1.0
-            self._set_whole(against, (min(0.0, low) if against == SECONDS else low - margin, high + margin))
+            start = min(0.0, low) if plot.panel.against == SECONDS else low - margin
+            self._set_whole(axis, (start, high + margin))
         self._outdated.pop(plot, None)
-        plot.draw(self._span(against))
+        plot.draw(self._span(axis))
         self._pin(plot)
         ranges = [other.heights for other in self._alike(plot) if other.heights] or [(0.0, 1.0)]
         for other in self._alike(plot):
@@ -204,8 +208,8 @@ class PlotGrid(QScrollArea):
     def _pin(self, plot: Plot) -> None:
         plot.canvas.show_pin(None if self._pinned is None else plot.place_of(self._pinned))
 
-    def _point_at(self, against: str, x: float | None) -> None:
-        for plot in self._against(against):
+    def _point_at(self, axis: str, x: float | None) -> None:
+        for plot in self._along(axis):
             plot.point_at(x)
 
     def _pick(self, plot: Plot, x: float) -> None:

@@ -76,8 +76,15 @@ class Panel:
     rules: Sequence[Rule] = ()
     filled: bool = False
     """Whether the area under its bold line is tinted."""
+    task: str = ""
+    """Plots of different tasks do not share their span, as one may train far longer than another."""
+
+    @property
+    def axis(self) -> str:
+        """Panels with the same axis share their span and crosshair."""
+        return f"{self.against} {self.task}".rstrip()
 
     @property
     def key(self) -> tuple[str, str, str]:
         """Panels with the same key share their scale."""
-        return self.metric, self.against, self.title
+        return self.metric, self.axis, self.title
