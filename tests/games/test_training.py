@@ -127,7 +127,8 @@ def test_the_example_in_an_exports_readme_runs(train, workbench, tmp_path, monke
     (run,) = train(
         tiny(name, {"training.steps": 1, "algorithm.network": network, "algorithm.simulations": 0})
     )
-    assert workbench("export", run.path, folder := tmp_path / "exported", "--format", form)[0] == 0
+    folder = tmp_path / "exported"
+    assert workbench("export", run.path, folder, "--format", form)[0] == 0
     monkeypatch.chdir(folder)
     example = (folder / "README.md").read_text().split("```python")[1].split("```")[0]
     names = runpy.run_path("policy.py") if form == "torch" else {}

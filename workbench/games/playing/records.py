@@ -45,6 +45,10 @@ class Turn:
         return not self.legal
 
     @property
+    def winner(self) -> int | None:
+        return {1: 0, -1: 1}.get(self.result)
+
+    @property
     def first_players_value(self) -> float | None:
         if self.is_over:
             return self.result

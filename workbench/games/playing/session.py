@@ -50,9 +50,8 @@ class Session:
     def status(self) -> str:
         if self.turn is None or not self.turn.is_over:
             return tr("Your move") if self.open_moves else tr("It is thinking…")
-        if not self.turn.result:
+        if (winner := self.turn.winner) is None:
             return tr("A draw")
-        winner = 0 if self.turn.result > 0 else 1
         if self.side is None:
             return tr("The second player wins") if winner else tr("The first player wins")
         return tr("You win") if winner == self.side else tr("The agent wins")

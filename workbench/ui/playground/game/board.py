@@ -21,6 +21,8 @@ _FRAME = 8
 _STRIP = 66
 """Above a board whose stones drop, for each column's visits."""
 _LARGEST_CELL = 150
+_FEW_MOVES, _LEAST_SHARE_SHOWN = 9, 0.1
+"""Among many moves, those with few visits would only clutter the board."""
 _STEPS = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
 
 
@@ -208,7 +210,8 @@ class BoardView(QWidget):
         most = max(each.visits for each in candidates)
         top = most or max(each.prior for each in candidates)
         for each in candidates:
-            if (weight := each.visits if most else each.prior) >= 0.01:
+            weight = each.visits if most else each.prior
+            if weight and (len(candidates) <= _FEW_MOVES or weight / top >= _LEAST_SHARE_SHOWN):
                 figure = f"{each.visits:,}" if most else f"{each.prior:.0%}"
                 draw = self._draw_over_column if self.board.drops else self._draw_in_cell
                 draw(painter, each, figure, weight / top, player_colour(player), each is candidates[0])

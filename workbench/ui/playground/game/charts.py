@@ -73,7 +73,7 @@ class ValueChart(QWidget):
         super().__init__()
         self.values: list[tuple[int, float]] = []
         self._names = ("", "")
-        self.setFixedHeight(96)
+        self.setMinimumHeight(72)
         theme().changed.connect(self.update)
 
     def show_values(self, values: Sequence[float | None], names: tuple[str, str]) -> None:

@@ -18,7 +18,7 @@ from workbench.ui.background.calls import Service, no_call
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.playground.choosers import CheckpointBox
 from workbench.ui.playground.game.charts import SearchTable, ValueBar, ValueChart
-from workbench.ui.playground.game.marks import signed
+from workbench.ui.playground.game.marks import Stone, signed
 from workbench.ui.playground.game.scene import SceneView
 from workbench.ui.widgets.basic import (
     Banner,
@@ -90,11 +90,12 @@ class GamePanel(QWidget):
         )
 
         self.scene, self.value_bar, self.status = SceneView(), ValueBar(), ElidedLabel(role="heading")
+        self._stone = Stone()
         self.scene.move_chosen.connect(self._move)
         self.undo = Button(tr("Undo"), self._take_back, icon="undo", role="quiet", tip="Ctrl+Z")
         self.new = Button(tr("New game"), self._new_game, icon="plus", tip="Ctrl+N")
         field = column(
-            row((self.status, 1), self.undo, self.new),
+            row(self._stone, (self.status, 1), self.undo, self.new),
             (row(column(self.value_bar, margins=(0, 8, 0, 8)), (self.scene, 1), spacing=12), 1),
             margins=(16, 12, 16, 12),
         )
@@ -141,14 +142,15 @@ class GamePanel(QWidget):
                 )
             )
         )
-        self._value_title = label(role="section")
+        self._caption, self._value_title = ElidedLabel(role="section"), label(role="section")
         thoughts = card(
             column(
                 self.shown,
-                (self.table, 1),
+                self._caption,
+                (self.table, 5),
                 rule(),
                 row(self._value_title, None, self.value),
-                self.chart,
+                (self.chart, 2),
                 spacing=10,
                 margins=14,
             )
@@ -266,6 +268,10 @@ class GamePanel(QWidget):
             search = session.turn if session.open_moves or session.side is None else None
             blank = tr("On your turn, the moves that it would weigh in your place appear here.")
         self.table.show_search(search, blank)
+        caption = tr("For the next move") if shown == _ADVICE else tr("Before its last move, from its side")
+        self._caption.setText(caption if search and search.analysis else "")
+        if turn := session.turn:
+            self._stone.show_player(turn.winner if turn.is_over else turn.player)
         if session.turns:
             self.scene.show_session(session, search)
         self.status.setText(session.status() if session.turns else "")
