@@ -6,14 +6,15 @@ from typing import Any
 from workbench.analysis.comparison.cohorts import Cohort, by_task
 from workbench.analysis.comparison.seeds import UNEQUAL_LENGTHS
 from workbench.analysis.comparison.tasks import task_title
+from workbench.analysis.comparison.tasks import GAME_RULES
 from workbench.experiment.control.wrappers import return_changing
 from workbench.experiment.documents import flatten
 from workbench.runs.metrics.catalogue import label_of
 from workbench.runs.record import ACTIVE, Record
 from workbench.system.translation import tr
 
-_TASK = ("task.kind", "task.env", "task.dataset")
-_CONDITIONS = ("task.env_args.", "task.max_episode_steps", "task.held_out", "task.columns.")
+_TASK = ("task.kind", "task.env", "task.dataset", "task.game")
+_CONDITIONS = ("task.env_args.", "task.max_episode_steps", "task.held_out", "task.columns.", *GAME_RULES)
 _REWARD = ("task.reward.", "algorithm.unfinished_penalty")
 _MOST_NAMED = 3
 

@@ -12,7 +12,8 @@ Task = Mapping[str, object]
 """What is known of a task, by aspect. An imported run may say nothing, and then fits any task."""
 
 SOURCES = ("task.env", "task.dataset", "task.game")
-_CONDITIONS = ("task.env_args", "task.max_episode_steps")
+GAME_RULES = ("task.game_args", "task.board_size", "task.in_a_row", "task.max_moves")
+_CONDITIONS = ("task.env_args", "task.max_episode_steps", *GAME_RULES)
 _REWARD = "task.reward"
 # A verifier's verdict and a judge's opinion do not change with the reward that is trained on.
 _NOT_THE_REWARD = ("reward/correct", "reward/judge", "eval/reward/judge")
