@@ -5,8 +5,7 @@ from typing import Any
 
 from workbench.analysis.comparison.cohorts import Cohort, by_task
 from workbench.analysis.comparison.seeds import UNEQUAL_LENGTHS
-from workbench.analysis.comparison.tasks import task_title
-from workbench.analysis.comparison.tasks import GAME_RULES
+from workbench.analysis.comparison.tasks import GAME_RULES, task_title
 from workbench.experiment.control.wrappers import return_changing
 from workbench.experiment.documents import flatten
 from workbench.runs.metrics.catalogue import label_of
