@@ -24,11 +24,9 @@ def until(condition, seconds=120):
 def press(root, name):
     """Click the visible button with this text or accessible name."""
     buttons = root.findChildren(QAbstractButton)
-    (button,) = [
-        each
-        for each in buttons
-        if each.isVisible() and name in (each.text(), "" if each.text() else each.accessibleName())
-    ]
+    shown = [each for each in buttons if each.isVisible()]
+    by_text = [each for each in shown if name == (each.text() or each.accessibleName())]
+    (button,) = by_text or [each for each in shown if name == each.accessibleName()]
     assert button.isEnabled(), name
     QTest.mouseClick(button, Qt.MouseButton.LeftButton, pos=QPoint(8, button.height() // 2))
 
@@ -74,7 +72,8 @@ def open_preset(window, name, settings=None):
     window.turn_to("setup")
     if not window.setup.gallery.isVisible():
         press(window.setup, "Presets")
-    QTest.mouseClick(window.setup.gallery.cards[name], Qt.MouseButton.LeftButton)
+    (card := window.setup.gallery.cards[name]).choose(name)
+    QTest.mouseClick(card, Qt.MouseButton.LeftButton)
     wait(0)
     for key, text in (settings or {}).items():
         type_into(field(window.setup, key), text)

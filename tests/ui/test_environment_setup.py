@@ -26,7 +26,7 @@ def test_a_wrapper_is_added_with_its_arguments_and_the_preview_follows(window):
     assert "name = value" in part(window, "task.wrappers").error.text()
     type_into(field(window, "task.wrappers.0.args"), "stack_size = 3")
     assert panels.draft.value("task.wrappers") == [{"name": "FrameStackObservation", "stack_size": 3}]
-    until(lambda: "a 3 × 2 array" in words(panels.preview) and "of memory" in words(panels.preview))
+    until(lambda: "a 3 × 2 array" in words(panels.preview) and "of memory" in words(panels))
     assert "outside its space" in panels.preview.findings.text()
 
     type_into(field(window, "algorithm.rollout_steps"), "1e12")

@@ -152,6 +152,7 @@ def test_a_preset_is_found_opened_and_edited_with_no_mouse(window):
     tab_to("All")
     hit(Key.Key_Right)
     hit(Key.Key_Right)
+    assert tab() is window.setup.gallery.search
     assert tab() is window.setup.gallery.cards["starter-dpo"]
     hit(Key.Key_Return)
     wait(0)

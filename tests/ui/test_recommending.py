@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from tests.support.driving import choose, field, open_preset, press, type_into, until, wait, words
+from tests.support.driving import field, open_preset, press, type_into, until, wait, words
 from tests.support.tiny_models import PAIRS
 from workbench.evaluation.readiness.report import Report
 from workbench.experiment.search.files import read_stored_sweep
@@ -14,7 +14,7 @@ from workbench.jobs.sweeps.folder import list_sweeps
 def test_a_new_experiment_is_filled_in_and_says_from_where(window):
     press(window.setup, "New experiment")
     type_into(field(window, "task.env"), "LunarLander-v3")
-    choose(window.setup.editor.panels.algorithm.box, "DQN")
+    press(window.setup, "DQN")
     wait(0)
     assert "Zoo's settings for LunarLander-v3" in words(window)
     assert field(window, "algorithm.learning_rate").text() == "0.00063"
@@ -40,7 +40,7 @@ def test_a_preset_is_offered_the_settings_for_the_users_environment(window, tmp_
 def test_a_sweep_over_environments_is_stored_with_their_spaces(window, store, monkeypatch):
     monkeypatch.setattr("workbench.jobs.queue.queue.Queue.add_sweep", lambda *_: None)
     open_preset(window, "cartpole-ppo")
-    press(window.setup, "Vary Environment")
+    press(window.setup, "Compare several tasks")
     wait(0)
     type_into(field(window, "task.env:values"), "CartPole-v1, Taxi-v4")
     press(window.setup, "Start 2 runs")

@@ -12,6 +12,7 @@ from tests.support import troubled_environments
 from tests.support.driving import choose, field, open_preset, press, type_into, until, wait, words
 from workbench.experiment.files.toml_files import read_experiment
 from workbench.experiment.registry import KINDS, algorithms_for
+from workbench.experiment.settings import describe
 from workbench.runs.run import RECORD_FILE
 from workbench.ui.setup.form import Form, Part
 
@@ -46,7 +47,7 @@ def test_a_bad_value_is_explained_beside_its_field_and_can_be_reset(window):
     gamma = part(window, "algorithm.gamma")
     assert "at most 1" in gamma.error.text()
     assert not window.setup.editor.start.isEnabled()
-    press(gamma, "Changed")
+    press(gamma, "Reset")
     assert not gamma.error.isVisible() and not gamma.reset.isVisible()
     assert window.setup.editor.start.isEnabled()
 
@@ -87,10 +88,9 @@ def test_an_environment_is_previewed_and_rules_out_the_algorithms_that_do_not_fi
     panels = window.setup.editor.panels
     until(lambda: panels.preview.unfit)
     assert panels.preview.picture.image is not None
-    box = panels.algorithm.box
-    dqn, trpo = (box.model().item(box.findData(name)) for name in ("dqn", "trpo"))
+    dqn, trpo = (panels.algorithm.chips[name] for name in ("dqn", "trpo"))
     assert (dqn.isEnabled(), trpo.isEnabled()) == (False, True)
-    assert "continuous" in dqn.text().lower()
+    assert "continuous" in dqn.toolTip()
 
 
 def test_opening_a_file_runs_none_of_the_code_that_it_names(window, tmp_path):
@@ -101,7 +101,8 @@ def test_opening_a_file_runs_none_of_the_code_that_it_names(window, tmp_path):
     # Once the list of environments is in, the service would have answered a request for a preview too.
     until(lambda: field(window, "task.env").count())
     for _ in range(2):
-        press(window.setup, "Vary Environment")
+        press(window.setup, "Compare several tasks")
+        press(window.setup, window.setup.draft.value("task.env"))
     wait(0.5)
     assert not marker.exists()
     press(window.setup, "Load this environment")
@@ -112,17 +113,21 @@ def test_opening_a_file_runs_none_of_the_code_that_it_names(window, tmp_path):
 def test_every_algorithm_has_a_whole_form_that_fits_the_window(window, kind):
     press(window.setup, "New experiment")
     press(window.setup, KINDS[kind].title)
+    wait(0)
     panels = window.setup.editor.panels
     for algorithm in algorithms_for(kind).values():
-        choose(panels.algorithm.box, algorithm.title)
+        panels.algorithm.chips[algorithm.name].setEnabled(True)  # Whether it fits the task or not.
+        press(panels.algorithm, algorithm.title)
         wait(0)
         for form in panels.findChildren(Form):
             if form.fold.isVisible():
                 form.fold.click()
         assert f"How {algorithm.title} works" in words(window)
-        built = {each.key for each in panels.findChildren(Part)}
-        assert {f"algorithm.{name}" for name in algorithm.settings.model_fields} - built == {"algorithm.name"}
-        assert window.minimumSizeHint().width() <= 1280
+        own = {f"algorithm.{name}": each for name, each in describe(algorithm.settings).items()}
+        applying = {key for key, each in own.items() if panels.draft.applies(key, each)}
+        shown = {each.key for each in panels.findChildren(Part) if each.isVisible()}
+        assert applying - shown == {"algorithm.name"}
+        assert window.minimumSizeHint().width() <= 1024
 
 
 def test_stages_and_reward_parts_are_added_by_clicking(window):
@@ -156,10 +161,10 @@ def test_tab_goes_through_the_panels_in_order_and_the_help_follows(window):
     field(window, "task.env").setFocus()
     until(QApplication.focusWidget)
     visited = []
-    while "training.steps" not in visited and len(visited) < 30:
+    while "training.steps" not in visited and len(visited) < 50:
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
         visited.append(QApplication.focusWidget().objectName())
-    wanted = ["algorithm.name", "algorithm.learning_rate", "seeds", "training.steps"]
+    wanted = ["algorithm.name:ppo", "algorithm.learning_rate", "training.steps"]
     assert [name for name in visited if name in wanted] == wanted
     assert "In a file: training.steps" in words(window)
     for _ in range(20):
@@ -189,10 +194,10 @@ def test_an_edited_environment_is_loaded_anew(window, tmp_path):
     source = Path(troubled_environments.__file__).read_text()
     (path := tmp_path / "mine.py").write_text(source.replace("(1,", "(3,"))
     open_preset(window, "cartpole-ppo", {"task.env": f"{path}:Corridor"})
-    until(lambda: "Observation: 3 numbers" in words(window))
+    until(lambda: "Observation\n3 numbers" in words(window))
     path.write_text(source.replace("(1,", "(77,"))
     press(window.setup, "Load it again")
-    until(lambda: "Observation: 77 numbers" in words(window))
+    until(lambda: "Observation\n77 numbers" in words(window))
 
 
 def test_a_refusal_from_the_training_process_appears_beside_its_field(window, store, tmp_path):
@@ -209,7 +214,7 @@ def test_a_broken_dataset_row_is_named_beside_the_dataset(window, tmp_path):
     rows = [f'{{"prompt": "q{n}", "chosen": "yes", "rejected": "no"}}' for n in range(20)]
     (path := tmp_path / "pairs.jsonl").write_text("\n".join([*rows, '{"prompt": "q", "chosen": "yes"}']))
     open_preset(window, "starter-dpo", {"task.dataset": str(path)})
-    until(lambda: "Chosen: yes" in words(window))
+    until(lambda: "Chosen\nyes" in words(window))
     press(window.setup, "Start")
     message = until(part(window, "task.dataset").error.text)
     assert all(word in message for word in ("pairs.jsonl", "row 21", "rejected"))

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QFileDialog
 
 from tests.support.driving import field, open_preset, press, type_into, until, wait, words
 from tests.support.queueing import lay_out_sweep, play_out
@@ -15,13 +15,6 @@ LEFT = Qt.MouseButton.LeftButton
 
 def part(window, key):
     return next(each for each in window.findChildren(Field) if each.key == key and each.isVisible())
-
-
-def tick_in_menu(root, text):
-    (menu,) = root.findChildren(QMenu)
-    menu.popup(QPoint(0, 0))
-    (action,) = [each for each in menu.actions() if each.text() == text]
-    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
 
 
 @pytest.fixture
@@ -39,8 +32,8 @@ def test_lists_and_ranges_show_the_number_of_runs_and_are_saved(window, tmp_path
     assert "3 values: 0.0001, 0.001, 0.01" in words(window) and "6 trials × 3 seeds = 18 runs" in words(
         window
     )
-    press(window.setup, "Vary Algorithm")
-    tick_in_menu(window.setup.editor.panels.algorithm, "A2C")
+    press(window.setup, "Compare several algorithms")
+    press(window.setup, "A2C")
     assert window.setup.editor.start.text() == "Start 36 runs"
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "mine.toml"), ""))
     press(window.setup, "Save…")

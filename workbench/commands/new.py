@@ -1,4 +1,4 @@
-"""Print an experiment with the recommended settings for an environment, or for a model and a dataset."""
+"""Print an experiment with the recommended settings for an environment, a game, or a model and its data."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -15,6 +15,7 @@ from workbench.experiment.validation import pairing, validate
 from workbench.runs.store import RunStore
 from workbench.system.errors import InputError
 
+_KINDS = {"env": "control", "model": "language", "dataset": "language", "game": "game"}
 EXAMPLES = """\
 workbench new --env Acrobot-v1 --algorithm dqn > acrobot.toml
 workbench new --env maze.py:Maze --algorithm ppo --set algorithm.network=lstm
@@ -23,6 +24,7 @@ workbench new --model HuggingFaceTB/SmolLM2-135M-Instruct --dataset sums.jsonl -
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--env", metavar="ID", help="a Gymnasium id, or file.py:name for your own")
+    parser.add_argument("--game", help="tic-tac-toe, connect-four, gomoku, or file.py:function")
     parser.add_argument("--model", help="starter, a hub id, a folder or a run")
     parser.add_argument("--dataset", help="a file, a hub id or a starter set")
     parser.add_argument("--algorithm", metavar="NAME", help="such as ppo, dqn, sac, sft, dpo or grpo")
@@ -42,10 +44,11 @@ def execute(arguments: Namespace) -> int:
 
 def _given(arguments: Namespace) -> Document:
     """What the user has named and set, checked, and with paths that hold in any folder."""
-    if (arguments.env is None) == (arguments.model is None and arguments.dataset is None):
-        raise InputError("Give either --env, or --model and --dataset.")
-    kind = "language" if arguments.env is None else "control"
-    named = {"env": arguments.env, "model": arguments.model, "dataset": arguments.dataset}
+    named = {name: getattr(arguments, name) for name in _KINDS}
+    kinds = {_KINDS[name] for name, value in named.items() if value is not None}
+    if len(kinds) != 1:
+        raise InputError("Give either --env, or --model and --dataset, or --game.")
+    (kind,) = kinds
     task = {"kind": kind} | {name: value for name, value in named.items() if value is not None}
     algorithm = {} if arguments.algorithm is None else {"name": arguments.algorithm.lower()}
     written = with_values({"task": task, "algorithm": algorithm}, changes_of(arguments))

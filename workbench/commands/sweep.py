@@ -15,6 +15,7 @@ from workbench.commands.terminal.sweeps import follow_sweep, report_sweep, resum
 from workbench.experiment.documents import parse_assignment
 from workbench.experiment.files.presets import locate_experiment
 from workbench.experiment.seeds import parse_seeds
+from workbench.jobs.duration import describe_time
 from workbench.jobs.sweeps.folder import find_sweep, list_sweeps
 from workbench.jobs.sweeps.starting import define_sweep, start_sweep
 from workbench.jobs.sweeps.wording import describe_size
@@ -24,6 +25,7 @@ from workbench.system.errors import InputError
 EXAMPLES = """\
 workbench sweep cartpole-ppo --vary "algorithm.gamma=0.9, 0.99" --vary "algorithm.epochs=4, 20" --seeds 0-2
 workbench sweep cartpole-ppo --vary "algorithm.learning_rate=1e-5..1e-2 log" --search 20
+workbench sweep --vary task.env=CartPole-v1,Acrobot-v1 --vary algorithm.name=ppo,dqn --seeds 0-4
 workbench sweep my-sweep.toml --dry-run
 workbench sweep --show last
 workbench sweep --resume last"""
@@ -63,7 +65,7 @@ def execute(arguments: Namespace) -> int:
             )
         folder = find_sweep(store, arguments.resume)
         return resume_and_follow(folder, arguments.trust_code, arguments.json, arguments.detach)
-    if not arguments.experiment:
+    if not (arguments.experiment or arguments.vary):
         ids = ", ".join(folder.id for folder in list_sweeps(store)[:10]) or "there are none yet"
         raise InputError(f"Name an experiment file or a preset, or --show an earlier sweep ({ids}).")
     changes = changes_of(arguments)
@@ -72,8 +74,9 @@ def execute(arguments: Namespace) -> int:
     if arguments.search is not None:
         changes |= {"sweep.method": "search", "sweep.trials": arguments.search}
     vary = dict(map(_varied, arguments.vary))
-    sweep = define_sweep(store, locate_experiment(arguments.experiment), changes, vary)
-    say(" ".join(describe_size(sweep)))
+    path = locate_experiment(arguments.experiment) if arguments.experiment else None
+    sweep = define_sweep(store, path, changes, vary)
+    say(" ".join([*describe_size(sweep), *describe_time(sweep)]))
     if arguments.dry_run:
         if arguments.json:
             print_json({"trials": sweep.trial_count, "runs": sweep.run_count, "grid": sweep.grid})

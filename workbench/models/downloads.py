@@ -23,7 +23,7 @@ import psutil
 from workbench.system.errors import InputError
 from workbench.system.processes import AttachedChild, Message, exit_with_parent, send_to_parent
 
-_WANTED = (".json", ".txt", ".model", ".jinja", ".tiktoken", ".safetensors")
+_WANTED = (".json", ".txt", ".model", ".jinja", ".tiktoken", ".safetensors", "README.md")
 _TOKENIZERS = ("tokenizer.json", "vocab.json", "vocab.txt", "tokenizer.model", "spiece.model", "spm.model")
 _POLL_SECONDS = 0.1
 _FILES_AT_ONCE = 8

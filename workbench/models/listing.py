@@ -1,6 +1,7 @@
 """The models that a user can pick: the starter, cached hub models, folders and earlier runs, with sizes."""
 
 import math
+import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -46,6 +47,7 @@ class ModelChoice:
     parameters: int  # 0 where it is not known yet
     size: int  # bytes on disk, or to download
     note: str = ""
+    licence: str = ""  # as its model card names it
 
 
 # Name, ability, parameters and about how many bytes to download.
@@ -56,13 +58,21 @@ _SUGGESTED: tuple[tuple[str, Ability, int, int], ...] = (
     ("distilbert/distilbert-base-uncased-finetuned-sst-2-english", "scores", 66_955_010, 268_060_000),
 )
 
+_LICENCES = {
+    "distilbert/distilgpt2": "apache-2.0",
+    "openai-community/gpt2": "mit",
+    "HuggingFaceTB/SmolLM2-135M-Instruct": "apache-2.0",
+    "distilbert/distilbert-base-uncased-finetuned-sst-2-english": "apache-2.0",
+}
+_CARD_HEAD = 20_000  # bytes of a model card, which begins with its metadata
+
 
 def list_models(store: RunStore, entries: Sequence[Entry]) -> list[ModelChoice]:
     """Reads only settings and the headers of weight files, and uses no network."""
     here = [*map(_starter, STARTERS), *_runs(store, entries), *_cached(), *_folders(store)]
     names = {choice.name for choice in here}
     return here + [
-        ModelChoice(name, name, "download", ability, parameters, size)
+        ModelChoice(name, name, "download", ability, parameters, size, licence=_LICENCES[name])
         for name, ability, parameters, size in _SUGGESTED
         if name not in names
     ]
@@ -77,6 +87,20 @@ def count_parameters(folder: Path) -> int:
                 names = [name for name in file.keys() if not name.endswith(_NOT_WEIGHTS)]  # noqa: SIM118
                 count += sum(math.prod(file.get_slice(name).get_shape()) for name in names)
     return count
+
+
+def stated_licence(folder: Path) -> str:
+    """From the metadata of the model card. One that the hub does not list has a `license_name`."""
+    try:
+        with (folder / "README.md").open("rb") as file:
+            head = file.read(_CARD_HEAD).decode("utf-8-sig", "replace")
+    except OSError:
+        return ""
+    metadata = head.split("\n---")[0] if head.startswith("---") else ""
+    fields = dict(
+        re.findall(r"""^license(_name)?:(?:\s+-)?[ \t]*["']?([\w.+ -]{1,60})""", metadata, re.MULTILINE)
+    )
+    return str(fields.get("_name") or fields.get("", "")).strip()
 
 
 def remember_folder(store: RunStore, folder: Path) -> str:
@@ -115,7 +139,10 @@ def _choice(files: ModelFiles, title: str, place: Place, note: str = "") -> Mode
         return None
     size = sum(path.stat().st_size for path in files.folder.iterdir() if path.is_file())
     note = ", ".join(filter(None, (note, "LoRA" if files.adapters else "")))
-    return ModelChoice(files.name, title, place, ability, count_parameters(files.weights), size, note)
+    licence = stated_licence(files.folder) or stated_licence(files.weights) or _LICENCES.get(files.name, "")
+    return ModelChoice(
+        files.name, title, place, ability, count_parameters(files.weights), size, note, licence
+    )
 
 
 def _wraps_text_model(files: ModelFiles) -> bool:

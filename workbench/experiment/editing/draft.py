@@ -16,9 +16,9 @@ from workbench.experiment.recommended import choosing
 from workbench.experiment.recommended.facts import Facts
 from workbench.experiment.recommended.recommendation import Recommendation
 from workbench.experiment.registry import conditions, experiment_model, find_algorithm
-from workbench.experiment.search.axes import Axis, description_at, read_axis
+from workbench.experiment.search.axes import Axis, description_at, list_text, read_axis
 from workbench.experiment.search.settings import SweepSettings
-from workbench.experiment.search.starts import Starts
+from workbench.experiment.search.starts import NAMING, Starts
 from workbench.experiment.search.sweep import Sweep
 from workbench.experiment.seeds import format_seeds, parse_seeds
 from workbench.experiment.settings import Description, Document, describe
@@ -26,7 +26,7 @@ from workbench.experiment.validation import pairing, validate
 from workbench.system.errors import InputError, Problem
 
 # When one of these changes, a name such as "CartPole with PPO" stops being true, and other settings suit.
-_NAMED_SETTINGS = ("task.env", "task.model", "task.dataset", "algorithm.name")
+_NAMED_SETTINGS = (*NAMING, "task.model", "task.dataset")
 _USUAL_ALGORITHM = {
     "text": "sft",
     "preference": "dpo",
@@ -143,6 +143,8 @@ class Draft:
         if is_new:
             self._drop_untrue_name(key)
             self._forget_reading(key)
+        if is_new and whole_setting(key) in ("task.env_args", "task.wrappers"):  # They may change the spaces.
+            self.facts = Facts(parameters=self.facts.parameters)
         if is_new and key == "task.dataset":
             self._forget(for_own_data(self.document, value, self._typed))
         only_grows = isinstance(value, list) and isinstance(old, list) and value[: len(old)] == old
@@ -201,9 +203,25 @@ class Draft:
         if key != "algorithm.name" and (axis := self.axis(key)) and axis.values[0] != self.value(key):
             self.document = with_settings(self.document, {key: axis.values[0]})
             # Every other trial gets its recommended settings, so the first must not keep another task's.
-            self.follows |= key == "task.env" and bool(self.value("sweep.recommended"))
+            self.follows |= key in NAMING and bool(self.value("sweep.recommended"))
             if key in _NAMED_SETTINGS:
                 self._recommend_afresh()
+
+    def picked(self, key: str) -> list[Any]:
+        """The values that a setting has: those that it is varied over, or else its one."""
+        return list(axis.values) if (axis := self.axis(key)) else [self.value(key)]
+
+    def pick(self, key: str, values: Sequence[str], is_varied: bool = False) -> None:
+        """Choose tasks or algorithms, each with its recommended settings."""
+        if key == "algorithm.name" and self.value(key) not in values:
+            self.choose_algorithm(values[0])
+        elif key != "algorithm.name":
+            self.follows |= self.value(key) != values[0]
+            self.set(key, values[0])
+        if is_varied:
+            self.vary(key, list_text(description_at(self.model, key), list(values)))
+        else:
+            self.varied = {each: text for each, text in self.varied.items() if each != key}
 
     def axis(self, key: str) -> Axis | None:
         """None where the setting is not varied, or its text cannot be read."""

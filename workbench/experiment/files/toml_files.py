@@ -70,10 +70,10 @@ def read_experiment(path: Path, overrides: Mapping[str, Any] | None = None) -> E
     return file
 
 
-def read_with_sweep(path: Path, overrides: Mapping[str, Any]) -> tuple[ExperimentFile, object]:
-    """The experiment, and its `[sweep]` table as written, or None."""
-    document = read_document(path)
-    if not document and not overrides:
+def read_with_sweep(path: Path | None, overrides: Mapping[str, Any]) -> tuple[ExperimentFile, object]:
+    """The experiment, and its `[sweep]` table as written, or None. With no file, the defaults."""
+    document = read_document(path) if path else {}
+    if path and not document and not overrides:
         raise InputError(
             "{path} holds no settings. Check that it was saved, or start from a preset.", path=path
         )
@@ -87,7 +87,7 @@ def read_with_sweep(path: Path, overrides: Mapping[str, Any]) -> tuple[Experimen
         document = with_settings(document, for_own_data(document, overrides["task.dataset"], chosen))
     document = with_values(document, overrides)
     seeds, sweep = document.pop("seeds", None), document.pop("sweep", None)
-    experiment = anchor_paths(validate(document), [path.parent, Path.cwd()])
+    experiment = anchor_paths(validate(document), [path.parent, Path.cwd()] if path else [Path.cwd()])
     text = ",".join(map(str, seeds)) if isinstance(seeds, list) else str(seeds)
     all_seeds = (experiment.seed,) if seeds is None else tuple(parse_seeds(text))
     is_whole = spelt >= _WRITTEN_BY_A_PROGRAM

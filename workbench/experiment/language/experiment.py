@@ -197,7 +197,7 @@ def batch_size_setting(default: int, rows: str) -> Any:
         f"{rows} in each update, however many passes and processes share them.",
         basic=True,
         ge=1,
-        unit="rows",
+        unit=rows.lower(),
     )
 
 

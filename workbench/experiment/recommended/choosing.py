@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, cast
+from typing import Any
 
 from workbench.experiment.defaults import default_of, defaults_of
 from workbench.experiment.documents import value_at, with_settings
@@ -18,6 +18,7 @@ from workbench.experiment.language.experiment import LanguageExperiment
 from workbench.experiment.language.starter_settings import is_starter_data
 from workbench.experiment.recommended.control import recommend_for_environment
 from workbench.experiment.recommended.facts import Facts
+from workbench.experiment.recommended.game import recommend_for_game
 from workbench.experiment.recommended.language import is_starter_model, recommend_rate, with_reading
 from workbench.experiment.recommended.recommendation import Recommendation
 from workbench.experiment.registry import KINDS, experiment_model, find_algorithm
@@ -43,26 +44,29 @@ _OF_THE_TASK = ("tools", "max_turns", "max_tool_tokens", "describe_tools", "max_
 
 def recommend(given: Document, facts: Facts) -> Recommendation:
     """At once, from the names alone and any facts that are known."""
-    if pairing(given)[0] == "control":
+    if (kind := pairing(given)[0]) == "control":
         found, covered = recommend_for_environment(given, facts), covered_settings(given)
+    elif kind == "game":
+        found, covered = recommend_for_game(given), covered_settings(given)
     else:
         found, covered = recommend_rate(given, facts), _of_a_model(given)
     return replace(found, defaults=defaults_for(given, covered), facts=facts)
 
 
 def needs_measuring(given: Document) -> bool:
-    """Nothing is to be found out about a starter model on starter data."""
+    """Nothing is to be found out about a game, or about a starter model on starter data."""
     task = given["task"]
     is_starter = is_starter_model(task.get("model", "starter")) and is_starter_data(
         task.get("dataset", "starter")
     )
-    return pairing(given)[0] == "control" or not is_starter
+    return {"control": True, "language": not is_starter}.get(pairing(given)[0], False)
 
 
 def measure_and_recommend(given: Document, runs: Path, may_download: bool = False) -> Recommendation:
     """It makes the environment or reads the data, so the window calls it in another process."""
     if not needs_measuring(given):
-        return with_reading(recommend(given, Facts()), cast(LanguageExperiment, validate(given)))
+        known, experiment = recommend(given, Facts()), validate(given)
+        return with_reading(known, experiment) if isinstance(experiment, LanguageExperiment) else known
     found: Recommendation = resolve_name(f"{_recommender(given)}:recommend_for")(given, runs, may_download)
     return replace(found, defaults=defaults_for(given, covered_settings(given)))
 
@@ -83,7 +87,7 @@ def _recommender(given: Document) -> str:
 def covered_settings(document: Document) -> list[str]:
     """The dotted keys that a recommendation decides, if only by leaving them at their defaults."""
     algorithm = find_algorithm(*pairing(document))
-    if algorithm.kind == "control":
+    if algorithm.kind != "language":
         own = [f"algorithm.{name}" for name in algorithm.settings.model_fields if name != "name"]
         return _declared(document, [*own, *_OF_AN_ENVIRONMENT])
     return _declared(document, [*_of_a_model(document), *_OF_ITS_DATA])

@@ -15,6 +15,8 @@ class EnvironmentFacts(Settings):
     continuous_actions: int = Field(default=0, ge=0)
     """The real numbers in an action."""
     is_atari: bool = False
+    unfit: tuple[str, ...] = ()
+    """The algorithms that cannot train on it."""
 
     @property
     def has_images(self) -> bool:

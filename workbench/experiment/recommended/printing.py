@@ -13,7 +13,7 @@ from workbench.experiment.recommended.recommendation import Recommendation
 from workbench.experiment.search.axes import description_at
 from workbench.experiment.settings import Document
 
-_NAMING = ("task.kind", "task.env", "task.model", "task.dataset", "algorithm.name")
+_NAMING = ("task.kind", "task.env", "task.game", "task.model", "task.dataset", "algorithm.name")
 _TABLES = ("task", "algorithm", "training", "stages")
 
 

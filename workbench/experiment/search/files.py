@@ -8,6 +8,7 @@ from typing import Any
 from workbench.experiment.control.wrappers import with_names
 from workbench.experiment.documents import whole_setting
 from workbench.experiment.files.paths import portable
+from workbench.experiment.files.presets import TASK_SETTINGS
 from workbench.experiment.files.toml_files import ExperimentFile, read_with_sweep, write_experiment
 from workbench.experiment.recommended.choosing import recommended_document
 from workbench.experiment.recommended.facts import Facts
@@ -21,17 +22,21 @@ _TABLES = ("task.", "algorithm.", "training.", "stages.")
 
 
 def read_sweep(
-    path: Path,
+    path: Path | None,
     overrides: Mapping[str, Any] | None = None,
     vary: Mapping[str, Any] | None = None,
     facts: Facts | None = None,
 ) -> Sweep:
-    """`vary` adds to the file's varied settings. One that `overrides` sets is no longer varied."""
-    overrides = overrides or {}
-    file, table = read_with_sweep(path, overrides)
+    """`vary` adds to the file's varied settings. One that `overrides` sets is no longer varied.
+
+    With no file it is a benchmark of the tasks that are named, each with its recommended settings.
+    """
+    overrides, folders = overrides or {}, [path.parent] if path else []
+    kind = {} if path else {"task.kind": _kind_named_in([*overrides, *(vary or {})])}
+    file, table = read_with_sweep(path, {**kind, **overrides})
     settings, varied = _parts({} if table is None else table)
     varied = {key: values for key, values in varied.items() if key not in overrides} | dict(vary or {})
-    sweep = Sweep(file, settings, varied, [path.parent])
+    sweep = Sweep(file, settings, varied, folders)
     chosen = {*sweep.starts.keep, *(key for key in map(whole_setting, overrides) if key.startswith(_TABLES))}
     starts = Starts(keep=tuple(sorted(chosen)), facts=sweep.starts.facts | (facts or Facts()))
     if sweep.uses_recommendations and file.written is not None and not file.is_preset:
@@ -39,7 +44,7 @@ def read_sweep(
         filled = recommended_document(file.experiment.document(), file.written, starts.facts)
         file = replace(file, experiment=validate(filled))
     is_same = (file.experiment, starts) == (sweep.base, sweep.starts)
-    return sweep if is_same else Sweep(file, settings | {"starts": starts}, varied, [path.parent])
+    return sweep if is_same else Sweep(file, settings | {"starts": starts}, varied, folders)
 
 
 def read_stored_sweep(path: Path) -> Sweep:
@@ -65,6 +70,13 @@ def write_sweep(path: Path, sweep: Sweep, to_share: bool = False) -> None:
         elif to_share and isinstance(values, list):
             vary[key] = [portable(value, path.parent) for value in values]
     write_experiment(path, sweep.base, sweep.seeds, table | {"vary": vary}, to_share)
+
+
+def _kind_named_in(keys: list[str]) -> str:
+    for kind, key in TASK_SETTINGS.items():
+        if key in keys:
+            return kind
+    raise InputError("Name an experiment file or a preset, or else vary task.env.", "sweep")
 
 
 def _parts(table: object) -> tuple[Document, Document]:

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from workbench.experiment.documents import value_at, with_settings
+from workbench.experiment.files.presets import TASK_SETTINGS
 from workbench.experiment.recommended.choosing import given_part, recommended_document, with_algorithm
 from workbench.experiment.recommended.facts import Facts
 from workbench.experiment.registry import algorithms_for
 from workbench.experiment.settings import Document, Settings
 
-NAMING = ("algorithm.name", "task.env")
+NAMING = ("algorithm.name", *TASK_SETTINGS.values())
 """The settings whose values each have recommended settings of their own."""
 _DEFINING_THE_TASK = {"task.env_args", "task.max_episode_steps"}
 """All algorithms share these on one environment, or their scores could not be compared."""
@@ -24,14 +25,15 @@ class Starts(Settings):
 
     def document(self, base: Document, values: Mapping[str, Any]) -> Document:
         """For the trial with these values, which it does not have yet."""
-        name, env = (values.get(key, value_at(base, key)) for key in NAMING)
-        if (name, env) == tuple(value_at(base, key) for key in NAMING):
+        task_key = TASK_SETTINGS.get(base["task"]["kind"], "task.env")
+        name, task = (values.get(key, value_at(base, key)) for key in ("algorithm.name", task_key))
+        if (name, task) == (base["algorithm"]["name"], value_at(base, task_key)):
             return base
         is_known = isinstance(name, str) and name in algorithms_for(base["task"]["kind"])
-        if not is_known or not isinstance(env, str | None):
+        if not is_known or not isinstance(task, str | None):
             return base | {"algorithm": {}}  # Validation says what is wrong with it.
-        document, kept = with_settings(base, {"task.env": env}), set(self.keep)
-        if env != value_at(base, "task.env"):
+        document, kept = with_settings(base, {task_key: task}), set(self.keep)
+        if task != value_at(base, task_key):
             document = recommended_document(document, kept, self.facts)
         if name != base["algorithm"]["name"]:
             document, kept = with_algorithm(document, name, kept)
@@ -42,6 +44,7 @@ class Starts(Settings):
         """What has to be measured before the rules can be applied: each environment, or else the model."""
         given = given_part(base, self.keep)
         if not (env := value_at(base, "task.env")):
-            return [] if value_at(base, "task.model") in self.facts.parameters else [given]
+            model = value_at(base, "task.model")
+            return [given] if model and model not in self.facts.parameters else []
         names = [each for each in environments or [env] if each not in self.facts.environments]
         return [with_settings(given, {"task.env": name}) for name in names]

@@ -18,8 +18,9 @@ from workbench.experiment.files.paths import anchored
 from workbench.experiment.files.toml_files import ExperimentFile
 from workbench.experiment.recommended.choosing import covered_settings, own_choices
 from workbench.experiment.recommended.facts import Facts
-from workbench.experiment.registry import KINDS, algorithm_of, algorithms_for, conditions, experiment_model
-from workbench.experiment.search.axes import Axis, description_at, read_axis, value_text
+from workbench.experiment.registry import KINDS, algorithms_for, conditions, experiment_model
+from workbench.experiment.search.axes import Axis, description_at, read_axis
+from workbench.experiment.search.naming import sweep_title, trial_title
 from workbench.experiment.search.settings import MOST_RUNS, MOST_TRIALS, SweepSettings
 from workbench.experiment.search.starts import NAMING, Starts
 from workbench.experiment.settings import Description, Document, Settings
@@ -56,6 +57,10 @@ class Sweep:
         """The combinations that can be trained. Empty for a search."""
         self.left_out: list[Problem] = []
         """Why each of the other combinations cannot."""
+        self.trial_count = 0
+        self._plan()
+
+    def _plan(self) -> None:
         if self.settings.method == "grid":
             self._build_grid()
             self.trial_count = len(self.grid)
@@ -73,12 +78,7 @@ class Sweep:
 
     @property
     def title(self) -> str:
-        if self.base.name:
-            return self.base.name
-        keys = {axis.key for axis in self.axes}
-        task = "" if keys & {"task.env", "task.model", "task.dataset"} else self.base.task.title()
-        algorithm = "" if "algorithm.name" in keys else algorithm_of(self.base).title
-        return " with ".join(filter(None, [task, algorithm])) or "Sweep"
+        return sweep_title(self.base, self.axes)
 
     @property
     def runs_per_trial(self) -> int:
@@ -107,8 +107,10 @@ class Sweep:
         return self.starts.unmeasured(self._document, environments) if self.uses_recommendations else []
 
     def add_facts(self, facts: Facts) -> None:
+        """It is checked again, since they may show that an algorithm cannot train on an environment."""
         self.starts = self.starts.model_copy(update={"facts": self.starts.facts | facts})
         self._started.clear()
+        self._plan()
 
     def is_continuous(self, axis: Axis) -> bool:
         return self.settings.method == "search" and axis.range is not None and axis.range.is_continuous
@@ -117,14 +119,7 @@ class Sweep:
         return validate(self._document_at(self.effective(values)))
 
     def trial_name(self, values: Values) -> str:
-        names = [key.rpartition(".")[2] for key in values]
-        parts = [
-            value_text(value)[-40:]
-            if key in ("algorithm.name", "task.env")
-            else f"{name if names.count(name) == 1 else key} {value_text(value)[-40:]}"
-            for name, (key, value) in zip(names, values.items(), strict=True)
-        ]
-        return " · ".join(filter(None, [", ".join(parts), self.title]))
+        return trial_title(self.base, self.axes, values)
 
     def effective(self, values: Values) -> Values:
         """Without the settings that the others make idle, so that no trial is trained twice."""
@@ -175,6 +170,17 @@ class Sweep:
             raise InputError("The lists are too long to search. Use plain ranges in their place.", "sweep")
         self._split_valid([*probes(), *({axis.key: value} for axis in self.axes for value in axis.values)])
 
+    def _require_a_fit(self, document: Document) -> None:
+        env, name = value_at(document, "task.env"), document["algorithm"]["name"]
+        facts = self.starts.facts.environments.get(env) if self.uses_recommendations else None
+        if facts and name in facts.unfit:
+            raise InputError(
+                "{algorithm} cannot train on {task}.",
+                "algorithm.name",
+                algorithm=algorithms_for(self.base.task.kind)[name].title,
+                task=env,
+            )
+
     def _split_valid(self, points: Sequence[Values]) -> tuple[list[Values], list[Problem]]:
         """The distinct points that are valid, and a cause for each other. Every value must be in one."""
         valid: dict[str, Values] = {}
@@ -186,6 +192,7 @@ class Sweep:
             values = self._effective_in(document, point)
             try:
                 validate(document if len(values) == len(point) else self._document_at(values))
+                self._require_a_fit(document)
                 valid.setdefault(identity(values), values)
                 usable |= {identity({key: value}) for key, value in point.items()}
             except InputError as error:

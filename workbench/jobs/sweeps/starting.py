@@ -22,7 +22,9 @@ from workbench.runs.store import RunStore, new_run_id
 from workbench.system.errors import InputError, suggest
 
 
-def define_sweep(store: RunStore, path: Path, changes: Mapping[str, Any], vary: Mapping[str, Any]) -> Sweep:
+def define_sweep(
+    store: RunStore, path: Path | None, changes: Mapping[str, Any], vary: Mapping[str, Any]
+) -> Sweep:
     """Checked, and with its recommendations. It may make the environments, so the window has its own way."""
     sweep = read_sweep(path, changes, vary)
     if unmeasured := sweep.unmeasured():

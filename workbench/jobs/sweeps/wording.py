@@ -1,15 +1,17 @@
 """A sweep's size and its best trials in words, for the terminal and the window alike."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from workbench.analysis.wording import number
 from workbench.experiment.search.axes import value_text
+from workbench.experiment.search.starts import NAMING
 from workbench.experiment.search.sweep import Sweep
 from workbench.jobs.sweeps.evidence import describe_lead
 from workbench.jobs.sweeps.folder import SweepLog
 from workbench.jobs.sweeps.results import Outcome, bests_of, by_task
 from workbench.runs.metrics.catalogue import label_of
-from workbench.system.translation import tr
+from workbench.system.translation import joined, tr
 
 
 def describe_size(sweep: Sweep) -> list[str]:
@@ -18,7 +20,7 @@ def describe_size(sweep: Sweep) -> list[str]:
     sentences = [
         tr(
             "{trials} × {seeds} = {runs}.",
-            trials=tr("1 trial") if trials == 1 else tr("{count:,} trials", count=trials),
+            trials=_describe_trials(sweep),
             seeds=tr("1 seed") if seeds == 1 else tr("{count:,} seeds", count=seeds),
             runs=tr("1 run") if trials * seeds == 1 else tr("{count:,} runs", count=trials * seeds),
         )
@@ -33,6 +35,22 @@ def describe_size(sweep: Sweep) -> list[str]:
         if kept := sweep.kept_settings():
             sentences.append(tr("Yours stay wherever they apply: {settings}.", settings=", ".join(kept)))
     return sentences
+
+
+def _describe_trials(sweep: Sweep) -> str:
+    """Those of a benchmark are its tasks by its algorithms."""
+    if sweep.trial_count == 1:
+        return tr("1 trial")
+    counts = {axis.key: len(axis.values) for axis in sweep.axes if len(axis.values) > 1}
+    if not counts.keys() <= set(NAMING) or sweep.trial_count != math.prod(counts.values()):
+        return tr("{count:,} trials", count=sweep.trial_count)
+    factors = (
+        tr("{count:,} algorithms", count=count)
+        if key == "algorithm.name"
+        else tr("{count:,} tasks", count=count)
+        for key, count in counts.items()
+    )
+    return joined(" × ", factors)
 
 
 def settings_of(log: SweepLog, outcome: Outcome) -> list[str]:

@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from workbench.experiment.settings import Document
+from workbench.jobs.duration import rough_time
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.ui.background.calls import Service, no_call
 from workbench.ui.background.runs_model import RunsModel
-from workbench.ui.widgets.basic import Button, Card, Pill, Tone, label, show_text, tooltip
+from workbench.ui.widgets.basic import Button, ElidedLabel, Pill, Tone, label, show_text, tooltip
 from workbench.ui.widgets.formatting import size
-from workbench.ui.widgets.layouts import row
+from workbench.ui.widgets.layouts import column, row
 
 if TYPE_CHECKING:
     from workbench.models.memory.estimate import Estimate
@@ -21,18 +23,8 @@ if TYPE_CHECKING:
 _SETTLE_MS = 400
 
 
-def rough_time(seconds: float) -> str:
-    if seconds < 50:
-        return tr("under a minute")
-    if seconds < 3300:
-        minutes = seconds / 60
-        return tr("about {minutes} min", minutes=round(minutes) if minutes < 15 else 5 * round(minutes / 5))
-    if seconds < 48 * 3600:
-        return tr("about {hours:.2g} h", hours=seconds / 3600)
-    return tr("about {days:,.0f} days", days=seconds / 86400)
-
-
-class EstimateStrip(Card):
+class EstimateStrip(QWidget):
+    answered = Signal()
     changes_requested = Signal(dict)
     """Dotted settings that would make the experiment fit."""
 
@@ -44,12 +36,14 @@ class EstimateStrip(Card):
         self._changes: dict[str, object] = {}
         self._settled = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settled.timeout.connect(self._estimate)
-        self.verdict, self.figures = Pill(), label("", "strong")
-        self.advice = label("", "muted", wrap=True)
+        self.verdict, self.figures = Pill(), ElidedLabel(role="caption")
+        self.advice = label("", "caption", wrap=True)
         self.apply = Button(tr("Apply"), lambda: self.changes_requested.emit(self._changes))
-        self.setMinimumHeight(44)
-        parts = (self.verdict, self.figures, (self.advice, 1), self.apply)
-        self.setLayout(row(*parts, spacing=12, margins=(12, 6, 8, 6)))
+        self.seconds: float | None = None
+        """For one seed."""
+        self.setLayout(
+            column(row(self.verdict, (self.figures, 1)), row((self.advice, 1), self.apply), spacing=4)
+        )
         self.hide()
 
     def show_for(self, document: Document | None) -> None:
@@ -59,7 +53,7 @@ class EstimateStrip(Card):
             key: deepcopy(value) for key, value in document.items() if key not in ("name", "seed")
         }
         if wanted != self._document:
-            self._document, self._estimated = wanted, None
+            self._document, self._estimated, self.seconds = wanted, None, None
             self._call.cancel()
             self._say(tr("Estimating…"), "", self.figures.text() if wanted else "", "")
             self._settled.start()
@@ -82,7 +76,8 @@ class EstimateStrip(Card):
             self._call.failed.connect(self._give_up)
 
     def _present(self, estimate: "Estimate") -> None:
-        self._estimated = self._document
+        self._estimated, self.seconds = self._document, estimate.seconds
+        self.answered.emit()
         machine, remedy = estimate.machine, estimate.remedy
         figures = tr(
             "{needed} of {memory} · {time} a seed",
@@ -112,6 +107,6 @@ class EstimateStrip(Card):
 
     def _say(self, verdict: str, tone: Tone, figures: str, advice: str) -> None:
         self.verdict.say(verdict, tone)
-        show_text(self.figures, figures)
-        self.advice.setText(advice)
+        self.figures.setText(figures)
+        show_text(self.advice, advice)
         self.apply.hide()

@@ -18,13 +18,14 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.models.downloads import DownloadCancelled, DownloadProgress, fetch_model
+from workbench.models.fitting import Fit, how_it_fits
 from workbench.models.listing import Ability, ModelChoice, list_models, remember_folder
 from workbench.system.errors import InputError
 from workbench.system.translation import marked, tr
-from workbench.ui.background.calls import in_thread
+from workbench.ui.background.calls import Service, in_thread
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.data.parts import Progress
-from workbench.ui.widgets.basic import Banner, Button, ComboBox, card, label, named, tooltip
+from workbench.ui.widgets.basic import Banner, Button, ComboBox, Tone, card, label, named, tooltip
 from workbench.ui.widgets.formatting import size
 from workbench.ui.widgets.layouts import column, row
 from workbench.ui.widgets.painting import RIGHT, sized
@@ -42,6 +43,13 @@ _ABILITIES = {
     "scores": marked("Scores text"),
     "encodes": marked("Base for a reward model"),
 }
+_FITS: dict[Fit, tuple[str, Tone]] = {
+    "whole": (marked("Fits"), "success"),
+    "lora": (marked("With LoRA"), "warning"),
+    "four-bit": (marked("With QLoRA"), "warning"),
+    "no": (marked("Too large"), "danger"),
+}
+_LICENCE_NAMES = {"apache-2.0": "Apache 2.0", "mit": "MIT"}
 _NAME = Qt.ItemDataRole.UserRole
 
 
@@ -67,12 +75,13 @@ class ModelPicker(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Choose a model"))
-        self.resize(880, 520)
+        self.resize(980, 540)
         self.chosen: str | None = None
         self._store, self._current, self._ability = runs_model.store, current, ability
         self._choices: dict[str, ModelChoice] = {}
         self._cancelled = threading.Event()
         self._busy_with = ""
+        self._memory, self._service = 0, Service(self)
 
         self.search = named(
             QLineEdit(placeholderText=tr("Search, or type a hub id such as owner/name")),
@@ -84,17 +93,19 @@ class ModelPicker(QDialog):
         self.list.setRootIsDecorated(False)
         self.list.setUniformRowHeights(True)
         self.list.setAccessibleName(tr("Models"))
-        self.list.setHeaderLabels([tr("Model"), tr("About"), tr("Parameters"), tr("Size")])
+        self.list.setHeaderLabels(
+            [tr("Model"), tr("About"), tr("Parameters"), tr("Size"), tr("Licence"), tr("Training here")]
+        )
         header = self.list.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for index, width in ((1, 280), (2, 90), (3, 80)):
+        for index, width in ((1, 220), (2, 90), (3, 76), (4, 124), (5, 104)):
             header.resizeSection(index, width)
         for index in (2, 3):
             self.list.headerItem().setTextAlignment(index, RIGHT)
         self.list.currentItemChanged.connect(self._offer)
         self.list.itemDoubleClicked.connect(self._choose)
-        self.banner = Banner()
+        self.banner, self._about_memory = Banner(), label(role="caption", wrap=True)
         self.progress = Progress()
         self._progressed.connect(self._show_progress)
         self.choose = Button(tr("Choose"), self._choose, role="primary")
@@ -105,6 +116,7 @@ class ModelPicker(QDialog):
                 label(tr("Choose a model"), "title"),
                 row((self.search, 1), self._browse),
                 (card(column(self.list, margins=6)), 1),
+                self._about_memory,
                 self.banner,
                 row((self.progress, 4), None, self.cancel, self.choose),
                 spacing=10,
@@ -115,6 +127,7 @@ class ModelPicker(QDialog):
         self._offer()
         entries = list(runs_model.entries.values())
         in_thread(lambda: list_models(runs_model.store, entries)).done.connect(self._take_choices)
+        self._service.call("workbench.models.fitting:training_memory").done.connect(self._take_memory)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """The arrow keys move through the list while the user types."""
@@ -125,7 +138,19 @@ class ModelPicker(QDialog):
 
     def done(self, result: int) -> None:
         self._cancelled.set()
+        self._service.stop()
         super().done(result)
+
+    def _take_memory(self, memory: int) -> None:
+        self._service.stop()
+        self._memory, self._current = memory, self._selected() or self._current
+        note = tr(
+            "Whether a model fits is judged from its weights and {memory} of memory. Set up also "
+            "counts your data.",
+            memory=size(memory),
+        )
+        self._about_memory.setText(note)
+        self._fill()
 
     def _take_choices(self, choices: list[ModelChoice]) -> None:
         self._choices = {choice.name: choice for choice in choices if self._ability in (None, choice.ability)}
@@ -140,14 +165,18 @@ class ModelPicker(QDialog):
                 choice
                 for choice in self._choices.values()
                 if choice.place == place
-                and typed.lower() in f"{choice.title} {choice.name} {choice.note}".lower()
+                and typed.lower() in f"{choice.title} {choice.name} {choice.note} {choice.licence}".lower()
             ]
             if found:
                 self._add_heading(tr(heading))
             for choice in found:
                 about = " · ".join(filter(None, (tr(_ABILITIES[choice.ability]), tr(choice.note))))
                 cells = [choice.title, about, parameter_count(choice.parameters), _size(choice.size)]
-                items[choice.name] = self._add(choice.name, cells)
+                item = items[choice.name] = self._add(choice.name, [*cells, _licence(choice)])
+                if self._memory and (choice.parameters or choice.place == "starter"):
+                    verdict, tone = _FITS[how_it_fits(choice.parameters, self._memory)]
+                    item.setText(5, tr(verdict))
+                    item.setForeground(5, QColor(theme().colours.of_tone(tone)[0]))
         if typed and typed not in items and ("/" in typed or not items):
             self._add_heading(tr("As typed"))
             items[typed] = self._add(
@@ -171,7 +200,7 @@ class ModelPicker(QDialog):
         item.setData(0, _NAME, name)
         item.setToolTip(0, tooltip(name))
         item.setToolTip(1, tooltip(cells[1]))
-        for index in (1, 2, 3):
+        for index in (1, 2, 3, 4):
             item.setForeground(index, QColor(theme().colours.muted))
         for index in (2, 3):
             item.setTextAlignment(index, RIGHT)
@@ -265,6 +294,12 @@ class ModelPicker(QDialog):
 
 def _is_folder(name: str) -> bool:
     return os.path.isdir(os.path.expanduser(name))  # noqa: PTH111, PTH112 - pathlib raises on odd text
+
+
+def _licence(choice: ModelChoice) -> str:
+    if choice.licence:
+        return _LICENCE_NAMES.get(choice.licence, choice.licence)
+    return {"starter": tr("Made here"), "run": tr("Its base model's")}.get(choice.place, tr("Not stated"))
 
 
 def _size(count: int) -> str:

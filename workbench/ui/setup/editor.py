@@ -16,10 +16,13 @@ from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.models.estimate import EstimateStrip
+from workbench.ui.setup.beside.forecast import Forecast
+from workbench.ui.setup.beside.plan import PlanCard
 from workbench.ui.setup.panels import Panels
 from workbench.ui.setup.queued import QueuedBanner
 from workbench.ui.setup.readiness import ReadinessDialog
 from workbench.ui.setup.recommender import Recommender
+from workbench.ui.setup.searching import SearchBox
 from workbench.ui.widgets.basic import Banner, Button, named
 from workbench.ui.widgets.layouts import column, row
 
@@ -39,17 +42,24 @@ class ExperimentEditor(QWidget):
         self.name.setProperty("role", "title")
         self.name.textEdited.connect(lambda text: self.panels.edit("name", text))
         self.banner, self.queued = Banner(), QueuedBanner()
-        self.start = Button(
-            tr("Start"), self._start, icon="play", role="primary", tip=tr("Start training (Ctrl+Enter)")
-        )
         self._estimate = EstimateStrip(runs_model)
         self._estimate.changes_requested.connect(self._apply)
+        self._estimate.answered.connect(self._show_plan)
+        self._forecast = Forecast(self.panels.preview, runs_model.store.folder)
+        self._forecast.answered.connect(self.panels.refresh)
+        self.plan = PlanCard(self.panels.preview.needs, self._estimate)
+        self.panels.side.addWidget(self.plan)
+        self.start = self.plan.start
+        self.start.clicked.connect(self._start)
+        self.plan.check.clicked.connect(self._check)
+        self.search = SearchBox(tr("Search settings"), self)
+        self.search.setFixedWidth(180)
+        self.search.textChanged.connect(self.panels.search)
         self._recommender = Recommender(self, runs_model.store.folder, self._estimate.service)
         self._recommender.answered.connect(self.panels.refresh)
-        tip = tr("Try the untrained model on a few dozen prompts, before hours are spent")
-        self._will_it_learn = Button(tr("Will it learn?"), self._check, icon="search", tip=tip)
         self.readiness = ReadinessDialog(self, runs_model.store.folder)
         self.readiness.changes_requested.connect(self._apply)
+        self.readiness.setting_requested.connect(self.search.clear)
         self.readiness.setting_requested.connect(self.panels.focus_on)
         self.readiness.again_requested.connect(self._check)
         self._is_starting = False
@@ -61,12 +71,11 @@ class ExperimentEditor(QWidget):
             Button(tr("Presets"), self.back_requested.emit, icon="back", role="quiet"),
             (self.name, 1),
             self._restore,
+            self.search,
             Button(tr("Open…"), self.open_requested.emit, icon="open"),
             Button(tr("Save…"), self._save, icon="save"),
-            self._will_it_learn,
-            self.start,
         )
-        self.setLayout(column(header, self.banner, self.queued, (self.panels, 1), self._estimate, spacing=10))
+        self.setLayout(column(header, self.banner, self.queued, (self.panels, 1), spacing=10))
         QShortcut(QKeySequence("Ctrl+Return"), self, self.start.click)
         QShortcut(QKeySequence.StandardKey.Save, self, self._save)
 
@@ -80,6 +89,7 @@ class ExperimentEditor(QWidget):
             self._set_aside = None
         self._restore.setVisible(self._set_aside is not None)
         self.queued.hide()
+        self.search.clear()
         self.panels.show_draft(draft)
 
     def _bring_back(self) -> None:
@@ -107,15 +117,28 @@ class ExperimentEditor(QWidget):
         self.banner.say("\n".join(map(str, panels.unplaced)), "danger")
         if not panels.problems:
             task, title = draft.resolve().experiment.task.title(), tr(draft.algorithm.title)
-            self.name.setPlaceholderText(tr("{task} with {title}", task=task, title=title))
+            usual = tr("{task} with {title}", task=task, title=title)
+            self.name.setPlaceholderText(
+                panels.resolved.title if isinstance(panels.resolved, Sweep) else usual
+            )
         estimable = draft.algorithm.kind == "language" and not panels.problems
         self._estimate.show_for(draft.document if estimable else None)
-        self._will_it_learn.setVisible(draft.algorithm.kind == "language")
-        self._will_it_learn.setEnabled(estimable)
+        self.plan.check.setVisible(draft.algorithm.kind == "language")
+        self.plan.check.setEnabled(estimable)
         may_measure = not (panels.problems or self._is_starting) and panels.preview.may_make(draft.document)
         self._recommender.follow(draft if may_measure else None)
-        panels.advice.refresh(draft, self._recommender.is_busy)
+        panels.offer.refresh(draft, self._recommender.is_busy)
+        panels.notes.show_advice(draft, self._recommender.is_busy)
+        self._forecast.follow(draft, panels.resolved)
+        self._show_plan()
         self.show_starting(self._is_starting)
+
+    def _show_plan(self) -> None:
+        resolved, seconds = self.panels.resolved, self._forecast.seconds
+        if resolved and self._estimate.seconds is not None:
+            trials = resolved.trial_count if isinstance(resolved, Sweep) else 1
+            seconds = self._estimate.seconds * trials * len(resolved.seeds)
+        self.plan.refresh(resolved, seconds, self._forecast.trouble)
 
     def _apply(self, settings: dict[str, object]) -> None:
         for key, value in settings.items():

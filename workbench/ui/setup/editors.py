@@ -10,8 +10,23 @@ from workbench.experiment.editing.typed_text import from_text, to_text
 from workbench.experiment.search.axes import holds_several
 from workbench.experiment.settings import Description
 from workbench.system.translation import tr
-from workbench.ui.widgets.basic import Button, ComboBox
+from workbench.ui.widgets.basic import Button, ComboBox, label
 from workbench.ui.widgets.layouts import row
+
+
+class UnitLine(QLineEdit):
+    """A line for a number, with its unit at the right."""
+
+    def __init__(self, unit: str = "") -> None:
+        super().__init__()
+        self.unit = label(role="unit")
+        self.unit.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setLayout(row(None, self.unit, margins=(0, 0, 9, 0)))
+        self.show_unit(unit)
+
+    def show_unit(self, unit: str) -> None:
+        self.unit.setText(unit)
+        self.setTextMargins(0, 0, self.fontMetrics().horizontalAdvance(unit), 0)
 
 
 class Editor(QWidget):
@@ -34,7 +49,7 @@ class TextEditor(Editor):
     """Numbers are typed as text too, because a spin box would round 1e-6 to zero."""
 
     def __init__(self, description: Description, can_vary: bool = False) -> None:
-        self._line = QLineEdit()
+        self._line = UnitLine(tr(description.unit or ""))
         super().__init__(self._line)
         self._description = description
         self.takes_several = can_vary and description.type in (int, float)
@@ -68,7 +83,7 @@ class ProseEditor(Editor):
         super().__init__(self._box)
         self._description = description
         self._box.setPlaceholderText("" if description.default else tr(description.unset))
-        self._box.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 22)
+        self._box.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 22)
         self._box.textChanged.connect(lambda: self.edited.emit(self._value()))
 
     def _value(self) -> Any:
@@ -81,8 +96,8 @@ class ProseEditor(Editor):
 
 
 class SwitchEditor(Editor):
-    def __init__(self, label: str) -> None:
-        self._box = QCheckBox(label)
+    def __init__(self, text: str) -> None:
+        self._box = QCheckBox(text)
         super().__init__(self._box)
         self._box.clicked.connect(lambda: self.edited.emit(self._box.isChecked()))
 
@@ -123,7 +138,9 @@ class NameEditor(Editor):
         box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self._browse = browse
         tip = tr("Browse for the {label}", label=tr(description.label).lower())
-        button = Button(clicked=self._ask, icon="open", tip=tip)
+        button = Button(
+            clicked=self._ask, icon="search" if description.picker == "model" else "open", tip=tip
+        )
         button.setFixedWidth(32)
         super().__init__(box, *([button] if browse else []))
         self._value = ""
@@ -140,8 +157,8 @@ class NameEditor(Editor):
         with QSignalBlocker(self._box):
             text = self._line.text()
             self._box.clear()
-            for value, label in labels.items():
-                self._box.addItem(label, value)
+            for value, title in labels.items():
+                self._box.addItem(title, value)
             self._box.setCurrentIndex(self._box.findData(text))
             self._show(text)
 

@@ -16,12 +16,14 @@ from workbench.system.errors import Problem
 from workbench.system.translation import tr
 from workbench.ui.setup.arguments import Arguments
 from workbench.ui.setup.editors import ChoiceEditor, Editor, NameEditor, ProseEditor, SwitchEditor, TextEditor
+from workbench.ui.setup.searching import matches
 from workbench.ui.setup.sources import Sources
 from workbench.ui.setup.variation import Variation
+from workbench.ui.setup.wrapping import WHOLE_ROW, Columns
 from workbench.ui.widgets.basic import Button, ElidedLabel, card, label, set_tone, show_text, tooltip
 from workbench.ui.widgets.layouts import clear, column, holding, row
 
-_HEADING_HEIGHT = 20
+_HEADING_HEIGHT, _FIELD_WIDTH = 20, 200
 _PROSE = ("system_prompt", "rubric")
 
 
@@ -30,6 +32,8 @@ class Binding(QObject):
 
     edited = Signal(str, object)
     varied = Signal(str, str)
+    picked = Signal(str, list, bool)
+    """Carries a key, its tasks or algorithms, and whether it is varied."""
     reward_requested = Signal()
 
     def __init__(self, owner: QObject, draft: Draft, sources: Sources, in_set_up: bool = False) -> None:
@@ -38,6 +42,7 @@ class Binding(QObject):
         self.in_set_up = in_set_up
         self.draft = draft
         self.sources = sources
+        self.search = ""
 
 
 class Part(QWidget):
@@ -71,23 +76,28 @@ class Part(QWidget):
 class Field(Part):
     """A setting's label, editor, mark of change, reset and error."""
 
-    def __init__(self, binding: Binding, key: str, description: Description) -> None:
+    def __init__(self, binding: Binding, key: str, description: Description, is_bare: bool = False) -> None:
+        """One that `is_bare` has no heading, since the question above it serves as one."""
         super().__init__(binding, key, description)
         can_vary = binding.in_set_up and not key.startswith("sweep.")
         self.editor = self._make_editor(can_vary)
         self.variation = (
-            Variation(binding, key, description, self.editor, self._choices) if can_vary else None
+            Variation(binding, key, description, self.editor, self._choices, is_bare) if can_vary else None
         )
         self.editor.input.setObjectName(key)
         self.editor.input.setAccessibleName(tr(description.label))
         self.editor.input.setAccessibleDescription(tr(description.help))
         self.editor.edited.connect(self._edit)
         self.setToolTip(tooltip(f"{tr(description.help)}\n\n{key}"))
-        self.reset = Button(tr("Changed"), self._restore, icon="reset", role="tiny")
+        self.reset = Button(tr("Reset"), self._restore, icon="reset", role="tiny")
         self.reset.setAccessibleName(tr("Reset {label}", label=tr(description.label)))
         self.reset.setProperty("tone", "accent")
         toggle, values = ([self.variation.toggle], [self.variation]) if self.variation else ([], [])
-        if isinstance(self.editor, SwitchEditor):
+        if is_bare:
+            unused = holding(row(self.reset, *toggle))
+            self.setLayout(column(unused, self.editor, *values, self.error, spacing=2))
+            unused.hide()
+        elif isinstance(self.editor, SwitchEditor):
             self.reset.setText("")
             heading = row((self.editor, 1), self.reset, *toggle, spacing=2)
             self.setLayout(column(heading, *values, self.error, spacing=2, margins=(0, 4, 0, 2)))
@@ -136,7 +146,7 @@ class Field(Part):
             self.binding.sources.use_host(value)
         if not is_varied:
             self.editor.show_value(value)
-        self.reset.setVisible(is_varied or value != original)
+        self.reset.setVisible(not is_varied and value != original)
         self.reset.setToolTip(tooltip(tr("Reset to {value}", value=to_text(original) or tr("empty"))))
 
     def _complain(self, message: str) -> None:
@@ -229,52 +239,96 @@ class GroupList(Part):
 class Form(QWidget):
     """The basic settings of some tables, with the advanced ones folded beneath."""
 
-    def __init__(self, binding: Binding, tables: Iterable[tuple[str, type[BaseModel]]]) -> None:
+    def __init__(
+        self, binding: Binding, tables: Iterable[tuple[str, type[BaseModel]]], is_searched: bool = False
+    ) -> None:
+        """One that `is_searched` shows only what matches. A group within it shows whole, or not at all."""
         super().__init__()
-        self._binding = binding
+        self._binding, self._is_searched = binding, is_searched
         # What is not declared with `setting`, such as an algorithm's name, is not the form's to edit.
-        settings = [
-            (f"{table}.{name}", description)
+        self._settings = {
+            f"{table}.{name}": description
             for table, model in tables
             for name, description in describe(model).items()
             if description.help
-        ]
-        self._basic = [self._make_part(*item) for item in settings if item[1].basic]
-        self._folded = [item for item in settings if not item[1].basic]
-        self._advanced: list[Part] = []
+        }
+        self._parts: dict[str, Part] = {}
+        """Each is built when it is first shown."""
+        self._inserted: list[tuple[int, QWidget, tuple[str, ...]]] = []
+        self._is_open = False
+        self._problems: list[Problem] = []
+        self.is_empty = False
+        self._basic, self._drawer = (Columns(_FIELD_WIDTH, (16, 7)) for _ in range(2))
         self.fold = Button(tr("Advanced"), self._toggle, icon="right", role="fold")
-        self._drawer = holding(column(spacing=7))
-        self.setLayout(column(*self._basic, self.fold, self._drawer, spacing=7))
-        self._drawer.hide()
+        self._layout = column(self._basic, self.fold, self._drawer, spacing=4)
+        self.setLayout(self._layout)
+
+    def leave_out(self, *keys: str) -> None:
+        self._settings = {key: each for key, each in self._settings.items() if key not in keys}
+
+    def insert(self, place: int, field: QWidget, *names: str) -> None:
+        """A field that is no setting, among the basic ones. A search finds it by its `names`."""
+        field.setParent(self._basic)
+        field.hide()
+        self._inserted.append((place, field, names))
 
     def refresh(self, problems: list[Problem]) -> None:
-        draft = self._binding.draft
-        keys = tuple(f"{key}." for key, _ in self._folded)
-        has_problem = any(f"{problem.setting}.".startswith(keys) for problem in problems)
-        if has_problem or (not self._advanced and any(key in draft.varied for key, _ in self._folded)):
-            self._open(True)
+        draft, search, self._problems = self._binding.draft, self._binding.search, list(problems)
+        settings = {key: each for key, each in self._settings.items() if draft.applies(key, each)}
+        # Groups go last, so that the fields stand in whole rows.
+        settings = dict(sorted(settings.items(), key=lambda item: item[1].group is not None))
+        folded = [key for key, each in settings.items() if not self._is_basic(key, each)]
+        wrong = {
+            key for key in settings for problem in problems if f"{problem.setting}.".startswith(f"{key}.")
+        }
+        found = {key for key, each in settings.items() if search and _is_found(search, key, each)}
+        is_narrowed = bool(search) and self._is_searched
+        is_newly_varied = any(key in draft.varied and key not in self._parts for key in folded)
+        self._is_open |= is_newly_varied or not wrong.isdisjoint(folded)
+        if is_narrowed:
+            first, rest = [key for key in settings if key in found | wrong], []
+        else:
+            first = [key for key in settings if key not in folded]
+            rest = folded if self._is_open or not found.isdisjoint(folded) else []
+        cells = [self._cell(key) for key in first]
+        for place, field, names in self._inserted:
+            if matches(search, *names):
+                cells.insert(place, (field, 1))
+        self.is_empty = not cells
+        for grid, shown in ((self._basic, cells), (self._drawer, [self._cell(key) for key in rest])):
+            grid.show_cells(dict(shown))
+            grid.setVisible(bool(shown))
+        for key in (*first, *rest):
+            self._parts[key].refresh(problems)
         changed = sum(
-            key in draft.varied or draft.value(key) != draft.original(key, description)
-            for key, description in self._folded
+            key in draft.varied or draft.value(key) != draft.original(key, settings[key]) for key in folded
         )
         self.fold.setText(tr("Advanced · {changed} changed", changed=changed) if changed else tr("Advanced"))
-        has_any = any(draft.applies(key, description) for key, description in self._folded)
-        self.fold.setVisible(has_any)
-        for part in (*self._basic, *self._advanced):
-            part.refresh(problems)
+        self.fold.setVisible(bool(folded) and not is_narrowed)
+        self.fold.set_icon("down" if rest else "right")
+        self._layout.setContentsMargins(0, 0, 0, 8 * self._is_searched * (bool(rest) or self.fold.isHidden()))
 
-    def _make_part(self, key: str, description: Description) -> Part:
-        kind = Field if description.group is None else GroupList if description.many else OptionalGroup
-        return kind(self._binding, key, description)
+    def _is_basic(self, key: str, description: Description) -> bool:
+        """Where to train is no question for someone who has one machine."""
+        if description.picker == "host":
+            return self._binding.sources.has_hosts or self._binding.draft.value(key) is not None
+        return description.basic
+
+    def _cell(self, key: str) -> tuple[QWidget, int]:
+        description = self._settings[key]
+        if key not in self._parts:
+            kind = Field if description.group is None else GroupList if description.many else OptionalGroup
+            self._parts[key] = kind(self._binding, key, description)
+        is_wide = description.group and self._binding.draft.value(key)
+        return self._parts[key], WHOLE_ROW if is_wide or description.name == "rubric" else 1
 
     def _toggle(self) -> None:
-        self._open(self._drawer.isHidden())
+        self._is_open = not self._is_open
+        self.refresh(list(self._problems))
 
-    def _open(self, is_open: bool) -> None:
-        if is_open and not self._advanced and (layout := self._drawer.layout()):
-            self._advanced = [self._make_part(*item) for item in self._folded]
-            for part in self._advanced:
-                layout.addWidget(part)
-                part.refresh([])
-        self._drawer.setVisible(is_open)
-        self.fold.set_icon("down" if is_open else "right")
+
+def _is_found(search: str, key: str, description: Description) -> bool:
+    within = describe(description.group).items() if description.group else ()
+    return matches(search, key, description.label, tr(description.label), tr(description.help)) or any(
+        _is_found(search, f"{key}.{name}", each) for name, each in within if each.help
+    )

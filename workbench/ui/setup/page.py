@@ -9,7 +9,6 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from workbench.experiment.editing.draft import Draft
-from workbench.experiment.files.lessons import Lesson
 from workbench.experiment.files.presets import Preset
 from workbench.experiment.files.toml_files import ExperimentFile
 from workbench.experiment.recommended.facts import Facts
@@ -23,9 +22,9 @@ from workbench.system.translation import tr
 from workbench.ui.background.calls import Service, in_thread
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.background.workers import JobWorker
-from workbench.ui.setup.gallery import Gallery
-from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, label
-from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row, stacked
+from workbench.ui.setup.tiles.gallery import Gallery
+from workbench.ui.widgets.basic import Banner, Button, page_header
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, stacked
 
 if TYPE_CHECKING:
     from workbench.ui.setup.editor import ExperimentEditor
@@ -53,19 +52,18 @@ class SetupPage(QWidget):
         self.gallery = Gallery()
         self.gallery.preset_opened.connect(lambda preset: self.open_file(preset.path))
         self.gallery.preset_started.connect(self._start_preset)
-        self.gallery.lesson_opened.connect(lambda lesson: self._banner.say(lesson.text()))
-        self.gallery.lesson_started.connect(self._start_lesson)
         self._return = Button(
             tr("Back to your experiment"), lambda: self._views.setCurrentIndex(1), role="quiet"
         )
         self._return.hide()
-        header = row(
-            label(tr("Set up"), "title"),
-            (ElidedLabel(tr("Start a preset as it is, or click its card to change it first."), "muted"), 1),
+        header = page_header(
+            tr("Set up"),
+            tr("Start a preset as it is, or click its card to change it first."),
             self._return,
             Button(tr("Open…"), self._ask_for_file, icon="open"),
-            Button(tr("New experiment"), lambda: self.edit(Draft.blank("control")), icon="plus"),
-            spacing=10,
+            Button(
+                tr("New experiment"), lambda: self.edit(Draft.blank("control")), icon="plus", role="primary"
+            ),
         )
         self._views = stacked(holding(column(header, self._banner, self.gallery, spacing=10)))
         self.setLayout(column(self._views, margins=PAGE_MARGINS))
@@ -97,7 +95,7 @@ class SetupPage(QWidget):
     def edit(self, draft: Draft) -> None:
         self.editor.show_draft(draft)
         self._views.setCurrentWidget(self.editor)
-        self.editor.start.setFocus()
+        self.editor.setFocus()
 
     def open_file(self, path: Path) -> bool:
         try:
@@ -154,8 +152,13 @@ class SetupPage(QWidget):
 
     def _start_sweep(self, sweep: Sweep, draft: Draft, facts: Facts) -> None:
         self._service.stop()
-        sweep.add_facts(facts)
-        call = in_thread(partial(start_sweep, self._runs_model.store, sweep))
+        draft.facts |= facts
+
+        def start() -> SweepFolder:
+            sweep.add_facts(facts)
+            return start_sweep(self._runs_model.store, sweep)
+
+        call = in_thread(start)
         self._launched[call] = draft
         call.done.connect(self._accept_sweep)
         call.failed.connect(self._refuse)
@@ -189,12 +192,3 @@ class SetupPage(QWidget):
         self._views.setCurrentWidget(self.editor)
         self.editor.panels.show_refusal(error.problems)
         self.attention_needed.emit()
-
-    def _start_lesson(self, lesson: Lesson) -> None:
-        worker = self._runs_model.prepare_job(lesson.experiments(), lesson.seed_list(), lesson.name)
-        worker.launched.connect(self.lesson_started)
-        worker.refused.connect(self._refuse_lesson)
-        worker.start()
-
-    def _refuse_lesson(self, error: InputError) -> None:
-        self.complain(tr("The lesson could not start.\n{error}", error=error))

@@ -1,14 +1,15 @@
-"""The three panels that edit a draft: Task, Algorithm and Training."""
+"""The three questions that edit a draft, and what stands beside them."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.experiment.code import is_environment_code
 from workbench.experiment.editing.draft import Draft
+from workbench.experiment.files.presets import TASK_SETTINGS
 from workbench.experiment.files.toml_files import ExperimentFile
 from workbench.experiment.language.rewards import RewardPart
 from workbench.experiment.registry import KINDS
@@ -18,19 +19,23 @@ from workbench.jobs.sweeps.starting import objective
 from workbench.system.errors import InputError, Problem
 from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
-from workbench.ui.setup.advice_card import AdviceCard
-from workbench.ui.setup.algorithm_choice import AlgorithmChoice
+from workbench.ui.setup.beside.benchmark import BenchmarkTable
+from workbench.ui.setup.beside.notes import Notes
+from workbench.ui.setup.beside.preview import TaskPreview
 from workbench.ui.setup.editors import NameEditor
-from workbench.ui.setup.explainer import Explainer
 from workbench.ui.setup.form import Binding, Form
-from workbench.ui.setup.preview import TaskPreview
+from workbench.ui.setup.questions.algorithm import AlgorithmChoice
+from workbench.ui.setup.questions.card import Question
+from workbench.ui.setup.questions.offer import Offer
+from workbench.ui.setup.questions.seeds import SeedsField
+from workbench.ui.setup.questions.sweep import SweepCard
+from workbench.ui.setup.questions.task import TaskChoice
 from workbench.ui.setup.sources import Sources
-from workbench.ui.setup.sweep_card import SweepCard
-from workbench.ui.widgets.basic import Segments, card, label, named, set_tone, show_text
-from workbench.ui.widgets.layouts import clear, column, holding, lattice, row, scrolling
+from workbench.ui.widgets.basic import EmptyState, Segments
+from workbench.ui.widgets.layouts import clear, column, holding, row, scrolling
 from workbench.ui.widgets.sandbox_notice import SandboxNotice
 
-_ROOM_FOR_FOUR_COLUMNS = 1120
+_SIDE_SHARE, _SIDE_WIDTHS = 0.3, (290, 420)
 
 
 class Panels(QWidget):
@@ -50,56 +55,46 @@ class Panels(QWidget):
         self._drafts: dict[str, Draft] = {}
         self._forms: list[Form] = []
         self._sources = Sources(self, runs_model)
+        self._sources.hosts_changed.connect(self.refresh)
         self._binding = Binding(self, draft, self._sources, in_set_up=True)
         self._binding.edited.connect(self.edit)
         self._binding.varied.connect(self._vary)
+        self._binding.picked.connect(self._pick)
         self._binding.reward_requested.connect(self._try_reward)
 
         self.kinds = Segments([tr(kind.title) for kind in KINDS.values()])
         self.kinds.chosen.connect(self._choose_kind)
+        self.task: TaskChoice | None = None
+        self.algorithm, self.offer = AlgorithmChoice(self._binding), Offer()
+        self.offer.accepted.connect(self._accept_offer)
+        self._seeds: SeedsField | None = None
+        self._task_place = column()
+        self._questions = (
+            Question(1, tr("What should it learn?"), self.kinds),
+            Question(2, tr("With which algorithm?"), self.algorithm.several),
+            Question(3, tr("For how long?")),
+        )
+        self._questions[0].add(self._task_place)
+        self._questions[1].add(self.algorithm, self.offer)
+        self.sweep = SweepCard(self._binding)
+        advice = tr("A setting that the other choices leave without effect is not shown.")
+        self._nothing = EmptyState(tr("No setting matches"), advice, icon="search")
+        asked = column(*self._questions, self.sweep, self._nothing, None, spacing=10, margins=(0, 0, 4, 0))
+
         self.preview = TaskPreview(runs_model.store.folder)
         self.preview.data_requested.connect(self.commit)
         self.preview.answered.connect(self.refresh)
-        self.algorithm = AlgorithmChoice(self._binding)
-        self.algorithm.chosen.connect(self._choose_algorithm)
-        self.seeds = named(QLineEdit(), tr("Seeds"), "seeds")
-        self.seeds.textEdited.connect(self._edit_seeds)
-        self._seeds_error = label(role="error", wrap=True)
-        advice = label(tr("One run for each, such as 0-4."), "caption", wrap=True)
-        seeds = column(label(tr("Seeds"), "muted"), self.seeds, self._seeds_error, advice, spacing=3)
-        self._explainer = Explainer()
-        self.sweep = SweepCard(self._binding)
-        self.advice = AdviceCard()
-        self.advice.accepted.connect(self._accept_offer)
-        self._sandbox = SandboxNotice()
+        self.benchmark, self.notes, self._sandbox = BenchmarkTable(), Notes(), SandboxNotice()
         self._sandbox.changed.connect(lambda: self.show_refusal(()))
-        self._slots = [column(), column(), column()]
-        task = _panel(tr("Task"), self.kinds, self.preview, self._slots[0])
-        algorithm = _panel(tr("Algorithm"), self.algorithm, self._slots[1])
-        self._training = _panel(tr("Training"), seeds, self._slots[2])
-        self._notes = scrolling(holding(column(self.sweep, self.advice, self._sandbox, (self._explainer, 1))))
-        self._grid = lattice(12)
-        self._grid.addWidget(task, 0, 0, 2, 1)
-        self._grid.addWidget(algorithm, 0, 1, 2, 1)
-        self.setLayout(self._grid)
-        self._is_wide: bool | None = None
-        self._arrange(is_wide=True)
+        beside = column(self._sandbox, self.benchmark, self.preview, self.notes, None, spacing=10)
+        self.side = column((scrolling(holding(beside)), 1), spacing=10)
+        """The editor adds the plan at its foot."""
+        self._side = holding(self.side)
+        self.setLayout(row((scrolling(holding(asked)), 1), self._side))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange(self.width() >= _ROOM_FOR_FOUR_COLUMNS)
-
-    def _arrange(self, is_wide: bool) -> None:
-        """In a narrow window the notes go under Training, so that no form is cut off."""
-        if is_wide != self._is_wide:
-            self._is_wide, grid = is_wide, self._grid
-            for part in (self._training, self._notes):
-                grid.removeWidget(part)
-            grid.addWidget(self._training, 0, 2, 1 + is_wide, 1)
-            grid.addWidget(self._notes, *((0, 3, 2, 1) if is_wide else (1, 2, 1, 1)))
-            for index, share in enumerate((11, 10, 10, 10) if is_wide else (10, 10, 10, 0)):
-                grid.setColumnStretch(index, share)
-            for index, share in enumerate((3, 2)):
-                grid.setRowStretch(index, share)
+        least, most = _SIDE_WIDTHS
+        self._side.setFixedWidth(max(least, min(most, round(_SIDE_SHARE * self.width()))))
 
     @property
     def draft(self) -> Draft:
@@ -109,7 +104,11 @@ class Panels(QWidget):
         self.commit()
         self._binding.draft = self._drafts[draft.algorithm.kind] = draft
         self.kinds.select(list(KINDS).index(draft.algorithm.kind))
-        self.seeds.setText(draft.seeds)
+        clear(self._task_place)
+        key = TASK_SETTINGS.get(draft.algorithm.kind)
+        self.task = TaskChoice(self._binding, key) if key else None
+        if self.task:
+            self._task_place.addWidget(self.task)
         self._rebuild()
         self._sources.discover()
 
@@ -119,6 +118,10 @@ class Panels(QWidget):
             self.preview.trust(value)
         self.draft.set(key, value)
         self.show_refusal(())
+
+    def search(self, text: str) -> None:
+        self._binding.search = text.strip()
+        self.refresh()
 
     def commit(self) -> None:
         """Take in a name that is still being typed."""
@@ -140,12 +143,21 @@ class Panels(QWidget):
     def _accept_offer(self) -> None:
         self.commit()
         self.draft.accept_offer()
-        self.algorithm.box.setFocus()  # The button that had the focus goes.
+        self.algorithm.chips[self.draft.algorithm.name].setFocus()  # The button that had the focus goes.
         self.show_refusal(())
 
     def _vary(self, key: str, text: str) -> None:
         self.draft.vary(key, text)
         self.show_refusal(())
+
+    def _pick(self, key: str, values: list[str], is_varied: bool) -> None:
+        self.commit()
+        before = self.draft.algorithm
+        self.draft.pick(key, values, is_varied)
+        if self.draft.algorithm is before:
+            self.show_refusal(())
+        else:
+            self._rebuild()
 
     def _try_reward(self) -> None:
         self.commit()
@@ -155,29 +167,28 @@ class Panels(QWidget):
         kind = list(KINDS)[index]
         self.show_draft(self._drafts.get(kind) or Draft.blank(kind))
 
-    def _choose_algorithm(self, name: str) -> None:
-        if name != self.draft.algorithm.name:
-            self.commit()
-            self.draft.choose_algorithm(name)
-            self._rebuild()
-
     def _edit_seeds(self, text: str) -> None:
-        self.draft.seeds, self._refusal = text, ()
-        self.refresh()
+        self.draft.seeds = text
+        self.show_refusal(())
 
     def _rebuild(self) -> None:
         tables = describe(self.draft.model)
         self._forms = [
-            Form(self._binding, [(name, tables[name].type) for name in names])
+            Form(self._binding, [(name, tables[name].type) for name in names], is_searched=True)
             for names in (["task"], ["algorithm"], ["training", "stages"])
         ]
-        for slot, form in zip(self._slots, self._forms, strict=True):
-            clear(slot)
-            slot.addWidget(form)
-        self._explainer.show_algorithm(self.draft.algorithm)
+        self._seeds = SeedsField()
+        self._seeds.edited.connect(self._edit_seeds)
+        self._forms[0].leave_out(*TASK_SETTINGS.values())
+        self._forms[2].insert(1, self._seeds, "seeds", tr("Seeds"))
+        for question, form in zip(self._questions, self._forms, strict=True):
+            question.show_form(form)
+        self.notes.show_algorithm(self.draft.algorithm)
         self.show_refusal(())
 
     def refresh(self) -> None:
+        if not self._seeds:
+            return
         draft = self.draft
         try:
             self.resolved, self.problems = draft.resolve_whole(), []
@@ -189,27 +200,38 @@ class Panels(QWidget):
             self._sandbox.show_for(_reward_in_use(self.resolved))
         if not any(problem.setting.startswith("task") for problem in self.problems):
             self.preview.show_task(draft.document)
-        unfit = self.preview.unfit.get(draft.algorithm.name)
-        found = [*self.preview.problems, *([Problem(unfit, "algorithm.name")] if unfit else [])]
-        found += self.preview.needs.problems
+        # Among several tasks, an algorithm is left out only of those that it does not fit.
+        unfit = {} if draft.varied.keys() & TASK_SETTINGS.values() else self.preview.unfit
+        found = [*self.preview.problems, *self.preview.needs.problems]
+        found += [
+            Problem(unfit[name], "algorithm.name") for name in draft.picked("algorithm.name") if name in unfit
+        ]
         left = self.problems + list(self._refusal or found)
-        seeds = [problem for problem in left if problem.setting == "seeds"]
-        show_text(self._seeds_error, seeds[0].message if seeds else "")
-        set_tone(self.seeds, "danger" if seeds else "")
-        self.algorithm.refresh(draft.algorithm, self.preview.unfit, left)
+        self._seeds.refresh(draft.seeds, left)
+        if self.task:
+            self.task.refresh(left)
+        self.algorithm.refresh(unfit, left)
         for form in self._forms:
             form.refresh(left)
-        self.sweep.refresh(self.resolved if isinstance(self.resolved, Sweep) else None, left)
-        self.unplaced = [problem for problem in left if problem not in seeds]
+        self.sweep.refresh(left)
+        self.benchmark.refresh(self.resolved if isinstance(self.resolved, Sweep) else None)
+        self.unplaced = left
+        self._narrow_to_the_search()
         self.changed.emit()
+
+    def _narrow_to_the_search(self) -> None:
+        is_searching = bool(self._binding.search)
+        for choice in filter(None, (self.task, self.algorithm)):
+            choice.setVisible(not is_searching)
+        cards: list[tuple[QWidget, Form]] = list(zip(self._questions, self._forms, strict=True))
+        if self.sweep.form and self.draft.is_sweep:
+            cards.append((self.sweep, self.sweep.form))
+        for card, form in cards:
+            card.setVisible(not (is_searching and form.is_empty))
+        self._nothing.setVisible(all(card.isHidden() for card, _ in cards))
 
 
 def _reward_in_use(resolved: ExperimentFile | Sweep) -> Sequence[RewardPart]:
     experiment = resolved.base if isinstance(resolved, Sweep) else resolved.experiment
     is_scored = getattr(experiment.algorithm, "data_kind", "") in ("prompt", "text")
     return getattr(experiment.task, "reward", ()) if is_scored else ()
-
-
-def _panel(title: str, *parts: QWidget | QLayout) -> QWidget:
-    body = scrolling(holding(column(*parts, None, margins=(14, 0, 14, 10))))
-    return card(column(row(label(title, "heading"), margins=(14, 0, 0, 0)), body, margins=(0, 12, 2, 6)))

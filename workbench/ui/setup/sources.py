@@ -13,6 +13,8 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 from workbench.data.starter.sets import BLANK_MODELS, STARTER_SETS
 from workbench.experiment.control.settings import NETWORKS
 from workbench.experiment.control.wrappers import COMMON_WRAPPERS
+from workbench.experiment.games import alphazero
+from workbench.experiment.games.experiment import GAMES
 from workbench.experiment.settings import CODE_PICKERS, Description, Picker
 from workbench.jobs.remote.ssh.addresses import Address, list_hosts
 from workbench.system.errors import InputError
@@ -25,6 +27,7 @@ from workbench.ui.widgets.status import run_title
 
 class Sources(QObject):
     changed = Signal()
+    hosts_changed = Signal()
 
     def __init__(self, page: QWidget, runs_model: RunsModel) -> None:
         super().__init__(page)
@@ -42,6 +45,10 @@ class Sources(QObject):
             self._read_hosts()
         return False
 
+    @property
+    def has_hosts(self) -> bool:
+        return bool(self._hosts)
+
     def use_host(self, name: str | None) -> None:
         """Offer the devices that this host had when it last answered, in place of this machine's."""
         if name != self._host:
@@ -53,6 +60,7 @@ class Sources(QObject):
             if (hosts := {address.name: address for address in list_hosts()}) != self._hosts:
                 self._hosts = hosts
                 self.changed.emit()
+                self.hosts_changed.emit()
 
     def discover(self) -> None:
         """Ask what this machine has. It takes Gymnasium and torch, so the answers come later."""
@@ -68,10 +76,12 @@ class Sources(QObject):
         match picker:
             case "environment":
                 return {name: name for name in self._environments}
+            case "game":
+                return {name: name for name in GAMES}
             case "wrapper":
                 return {name: name for name in COMMON_WRAPPERS}
             case "network":
-                return {name: name for name in NETWORKS}
+                return {name: name for name in (alphazero.NETWORKS if kind == "game" else NETWORKS)}
             case "device":
                 host = self._hosts.get(self._host or "")
                 devices = host.devices if host else self.devices
@@ -95,7 +105,7 @@ class Sources(QObject):
         if picker == "model":
             return self._pick_model
         if picker in CODE_PICKERS:
-            examples = {"environment": "MyEnv", "function": "reward"}
+            examples = {"environment": "MyEnv", "function": "reward", "game": "env"}
             return partial(self._pick_code, examples.get(str(picker), "MyClass"))
         return partial(self._pick_file, tr("All files (*)")) if picker in ("dataset", "run") else None
 

@@ -27,10 +27,12 @@ class Variation(QWidget):
         binding: "Binding",
         key: str,
         description: Description,
-        editor: Editor | None,
+        editor: Editor,
         choices: Callable[[], Mapping[Any, str]],
+        is_bare: bool = False,
     ) -> None:
         super().__init__()
+        self._is_bare = is_bare
         self._binding, self._key, self._description = binding, key, description
         self._editor, self._choices = editor, choices
         self._own_line = editor if isinstance(editor, TextEditor) and editor.takes_several else None
@@ -38,7 +40,7 @@ class Variation(QWidget):
         self._hint = label(role="caption", wrap=True)
         self._layout = column(self._hint, spacing=2)
         self.setLayout(self._layout)
-        self.toggle = Button(clicked=self._flip, icon="vary", role="tiny", tip=tr("Try several values"))
+        self.toggle = Button(tr("Vary"), self._flip, icon="vary", role="tiny", tip=tr("Try several values"))
         self.toggle.setAccessibleName(tr("Vary {label}", label=tr(description.label)))
         self.toggle.setCheckable(True)
         if self._own_line:
@@ -52,7 +54,7 @@ class Variation(QWidget):
         self.setVisible(text is not None)
         if isinstance(self._editor, SwitchEditor):
             self._editor.setEnabled(text is None)
-        elif self._editor and not self._own_line:
+        elif not self._own_line:
             self._editor.setVisible(text is None)
         if text is None:
             return False
@@ -60,7 +62,7 @@ class Variation(QWidget):
             self._own_line.show_several(text)
         elif text != (line := self._line or self._build_line()).text():
             line.setText(text)
-        show_text(self._hint, self._describe_values())
+        show_text(self._hint, "" if self._is_bare else self._describe_values())
         return True
 
     def show_fault(self, is_wrong: bool) -> None:

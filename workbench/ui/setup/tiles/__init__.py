@@ -1,0 +1,1 @@
+"""Pictures of tasks, and the gallery and the picker that show them."""
