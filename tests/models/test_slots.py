@@ -4,11 +4,15 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from transformers import AutoModelForCausalLM, LlamaConfig, MistralConfig
+from peft import LoraConfig, get_peft_model
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
+from transformers import AutoConfig, AutoModelForCausalLM, LlamaConfig, MistralConfig
 
 from tests.models.test_sampling import CONFIGS, END, SHARED, build
 from workbench.models import sampling, slots
-from workbench.models.checks import choose_fast_paths
+from workbench.models.checks import PACKABLE, choose_fast_paths
+from workbench.models.networks import FastPaths, set_fast_paths
 from workbench.models.sampling import Decoding, Turn, row_seeds, sample
 
 SMALL = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4}
@@ -46,6 +50,57 @@ def test_any_prompts_and_turns_give_the_plain_paths_tokens(models, prompts, batc
             sample(model, prompts * 2, decoding, seeds, batch_size, calls_tool, tool) for model in models
         )
     assert ours == plain
+
+
+class Recording(TorchDispatchMode):
+    """A CUDA graph for a CPU: it runs the recorded operators again on the same tensors, with no Python."""
+
+    def __init__(self):
+        super().__init__()
+        self.calls, self.steps = 0, []
+
+    def __torch_dispatch__(self, operator, types, args=(), kwargs=None):
+        # CUDA cannot record a wait for a result, or a copy from the host.
+        assert not {torch.Tag.data_dependent_output, torch.Tag.dynamic_output_shape} & set(operator.tags)
+        assert operator is not torch.ops.aten.lift_fresh.default
+        self.steps.append((operator, args, kwargs or {}, result := operator(*args, **kwargs or {})))
+        return result
+
+    def __call__(self, function):
+        self.calls += 1
+        if self.calls == 1:
+            return function()
+        if self.calls == 2:
+            with self:
+                self.result = function()
+            return self.result
+        for operator, args, kwargs, result in self.steps:
+            for old, new in zip(tree_leaves(result), tree_leaves(operator(*args, **kwargs)), strict=True):
+                if isinstance(old, torch.Tensor) and old.data_ptr() != new.data_ptr():
+                    old.copy_(new)
+        return self.result
+
+
+@pytest.mark.parametrize("family", sorted(PACKABLE))
+def test_a_gpus_step_can_be_recorded_once_and_replayed(family, monkeypatch):
+    torch.manual_seed(0)
+    sizes = SMALL | {"num_key_value_heads": 2, "sliding_window": None}
+    model = AutoModelForCausalLM.from_config(AutoConfig.for_model(family, **sizes, **SHARED)).eval()
+    paths = choose_fast_paths(model)
+    adapters = LoraConfig(
+        target_modules="all-linear", init_lora_weights=False, fan_in_fan_out=family == "gpt2"
+    )
+    model = get_peft_model(model, adapters).double()
+    prompts, recordings = [[3], [4, 5, 6], [4, 5, 6], [7] * 9], []
+    arguments = (prompts, Decoding(9, (), max_length=24), row_seeds(0, 4), 3, calls_tool, tool)
+    set_fast_paths(model, FastPaths())
+    plain = sample(model, *arguments)
+    set_fast_paths(model, paths)
+    monkeypatch.setattr(slots, "_SPARE_PLACES", 15)
+    monkeypatch.setattr(slots, "_has_fixed_shapes", lambda device: True)
+    monkeypatch.setattr(slots, "Replayer", lambda: recordings.append(Recording()) or recordings[-1])
+    assert sample(model, *arguments) == plain
+    assert max(recording.calls for recording in recordings) > 5
 
 
 def shapes_read(model, *arguments, **options):

@@ -6,9 +6,6 @@ from functools import cache
 import torch
 from torch import Tensor
 
-_PLAIN_CALLS = 2
-"""Recording costs a few plain calls, and the libraries must have chosen their kernels before it."""
-
 
 class Replayer:
     """For a function that reads the same tensors at each call, and never waits for the device.
@@ -17,32 +14,27 @@ class Replayer:
     """
 
     def __init__(self) -> None:
-        self._calls = 0
+        self._result: Tensor | None = None
         self._graph: torch.cuda.CUDAGraph | None = None
 
     def __call__(self, function: Callable[[], Tensor]) -> Tensor:
-        """The result is overwritten by the next call."""
-        self._calls += 1
-        if self._calls <= _PLAIN_CALLS:
+        """The result is overwritten by the next call. The first lets the libraries choose their kernels."""
+        if self._result is None or not self._result.is_cuda:
             self._result = function()
-        elif not self._result.is_cuda:
-            return function()
-        else:
-            with torch.cuda.device(self._result.device):
-                self._graph = self._graph or self._record(function)
-                self._graph.replay()
+            return self._result
+        with torch.cuda.device(self._result.device):
+            if self._graph is None:
+                self._graph, self._result = _record(function, self._result.device)
+            self._graph.replay()
         return self._result
 
-    def _record(self, function: Callable[[], Tensor]) -> "torch.cuda.CUDAGraph":
-        graph = torch.cuda.CUDAGraph()
-        # Autocast frees the weights that it has cast when its block ends, and the graph may outlive that.
-        uncached = torch.autocast("cuda", enabled=torch.is_autocast_enabled("cuda"), cache_enabled=False)
-        with (
-            uncached,
-            torch.cuda.graph(graph, stream=_stream(self._result.device), capture_error_mode="thread_local"),
-        ):
-            self._result = function()
-        return graph
+
+def _record(function: Callable[[], Tensor], device: torch.device) -> tuple["torch.cuda.CUDAGraph", Tensor]:
+    graph = torch.cuda.CUDAGraph()
+    # Autocast frees the weights that it has cast when its block ends, and the graph may outlive that.
+    uncached = torch.autocast("cuda", enabled=torch.is_autocast_enabled("cuda"), cache_enabled=False)
+    with uncached, torch.cuda.graph(graph, stream=_stream(device), capture_error_mode="thread_local"):
+        return graph, function()
 
 
 @cache

@@ -35,6 +35,10 @@ def suits_slots(network: Network) -> bool:
     return not getattr(network.config, "sliding_window", None) and rotation not in ("dynamic", "longrope")
 
 
+def _has_fixed_shapes(device: torch.device) -> bool:
+    return device.type != "cpu"
+
+
 class SlotReader:
     def __init__(self, model: Network, prompts: Sequence[tuple[int, ...]]) -> None:
         self._model, self._device = model, model.device
@@ -106,7 +110,7 @@ class SlotReader:
 
     def _step(self) -> Tensor:
         """The state after each slot's last token. A CPU is spared the empty slots and the unused places."""
-        if self._device.type == "cpu":
+        if not _has_fixed_shapes(self._device):
             count = len(self._slots)
             return self._pass(self._tokens[:count], self._positions[:count], max(self._lengths))
         return self._replayer(lambda: self._pass(self._tokens, self._positions, self._cache.capacity))
