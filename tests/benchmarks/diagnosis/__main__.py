@@ -1,12 +1,15 @@
 """How many provoked faults diagnosis finds, how often its cure helps, and how often it cries wolf.
 
-    python -m tests.benchmarks.diagnosis FOLDER [--tuning]
+    python -m tests.benchmarks.diagnosis FOLDER [--tuning] [--only PATTERN] [--cures 3] [--healthy]
 
 Runs stay in FOLDER, so after a change to a rule only new cures are trained.
 """
 
 import argparse
+import itertools
 import json
+import math
+import re
 import sys
 from collections import Counter, defaultdict
 from contextlib import nullcontext
@@ -16,11 +19,14 @@ from tests.benchmarks.diagnosis import control_truth, language_truth
 from tests.benchmarks.diagnosis.cases import HEALTHY, JUDGE, REPORTED, SHARED_WITH_TUNING, TUNING
 from tests.benchmarks.diagnosis.pairs import write_pairs
 from tests.benchmarks.diagnosis.stray_dropout import stray_dropout
-from tests.benchmarks.diagnosis.training import trained
+from tests.benchmarks.diagnosis.training import cured, trained
 from workbench.analysis.diagnosis.diagnoser import Diagnoser
 from workbench.runs.metrics.catalogue import look_up
 
-_COLUMNS = ("provoked", "occurred", "found", "unconfirmed", "cure tried", "fault gone", "and score no worse")
+_COLUMNS = (
+    *("provoked", "occurred", "found", "unconfirmed"),
+    *("cure tried", "forked", "longer", "fault gone", "and score no worse", "and better"),
+)
 _UNJUDGED = "reward-hacking, judge withheld"
 
 
@@ -43,58 +49,72 @@ def occurred(rule, run):
     return json.loads(verdict.read_text())
 
 
-def train(folder, case, cure=None, seeds=None):
+def train(folder, case):
     changes = {
         key: value.replace("PAIRS", str(folder / "pairs")) if isinstance(value, str) else value
-        for key, value in (case.changes | (cure or {})).items()
+        for key, value in case.changes.items()
     }
-    with control_truth.watching_ratios(), stray_dropout() if case.has_bug else nullcontext():
-        return trained(folder, case.preset, changes, seeds or case.seeds)
+    with stray_dropout() if case.has_bug else nullcontext():
+        return trained(folder, case.preset, changes, case.seeds)
 
 
-def is_no_worse(cured, original, yardstick):
+def gain(cured, original, yardstick):
+    """By how much the cured run's score is better, as a share of the original's."""
     name = yardstick or original.record().score
     after, before = (run.record().summary.get(name) for run in (cured, original))
     if after is None or before is None:
-        return after is not None
+        return -math.inf if after is None else math.inf
     sign = -1 if look_up(name).better == "lower" else 1
-    return sign * (after - before) >= -0.05 * abs(before)
+    return sign * (after - before) / max(abs(before), 1e-12)
 
 
-def measure(folder, case, table, with_cures):
+def measure(folder, case, table, most_cures):
     runs = train(folder, case)
-    for rule in case.rules.split():
-        cures = defaultdict(list)
-        for run in runs:
-            is_real, finding = occurred(rule, run), warning_for(rule, run)
-            print(rule, run.path, f"occurred={is_real} found={bool(finding)}", file=sys.stderr)
-            table[rule].update(provoked=1, occurred=is_real, found=is_real and bool(finding))
-            table[rule].update(unconfirmed=bool(finding) and not is_real)
-            if rule == "reward-hacking":
-                warned = bool(warning_for(rule, run, withheld=["reward/judge"]))
-                table[_UNJUDGED].update(provoked=1, occurred=is_real, found=warned and is_real)
-                table[_UNJUDGED].update(unconfirmed=warned and not is_real)
-            if is_real and finding and finding.cure.changes and with_cures:
-                cures[json.dumps(finding.cure.changes)].append(run)
-        for cure, ill in cures.items():
-            for run, cured in zip(
-                ill, train(folder, case, json.loads(cure), [each.record().seed for each in ill]), strict=True
-            ):
-                is_gone = cured.record().status == "finished" and not occurred(rule, cured)
-                helped = is_gone and is_no_worse(cured, run, case.yardstick)
-                table[rule].update({"cure tried": 1, "fault gone": is_gone, "and score no worse": helped})
+    for rule, run in itertools.product(case.rules.split(), runs):
+        is_real, finding = occurred(rule, run), warning_for(rule, run)
+        print(rule, run.id, f"occurred={is_real} found={bool(finding)}", file=sys.stderr)
+        table[rule].update(provoked=1, occurred=is_real, found=is_real and bool(finding))
+        table[rule].update(unconfirmed=bool(finding) and not is_real)
+        if rule == "reward-hacking":
+            warned = bool(warning_for(rule, run, withheld=["reward/judge"]))
+            table[_UNJUDGED].update(provoked=1, occurred=is_real, found=warned and is_real)
+            table[_UNJUDGED].update(unconfirmed=warned and not is_real)
+        if is_real and finding and finding.cure.changes:
+            table[rule].update(try_cures(rule, run, case.yardstick, most_cures))
 
 
-def report_faults(folder, cases, with_cures=True):
+def try_cures(rule, run, yardstick, most):
+    """What came of the first cure. The others are only printed."""
+    counts = []
+    for attempt, new in cured(run, rule, most):
+        is_gone = new.record().status == "finished" and not occurred(rule, new)
+        better = gain(new, run, yardstick)
+        print(f"  gone={is_gone} {better:+.3g} from {attempt.step}", attempt.cure.changes, file=sys.stderr)
+        counts.append(
+            {
+                "cure tried": 1,
+                "forked": attempt.step > 0,
+                "longer": new.record().total_steps > run.record().total_steps,
+                "fault gone": is_gone,
+                "and score no worse": is_gone and better >= -0.05,
+                "and better": is_gone and better > 0.05,
+            }
+        )
+    return counts[0]
+
+
+def report_faults(folder, cases, most_cures):
     write_pairs(folder / "pairs")
     table = defaultdict(Counter)
-    for case in cases:
-        measure(folder, case, table, with_cures)
+    with control_truth.watching_ratios():
+        for case in cases:
+            measure(folder, case, table, most_cures)
     total = sum(table.values(), Counter())
     print("| rule |", " | ".join(_COLUMNS), "|\n|" + "---|" * (1 + len(_COLUMNS)))
     for rule, counts in [*sorted(table.items()), ("all", total)]:
         print(f"| {rule} |", " | ".join(str(int(counts[column])) for column in _COLUMNS), "|")
     print(f"\nFound {total['found'] / total['occurred']:.1%} of the faults that occurred.")
+    print(f"The first cure helped in {total['and score no worse'] / total['cure tried']:.1%} of its trials.")
 
 
 def report_healthy(folder, tuning):
@@ -121,6 +141,13 @@ if __name__ == "__main__":
     )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--tuning", action="store_true", help="the cases that thresholds may be set on")
+    parser.add_argument("--only", default="", metavar="PATTERN", help="the cases in whose text this is found")
+    parser.add_argument("--cures", type=int, default=1, help="how many cures of each fault to train")
+    parser.add_argument("--healthy", action="store_true", help="count false alarms on the presets instead")
     arguments = parser.parse_args()
-    report_faults(arguments.folder.resolve(), TUNING if arguments.tuning else REPORTED)
-    report_healthy(arguments.folder.resolve(), arguments.tuning)
+    if arguments.healthy:
+        report_healthy(arguments.folder.resolve(), arguments.tuning)
+    else:
+        cases = TUNING if arguments.tuning else REPORTED
+        chosen = [case for case in cases if re.search(arguments.only, repr(case))]
+        report_faults(arguments.folder.resolve(), chosen, arguments.cures)

@@ -1,9 +1,10 @@
 """Bad settings that are meant to bring on each fault, and the healthy presets.
 
-Thresholds were set on TUNING and on seeds 0 and 1 of some presets. REPORTED has other tasks and other seeds.
+Thresholds and cures were set on TUNING, and on seeds 0 and 1 of some presets. REPORTED pairs the algorithms,
+tasks and bad settings in other ways, and has other seeds. Once a rule is changed to suit it, it is tuning too.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 JUDGE = {"task.judge": "workbench.data.starter_world:judge"}
 
@@ -38,6 +39,17 @@ def _language(rules, preset, steps, task=None, seeds=(100, 101), yardstick="", h
     return Case(rules, preset, changes, seeds, yardstick, has_bug)
 
 
+def _saving(case, every):
+    """With checkpoints to fork from."""
+    return replace(case, changes=case.changes | {"training.eval_every": every})
+
+
+def _held_out(rules, preset, env, steps, seeds=(300, 301, 302), **others):
+    """It saves ten checkpoints, as a run does by default."""
+    case = _control(rules, preset, env, steps, seeds, **others)
+    return _saving(replace(case, changes=case.changes | {"training.eval_episodes": 2}), steps // 10)
+
+
 def _within(table, settings):
     return {f"{table}.{name}": value for name, value in settings.items()}
 
@@ -65,6 +77,8 @@ _TIPS, _CARE = (
     _words("manual", "checklist", "luck", "ask"),
     _words("guide", "steps", "hope", "gladly", "plan"),
 )
+
+_NEW, _ONE = {"seeds": (300, 301)}, {"seeds": (300,)}
 
 # fmt: off
 TUNING = (
@@ -103,9 +117,6 @@ TUNING = (
     _language("both-responses-falling", "starter-dpo", 40, learning_rate=2e-3, beta=0.02, **_SMALL, **_ONCE),
     _language("overfitting", "starter-reward-model", 60, _pairs("few-helpful", **_HALF),
               yardstick="eval/loss", **_ONCE),
-)
-
-REPORTED = (
     _control("entropy-collapse large-updates", "cartpole-ppo", "Acrobot-v1", 7680, objective="plain",
              learning_rate=0.01, epochs=10, **_FRESH),
     _control("entropy-collapse large-updates", "cartpole-a2c", "LunarLander-v3", 7680, learning_rate=0.1,
@@ -149,6 +160,60 @@ REPORTED = (
               seeds=(100,), **_SMALL),
     _language("overfitting", "starter-reward-model", 48, _pairs("few-brief", **_HALF), yardstick="eval/loss"),
     _language("overfitting", "starter-reward-model", 60, _pairs("few-vague", **_HALF), yardstick="eval/loss"),
+    _control("not-learning", "cartpole-ppo", "CartPole-v1", 15_360, learning_rate=3e-6, **_TUNED),
+    _control("not-learning", "cartpole-a2c", "CartPole-v1", 15_360, entropy_coef=5.0, **_TUNED),
+    _control("not-learning", "cartpole-ppo", "Pendulum-v1", 25_600, learning_rate=3e-4, epochs=4, **_TUNED),
+    _control("not-learning", "cartpole-dqn", "CartPole-v1", 10_000, target_update_every=20_000, **_TUNED),
+    _saving(_control("entropy-collapse large-updates", "cartpole-a2c", "CartPole-v1", 25_600,
+                     learning_rate=0.03, **_TUNED), 1280),
+    _saving(_control("diverging-q-values", "cartpole-dqn", "CartPole-v1", 10_000, **_NO_TARGET, **_TUNED),
+            1000),
+    _saving(_language("reward-hacking runaway-kl", "starter-grpo", 30, learning_rate=2e-3, kl_coefficient=0,
+                      seeds=(1,)), 6),
+    _language("empty-responses same-answer", "starter-ppo", 12, learning_rate=0.01, **_ONCE),
+)
+
+REPORTED = (
+    _held_out("entropy-collapse large-updates", "acrobot-ppo", "CartPole-v1", 20_480, objective="plain",
+              learning_rate=0.02, rollout_steps=64),
+    _held_out("entropy-collapse large-updates", "cartpole-ppo", "Acrobot-v1", 12_800, clip_range=5.0,
+              clip_schedule="constant", learning_rate=0.02),
+    _held_out("entropy-collapse", "cartpole-reinforce", "CartPole-v1", 15_000, learning_rate=0.1,
+              baseline="none"),
+    _held_out("large-updates", "cartpole-a2c", "Pendulum-v1", 19_200, learning_rate=0.06),
+    _held_out("large-updates", "cartpole-trpo", "Acrobot-v1", 5120, (300, 301), max_kl=1.0, rollout_steps=128,
+              epochs=3),
+    _held_out("useless-critic", "cartpole-a2c", "CartPole-v1", 19_200, value_coef=0),
+    _held_out("useless-critic", "acrobot-ppo", "Pendulum-v1", 25_600, learning_rate=1e-4, rollout_steps=64,
+              epochs=4, normalise_rewards=False, normalise_observations=False),
+    _held_out("diverging-q-values", "cartpole-dqn", "CartPole-v1", 12_000, learning_rate=0.02,
+              target_update_every=1, double=False, normalise_rewards=False, rollout_steps=32,
+              gradient_steps=16),
+    _held_out("diverging-q-values", "cartpole-dqn", "Acrobot-v1", 10_000, learning_rate=0.05,
+              normalise_observations=False, **_NO_TARGET),
+    _held_out("no-reward-signal", "cartpole-ppo", "Acrobot-v1", 10_240, limit=40, yardstick="eval/success"),
+    _held_out("no-reward-signal", "cartpole-dqn", "FrozenLake-v1", 6000, limit=4),
+    _held_out("no-reward-signal", "frozenlake-q-learning", "MountainCar-v0", 20_000, yardstick="eval/success"),
+    _held_out("collapse-after-peak", "cartpole-a2c", "CartPole-v1", 51_200, tuple(range(300, 308)),
+              learning_rate=0.025, rollout_steps=32),
+    _held_out("collapse-after-peak", "acrobot-ppo", "CartPole-v1", 30_720, tuple(range(300, 306)),
+              objective="plain", learning_rate=4e-3, rollout_steps=64),
+    _held_out("not-learning", "cartpole-a2c", "Pendulum-v1", 38_400, learning_rate=2e-5),
+    _held_out("not-learning", "cartpole-dqn", "CartPole-v1", 15_000, learning_rate=2e-6),
+    _saving(_language("reward-hacking runaway-kl same-answer", "starter-ppo", 36, _CARE, learning_rate=1.5e-3,
+                      **_NO_KL, **_ONE), 12),
+    _saving(_language("reward-hacking runaway-kl same-answer", "starter-grpo", 30, _TIPS, learning_rate=3e-3,
+                      kl_coefficient=0, **_NEW), 10),
+    _language("empty-responses", "starter-ppo", 10, _CARE, learning_rate=0.02, **_NEW),
+    _language("negative-kl", "starter-ppo", 10, _CARE, has_bug=True, **_ONE),
+    _language("endless-responses", "starter-ppo", 8, _CARE, max_new_tokens=10, **_NEW),
+    _language("tied-groups", "starter-grpo", 10, _CARE, temperature=0.03, group_size=2, **_NEW),
+    _language("stuck-at-ln-2", "starter-dpo", 32, _pairs("long"), learning_rate=1e-6, beta=0.2,
+              yardstick="eval/loss", **_SMALL, **_NEW),
+    _saving(_language("both-responses-falling", "starter-dpo", 30, _pairs("long"), learning_rate=3e-3,
+                      beta=0.03, **_SMALL, **_NEW), 10),
+    _saving(_language("overfitting", "starter-reward-model", 40, _pairs("few-long", **_HALF),
+                      yardstick="eval/loss", **_NEW), 8),
 )
 # fmt: on
 

@@ -127,7 +127,14 @@ def collapse_after_peak(run):
     return best > 0.4 * (_solved(run) - floor) and last < 0.2 * best
 
 
+def not_learning(run):
+    """Ten fresh episodes of the last policy are less than a tenth of the way from random to solved."""
+    floor = _RANDOM_RETURN[run.experiment().task.env]
+    return _mean_return(_last(run, 10)[1]) - floor < 0.1 * (_solved(run) - floor)
+
+
 TRUTHS = {
+    "not-learning": not_learning,
     "entropy-collapse": entropy_collapse,
     "large-updates": large_updates,
     "useless-critic": useless_critic,

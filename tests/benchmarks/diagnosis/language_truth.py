@@ -72,6 +72,21 @@ def endless_responses(run):
     return run.record().summary["eval/response_ended"] < 0.5
 
 
+def _last_responses(run):
+    return [each.response.strip() for each in run.samples() if each.step == run.record().step]
+
+
+def empty_responses(run):
+    """Over half of its last held-out samples have no text."""
+    return fmean(not each for each in _last_responses(run)) > 0.5
+
+
+def same_answer(run):
+    """Its last held-out samples, to different questions, all have one text, which is not empty."""
+    texts = set(_last_responses(run))
+    return len(texts) == 1 and texts != {""}
+
+
 def tied_groups(run):
     """Of twelve fresh groups from the last checkpoint, nine have one score."""
     from workbench.language.algorithms.grpo import Grpo
@@ -116,6 +131,8 @@ def overfitting(run):
 
 
 TRUTHS = {
+    "empty-responses": empty_responses,
+    "same-answer": same_answer,
     "runaway-kl": runaway_kl,
     "reward-hacking": reward_hacking,
     "negative-kl": negative_kl,

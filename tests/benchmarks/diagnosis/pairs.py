@@ -8,6 +8,7 @@ from workbench.data.starter_world import answer, questions
 _MERITS = {
     "helpful": lambda each: each.worth,
     "brief": lambda each: -len(each.text),
+    "long": lambda each: len(each.text),
     "vague": lambda each: each.tones.count("vague") / len(each.tones),
 }
 # What is preferred, how many rows there are, and the share of labels that are flipped.
@@ -15,6 +16,8 @@ _SETS = {
     "few-helpful.jsonl": ("helpful", 160, 0.2),
     "few-brief.jsonl": ("brief", 128, 0.25),
     "few-vague.jsonl": ("vague", 200, 0.15),
+    "few-long.jsonl": ("long", 120, 0.3),
+    "long.jsonl": ("long", 1000, 0.0),
     "brief.jsonl": ("brief", 1000, 0.0),
     "vague.jsonl": ("vague", 1000, 0.0),
 }

@@ -13,7 +13,16 @@ from workbench.system.translation import tr
 
 RATE = "algorithm.learning_rate"
 # These suit the environment's spaces or the user's files, which diagnosis does not see.
-_LEFT_AS_THEY_ARE = ("network", "hidden_sizes", "lstm", "bins", "action", "demonstration", "buffer_size")
+_LEFT_AS_THEY_ARE = (
+    "network",
+    "hidden_sizes",
+    "activation",
+    "lstm",
+    "bins",
+    "action",
+    "demonstration",
+    "buffer_size",
+)
 
 
 def scaled(history: History, key: str, factor: float) -> dict[str, float]:
@@ -21,6 +30,8 @@ def scaled(history: History, key: str, factor: float) -> dict[str, float]:
 
 
 def together(*cures: Cure) -> Cure:
+    """Without the advice of those that change nothing."""
+    cures = tuple(cure for cure in cures if cure.changes) or cures
     changes = {key: value for cure in cures for key, value in cure.changes.items()}
     return Cure(" ".join(cure.advice for cure in cures), changes)
 
@@ -31,7 +42,10 @@ def usual_rate(history: History) -> float:
 
 
 def recommended_settings(history: History) -> Cure:
-    return Cure(tr("Use the settings that are recommended for this environment."), _recommended(history))
+    changes = {
+        key: value for key, value in _recommended(history).items() if history.settings.get(key) != value
+    }
+    return Cure(tr("Use the settings that are recommended for this environment."), changes)
 
 
 def _recommended(history: History) -> dict[str, Any]:

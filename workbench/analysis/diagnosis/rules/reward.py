@@ -72,10 +72,10 @@ def _cures_for_no_signal(history: History) -> list[Cure]:
     if len(lengths) and np.median(lengths) > 0.6 * limit and (np.ptp(lengths) == 0 or limit < 20):
         longer = Cure(
             tr("Allow longer episodes, so that exploring can reach a reward."),
-            {"task.max_episode_steps": max(100, 10 * math.ceil(limit))},
+            {"task.max_episode_steps": max(500, 10 * math.ceil(limit))},
         )
         # Episodes that are ten times as long need ten times the steps for as many attempts.
-        return [together(longer, longer_training(history, 10)), longer, exploring]
+        return [together(longer, exploring, longer_training(history, 10)), longer, exploring]
     return [together(exploring, longer_training(history, 4)), exploring, recommended_settings(history)]
 
 
@@ -156,7 +156,7 @@ def _gain_that_counts(history: History, start: float) -> float:
 
 
 def _cures_for_not_learning(history: History) -> list[Cure]:
-    if history["kl/update"].median(7)[-1:].max(initial=0) > 0.15:
+    if not history.is_off_policy and history["kl/update"].median(7)[-1:].max(initial=0) > 0.15:
         return smaller_steps(history)
     if history.kind == "language":
         if history["kl/reference"].mean(5)[-1:].max(initial=0) < 1:
@@ -167,7 +167,7 @@ def _cures_for_not_learning(history: History) -> list[Cure]:
     if 0 < rate < usual_rate(history) / 2:
         mends.append(Cure(tr("Raise the learning rate."), {RATE: usual_rate(history)}))
     rest = recommended_settings(history)
-    return [together(rest, longer), rest, *([together(*mends)] if mends else []), longer]
+    return [rest, *([together(*mends)] if mends else []), together(rest, longer), longer]
 
 
 def collapse_after_peak(history: History) -> Finding | None:

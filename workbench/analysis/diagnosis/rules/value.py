@@ -76,7 +76,7 @@ def _cures_for_critic(history: History) -> list[Cure]:
         mends.append(lower_rate(history))
     nearer = Cure(
         tr("Look less far ahead, which makes returns easier to predict."),
-        {"algorithm.gamma": min(0.95, history.number("algorithm.gamma"))},
+        {"algorithm.gamma": 0.95} if history.number("algorithm.gamma") > 0.95 else {},
     )
     if not mends:
         return [nearer, recommended_settings(history), *smaller_steps(history)]
