@@ -92,7 +92,7 @@ def test_monitor_compares_a_run_with_its_start_and_a_stopped_evaluation_goes_on(
     tune("dpo")
     window = open_window()
     window.turn_to("monitor")
-    until(window.monitor.header.evaluate.isVisible)
+    until(window.monitor.next_steps.evaluate.isVisible)
     press(window.monitor, "Compare with the starting model")
     panel = window.evaluate.models
     assert panel.isVisible() and [box.chat_model().checkpoint for box in panel.form.models.boxes] == [

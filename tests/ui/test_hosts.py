@@ -63,7 +63,7 @@ def test_monitor_follows_a_run_on_a_host_through_a_lost_network(sshd, window, st
     until(lambda: window.runs_model.contents(run).curves, seconds=600)
     assert f"on {NAME}" in words(window.monitor)
     sshd.drop()
-    until(lambda: "Out of touch" in words(window.monitor))
+    until(lambda: "No connection" in words(window.monitor))
     press(window.monitor, "Stop")
     sshd.is_up = True
     until(lambda: "Stopped" in words(window.monitor), seconds=600)

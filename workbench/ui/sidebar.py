@@ -35,7 +35,7 @@ class Sidebar(QFrame):
             button.setToolTip(keys.toString(QKeySequence.SequenceFormat.NativeText))
             button.clicked.connect(lambda _=False, name=name: self.chosen.emit(name))
         self._scheme = _rail_button(tr("View"))
-        self._scheme.setToolTip(tr("Theme and language"))
+        self._scheme.setToolTip(tr("Theme, notifications and language"))
         self._scheme.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         menu = self.menu = QMenu(self)
         self._scheme.setMenu(menu)
@@ -43,9 +43,16 @@ class Sidebar(QFrame):
             menu, {name: tr(title) for name, title in _SCHEMES.items()}, theme().scheme, theme().choose
         )
         menu.addSeparator()
+        self.notify = menu.addAction(tr("Notify me of an end or a fault"))
+        self.notify.setCheckable(True)
+        menu.addSeparator()
         _add_choices(menu, LANGUAGES, language, self.language_chosen.emit)
         note = menu.addAction(tr("The Chinese translation is model-written"))
         note.setEnabled(False)
+        self._training = QFrame(self.buttons["monitor"])
+        self._training.setProperty("role", "live")
+        self._training.setGeometry(48, 5, 8, 8)
+        self._training.hide()
         logo = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         logo.setPixmap(icon("workbench").pixmap(34, 34))
         logo.setContentsMargins(0, 4, 0, 10)
@@ -59,6 +66,10 @@ class Sidebar(QFrame):
         for name, button in self.buttons.items():
             button.setChecked(name == current)
         self._restyle()
+
+    def show_training(self, is_training: bool) -> None:
+        """A dot beside Monitor."""
+        self._training.setVisible(is_training)
 
     def _restyle(self) -> None:
         for name, button in (*self.buttons.items(), ("theme", self._scheme)):

@@ -19,6 +19,7 @@ from workbench.system.errors import InputError
 from workbench.system.locations import data_folder
 from workbench.system.translation import marked, tr
 from workbench.ui.background.calls import Service, in_thread
+from workbench.ui.background.notifier import Notifier
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.locales import LANGUAGES, speak, system_language
 from workbench.ui.setup.page import SetupPage
@@ -69,6 +70,13 @@ class Window(QMainWindow):
         self.sidebar = Sidebar({name: tr(title) for name, title in PAGES.items()}, self.language)
         self.sidebar.language_chosen.connect(self._reopen_in, Qt.ConnectionType.QueuedConnection)
         self.sidebar.chosen.connect(self.turn_to)
+        self.notifier = Notifier(self, self.runs_model)
+        self.notifier.run_requested.connect(self._come_forward)
+        self.sidebar.notify.toggled.connect(self._choose_notifications)
+        self.sidebar.notify.setChecked(self._preferences.value("notifications") not in ("false", False))
+        self.runs_model.listed.connect(
+            lambda: self.sidebar.show_training(bool(self.runs_model.active_groups()))
+        )
         self._pages = QStackedWidget()
         self.setCentralWidget(holding(row(self.sidebar, (self._pages, 1), spacing=0)))
         self.setMinimumSize(1024, 600)
@@ -88,7 +96,6 @@ class Window(QMainWindow):
         # Monitor is built while the training process starts, so that it is ready for the first points.
         page.launching.connect(lambda: self.monitor)
         page.started.connect(self._watch_job)
-        page.lesson_started.connect(lambda job: self._compare([run.id for run in job.runs]))
         page.attention_needed.connect(lambda: self.turn_to("setup"))
         page.data_requested.connect(self._check_data)
         page.reward_requested.connect(self._try_reward)
@@ -134,7 +141,7 @@ class Window(QMainWindow):
         page = PlaygroundPage(self.runs_model)
         page.started.connect(self._watch_job)
         page.edit_requested.connect(self._edit)
-        page.report.setup_requested.connect(lambda: self.turn_to("setup"))
+        page.setup_requested.connect(lambda: self.turn_to("setup"))
         return self._add(page)
 
     @cached_property
@@ -222,6 +229,15 @@ class Window(QMainWindow):
         window.turn_to(self._page_name)
         window.show()
         self.close()
+
+    def _choose_notifications(self, is_on: bool) -> None:
+        self.notifier.is_on = is_on
+        self._preferences.setValue("notifications", is_on)
+
+    def _come_forward(self, run_id: str) -> None:
+        self._watch(run_id)
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.activateWindow()
 
     def _confirm_close(self) -> bool:
         """Ask what is to become of the runs in training. Returns whether to close."""

@@ -152,7 +152,7 @@ def test_training_goes_on_out_of_touch_and_no_point_is_lost_or_doubled(
     sshd.drop()
     until(lambda: run.record().out_of_touch)
     assert run.record().status == "running"
-    assert [item.note for item in read_items(job.queue, job.queue.read())] == [f"Out of touch with {HOST}"]
+    assert [item.note for item in read_items(job.queue, job.queue.read())] == [f"No connection to {HOST}"]
     status, _, said = workbench("pause", run.id)
     assert status == 0 and "out of touch" in said and there.command() == "run"
     sshd.is_up = True

@@ -12,6 +12,7 @@ from workbench.system.translation import tr
 
 _OF_METHODS = ("tools/used", "tools/calls", "tools/failed", "fgo/masked", "curriculum/given_tokens")
 _OF_DEVICES = ("device/memory", "device/use", "speed/tokens", "speed/steps")
+_OF_SELF_PLAY = ("eval/elo", "eval/score", "self_play/first_player_score", "self_play/draws")
 _BESIDE_ACCURACY = {f"eval/accuracy_{part}/*" for part in ("low", "high", "count")}
 _PART = re.compile(rf"reward/({'|'.join(get_args(RewardKind))})(-\d+)?(/.+)?")
 _MOST_PARTS = 8
@@ -54,6 +55,10 @@ def reward_figures(logged: Collection[str]) -> list[Figure]:
         figures.append(Figure(shown, tr("Responses")))
     figures.append(Figure(("response/length",)))
     return figures + [Figure(("kl/reference",))] * (len(figures) % 2)
+
+
+def self_play_figures(logged: Collection[str]) -> list[Figure]:
+    return [Figure((name,)) for name in _OF_SELF_PLAY if name in logged]
 
 
 def device_figures(logged: Collection[str]) -> list[Figure]:

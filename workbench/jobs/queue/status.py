@@ -65,7 +65,7 @@ def _item(
             steps_done += max(0, len(log.trials) - len(jobs)) * log.runs_per_trial
     note = _holding(shares, entry.host) if shares or place is None else _wait(state, entry)
     if any(record.out_of_touch for record in records.values()):
-        note = tr("Out of touch with {host}", host=entry.host)
+        note = tr("No connection to {host}", host=entry.host)
     has_begun = shares or not entry.is_in_line or (records and all(map(is_stopping, records)))
     return Item(
         id=entry.id,

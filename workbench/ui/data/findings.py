@@ -51,7 +51,7 @@ class Findings(QWidget):
         self.checks, self.lengths, self.row = ChecksCard(), LengthsCard(), RowPanel()
         self.browser = RowBrowser()
         self.browser.picked.connect(self._show_row)
-        splitter = split("data-rows", self.browser, self.row, (5000, 5000))
+        splitter = split("data-rows", self.browser, self.row, (5500, 4500))
         totals = holding(row((self.checks, 1), (self.lengths, 1), spacing=12))
         totals.setMinimumHeight(190)
         totals.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)

@@ -18,7 +18,7 @@ from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.data.findings import Findings
 from workbench.ui.data.settings import ReadingSettings, ask_for_file
-from workbench.ui.widgets.basic import Banner, Button, EmptyState, label, named
+from workbench.ui.widgets.basic import Banner, Button, EmptyState, card, named, page_header
 from workbench.ui.widgets.formatting import plural
 from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, row, scrolling, stacked
 
@@ -49,8 +49,10 @@ class DataPage(QWidget):
         side = scrolling(self.settings)
         side.setFixedWidth(276)
         self._pages = stacked(self._empty_state(), holding(row(side, (self.findings, 1), spacing=12)))
-        header = row(label(tr("Data"), "title"), (self.source, 1), self._open_button(), self.use)
-        header.insertSpacing(1, 12)
+        header = page_header(
+            tr("Data"), tr("For language models."), self.source, self._open_button(), self.use
+        )
+        header.setStretchFactor(self.source, 2)
         self.setLayout(column(header, self.banner, (self._pages, 1), spacing=12, margins=PAGE_MARGINS))
 
     def _open_button(self) -> Button:
@@ -66,14 +68,16 @@ class DataPage(QWidget):
 
     def _empty_state(self) -> QWidget:
         self.try_starter = Button(tr("Try a starter set"), lambda: self.open(starter_set_for("preference")))
-        return EmptyState(
+        empty = EmptyState(
             tr("Check a dataset before you train on it"),
             tr(
                 "Drop a file here: JSON Lines, JSON, CSV, TSV, Excel, Parquet or plain text.\n"
                 "You will see which rows are usable, what truncation cuts, and each row as the model sees it."
             ),
             holding(row(Button(tr("Open a file…"), self._open_file, role="primary"), self.try_starter)),
+            icon="data",
         )
+        return card(column(empty), "drop")
 
     def open(self, name: str) -> None:
         """Open a dataset, and guess what it holds."""

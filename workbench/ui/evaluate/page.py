@@ -8,19 +8,19 @@ from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.evaluate.panel import EvaluationPanel
 from workbench.ui.rewards.trial import RewardTrial
-from workbench.ui.widgets.basic import ElidedLabel, Segments, label
-from workbench.ui.widgets.layouts import PAGE_MARGINS, column, row, stacked
+from workbench.ui.widgets.basic import Segments, page_header
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, stacked
 
 
 class EvaluatePage(QWidget):
     def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
         self.models, self.trial = EvaluationPanel(runs_model), RewardTrial(runs_model)
-        self.tabs = Segments([tr("Models on a dataset"), tr("Try a reward")])
+        self.tabs = Segments([tr("Models on a dataset"), tr("Try a reward")], tabs=True)
         self._panels = stacked(self.models, self.trial)
         self.tabs.chosen.connect(self._panels.setCurrentIndex)
-        scope = ElidedLabel(tr("For language models. A policy's scores are in Monitor and Compare."), "muted")
-        header = row(label(tr("Evaluate"), "title"), self.tabs, None, scope, spacing=20)
+        scope = tr("For language models. Evaluate an agent in Monitor.")
+        header = page_header(tr("Evaluate"), scope, tabs=self.tabs)
         self.setLayout(column(header, (self._panels, 1), spacing=12, margins=PAGE_MARGINS))
 
     def compare_with_start(self, run: Run) -> None:

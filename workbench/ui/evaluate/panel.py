@@ -44,14 +44,15 @@ class EvaluationPanel(QWidget):
         self.again = Button(
             tr("Redo"), self._redo, icon="reset", tip=tr("Write and score every response again")
         )
-        self.export = Button(tr("Export CSV…"), self._export, icon="save")
+        self.export = Button(tr("Export CSV…"), self._export, icon="export")
         self.delete = Button(clicked=self._delete, icon="trash", tip=tr("Delete this evaluation"))
         self.progress, self.banner = ProgressBar(), Banner()
         advice = tr(
             "Every model answers the same rows, and one reward scores them all. You then see each score with "
             "its interval, and the rows that one model fixed or broke against another."
         )
-        self._views = stacked(EmptyState(tr("Is the trained model better?"), advice), self.results)
+        empty = EmptyState(tr("Is the trained model better?"), advice, icon="evaluate")
+        self._views = stacked(card(column(empty)), self.results)
         left = card(column((scrolling(self.form), 1), row(self.start, margins=(12, 0, 12, 10)), margins=1))
         left.setFixedWidth(320)
         self._toolbar = holding(row((self.saved, 1), self.again, self.export, self.delete))
@@ -87,7 +88,7 @@ class EvaluationPanel(QWidget):
             self._evaluate()
             return
         self._stop()
-        self.banner.say(tr("Stopped. What was scored is saved, and Evaluate goes on from there."))
+        self.banner.say(tr("Stopped. What was scored is saved, and Evaluate continues from there."))
 
     def _evaluate(self, fresh: bool = False) -> None:
         store = self._runs_model.store
@@ -180,7 +181,7 @@ class EvaluationPanel(QWidget):
         self.saved.setCurrentIndex(max(0, self.saved.findData(folder)))
         self._views.setCurrentIndex(0)
         if folder and not SavedEvaluation(Path(folder)).is_finished:
-            self.banner.say(tr("This evaluation is unfinished. Evaluate goes on from where it stopped."))
+            self.banner.say(tr("This evaluation is unfinished. Evaluate continues from where it stopped."))
         elif folder:
             self._reading = in_thread(SavedEvaluation(Path(folder)).results)
             self._reading.done.connect(self._take_results)

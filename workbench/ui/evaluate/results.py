@@ -36,7 +36,7 @@ class ResultsView(QWidget):
         summary = column(
             self.conditions, self.scores, row((self.verdict, 1), self.pair), margins=(14, 10, 14, 10)
         )
-        self.setLayout(column(card(summary), self._notice_card, (self.rows, 1)))
+        self.setLayout(column(card(summary), self._notice_card, (self.rows, 1), spacing=12))
 
     def show_results(self, results: Results) -> None:
         self.results = results

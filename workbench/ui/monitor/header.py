@@ -54,31 +54,14 @@ class Header(QWidget):
         )
         self.resume, self.fork = resume_actions.resume, resume_actions.fork
         self.resume.set_icon("play")
-        self.fork.set_icon("clone")
-        self.try_it = Button(tr("Try it"), icon="playground")
+        self.fork.set_icon("vary")
+        self.clone = Button(tr("Clone"), icon="clone", tip=tr("Open its settings in Set up"))
+        self.play = Button(tr("Play against it"), icon="play")
         self.compare = Button(tr("Compare"), icon="compare")
-        self.evaluate = Button(
-            tr("Compare with the starting model"),
-            icon="evaluate",
-            role="tiny",
-            tip=tr("Score both on the run's held-out rows, or on a test file, row by row"),
-        )
-        self.evaluate.setProperty("tone", "accent")
-        self.evaluate.hide()
         first = row(self.title, others, self.status, verdict, None, spacing=4)
-        names = column(first, row(self._details, self.lineage, self.evaluate, None), spacing=0)
-        self.setLayout(
-            row(
-                (names, 1),
-                self.seed,
-                self.pause,
-                self.stop,
-                self.resume,
-                self.fork,
-                self.try_it,
-                self.compare,
-            )
-        )
+        names = column(first, row(self._details, self.lineage, None), spacing=0)
+        actions = (self.seed, self.pause, self.stop, self.play, self.compare, self.clone, self.fork)
+        self.setLayout(row((names, 1), *actions, spacing=6))
 
     def show_group(self, group: Group, entry: Entry) -> None:
         active = [each.run for each in group.entries if each.record.status in ACTIVE]
@@ -90,7 +73,7 @@ class Header(QWidget):
         status = tr("Stopping") if self._is_stopping else status_name(group.status)
         self.status.say(status, status_tone(group.status))
         if group.out_of_touch:
-            self.status.say(tr("Out of touch"), "warning")
+            self.status.say(tr("No connection"), "warning")
         if len(group.entries) > 1:
             seeds = formatting.plural(len(group.entries), "seed")
         else:
@@ -114,11 +97,10 @@ class Header(QWidget):
         self._resume_actions.set_entries(group.entries)
         for button in (self.resume, self.fork):
             button.setVisible(button.isEnabled())
-        has_model = entry.record.step > 0 and not entry.record.imported_from
-        self.try_it.setVisible(group.record.kind == "language" and not group.is_active and has_model)
-        self.evaluate.setVisible(
-            not (self.try_it.isHidden() or entry.record.capabilities.trains_reward_model)
-        )
+        self.compare.setVisible(group.is_active)
+        self.play.setVisible(group.is_active and entry.record.kind == "game")
+        self.play.setEnabled(entry.record.score in entry.record.summary)
+        self.clone.setVisible(not group.is_active and not entry.record.imported_from)
         self._show_lineage(_ancestors(entry, self._runs_model.entries))
 
     def _show_lineage(self, ancestors: list[tuple[str, str]]) -> None:

@@ -1,4 +1,4 @@
-"""The panel beside the plots: one run's behaviour at a chosen step, and its log."""
+"""The panel beside the plots: one run's behaviour at a chosen step, its settings and its log."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
@@ -13,6 +13,7 @@ from workbench.ui.behaviour.player import Player
 from workbench.ui.behaviour.samples import SampleView
 from workbench.ui.behaviour.tokens import TokenInspector
 from workbench.ui.behaviour.value_map import ValueMap
+from workbench.ui.monitor.settings import SettingsList
 from workbench.ui.widgets.basic import Button, Card, Segments, named
 from workbench.ui.widgets.layouts import column, row, stacked
 from workbench.ui.widgets.painting import fixed_font, sized
@@ -32,17 +33,19 @@ class Inspector(Card):
         self.log.setProperty("role", "bare")
         self.log.setFont(sized(fixed_font(), 11))
         self._logged = ""
+        self.settings = SettingsList()
         self._views: dict[str, QWidget] = {
             marked("Values"): self.map,
             marked("Agent"): self.player,
             marked("Samples"): self.samples,
             marked("Tokens"): self.tokens,
+            marked("Settings"): self.settings,
             marked("Log"): self.log,
         }
         self._offered: list[str] = []
         self._shown: tuple[Entry, Contents] | None = None
         self._stack = stacked(*self._views.values())
-        self.tabs = Segments([tr(name) for name in self._views])
+        self.tabs = Segments([tr(name) for name in self._views], tabs=True)
         self.tabs.chosen.connect(self._switch)
         self.latest = Button(
             tr("Latest"), lambda: self._go_to(None), role="quiet", tip=tr("Follow the newest step again")
@@ -52,22 +55,27 @@ class Inspector(Card):
         self.samples.steps.moved.connect(lambda: self._go_to(self.samples.steps.wanted))
         self.tokens.steps.moved.connect(lambda: self._go_to(self.tokens.steps.wanted))
         self.tokens.drawn.connect(self._mark)
-        self.setLayout(column(row((self.tabs, 1), self.latest), (self._stack, 1), spacing=10, margins=12))
+        self.setLayout(
+            column(row((self.tabs, 1), self.latest), (self._stack, 1), spacing=10, margins=(12, 4, 12, 10))
+        )
 
     def show_run(self, entry: Entry, contents: Contents) -> None:
         before, self._shown = self._shown and self._shown[0], (entry, contents)
         if entry.record.imported_from:
             offered = ["Log"]
         elif entry.record.kind == "control":
-            offered = [*(["Values"] if contents.grid else []), "Agent", "Log"]
+            offered = [*(["Values"] if contents.grid else []), "Agent", "Settings", "Log"]
+        elif entry.record.kind == "language":
+            offered = ["Samples", "Tokens", "Settings", "Log"]
         else:
-            offered = ["Samples", "Tokens", "Log"]
+            offered = ["Settings", "Log"]
         if offered != self._offered:
-            keeps_log = self._stack.currentWidget() is self.log and len(self._offered) > 1
+            current = list(self._views)[self._stack.currentIndex()]
+            stays = current in ("Settings", "Log") and current in self._offered[1:] and current in offered
             self._offered = offered
             for name, button in zip(self._views, self.tabs.buttons, strict=True):
                 button.setVisible(name in offered)
-            if not keeps_log:
+            if not stays:
                 self.open(offered[0])
         self._refresh()
         # The seeds of a group are compared at one step.
@@ -118,6 +126,8 @@ class Inspector(Card):
             self.beside.offer(entry)
             self._show_samples()
             self.tokens.show_run(entry)
+        if self._stack.currentWidget() is self.settings:
+            self.settings.show_document(contents.document)
         if self.log.isVisible() and contents.log != self._logged:
             bar = self.log.verticalScrollBar()
             position = None if bar.value() == bar.maximum() else bar.value()

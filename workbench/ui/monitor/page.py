@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from workbench.analysis.diagnosis.applying import cured_draft
 from workbench.analysis.diagnosis.rules import hacking
 from workbench.analysis.diagnosis.seeds import Fault, faults_of
+from workbench.analysis.outcome import outcome_of
+from workbench.experiment.editing.draft import Draft
 from workbench.experiment.seeds import format_seeds
 from workbench.jobs.supervisor import Job, jobs_of
 from workbench.runs.groups import Group
@@ -22,8 +24,9 @@ from workbench.ui.monitor.diagnosis_worker import DiagnosisWorker
 from workbench.ui.monitor.faults import FaultCard
 from workbench.ui.monitor.header import Header
 from workbench.ui.monitor.inspector import Inspector
+from workbench.ui.monitor.next_steps import NextSteps
 from workbench.ui.monitor.plots import Plots
-from workbench.ui.monitor.progress import ProgressStrip
+from workbench.ui.monitor.progress import ProgressCard
 from workbench.ui.resuming.actions import ResumeActions
 from workbench.ui.widgets.basic import Banner, Button, EmptyState, message_box
 from workbench.ui.widgets.consent import has_consent
@@ -70,9 +73,19 @@ class MonitorPage(QWidget):
         self.header.commanded.connect(self._steer_all)
         self.header.seed_commanded.connect(self._steer_seed)
         self.header.compare.clicked.connect(self._compare)
-        self.header.try_it.clicked.connect(self._try)
-        self.header.evaluate.clicked.connect(self._evaluate)
-        self.progress, self.plots, self.inspector = ProgressStrip(), Plots(), Inspector(runs_model)
+        self.header.play.clicked.connect(self._try)
+        self.header.clone.clicked.connect(lambda: self._clone(None))
+        self.message = Banner(
+            Button("", lambda: self.message.say(""), icon="close", role="tiny", tip=tr("Close"))
+        )
+        self.next_steps = NextSteps(runs_model, self._resume_actions.resume)
+        self.next_steps.compare_requested.connect(self._compare)
+        self.next_steps.playground_requested.connect(self.playground_requested)
+        self.next_steps.evaluation_requested.connect(self.evaluation_requested)
+        self.next_steps.said.connect(self.message.say)
+        self.progress = ProgressCard(self.next_steps)
+        self.plots, self.inspector = Plots(runs_model), Inspector(runs_model)
+        self.plots.earlier.changed.connect(self._show_contents)
         self.grid = self.plots.grid
         self.plots.run_chosen.connect(self.show_run)
         self.grid.step_clicked.connect(self.inspector.show_step)
@@ -80,14 +93,13 @@ class MonitorPage(QWidget):
         self.banner = Banner(Button(tr("Show the log"), lambda: self.inspector.open("Log"), role="quiet"))
         self.unread = Banner()
         left = holding(column(self.unread, self.faults, (self.plots, 1), spacing=8))
-        self.splitter = split("monitor", left, self.inspector, (770, 380))
+        self.splitter = split("monitor", left, self.inspector, (800, 348))
         to_setup = Button(tr("Pick a preset"), self.setup_requested.emit, role="primary")
         self._views = QStackedLayout(self)
         advice = tr("Start an experiment, and its curves appear here.")
-        self._views.addWidget(EmptyState(tr("Nothing is training yet"), advice, to_setup))
-        body = column(
-            self.header, self.banner, self.progress, (self.splitter, 1), spacing=10, margins=PAGE_MARGINS
-        )
+        self._views.addWidget(EmptyState(tr("Nothing is training yet"), advice, to_setup, icon="monitor"))
+        parts = (self.header, self.banner, self.progress, self.message, (self.splitter, 1))
+        body = column(*parts, spacing=10, margins=PAGE_MARGINS)
         self._views.addWidget(holding(body))
         runs_model.listed.connect(self._refresh)
         runs_model.read.connect(self._take_contents)
@@ -126,8 +138,10 @@ class MonitorPage(QWidget):
         if group.id != self._group_id:
             self._group_id = group.id
             self.faults.forget()
+            self.message.say("")
         self.header.show_group(group, entry)
         self.progress.show_group(group, entry)
+        self.plots.earlier.offer(group)
         self._take_contents()
 
     def _take_contents(self) -> None:
@@ -146,11 +160,19 @@ class MonitorPage(QWidget):
         self.unread.say("\n".join(map(tr, contents[entry.record.seed].problems.values())), "warning")
         known = self._diagnosis_worker.findings
         findings = {each.record.seed: known[each.run] for each in group.entries if each.run in known}
-        self.faults.show_faults(faults_of(findings, entry.record.seed) if findings else None, contents)
+        faults = faults_of(findings, entry.record.seed) if findings else None
+        self.faults.show_faults(faults, contents)
         read = [(each, self._runs_model.contents(each.run)) for each in group.entries]
         curves = [(each, {**own.curves, **own.device_curves}) for each, own in read]
-        self.plots.show_seeds(curves, entry, known.get(entry.run, []))
-        self.inspector.show_run(entry, self._runs_model.contents(entry.run))
+        own = contents[entry.record.seed]
+        self.plots.show_seeds(curves, entry, known.get(entry.run, []), own.document)
+        self.inspector.show_run(entry, own)
+        self.next_steps.show_run(group, entry, own)
+        if not group.is_active:
+            is_read = all(each.run in known or not each.record.summary for each in group.entries)
+            found = [fault.finding for fault in faults or ()]
+            outcome = outcome_of(group, {each.run: own for each, own in read}, found)
+            self.progress.show_outcome(outcome if is_read or own.problems else None)
 
     def _choose_run(self) -> None:
         entries = self._runs_model.entries
@@ -181,7 +203,8 @@ class MonitorPage(QWidget):
         self._focus_on(fault)
         self.inspector.show_step(step, "eval/")
 
-    def _clone(self, fault: Fault) -> None:
+    def _clone(self, fault: Fault | None) -> None:
+        """With that fault's cure, if one is given."""
         if (group := self.group) and has_consent(self, [group.entries[0].run]):
             try:
                 experiment = group.entries[0].run.experiment()
@@ -189,7 +212,12 @@ class MonitorPage(QWidget):
                 self.banner.show_error(error)
                 return
             seeds = [entry.record.seed for entry in group.entries]
-            self.clone_requested.emit(cured_draft(experiment, group.name, seeds, fault.finding.cure.changes))
+            if fault:
+                self.clone_requested.emit(
+                    cured_draft(experiment, group.name, seeds, fault.finding.cure.changes)
+                )
+            else:
+                self.clone_requested.emit(Draft(experiment, seeds))
 
     def _try_cures(self, fault: Fault) -> None:
         if group := self.group:
@@ -222,10 +250,6 @@ class MonitorPage(QWidget):
     def _try(self) -> None:
         if entry := self.entry:
             self.playground_requested.emit(entry.run)
-
-    def _evaluate(self) -> None:
-        if entry := self.entry:
-            self.evaluation_requested.emit(entry.run)
 
     def _compare(self) -> None:
         if group := self.group:

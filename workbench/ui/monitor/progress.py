@@ -1,10 +1,10 @@
-"""The strip of figures over the plots: progress, time, speed, memory, disk and score."""
+"""The card over the plots: progress while a group trains, and afterwards how it went and what comes next."""
 
-import time
-
-from PySide6.QtWidgets import QProgressBar
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from workbench.analysis.accuracy import accuracy_context
+from workbench.analysis.outcome import Outcome
 from workbench.experiment.registry import KINDS
 from workbench.jobs.queue.status import describe_wait
 from workbench.runs.groups import Group
@@ -14,68 +14,92 @@ from workbench.runs.store import Entry
 from workbench.system.translation import tr
 from workbench.ui.background.calls import in_thread
 from workbench.ui.widgets import formatting
-from workbench.ui.widgets.basic import Card, ElidedLabel, named, tooltip
-from workbench.ui.widgets.layouts import column, row
+from workbench.ui.widgets.basic import Badge, Card, ElidedLabel, label, named, show_text, tooltip
+from workbench.ui.widgets.layouts import column, holding, row
 
-_STRETCH = {"progress": 14, "time": 8, "speed": 10, "device": 14, "disk": 7, "score": 14}
-_DISK_CHECK_SECONDS = 5
+_WIDTHS = {"score": 168, "time": 92, "speed": 132, "device": 146, "disk": 66}
+_WHILE_TRAINING, _AFTERWARDS = ("score", "time", "speed", "device"), ("time", "disk")
+_ICONS = {"success": "check", "warning": "warning", "danger": "warning", "accent": "compare", "": "info"}
 
 
-class ProgressStrip(Card):
-    def __init__(self) -> None:
+class ProgressCard(Card):
+    def __init__(self, next_steps: QWidget) -> None:
         super().__init__()
-        self.captions = {name: ElidedLabel(role="caption") for name in _STRETCH}
-        self.figures = {name: ElidedLabel(role="figure") for name in _STRETCH}
+        self.captions = {name: ElidedLabel(role="caption") for name in _WIDTHS}
+        self.figures = {name: ElidedLabel(role="figure") for name in _WIDTHS}
+        self._tiles = {
+            name: holding(column(self.captions[name], self.figures[name], None, spacing=2))
+            for name in _WIDTHS
+        }
+        for name, tile in self._tiles.items():
+            # Steady widths, or each new figure would lay the page out again.
+            tile.setFixedWidth(_WIDTHS[name])
+        self._share, self._steps = label(role="hero"), ElidedLabel(role="muted")
+        self._share.setFixedWidth(62)
+        self._steps.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._bar = named(QProgressBar(textVisible=False, maximum=1000), tr("Progress"))
-        tiles = [
-            (column(self.captions[name], self.figures[name], spacing=1), share)
-            for name, share in _STRETCH.items()
-        ]
-        self._measured: tuple[object, float] = (None, 0.0)
+        bar = column(None, self._steps, self._bar, None, spacing=6)
+        self._training = holding(row(self._share, (bar, 1), margins=(0, 0, 16, 0)))
+        self._badge = Badge("info", "", 40)
+        self.headline, self.text = ElidedLabel(role="heading"), label(role="muted", wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        words = column(self.headline, self.text, None, spacing=2)
+        self._ended = holding(row(column(self._badge, None), (words, 1), spacing=12, margins=(0, 0, 16, 0)))
+        self._next_steps = next_steps
+        self._measured: object = None
         self.accuracy, self.notices = ElidedLabel(role="muted"), ElidedLabel(role="caption")
-        self.setLayout(
-            column(
-                row(*tiles, spacing=14),
-                self._bar,
-                self.accuracy,
-                self.notices,
-                spacing=7,
-                margins=(14, 9, 14, 10),
-            )
-        )
+        top = row((self._training, 1), (self._ended, 1), *self._tiles.values(), spacing=10)
+        self.setLayout(column(top, self.accuracy, self.notices, next_steps, margins=(16, 11, 16, 11)))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
 
     def show_group(self, group: Group, focus: Entry) -> None:
-        records = [entry.record for entry in group.entries]
-        record = next((record for record in records if record.status in ("running", "paused")), records[0])
-        unit = KINDS[record.kind].step_name if record.kind in KINDS else "steps"
-        activity = record.activity or (
-            tr("Waiting in the queue") if group.status == "queued" and record.versions else ""
-        )
+        self._training.setVisible(group.is_active)
+        self._ended.setVisible(not group.is_active)
+        self._next_steps.setVisible(not group.is_active)
+        for name, tile in self._tiles.items():
+            tile.setVisible(name in (_WHILE_TRAINING if group.is_active else _AFTERWARDS))
+        self.notices.setContentsMargins(0 if group.is_active else 52, 0, 0, 0)
+        if group.is_active:
+            self._measured = None
+            self._show_training(group)
+        else:
+            seconds = formatting.duration(group.seconds) if group.seconds else "–"
+            self._show("time", tr("Training time"), seconds)
+            self._measure_disk(group)
+        show_text(self.accuracy, _accuracy(focus.record, len(group.entries) > 1) if group.is_active else "")
+        notices = [tr(text) for text in (_wait(group, focus), *focus.record.notices[::-1]) if text]
+        notices += [tr(focus.record.device_note)] if focus.record.device_note else []
+        show_text(self.notices, " · ".join(notices))
+        self.notices.setToolTip(tooltip("\n\n".join(notices)))
+
+    def show_outcome(self, outcome: Outcome | None) -> None:
+        """None until the curves are read and diagnosed, since a fault may change what is said."""
+        outcome = outcome or Outcome("…", "", "")
+        self._badge.show_icon(_ICONS[outcome.tone], outcome.tone)
+        self.headline.setText(outcome.headline)
+        self.text.setText(outcome.text)
+
+    def _show_training(self, group: Group) -> None:
+        records, record = [entry.record for entry in group.entries], _busiest(group)
+        unit = tr(KINDS[record.kind].step_name if record.kind in KINDS else "steps")
         step = round(sum(record.step for record in records) / len(records))
-        planned = tr(" of {total:,}", total=record.total_steps) if step < record.total_steps else ""
-        self._show("progress", tr(activity or unit.capitalize()), f"{step:,}{planned}")
+        steps = tr("{step:,} of {total:,} {unit}", step=step, total=record.total_steps, unit=unit)
+        is_waiting = group.status == "queued" and record.versions
+        activity = tr(record.activity) or (tr("Waiting in the queue") if is_waiting else "")
+        self._steps.setText(" · ".join(filter(None, [steps, activity])))
+        self._share.setText(f"{int(100 * group.done)}%")
         self._bar.setValue(
             round(1000 * (group.done if record.activity_done is None else record.activity_done))
         )
-        if group.is_active:
-            left = group.seconds_left
-            self._show("time", tr("Time left"), "–" if left is None else formatting.duration(left))
-        else:
-            self._show(
-                "time", tr("Training time"), formatting.duration(group.seconds) if group.seconds else "–"
-            )
-        speed = group.steps_per_second
-        several = len(records) > 1
+        left, speed, several = group.seconds_left, group.steps_per_second, len(records) > 1
+        self._show("time", tr("Time left"), "–" if left is None else formatting.duration(left))
         self._show(
             "speed",
             tr("Speed, all seeds") if several else tr("Speed"),
-            tr("{speed} {unit}/s", speed=formatting.number(speed), unit=tr(unit)) if speed else "–",
+            tr("{speed} {unit}/s", speed=formatting.number(speed), unit=unit) if speed else "–",
         )
         side_by_side = sum(each.memory_used for each in records if each.status == "running")
-        used, total = (
-            formatting.size(side_by_side or record.memory_used),
-            formatting.size(record.memory_total),
-        )
+        used, total = map(formatting.size, (side_by_side or record.memory_used, record.memory_total))
         self._show(
             "device",
             tr("Memory on {device}", device=record.device) if record.device else tr("Device"),
@@ -84,44 +108,43 @@ class ProgressStrip(Card):
         self.captions["device"].setToolTip(tooltip(f"{record.device}\n{tr(record.device_note)}".strip()))
         score = label_of(record.score) + (tr(", median") if several else "")
         self._show("score", score, formatting.number(group.median(record.score)))
-        self._show_accuracy(focus.record, several)
-        self._measure_disk(group)
-        wait = describe_wait(focus.run) if group.status == "queued" else ""
-        if group.out_of_touch:
-            wait = tr(
-                "This is the last news, and commands arrive later. {cause}", cause=tr(group.out_of_touch)
-            )
-        elif record.host and group.status == "queued":
-            wait = wait or record.activity  # The caption is too short for an installation's steps.
-        notices = [
-            tr(text) for text in (wait, *reversed(focus.record.notices), focus.record.device_note) if text
-        ]
-        self.notices.setText(" · ".join(notices))
-        self.notices.setToolTip(tooltip("\n\n".join(notices)))
-        self.notices.setVisible(bool(notices))
-
-    def _show_accuracy(self, record: Record, is_one_of_several: bool) -> None:
-        name = "eval/accuracy"
-        context, value = accuracy_context(record.summary, name), formatting.number(record.summary.get(name))
-        seed = f", {tr('seed {seed}', seed=record.seed)}" if is_one_of_several else ""
-        self.accuracy.setText(f"{label_of(name)}{seed}: {value} ({context})" if context else "")
-        self.accuracy.setVisible(bool(context))
 
     def _measure_disk(self, group: Group) -> None:
-        """Walking the folders may be slow, so it is done in a thread, and only while they can change."""
-        state, (known, when) = (group.id, group.status, len(group.entries)), self._measured
-        if state == known and not (group.is_active and time.monotonic() - when > _DISK_CHECK_SECONDS):
-            return
-        self._measured = state, time.monotonic()
-        if state != known:
+        """Walking the folders may be slow, so it is done once, in a thread."""
+        if (state := (group.id, len(group.entries))) != self._measured:
+            self._measured = state
             self._show("disk", tr("On disk"), "–")
-        call = in_thread(lambda: (state, sum(entry.run.disk_use() for entry in group.entries)))
-        call.done.connect(self._show_disk)
+            call = in_thread(lambda: (state, sum(entry.run.disk_use() for entry in group.entries)))
+            call.done.connect(self._show_disk)
 
     def _show_disk(self, measured: tuple[object, int]) -> None:
-        if measured[0] == self._measured[0]:
+        if measured[0] == self._measured:
             self._show("disk", tr("On disk"), formatting.size(measured[1]))
 
     def _show(self, name: str, caption: str, figure: str) -> None:
         self.captions[name].setText(caption)
         self.figures[name].setText(figure)
+
+
+def _busiest(group: Group) -> Record:
+    records = (entry.record for entry in group.entries)
+    return next((record for record in records if record.status in ("running", "paused")), group.record)
+
+
+def _wait(group: Group, focus: Entry) -> str:
+    if group.out_of_touch:
+        return tr(
+            "This is its last known state, and commands arrive later. {cause}", cause=tr(group.out_of_touch)
+        )
+    if group.status != "queued":
+        return ""
+    record = _busiest(group)
+    # The line over the bar is too short for an installation's steps.
+    return describe_wait(focus.run) or (record.activity if record.host else "")
+
+
+def _accuracy(record: Record, is_one_of_several: bool) -> str:
+    name = "eval/accuracy"
+    context, value = accuracy_context(record.summary, name), formatting.number(record.summary.get(name))
+    seed = f", {tr('seed {seed}', seed=record.seed)}" if is_one_of_several else ""
+    return f"{label_of(name)}{seed}: {value} ({context})" if context else ""

@@ -1,19 +1,17 @@
 """The button that exports the chosen checkpoint."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QMenu
 
 from workbench.evaluation.chat.records import BEFORE_TRAINING
 from workbench.runs.run import Run
 from workbench.system.translation import tr
 from workbench.training.export_forms import EXPORT_FORMS, ExportForm
-from workbench.ui.background.calls import Service, no_call
+from workbench.ui.exporting import Exporter
 from workbench.ui.playground.choosers import CheckpointBox
 from workbench.ui.widgets.basic import Button
-from workbench.ui.widgets.consent import has_consent
 
 
 class ExportButton(Button):
@@ -23,13 +21,14 @@ class ExportButton(Button):
     def __init__(self, checkpoints: CheckpointBox) -> None:
         super().__init__(
             tr("Export"),
-            icon="save",
+            icon="export",
             role="quiet",
             tip=tr("Write the model for transformers, Ollama or llama.cpp"),
         )
-        self._checkpoints, self._service = checkpoints, Service(self)
+        self._checkpoints, self._exporter = checkpoints, Exporter(self)
         self._run: Run | None = None
-        self._call = no_call()
+        self._exporter.said.connect(lambda: self.offer(self._run))
+        self._exporter.said.connect(self.said)
         menu = QMenu(self)
         self.forms = {
             form: menu.addAction(tr(title), partial(self._export, form))
@@ -41,31 +40,9 @@ class ExportButton(Button):
     def offer(self, run: Run | None) -> None:
         self._run = run
         self.setVisible(bool(run and self._checkpoints.count()))
-        self.setEnabled(not self._call.is_active and self._checkpoints.chosen() != BEFORE_TRAINING)
+        self.setEnabled(not self._exporter.is_busy and self._checkpoints.chosen() != BEFORE_TRAINING)
         self.forms["adapter"].setEnabled(self._checkpoints.is_adapter())
 
     def _export(self, form: ExportForm) -> None:
-        run, which = self._run, self._checkpoints.chosen()
-        if not (run and has_consent(self, [run])):
-            return
-        if not (chosen := QFileDialog.getExistingDirectory(self, tr("Export into"))):
-            return
-        folder = Path(chosen)
-        if any(folder.iterdir()):
-            folder /= f"{run.id}-{which}-{form}"
-        self.setEnabled(False)
-        self.said.emit(tr("Exporting to {folder}…", folder=folder), "accent")
-        call = self._call = self._service.call(
-            "workbench.training.exporting:export_run", run, folder, which, form
-        )
-        call.done.connect(
-            lambda step: self._end(
-                tr("Step {step:,} is exported to {folder}", step=step, folder=folder), "success"
-            )
-        )
-        call.failed.connect(lambda error: self._end(error.problems[0].message, "danger"))
-
-    def _end(self, message: str, tone: str) -> None:
-        self._service.stop()
-        self.offer(self._run)
-        self.said.emit(message, tone)
+        if self._run:
+            self._exporter.export(self._run, self._checkpoints.chosen(), form)

@@ -4,13 +4,17 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from PySide6.QtGui import QColor
+
 from workbench.analysis.curves.shapes import SECONDS, STEPS
 from workbench.runs.metrics.catalogue import family_of, label_of
 from workbench.runs.metrics.log import Curve
 from workbench.runs.metrics.selection import why_absent
+from workbench.runs.record import ReferenceScores
 from workbench.runs.store import Entry
 from workbench.system.translation import tr
-from workbench.ui.plots.trace import Marker, Panel, Trace
+from workbench.ui.plots.trace import Marker, Panel, Rule, Trace
+from workbench.ui.widgets import formatting
 from workbench.ui.widgets.theme import theme
 
 Curves = Mapping[str, Curve]
@@ -40,6 +44,37 @@ def seeds_panel(
         if metric in own
     ]
     return Panel(metric, traces, absent, markers=markers)
+
+
+def reference_rules(scores: ReferenceScores) -> list[Rule]:
+    """For a plot of returns."""
+    rules = []
+    if scores.solved is not None:
+        rules.append(
+            Rule(scores.solved, tr("Solved {score}", score=formatting.number(scores.solved)), "success")
+        )
+    if scores.random is not None:
+        text = tr("Random policy {score}", score=formatting.number(scores.random))
+        rules.append(Rule(scores.random, text, is_goal=False))
+    return rules
+
+
+def traces_behind(metric: str, seeds: Sequence[tuple[Entry, Curves]], seed: int) -> list[Trace]:
+    """Another experiment in grey. The run with this seed is bold, or else its first."""
+    seeds = sorted(
+        (each for each in seeds if metric in each[1]), key=lambda each: each[0].record.seed != seed
+    )
+    grey = QColor(theme().colours.faint)
+    return [
+        Trace(
+            tr("earlier, seed {seed}", seed=entry.record.seed) if len(seeds) > 1 else tr("earlier"),
+            grey,
+            (own[metric],),
+            bold=place == 0,
+            role="behind",
+        )
+        for place, (entry, own) in enumerate(seeds)
+    ]
 
 
 def metrics_panel(

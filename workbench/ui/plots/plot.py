@@ -189,7 +189,7 @@ class Plot(Card):
         if x is None:
             self.readout.hide()
             return
-        left = self._title.geometry().right() + 8
+        left = self._title.geometry().right() + 2
         self.readout.setGeometry(left, self._title.y(), self.width() - left - 8, _HEADING_HEIGHT)
         self.readout.show_values(self._values_at(x), " · ".join(each.text for each in self._markers_near(x)))
         self.position.setText(self._position(x))

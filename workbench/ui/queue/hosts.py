@@ -85,7 +85,7 @@ class HostsCard(Card):
         self._list = column()
         advice = tr(
             "Add a machine that you reach with ssh, then choose it as the Host in Set up. Training there "
-            "goes on while this machine sleeps."
+            "continues while this machine sleeps."
         )
         self._advice = label(advice, "caption", wrap=True)
         add = Button(tr("Add a host…"), partial(self.edit, None), icon="plus", role="quiet")
@@ -117,7 +117,7 @@ class HostsCard(Card):
 
     def remove(self, name: str) -> None:
         consequence = tr(
-            "Nothing there is deleted, and any job goes on. Checkpoints that were left there cannot be "
+            "Nothing there is deleted, and any job continues. Checkpoints that were left there cannot be "
             "fetched until you add it again."
         )
         if confirmed(

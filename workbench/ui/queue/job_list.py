@@ -2,9 +2,15 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QDropEvent
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QDropEvent, QPainter
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from workbench.jobs.queue.status import Item
 from workbench.system.translation import tr
@@ -14,7 +20,32 @@ from workbench.ui.widgets.icons import icon
 from workbench.ui.widgets.status import status_name
 from workbench.ui.widgets.theme import theme
 
-_WIDTHS = {0: 70, 2: 84, 3: 120}
+_WIDTHS = {0: 70, 2: 84, 3: 170}
+_STATUS = 3
+_DONE = Qt.ItemDataRole.UserRole
+
+
+class _StatusCell(QStyledItemDelegate):
+    """The status of a job that has begun stands over a bar of its progress."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        return QSize(super().sizeHint(option, index).width(), 44)
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().paint(painter, option, index)
+        if (done := index.data(_DONE)) is None:
+            return
+        colours, cell = theme().colours, QRectF(option.rect)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for share, colour in ((1, colours.border), (done, colours.accent)):
+            painter.setBrush(QColor(colour))
+            bar = QRectF(cell.left() + 5, cell.bottom() - 11, share * (cell.width() - 30), 4)
+            painter.drawRoundedRect(bar, 2, 2)
+        painter.restore()
 
 
 class JobList(QTreeWidget):
@@ -31,6 +62,7 @@ class JobList(QTreeWidget):
             self.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
         for column, width in _WIDTHS.items():
             self.setColumnWidth(column, width)
+        self.setItemDelegateForColumn(_STATUS, _StatusCell(self))
         self.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
         self.jobs: Sequence[Item] = ()
 
@@ -54,10 +86,11 @@ class JobList(QTreeWidget):
                 texts = [str(item.place or ""), item.title, runs, status, item.note]
                 for column, text in enumerate(texts):
                     row.setText(column, text)
+                row.setData(_STATUS, _DONE, None if item.status == "queued" else item.done)
                 row.setToolTip(1, tooltip(f"{item.title}\n{item.id}"))
                 row.setIcon(1, icon("sweeps" if item.is_sweep else "monitor", colours.muted))
                 row.setForeground(
-                    3, QColor(colours.accent_text if item.status == "running" else colours.muted)
+                    _STATUS, QColor(colours.accent_text if item.status == "running" else colours.muted)
                 )
                 row.setForeground(4, QColor(colours.muted))
                 flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable

@@ -26,7 +26,7 @@ from workbench.ui.widgets.basic import (
     EmptyState,
     card,
     confirmed,
-    label,
+    page_header,
     shortcut,
     show_text,
 )
@@ -103,14 +103,14 @@ class QueuePage(QWidget):
         )
         advice = tr("Whatever you start joins this queue, and trains as soon as there is room for it.")
         to_setup = Button(tr("Pick a preset"), self.setup_requested.emit, role="primary")
-        empty = EmptyState(tr("Nothing is training or waiting"), advice, to_setup)
+        empty = EmptyState(tr("Nothing is training or waiting"), advice, to_setup, icon="queue")
         self._views = stacked(empty, holding(column(actions, self.list, spacing=4)))
-        doctor = Button(tr("Check this machine…"), lambda: DoctorDialog(self).open(), role="quiet")
-        header = row(label(tr("Queue"), "title"), (self._where, 1), doctor, self._all, spacing=10)
+        doctor = Button(tr("Check this machine…"), lambda: DoctorDialog(self).open(), icon="machine")
+        header = page_header(tr("Queue"), self._where, doctor, self._all)
         machines = column(self.resources, (self.hosts, 1), spacing=12)
-        body = row((card(column(self._views, margins=10)), 1), machines, spacing=12)
+        body = row((card(column(self._views, margins=12)), 1), machines, spacing=12)
         self.setLayout(
-            column(header, self._trouble, self.banner, (body, 1), spacing=10, margins=PAGE_MARGINS)
+            column(header, self._trouble, self.banner, (body, 1), spacing=12, margins=PAGE_MARGINS)
         )
         self._enable()
 

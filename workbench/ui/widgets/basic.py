@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
     QFrame,
+    QHBoxLayout,
     QLabel,
     QLayout,
     QListView,
@@ -358,13 +359,18 @@ class EmptyState(QWidget):
         self.title, self.advice = label(title, "heading"), label(advice, "muted", wrap=True)
         for text in (self.title, self.advice):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        actions = row(None, action, None) if action else row()
-        self.setLayout(column(None, picture, self.title, self.advice, actions, None, spacing=10, margins=20))
+        actions = row(None, action, None, margins=(0, 4, 0, 0)) if action else row()
+        # A line much longer than this is hard to read.
+        self.advice.setMaximumWidth(620)
+        advice_row = row(None, (self.advice, 100), None, spacing=0)
+        self.setLayout(column(None, picture, self.title, advice_row, actions, None, spacing=10, margins=20))
 
 
-def page_header(title: str, purpose: str, *actions: QWidget, tabs: QWidget | None = None) -> QLayout:
+def page_header(
+    title: str, purpose: str | ElidedLabel, *actions: QWidget, tabs: QWidget | None = None
+) -> QHBoxLayout:
     """`purpose` is a line on what the page is for, and for which kinds of run if not for all."""
-    line = ElidedLabel(purpose, "muted")
+    line = ElidedLabel(purpose, "muted") if isinstance(purpose, str) else purpose
     line.setAlignment(RIGHT if tabs else LEFT)
     line.setContentsMargins(0, 3, 0, 0)
     names = row(label(title, "title"), *([tabs] if tabs else []), (line, 1), spacing=16)

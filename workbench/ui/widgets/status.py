@@ -28,7 +28,7 @@ def status_tone(status: Status) -> Tone:
 
 def status_text(group: Group) -> str:
     if group.out_of_touch:
-        return tr("Out of touch")
+        return tr("No connection")
     return f"{group.done:.0%}" if group.status == "running" else status_name(group.status)
 
 
