@@ -93,6 +93,11 @@ class Endless(Nim):
         return 0
 
 
+class OutOfBounds(Nim):
+    def observe(self, agent):
+        return super().observe(agent) | {"observation": 2 * self.left}
+
+
 class Dice(Nim):
     def taken(self, action):
         return int(np.random.default_rng().integers(1, action + 1))

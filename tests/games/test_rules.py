@@ -96,6 +96,10 @@ def test_a_random_start_follows_from_the_seed():
     assert np.array_equal(starts, rules.start(np.arange(20)).observations)
 
 
+def test_observations_beyond_their_space_get_a_notice():
+    assert "to 18, and the space from 0 to 9" in game(own("OutOfBounds")).notices[0]
+
+
 def test_a_game_without_an_end_is_drawn_at_the_move_limit():
     rules = game(own("Endless"), max_moves=4)
     assert positions_after(rules, [(0, 0, 0), (0, 0, 0, 0)]).over.tolist() == [False, True]

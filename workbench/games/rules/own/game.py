@@ -68,6 +68,20 @@ class OwnGame:
                     "observation should show the score."
                 )
             )
+        seen = np.array([state.observation for game in self._trials for state in game[:-1]])
+        low, high = self.spec.low, self.spec.high
+        if low < high and not low <= seen.min() <= seen.max() <= high:
+            found.append(
+                tr(
+                    "The observations leave their space, and the network may not tell such values apart. "
+                    "They ran from {least:g} to {most:g}, and the space from {low:g} to {high:g}. Widen the "
+                    "space.",
+                    least=seen.min(),
+                    most=seen.max(),
+                    low=low,
+                    high=high,
+                )
+            )
         return found
 
     def _reset(self, seed: int) -> State:
