@@ -29,6 +29,7 @@ from workbench.training.devices import choose_device
 from workbench.training.process import train_job
 
 SHAPE = {"hidden_size": 576, "intermediate_size": 1536, "num_hidden_layers": 30, "num_attention_heads": 9}
+SMOLLM2 = SHAPE | {"vocab_size": 49152, "tie_word_embeddings": True}
 SMALL = {"hidden_size": 48, "intermediate_size": 96, "num_hidden_layers": 2, "num_attention_heads": 3}
 UPDATES, ROWS, TOKENS, SAMPLED = 4, 16, 16, 64
 
@@ -36,7 +37,7 @@ UPDATES, ROWS, TOKENS, SAMPLED = 4, 16, 16, 64
 def write_model(folder, shape):
     tokenizer = train_tokenizer()
     ends = {"bos_token_id": None, "eos_token_id": tokenizer.eos_token_id}
-    config = LlamaConfig(vocab_size=len(tokenizer), num_key_value_heads=3, **shape, **ends)
+    config = LlamaConfig(num_key_value_heads=3, **{"vocab_size": len(tokenizer)} | shape, **ends)
     torch.manual_seed(0)
     LlamaForCausalLM(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)

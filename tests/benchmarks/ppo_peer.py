@@ -1,4 +1,4 @@
-"""The peer's half of `ppo_speed`: TRL's last PPO trainer, which runs in an environment of its own.
+"""The peer's half of `ppo_speed`: TRL's last PPO trainer, which runs in a process of its own.
 
 It is given every advantage that leaves the maths the same: fp32 rather than emulated bf16, no gradient
 checkpointing, and a value model that shares the policy's weights, so that Adam has half the work.
@@ -15,8 +15,12 @@ from datasets import Dataset
 from transformers import AutoModelForCausalLM, AutoTokenizer, GPT2Config, GPT2Model, TrainerCallback
 from trl.experimental.ppo import PPOConfig, PPOTrainer, ppo_trainer
 
-# On one thread, CPU time is what the wall clock shows on an idle machine, and a busy one cannot inflate it.
-clock = time.process_time if torch.get_num_threads() == 1 else time.perf_counter
+
+def clock(device):
+    """As in `grpo_speed`, which this process does not import."""
+    if device == "cuda":
+        torch.cuda.synchronize()
+    return time.process_time() if device == "cpu" and torch.get_num_threads() == 1 else time.perf_counter()
 
 
 class Scorer(torch.nn.Module):
@@ -35,7 +39,7 @@ def main(folder):
         AutoModelForCausalLM.from_pretrained(task["model"], dtype=torch.float32) for _ in "12"
     )
     torch.manual_seed(0)
-    critic = Scorer(policy.transformer)
+    critic = Scorer(policy.base_model)
     torch.nn.init.zeros_(critic.score.weight)
     torch.nn.init.zeros_(critic.score.bias)
     # A reward that costs next to nothing, since it is the trainers that are compared.
@@ -52,10 +56,10 @@ def main(folder):
 
     class Clock(TrainerCallback):
         def on_train_begin(self, *_, **__):
-            self.began = clock()
+            self.began = clock(task["device"])
 
         def on_log(self, *_, logs, **__):
-            updates[-1]["seconds"], self.began = clock() - self.began, clock()
+            updates[-1]["seconds"], self.began = clock(task["device"]) - self.began, clock(task["device"])
             updates[-1]["losses"] = [logs["loss/policy_avg"], logs["loss/value_avg"]]
 
     ppo_trainer.get_reward = record_batch
@@ -66,7 +70,7 @@ def main(folder):
         response_length=task["max_new_tokens"],
         lr_scheduler_type="constant",
         num_sample_generations=0,
-        use_cpu=True,
+        use_cpu=task["device"] == "cpu",
         bf16=False,
         gradient_checkpointing=False,
         save_strategy="no",
