@@ -82,7 +82,7 @@ def environment_picture(name: str) -> QImage:
             list(islice(random_steps(environment), steps))
         pixels = take_picture(environment)
     assert pixels is not None, f"{name} drew nothing"
-    return framed(pixels, name, close_up=True)
+    return framed(pixels, name, close_up=True, may_crop=True)
 
 
 def _play(environment: gym.Env, player: Callable[[Any, Any], int], steps: int) -> None:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from workbench.evaluation.dataset.request import EvaluationSettings
 from workbench.experiment.registry import ALGORITHMS, experiment_model
 from workbench.experiment.search.settings import SweepSettings
 from workbench.experiment.settings import describe
@@ -17,7 +18,11 @@ def numbers_in(model):
 
 @pytest.fixture(scope="module")
 def numbers():
-    models = [SweepSettings, *(experiment_model(each.kind, each.name) for each in ALGORITHMS)]
+    models = [
+        SweepSettings,
+        EvaluationSettings,
+        *(experiment_model(each.kind, each.name) for each in ALGORITHMS),
+    ]
     return dict(item for model in models for item in numbers_in(model))
 
 

@@ -1,6 +1,6 @@
 """About how long a control run takes on one core: its environment is timed, and its arithmetic counted.
 
-The constants are fitted to the presets' times in docs/benchmarks.md.
+The constants are chosen from the presets' times in docs/benchmarks.md.
 """
 
 import time

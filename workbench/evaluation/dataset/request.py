@@ -37,6 +37,7 @@ class EvaluationSettings(Settings):
         basic=True,
         unset=marked("from the data"),
         ge=1,
+        unit=marked("tokens"),
     )
     max_rows: int | None = setting(
         None,
@@ -45,6 +46,7 @@ class EvaluationSettings(Settings):
         basic=True,
         unset=marked("all"),
         ge=1,
+        unit=marked("rows"),
     )
     samples: int = setting(
         1,
@@ -53,6 +55,7 @@ class EvaluationSettings(Settings):
         basic=True,
         ge=1,
         le=1024,
+        unit=marked("responses"),
     )
     temperature: float | None = setting(
         None,
@@ -61,8 +64,11 @@ class EvaluationSettings(Settings):
         basic=True,
         unset=marked("automatic"),
         ge=0,
+        unit="",
     )
-    seed: int = setting(0, marked("Seed"), marked("Every model draws the same random numbers."), ge=0)
+    seed: int = setting(
+        0, marked("Seed"), marked("Every model draws the same random numbers."), ge=0, unit=""
+    )
     system_prompt: str | None = setting(
         None, marked("System prompt"), marked("One for all the models."), unset=_EACH_RUNS_OWN
     )
@@ -111,6 +117,7 @@ class EvaluationSettings(Settings):
         marked("Batch size"),
         marked("Responses that are written at a time. Fewer take less memory."),
         ge=1,
+        unit=marked("responses"),
     )
     device: str = setting("auto", marked("Device"), marked("auto, cpu, cuda, cuda:1 or mps."))
     precision: Literal["fp32", "bf16"] = setting(

@@ -299,7 +299,7 @@ def _is_folder(name: str) -> bool:
 def _licence(choice: ModelChoice) -> str:
     if choice.licence:
         return _LICENCE_NAMES.get(choice.licence, choice.licence)
-    return {"starter": tr("Made here"), "run": tr("Its base model's")}.get(choice.place, tr("Not stated"))
+    return {"starter": tr("Made here"), "run": tr("Its base model's")}.get(choice.place, tr("Unknown"))
 
 
 def _size(count: int) -> str:

@@ -138,10 +138,11 @@ class NameEditor(Editor):
         box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self._browse = browse
         tip = tr("Browse for the {label}", label=tr(description.label).lower())
-        button = Button(
-            clicked=self._ask, icon="search" if description.picker == "model" else "open", tip=tip
-        )
-        button.setFixedWidth(32)
+        if description.picker == "model":
+            button = Button(tr("Browse…"), self._ask, icon="search", tip=tip)
+        else:
+            button = Button(clicked=self._ask, icon="open", tip=tip)
+            button.setFixedWidth(32)
         super().__init__(box, *([button] if browse else []))
         self._value = ""
         self._line = box.lineEdit() or QLineEdit()

@@ -319,8 +319,9 @@ class Form(QWidget):
         if key not in self._parts:
             kind = Field if description.group is None else GroupList if description.many else OptionalGroup
             self._parts[key] = kind(self._binding, key, description)
-        is_wide = description.group and self._binding.draft.value(key)
-        return self._parts[key], WHOLE_ROW if is_wide or description.name == "rubric" else 1
+        if description.name in _PROSE or (description.group and self._binding.draft.value(key)):
+            return self._parts[key], WHOLE_ROW
+        return self._parts[key], 2 if description.picker == "model" else 1
 
     def _toggle(self) -> None:
         self._is_open = not self._is_open

@@ -34,7 +34,6 @@ class SetupPage(QWidget):
     launching = Signal()
     started = Signal(object)
     """Carries a Job whose settings were accepted."""
-    lesson_started = Signal(object)
     sweep_started = Signal(str)
     queue_requested = Signal()
     attention_needed = Signal()

@@ -53,7 +53,8 @@ class Panels(QWidget):
         """Problems that no field on show is the place for."""
         self._refusal: Sequence[Problem] = ()
         self._drafts: dict[str, Draft] = {}
-        self._forms: list[Form] = []
+        self._forms: dict[int, Form] = {}
+        """By the place of their questions."""
         self._sources = Sources(self, runs_model)
         self._sources.hosts_changed.connect(self.refresh)
         self._binding = Binding(self, draft, self._sources, in_set_up=True)
@@ -102,14 +103,12 @@ class Panels(QWidget):
 
     def show_draft(self, draft: Draft) -> None:
         self.commit()
+        is_built = bool(self._forms) and draft.algorithm.kind == self.draft.algorithm.kind
         self._binding.draft = self._drafts[draft.algorithm.kind] = draft
         self.kinds.select(list(KINDS).index(draft.algorithm.kind))
-        clear(self._task_place)
-        key = TASK_SETTINGS.get(draft.algorithm.kind)
-        self.task = TaskChoice(self._binding, key) if key else None
-        if self.task:
-            self._task_place.addWidget(self.task)
-        self._rebuild()
+        if not is_built:
+            self._build_for_the_kind()
+        self._show_algorithm()
         self._sources.discover()
 
     def edit(self, key: str, value: Any) -> None:
@@ -120,7 +119,8 @@ class Panels(QWidget):
         self.show_refusal(())
 
     def search(self, text: str) -> None:
-        self._binding.search = text.strip()
+        # One Latin letter would match everything.
+        self._binding.search = text.strip() if len(text.strip().encode()) > 1 else ""
         self.refresh()
 
     def commit(self) -> None:
@@ -157,7 +157,7 @@ class Panels(QWidget):
         if self.draft.algorithm is before:
             self.show_refusal(())
         else:
-            self._rebuild()
+            self._show_algorithm()
 
     def _try_reward(self) -> None:
         self.commit()
@@ -171,18 +171,26 @@ class Panels(QWidget):
         self.draft.seeds = text
         self.show_refusal(())
 
-    def _rebuild(self) -> None:
-        tables = describe(self.draft.model)
-        self._forms = [
-            Form(self._binding, [(name, tables[name].type) for name in names], is_searched=True)
-            for names in (["task"], ["algorithm"], ["training", "stages"])
-        ]
+    def _build_for_the_kind(self) -> None:
+        clear(self._task_place)
+        key = TASK_SETTINGS.get(self.draft.algorithm.kind)
+        self.task = TaskChoice(self._binding, key) if key else None
+        if self.task:
+            self._task_place.addWidget(self.task)
+        self._forms = {0: self._new_form(0, "task"), 2: self._new_form(2, "training", "stages")}
         self._seeds = SeedsField()
         self._seeds.edited.connect(self._edit_seeds)
         self._forms[0].leave_out(*TASK_SETTINGS.values())
         self._forms[2].insert(1, self._seeds, "seeds", tr("Seeds"))
-        for question, form in zip(self._questions, self._forms, strict=True):
-            question.show_form(form)
+
+    def _new_form(self, question: int, *names: str) -> Form:
+        tables = describe(self.draft.model)
+        form = Form(self._binding, [(name, tables[name].type) for name in names], is_searched=True)
+        self._questions[question].show_form(form)
+        return form
+
+    def _show_algorithm(self) -> None:
+        self._forms[1] = self._new_form(1, "algorithm")
         self.notes.show_algorithm(self.draft.algorithm)
         self.show_refusal(())
 
@@ -211,7 +219,7 @@ class Panels(QWidget):
         if self.task:
             self.task.refresh(left)
         self.algorithm.refresh(unfit, left)
-        for form in self._forms:
+        for form in self._forms.values():
             form.refresh(left)
         self.sweep.refresh(left)
         self.benchmark.refresh(self.resolved if isinstance(self.resolved, Sweep) else None)
@@ -223,7 +231,7 @@ class Panels(QWidget):
         is_searching = bool(self._binding.search)
         for choice in filter(None, (self.task, self.algorithm)):
             choice.setVisible(not is_searching)
-        cards: list[tuple[QWidget, Form]] = list(zip(self._questions, self._forms, strict=True))
+        cards: list[tuple[QWidget, Form]] = [(self._questions[at], form) for at, form in self._forms.items()]
         if self.sweep.form and self.draft.is_sweep:
             cards.append((self.sweep, self.sweep.form))
         for card, form in cards:

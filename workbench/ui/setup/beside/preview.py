@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 
 from workbench.analysis.reference_scores import stored_scores
 from workbench.control.envs.checks.findings import Report
@@ -66,6 +67,9 @@ class TaskPreview(Card):
     @property
     def _kind(self) -> str:
         return str(self._document["task"]["kind"]) if self._document else "control"
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.picture.setFixedHeight(self.width() // 2)
 
     def trust(self, name: str) -> None:
         """The user has typed or picked this environment or wrapper, so its code may run."""

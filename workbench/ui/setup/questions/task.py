@@ -32,7 +32,7 @@ class Tile(Button):
         self.task, self._has_box = "", False
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(_TILE.height())
-        self.setMaximumWidth(150)
+        self.setMaximumWidth(122)
 
     def show_task(self, task: str, is_picked: bool, has_box: bool) -> None:
         self.task, self._has_box = task, has_box

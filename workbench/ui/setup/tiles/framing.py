@@ -24,8 +24,8 @@ def ground(name: str, area: QRect, is_dark: bool = False) -> QLinearGradient:
     return wash
 
 
-def framed(pixels: Picture, name: str, close_up: bool = False) -> QImage:
-    """A `close_up` may cut off the edges, so it is for a still picture only."""
+def framed(pixels: Picture, name: str, close_up: bool = False, may_crop: bool = False) -> QImage:
+    """A `close_up` leaves out the white round a drawing, so it is for a still picture only."""
     edge = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
     usual = np.median(edge, axis=0).astype(np.uint8)
     is_plain = (edge == usual).all(axis=1).mean() > 0.9
@@ -38,7 +38,7 @@ def framed(pixels: Picture, name: str, close_up: bool = False) -> QImage:
     )
     canvas = QImage(SIZE, QImage.Format.Format_RGB32)
     canvas.fill(QColor(*usual.tolist()))
-    fills = close_up and not is_white and _WIDE[0] < width / height < _WIDE[1]
+    fills = may_crop and not is_white and _WIDE[0] < width / height < _WIDE[1]
     with QPainter(canvas) as painter:
         if not (is_plain or fills):
             _draw(painter, _blurred(frame), fills=True)

@@ -43,14 +43,8 @@ class GalleryCard(Button):
         for line in spaces:
             line.setToolTip(tooltip(tr("What the agent observes → what it chooses from")))
         self._start = Button(tr("Start"), lambda: self.started.emit(self.preset), icon="play", role="tinted")
-        self.choice = ComboBox(tr("Algorithm for {task}", task=task))
-        self.choice.setProperty("role", "compact")
-        self.choice.addItems([_algorithm(preset) for preset in presets])
-        self.choice.currentIndexChanged.connect(self._show_preset)
-        self.choice.setFixedWidth(110)
-        footer = row(self.choice, (self._takes, 1), self._start)
-        if len(presets) == 1:
-            self.choice.hide()
+        self.preset, self.choice = presets[0], self._make_choice() if len(presets) > 1 else None
+        footer = row(*filter(None, [self.choice]), (self._takes, 1), self._start, margins=(0, 3, 0, 0))
         words = column(self._title, *spaces, (self._text, 1), footer, spacing=4, margins=(13, 10, 11, 10))
         self._layout = column(picture, words, spacing=0, margins=1)
         self.setLayout(self._layout)
@@ -58,18 +52,13 @@ class GalleryCard(Button):
             (each for each in presets if each.algorithm == KINDS[each.kind].default_algorithm), presets[0]
         )
         self.choose(self._usual.name)
-        self._show_preset()
-
-    @property
-    def preset(self) -> Preset:
-        return self.presets[self.choice.currentIndex()]
 
     def choose(self, name: str) -> None:
-        self.choice.setCurrentIndex([preset.name for preset in self.presets].index(name))
+        self._show_preset([preset.name for preset in self.presets].index(name))
 
     def answers(self, search: str) -> bool:
         """Whether one of its presets matches, which it then shows. A title counts before a description."""
-        presets = (self.preset, self._usual, *self.presets)
+        presets = (self._usual, *self.presets) if search.strip() else (self.preset,)
         for with_text in (False, True):
             for each in presets:
                 texts = (each.description, tr(each.description)) if with_text else ()
@@ -86,7 +75,18 @@ class GalleryCard(Button):
     def minimumSizeHint(self) -> QSize:
         return QSize(160, 0)
 
-    def _show_preset(self) -> None:
+    def _make_choice(self) -> ComboBox:
+        choice = ComboBox(tr("Algorithm for {task}", task=self.presets[0].task))
+        choice.setProperty("role", "compact")
+        choice.addItems([_algorithm(preset) for preset in self.presets])
+        choice.activated.connect(self._show_preset)
+        choice.setFixedWidth(110)
+        return choice
+
+    def _show_preset(self, index: int) -> None:
+        self.preset = self.presets[index]
+        if self.choice:
+            self.choice.setCurrentIndex(index)
         title, description = tr(self.preset.title), tr(self.preset.description)
         self._title.setText(title)
         self._text.setText(description)
