@@ -3,6 +3,7 @@ import math
 import pytest
 
 from tests.support.made_up_runs import make_runs
+from tests.support.made_up_scores import scoring
 from workbench.analysis.comparison.labels import distinct_labels
 from workbench.analysis.curves.thresholds import Reach
 from workbench.analysis.exports.drawn import drawn
@@ -16,22 +17,14 @@ LANGUAGE = {"task.kind": "language", "algorithm.name": "ppo"}
 REWARDED = LANGUAGE | {"task.reward": [{"kind": "keywords", "keywords": ["a"]}]}
 
 
-def scoring(store, scores, metric="eval/return", **changes):
-    """Each seed is started by itself."""
-    return [
-        run
-        for seed, score in enumerate(scores)
-        for run in make_runs(store, changes, [seed], {30: {metric: score}})
-    ]
-
-
 def groups(runs, **choices):
     cohort_scores = Request(runs, **choices).read().cohort_scores
     return [(each.cohort.label, len(each.cohort.entries)) for each in cohort_scores]
 
 
 def warnings(runs, **choices):
-    return " ".join(Request(runs, **choices).read().warnings)
+    comparison = Request(runs, **choices).read()
+    return " ".join([*comparison.warnings, *comparison.remarks])
 
 
 def test_runs_that_differ_only_in_seed_group_themselves_but_a_repeated_seed_stays_apart(store):

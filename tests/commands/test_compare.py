@@ -60,9 +60,10 @@ def test_the_json_has_each_groups_iqm_and_their_difference(compare, runs):
     assert (found["difference"], found["probability_of_improvement"], found["different"]) == (-10, 0, True)
 
 
-def test_the_table_has_steps_to_a_threshold_and_no_control_character(compare):
+def test_the_table_has_steps_to_a_threshold_and_no_control_character(compare, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "160")
     text = compare("--metric", "reward/mean", "--threshold", 30).out
-    assert re.search(r"Plain +32 .* 30 +3 s +0.99 +0-4", text) and "\x07" not in text
+    assert re.search(r"Plain +32 .* 30 +3 s +0-4", text) and "\x07" not in text
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ class Benchmark:
         """A headline for several tasks, and its detail. It ranks, and leaves verdicts to each task."""
         verdicts = self.comparison.verdicts
         clear = tr(
-            "{clear} of {count} comparisons within a task show a clear difference.",
+            "The difference is clear in {clear} of {count} pairs within a task.",
             clear=sum(bool(verdict.is_different) for verdict in verdicts),
             count=len(verdicts),
         )
@@ -75,12 +75,17 @@ class Benchmark:
         if len(values) < 2 or values[0] == values[1]:
             return tr("Results on {count} tasks", count=len(self.tasks)), clear * bool(verdicts)
         first, second = self.overall[:2]
-        headline = tr("“{name}” ranks first over {count} tasks", name=first.method, count=len(self.scales))
-        figures = {"first": f"{values[0]:.2f}", "second": f"{values[1]:.2f}", "name": second.method}
-        lead = tr("Its normalised IQM is {first}, against {second} for “{name}”.", **figures)
         own, next_best = (each.aggregates["iqm"].interval for each in (first, second))
-        overlap = [tr("Their intervals overlap.")] if own and next_best and own[0] <= next_best[1] else []
-        return headline, " ".join([lead, *overlap, clear])
+        words = {"first": first.method, "second": second.method, "count": len(self.scales)}
+        if own and next_best and own[0] <= next_best[1]:
+            headline = tr(
+                "“{first}” and “{second}” lead over {count} tasks, and their intervals overlap", **words
+            )
+        else:
+            headline = tr("“{first}” ranks first over {count} tasks", **words)
+        figures = {"a": f"{values[0]:.2f}", "b": f"{values[1]:.2f}"}
+        lead = tr("The normalised IQM is {a} for “{first}” and {b} for “{second}”.", **figures, **words)
+        return headline, f"{lead} {clear}"
 
     def overall_iqm(self, method: str) -> Estimate | None:
         return next((each.aggregates["iqm"] for each in self.overall if each.method == method), None)
@@ -102,8 +107,9 @@ def benchmark_of(comparison: Comparison) -> Benchmark:
         notes.append(
             tr("The aggregates leave out {names}, for lack of some runs.", names=", ".join(left_out))
         )
+    # Sorted, so that the bootstrap does not depend on the order in which the runs were named.
     scores = {
-        method: [scales[task](table.cells[method, task].scored.scores) for task in tasks]
+        method: [scales[task](table.cells[method, task].scored.scores) for task in sorted(tasks)]
         for method in methods
     }
     thresholds = _thresholds(np.concatenate([own for each in scores.values() for own in each]))

@@ -37,8 +37,6 @@ from workbench.system.translation import tr
 
 BY_SEED, BY_NAME, BY_TAGS, UNGROUPED = "seed", "name", "tags", "none"
 """Runs are grouped in one of these ways, or by a setting's dotted key."""
-COLOURS = 7
-"""In Okabe and Ito's palette, which the window and the figures both follow."""
 
 
 @dataclass(frozen=True)
@@ -178,8 +176,8 @@ def form_cohorts(
             Method(_value_name(*each, group_by, labels)) for each in zip(groups, documents, strict=True)
         ]
     rows = _rows(methods, tasks)
-    is_own = group_by == BY_SEED and len(set(tasks)) == 1
-    colours = _colours(rows, [group.record.colour if is_own else None for group in groups])
+    places = {row: place for place, row in enumerate(dict.fromkeys(rows))}
+    colours = [places[row] for row in rows]
     whole_names = distinct_labels([name for name, _ in named], documents)
     return list(map(Cohort, groups, contents, whole_names, short_names(methods, tasks), rows, tasks, colours))
 
@@ -231,17 +229,6 @@ def _rows(methods: Sequence[Method], tasks: Sequence[str]) -> list[str]:
         for place, row in zip(places, numbered([rows[place] for place in places]), strict=True):
             rows[place] = row
     return rows
-
-
-def _colours(methods: Sequence[str], wishes: Sequence[int | None]) -> list[int]:
-    """A group keeps the colour that it has on other pages, unless an earlier one has taken it."""
-    free = list(range(max(COLOURS, len(methods))))
-    chosen: dict[str, int] = {}
-    for method, wish in zip(methods, wishes, strict=True):
-        if method not in chosen:
-            chosen[method] = wish % COLOURS if wish is not None and wish % COLOURS in free else free[0]
-            free.remove(chosen[method])
-    return [chosen[method] for method in methods]
 
 
 def _split_by_task(

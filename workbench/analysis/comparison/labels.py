@@ -57,7 +57,7 @@ def setting_phrase(key: str, value: Any, labels: Mapping[str, str]) -> str:
     """In the form's words, such as `discount 0.99`. `labels` is from `setting_labels`."""
     if key not in labels:
         return setting_label(key, value)
-    words, text = tr(labels[key]), _text(value)
+    words, text = re.sub(r" \(.*\)$", "", tr(labels[key])), _text(value)
     words = words[0].lower() + words[1:] if words[1:2].islower() else words
     return f"{words} {text if len(text) <= _LONGEST_VALUE else '…' + text[1 - _LONGEST_VALUE :]}"
 
@@ -82,7 +82,7 @@ def setting_phrases(documents: Sequence[Document], tasks: Sequence[str]) -> list
     ]
 
 
-def distinct_labels(names: Sequence[str], documents: Sequence[Document]) -> list[str]:
+def distinct_labels(names: Sequence[str], documents: Sequence[Document], in_words: bool = False) -> list[str]:
     """Each name, followed where it is shared by the first few settings that tell its runs apart."""
     labels = list(names)
     for name in [name for name, count in Counter(names).items() if count > 1]:
@@ -90,8 +90,11 @@ def distinct_labels(names: Sequence[str], documents: Sequence[Document]) -> list
         shared = [documents[index] for index in places]
         found = differing_settings(shared) or differences(shared)
         keys = _telling_keys(found, [name] * len(places))
+        words = setting_labels(shared) if in_words else {}
         for at, index in enumerate(places if keys else ()):
-            labels[index] = f"{name} ({', '.join(setting_label(key, found[key][at]) for key in keys)})"
+            labels[index] = (
+                f"{name} ({', '.join(setting_phrase(key, found[key][at], words) for key in keys)})"
+            )
     return numbered(labels)
 
 
@@ -102,7 +105,7 @@ def group_labels(groups: Sequence[Group]) -> dict[str, str]:
         _settings(group.entries[0].run, group.entries[0].config_hash) if uses[group.name] > 1 else {}
         for group in oldest_first
     ]
-    labels = distinct_labels([group.name for group in oldest_first], documents)
+    labels = distinct_labels([group.name for group in oldest_first], documents, in_words=True)
     return {group.id: label for group, label in zip(oldest_first, labels, strict=True)}
 
 

@@ -69,7 +69,7 @@ def short_names(methods: Sequence[Method], tasks: Sequence[str]) -> list[str]:
             return numbered(tasks)
         pairs = zip(methods, tasks, strict=True)
         return numbered([tr("{method} on {task}", method=str(method), task=task) for method, task in pairs])
-    if len({method.base for method in methods}) == 1 and all(method.difference for method in methods):
+    if len({method.base for method in methods}) == 1 and all(it.difference[:1] not in "#" for it in methods):
         return numbered([each.difference[0].upper() + each.difference[1:] for each in methods])
     return numbered(list(map(str, methods)))
 

@@ -50,6 +50,8 @@ def score_table(comparison: Comparison) -> list[Column]:
             Column(tr("Steps to {value}", value=value), list(map(_steps, reaches)), meaning),
             Column(tr("Time to {value}", value=value), [_time(each.seconds) for each in reaches], meaning),
         ]
+    seeds = [format_seeds(sorted({entry.record.seed for entry in each.entries})) for each in cohorts]
+    columns.append(Column(tr("Seeds"), seeds))
     labels = setting_labels([cohort.documents[0] for cohort in cohorts])
     columns += [
         Column(
@@ -57,13 +59,8 @@ def score_table(comparison: Comparison) -> list[Column]:
         )
         for key, cells in settings_that_differ(cohorts).items()
     ]
-    seeds = [format_seeds(sorted({entry.record.seed for entry in each.entries})) for each in cohorts]
     times = [_time(cohort.group.seconds or None) for cohort in cohorts]
-    return [
-        *columns,
-        Column(tr("Seeds"), seeds),
-        Column(tr("Time"), times, tr("Training time of all its runs"), is_optional=True),
-    ]
+    return [*columns, Column(tr("Time"), times, tr("Training time of all its runs"), is_optional=True)]
 
 
 def score_text(found: Estimate) -> str:

@@ -60,7 +60,7 @@ def rank_statistic(first: Array, second: Array) -> Array:
     """The Mann-Whitney z along the last axis, which is 0 if all the scores are equal.
 
     Its variance is that under relabelling, which allows for ties. Where Brunner and Munzel's (2000) is
-    larger, that is used, so that a group which only varies more is not taken for a better one.
+    larger, that is used, so that a group which only varies more is seldom taken for a better one.
     """
     n, m = first.shape[-1], second.shape[-1]
     pooled = np.concatenate([first, second], axis=-1)

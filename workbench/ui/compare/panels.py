@@ -58,7 +58,14 @@ def for_each_task(cohorts: Sequence[Cohort], metrics: Sequence[str], request: Re
         traces = [replace(trace, label=it.method) for trace, it in zip(panel.traces, own, strict=False)]
         has_legend = len(traces) <= _MOST_IN_A_LEGEND
         panels.append(
-            replace(panel, traces=traces, title=own[0].task, caption=label_of(metric), legend=has_legend)
+            replace(
+                panel,
+                traces=traces,
+                title=own[0].task,
+                task=own[0].task,
+                caption=label_of(metric),
+                legend=has_legend,
+            )
         )
     note = _first_groups(max(map(len, tasks)), _MOST_TRACES)
     if len(wanted) > _MOST_PLOTS:

@@ -2,7 +2,6 @@
 
 from PySide6.QtGui import QColor
 
-from workbench.analysis.comparison.cohorts import COLOURS
 from workbench.ui.widgets.theme import theme
 
 
@@ -12,4 +11,4 @@ def colour_at(place: int) -> QColor:
 
 def is_dashed(place: int) -> bool:
     """An earlier cohort has the same colour."""
-    return place >= COLOURS
+    return place >= len(theme().colours.runs)

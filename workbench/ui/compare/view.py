@@ -228,7 +228,7 @@ class ComparisonView(QWidget):
         if (grouped := self._grouped) is None:
             return
         active = [cohort.group for cohort in grouped.cohorts if cohort.group.is_active]
-        planned = max((group.record.total_steps for group in active), default=0)
+        planned = max((group.record.total_steps for group in active if not self._has_tasks), default=0)
         self.grid.show_panels(plots.panels, 1 if self.modes.current() == _SCORES else plots.columns, planned)
         show_text(self._note, plots.note if self._curves.isVisibleTo(self) else "")
         if grouped.lesson is not self._lesson:

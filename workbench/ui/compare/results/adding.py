@@ -93,12 +93,12 @@ class SeedControl(QWidget):
         self.stop.setVisible(is_adding)
         self.stop.setEnabled(self._worker is not None and not self._worker.is_stopped)
         self.budget.setEnabled(not is_adding)
-        runs, time = (
-            formatting.plural(offer.most_runs(budget), "run"),
-            formatting.duration(offer.most_seconds(budget)),
-        )
-        self._cost.setText(
-            tr("seeds each") if is_adding else tr("each: {runs}, {time}", runs=runs, time=time)
+        minutes = max(1, round(offer.most_seconds(budget) / 60))
+        time = formatting.duration(60 * minutes) if minutes >= 60 else tr("{minutes} min", minutes=minutes)
+        self._cost.setText(tr("seeds each") if is_adding else tr("seeds each, {time}", time=time))
+        runs = formatting.plural(offer.most_runs(budget), "run")
+        self._cost.setToolTip(
+            tooltip(tr("At most {runs} more, which take about {time}.", runs=runs, time=time))
         )
         self.setVisible(is_adding or bool(offer.verdicts))
 

@@ -36,10 +36,11 @@ class Strips(QWidget):
         self.setAccessibleName(name)
         self.strips: Sequence[Strip] = ()
         self._in_view: Sequence[float] = ()
+        self._decimals = 0
 
-    def show_strips(self, strips: Sequence[Strip], in_view: Sequence[float] = ()) -> None:
-        """The axis also reaches the values of `in_view`."""
-        self.strips, self._in_view = strips, in_view
+    def show_strips(self, strips: Sequence[Strip], in_view: Sequence[float] = (), decimals: int = 0) -> None:
+        """The axis also reaches the values of `in_view`. Without `decimals`, each has those it needs."""
+        self.strips, self._in_view, self._decimals = strips, in_view, decimals
         self.setMinimumHeight(_ROW * len(strips) + AXIS_HEIGHT)
         described = (f"{each.name} {formatting.number(each.estimate.value)}" for each in strips)
         self.setAccessibleDescription("; ".join(described))
@@ -63,7 +64,8 @@ class Strips(QWidget):
         colours, colour, middle = theme().colours, colour_at(strip.colour), top + _NAME + _BAR / 2
         name = self.fontMetrics().elidedText(strip.name, Qt.TextElideMode.ElideMiddle, self.width() - _VALUE)
         write(painter, QRectF(0, top, self.width(), _NAME), name, colours.text, LEFT)
-        value = formatting.number(strip.estimate.value)
+        centre = strip.estimate.value
+        value = f"{centre:z.{self._decimals}f}" if self._decimals else formatting.number(centre)
         write(painter, QRectF(0, top, self.width(), _NAME), value, colours.muted, RIGHT)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colours.sunken))

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
-    QHeaderView,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -21,7 +20,7 @@ from workbench.ui.compare.copying import copy_rows
 from workbench.ui.compare.exporting import Exporter
 from workbench.ui.compare.styles import colour_at, is_dashed
 from workbench.ui.data.tables import plain_table
-from workbench.ui.widgets.basic import Card, label, tooltip
+from workbench.ui.widgets.basic import Card, ElidedLabel, tooltip
 from workbench.ui.widgets.icons import swatch
 from workbench.ui.widgets.layouts import column, row
 from workbench.ui.widgets.painting import LEFT, write
@@ -48,8 +47,8 @@ class Summary(Card):
     def __init__(self, exporter: Exporter) -> None:
         super().__init__()
         self.table = ScoreTable(tr("Final scores and differing settings"), row_height=26, most_in_view=4)
-        self._title = label(role="section")
-        heading = row(self._title, None, *exporter.table_buttons(), spacing=2, margins=(8, 0, 4, 0))
+        self._title = ElidedLabel(role="strong")
+        heading = row((self._title, 1), *exporter.table_buttons(), spacing=2, margins=(8, 0, 4, 0))
         self.setLayout(column(heading, self.table, spacing=0, margins=(6, 8, 6, 4)))
 
     def show_comparison(self, comparison: Comparison, columns: Sequence[Column]) -> None:
@@ -70,6 +69,7 @@ class ScoreTable(QTableWidget):
         plain_table(self, name, row_height)
         self._row_height, self._most_in_view = row_height, most_in_view
         self._shown: object = None
+        self._widths: list[int] = []
         self.setItemDelegate(_Scores(self))
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
@@ -85,8 +85,8 @@ class ScoreTable(QTableWidget):
         if (shown := (columns, colours, scores, theme().colours)) == self._shown:
             return
         self._shown, colours = shown, colours[:_MOST_ROWS]
-        # The last two say how many seeds there are, and how long they took.
-        columns = columns if len(columns) <= _MOST_COLUMNS else [*columns[: _MOST_COLUMNS - 2], *columns[-2:]]
+        # The last says how long they took.
+        columns = columns if len(columns) <= _MOST_COLUMNS else [*columns[: _MOST_COLUMNS - 1], columns[-1]]
         self.setRowCount(len(colours))
         self.setColumnCount(len(columns))
         for index, each in enumerate(columns):
@@ -101,13 +101,14 @@ class ScoreTable(QTableWidget):
                     cell.setToolTip(tooltip(text))
                 if score := scores.get((place, index)):
                     cell.setData(_SCORE, score)
-        header = self.horizontalHeader()
-        header.setStretchLastSection(False)
-        header.resizeSections(QHeaderView.ResizeMode.ResizeToContents)
-        for index in range(len(columns)):
-            self.setColumnWidth(index, min(_WIDEST_COLUMN, self.columnWidth(index) + _PADDING))
-        header.setStretchLastSection(True)
+        self.resizeColumnsToContents()
+        self._widths = [min(_WIDEST_COLUMN, self.columnWidth(at) + _PADDING) for at in range(len(columns))]
+        self._spread()
         self._fit_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._spread()
+        super().resizeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.matches(QKeySequence.StandardKey.Copy):
@@ -119,6 +120,12 @@ class ScoreTable(QTableWidget):
         is_whole = len(cells) == self.rowCount() * self.columnCount()
         titles = [self.model().headerData(column, Qt.Orientation.Horizontal) for column in columns]
         copy_rows([titles, *lines] if is_whole else lines)
+
+    def _spread(self) -> None:
+        """The columns share any spare room."""
+        spare = max(0, self.viewport().width() - sum(self._widths))
+        for index, width in enumerate(self._widths):
+            self.setColumnWidth(index, width + spare // len(self._widths))
 
     def _fit_height(self) -> None:
         bar, rows = self.horizontalScrollBar(), min(self._most_in_view, max(1, self.rowCount()))

@@ -11,7 +11,7 @@ from workbench.ui.compare.exporting import Exporter
 from workbench.ui.compare.results.profiles import Profiles
 from workbench.ui.compare.results.strips import Strip, Strips
 from workbench.ui.compare.results.summary import Score, ScoreTable
-from workbench.ui.widgets.basic import ElidedLabel, Segments, card, label, show_text
+from workbench.ui.widgets.basic import ElidedLabel, Segments, card, label
 from workbench.ui.widgets.layouts import column, holding, row
 
 _MOST_METHODS = 14
@@ -34,7 +34,6 @@ class TaskResults(QScrollArea):
         self.aggregates, self.profiles = Strips(tr("Normalised score")), Profiles()
         self._caption, self._meaning, self.scales = (label(role="caption", wrap=True) for _ in range(3))
         self._caption.setContentsMargins(9, 2, 8, 0)
-        self.scales.setContentsMargins(4, 0, 4, 0)
         heading = _heading(tr("Algorithms by tasks"), exporter.table_buttons())
         heading.setContentsMargins(9, 0, 4, 0)
         table = card(column(heading, self.table, self._caption, spacing=2, margins=(6, 10, 6, 10)))
@@ -54,7 +53,10 @@ class TaskResults(QScrollArea):
             margins=(15, 10, 10, 10),
         )
         self._charts = holding(row((card(aggregates), 1), (card(profiles), 1), spacing=10))
-        layout = column(table, (self._charts, 100), self.scales, spacing=10)
+        title = label(tr("How tasks are normalised"), "strong")
+        title.setAlignment(Qt.AlignmentFlag.AlignTop)
+        normalising = card(row(title, (self.scales, 1), spacing=18, margins=(15, 9, 10, 9)))
+        layout = column(table, (self._charts, 100), normalising, spacing=10)
         layout.addStretch(0)
         self.setWidget(holding(layout))
 
@@ -77,7 +79,7 @@ class TaskResults(QScrollArea):
         notes = [*benchmark.scale_sentences, *benchmark.notes]
         if len(benchmark.overall) > _MOST_METHODS:
             notes.append(tr("The charts show only the best {count}.", count=_MOST_METHODS))
-        show_text(self.scales, ("\n" if len(notes) < 5 else " ").join(notes))
+        self.scales.setText(("\n" if len(notes) < 5 else " ").join(notes))
         self._charts.setVisible(bool(benchmark.overall))
         self.profiles.show_profiles(benchmark.overall[:_MOST_METHODS])
         self._show_aggregate()
@@ -86,7 +88,7 @@ class TaskResults(QScrollArea):
         name = list(AGGREGATES)[self.aggregate.current()]
         overall = self._benchmark.overall[:_MOST_METHODS] if self._benchmark else ()
         strips = [Strip(each.method, each.colour, each.aggregates[name]) for each in overall]
-        self.aggregates.show_strips(strips, in_view=(0, 1) if strips else ())
+        self.aggregates.show_strips(strips, in_view=(0, 1) if strips else (), decimals=2)
         self._meaning.setText(tr(_MEANINGS[name]))
 
 

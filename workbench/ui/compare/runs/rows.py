@@ -108,7 +108,7 @@ class Row(QTreeWidgetItem):
             return self._text(NAME), group.id
         seeds = formatting.plural(len(group.entries), "seed")
         if rest.startswith(" ("):
-            return "".join(rest[2:].rsplit(")", 1)), f"{seeds} · {name}"
+            return rest[2].upper() + "".join(rest[3:].rsplit(")", 1)), f"{seeds} · {name}"
         # A trial's name begins with the values that set it apart.
         first, _, shared = name.partition(" · ")
         return first + rest, f"{seeds} · {shared or formatting.moment(group.record.created)}"
