@@ -1,5 +1,6 @@
 """Play against a run of self-play, or ask it for its move in each of many positions."""
 
+import io
 import json
 import sys
 from argparse import ArgumentParser, Namespace
@@ -66,6 +67,8 @@ def execute(arguments: Namespace) -> int:
 def _answer_each_line(agent: "Agent", simulations: int, answer: Callable[[int], None]) -> None:
     from workbench.games.playing.opponent import analyse, position_after
 
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8", errors="replace")
     for number, line in enumerate(sys.stdin, 1):
         try:
             if line.strip():

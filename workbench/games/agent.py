@@ -62,7 +62,17 @@ class Agent:
         shutil.copymode(folder / "agent.json", folder / "agent.safetensors")  # It is private otherwise.
 
     def load(self, folder: Path) -> None:
-        saved = read_table(folder / "agent.json")
+        try:
+            saved, weights = (
+                read_table(folder / "agent.json"),
+                safetensors.load_file(folder / "agent.safetensors"),
+            )
+        except (OSError, ValueError) as error:
+            raise InputError(
+                "The checkpoint {path} is missing or damaged: {damage}. Choose another one.",
+                path=folder,
+                damage=error,
+            ) from error
         if any(saved.get(name) != self.network.spec[name] for name in asdict(self.game.spec)):
             raise InputError(
                 "The observations or moves of this game are not those that the checkpoint learnt from. Use "
@@ -70,7 +80,7 @@ class Agent:
                 "task.game",
             )
         try:
-            self.network.load_state_dict(safetensors.load_file(folder / "agent.safetensors"))
+            self.network.load_state_dict(weights)
         except RuntimeError as error:
             raise InputError(
                 "The network's layers are not those of the checkpoint {path}. Put the settings or your own "
