@@ -61,6 +61,7 @@ def train_peer(task, folder, packages):
 class Replay:
     collector: Collector
     update: dict
+    loss_mask = None
 
     def collect(self, starts, seeds, progress):
         own = self.collector.collect(starts, seeds, progress)
