@@ -29,7 +29,7 @@ _BUILD_STARTER = """
 from workbench.models.sources import Locator, RunStore
 Locator(RunStore()).find("starter")
 """
-_MOST_OF_THE_TIME = {"doctor": 0.2, "device_speed": 0.25, "dpo_speed": 0.15}
+_MOST_OF_THE_TIME = {"doctor": 0.2, "device_speed": 0.2, "dpo_speed": 0.1, "grpo_speed": 0.2}
 """The share that each of these may take."""
 
 
@@ -79,11 +79,13 @@ def run(folder: Path, report: Path, seconds: float, presets: Sequence[str], smal
 
 
 def _benchmarks(session: _Session, device: str, model: Path, small: bool) -> list[Step]:
-    """One at a time, with the device to themselves. The first writes the model that both use."""
+    """One at a time, with the device to themselves. The first writes the model that DPO uses."""
     commands = {
         "device_speed": ("--model", str(model), *["--small"] * small),
         "dpo_speed": ("starter", "--model", str(model), "--device", "cuda" if device == "cuda" else "cpu"),
     }
+    if device == "cuda":  # It has no small form, and a CPU would need many minutes.
+        commands["grpo_speed"] = ("--model", str(model.with_name("whole")), "--device", "cuda")
     return [session.step(name, "-m", f"tests.benchmarks.{name}", *commands[name]) for name in commands]
 
 

@@ -33,7 +33,7 @@ PACKAGES = (
 ABSENT = (
     *("PySide6", "pyqtgraph", "pytestqt", "math_verify", "chardet", "optuna", "openpyxl", "ray", "gguf"),
     *("onnx", "onnxruntime", "onnxscript", "bitsandbytes", "stable_baselines3", "sb3_contrib"),
-    *("mujoco", "ale_py", "minigrid", "highway_env"),
+    *("mujoco", "ale_py", "minigrid", "highway_env", "pettingzoo", "pyspiel", "rliable"),
 )
 """Modules that the server need not have. The tests on the pretend device run with these blocked."""
 _PLATFORMS = ("manylinux2014_x86_64", *(f"manylinux_2_{glibc}_x86_64" for glibc in range(17, 29)))
