@@ -8,12 +8,14 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pandas
 import pytest
 
 from tests.support.made_up_runs import make_runs
 from workbench import api, extension
 
 MANUAL = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
+TINY = {"training.steps": 200, "training.eval_episodes": 20}
 
 
 def test_the_manuals_example_trains_and_reads_arrays_without_torch_or_qt(tmp_path):
@@ -75,3 +77,31 @@ def test_ctrl_c_stops_training_before_it_reaches_the_caller(store):
             time.sleep(0.1)
         process.send_signal(signal.SIGINT)
     assert (process.returncode, api.list_runs(store.folder)[0].status) == (7, "stopped")
+
+
+def test_a_run_is_trained_further_forked_and_compared_in_tables_that_pandas_takes(store):
+    plan = api.load_experiment("frozenlake-q-learning", TINY | {"training.eval_every": 100})
+    (first,) = api.run(plan, runs_dir=store.folder)
+    (further,) = api.resume(first, {"training.steps": 400})
+    (branch,) = api.fork(first.id, {"algorithm.gamma": 0.5}, 100, store.folder)
+    assert [(each.status, each.steps) for each in (further, branch)] == [("finished", 400)] * 2
+    assert further.id == first.id != branch.id and branch.settings["algorithm"]["gamma"] == 0.5
+    own, forked = (pandas.DataFrame(each.points()).query("step <= 100") for each in (further, branch))
+    columns = ["step", "name", "value"]
+    assert len(own) and own[columns].to_numpy().tolist() == forked[columns].to_numpy().tolist()
+    groups = pandas.DataFrame(api.compare([further, branch.path]).groups)
+    assert sorted(groups.score) == sorted(each.summary["eval/return"] for each in (further, branch))
+    with pytest.raises(api.InputError, match="Fork the run"):
+        api.resume(first, {"algorithm.gamma": 0.5})
+    with pytest.raises(api.InputError, match="No runs"):
+        api.compare([])
+
+
+def test_a_sweep_takes_numpys_values_and_gives_a_column_to_each_varied_setting(store):
+    plan = api.load_experiment("frozenlake-q-learning", TINY)
+    found = api.sweep(plan, {"algorithm.gamma": np.array([0.5])}, range(1), store.folder)
+    trials = pandas.DataFrame(found.trials)
+    assert trials[["trial", "algorithm.gamma", "status"]].to_numpy().tolist() == [[1, 0.5, "finished"]]
+    (run,) = found.runs()
+    assert (found.status, found.best["score"], run.steps) == ("finished", run.summary["eval/return"], 200)
+    assert api.resume(found).trials == api.open_sweep(found.path).trials == found.trials

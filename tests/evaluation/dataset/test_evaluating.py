@@ -7,6 +7,7 @@ import sys
 from itertools import count
 from pathlib import Path
 
+import pandas
 import pytest
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
@@ -295,7 +296,9 @@ def test_the_api_evaluates_in_a_process_of_its_own(evaluate, tiny_gpt2, write_ro
     result, _, _ = evaluate(
         tiny_gpt2, tiny_gpt2, "--dataset", dataset, "--reward", "length", "--fresh", **changes
     )
-    assert found.as_json() == result and found.differences[0].interval == (0, 0)
+    assert found.as_json() == result and found.differences[0]["interval"] == [0, 0]
+    mean = pandas.DataFrame(found.rows).a_score.mean()
+    assert list(pandas.DataFrame(found.models).score) == pytest.approx([mean] * 2)
     assert (tmp_path / "api.csv").read_bytes() == (tmp_path / "out.csv").read_bytes()
     with pytest.raises(api.InputError, match="no file or folder"):
         api.evaluate(tiny_gpt2, "absent.jsonl", "qa")

@@ -52,20 +52,29 @@ def check_destination(path: Path, store: RunStore, request: Request) -> None:
     refuse_overwriting([path], [*runs_of(store, request), *store.runs()])
 
 
-def write_rows(results: Results, path: Path, store: RunStore) -> None:
-    """A line for each row and sample. `b_change` says whether B fixed or broke the row, against A."""
-    check_destination(path, store, results.header.request)
+def row_table(results: Results) -> list[dict[str, Any]]:
+    """One for each row and sample. `b_change` says whether B fixed or broke the row, against A."""
     columns = ["row", "sample", "prompt", "expected"]
     for place, letter in enumerate(LETTERS[: len(results.header.names)].lower()):
         columns += [f"{letter}_{name}" for name in (*_OF_EACH_MODEL, *["change"] * bool(place))]
+    return [
+        dict(zip(columns, _cells(results, row, sample), strict=True))
+        for row in results.rows
+        for sample in range(results.header.request.settings.samples)
+    ]
+
+
+def write_rows(results: Results, path: Path, store: RunStore) -> None:
+    check_destination(path, store, results.header.request)
+    table = row_table(results)
     text = io.StringIO(newline="")
-    text.write(",".join(columns) + "\r\n")
+    text.write(",".join(table[0]) + "\r\n")
     # Quoted, a text stays one cell even for a spreadsheet that splits at semicolons.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    for row in results.rows:
-        for sample in range(results.header.request.settings.samples):
-            cells = _cells(results, row, sample)
-            writer.writerow([as_cell(printable(cell)) if isinstance(cell, str) else cell for cell in cells])
+    for row in table:
+        writer.writerow(
+            [as_cell(printable(cell)) if isinstance(cell, str) else cell for cell in row.values()]
+        )
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         # Without the byte-order mark, Excel reads UTF-8 as the machine's own code page.

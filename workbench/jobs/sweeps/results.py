@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from workbench.analysis.accuracy import group_accuracy_context
 from workbench.analysis.comparison.labels import setting_label
@@ -110,6 +110,17 @@ def merits(outcomes: Sequence[Outcome], higher_is_better: bool) -> dict[int, flo
         for number, score in scores.items():
             found[number] = (score - worst) / (best - worst) if best > worst else 1.0
     return found
+
+
+def trial_row(log: SweepLog, outcome: Outcome) -> dict[str, Any]:
+    """For a table, with a column for each varied setting."""
+    return {
+        "trial": outcome.number,
+        **{dimension.key: outcome.values.get(dimension.key) for dimension in log.dimensions},
+        **{name: getattr(outcome, name) for name in ("score", "status", "task", "seconds", "error")},
+        "scores": list(outcome.scores),
+        "runs": list(outcome.runs),
+    }
 
 
 def sweep_status(log: SweepLog, outcomes: Sequence[Outcome], is_in_queue: bool) -> Status:
