@@ -4,6 +4,8 @@ from PySide6.QtTest import QTest
 
 from tests.support.driving import field, press, until, words
 from tests.support.made_up_runs import make_runs
+from tests.support.queueing import occupy
+from workbench.jobs.queue.queue import Queue
 from workbench.runs.metrics.log import MetricWriter
 
 LANGUAGE = {"task.kind": "language", "algorithm.name": "ppo"}
@@ -33,11 +35,11 @@ def test_a_fault_is_marked_explained_and_cloned_with_its_fix(store, window):
     runs = make_runs(store, {"algorithm.name": "ppo", "algorithm.learning_rate": 0.03}, (4, 5), steady(0.4))
     monitor = watch(window, runs[0])
     assert marked(monitor) == {"kl/update": [7]}
-    for said in ("Updates are too large", "0.4 nats", "also in seed 5", "Learning rate 0.03 → 0.003"):
+    for said in ("Updates are too large", "0.4 nats", "also in seed 5", "Learning rate 0.03 → 0.001"):
         assert said in words(monitor.faults)
     press(monitor, "Clone with this fix")
     assert window.current_page() is window.setup
-    assert field(window.setup, "algorithm.learning_rate").text() == "0.003"
+    assert field(window.setup, "algorithm.learning_rate").text() == "0.001"
     assert window.setup.draft.resolve().seeds == (4, 5)
 
 
@@ -111,3 +113,15 @@ def test_a_log_past_its_limits_says_so_rather_than_look_empty(store, open_window
     window.turn_to("monitor")
     until(lambda: "has more than 2 different metrics, which is the limit" in words(window.monitor))
     assert str(run.metrics_file) in window.monitor.unread.text()
+
+
+def test_one_click_starts_each_cure_and_shows_them_beside_the_original(store, window, monkeypatch):
+    monkeypatch.setattr(Queue, "_ensure_dispatcher", lambda *_: None)
+    vacate = occupy(Queue(store.folder))
+    runs = make_runs(store, {"algorithm.name": "ppo", "algorithm.learning_rate": 0.03}, (4, 5), steady(0.4))
+    press(watch(window, runs[0]), "Try the cure")
+    until(lambda: window.current_page() is window.compare)
+    assert set(window.compare.list.ticked()) == {run.id for run in store.runs()}
+    assert sorted(run.record().seed for run in store.runs()) == [4] * 4 + [5] * 4
+    Queue(store.folder).withdraw(store.runs())
+    vacate()

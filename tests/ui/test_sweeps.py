@@ -1,11 +1,12 @@
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from tests.support.driving import field, open_preset, press, type_into, until, wait, words
 from tests.support.queueing import lay_out_sweep, play_out
 from workbench.experiment.search.files import read_sweep
+from workbench.jobs.queue.queue import Queue
 from workbench.jobs.sweeps.folder import list_sweeps
 from workbench.ui.setup.form import Field
 
@@ -22,9 +23,10 @@ def page(open_window, store):
     folder = lay_out_sweep(store, {RATE: [1e-4, 1e-3, 1e-2], GAMMA: [0.5, 0.9]}, seeds=[0, 1])
     play_out(folder, lambda values, seed, _: 100 * (values[RATE] == 1e-3) + 10 * values[GAMMA] + seed)
     window = open_window()
-    window.turn_to("sweeps")
+    window.turn_to("compare")
+    press(window.compare, "Sweeps")
     until(lambda: "Best is trial 4" in words(window))
-    return window.sweeps
+    return window.compare.sweeps
 
 
 def test_lists_and_ranges_show_the_number_of_runs_and_are_saved(window, tmp_path, monkeypatch):
@@ -98,3 +100,28 @@ def test_the_three_views_share_their_selection(page):
     page.compare_requested.connect(asked.extend)
     press(results, "Compare")
     assert asked == list(page.outcomes[0].runs)
+
+
+def answer(text):
+    QTimer.singleShot(0, lambda: press(QApplication.activeModalWidget(), text))
+
+
+def test_stop_asks_first_and_a_stopped_sweep_can_go_on(open_window, store, monkeypatch):
+    monkeypatch.setattr(Queue, "_ensure_dispatcher", lambda *_: None)
+    folder, queue = lay_out_sweep(store, {GAMMA: [0.5, 0.9]}), Queue(store.folder)
+    play_out(folder, lambda *_: 1, most=1)
+    window = open_window()
+    window.turn_to("compare")
+    press(window.compare, "Sweeps")
+    page = window.compare.sweeps
+    until(lambda: page.status.text() == "Stopped" and "1 of 2 trials" in words(page))
+    assert "Best so far" in words(page)
+    press(page, "Resume")
+    until(lambda: page.status.text() == "Running")
+    answer("Cancel")
+    press(page, "Stop…")
+    assert queue.read().find(folder.id)
+    answer("Stop the sweep")
+    press(page, "Stop…")
+    until(lambda: page.status.text() == "Stopped")
+    assert not queue.read().find(folder.id)

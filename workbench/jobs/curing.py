@@ -61,6 +61,8 @@ def prepare_cures(
     seeds: Sequence[Run], rule: str = "", most: int | None = None, trust_code: bool = False
 ) -> Treatment:
     """Queued runs for the cures of `rule`, or of the first fault that has any, as the first seed has them."""
+    if len({(run.path.parent, run.record().group or run.id) for run in seeds}) > 1:
+        raise InputError("These runs were not started together. Try the cures of one experiment at a time.")
     findings = {place: diagnose(run) for place, run in enumerate(seeds)}
     faults = faults_of(findings, focus=0)
     rules = [fault.finding.rule for fault in faults]

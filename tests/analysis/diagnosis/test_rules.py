@@ -51,6 +51,7 @@ def examine(pairing, metrics, changes=None, imported=False, task=""):
 
 
 RISING = line(0.2, 0.7, 0.8, 0.9, noise=0.02)
+FIRMER = {"algorithm.kl_coefficient": 0.8, "algorithm.learning_rate": 6e-6}
 FAULTS = [
     ("large-updates", PPO, {"kl/update": line(0.4, 0.4)}, {"algorithm.learning_rate": 3e-5}),
     (
@@ -69,7 +70,12 @@ FAULTS = [
         "useless-critic",
         PPO,
         {"value/explained_variance": line(0, 0, noise=0.02)},
-        {"algorithm.normalise_rewards": True, "algorithm.normalise_observations": True},
+        {
+            "algorithm.normalise_rewards": True,
+            "algorithm.normalise_observations": True,
+            "algorithm.learning_rate": 1e-3,
+            "algorithm.gamma": 0.95,
+        },
     ),
     (
         "diverging-q-values",
@@ -81,7 +87,7 @@ FAULTS = [
         "no-reward-signal",
         PPO,
         {"reward/mean": line(-200, -200), "episode/length": line(200, 200)},
-        {"task.max_episode_steps": 2000},
+        {"task.max_episode_steps": 2000, "algorithm.entropy_coef": 0.02, "training.steps": 600},
     ),
     (
         "collapse-after-peak",
@@ -91,7 +97,7 @@ FAULTS = [
     ),
     ("reward-not-finite", PPO, {"reward/mean": [1, 5, np.nan]}, {"algorithm.learning_rate": 3e-5}),
     ("loss-not-finite", PPO, {"loss/total": [1, 5, np.nan]}, {"algorithm.learning_rate": 3e-5}),
-    ("runaway-kl", RLHF, {"kl/reference": line(0, 90)}, {"algorithm.kl_coefficient": 0.8}),
+    ("runaway-kl", RLHF, {"kl/reference": line(0, 90)}, FIRMER),
     ("negative-kl", RLHF, {"kl/reference": line(0, -9)}, {}),
     ("endless-responses", RLHF, {"response/ended": line(1, 1, 0, 0)}, {"algorithm.unfinished_penalty": 1}),
     ("endless-responses", RLHF, {"response/ended": line(0.4, 0.4)}, {"algorithm.max_new_tokens": 96}),
@@ -99,11 +105,17 @@ FAULTS = [
         "not-learning",
         PPO,
         {"reward/mean": line(-1200, -1010, noise=60), "eval/return_deviation": line(250, 250)},
+        # The RL Baselines3 Zoo's settings for CartPole, where they are not the defaults.
         {
-            "algorithm.normalise_rewards": True,
-            "algorithm.normalise_observations": True,
             "algorithm.learning_rate": 1e-3,
-            "algorithm.gamma": 0.95,
+            "algorithm.learning_rate_schedule": "linear",
+            "algorithm.clip_schedule": "linear",
+            "algorithm.gamma": 0.98,
+            "algorithm.gae_lambda": 0.8,
+            "algorithm.envs": 8,
+            "algorithm.rollout_steps": 32,
+            "algorithm.minibatch_size": 256,
+            "algorithm.epochs": 20,
         },
     ),
     ("tied-groups", GRPO, {"reward/tied_groups": line(0.9, 0.9)}, {"algorithm.group_size": 16}),
@@ -135,14 +147,14 @@ FAULTS = [
         "reward-hacking",
         RLHF,
         {"reward/mean": RISING, "reward/judge": line(0.3, 0.7, 0.3, 0, noise=0.02)},
-        {"algorithm.kl_coefficient": 0.8},
+        FIRMER,
     ),
     *(
         (
             "reward-hacking",
             RLHF,
             {"reward/mean": RISING, f"response/{name}": values},
-            {"algorithm.kl_coefficient": 0.8},
+            FIRMER,
         )
         for name, values in (
             ("repetition", line(0, 0.4)),
@@ -264,6 +276,13 @@ def test_groups_that_are_tied_by_cut_off_responses_are_named_at_once_and_cured_b
         "tied-groups": 192,
         "endless-responses": 192,
     }
+
+
+def test_the_first_cure_mends_every_setting_that_is_too_bold_and_the_second_only_the_limits():
+    bold = {"algorithm.objective": "plain", "algorithm.epochs": 50, "algorithm.learning_rate": 0.5}
+    first, second, _ = examine(PPO, {"kl/update": line(0.4, 0.4)}, bold)["large-updates"].cures
+    assert second.changes == {"algorithm.objective": "clip", "algorithm.epochs": 10}
+    assert first.changes == second.changes | {"algorithm.learning_rate": 1e-3}
 
 
 def test_a_curriculum_that_moves_on_is_no_collapse():

@@ -1,7 +1,7 @@
 """Bad settings that are meant to bring on each fault, and the healthy presets.
 
 Thresholds and cures were set on TUNING, and on seeds 0 and 1 of some presets. REPORTED pairs the algorithms,
-tasks and bad settings in other ways, and has other seeds. Once a rule is changed to suit it, it is tuning too.
+tasks and bad settings in other ways, and has other seeds. A case that a rule is changed to suit is tuning.
 """
 
 from dataclasses import dataclass, replace
@@ -193,7 +193,8 @@ REPORTED = (
               normalise_observations=False, **_NO_TARGET),
     _held_out("no-reward-signal", "cartpole-ppo", "Acrobot-v1", 10_240, limit=40, yardstick="eval/success"),
     _held_out("no-reward-signal", "cartpole-dqn", "FrozenLake-v1", 6000, limit=4),
-    _held_out("no-reward-signal", "frozenlake-q-learning", "MountainCar-v0", 20_000, yardstick="eval/success"),
+    _held_out("no-reward-signal", "frozenlake-q-learning", "MountainCar-v0", 20_000,
+              yardstick="eval/success"),
     _held_out("collapse-after-peak", "cartpole-a2c", "CartPole-v1", 51_200, tuple(range(300, 308)),
               learning_rate=0.025, rollout_steps=32),
     _held_out("collapse-after-peak", "acrobot-ppo", "CartPole-v1", 30_720, tuple(range(300, 306)),

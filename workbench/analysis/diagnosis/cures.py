@@ -12,9 +12,12 @@ from workbench.system.errors import InputError
 from workbench.system.translation import tr
 
 RATE = "algorithm.learning_rate"
+_NAMES_THE_TASK = {"control": "env", "game": "game"}
 # These suit the environment's spaces or the user's files, which diagnosis does not see.
 _LEFT_AS_THEY_ARE = (
     "network",
+    "channels",
+    "blocks",
     "hidden_sizes",
     "activation",
     "lstm",
@@ -37,7 +40,7 @@ def together(*cures: Cure) -> Cure:
 
 
 def usual_rate(history: History) -> float:
-    """The learning rate that is recommended for its algorithm and environment, or else its own."""
+    """The learning rate that is recommended for its algorithm and task, or else its own."""
     return float(_recommended(history).get(RATE, history.number(RATE)))
 
 
@@ -45,18 +48,19 @@ def recommended_settings(history: History) -> Cure:
     changes = {
         key: value for key, value in _recommended(history).items() if history.settings.get(key) != value
     }
-    return Cure(tr("Use the settings that are recommended for this environment."), changes)
+    return Cure(tr("Use the settings that are recommended for this task."), changes)
 
 
 def _recommended(history: History) -> dict[str, Any]:
-    env = history.settings.get("task.env")
-    return _recommended_for(history.algorithm, env) if history.kind == "control" and env else {}
+    key = _NAMES_THE_TASK.get(history.kind, "")
+    task = history.settings.get(f"task.{key}")
+    return _recommended_for(history.kind, history.algorithm, task) if task else {}
 
 
 @cache
-def _recommended_for(algorithm: str, env: str) -> dict[str, Any]:
+def _recommended_for(kind: str, algorithm: str, task: str) -> dict[str, Any]:
     with suppress(InputError):  # Its plug-in is not installed here.
-        given = {"task": {"kind": "control", "env": env}, "algorithm": {"name": algorithm}}
+        given = {"task": {"kind": kind, _NAMES_THE_TASK[kind]: task}, "algorithm": {"name": algorithm}}
         return {
             key: value
             for key, value in recommend(given, Facts()).values.items()

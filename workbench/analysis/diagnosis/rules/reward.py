@@ -25,6 +25,8 @@ from workbench.analysis.diagnosis.progress import Progress
 from workbench.analysis.diagnosis.series import lasting
 from workbench.system.translation import tr
 
+_EVALUATED_REWARD = {"language": "eval/reward", "game": "eval/score_without_search"}
+
 
 def no_reward_signal(history: History) -> Finding | None:
     reward = history["reward/mean"]
@@ -66,6 +68,9 @@ def no_reward_signal(history: History) -> Finding | None:
 def _cures_for_no_signal(history: History) -> list[Cure]:
     if history.kind == "language":
         return _cures_for_unrewarded_text(history)
+    if history.kind == "game":
+        moves = {"task.max_moves": 4 * int(history.number("task.max_moves"))}
+        return [Cure(tr("Check that a game can be won within task.max_moves."), moves)]
     lengths = history["episode/length"].values
     limit = history.number("task.max_episode_steps") or (lengths.max() if len(lengths) else 0)
     exploring = _more_exploration(history)
@@ -111,15 +116,16 @@ def not_learning(history: History) -> Finding | None:
     steps, is_language = reward.series.steps, history.kind == "language"
     if not len(steps):
         return None
+    evaluated = _EVALUATED_REWARD.get(history.kind, "eval/return")
     if is_language:
         # A reward has no known scale, and a few responses make a noisy curve, so any rise will do.
-        evaluation = history["eval/reward"]
+        evaluation = history[evaluated]
         has_gained = reward.best - reward.start > 2.5 * reward.error
         gain = evaluation.values - evaluation.start(1)
         has_improved = gain > 2 * history["eval/reward_error"].at(evaluation.steps)
     else:
         needed = _gain_that_counts(history, reward.start)
-        evaluation = history["eval/return"]
+        evaluation = history[evaluated]
         has_gained = reward.has_gained(needed)
         # An agent that still explores earns less in training than it is able to.
         has_improved = evaluation.values - reward.start > 2 * needed + np.nan_to_num(
@@ -134,7 +140,7 @@ def not_learning(history: History) -> Finding | None:
         "not-learning",
         "warning",
         step_range,
-        ("reward/mean", "eval/reward" if is_language else "eval/return"),
+        ("reward/mean", evaluated),
         tr("The run is not learning"),
         tr(
             "The reward began at {start} and is {now} after {step:,} steps.",
@@ -148,6 +154,8 @@ def not_learning(history: History) -> Finding | None:
 
 
 def _gain_that_counts(history: History, start: float) -> float:
+    if history.kind == "game":
+        return 0.08  # Its score begins near 0.45, and where games are drawn, perfect play gains only 0.15.
     if not math.isnan(history.solved_at):
         return min(0.1 * (history.solved_at - start), abs(start))
     # A return may have a large constant part, so a gain far beyond the spread of episodes counts too.

@@ -70,7 +70,8 @@ def _cures_for_critic(history: History) -> list[Cure]:
         advice = tr("Raise the value head's learning rate.")
         return [*mends, Cure(advice, {"algorithm.value_learning_rate": faster})]
     mends += normalising(history)
-    if 0 < rate < (enough := max(1e-3, usual_rate(history))):
+    enough = max(1e-3, usual_rate(history))
+    if 0 < rate < enough:
         mends.append(Cure(tr("Raise the learning rate."), {RATE: enough}))
     elif rate > 5 * enough:
         mends.append(lower_rate(history))
