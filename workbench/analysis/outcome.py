@@ -167,7 +167,9 @@ def _scores(seeds: Sequence[_Seed]) -> list[str]:
         notes = [group_accuracy_context(summaries, metric)]
         if metric == "eval/score":
             notes.append(tr("against two fixed opponents, where a win counts 1 and a draw ½"))
-        if len(ends) > 1:
+        if len(ends) > 1 and min(ends) == max(ends):
+            notes.insert(0, tr("in each of {count} seeds", count=len(ends)))
+        elif len(ends) > 1:
             spread = {"count": len(ends), "low": number(min(ends)), "high": number(max(ends))}
             notes.insert(0, tr("the median of {count} seeds, which range from {low} to {high}", **spread))
         name, end = label_of(metric), number(median(ends))

@@ -5,10 +5,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from workbench.analysis.wording import setting_value
+from workbench.experiment.base import Experiment
 from workbench.experiment.documents import flatten, value_at
 from workbench.experiment.editing.typed_text import to_text
 from workbench.experiment.registry import conditions, experiment_model, find_algorithm
-from workbench.experiment.settings import Description, Document, walk
+from workbench.experiment.settings import Description, Document, describe, walk
 from workbench.experiment.validation import pairing, validate
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
@@ -32,17 +33,26 @@ def listed_settings(document: Document) -> list[ListedSetting]:
 def _described(document: Document) -> Iterator[ListedSetting]:
     kind, algorithm = pairing(document)
     yield ListedSetting("algorithm.name", tr("Name"), tr(find_algorithm(kind, algorithm).title))
-    for key, setting, table in walk(experiment_model(kind, algorithm), document):
+    model = experiment_model(kind, algorithm)
+    for key, setting, table in walk(model, document):
         applies = key not in ("algorithm.name", "task.kind") and all(
             (value_at(document, name) if "." in name else table.get(name)) in wanted
             for name, wanted in conditions(setting, kind).items()
         )
         if applies and (value := _in_words(table[setting.name], setting)):
-            yield ListedSetting(key, tr(setting.label), value, tr(setting.help))
+            yield ListedSetting(key, _label(model, key, setting), value, tr(setting.help))
         # A wrapper's arguments have no description.
         if key.startswith("task.wrappers."):
             for name in table.keys() - {setting.name}:
                 yield ListedSetting(key.removesuffix(setting.name) + name, name, setting_value(table[name]))
+
+
+def _label(model: type[Experiment], key: str, setting: Description) -> str:
+    """The weight of a reward's part, say, needs the name of what it is in."""
+    table, *inner = key.split(".")
+    if len(inner) < 2:
+        return tr(setting.label)
+    return f"{tr(describe(describe(model)[table].type)[inner[0]].label)}: {tr(setting.label)}"
 
 
 def _in_words(value: object, setting: Description) -> str:

@@ -13,7 +13,7 @@ from workbench.evaluation.dataset.results import RowResult
 from workbench.system.translation import marked, tr
 from workbench.ui.data.parts import text_pane
 from workbench.ui.data.tables import ItemTable
-from workbench.ui.widgets.basic import Card, Segments, named
+from workbench.ui.widgets.basic import Card, Segments, named, rule
 from workbench.ui.widgets.formatting import number
 from workbench.ui.widgets.layouts import column, holding, row, split
 from workbench.ui.widgets.painting import text_style
@@ -57,7 +57,7 @@ class RowsView(Card):
         panes = holding(
             row(*((pane, 1) for pane in (self.prompt, *self.responses)), spacing=14, margins=(8, 0, 4, 2))
         )
-        both = split("evaluation-rows", self.table, panes, (1, 1))
+        both = split("evaluation-rows", self.table, holding(column(rule(), (panes, 1))), (1, 1))
         both.setOrientation(Qt.Orientation.Vertical)
         both.setSizes((600, 400))  # as shares of the height
         for part in (self.table, panes):

@@ -60,7 +60,8 @@ class Header(QWidget):
         self.compare = Button(tr("Compare"), icon="compare")
         first = row(self.title, others, self.status, verdict, None, spacing=4)
         names = column(first, row(self._details, self.lineage, None), spacing=0)
-        actions = (self.seed, self.pause, self.stop, self.play, self.compare, self.clone, self.fork)
+        # Pause and Stop come last, so that a button which appears does not move them under the pointer.
+        actions = (self.clone, self.fork, self.play, self.compare, self.seed, self.pause, self.stop)
         self.setLayout(row((names, 1), *actions, spacing=6))
 
     def show_group(self, group: Group, entry: Entry) -> None:

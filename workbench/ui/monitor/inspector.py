@@ -47,6 +47,8 @@ class Inspector(Card):
         self._stack = stacked(*self._views.values())
         self.tabs = Segments([tr(name) for name in self._views], tabs=True)
         self.tabs.chosen.connect(self._switch)
+        for button in self.tabs.buttons:  # Together they would widen the panel for good.
+            button.hide()
         self.latest = Button(
             tr("Latest"), lambda: self._go_to(None), role="quiet", tip=tr("Follow the newest step again")
         )

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QMenu, QWidget
+from PySide6.QtWidgets import QDialog, QMenu, QSizePolicy, QSpacerItem, QWidget
 
 from workbench.jobs.more_seeds import earlier_stages, more_seeds
 from workbench.jobs.supervisor import Job
@@ -65,9 +65,10 @@ class NextSteps(QWidget):
         )
         self.export = Button(tr("Export"), icon="export", menu=popup_menu(self, self._fill_export_menu))
         first = (self.watch, self.play, self.try_it, compare, self.add_seeds, resume)
-        self.setLayout(
-            row(*first, self.score, self.evaluate, self.export, None, spacing=6, margins=(52, 0, 0, 0))
-        )
+        buttons = row(*first, self.score, self.evaluate, self.export, None, spacing=6)
+        # They line up under the text above them, unless the window is too narrow for that.
+        buttons.insertSpacerItem(0, QSpacerItem(52, 0, QSizePolicy.Policy.Maximum))
+        self.setLayout(buttons)
 
     def show_run(self, group: Group, entry: Entry, contents: Contents) -> None:
         self._shown, record = (group, entry, contents), entry.record

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.analysis.diagnosis.finding import Finding
@@ -43,6 +44,8 @@ _VIEWS = (
     marked("Evidence"),
     marked("Device"),
 )
+_WIDTH_TO_LEAD = 680
+"""From this width, the reward has a row to itself over three small plots."""
 _EVALUATED_AS = {"control": "eval/return", "game": "eval/score_without_search"}
 """The evaluation that is on the scale of each kind's training reward."""
 
@@ -105,13 +108,14 @@ class Plots(QWidget):
         own = next(curves for entry, curves in seeds if entry.run == focus.run)
         panels = [self._with_earlier_run(_with_scores(each, focus, own, document), focus) for each in panels]
         planned = focus.record.total_steps if is_live else 0
-        if view == "Curves":
-            panels[0] = replace(panels[0], filled=True)
-            self.grid.show_panels(
-                panels, 2 if len(panels) == 5 else min(3, len(panels) - 1) or 1, planned, True
-            )
-        else:
-            self.grid.show_panels(panels, min(2, len(panels)), planned)
+        panels[0] = replace(panels[0], filled=view == "Curves")
+        lead = view == "Curves" and self.width() >= _WIDTH_TO_LEAD
+        columns = min(3, len(panels) - 1) if lead and len(panels) not in (1, 5) else min(2, len(panels))
+        self.grid.show_panels(panels, columns, planned, lead)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (event.oldSize().width() >= _WIDTH_TO_LEAD) != (self.width() >= _WIDTH_TO_LEAD):
+            self.open(self._wanted)
 
     def _with_earlier_run(self, panel: Panel, focus: Entry) -> Panel:
         """A plot that this run leaves empty keeps its reason for that."""
@@ -154,11 +158,12 @@ def _with_scores(panel: Panel, focus: Entry, curves: Curves, document: Document)
     is_score = record.score == (evaluation if shows_reward else panel.metric)
     if is_score and isinstance(target, int | float) and target != scores.solved:
         rules.append(Rule(target, tr("Stops at {score}", score=formatting.number(target)), "accent"))
-    if shows_reward and evaluation in curves:
+    if shows_reward and evaluation and evaluation in curves:
         colour = theme().run_colour(record.colour, record.seed)
-        traces.append(
-            Trace(tr("evaluation"), colour, (curves[evaluation],), False, metric=evaluation, role="dots")
-        )
+        evaluations = Trace(tr("evaluation"), colour, (curves[evaluation],), metric=evaluation)
+        if not traces:  # No episode of training has ended.
+            panel = replace(panel, caption=tr("Evaluations only. {reason}", reason=panel.why_empty))
+        traces.append(replace(evaluations, bold=False, role="dots") if traces else evaluations)
     return replace(panel, traces=traces, rules=rules)
 
 

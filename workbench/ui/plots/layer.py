@@ -187,7 +187,7 @@ class Layer(QGraphicsItem):
                 painter.drawPolyline(_polygon(points[piece]))
         elif is_fine:
             pen = QPen(trace.colour, 2, c=Qt.PenCapStyle.RoundCap)
-            self._draw_segments(painter, points, pen, trace.dashed)
+            self._draw_segments(painter, points if trace.dashed else _corners(points), pen, trace.dashed)
         else:
             # A line that is no solid scribble is drawn twice, a pixel apart, to stand out from a raw one.
             is_scribble = np.abs(np.diff(points[:40, 1])).sum() > 6 * 40
@@ -274,6 +274,12 @@ def _pieces(points: Array) -> list[slice]:
     """The stretches of finite points."""
     edges = np.flatnonzero(np.diff(np.isfinite(points.sum(axis=1)), prepend=False, append=False))
     return [slice(start, end) for start, end in edges.reshape(-1, 2)]
+
+
+def _corners(points: Array) -> Array:
+    """Without the points inside a level stretch, where overlapping ends would make the line look dashed."""
+    is_level = np.abs(np.diff(points[:, 1])) < 0.002
+    return np.delete(points, 1 + np.flatnonzero(is_level[:-1] & is_level[1:]), axis=0)
 
 
 def _polygon(points: Array) -> QPolygonF:

@@ -135,7 +135,7 @@ class ElidedLabel(QLabel):
         return super().event(event)
 
     def _fitting(self) -> str:
-        text = self.fontMetrics().elidedText(self.text(), self._cut, self.width() + 1)
+        text = self.fontMetrics().elidedText(self.text(), self._cut, self.contentsRect().width() + 1)
         # A letter or two beside an ellipsis tell nothing.
         return text if len(text) > 3 or text == self.text() else ""
 
