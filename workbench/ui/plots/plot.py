@@ -281,4 +281,6 @@ def _dot(trace: Trace) -> str:
 
 
 def _legend_entry(trace: Trace) -> str:
-    return f"{_dot(trace)}&nbsp;{html.escape(_shortened(trace.label, 28)).replace(' ', '&nbsp;')}"
+    """A short name stays on one line. A long one wraps, since its end may be what sets it apart."""
+    name = html.escape(_shortened(trace.label, 120))
+    return f"{_dot(trace)}&nbsp;{name.replace(' ', '&nbsp;') if len(trace.label) <= 28 else name}"
