@@ -8,16 +8,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.support.driving import choose, until, wait
+from tests.support.driving import choose, press, type_into, until, wait
 from tests.support.made_up_runs import make_runs
 from workbench.runs.following import Follower
 from workbench.runs.metrics.log import MetricWriter
@@ -85,6 +85,53 @@ def listing(folder):
         window.close()
 
 
+def ticking(folder):
+    """A sweep of 1,000 runs under one name: 100 learning rates with five seeds, on each of two tasks."""
+    (model,) = make_runs(RunStore(folder / "model"), {"name": "Many", "algorithm.learning_rate": 0.125})
+    texts = {file.name: file.read_text() for file in model.path.iterdir() if file.is_file()}
+    for number in () if (runs := folder / "sweep").exists() else range(1000):
+        (own := runs / f"run-{number}").mkdir(parents=True)
+        group, seed = divmod(number, 5)
+        changes = {
+            f'"group": "{model.id}"': f'"group": "{group}"',
+            model.id: own.name,
+            "0.125": f"{(1 + group // 2) / 1e4}",
+            "CartPole-v1": ("CartPole-v1", "Acrobot-v1")[group % 2],
+            '"seed": 0': f'"seed": {seed}',
+            "100.0": f"{100 + number * 7919 % 101}.0",
+        }
+        for name, text in texts.items():
+            (own / name).write_text(reduce(lambda it, change: it.replace(*change), changes.items(), text))
+    window, page = open_compare(RunStore(runs))
+    until(lambda: len(page.list.rows) == 200 and all(it.label != "Many" for it in page.list.rows.values()))
+    # The event loop's own CPU time between turns, which a busy machine does not change.
+    turns, timer = [], QTimer(interval=5)
+    timer.timeout.connect(lambda: turns.append(time.thread_time()))
+    timer.start()
+
+    def measure(name, action, is_done=lambda: True):
+        began, turns[:] = time.process_time(), [time.thread_time()]
+        action()
+        wait(0.05)
+        until(lambda: is_done() and not page.view.is_judging and page.view.grid.is_drawn, 900)
+        stalls = 1000 * np.diff(turns)
+        print(
+            f"{name}: {time.process_time() - began:.1f} s of CPU; "
+            f"stalls of {np.quantile(stalls, 0.99):.0f} ms (99th percentile) "
+            f"and {stalls.max():.0f} ms (longest)"
+        )
+
+    def is_read():
+        return all(window.runs_model.contents(it.run).curves for it in window.runs_model.entries.values())
+
+    measure("Filtering", lambda: [type_into(page.runs.search, text) for text in ("acro", " ")])
+    measure("Selecting all", page.list.selectAll)
+    measure("Ticking all", lambda: press(page, "Tick all"), is_read)
+    for view in ("By task", "Scores"):
+        measure(view, partial(press, page, view))
+    window.close()
+
+
 def frame(move):
     """The movement, the tick that draws it, and the painting."""
     move()
@@ -126,7 +173,8 @@ def panning(folder, metrics):
     for name in METRICS[len(metrics) :]:
         page.view.controls.fill_menu()
         page.view.controls.menu.actions()[METRICS.index(name)].trigger()
-    until(lambda: grid.is_drawn)
+    until(lambda: grid.is_drawn and not page.view.is_judging)
+    press(page, "Options")
     print(f"20 runs of {len(metrics)} x {lines:,} points, drawn in {time.perf_counter() - began:.1f} s")
     for grouping in ("No grouping", "Group seeds"):
         choose(page.view.choices.group_by, grouping)
@@ -204,6 +252,7 @@ def live(folder):
 
 PARTS = {
     "listing": listing,
+    "ticking": ticking,
     "opening": opening,
     "one-plot": lambda folder: panning(folder, METRICS[:1]),
     "four-plots": lambda folder: panning(folder, METRICS),

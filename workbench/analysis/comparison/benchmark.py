@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -115,10 +116,20 @@ def benchmark_of(comparison: Comparison) -> Benchmark:
     thresholds = _thresholds(np.concatenate([own for each in scores.values() for own in each]))
     colours = {cohort.method: cohort.colour for cohort in comparison.cohorts}
     overall = [
-        Overall(it, colours[it], aggregates(own), profile(own, thresholds)) for it, own in scores.items()
+        Overall(method, colours[method], *_pooled(tuple(map(tuple, own)), tuple(thresholds)))
+        for method, own in scores.items()
     ]
     overall.sort(key=lambda each: -each.aggregates["iqm"].value)
     return replace(table, scales={task: scales[task] for task in tasks}, overall=overall, notes=notes)
+
+
+@lru_cache(maxsize=256)
+def _pooled(
+    tasks: tuple[tuple[float, ...], ...], thresholds: tuple[float, ...]
+) -> tuple[dict[Aggregate, Estimate], Profile]:
+    """The window asks again whenever a run logs, and most methods' scores are then as they were."""
+    scores = [np.array(each) for each in tasks]
+    return aggregates(scores), profile(scores, np.array(thresholds))
 
 
 def _cells(comparison: Comparison) -> dict[tuple[str, str], Cell]:

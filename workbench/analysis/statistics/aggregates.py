@@ -30,7 +30,7 @@ class Profile:
 def aggregates(tasks: Sequence[Array]) -> dict[Aggregate, Estimate]:
     """`tasks` holds each task's scores. There is an interval only if each has at least two."""
     count, values = sum(map(len, tasks)), _aggregates([scores[None] for scores in tasks])
-    resampled = _aggregates(_resampled(tasks, _RESAMPLES)) if _can_resample(tasks) else {}
+    resampled = _aggregates(_resampled(tasks)) if _can_resample(tasks) else {}
     found = {}
     for name, value in values.items():
         low, high = _percentiles(resampled[name]) if resampled else (None, None)
@@ -40,11 +40,16 @@ def aggregates(tasks: Sequence[Array]) -> dict[Aggregate, Estimate]:
 
 
 def profile(tasks: Sequence[Array], thresholds: Array) -> Profile:
-    def shares(scores: Sequence[Array]) -> Array:
-        return np.asarray(sum((own[..., None] > thresholds).mean(axis=-2) for own in scores)) / len(scores)
-
-    band = _percentiles(shares(_resampled(tasks, _PROFILE_RESAMPLES))) if _can_resample(tasks) else None
-    return Profile(thresholds, shares(tasks), band)
+    chance, shares = np.random.default_rng(0), []
+    resampled = np.zeros((_PROFILE_RESAMPLES, len(thresholds)))
+    for scores in tasks:
+        count, is_above = len(scores), np.sort(scores)[:, None] > thresholds
+        shares.append(is_above.mean(axis=0))
+        # How often each run is drawn in each resample.
+        drawn = chance.multinomial(count, np.full(count, 1 / count), _PROFILE_RESAMPLES)
+        resampled += drawn / count @ is_above
+    band = _percentiles(resampled / len(tasks)) if _can_resample(tasks) else None
+    return Profile(thresholds, np.mean(shares, axis=0), band)
 
 
 def _aggregates(tasks: Sequence[Array]) -> dict[Aggregate, Array]:
@@ -74,9 +79,9 @@ def _can_resample(tasks: Sequence[Array]) -> bool:
     return min(map(len, tasks)) > 1
 
 
-def _resampled(tasks: Sequence[Array], resamples: int) -> list[Array]:
+def _resampled(tasks: Sequence[Array]) -> list[Array]:
     chance = np.random.default_rng(0)
-    return [chance.choice(np.sort(scores), (resamples, len(scores))) for scores in tasks]
+    return [chance.choice(np.sort(scores), (_RESAMPLES, len(scores))) for scores in tasks]
 
 
 def _percentiles(resampled: Array) -> tuple[Array, Array]:

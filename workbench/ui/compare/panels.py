@@ -16,6 +16,7 @@ from workbench.ui.plots.trace import Panel, Trace
 
 _MOST_COLUMNS = 8
 _MOST_TRACES = 100
+_MOST_TRACES_OF_A_TASK = 28
 _MOST_PLOTS = 24
 _MOST_IN_A_LEGEND = 12
 
@@ -54,7 +55,7 @@ def for_each_task(cohorts: Sequence[Cohort], metrics: Sequence[str], request: Re
     wanted = [(own, metric) for own in tasks for metric in metrics]
     panels = []
     for own, metric in wanted[:_MOST_PLOTS]:
-        panel = _panel(own, metric, request)
+        panel = _panel(own, metric, request, _MOST_TRACES_OF_A_TASK)
         traces = [replace(trace, label=it.method) for trace, it in zip(panel.traces, own, strict=False)]
         has_legend = len(traces) <= _MOST_IN_A_LEGEND
         panels.append(
@@ -67,15 +68,15 @@ def for_each_task(cohorts: Sequence[Cohort], metrics: Sequence[str], request: Re
                 legend=has_legend,
             )
         )
-    note = _first_groups(max(map(len, tasks)), _MOST_TRACES)
+    note = _first_groups(max(map(len, tasks)), _MOST_TRACES_OF_A_TASK)
     if len(wanted) > _MOST_PLOTS:
         note = tr("Only the first {count} plots are drawn.", count=_MOST_PLOTS)
     return Plots(panels, 3 if len(metrics) == 3 else 2, note)
 
 
-def _panel(cohorts: Sequence[Cohort], metric: str, request: Request) -> Panel:
+def _panel(cohorts: Sequence[Cohort], metric: str, request: Request, most: int = _MOST_TRACES) -> Panel:
     traces = []
-    for cohort, worst in zip(cohorts[:_MOST_TRACES], worst_values(cohorts, metric), strict=False):
+    for cohort, worst in zip(cohorts[:most], worst_values(cohorts, metric), strict=False):
         curves, across = cohort.curves(metric, request.against)
         trace = Trace(
             cohort.name,

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.analysis.comparison.benchmark import Benchmark, benchmark_of
@@ -38,6 +38,8 @@ from workbench.ui.widgets.basic import Banner, Button, Segments, label, show_tex
 from workbench.ui.widgets.layouts import Folding, column, holding, row, stacked
 
 _RESULTS, _OVERLAID, _SIDE_BY_SIDE, _SCORES, _BEHAVIOUR = range(5)
+_PATIENCE_MILLISECONDS = 2000
+_MANY_RUNS = 60
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,8 @@ class ComparisonView(QWidget):
         self._grouped: _Grouped | None = None
         self._lesson: Lesson | None = None
         self._active: list[Group] = []
-        self._has_tasks = False
+        self._has_tasks, self._unread = False, 0
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
         self._grouping, self._plotting, self._judging = Latest(self), Latest(self), Latest(self)
         self.modes = Segments(
             [tr("Results"), tr("Overlaid"), tr("Side by side"), tr("Scores"), tr("Behaviour")]
@@ -116,7 +119,8 @@ class ComparisonView(QWidget):
 
     @property
     def is_judging(self) -> bool:
-        return any(work.is_busy for work in (self._grouping, self._plotting, self._judging))
+        works = (self._grouping, self._plotting, self._judging)
+        return self._patience.isActive() or any(work.is_busy for work in works)
 
     def show_runs(self, run_ids: Collection[str]) -> None:
         self._run_ids = run_ids
@@ -124,7 +128,7 @@ class ComparisonView(QWidget):
 
     def _connect(self) -> None:
         self.choices.judged_by.activated.connect(self.scores.forget_threshold)
-        for signal in (self.choices.changed, self.scores.changed):
+        for signal in (self.choices.changed, self.scores.changed, self._patience.timeout):
             signal.connect(self._regroup)
         for signal in (self.modes.chosen, self.controls.metrics_changed):
             signal.connect(self._show_mode)
@@ -140,12 +144,14 @@ class ComparisonView(QWidget):
         runs_model, choices = self._runs_model, self.choices
         entries = [runs_model.entries[id] for id in self._run_ids if id in runs_model.entries]
         if not entries:
-            self._grouped = None
+            self._grouped, self._unread = None, 0
             self.grid.show_panels([], 1)
             self.coloured.emit({})
             return
         entries.sort(key=lambda it: (it.record.created, it.record.colour, it.record.seed, it.run.id))
         contents = {entry.run.id: runs_model.contents(entry.run) for entry in entries}
+        if self._waits_for_reading(contents.values()):
+            return
         logged, before = set().union(*(each.curves for each in contents.values())), choices.judged_by.value
         choices.offer_metrics(usual_metric(entries), logged)
         if choices.judged_by.value != before:
@@ -159,6 +165,21 @@ class ComparisonView(QWidget):
             against=choices.against.value,
         )
         self._grouping.ask(partial(_group, entries, contents, request, logged))
+
+    def _waits_for_reading(self, contents: Collection[Contents]) -> bool:
+        """A verdict on some of the runs would mislead. One with no files at all is soon given up on."""
+        unread, before = (
+            sum(not (each.document or each.curves or each.problems) for each in contents),
+            self._unread,
+        )
+        self._unread = unread
+        if not unread:
+            self._patience.stop()
+        elif unread != before:
+            self._patience.start()
+            if len(contents) > _MANY_RUNS or self._grouped is None:
+                self.verdict.show_reading(len(contents) - unread, len(contents))
+        return self._patience.isActive()
 
     def _take_groups(self, grouped: _Grouped) -> None:
         if not self._run_ids:

@@ -15,7 +15,7 @@ from workbench.ui.widgets.layouts import clear, column, holding, row, scrolling
 
 _MOST_TASKS = 24
 _MOST_STRIPS = 100
-_MOST_VERDICTS = 40
+_MOST_VERDICTS = 15
 
 
 class Scores(Card):
@@ -70,7 +70,9 @@ class Scores(Card):
                 ]
             )
         # On one task, the first verdict stands over the page already.
-        sentences = comparison.sentences[0 if tasks[1:] else 1 : _MOST_VERDICTS]
+        sentences = comparison.sentences[0 if tasks[1:] else 1 :]
+        if (more := len(sentences) - _MOST_VERDICTS) > 0:
+            sentences[_MOST_VERDICTS:] = [tr("The report has {count} more verdicts.", count=more)]
         show_text(self._verdicts, "\n\n".join([*sentences, *comparison.remarks]))
 
     def _read_threshold(self, text: str) -> None:

@@ -41,6 +41,11 @@ class VerdictCard(Card):
         self._warnings = comparison.warnings
         self._show_warnings()
 
+    def show_reading(self, done: int, count: int) -> None:
+        self._badge.show_icon("clock", "")
+        self.headline.setText(tr("Reading the runs…"))
+        show_text(self.detail, tr("{done:,} of {count:,}", done=done, count=count))
+
     def _show_warnings(self) -> None:
         is_open, count = self._more.isChecked(), len(self._warnings)
         self.warning.say("\n".join(self._warnings[: None if is_open else 1]), "warning")
