@@ -29,6 +29,7 @@ from workbench.experiment.files.toml_files import read_experiment
 from workbench.experiment.secrets import without_secrets
 from workbench.experiment.seeds import parse_seeds
 from workbench.jobs import curing
+from workbench.jobs.deciding import add_seeds_until_decided
 from workbench.jobs.forking import prepare_fork
 from workbench.jobs.queue.queue import Queue
 from workbench.jobs.resuming import left_to_train, prepare_resume
@@ -273,12 +274,21 @@ def compare(
     centre: Centre = "iqm",
     threshold: float | None = None,
     runs_dir: _Place | None = None,
+    *,
+    add_seeds_up_to: int | None = None,
+    trust_code: bool = False,
 ) -> Comparison:
-    """As `workbench compare`. Printing it gives that command's text."""
+    """As `workbench compare`. Printing it gives that command's text.
+
+    With `add_seeds_up_to`, it first trains more seeds until a sequential test decides or that budget ends.
+    """
     if centre not in get_args(Centre):
         raise InputError("The centre is iqm, mean or median, and not '{centre}'.", centre=centre)
     found = _find(runs.runs() if isinstance(runs, Sweep) else runs, runs_dir)
-    return results_of(Request(found, metric, group_by, centre, threshold).read())
+    request = Request(found, metric, group_by, centre, threshold)
+    if add_seeds_up_to is None:
+        return results_of(request.read())
+    return results_of(add_seeds_until_decided(request, add_seeds_up_to, _store(runs_dir), trust_code))
 
 
 def diagnose(runs: _Runs, runs_dir: _Place | None = None) -> _Table:
