@@ -46,6 +46,11 @@ def test_a_benchmark_needs_no_file_and_leaves_out_the_pairs_that_cannot_train(wo
     assert json.loads(out)["grid"] == [{ENV: "Acrobot-v1", NAME: "dqn"}, {ENV: "Pendulum-v1", NAME: "sac"}]
 
 
+def test_a_misspelt_environment_is_named_before_anything_trains(workbench):
+    said = workbench("sweep", "--vary", f"{ENV}=Taxi-v4,CartPol-v1", "--dry-run")[2]
+    assert "Did you mean 'CartPole-v1'" in said
+
+
 def test_the_pairs_that_were_left_out_stay_out_when_the_sweep_is_read_again(tmp_path):
     sweep = read_sweep(None, {}, {ENV: "Acrobot-v1, Pendulum-v1", NAME: "ppo, dqn"})
     sweep.add_facts(measure_facts(sweep.unmeasured(), tmp_path))

@@ -1,7 +1,6 @@
 """About how long a job or a sweep will take on this machine, before it starts."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pkgutil import resolve_name
 
 from workbench.experiment.base import Experiment
@@ -12,6 +11,8 @@ from workbench.experiment.settings import Document
 from workbench.experiment.validation import validate
 from workbench.jobs.queue.machine import count_cores
 from workbench.jobs.queue.resources import resources_of
+from workbench.system.errors import InputError
+from workbench.system.processes import describe_error
 from workbench.system.translation import tr
 
 _MOST_TRIALS_TIMED = 30
@@ -42,13 +43,15 @@ def seconds_to_train(documents: Sequence[Document], trials: int, seeds: int) -> 
 
 
 def describe_time(sweep: Sweep) -> list[str]:
-    """A sentence on a benchmark's time, if that can be told. Its trials say for themselves what is wrong."""
-    with suppress(Exception):  # The user's environment may raise anything.
-        if sweep.uses_recommendations and (
-            seconds := seconds_to_train(sample_trials(sweep), sweep.trial_count, len(sweep.seeds))
-        ):
-            return [tr("It will take {time} on this machine's CPU.", time=rough_time(seconds))]
-    return []
+    """A sentence on a benchmark's time, or on what timing it showed to be wrong."""
+    if not sweep.uses_recommendations:
+        return []
+    try:
+        seconds = seconds_to_train(sample_trials(sweep), sweep.trial_count, len(sweep.seeds))
+    except Exception as error:  # The user's environment may raise anything, and the other trials can train.
+        cause = error.problems[0].message if isinstance(error, InputError) else describe_error(error)
+        return [tr("A trial may fail: {cause}", cause=cause)]
+    return [tr("It will take {time} on this machine's CPU.", time=rough_time(seconds))] if seconds else []
 
 
 def rough_time(seconds: float) -> str:

@@ -97,6 +97,7 @@ class ReadingSettings(QWidget):
         self.model = ModelBox(runs_model, tr("Model"))
         self.model.changed.connect(self.model_changed)
         self.max_length = whole_number(512, 8, 1_000_000)
+        self.max_length.setSuffix(" " + tr("tokens"))
         self.max_length.valueChanged.connect(self.model_changed)
         self.chat_template = QCheckBox(tr("Use its chat template"))
         self.chat_template.setChecked(True)
