@@ -13,8 +13,8 @@ from workbench.experiment.recommended.choosing import measure_facts
 from workbench.experiment.search.files import read_stored_sweep, read_sweep, write_sweep
 from workbench.experiment.validation import validate
 from workbench.jobs import duration
-from workbench.models.fitting import how_it_fits
 from workbench.models.listing import stated_licence
+from workbench.models.memory.fitting import how_it_fits
 from workbench.system.errors import InputError
 
 NAME, ENV = "algorithm.name", "task.env"

@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.models.downloads import DownloadCancelled, DownloadProgress, fetch_model
-from workbench.models.fitting import Fit, how_it_fits
 from workbench.models.listing import Ability, ModelChoice, list_models, remember_folder
+from workbench.models.memory.fitting import Fit, how_it_fits
 from workbench.system.errors import InputError
 from workbench.system.translation import marked, tr
 from workbench.ui.background.calls import Service, in_thread
@@ -127,7 +127,9 @@ class ModelPicker(QDialog):
         self._offer()
         entries = list(runs_model.entries.values())
         in_thread(lambda: list_models(runs_model.store, entries)).done.connect(self._take_choices)
-        self._service.call("workbench.models.fitting:training_memory").done.connect(self._take_memory)
+        self._service.call("workbench.models.memory.available:training_memory").done.connect(
+            self._take_memory
+        )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """The arrow keys move through the list while the user types."""

@@ -2,9 +2,6 @@
 
 from typing import Literal
 
-from workbench.jobs.queue.machine import find_gpus, total_memory
-from workbench.training.devices import choose_device
-
 Fit = Literal["whole", "lora", "four-bit", "no"]
 
 _RESERVE = 1.5 * 2**30
@@ -12,11 +9,6 @@ _RESERVE = 1.5 * 2**30
 _HEADROOM = 0.85
 _BYTES_A_WEIGHT: dict[Fit, float] = {"whole": 20, "lora": 4.5, "four-bit": 1.25}
 """Trained whole, a weight has a gradient, two moments and a reference copy, all in fp32."""
-
-
-def training_memory() -> int:
-    """The bytes of the device that a run would take. Only where there is a GPU does it import torch."""
-    return choose_device("auto").memory_total() if find_gpus() else total_memory()
 
 
 def how_it_fits(parameters: int, memory: int) -> Fit:
