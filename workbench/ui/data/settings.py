@@ -109,21 +109,19 @@ class ReadingSettings(QWidget):
         browse = Button(clicked=self._browse_held_out, icon="open", tip=tr("Choose a held-out file"))
         reading = column(
             label(tr("Read as"), "heading"),
+            self.format,
             self.sheet,
             self.kind,
             self._grid,
             self.more_roles,
-            self.format,
             named(tr("Text encoding"), self.encoding),
             column(label(tr("Held out"), "caption"), row((self.held_out, 1), browse, spacing=6), spacing=3),
             margins=_MARGINS,
         )
-        lengths = row(label(tr("Maximum length"), "muted"), (self.max_length, 1), spacing=12)
-        self.max_length.setAccessibleName(tr("Maximum length"))
         model = column(
             label(tr("Tokenizer"), "heading"),
             self.model,
-            lengths,
+            named(tr("Maximum length"), self.max_length),
             self.chat_template,
             named(tr("System prompt"), self.system_prompt),
             self._template_args,

@@ -63,6 +63,8 @@ class Header(QWidget):
         # Pause and Stop come last, so that a button which appears does not move them under the pointer.
         actions = (self.clone, self.fork, self.play, self.compare, self.seed, self.pause, self.stop)
         self.setLayout(row((names, 1), *actions, spacing=6))
+        for button in (self.clone, self.play, self.seed):
+            button.hide()
 
     def show_group(self, group: Group, entry: Entry) -> None:
         active = [each.run for each in group.entries if each.record.status in ACTIVE]

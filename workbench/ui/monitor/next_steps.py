@@ -69,6 +69,8 @@ class NextSteps(QWidget):
         # They line up under the text above them, unless the window is too narrow for that.
         buttons.insertSpacerItem(0, QSpacerItem(52, 0, QSizePolicy.Policy.Maximum))
         self.setLayout(buttons)
+        for button in (self.play, self.try_it, self.evaluate):  # No run has all, and all would not fit.
+            button.hide()
 
     def show_run(self, group: Group, entry: Entry, contents: Contents) -> None:
         self._shown, record = (group, entry, contents), entry.record

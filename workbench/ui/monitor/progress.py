@@ -51,6 +51,8 @@ class ProgressCard(Card):
         top = row((self._training, 1), (self._ended, 1), *self._tiles.values(), spacing=10)
         self.setLayout(column(top, self.accuracy, self.notices, next_steps, margins=(16, 11, 16, 11)))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
+        for part in (self._ended, next_steps):
+            part.hide()
 
     def show_group(self, group: Group, focus: Entry) -> None:
         self._training.setVisible(group.is_active)

@@ -99,7 +99,7 @@ class QueuePage(QWidget):
             self._now,
             self._force,
             self._cancel,
-            spacing=4,
+            spacing=0,
         )
         advice = tr("Whatever you start joins this queue, and trains as soon as there is room for it.")
         to_setup = Button(tr("Pick a preset"), self.setup_requested.emit, role="primary")
