@@ -41,6 +41,7 @@ def test_seeds_are_added_until_the_test_decides_and_any_later_comparison_knows(s
     assert sum(run.labels().tags == ["paper"] for run in store.runs()) == 6
 
 
+@pytest.mark.slow
 def test_the_budget_ends_it_and_a_larger_one_goes_on_with_the_same_test(store, monkeypatch):
     train_instantly(monkeypatch, alike)
     runs = pair(store, [0], [0])
@@ -70,6 +71,7 @@ def test_a_stopped_seed_ends_the_work_does_not_count_and_is_finished_next_time(s
     assert comparison.verdicts[0].is_different and len(store.runs()) == 12
 
 
+@pytest.mark.slow
 def test_only_the_tasks_whose_verdict_is_open_get_more_seeds(store, monkeypatch):
     def score(run):
         record = run.record()

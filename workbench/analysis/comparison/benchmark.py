@@ -78,15 +78,12 @@ class Benchmark:
         first, second = self.overall[:2]
         own, next_best = (each.aggregates["iqm"].interval for each in (first, second))
         words = {"first": first.method, "second": second.method, "count": len(self.scales)}
-        if own and next_best and own[0] <= next_best[1]:
-            headline = tr(
-                "“{first}” and “{second}” lead over {count} tasks, and their intervals overlap", **words
-            )
-        else:
-            headline = tr("“{first}” ranks first over {count} tasks", **words)
         figures = {"a": f"{values[0]:.2f}", "b": f"{values[1]:.2f}"}
         lead = tr("The normalised IQM is {a} for “{first}” and {b} for “{second}”.", **figures, **words)
-        return headline, f"{lead} {clear}"
+        if own and next_best and own[0] <= next_best[1]:
+            overlap = tr("Their intervals overlap.")
+            return tr("There is no clear leader over {count} tasks", **words), f"{lead} {overlap} {clear}"
+        return tr("“{first}” ranks first over {count} tasks", **words), f"{lead} {clear}"
 
     def overall_iqm(self, method: str) -> Estimate | None:
         return next((each.aggregates["iqm"] for each in self.overall if each.method == method), None)

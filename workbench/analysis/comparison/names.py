@@ -121,12 +121,12 @@ def _mentions(text: str, words: Iterable[str]) -> bool:
 
 
 def _differences(groups: Sequence[Named]) -> list[str]:
-    """Of groups with one base: the settings that tell apart those on one task, or else forks or seeds."""
+    """Of groups with one base: the settings that tell apart those on one task, or else whatever does."""
     tasks = [each.task for each in groups]
     if len(set(tasks)) == len(tasks):
         return [""] * len(groups)
     found = setting_phrases([each.document for each in groups], tasks)
-    for describe in (_branch, _seeds):
+    for describe in (_branch, _given_name, _seeds):
         for places in _places_by(zip(tasks, found, strict=True)):
             if len(set(extras := [describe(groups[place].group) for place in places])) > 1:
                 for place, extra in zip(places, extras, strict=True):

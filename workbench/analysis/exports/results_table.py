@@ -104,7 +104,7 @@ def caption(benchmark: Benchmark) -> list[str]:
             )
         ]
     if any(cell.is_clearly_best for cell in cells):
-        sentences.append(tr("† marks a score that is clearly better than each other on its task."))
+        sentences.append(tr("† marks a score that is clearly better than every other on its task."))
     return sentences
 
 

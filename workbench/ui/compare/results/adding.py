@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from workbench.analysis.exports.request import Request
 from workbench.analysis.statistics.sequential import MOST_SEEDS
 from workbench.jobs.deciding import USUAL_BUDGET, Offer, SeedAdder
+from workbench.runs.run import Run
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
@@ -23,7 +24,7 @@ class _Adding(Worker):
     """If the window closes, the round in training ends as usual, and no other begins."""
 
     added = Signal(list)
-    """Carries the ids of the runs of the comparison, after each round has begun."""
+    """Carries the ids of the runs that have joined the comparison, as each round begins."""
     refused = Signal(str)
 
     def __init__(self, owner: QObject, begin: Callable[[], SeedAdder]) -> None:
@@ -33,7 +34,8 @@ class _Adding(Worker):
 
     def run(self) -> None:
         try:
-            adder, known = self._begin(), set()
+            adder = self._begin()
+            known: set[Run] = set()
             while not (self.is_stopped or self.isInterruptionRequested()):
                 jobs = adder.next_round()
                 self.added.emit([run.id for run in adder.request.runs if run not in known])
@@ -62,6 +64,7 @@ class SeedControl(QWidget):
         self._runs_model = runs_model
         self._offer, self._request = Offer([]), Request(())
         self._worker: _Adding | None = None
+        self._began_with: set[Run] = set()
         tip = tr(
             "Train more seeds, a few at a time, until a sequential test decides or the budget is reached. "
             "The risk of a false verdict stays within 5%."
@@ -106,12 +109,18 @@ class SeedControl(QWidget):
         if has_consent(self, self._offer.runs_to_copy):
             begin = partial(SeedAdder, self._runs_model.store, self._request, self.budget.value())
             worker = self._worker = _Adding(self._runs_model, begin)
-            worker.added.connect(self.runs_added)
+            self._began_with = set(self._request.runs)
+            worker.added.connect(self._show_added)
             worker.added.connect(self._runs_model.refresh)
             worker.refused.connect(self.failed)
             worker.finished.connect(self._finish)
             worker.start()
             self._show()
+
+    def _show_added(self, run_ids: list[str]) -> None:
+        """Unless the user has turned to other runs since."""
+        if not self._began_with.isdisjoint(self._request.runs):
+            self.runs_added.emit(run_ids)
 
     def _stop(self) -> None:
         if self._worker:

@@ -17,7 +17,7 @@ from workbench.ui.compare.runs.rows import Row
 from workbench.ui.resuming.actions import ResumeActions
 from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import Button, ElidedLabel, named, rule, tooltip
-from workbench.ui.widgets.layouts import column, row
+from workbench.ui.widgets.layouts import column, holding, row
 
 
 class Details(QWidget):
@@ -49,11 +49,10 @@ class Details(QWidget):
         actions = (self.watch, self.clone, self.resume_actions.resume, self.resume_actions.fork)
         for button in actions:
             button.setProperty("role", "quiet")
+        self._actions = holding(row(*actions, spacing=0))
         self._place = ElidedLabel(role="caption")
         place = row((self._place, 1), self.delete, margins=(4, 0, 0, 0))
-        self.setLayout(
-            column(rule(), place, self.name, self.tags, self.note, row(*actions, spacing=0), spacing=6)
-        )
+        self.setLayout(column(rule(), place, self.name, self.tags, self.note, self._actions, spacing=6))
         self.hide()
 
     def show_rows(self, rows: Sequence[Row], group: Group | None) -> None:
@@ -63,6 +62,8 @@ class Details(QWidget):
             return
         is_one = len(rows) == 1
         self.resume_actions.set_entries(group.entries if is_one else ())
+        self.name.setVisible(is_one)
+        self._actions.setVisible(is_one)
         self.watch.setEnabled(is_one)
         self.clone.setEnabled(is_one and not group.record.imported_from)
         size = formatting.size(used) if (used := sum(each.size() for each in rows)) else ""
@@ -77,11 +78,11 @@ class Details(QWidget):
             self._shared = GroupLabels(
                 {it.run: it.run.labels() if is_one else it.labels for it in group.entries}
             )
-            self.name.setText(group.name if is_one else "")
+            self.name.setText(group.name)
             self.name.setCursorPosition(0)
             # Seeds go by their group's name, and have tags and notes of their own.
             self.name.setEnabled(is_one and not rows[0].is_seed)
-            self.name.setPlaceholderText(group.record.name if is_one else tr("Several runs"))
+            self.name.setPlaceholderText(group.record.name)
             self.tags.setText(", ".join(self._shared.tags))
             self.note.setPlainText(self._shared.note)
             self._edits.clear()

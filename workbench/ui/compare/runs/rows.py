@@ -109,8 +109,10 @@ class Row(QTreeWidgetItem):
         seeds = formatting.plural(len(group.entries), "seed")
         if rest.startswith(" ("):
             return rest[2].upper() + "".join(rest[3:].rsplit(")", 1)), f"{seeds} · {name}"
-        # A trial's name begins with the values that set it apart.
-        first, _, shared = name.partition(" · ")
+        # A trial's name begins with what sets it apart, and an imported series' ends with that.
+        first, _, shared = (
+            name.rpartition(" · ")[::-1] if group.record.imported_from else name.partition(" · ")
+        )
         return first + rest, f"{seeds} · {shared or formatting.moment(group.record.created)}"
 
     def matches(self, words: Sequence[str]) -> bool:
