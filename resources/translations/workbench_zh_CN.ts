@@ -60,10 +60,6 @@
         <translation>，回报 {score}</translation>
     </message>
     <message>
-        <source>, solved at {solved_at}</source>
-        <translation>，达到 {solved_at} 即为解决</translation>
-    </message>
-    <message>
         <source>, {count:,} pairs without a prompt</source>
         <translation>，{count:,} 对没有提示</translation>
     </message>
@@ -532,10 +528,6 @@
         <translation>添加主机…</translation>
     </message>
     <message>
-        <source>Add a machine that you reach with ssh, then choose it as the Host in Set up. Training there goes on while this machine sleeps.</source>
-        <translation>添加一台可以用 ssh 登录的机器，然后在“配置”中把它选为主机。本机休眠时，那里的训练会继续。</translation>
-    </message>
-    <message>
         <source>Add a model</source>
         <translation>添加模型</translation>
     </message>
@@ -622,10 +614,6 @@
     <message>
         <source>Agents here take and give numpy arrays.</source>
         <translation>这里的智能体只接收和给出 numpy 数组。</translation>
-    </message>
-    <message>
-        <source>Agents that act in an environment</source>
-        <translation>在环境中行动的智能体</translation>
     </message>
     <message>
         <source>Algorithm</source>
@@ -1276,10 +1264,6 @@
         <translation>分类器</translation>
     </message>
     <message>
-        <source>Click a setting to read what it does.</source>
-        <translation>点击某项设置，查看它的作用。</translation>
-    </message>
-    <message>
         <source>Click, or press the arrow keys, to stop at a moment of the episode.</source>
         <translation>点击或按方向键，停在回合中的某一时刻。</translation>
     </message>
@@ -1420,10 +1404,6 @@
         <translation>用连续的力矩把摆杆荡到直立。</translation>
     </message>
     <message>
-        <source>Control</source>
-        <translation>控制</translation>
-    </message>
-    <message>
         <source>Copies of the environment played at once.</source>
         <translation>同时运行的环境副本数。</translation>
     </message>
@@ -1532,16 +1512,8 @@
         <translation>删除</translation>
     </message>
     <message>
-        <source>Delete “{name}”?</source>
-        <translation>删除“{name}”？</translation>
-    </message>
-    <message>
         <source>Deleted</source>
         <translation>已删除</translation>
-    </message>
-    <message>
-        <source>Deleted “{name}”. It stays in the trash folder for {days} days.</source>
-        <translation>已删除“{name}”。它会在回收文件夹中保留 {days} 天。</translation>
     </message>
     <message>
         <source>Demonstration episodes</source>
@@ -1594,10 +1566,6 @@
     <message>
         <source>Discriminator loss</source>
         <translation>判别器损失</translation>
-    </message>
-    <message>
-        <source>Disk</source>
-        <translation>磁盘</translation>
     </message>
     <message>
         <source>Dismiss</source>
@@ -1766,10 +1734,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Environment steps between updates.</source>
         <translation>两次更新之间的环境步数。</translation>
-    </message>
-    <message>
-        <source>Environment steps to train for. The last rollout or episode is played to its end.</source>
-        <translation>训练的环境步数。最后一次采样或回合会进行到结束。</translation>
     </message>
     <message>
         <source>Environments</source>
@@ -1996,18 +1960,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>未使用的字段及其行数：{fields}。</translation>
     </message>
     <message>
-        <source>Figure (PDF)…</source>
-        <translation>插图 (PDF)…</translation>
-    </message>
-    <message>
-        <source>Figure (PNG)…</source>
-        <translation>插图 (PNG)…</translation>
-    </message>
-    <message>
-        <source>Figure (SVG)…</source>
-        <translation>插图 (SVG)…</translation>
-    </message>
-    <message>
         <source>File…</source>
         <translation>文件…</translation>
     </message>
@@ -2110,10 +2062,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>For a model without a chat template that was trained on conversations.</source>
         <translation>适用于没有对话模板、但用对话训练过的模型。</translation>
-    </message>
-    <message>
-        <source>For language models. A policy&apos;s scores are in Monitor and Compare.</source>
-        <translation>用于语言模型。策略的得分见“监控”和“比较”。</translation>
     </message>
     <message>
         <source>For the chat templates of all the models, such as enable_thinking = false.</source>
@@ -3348,10 +3296,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>标为好</translation>
     </message>
     <message>
-        <source>Language</source>
-        <translation>语言</translation>
-    </message>
-    <message>
         <source>Language model</source>
         <translation>语言模型</translation>
     </message>
@@ -3438,10 +3382,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Length bias</source>
         <translation>长度偏差</translation>
-    </message>
-    <message>
-        <source>Lesson</source>
-        <translation>专题</translation>
     </message>
     <message>
         <source>Lessons</source>
@@ -3610,10 +3550,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Lower the learning rate, and let it fall over the run.</source>
         <translation>降低学习率，并让它随训练逐渐下降。</translation>
-    </message>
-    <message>
-        <source>Lower the learning rate, and use Double DQN.</source>
-        <translation>降低学习率，并使用 Double DQN。</translation>
     </message>
     <message>
         <source>Lower the learning rate.</source>
@@ -3818,10 +3754,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Models on a dataset</source>
         <translation>在数据集上评估模型</translation>
-    </message>
-    <message>
-        <source>Models that learn from preferences and rewards</source>
-        <translation>从偏好和奖励中学习的模型</translation>
     </message>
     <message>
         <source>Models to compare</source>
@@ -4052,14 +3984,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>奖励归一化</translation>
     </message>
     <message>
-        <source>Normalise rewards and observations, so that the critic works with numbers near 1.</source>
-        <translation>对奖励和观测做归一化，让价值网络处理接近 1 的数。</translation>
-    </message>
-    <message>
-        <source>Normalise rewards and observations, take larger steps, and look less far ahead.</source>
-        <translation>对奖励和观测做归一化，加大步长，并缩短前瞻的范围。</translation>
-    </message>
-    <message>
         <source>NormalizeObservation keeps its statistics outside the network. Evaluation and playback use those of training, but an export only lists them. With algorithm.normalise_observations in its place, the export is complete.</source>
         <translation>NormalizeObservation 的统计量保存在网络之外。评估和回放使用训练时的统计量，但导出时只会列出它们。改用 algorithm.normalise_observations，导出的策略就是完整的。</translation>
     </message>
@@ -4106,10 +4030,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Nothing that was checked stands in its way.</source>
         <translation>已检查的各项都没有问题。</translation>
-    </message>
-    <message>
-        <source>Nothing there is deleted, and any job goes on. Checkpoints that were left there cannot be fetched until you add it again.</source>
-        <translation>那里的内容不会被删除，任务也会继续。留在那里的检查点要等重新添加后才能取回。</translation>
     </message>
     <message>
         <source>Nothing usable</source>
@@ -4170,10 +4090,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>One for all the models.</source>
         <translation>所有模型共用一个。</translation>
-    </message>
-    <message>
-        <source>One run for each, such as 0-4.</source>
-        <translation>每个种子一次运行，例如 0-4。</translation>
     </message>
     <message>
         <source>Only PPO has a critic, so only PPO has values.</source>
@@ -4278,14 +4194,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Out of memory. {advice} ({text})</source>
         <translation>内存不足。{advice} ({text})</translation>
-    </message>
-    <message>
-        <source>Out of touch</source>
-        <translation>失去联系</translation>
-    </message>
-    <message>
-        <source>Out of touch with {host}</source>
-        <translation>与 {host} 失去联系</translation>
     </message>
     <message>
         <source>Outcomes</source>
@@ -4484,10 +4392,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>偏爱较长的回答</translation>
     </message>
     <message>
-        <source>Prepared comparisons, with notes on what to look for</source>
-        <translation>现成的对比实验，并说明该看什么</translation>
-    </message>
-    <message>
         <source>Preparing</source>
         <translation>正在准备</translation>
     </message>
@@ -4618,16 +4522,8 @@ Response: {response}</source>
         <translation>RL Workbench 在 {host} 上停止了：{cause}。如果那里的 Python 已损坏，请重新添加主机并指定另一个 Python。</translation>
     </message>
     <message>
-        <source>Raise beta, which holds the model to its reference, and lower the learning rate.</source>
-        <translation>提高 beta（它把模型约束在参考模型附近），并降低学习率。</translation>
-    </message>
-    <message>
         <source>Raise the KL penalty, and let it adapt to a target.</source>
         <translation>提高 KL 惩罚，并让它向目标自适应。</translation>
-    </message>
-    <message>
-        <source>Raise the KL penalty, and lower the learning rate.</source>
-        <translation>提高 KL 惩罚，并降低学习率。</translation>
     </message>
     <message>
         <source>Raise the entropy bonus.</source>
@@ -4712,10 +4608,6 @@ Response: {response}</source>
     <message>
         <source>Redo</source>
         <translation>重做</translation>
-    </message>
-    <message>
-        <source>Refresh the target network less often, and use Double DQN.</source>
-        <translation>降低目标网络的刷新频率，并使用 Double DQN。</translation>
     </message>
     <message>
         <source>Rejected</source>
@@ -5078,10 +4970,6 @@ Response: {response}</source>
         <translation>运行 {id} 是 {algorithm}，不是奖励模型。请选择一次奖励模型运行。</translation>
     </message>
     <message>
-        <source>Run {id} trained a language model. Choose one that trained on an environment.</source>
-        <translation>运行 {id} 训练的是语言模型。请选择在环境上训练的运行。</translation>
-    </message>
-    <message>
         <source>Run {id} trained all its weights, so it has no adapter. Export the whole model.</source>
         <translation>运行 {id} 训练了全部权重，因此没有适配器。请导出完整模型。</translation>
     </message>
@@ -5192,10 +5080,6 @@ Response: {response}</source>
     <message>
         <source>Save a checkpoint, evaluate and stop</source>
         <translation>保存检查点、评估并停止</translation>
-    </message>
-    <message>
-        <source>Save a report, a figure or the curves</source>
-        <translation>保存报告、插图或曲线</translation>
     </message>
     <message>
         <source>Save and stop when diagnosis finds a severe fault, such as diverging values or a hacked reward.</source>
@@ -5396,10 +5280,6 @@ Response: {response}</source>
     <message>
         <source>Set up</source>
         <translation>配置</translation>
-    </message>
-    <message>
-        <source>Settings that would change: {count:,}.</source>
-        <translation>将会改变的设置：{count:,} 项。</translation>
     </message>
     <message>
         <source>Setup</source>
@@ -5774,10 +5654,6 @@ Response: {response}</source>
         <translation>已停止。</translation>
     </message>
     <message>
-        <source>Stopped. What was scored is saved, and Evaluate goes on from there.</source>
-        <translation>已停止。已评分的内容已保存，按“评估”可从这里继续。</translation>
-    </message>
-    <message>
         <source>Stopping</source>
         <translation>正在停止</translation>
     </message>
@@ -5808,10 +5684,6 @@ Response: {response}</source>
     <message>
         <source>Supervised fine-tuning teaches the model to imitate example answers, token by token. Only the answer and its end token are in the loss, or all of a plain text. It is the usual first stage: its result becomes the reference for DPO or PPO.</source>
         <translation>监督微调教模型逐词元模仿示例回答。损失只包含回答及其结束词元；纯文本则全部计入。它通常是第一个阶段：其结果成为 DPO 或 PPO 的参考模型。</translation>
-    </message>
-    <message>
-        <source>Sweep</source>
-        <translation>参数扫描</translation>
     </message>
     <message>
         <source>Sweeps</source>
@@ -6354,12 +6226,6 @@ Response: {response}</source>
         <translation>长度将在运行开始时根据数据集测量。</translation>
     </message>
     <message>
-        <source>The lesson could not start.
-{error}</source>
-        <translation>专题无法开始。
-{error}</translation>
-    </message>
-    <message>
         <source>The libraries did not install on {host}. Check its network and its free disk space, or add the host again with a Python that has them. ({cause})</source>
         <translation>未能在 {host} 上安装依赖库。请检查它的网络和磁盘剩余空间，或重新添加主机并指定已装有这些库的 Python。（{cause}）</translation>
     </message>
@@ -6418,10 +6284,6 @@ Response: {response}</source>
     <message>
         <source> The other columns are {columns}.</source>
         <translation>其他列为 {columns}。</translation>
-    </message>
-    <message>
-        <source> of {total:,}</source>
-        <translation> / {total:,}</translation>
     </message>
     <message>
         <source> · {cut:,} truncated</source>
@@ -6792,10 +6654,6 @@ Response: {response}</source>
         <translation>只有语言模型能用多个进程训练。请使用 `workbench run`。</translation>
     </message>
     <message>
-        <source>Only ppo and grpo use a reward model, and this is {name}. Remove the stage.</source>
-        <translation>只有 ppo 和 grpo 使用奖励模型，而这里是 {name}。请移除该阶段。</translation>
-    </message>
-    <message>
         <source>Press Generate, and its answer appears here.</source>
         <translation>按“生成”，它的回答就会显示在这里。</translation>
     </message>
@@ -7036,6 +6894,10 @@ Response: {response}</source>
         <translation>分词器</translation>
     </message>
     <message>
+        <source>Train for longer.</source>
+        <translation>训练更久。</translation>
+    </message>
+    <message>
         <source>Train it on this machine now, even if the machine is busy</source>
         <translation>即使本机繁忙，也立即在本机训练它</translation>
     </message>
@@ -7056,10 +6918,6 @@ Response: {response}</source>
         <translation>有两个工具都叫“{name}”。请移除其中一个。</translation>
     </message>
     <message>
-        <source>Up to {limit:,} steps</source>
-        <translation>最多 {limit:,} 步</translation>
-    </message>
-    <message>
         <source>What a response is scored by. Several parts are summed with their weights, and each gets a curve. Left empty, it is the verifier that suits the dataset&apos;s answers or tests.</source>
         <translation>用什么给回复打分。多个部分按权重相加，每个部分都有一条曲线。留空时，使用适合数据集答案或测试的验证器。</translation>
     </message>
@@ -7074,10 +6932,6 @@ Response: {response}</source>
     <message>
         <source>With {columns:,} numbers in an observation, a table would never see the same state twice. Choose an algorithm with a network, such as PPO.</source>
         <translation>观测中有 {columns:,} 个数时，表格永远不会两次遇到同一状态。请选择使用网络的算法，例如 PPO。</translation>
-    </message>
-    <message>
-        <source>With {task}: {sentence}</source>
-        <translation>在 {task} 下：{sentence}</translation>
     </message>
     <message>
         <source>Within its task</source>
@@ -7268,6 +7122,14 @@ Response: {response}</source>
         <translation>主目录</translation>
     </message>
     <message>
+        <source>the line is training, and the dots are evaluations</source>
+        <translation>曲线是训练，圆点是评估</translation>
+    </message>
+    <message>
+        <source>the median of {count} seeds, which range from {low} to {high}</source>
+        <translation>{count} 个种子的中位数，范围从 {low} 到 {high}</translation>
+    </message>
+    <message>
         <source>the model&apos;s chat template refuses it: {error}</source>
         <translation>模型的对话模板拒绝了它：{error}</translation>
     </message>
@@ -7280,8 +7142,16 @@ Response: {response}</source>
         <translation>观测</translation>
     </message>
     <message>
+        <source>the probability of improvement is {chance}</source>
+        <translation>改进概率为 {chance}</translation>
+    </message>
+    <message>
         <source>the reward must be one number, and it is {reward}</source>
         <translation>奖励必须是一个数，而它是 {reward}</translation>
+    </message>
+    <message>
+        <source>the score is already from 0 to 1</source>
+        <translation>得分本来就在 0 到 1 之间</translation>
     </message>
     <message>
         <source>the server&apos;s own</source>
@@ -7308,6 +7178,10 @@ Response: {response}</source>
         <translation>{what}为空</translation>
     </message>
     <message>
+        <source>they have {a} and {b}, and a verdict needs {fewest} each.</source>
+        <translation>它们分别有 {a} 个和 {b} 个，而得出结论各需要 {fewest} 个。</translation>
+    </message>
+    <message>
         <source>this is an archive but not an Excel workbook. Unpack it, or save it as .xlsx</source>
         <translation>这是压缩包，不是 Excel 工作簿。请解压，或另存为 .xlsx</translation>
     </message>
@@ -7324,8 +7198,20 @@ Response: {response}</source>
         <translation>本机</translation>
     </message>
     <message>
+        <source>tic-tac-toe, connect-four, gomoku, or file.py:function for your own two-player PettingZoo environment.</source>
+        <translation>tic-tac-toe、connect-four、gomoku，或用 file.py:function 指定你自己的双人 PettingZoo 环境。</translation>
+    </message>
+    <message>
+        <source>times</source>
+        <translation>次</translation>
+    </message>
+    <message>
         <source>to balance the labels</source>
         <translation>使两种标签平衡</translation>
+    </message>
+    <message>
+        <source>too many of its runs were lost. The probability of improvement is {chance}.</source>
+        <translation>它丢失的运行太多。改进概率为 {chance}。</translation>
     </message>
     <message>
         <source>torch build and driver</source>
@@ -7342,6 +7228,14 @@ Response: {response}</source>
     <message>
         <source>training: {family}</source>
         <translation>训练：{family}</translation>
+    </message>
+    <message>
+        <source>trials</source>
+        <translation>次试验</translation>
+    </message>
+    <message>
+        <source>turns</source>
+        <translation>轮</translation>
     </message>
     <message>
         <source>two columns are named &apos;{name}&apos;. Rename one, or say which to use</source>
@@ -7534,12 +7428,6 @@ Response: {response}</source>
     <message>
         <source>Nothing was saved, because {file} cannot be written: {cause}. Fix that, and try again.</source>
         <translation>未能保存，因为无法写入 {file}：{cause}。请解决后重试。</translation>
-    </message>
-    <message>
-        <source>Observation: {observation}
-Action: {action}</source>
-        <translation>观测：{observation}
-动作：{action}</translation>
     </message>
     <message>
         <source>One per line, if several are correct</source>
@@ -7934,6 +7822,50 @@ Action: {action}</source>
         <translation>该运行正在队列中等待。“队列”页显示它的位次。</translation>
     </message>
     <message>
+        <source>Their intervals overlap.</source>
+        <translation>它们的区间有重叠。</translation>
+    </message>
+    <message>
+        <source>Theme, notifications and language</source>
+        <translation>主题、通知和语言</translation>
+    </message>
+    <message>
+        <source>There are too few seeds for a verdict on any task.</source>
+        <translation>种子太少，任何任务都无法得出结论。</translation>
+    </message>
+    <message>
+        <source>There are too few seeds to tell “{first}” from “{second}”</source>
+        <translation>种子太少，无法区分“{first}”和“{second}”</translation>
+    </message>
+    <message>
+        <source>There is no clear difference between “{first}” and “{second}”</source>
+        <translation>“{first}”与“{second}”没有明显差别</translation>
+    </message>
+    <message>
+        <source>There is no clear leader over {count} tasks</source>
+        <translation>在 {count} 个任务上没有明显的领先者</translation>
+    </message>
+    <message>
+        <source>There is no game &apos;{name}&apos;. {hint} Name your own as file.py:function.</source>
+        <translation>没有名为“{name}”的游戏。{hint} 你自己的游戏请写成 file.py:function。</translation>
+    </message>
+    <message>
+        <source>There is no verdict to decide. Name two groups that have scores on one task.</source>
+        <translation>没有待定的结论。请指定在同一任务上有得分的两组。</translation>
+    </message>
+    <message>
+        <source>These curves come from a log, which holds no model.</source>
+        <translation>这些曲线来自日志，其中没有模型。</translation>
+    </message>
+    <message>
+        <source>These runs have no scores yet, so there is no table to write.</source>
+        <translation>这些运行还没有得分，因此没有可写出的表格。</translation>
+    </message>
+    <message>
+        <source>These runs were not started together. Try the cures of one experiment at a time.</source>
+        <translation>这些运行不是一起启动的。请一次只为一个实验尝试对策。</translation>
+    </message>
+    <message>
         <source>This checkpoint has weights that are not finite. Export an earlier one.</source>
         <translation>此检查点含有非有限的权重。请导出更早的检查点。</translation>
     </message>
@@ -7950,20 +7882,12 @@ Action: {action}</source>
         <translation>这项评估正在别处运行。请等待其结束。</translation>
     </message>
     <message>
-        <source>This evaluation is unfinished. Evaluate goes on from where it stopped.</source>
-        <translation>这项评估未完成。按“评估”可从停止处继续。</translation>
-    </message>
-    <message>
         <source>This is not a path. Check it for a leading hyphen or a line break.</source>
         <translation>这不是路径。请检查它是否以连字符开头或含有换行。</translation>
     </message>
     <message>
         <source>This is the first stage, {algorithm}. To check what follows it, train that stage alone and choose its run as the model.</source>
         <translation>这是第一个阶段：{algorithm}。要检查后面的阶段，请单独训练这个阶段，再把它的运行选作模型。</translation>
-    </message>
-    <message>
-        <source>This is the last news, and commands arrive later. {cause}</source>
-        <translation>这是最后收到的状态，命令会稍后送达。{cause}</translation>
     </message>
     <message>
         <source>This machine has an AMD GPU. To use it, install PyTorch&apos;s ROCm build from pytorch.org.</source>
@@ -8250,8 +8174,32 @@ Action: {action}</source>
         <translation>“{model}”缺少奖励模型所需的权重，例如 {fresh}。请选择其他模型。</translation>
     </message>
     <message>
+        <source>&apos;{name}&apos; is not a network for a game. Use auto, mlp, cnn or file.py:Class.</source>
+        <translation>“{name}”不是可用于游戏的网络。请使用 auto、mlp、cnn 或 file.py:Class。</translation>
+    </message>
+    <message>
         <source>, n = {count:,}</source>
         <translation>，n = {count:,}</translation>
+    </message>
+    <message>
+        <source>0 is a random policy ({zero}) and 1 is solved ({one})</source>
+        <translation>0 是随机策略（{zero}），1 是已解决（{one}）</translation>
+    </message>
+    <message>
+        <source>0 is a random policy ({zero}) and 1 is the best run here ({one})</source>
+        <translation>0 是随机策略（{zero}），1 是这里最好的运行（{one}）</translation>
+    </message>
+    <message>
+        <source>0 is the worst run here ({zero}) and 1 is the best ({one})</source>
+        <translation>0 是这里最差的运行（{zero}），1 是最好的（{one}）</translation>
+    </message>
+    <message>
+        <source>1 continuous action</source>
+        <translation>1 个连续动作</translation>
+    </message>
+    <message>
+        <source>1 for a win, −1 for a loss</source>
+        <translation>胜为 1，负为 −1</translation>
     </message>
     <message>
         <source>1 for an answer that equals the gold one, the partial reward for another, and 0 for none.</source>
@@ -8266,24 +8214,160 @@ Action: {action}</source>
         <translation>95% 区间 {low:.2f} 至 {high:.2f}</translation>
     </message>
     <message>
+        <source>95% interval {low} to {high}</source>
+        <translation>95% 区间 {low} 到 {high}</translation>
+    </message>
+    <message>
         <source>; by length alone {baseline:.2f}</source>
         <translation>；仅凭长度为 {baseline:.2f}</translation>
+    </message>
+    <message>
+        <source>A CNN needs a board, and this game&apos;s observation is a list of numbers. Use auto or mlp.</source>
+        <translation>CNN 需要棋盘，而这个游戏的观测是一列数字。请使用 auto 或 mlp。</translation>
+    </message>
+    <message>
+        <source>A CNN reads the board as an image, and learns to find food and to avoid its own tail.</source>
+        <translation>CNN 把棋盘当作图像来读，学会寻找食物并避开自己的尾巴。</translation>
+    </message>
+    <message>
+        <source>A column for one plot, a page for more</source>
+        <translation>一张图用一栏，多张图用整页</translation>
+    </message>
+    <message>
+        <source>A draw</source>
+        <translation>平局</translation>
+    </message>
+    <message>
+        <source>A fork goes on from its own checkpoint, so it cannot have other seeds.</source>
+        <translation>分叉从它自己的检查点继续，因此不能换用其他种子。</translation>
+    </message>
+    <message>
+        <source>A game that lasts this long ends as it stands.</source>
+        <translation>进行到这么多步的对局就此结束。</translation>
+    </message>
+    <message>
+        <source>A greedy policy has no finite KL: it keeps an action or drops it entirely.</source>
+        <translation>贪心策略没有有限的 KL：它要么保留一个动作，要么完全舍弃。</translation>
     </message>
     <message>
         <source>A group&apos;s line, drawn over its bootstrap band. The interquartile mean (IQM) leaves out the lowest and highest quarter of the runs.</source>
         <translation>一组运行的曲线，画在其自助法区间带上。四分位均值（IQM）会去掉最低和最高各四分之一的运行。</translation>
     </message>
     <message>
+        <source>A line of this many stones, or more, wins.</source>
+        <translation>连成这么多子或更多即获胜。</translation>
+    </message>
+    <message>
+        <source>A model learns from examples, preferences or rewards</source>
+        <translation>模型从示例、偏好或奖励中学习</translation>
+    </message>
+    <message>
+        <source>A network cannot read the observation space {space}. Use Box, Discrete, MultiDiscrete or MultiBinary, alone or in a Dict or Tuple.</source>
+        <translation>网络无法读取观测空间 {space}。请使用 Box、Discrete、MultiDiscrete 或 MultiBinary，可单独使用，也可放在 Dict 或 Tuple 中。</translation>
+    </message>
+    <message>
+        <source>A page (7 in)</source>
+        <translation>整页（7 英寸）</translation>
+    </message>
+    <message>
+        <source>A random policy scores {random}.</source>
+        <translation>随机策略的得分是 {random}。</translation>
+    </message>
+    <message>
         <source>A second dataset to evaluate on. Left empty, the dataset&apos;s own validation or test rows are used, or else a share of its rows.</source>
         <translation>用于评估的第二个数据集。留空时，使用数据集自带的验证行或测试行；若没有，则留出其中一部分行。</translation>
+    </message>
+    <message>
+        <source>A setting that the other choices leave without effect is not shown.</source>
+        <translation>因其他选择而不起作用的设置不会显示。</translation>
     </message>
     <message>
         <source>A small job takes one core, and borrows idle ones for more seeds. A large one takes a GPU if there is one, or else the whole CPU.</source>
         <translation>小任务占用一个核心，并借用空闲核心训练更多种子。大任务在有 GPU 时占用一个 GPU，否则占用整个 CPU。</translation>
     </message>
     <message>
+        <source>A sweep goes on as it was defined. To change a trial, resume its run.</source>
+        <translation>扫描按原来的定义继续。要更改某次试验，请恢复它的运行。</translation>
+    </message>
+    <message>
+        <source>A table holds the return expected from each action in each state. After every step, one entry moves towards the reward plus the value of the action taken next. The table therefore describes the exploring policy, and counts the cost of its random moves.</source>
+        <translation>一张表记录每个状态下每个动作的期望回报。每走一步，其中一项就向“奖励加上下一个实际动作的价值”靠近。因此这张表描述的是正在探索的策略，并计入了随机动作的代价。</translation>
+    </message>
+    <message>
+        <source>A trial may fail: {cause}</source>
+        <translation>某次试验可能失败：{cause}</translation>
+    </message>
+    <message>
+        <source>A verdict needs two groups with scores.</source>
+        <translation>得出结论需要两个有得分的组。</translation>
+    </message>
+    <message>
+        <source>A verdict on {a} and {b} seeds uses all of its 5% risk, so none is left for a second look.</source>
+        <translation>基于 {a} 个和 {b} 个种子的结论已用尽 5% 的风险，没有余量再看第二次。</translation>
+    </message>
+    <message>
         <source>About {share:.0%} of the dataset&apos;s solutions are longer than the response length of {tokens:,} tokens. Raise algorithm.max_new_tokens, or leave it to the data.</source>
         <translation>数据集中约 {share:.0%} 的解答超过了 {tokens:,} 个词元的回复长度。请调大 algorithm.max_new_tokens，或留空由数据决定。</translation>
+    </message>
+    <message>
+        <source>Action</source>
+        <translation>动作</translation>
+    </message>
+    <message>
+        <source>Add a machine that you reach with ssh, then choose it as the Host in Set up. Training there continues while this machine sleeps.</source>
+        <translation>添加一台能用 ssh 连接的机器，然后在“配置”中把它选为主机。本机休眠时，那里的训练仍会继续。</translation>
+    </message>
+    <message>
+        <source>Add seeds</source>
+        <translation>添加种子</translation>
+    </message>
+    <message>
+        <source>Add seeds until decided</source>
+        <translation>添加种子直到得出结论</translation>
+    </message>
+    <message>
+        <source>Add up a list.</source>
+        <translation>把一列数加起来。</translation>
+    </message>
+    <message>
+        <source>Advice</source>
+        <translation>建议</translation>
+    </message>
+    <message>
+        <source>After the moves {moves}, the action_mask of {name} has {size} entries and allows {count}. It needs {wanted} entries, and a legal move until the game is over. Add a move that passes.</source>
+        <translation>走完 {moves} 之后，{name} 的 action_mask 有 {size} 项，允许其中 {count} 项。它需要 {wanted} 项，并且在对局结束前总要有合法着法。请添加一个表示停着的着法。</translation>
+    </message>
+    <message>
+        <source>Algorithm for {task}</source>
+        <translation>{task} 的算法</translation>
+    </message>
+    <message>
+        <source>Algorithms by tasks</source>
+        <translation>算法 × 任务</translation>
+    </message>
+    <message>
+        <source>All families</source>
+        <translation>所有类别</translation>
+    </message>
+    <message>
+        <source>AlphaZero</source>
+        <translation>AlphaZero</translation>
+    </message>
+    <message>
+        <source>Also learn from the rotations and reflections of a built-in game&apos;s board.</source>
+        <translation>同时从内置游戏棋盘的旋转和镜像中学习。</translation>
+    </message>
+    <message>
+        <source>An agent chooses a column and a rotation for each piece, and learns to clear lines.</source>
+        <translation>智能体为每个方块选择列和朝向，学会消行。</translation>
+    </message>
+    <message>
+        <source>An agent learns by playing against itself</source>
+        <translation>智能体通过与自己对弈来学习</translation>
+    </message>
+    <message>
+        <source>An agent learns by trial and error</source>
+        <translation>智能体通过试错来学习</translation>
     </message>
     <message>
         <source>An earlier run held out all of these prompts, and this run trains on them.</source>
@@ -8292,6 +8376,22 @@ Action: {action}</source>
     <message>
         <source>An earlier run trained on every prompt that could be held out, so the held-out scores are optimistic. For true ones, set task.held_out to other rows.</source>
         <translation>所有可留出的提示都已被先前的运行用于训练，因此留出集得分偏乐观。要得到真实得分，请把 task.held_out 设为其他行。</translation>
+    </message>
+    <message>
+        <source>Arcade</source>
+        <translation>街机</translation>
+    </message>
+    <message>
+        <source>At a discount of 0.99, this many sweeps shrink any error in the values by a factor of a trillion.</source>
+        <translation>折扣为 0.99 时，这么多遍迭代会把价值的任何误差缩小到万亿分之一。</translation>
+    </message>
+    <message>
+        <source>At most {runs} more, which take about {time}.</source>
+        <translation>最多再运行 {runs} 次，约需 {time}。</translation>
+    </message>
+    <message>
+        <source>Atari</source>
+        <translation>Atari</translation>
     </message>
     <message>
         <source>Back end</source>
@@ -8306,12 +8406,120 @@ Action: {action}</source>
         <translation>所绘的区间带 (CSV)…</translation>
     </message>
     <message>
+        <source>Before its last move, from its side</source>
+        <translation>它上一步之前，从它的角度看</translation>
+    </message>
+    <message>
+        <source>Best checkpoint, step {step:,}</source>
+        <translation>最佳检查点，第 {step:,} 步</translation>
+    </message>
+    <message>
         <source>Beta: the price of straying from the reference. An adaptive one starts here. Left empty, it is 0.4 for a reward model, and otherwise 0.05.</source>
         <translation>Beta：偏离参考模型的代价。自适应时从此值开始。留空时，奖励模型为 0.4，其余为 0.05。</translation>
     </message>
     <message>
+        <source>Better than a random policy</source>
+        <translation>优于随机策略</translation>
+    </message>
+    <message>
+        <source>Better than a random policy, but not solved</source>
+        <translation>优于随机策略，但尚未解决</translation>
+    </message>
+    <message>
+        <source>Board</source>
+        <translation>棋盘</translation>
+    </message>
+    <message>
+        <source>Board game</source>
+        <translation>棋类游戏</translation>
+    </message>
+    <message>
+        <source>Board games</source>
+        <translation>棋类游戏</translation>
+    </message>
+    <message>
+        <source>Board size</source>
+        <translation>棋盘大小</translation>
+    </message>
+    <message>
+        <source>Both players need the same Discrete action space, and they have {first} and {second}. Number all the moves, and give an action_mask for those that are legal.</source>
+        <translation>双方需要相同的 Discrete 动作空间，而现在分别是 {first} 和 {second}。请给所有着法编号，并用 action_mask 标出合法的着法。</translation>
+    </message>
+    <message>
+        <source>Both players of {name} always got the same reward. Self-play needs a winner, who is the player with more reward at the end.</source>
+        <translation>{name} 的双方总是得到相同的奖励。自我对弈需要胜者，即结束时奖励更多的一方。</translation>
+    </message>
+    <message>
+        <source>Box2D</source>
+        <translation>Box2D</translation>
+    </message>
+    <message>
+        <source>Browse all environments</source>
+        <translation>浏览所有环境</translation>
+    </message>
+    <message>
+        <source>Browse all…</source>
+        <translation>浏览全部…</translation>
+    </message>
+    <message>
+        <source>Browse…</source>
+        <translation>浏览…</translation>
+    </message>
+    <message>
+        <source>By task</source>
+        <translation>按任务</translation>
+    </message>
+    <message>
+        <source>Candidate moves</source>
+        <translation>候选着法</translation>
+    </message>
+    <message>
+        <source>Check that a game can be won within task.max_moves.</source>
+        <translation>请确认对局能在 task.max_moves 步之内分出胜负。</translation>
+    </message>
+    <message>
+        <source>Choose an environment</source>
+        <translation>选择环境</translation>
+    </message>
+    <message>
+        <source>Classic control</source>
+        <translation>经典控制</translation>
+    </message>
+    <message>
+        <source>Clip each token&apos;s own ratio, or as in GSPO the geometric mean of the ratios in its response.</source>
+        <translation>裁剪每个词元自己的比率，或像 GSPO 那样裁剪整条回复中各比率的几何平均。</translation>
+    </message>
+    <message>
         <source>Column &apos;{name}&apos; is scored. If the responses are in &apos;{other}&apos;, name that column.</source>
         <translation>评分的是“{name}”列。如果回答在“{other}”列，请指定该列。</translation>
+    </message>
+    <message>
+        <source>Column {number}</source>
+        <translation>第 {number} 列</translation>
+    </message>
+    <message>
+        <source>Compare all its runs, task by task</source>
+        <translation>逐个任务比较它的所有运行</translation>
+    </message>
+    <message>
+        <source>Compare only these</source>
+        <translation>只比较这些</translation>
+    </message>
+    <message>
+        <source>Compare several</source>
+        <translation>比较多个</translation>
+    </message>
+    <message>
+        <source>Compare several algorithms</source>
+        <translation>比较多个算法</translation>
+    </message>
+    <message>
+        <source>Compare several tasks</source>
+        <translation>比较多个任务</translation>
+    </message>
+    <message>
+        <source>Compare {count:,} environments</source>
+        <translation>比较 {count:,} 个环境</translation>
     </message>
     <message>
         <source>Compiled is many times faster for tables and small networks on a CPU. Torch runs every algorithm on any device. Auto takes compiled where it covers the settings.</source>
@@ -8322,12 +8530,500 @@ Action: {action}</source>
         <translation>正在编译，仅首次运行需要</translation>
     </message>
     <message>
+        <source>Connect Four with AlphaZero</source>
+        <translation>用 AlphaZero 下四子棋</translation>
+    </message>
+    <message>
+        <source>Convolutions</source>
+        <translation>卷积层</translation>
+    </message>
+    <message>
+        <source>Copy</source>
+        <translation>复制</translation>
+    </message>
+    <message>
+        <source>Copy the ids</source>
+        <translation>复制 id</translation>
+    </message>
+    <message>
+        <source>DAPO&apos;s dynamic sampling: the most times that an update replaces tied groups with other prompts.</source>
+        <translation>DAPO 的动态采样：一次更新中用其他提示替换同分组的最多次数。</translation>
+    </message>
+    <message>
+        <source>Delete {name}?</source>
+        <translation>删除 {name}？</translation>
+    </message>
+    <message>
+        <source>Deleted {name}. The trash folder keeps runs for {days} days.</source>
+        <translation>已删除 {name}。回收站文件夹会把运行保留 {days} 天。</translation>
+    </message>
+    <message>
+        <source>Diagnosis finds no &apos;{rule}&apos; in this run. {advice}</source>
+        <translation>诊断在这次运行中没有发现“{rule}”。{advice}</translation>
+    </message>
+    <message>
+        <source>Diagnosis found a fault: {title}.</source>
+        <translation>诊断发现了一个问题：{title}。</translation>
+    </message>
+    <message>
+        <source>Draw another run in grey behind this one</source>
+        <translation>在这次运行后面用灰色画出另一次运行</translation>
+    </message>
+    <message>
+        <source>Draws</source>
+        <translation>平局</translation>
+    </message>
+    <message>
+        <source>Driving</source>
+        <translation>驾驶</translation>
+    </message>
+    <message>
+        <source>Dyna-Q</source>
+        <translation>Dyna-Q</translation>
+    </message>
+    <message>
+        <source>Each game begins with up to this many random moves, so that unusual positions are learnt too.</source>
+        <translation>每局开始时最多随机走这么多步，这样少见的局面也能学到。</translation>
+    </message>
+    <message>
         <source>Each problem has ten steps, and a guess is right once in 37 times. The worked solutions often leap over three steps in one line, which so small a model copies and gets wrong. Look at success from the question: plain PPO is rewarded only by luck, so it has nothing to learn from. R3 also starts near the end, where one careful step earns the reward, and the habit can spread back to the question, though late in some seeds. Held-out accuracy is always measured from the bare question, by sampling.</source>
         <translation>每道题有十步，瞎猜每 37 次才对一次。解题过程常常一行跳过三步，这么小的模型会照搬并算错。看从题目开始的成功率：普通 PPO 只能靠运气得到奖励，因此无从学起。R3 还会从接近结尾处开始，那里只要认真做一步就能得到奖励，于是一次只做一步的习惯逐渐传回到题目处。“留出准确率”总是只给题目，通过采样测得。在有些种子中，这种进步出现得很晚。</translation>
     </message>
     <message>
+        <source>Earlier run</source>
+        <translation>先前的运行</translation>
+    </message>
+    <message>
+        <source>Elo rating</source>
+        <translation>Elo 等级分</translation>
+    </message>
+    <message>
+        <source>Environment steps to train for. The last rollout or episode is played to its end. In value iteration, a step is one sweep over all states.</source>
+        <translation>训练的环境步数。最后一次采样或最后一个回合会进行到结束。在价值迭代中，一步是对所有状态的一遍迭代。</translation>
+    </message>
+    <message>
+        <source>Episode</source>
+        <translation>回合</translation>
+    </message>
+    <message>
+        <source>Episodes per point</source>
+        <translation>每个点的回合数</translation>
+    </message>
+    <message>
+        <source>Evaluation games</source>
+        <translation>评估对局数</translation>
+    </message>
+    <message>
+        <source>Evaluations only. {reason}</source>
+        <translation>只有评估。{reason}</translation>
+    </message>
+    <message>
         <source>Every reward in CartPole is positive, so without a baseline every action taken is made more likely, the good ones only slightly more than the bad. Subtracting a learned value leaves the expected gradient as it was and removes much of its noise. Each update here learns from one episode, so the noise is large. Look at Reward: the seeds with a baseline pull far ahead. Then look at Gradient norm: without a baseline it is several times as long, and the policy learns less from it.</source>
         <translation>CartPole 的奖励全是正的，所以没有基线时，每个执行过的动作都会变得更可能，好动作只比坏动作多一点。减去学到的价值不会改变梯度的期望，却能去掉大部分噪声。这里每次更新只用一个回合，所以噪声很大。看奖励：有基线的种子遥遥领先。再看梯度范数：没有基线时它要大上几倍，策略学到的却更少。</translation>
+    </message>
+    <message>
+        <source>Falling blocks with PPO</source>
+        <translation>用 PPO 玩落块游戏</translation>
+    </message>
+    <message>
+        <source>Family</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>Fewer</source>
+        <translation>收起</translation>
+    </message>
+    <message>
+        <source>Figure ({kind})…</source>
+        <translation>图（{kind}）…</translation>
+    </message>
+    <message>
+        <source>Final scores</source>
+        <translation>最终得分</translation>
+    </message>
+    <message>
+        <source>Final scores of the first {shown} groups of {count}</source>
+        <translation>{count} 组中前 {shown} 组的最终得分</translation>
+    </message>
+    <message>
+        <source>First</source>
+        <translation>先手</translation>
+    </message>
+    <message>
+        <source>First player&apos;s score</source>
+        <translation>先手的得分</translation>
+    </message>
+    <message>
+        <source>Five in a row on a small board, learnt from nothing by self-play.</source>
+        <translation>小棋盘上的五子棋，通过自我对弈从零学起。</translation>
+    </message>
+    <message>
+        <source>For how long?</source>
+        <translation>训练多久？</translation>
+    </message>
+    <message>
+        <source>For language models.</source>
+        <translation>用于语言模型。</translation>
+    </message>
+    <message>
+        <source>For language models. Evaluate an agent in Monitor.</source>
+        <translation>用于语言模型。请在“监控”中评估智能体。</translation>
+    </message>
+    <message>
+        <source>For the next move</source>
+        <translation>下一步</translation>
+    </message>
+    <message>
+        <source>From matches with the run&apos;s earlier checkpoints. Random play is 0, and a lead of 200 scores 76%.</source>
+        <translation>来自与这次运行较早检查点的对局。随机走子为 0，领先 200 分的得分率为 76%。</translation>
+    </message>
+    <message>
+        <source>From other packages</source>
+        <translation>来自其他软件包</translation>
+    </message>
+    <message>
+        <source>From the preset {name}, which was tuned on this game.</source>
+        <translation>来自预设 {name}，它是在这个游戏上调好的。</translation>
+    </message>
+    <message>
+        <source>FrozenLake by value iteration</source>
+        <translation>用价值迭代解 FrozenLake</translation>
+    </message>
+    <message>
+        <source>Game</source>
+        <translation>游戏</translation>
+    </message>
+    <message>
+        <source>Games</source>
+        <translation>对局</translation>
+    </message>
+    <message>
+        <source>Games against each opponent in an evaluation, of which the agent begins half.</source>
+        <translation>一次评估中与每个对手的对局数，其中一半由智能体先走。</translation>
+    </message>
+    <message>
+        <source>Games played side by side between updates.</source>
+        <translation>两次更新之间同时进行的对局数。</translation>
+    </message>
+    <message>
+        <source>Gap</source>
+        <translation>差距</translation>
+    </message>
+    <message>
+        <source>Give a budget of {least} to {most} seeds for each group.</source>
+        <translation>请为每组给出 {least} 到 {most} 个种子的预算。</translation>
+    </message>
+    <message>
+        <source>Go on with the trials that were cut short, and train the rest</source>
+        <translation>继续被中断的试验，并训练其余试验</translation>
+    </message>
+    <message>
+        <source>Gomoku with AlphaZero</source>
+        <translation>用 AlphaZero 下五子棋</translation>
+    </message>
+    <message>
+        <source>Greedy episodes that are played for each point of the reward curve.</source>
+        <translation>为奖励曲线的每个点进行的贪心回合数。</translation>
+    </message>
+    <message>
+        <source>Grid worlds</source>
+        <translation>网格世界</translation>
+    </message>
+    <message>
+        <source>Group</source>
+        <translation>组</translation>
+    </message>
+    <message>
+        <source>Held-out accuracy fell</source>
+        <translation>留出准确率下降了</translation>
+    </message>
+    <message>
+        <source>Held-out accuracy improved</source>
+        <translation>留出准确率提高了</translation>
+    </message>
+    <message>
+        <source>Here is a clear answer.</source>
+        <translation>这是一个清楚的回答。</translation>
+    </message>
+    <message>
+        <source>Hide</source>
+        <translation>隐藏</translation>
+    </message>
+    <message>
+        <source>How far a ratio may rise above 1. DAPO uses 0.28, so that unlikely tokens can gain more.</source>
+        <translation>比率最多可以比 1 高多少。DAPO 用 0.28，使不太可能的词元能增加得更多。</translation>
+    </message>
+    <message>
+        <source>How far runs fall short of 1. Lower is better.</source>
+        <translation>各次运行比 1 差多少。越低越好。</translation>
+    </message>
+    <message>
+        <source>How far the values that the search finds outweigh the network&apos;s own preference for a move.</source>
+        <translation>搜索得到的价值在多大程度上压过网络自己对着法的偏好。</translation>
+    </message>
+    <message>
+        <source>How many of the latest positions are learnt from.</source>
+        <translation>从最近的多少个局面中学习。</translation>
+    </message>
+    <message>
+        <source>How many positions it looks at before each move.</source>
+        <translation>它每走一步之前考察多少个局面。</translation>
+    </message>
+    <message>
+        <source>How often each position is trained on, on average.</source>
+        <translation>每个局面平均被训练多少次。</translation>
+    </message>
+    <message>
+        <source>How tasks are normalised</source>
+        <translation>任务如何归一化</translation>
+    </message>
+    <message>
+        <source>How the values are tried</source>
+        <translation>如何尝试这些值</translation>
+    </message>
+    <message>
+        <source>Ids</source>
+        <translation>Id</translation>
+    </message>
+    <message>
+        <source>Imported</source>
+        <translation>已导入</translation>
+    </message>
+    <message>
+        <source>In Lisbon.</source>
+        <translation>在里斯本。</translation>
+    </message>
+    <message>
+        <source>In a ParallelEnv the players move at the same time, and tree search needs them to take turns. Return an AECEnv.</source>
+        <translation>在 ParallelEnv 中双方同时行动，而树搜索需要轮流行动。请返回 AECEnv。</translation>
+    </message>
+    <message>
+        <source>In a row</source>
+        <translation>连子数</translation>
+    </message>
+    <message>
+        <source>In the games of self-play.</source>
+        <translation>在自我对弈的对局中。</translation>
+    </message>
+    <message>
+        <source>In {name}, a player cannot see which move the other made. Tree search would see it, and so cheat. Self-play needs a game in which the observation shows everything.</source>
+        <translation>在 {name} 中，一方看不到对方走了哪一步。树搜索却会看到，等于作弊。自我对弈需要观测能显示全部信息的游戏。</translation>
+    </message>
+    <message>
+        <source>In {name}, the same moves can lead to different positions, as with dice or hidden cards. Tree search would foresee them, and so cheat. Self-play needs a game in which only the start is random.</source>
+        <translation>在 {name} 中，相同的着法可能导致不同的局面，例如有骰子或暗牌。树搜索会预见它们，等于作弊。自我对弈需要只有开局是随机的游戏。</translation>
+    </message>
+    <message>
+        <source>It arrives on Monday.</source>
+        <translation>周一送达。</translation>
+    </message>
+    <message>
+        <source>It ended as soon as it reached its target, so its score is optimistic.</source>
+        <translation>它一达到目标就结束了，因此得分偏乐观。</translation>
+    </message>
+    <message>
+        <source>It is thinking…</source>
+        <translation>它正在思考…</translation>
+    </message>
+    <message>
+        <source>It reached the solved score</source>
+        <translation>它达到了解决分数</translation>
+    </message>
+    <message>
+        <source>It took {share}% of its steps.</source>
+        <translation>它用了 {share}% 的步数。</translation>
+    </message>
+    <message>
+        <source>It will take {time} on this machine&apos;s CPU.</source>
+        <translation>在本机的 CPU 上将需要 {time}。</translation>
+    </message>
+    <message>
+        <source>Its base model&apos;s</source>
+        <translation>同其基础模型</translation>
+    </message>
+    <message>
+        <source>Its search</source>
+        <translation>它的搜索</translation>
+    </message>
+    <message>
+        <source>Its search and its value are hidden, so that they give nothing away.</source>
+        <translation>它的搜索和价值已隐藏，以免泄露信息。</translation>
+    </message>
+    <message>
+        <source>KL from the network&apos;s policy to the search&apos;s. It falls as the network learns what the search finds.</source>
+        <translation>从网络的策略到搜索的策略的 KL。随着网络学会搜索的发现，它会下降。</translation>
+    </message>
+    <message>
+        <source>Language models</source>
+        <translation>语言模型</translation>
+    </message>
+    <message>
+        <source>Last checkpoint, step {step:,}</source>
+        <translation>最后的检查点，第 {step:,} 步</translation>
+    </message>
+    <message>
+        <source>Learn</source>
+        <translation>学习</translation>
+    </message>
+    <message>
+        <source>Legal moves</source>
+        <translation>合法着法</translation>
+    </message>
+    <message>
+        <source>Licence</source>
+        <translation>许可证</translation>
+    </message>
+    <message>
+        <source>Look less far ahead, which makes returns easier to predict.</source>
+        <translation>少看远一些，使回报更容易预测。</translation>
+    </message>
+    <message>
+        <source>MB</source>
+        <translation>MB</translation>
+    </message>
+    <message>
+        <source>Made here</source>
+        <translation>在本机生成</translation>
+    </message>
+    <message>
+        <source>MiniGrid</source>
+        <translation>MiniGrid</translation>
+    </message>
+    <message>
+        <source>Most seeds for each group</source>
+        <translation>每组最多的种子数</translation>
+    </message>
+    <message>
+        <source>Move</source>
+        <translation>着法</translation>
+    </message>
+    <message>
+        <source>Move limit</source>
+        <translation>步数上限</translation>
+    </message>
+    <message>
+        <source>Move {move}</source>
+        <translation>着法 {move}</translation>
+    </message>
+    <message>
+        <source>Move {number} is {move}, which is not legal there. The legal moves are {legal}.</source>
+        <translation>第 {number} 步是 {move}，它在那里不合法。合法着法是 {legal}。</translation>
+    </message>
+    <message>
+        <source>Moves</source>
+        <translation>着法</translation>
+    </message>
+    <message>
+        <source>Moves of self-play to train for. The last games are played to their end.</source>
+        <translation>训练的自我对弈步数。最后的对局会进行到结束。</translation>
+    </message>
+    <message>
+        <source>MuJoCo</source>
+        <translation>MuJoCo</translation>
+    </message>
+    <message>
+        <source>Name an experiment file or a preset, or else vary task.env.</source>
+        <translation>请指定实验文件或预设，或者改变 task.env。</translation>
+    </message>
+    <message>
+        <source>Near the solved score, too close to call</source>
+        <translation>接近解决分数，难以判定</translation>
+    </message>
+    <message>
+        <source>New experiment offers every installed environment, and takes your own model and data.</source>
+        <translation>“新建实验”提供所有已安装的环境，也接受你自己的模型和数据。</translation>
+    </message>
+    <message>
+        <source>New game</source>
+        <translation>新对局</translation>
+    </message>
+    <message>
+        <source>No agent has learnt a game yet</source>
+        <translation>还没有智能体学过游戏</translation>
+    </message>
+    <message>
+        <source>No connection</source>
+        <translation>没有连接</translation>
+    </message>
+    <message>
+        <source>No connection to {host}</source>
+        <translation>无法连接到 {host}</translation>
+    </message>
+    <message>
+        <source>No known fault shows in this run&apos;s curves, so there is no cure to try.</source>
+        <translation>这次运行的曲线中没有已知的问题，因此没有可尝试的对策。</translation>
+    </message>
+    <message>
+        <source>No preset matches</source>
+        <translation>没有匹配的预设</translation>
+    </message>
+    <message>
+        <source>No runs were given. Give at least one Result, id or folder.</source>
+        <translation>没有给出运行。请至少给出一个 Result、id 或文件夹。</translation>
+    </message>
+    <message>
+        <source>No search</source>
+        <translation>不搜索</translation>
+    </message>
+    <message>
+        <source>No setting is known to cure this fault. {advice}</source>
+        <translation>没有已知的设置能解决这个问题。{advice}</translation>
+    </message>
+    <message>
+        <source>No setting matches</source>
+        <translation>没有匹配的设置</translation>
+    </message>
+    <message>
+        <source>No tuned settings are known for this environment, so these follow from its spaces. Planning needs fewer real steps than Q-learning, and a falling learning rate averages out whatever is random.</source>
+        <translation>这个环境没有已知的调优设置，因此这些设置由它的空间推出。规划所需的真实步数比 Q 学习少，逐渐下降的学习率会平均掉随机因素。</translation>
+    </message>
+    <message>
+        <source>No tuned settings are known for this environment, so these follow from its spaces. SARSA values the policy that explores, so little exploration is left at the end. A falling learning rate averages out whatever is random.</source>
+        <translation>这个环境没有已知的调优设置，因此这些设置由它的空间推出。SARSA 评估的是正在探索的策略，所以最后只保留很少的探索。逐渐下降的学习率会平均掉随机因素。</translation>
+    </message>
+    <message>
+        <source>No verdict yet</source>
+        <translation>还没有结论</translation>
+    </message>
+    <message>
+        <source>None matches. For your own, type file.py:name into the form.</source>
+        <translation>没有匹配项。要用你自己的环境，请在表单中输入 file.py:name。</translation>
+    </message>
+    <message>
+        <source>None of {count} random games had a winner, so there may be nothing to learn from. The winner is the player with more reward at the end. Check the rewards and task.max_moves.</source>
+        <translation>{count} 局随机对局都没有胜者，因此可能没有可学的东西。胜者是结束时奖励更多的一方。请检查奖励和 task.max_moves。</translation>
+    </message>
+    <message>
+        <source>Normalise rewards and observations, so that the networks work with numbers near 1.</source>
+        <translation>对奖励和观测做归一化，使网络处理接近 1 的数。</translation>
+    </message>
+    <message>
+        <source>Normalised IQM</source>
+        <translation>归一化 IQM</translation>
+    </message>
+    <message>
+        <source>Normalised score</source>
+        <translation>归一化得分</translation>
+    </message>
+    <message>
+        <source>Not clearly better than a random policy</source>
+        <translation>并不明显优于随机策略</translation>
+    </message>
+    <message>
+        <source>Not my problem.</source>
+        <translation>不关我的事。</translation>
+    </message>
+    <message>
+        <source>Nothing there is deleted, and any job continues. Checkpoints that were left there cannot be fetched until you add it again.</source>
+        <translation>那里的内容不会被删除，作业也会继续。留在那里的检查点要等你重新添加它之后才能取回。</translation>
+    </message>
+    <message>
+        <source>Notify me of an end or a fault</source>
+        <translation>结束或出现问题时通知我</translation>
+    </message>
+    <message>
+        <source>Observation</source>
+        <translation>观测</translation>
     </message>
     <message>
         <source>Of each run&apos;s last value, with its bootstrap interval over runs. That holds the true value about 75% of the time with 3 runs, and 87% with 5.</source>
@@ -8338,16 +9034,92 @@ Action: {action}</source>
         <translation>在留出行上</translation>
     </message>
     <message>
+        <source>On your turn, the moves that it would weigh in your place appear here.</source>
+        <translation>轮到你时，这里会显示它在你的位置上会考虑的着法。</translation>
+    </message>
+    <message>
+        <source>Once it has moved, the moves that it weighed appear here.</source>
+        <translation>它走子之后，这里会显示它考虑过的着法。</translation>
+    </message>
+    <message>
+        <source>One column (3.4 in)</source>
+        <translation>单栏（3.4 英寸）</translation>
+    </message>
+    <message>
+        <source>One network plays both sides, so both need observations of the same shape. They have {first} and {second}.</source>
+        <translation>同一个网络为双方走子，因此双方的观测形状必须相同。现在分别是 {first} 和 {second}。</translation>
+    </message>
+    <message>
+        <source>One network proposes moves and predicts who will win, and it plays against itself. Before each move, a tree search looks ahead with the network and finds a better policy. The network then learns that policy, and its value learns how the game ended.</source>
+        <translation>一个网络提出着法并预测谁会赢，它与自己对弈。每走一步之前，树搜索借助网络向前推演，找到更好的策略。然后网络学习这个策略，它的价值则学习对局的结果。</translation>
+    </message>
+    <message>
+        <source>One other cure is tried beside it.</source>
+        <translation>同时还会尝试另一个对策。</translation>
+    </message>
+    <message>
+        <source>One run for each, such as 0-4. Several show how much is luck.</source>
+        <translation>每个种子运行一次，例如 0-4。多个种子能显示运气占多少。</translation>
+    </message>
+    <message>
+        <source>Only ppo, grpo and rloo use a reward model, and this is {name}. Remove the stage.</source>
+        <translation>只有 ppo、grpo 和 rloo 使用奖励模型，而这是 {name}。请删除这个阶段。</translation>
+    </message>
+    <message>
+        <source>Only the first {count} groups are drawn.</source>
+        <translation>只画出前 {count} 组。</translation>
+    </message>
+    <message>
+        <source>Only the first {count} plots are drawn.</source>
+        <translation>只画出前 {count} 张图。</translation>
+    </message>
+    <message>
+        <source>Only your own game takes arguments. Remove them.</source>
+        <translation>只有你自己的游戏接受参数。请删除它们。</translation>
+    </message>
+    <message>
+        <source>Open the folder</source>
+        <translation>打开文件夹</translation>
+    </message>
+    <message>
+        <source>Opponent</source>
+        <translation>对手</translation>
+    </message>
+    <message>
+        <source>Optimality gap</source>
+        <translation>最优性差距</translation>
+    </message>
+    <message>
         <source>Options</source>
         <translation>选项</translation>
+    </message>
+    <message>
+        <source>Other runs with news: {count}.</source>
+        <translation>有新消息的其他运行：{count}。</translation>
+    </message>
+    <message>
+        <source>Other settings are recommended for this task. {count:,} would change.</source>
+        <translation>这个任务有另外的推荐设置。将更改 {count:,} 项。</translation>
     </message>
     <message>
         <source>Outputs</source>
         <translation>输出</translation>
     </message>
     <message>
+        <source>P has no action for state {state}, where episodes go on.</source>
+        <translation>回合在状态 {state} 仍会继续，但 P 没有给它任何动作。</translation>
+    </message>
+    <message>
+        <source>P is empty.</source>
+        <translation>P 是空的。</translation>
+    </message>
+    <message>
         <source>Passage</source>
         <translation>材料</translation>
+    </message>
+    <message>
+        <source>Passed to the function that makes your own game.</source>
+        <translation>传给创建你自己游戏的函数。</translation>
     </message>
     <message>
         <source>Pause this seed</source>
@@ -8358,12 +9130,124 @@ Action: {action}</source>
         <translation>仅暂停、停止或恢复突出显示的种子</translation>
     </message>
     <message>
+        <source>Performance profiles</source>
+        <translation>性能分布曲线</translation>
+    </message>
+    <message>
+        <source>Planning from a transition table needs Discrete observations and actions. Remove any wrapper that changes them, or choose Dyna-Q or Q-learning.</source>
+        <translation>根据转移表规划需要 Discrete 的观测和动作。请去掉改变它们的包装器，或选择 Dyna-Q 或 Q 学习。</translation>
+    </message>
+    <message>
+        <source>Planning needs the environment&apos;s transition table, and this one has none. Choose Dyna-Q or Q-learning, which learn from steps, or give it P[state][action], a list of (probability, next state, reward, terminated), as FrozenLake has.</source>
+        <translation>规划需要环境的转移表，而这个环境没有。请选择从交互中学习的 Dyna-Q 或 Q 学习，或像 FrozenLake 那样给它 P[state][action]，即由（概率, 下一状态, 奖励, 是否终止）组成的列表。</translation>
+    </message>
+    <message>
+        <source>Planning steps</source>
+        <translation>规划步数</translation>
+    </message>
+    <message>
+        <source>Play against it</source>
+        <translation>与它对弈</translation>
+    </message>
+    <message>
+        <source>Players</source>
+        <translation>玩家</translation>
+    </message>
+    <message>
+        <source>Playing runs the Python code {code}.</source>
+        <translation>对弈会运行 Python 代码 {code}。</translation>
+    </message>
+    <message>
+        <source>Playing {count} episodes…</source>
+        <translation>正在进行 {count} 个回合…</translation>
+    </message>
+    <message>
+        <source>Pooling needs an algorithm with scores on two tasks.</source>
+        <translation>汇总需要一个在两个任务上都有得分的算法。</translation>
+    </message>
+    <message>
+        <source>Positions that the search looks at before each move. With 0 there is no search, and the network learns from the results of its games alone.</source>
+        <translation>搜索在每步之前考察的局面数。为 0 时不搜索，网络只从对局结果中学习。</translation>
+    </message>
+    <message>
+        <source>Prior</source>
+        <translation>先验</translation>
+    </message>
+    <message>
+        <source>Probability ratio</source>
+        <translation>概率比</translation>
+    </message>
+    <message>
+        <source>Pulls the weights towards 0, as in AdamW.</source>
+        <translation>把权重拉向 0，与 AdamW 相同。</translation>
+    </message>
+    <message>
+        <source>Q-learning updates a table after each real step. A model also counts what has followed each state and action. Further updates on steps drawn from that model spread the news, so fewer real steps are needed.</source>
+        <translation>Q 学习在每个真实步之后更新表格。同时有一个模型统计每个状态和动作之后发生了什么。再用从该模型抽取的步来更新，可以传播新信息，因此所需的真实步更少。</translation>
+    </message>
+    <message>
+        <source>RLOO</source>
+        <translation>RLOO</translation>
+    </message>
+    <message>
+        <source>RLOO has no critic. A response is measured against the others instead.</source>
+        <translation>RLOO 没有价值网络，而是把一条回复与其他回复相比。</translation>
+    </message>
+    <message>
+        <source>RLOO rewards a response as a whole, with its KL penalty taken off.</source>
+        <translation>RLOO 把一条回复作为整体来奖励，并扣除它的 KL 惩罚。</translation>
+    </message>
+    <message>
+        <source>Raise beta, which holds the model to its reference.</source>
+        <translation>提高 beta，它使模型靠近参考模型。</translation>
+    </message>
+    <message>
+        <source>Raise the KL penalty.</source>
+        <translation>提高 KL 惩罚。</translation>
+    </message>
+    <message>
+        <source>Random opening</source>
+        <translation>随机开局</translation>
+    </message>
+    <message>
+        <source>Random play</source>
+        <translation>随机走子</translation>
+    </message>
+    <message>
+        <source>Random policy {score}</source>
+        <translation>随机策略 {score}</translation>
+    </message>
+    <message>
         <source>Ray is not installed. Install it with: {command}</source>
         <translation>尚未安装 Ray。安装命令：{command}</translation>
     </message>
     <message>
         <source>Read {read}; expected {expected}.</source>
         <translation>读到 {read}；应为 {expected}。</translation>
+    </message>
+    <message>
+        <source>Reading the runs…</source>
+        <translation>正在读取运行…</translation>
+    </message>
+    <message>
+        <source>Refresh the target network less often.</source>
+        <translation>降低目标网络的刷新频率。</translation>
+    </message>
+    <message>
+        <source>Rename</source>
+        <translation>重命名</translation>
+    </message>
+    <message>
+        <source>Replay buffer</source>
+        <translation>回放缓冲区</translation>
+    </message>
+    <message>
+        <source>Resample tied groups</source>
+        <translation>重新采样同分的组</translation>
+    </message>
+    <message>
+        <source>Reset</source>
+        <translation>重置</translation>
     </message>
     <message>
         <source>Responses are cut off before they end</source>
@@ -8374,8 +9258,20 @@ Action: {action}</source>
         <translation>回复为空</translation>
     </message>
     <message>
+        <source>Results on {count} tasks</source>
+        <translation>{count} 个任务上的结果</translation>
+    </message>
+    <message>
+        <source>Results table</source>
+        <translation>结果表</translation>
+    </message>
+    <message>
         <source>Resume this seed…</source>
         <translation>恢复此种子…</translation>
+    </message>
+    <message>
+        <source>Reuse</source>
+        <translation>重复使用</translation>
     </message>
     <message>
         <source>Reward: choice</source>
@@ -8406,12 +9302,80 @@ Action: {action}</source>
         <translation>被截断到 {length:,} 个词元的行：{count:,}。失去结尾且不加结束词元的回答：{answers:,}。失去中间部分的提示：{prompts:,}。</translation>
     </message>
     <message>
+        <source>Run {id} did not learn a game with AlphaZero. Choose one that did, such as a run of the preset tic-tac-toe.</source>
+        <translation>运行 {id} 没有用 AlphaZero 学习游戏。请选择学过的运行，例如预设 tic-tac-toe 的运行。</translation>
+    </message>
+    <message>
+        <source>Run {id} did not train on a Gymnasium environment. Choose one that did.</source>
+        <translation>运行 {id} 不是在 Gymnasium 环境上训练的。请另选一个。</translation>
+    </message>
+    <message>
         <source>Run {id} is not training or waiting to, so there is nothing to do.</source>
         <translation>运行 {id} 既未在训练也未在等待，无需任何操作。</translation>
     </message>
     <message>
         <source>Runs on different tasks ({tasks}) are not comparable, so each task has its own verdicts.</source>
         <translation>不同任务（{tasks}）上的运行不可比较，因此每个任务各有其结论。</translation>
+    </message>
+    <message>
+        <source>SARSA</source>
+        <translation>SARSA</translation>
+    </message>
+    <message>
+        <source>Save a figure for a paper as {kind}</source>
+        <translation>把论文用图保存为 {kind}</translation>
+    </message>
+    <message>
+        <source>Save a report, a table, a figure or the curves</source>
+        <translation>保存报告、表格、图或曲线</translation>
+    </message>
+    <message>
+        <source>Save the table as {kind}</source>
+        <translation>把表格保存为 {kind}</translation>
+    </message>
+    <message>
+        <source>Score against lookahead</source>
+        <translation>对前瞻对手的得分</translation>
+    </message>
+    <message>
+        <source>Score against random</source>
+        <translation>对随机对手的得分</translation>
+    </message>
+    <message>
+        <source>Score the last checkpoint over {count} episodes</source>
+        <translation>用 {count} 个回合给最后的检查点打分</translation>
+    </message>
+    <message>
+        <source>Score without search</source>
+        <translation>不搜索时的得分</translation>
+    </message>
+    <message>
+        <source>Scores are normalised as follows.</source>
+        <translation>得分按如下方式归一化。</translation>
+    </message>
+    <message>
+        <source>Search environments</source>
+        <translation>搜索环境</translation>
+    </message>
+    <message>
+        <source>Search settings</source>
+        <translation>搜索设置</translation>
+    </message>
+    <message>
+        <source>Search tasks and algorithms</source>
+        <translation>搜索任务和算法</translation>
+    </message>
+    <message>
+        <source>Search weight</source>
+        <translation>搜索权重</translation>
+    </message>
+    <message>
+        <source>Search&apos;s correction</source>
+        <translation>搜索的修正</translation>
+    </message>
+    <message>
+        <source>Second</source>
+        <translation>后手</translation>
     </message>
     <message>
         <source>Seconds of processor time for each program, or to compare two mathematical answers.</source>
@@ -8422,12 +9386,44 @@ Action: {action}</source>
         <translation>函数的一次调用最多可用的秒数。超时后运行会停止并说明原因。</translation>
     </message>
     <message>
+        <source>Seeds can be added only while the runs are grouped by seed.</source>
+        <translation>只有按种子分组时才能添加种子。</translation>
+    </message>
+    <message>
+        <source>Seeds cannot be added to “{name}”, which was imported or forked.</source>
+        <translation>无法为“{name}”添加种子，它是导入或分叉得到的。</translation>
+    </message>
+    <message>
+        <source>Select all</source>
+        <translation>全选</translation>
+    </message>
+    <message>
+        <source>Self-play</source>
+        <translation>自我对弈</translation>
+    </message>
+    <message>
+        <source>Self-play needs two players, and {name} has {count}.</source>
+        <translation>自我对弈需要两个玩家，而 {name} 有 {count} 个。</translation>
+    </message>
+    <message>
+        <source>Self-play with tree search learns a perfect game. Then play against it.</source>
+        <translation>带树搜索的自我对弈学会完美的下法。然后与它对弈。</translation>
+    </message>
+    <message>
+        <source>Self-play with tree search learns to set traps. Then try to beat it.</source>
+        <translation>带树搜索的自我对弈学会设陷阱。然后试着战胜它。</translation>
+    </message>
+    <message>
         <source>Set to suit the dataset&apos;s lengths: {settings}.</source>
         <translation>已根据数据集的长度设定：{settings}。</translation>
     </message>
     <message>
         <source>Set to suit the reward: {settings}.</source>
         <translation>已根据奖励设定：{settings}。</translation>
+    </message>
+    <message>
+        <source>Settings</source>
+        <translation>设置</translation>
     </message>
     <message>
         <source>Sheets that are not read: {names}.</source>
@@ -8438,6 +9434,42 @@ Action: {action}</source>
         <translation>显示所有角色</translation>
     </message>
     <message>
+        <source>Simulations</source>
+        <translation>模拟次数</translation>
+    </message>
+    <message>
+        <source>Snake with PPO</source>
+        <translation>用 PPO 玩贪吃蛇</translation>
+    </message>
+    <message>
+        <source>So long a line does not fit. Shorten it, or enlarge the board.</source>
+        <translation>这么长的连线放不下。请缩短它，或加大棋盘。</translation>
+    </message>
+    <message>
+        <source>Solved</source>
+        <translation>已解决</translation>
+    </message>
+    <message>
+        <source>Solved at</source>
+        <translation>解决分数</translation>
+    </message>
+    <message>
+        <source>Solved at {score}</source>
+        <translation>{score} 分即解决</translation>
+    </message>
+    <message>
+        <source>Solved {score}</source>
+        <translation>已解决 {score}</translation>
+    </message>
+    <message>
+        <source>Some runs of “{name}” have not finished. Finish them first.</source>
+        <translation>“{name}”的部分运行还没有结束。请先完成它们。</translation>
+    </message>
+    <message>
+        <source>Sort by</source>
+        <translation>排序方式</translation>
+    </message>
+    <message>
         <source>Split</source>
         <translation>划分</translation>
     </message>
@@ -8446,44 +9478,184 @@ Action: {action}</source>
         <translation>用更低的学习率重新开始，并在每批中放入更多提示。</translation>
     </message>
     <message>
+        <source>Steps of each run</source>
+        <translation>每次运行的步数</translation>
+    </message>
+    <message>
+        <source>Stop adding seeds</source>
+        <translation>停止添加种子</translation>
+    </message>
+    <message>
         <source>Stop this seed</source>
         <translation>停止此种子</translation>
+    </message>
+    <message>
+        <source>Stop “{name}”?</source>
+        <translation>停止“{name}”？</translation>
+    </message>
+    <message>
+        <source>Stopped. What was scored is saved, and Evaluate continues from there.</source>
+        <translation>已停止。已打分的部分已保存，“评估”会从那里继续。</translation>
+    </message>
+    <message>
+        <source>Stops at {score}</source>
+        <translation>达到 {score} 时停止</translation>
+    </message>
+    <message>
+        <source>Stop…</source>
+        <translation>停止…</translation>
     </message>
     <message>
         <source>Stronger colour is better, among the trials on the same task.</source>
         <translation>在同一任务的试验中，颜色越深越好。</translation>
     </message>
     <message>
+        <source>Table ({kind})…</source>
+        <translation>表格（{kind}）…</translation>
+    </message>
+    <message>
+        <source>Tags, such as baseline</source>
+        <translation>标签，例如 baseline</translation>
+    </message>
+    <message>
         <source>Taken from the score of a response that was cut off. Left empty, it is 0 with a verifier. Otherwise it is 1 with a reward model, or if the response length comes from the data.</source>
         <translation>从被截断回复的得分中扣除。留空时，使用验证器则为 0；否则，使用奖励模型或回复长度由数据决定时为 1。</translation>
+    </message>
+    <message>
+        <source>Talk to a model, or play a game</source>
+        <translation>与模型对话，或玩游戏</translation>
     </message>
     <message>
         <source>That is little or no gain. Its settings may not suit the task, or it may need many more steps.</source>
         <translation>几乎没有提升。设置可能不适合这个任务，或者还需要多得多的步数。</translation>
     </message>
     <message>
+        <source>The KL coefficient is 0, so there is no penalty, and the KL target is not used.</source>
+        <translation>KL 系数为 0，因此没有惩罚，KL 目标也不会被使用。</translation>
+    </message>
+    <message>
         <source>The adapter in {folder} does not fit its base model: {cause}. Check that it names the model that it was trained on.</source>
         <translation>{folder} 中的适配器与其基础模型不匹配：{cause}。请检查它指明的是否为训练时所用的模型。</translation>
+    </message>
+    <message>
+        <source>The agent leads</source>
+        <translation>智能体领先</translation>
+    </message>
+    <message>
+        <source>The agent reached state {state}, for which the transition table P has no legal action. Add it to P, or choose Dyna-Q, which needs no table.</source>
+        <translation>智能体到达了状态 {state}，而转移表 P 没有给它合法动作。请把它加入 P，或选择不需要转移表的 Dyna-Q。</translation>
+    </message>
+    <message>
+        <source>The agent wins</source>
+        <translation>智能体获胜</translation>
+    </message>
+    <message>
+        <source>The aggregates leave out {names}, for lack of some runs.</source>
+        <translation>由于缺少部分运行，汇总不包括 {names}。</translation>
     </message>
     <message>
         <source>The answer is what stands in \boxed, after “the answer is”, or else the last formula. It scores 1 if it equals the gold one as a number, an expression, a tuple, a set or an interval.</source>
         <translation>答案取 \boxed 之中或“the answer is”之后的内容，否则取最后一个公式。作为数、表达式、元组、集合或区间与标准答案相等就得 1 分。</translation>
     </message>
     <message>
+        <source>The argument observation must be &apos;image&apos; or &apos;features&apos;, and it is {value}.</source>
+        <translation>参数 observation 必须是 &apos;image&apos; 或 &apos;features&apos;，而它是 {value}。</translation>
+    </message>
+    <message>
+        <source>The argument {name} must be a whole number from {least} to {most}, and it is {value}.</source>
+        <translation>参数 {name} 必须是 {least} 到 {most} 的整数，而它是 {value}。</translation>
+    </message>
+    <message>
+        <source>The best is bold.</source>
+        <translation>最好的用粗体表示。</translation>
+    </message>
+    <message>
+        <source>The cells along each side.</source>
+        <translation>每条边上的格数。</translation>
+    </message>
+    <message>
+        <source>The centre is iqm, mean or median, and not &apos;{centre}&apos;.</source>
+        <translation>中心值应为 iqm、mean 或 median，而不是“{centre}”。</translation>
+    </message>
+    <message>
+        <source>The channels of each layer of a CNN, such as 32, 32.</source>
+        <translation>CNN 每一层的通道数，例如 32, 32。</translation>
+    </message>
+    <message>
+        <source>The charts show only the best {count}.</source>
+        <translation>图表只显示最好的 {count} 个。</translation>
+    </message>
+    <message>
         <source>The chat template of &apos;{model}&apos; refuses a prompt: {error}</source>
         <translation>“{model}”的对话模板拒绝了一个提示：{error}</translation>
+    </message>
+    <message>
+        <source>The checkpoint at step {step:,} holds only the agent. The optimizer, the replay buffer and the Elo ratings start afresh, so the numbers will differ from an unbroken run&apos;s.</source>
+        <translation>第 {step:,} 步的检查点只包含智能体。优化器、回放缓冲区和 Elo 等级分将重新开始，因此数值会与未中断的运行不同。</translation>
+    </message>
+    <message>
+        <source>The cures could not be tried.</source>
+        <translation>无法尝试这些对策。</translation>
     </message>
     <message>
         <source>The dataset&apos;s own validation and test rows are not trained on: {count:,}.</source>
         <translation>数据集自带的验证行和测试行不用于训练：{count:,}。</translation>
     </message>
     <message>
+        <source>The difference is clear in {clear} of {count} pairs within a task.</source>
+        <translation>在同一任务内的 {count} 对比较中，有 {clear} 对差别明显。</translation>
+    </message>
+    <message>
+        <source>The environment cannot be copied, so the search replays the game for every position, which is slow. Keep its whole state in plain attributes.</source>
+        <translation>环境无法复制，因此搜索要为每个局面重放整局，速度很慢。请把它的全部状态放在普通属性中。</translation>
+    </message>
+    <message>
+        <source>The environment does not always do what its transition table P says, and the plan is the best only for P. Action {action} in state {state} led to state {after} with a reward of {reward:g}, which P does not list in that form. Remove any wrapper or argument that changes steps or rewards, or choose Dyna-Q.</source>
+        <translation>环境并不总是按它的转移表 P 行事，而这个规划只对 P 最优。状态 {state} 下的动作 {action} 到达了状态 {after}，奖励为 {reward:g}，P 中没有这样的记录。请去掉改变步进或奖励的包装器或参数，或选择 Dyna-Q。</translation>
+    </message>
+    <message>
         <source>The environment variable {name} is not set. Set it, then start RL Workbench again.</source>
         <translation>环境变量 {name} 未设置。请设置它，然后重新启动 RL Workbench。</translation>
     </message>
     <message>
+        <source>The environment&apos;s own transition table gives every outcome and its probability. Each step is one sweep, which sets every value to the expected reward plus the best next value. The values converge to the optimal ones, and the loss is the largest change in a sweep.</source>
+        <translation>环境自己的转移表给出每种结果及其概率。每一步是一遍迭代，把每个价值设为期望奖励加上最好的下一价值。价值会收敛到最优值，损失是一遍迭代中的最大变化。</translation>
+    </message>
+    <message>
+        <source>The exported network differs from its checkpoint, so nothing was written. Try the other format.</source>
+        <translation>导出的网络与其检查点不一致，因此没有写入任何内容。请尝试另一种格式。</translation>
+    </message>
+    <message>
         <source>The final number is the one in \boxed, after #### or “the answer is”, or else the last. It scores 1 if it equals the gold one. A part of an expression or of a list is no answer.</source>
         <translation>最终数字取 \boxed 之中、#### 或“the answer is”之后的数，否则取最后一个数。与标准答案相等就得 1 分。表达式或列表的一部分不算答案。</translation>
+    </message>
+    <message>
+        <source>The first player leads</source>
+        <translation>先手领先</translation>
+    </message>
+    <message>
+        <source>The first player wins</source>
+        <translation>先手获胜</translation>
+    </message>
+    <message>
+        <source>The first row of the data</source>
+        <translation>数据的第一行</translation>
+    </message>
+    <message>
+        <source>The game gives rewards before its end. Only who has more in total is learnt, so the observation should show the score.</source>
+        <translation>这个游戏在结束前就给出奖励。学到的只是谁的总分更高，因此观测应显示比分。</translation>
+    </message>
+    <message>
+        <source>The game is over, so there is no move to make.</source>
+        <translation>对局已结束，没有可走的着法。</translation>
+    </message>
+    <message>
+        <source>The game was over after {count} moves. Leave out the rest.</source>
+        <translation>对局在 {count} 步后已结束。请去掉其余着法。</translation>
+    </message>
+    <message>
+        <source>The game {name} failed with {kind}: {error} (line {line} of {file}). Fix it, and try again.</source>
+        <translation>游戏 {name} 因 {kind} 失败：{error}（{file} 第 {line} 行）。请修复后重试。</translation>
     </message>
     <message>
         <source>The gold answer {quote} is not one number. Use the kind math, which reads expressions, tuples and sets, or fix the row.</source>
@@ -8506,8 +9678,24 @@ Action: {action}</source>
         <translation>给每个提示配上另一行的回答时，相对于参考模型的平均对数比，最小为 0。</translation>
     </message>
     <message>
+        <source>The mean of the middle half of all runs.</source>
+        <translation>所有运行中间一半的平均值。</translation>
+    </message>
+    <message>
+        <source>The mean of the tasks&apos; means.</source>
+        <translation>各任务平均值的平均值。</translation>
+    </message>
+    <message>
+        <source>The median of the tasks&apos; means.</source>
+        <translation>各任务平均值的中位数。</translation>
+    </message>
+    <message>
         <source>The metric log of run {id} is cut short: it ends at step {step:,.0f}, and the run wrote more, up to step {total:,}. Its final scores come from run.json. Copy metrics.jsonl again if you can.</source>
         <translation>运行 {id} 的指标日志不完整：它止于第 {step:,.0f} 步，而该运行写入了更多内容，直到第 {total:,} 步。最终得分取自 run.json。如果可以，请重新复制 metrics.jsonl。</translation>
+    </message>
+    <message>
+        <source>The metric, the grouping, the centre and the horizontal axis</source>
+        <translation>指标、分组、中心值和横轴</translation>
     </message>
     <message>
         <source>The model &apos;{hub_id}&apos; is gated. Accept its licence at huggingface.co/{hub_id}, and log in with `hf auth login`.</source>
@@ -8516,6 +9704,10 @@ Action: {action}</source>
     <message>
         <source>The model already solves nearly all of these problems. Choose harder ones.</source>
         <translation>模型已经能解出几乎所有这些题目。请选择更难的题目。</translation>
+    </message>
+    <message>
+        <source>The model answers each prompt several times. An answer&apos;s reward is its score, less a price for straying from the frozen starting model. Answers that beat the mean of the others become likelier.</source>
+        <translation>模型对每个提示回答多次。一个回答的奖励是它的得分减去偏离冻结的初始模型的代价。好于其他回答平均值的回答会变得更可能。</translation>
     </message>
     <message>
         <source>The model can score well by learning only length</source>
@@ -8578,6 +9770,10 @@ Action: {action}</source>
         <translation>模型自己的回复</translation>
     </message>
     <message>
+        <source>The most moves that a search chooses between.</source>
+        <translation>一次搜索最多在多少个着法之间选择。</translation>
+    </message>
+    <message>
         <source>The most that this noise can be.</source>
         <translation>这种噪声的最大幅度。</translation>
     </message>
@@ -8598,6 +9794,22 @@ Action: {action}</source>
         <translation>网络在 -1 到 1 之间行动，再映射到每个连续动作的上下界。初始标准差也用这个单位。</translation>
     </message>
     <message>
+        <source>The network&apos;s layers are not those of the checkpoint {path}. Put the settings or your own class back as they were, or train a new run.</source>
+        <translation>网络的层与检查点 {path} 的不同。请把设置或你自己的类改回原样，或训练一次新的运行。</translation>
+    </message>
+    <message>
+        <source>The network&apos;s own first choice, against the two fixed opponents.</source>
+        <translation>网络自己的首选着法，对两个固定对手。</translation>
+    </message>
+    <message>
+        <source>The normalised IQM is {a} for “{first}” and {b} for “{second}”.</source>
+        <translation>“{first}”的归一化 IQM 是 {a}，“{second}”的是 {b}。</translation>
+    </message>
+    <message>
+        <source>The observation holds nothing but the action_mask. Add the position.</source>
+        <translation>观测中只有 action_mask。请加上局面。</translation>
+    </message>
+    <message>
         <source>The observation holds only Text, which agents here cannot read. Wrap the environment so that it gives a fixed number of numbers.</source>
         <translation>观测中只有 Text，这里的智能体无法读取。请包装环境，使它给出固定数量的数字。</translation>
     </message>
@@ -8606,8 +9818,20 @@ Action: {action}</source>
         <translation>观测中的文本（{names}）已略去，因为这里的智能体只读取数字。</translation>
     </message>
     <message>
+        <source>The observations leave their space, and the network may not tell such values apart. They ran from {least:g} to {most:g}, and the space from {low:g} to {high:g}. Widen the space.</source>
+        <translation>观测超出了它的空间，网络可能无法区分这样的值。它们的范围是 {least:g} 到 {most:g}，而空间是 {low:g} 到 {high:g}。请放宽空间。</translation>
+    </message>
+    <message>
         <source>The observations of {title} have very different scales. While {large} reached {most:.3g}, {small} reached only {least:.3g}, so a network will hardly notice it. Set algorithm.normalise_observations = true, or rescale them.</source>
         <translation>{title} 的观测尺度相差很大。{large} 达到 {most:.3g}，而 {small} 只有 {least:.3g}，网络几乎注意不到后者。请设置 algorithm.normalise_observations = true，或重新缩放观测。</translation>
+    </message>
+    <message>
+        <source>The observations or moves of this game are not those that the checkpoint learnt from. Use the game that it trained on, or train a new run.</source>
+        <translation>这个游戏的观测或着法与检查点学习时的不同。请使用它训练时的游戏，或训练一次新的运行。</translation>
+    </message>
+    <message>
+        <source>The probabilities of {place} add up to {total:g}.</source>
+        <translation>{place} 的概率之和是 {total:g}。</translation>
     </message>
     <message>
         <source>The prompt repeated</source>
@@ -8616,6 +9840,10 @@ Action: {action}</source>
     <message>
         <source>The relative errors of a layer and its gradients are: {errors}.</source>
         <translation>一层网络及其梯度的相对误差为：{errors}。</translation>
+    </message>
+    <message>
+        <source>The report has {count} more verdicts.</source>
+        <translation>报告中还有 {count} 条结论。</translation>
     </message>
     <message>
         <source>The response holds no final answer.</source>
@@ -8742,8 +9970,24 @@ Action: {action}</source>
         <translation>第二个模型的回复</translation>
     </message>
     <message>
+        <source>The second player leads</source>
+        <translation>后手领先</translation>
+    </message>
+    <message>
+        <source>The second player wins</source>
+        <translation>后手获胜</translation>
+    </message>
+    <message>
         <source>The seeds reached steps {step:,} to {most:,}. Each resumes from its last checkpoint.</source>
         <translation>各种子已训练到第 {step:,} 至 {most:,} 步。每个种子从各自最后一个检查点恢复。</translation>
+    </message>
+    <message>
+        <source>The sequential test ends at {most} seeds.</source>
+        <translation>序贯检验在 {most} 个种子时结束。</translation>
+    </message>
+    <message>
+        <source>The settings below are for {title}. The others get their own, and any value that you type here.</source>
+        <translation>下面的设置用于 {title}。其他算法使用各自的设置，以及你在这里输入的值。</translation>
     </message>
     <message>
         <source>The share of TRPO&apos;s full step that the line search accepted; 0 if it accepted none.</source>
@@ -8866,8 +10110,20 @@ Action: {action}</source>
         <translation>不参与训练、留作评估的行的比例。无论种子是多少，这些行都相同。</translation>
     </message>
     <message>
+        <source>The share of runs above each normalised score.</source>
+        <translation>高于各归一化得分的运行所占的比例。</translation>
+    </message>
+    <message>
         <source>The share of texts to which the classifier gives the rewarded label.</source>
         <translation>分类器给出受奖励标签的文本比例。</translation>
+    </message>
+    <message>
+        <source>The share of the games of self-play that were drawn.</source>
+        <translation>自我对弈中平局所占的比例。</translation>
+    </message>
+    <message>
+        <source>The share of the groups that were trained on whose responses still all scored the same.</source>
+        <translation>用于训练的组中，所有回复仍然同分的组所占的比例。</translation>
     </message>
     <message>
         <source>The share of the keywords in a response. It is shown before its weight.</source>
@@ -8934,6 +10190,14 @@ Action: {action}</source>
         <translation>判别器梯度步骤的大小。</translation>
     </message>
     <message>
+        <source>The solved score is {solved}, and a random policy scores {random}.</source>
+        <translation>解决分数是 {solved}，随机策略的得分是 {random}。</translation>
+    </message>
+    <message>
+        <source>The solved score is {solved}.</source>
+        <translation>解决分数是 {solved}。</translation>
+    </message>
+    <message>
         <source>The standard algorithm balances a pole in seconds.</source>
         <translation>标准算法几秒钟就学会平衡杆子。</translation>
     </message>
@@ -8964,6 +10228,10 @@ Action: {action}</source>
     <message>
         <source>The steps in {file} begin again and again, so they were added up.</source>
         <translation>{file} 中的步数反复重新开始，因此已累加。</translation>
+    </message>
+    <message>
+        <source>The sweep is still stopping. Resume it once its trials have been saved.</source>
+        <translation>扫描仍在停止中。请等它的试验保存后再恢复。</translation>
     </message>
     <message>
         <source>The system prompt, template settings or tools of {models} differ from those of A. To ask all alike, set system_prompt, template_args, chat_template or tools.</source>
@@ -9002,6 +10270,10 @@ Action: {action}</source>
         <translation>训练进程以状态 {exit_status} 结束。原因请查看日志。</translation>
     </message>
     <message>
+        <source>The trials in training are saved, and no more start. You can resume it later.</source>
+        <translation>正在训练的试验会被保存，不再启动新的试验。你可以稍后恢复。</translation>
+    </message>
+    <message>
         <source>The two models keep giving equal answers. Try a higher temperature, or other models.</source>
         <translation>两个模型总是给出相同的回答。请试试更高的温度或其他模型。</translation>
     </message>
@@ -9026,6 +10298,10 @@ Action: {action}</source>
         <translation>价值损失在总损失中的权重。</translation>
     </message>
     <message>
+        <source>The values had not converged after {sweeps:,} sweeps. The last changed one by {change:.2g}, so resume the run with more training.steps, or lower algorithm.gamma.</source>
+        <translation>经过 {sweeps:,} 遍迭代，价值仍未收敛。最后一遍使某个价值改变了 {change:.2g}，因此请用更大的 training.steps 恢复运行，或降低 algorithm.gamma。</translation>
+    </message>
+    <message>
         <source>The weight of a reward one action later.</source>
         <translation>晚一个动作的奖励的权重。</translation>
     </message>
@@ -9036,6 +10312,10 @@ Action: {action}</source>
     <message>
         <source>The weight of the past in a problem&apos;s moving pass rate. At 0 only its last attempt counts.</source>
         <translation>题目的滑动通过率中历史所占的权重。为 0 时只看最近一次尝试。</translation>
+    </message>
+    <message>
+        <source>The weights at step {step:,} are not finite, since training had diverged. Choose an earlier checkpoint, such as the best.</source>
+        <translation>由于训练已发散，第 {step:,} 步的权重不是有限值。请选择更早的检查点，例如最佳检查点。</translation>
     </message>
     <message>
         <source>The weights at step {step:,} are not finite, since training had diverged. Export an earlier checkpoint, such as the best.</source>
@@ -9070,16 +10350,32 @@ Action: {action}</source>
         <translation>包装器 {name} 出错，{kind}：{error}。请检查它的参数及其在列表中的位置。它收到的观测是 {space}。</translation>
     </message>
     <message>
-        <source>Their curves, scores and differing settings appear here.</source>
-        <translation>它们的曲线、得分和不同的设置会显示在这里。</translation>
+        <source>“{first}” cannot be said to beat “{second}”</source>
+        <translation>不能说“{first}”胜过“{second}”</translation>
+    </message>
+    <message>
+        <source>“{first}” is better than “{second}”</source>
+        <translation>“{first}”优于“{second}”</translation>
+    </message>
+    <message>
+        <source>“{first}” is higher than “{second}”</source>
+        <translation>“{first}”高于“{second}”</translation>
+    </message>
+    <message>
+        <source>“{first}” ranks first over {count} tasks</source>
+        <translation>“{first}”在 {count} 个任务上排名第一</translation>
+    </message>
+    <message>
+        <source>“{name}” is still training. Wait for it, or stop it.</source>
+        <translation>“{name}”仍在训练。请等待，或停止它。</translation>
+    </message>
+    <message>
+        <source>† marks a score that is clearly better than every other on its task.</source>
+        <translation>† 表示该得分明显优于同一任务上的其他所有得分。</translation>
     </message>
     <message>
         <source>Their times come from different devices: {devices}.</source>
         <translation>它们的用时来自不同的设备：{devices}。</translation>
-    </message>
-    <message>
-        <source>Theme and language</source>
-        <translation>主题和语言</translation>
     </message>
     <message>
         <source>There are no values to try. Give a list, or for numbers a range such as 1..5.</source>
@@ -9088,10 +10384,6 @@ Action: {action}</source>
     <message>
         <source>There are too few seeds to tell groups of under {fewest} runs apart.</source>
         <translation>种子太少，无法区分不足 {fewest} 次运行的组。</translation>
-    </message>
-    <message>
-        <source>There are too few seeds to tell “{first}” from “{second}”: they have {a} and {b}, and a verdict needs {fewest} each.</source>
-        <translation>种子太少，无法区分“{first}”和“{second}”：它们分别有 {a} 个和 {b} 个，而下结论各需要 {fewest} 个。</translation>
     </message>
     <message>
         <source>There is no &apos;{name}&apos; in the queue. {advice}</source>
@@ -9104,10 +10396,6 @@ Action: {action}</source>
     <message>
         <source>There is no checkpoint to fork yet. One is saved at each evaluation and stop.</source>
         <translation>还没有可供分叉的检查点。每次评估和停止时都会保存一个。</translation>
-    </message>
-    <message>
-        <source>There is no clear difference between “{first}” and “{second}”: {difference} in {metric} ({centre}; 95% interval {low} to {high}), and the probability of improvement is {chance}.</source>
-        <translation>“{first}”与“{second}”没有明显差异：{metric}相差 {difference}（{centre}；95% 区间 {low} 至 {high}），改进概率为 {chance}。</translation>
     </message>
     <message>
         <source>There is no file or folder &apos;{name}&apos;, and no such dataset could be fetched from the hub. Check the spelling and the connection. ({reason})</source>
@@ -9240,12 +10528,24 @@ Action: {action}</source>
         <translation>此项不能变动。要使用多个种子，请设置 seeds。</translation>
     </message>
     <message>
+        <source>This evaluation is unfinished. Evaluate continues from where it stopped.</source>
+        <translation>这次评估尚未完成。“评估”会从停止处继续。</translation>
+    </message>
+    <message>
+        <source>This figure needs an algorithm&apos;s runs on two tasks or more. {notes}</source>
+        <translation>这张图需要一个算法在两个或更多任务上的运行。{notes}</translation>
+    </message>
+    <message>
         <source>This holds an access token or a password, which would be saved with the run. Put it in an environment variable, and name that here, as in &quot;{example}&quot;.</source>
         <translation>这里含有访问令牌或密码，它会随运行一起保存。请把它放进环境变量，并在这里写出变量名，如 &quot;{example}&quot;。</translation>
     </message>
     <message>
         <source>This imports the module that it names.</source>
         <translation>这会导入它所指定的模块。</translation>
+    </message>
+    <message>
+        <source>This is its last known state, and commands arrive later. {cause}</source>
+        <translation>这是它最后已知的状态，命令会稍后送达。{cause}</translation>
     </message>
     <message>
         <source>This is more than {most:,} values. Take fewer, or search a plain range.</source>
@@ -9258,6 +10558,10 @@ Action: {action}</source>
     <message>
         <source>This is not a range. Write 0.9..0.99, 0..1 step 0.25, or 1e-4..1e-2 log x5 for 5 values.</source>
         <translation>这不是范围。请写成 0.9..0.99、0..1 step 0.25，或用 1e-4..1e-2 log x5 表示 5 个值。</translation>
+    </message>
+    <message>
+        <source>This is one seed, and others may differ.</source>
+        <translation>这只是一个种子，其他种子可能不同。</translation>
     </message>
     <message>
         <source>This is {count:,} runs, and the limit is {most:,}. Take fewer values or seeds.</source>
@@ -9328,6 +10632,10 @@ Action: {action}</source>
         <translation>这个扫描不是在这里启动的，并且指定了代码。如果你信任它，请从 {file} 启动。</translation>
     </message>
     <message>
+        <source>This sweep was not started here. It names code that would run with your permissions:</source>
+        <translation>这次扫描不是在这里启动的。它指定的代码将以你的权限运行：</translation>
+    </message>
+    <message>
         <source>This update did not record it.</source>
         <translation>本次更新没有记录此项。</translation>
     </message>
@@ -9336,8 +10644,20 @@ Action: {action}</source>
         <translation>阈值</translation>
     </message>
     <message>
+        <source>Tic-tac-toe with AlphaZero</source>
+        <translation>用 AlphaZero 下井字棋</translation>
+    </message>
+    <message>
+        <source>Tick</source>
+        <translation>勾选</translation>
+    </message>
+    <message>
         <source>Tick all</source>
         <translation>全部勾选</translation>
+    </message>
+    <message>
+        <source>Tick another group to get a verdict.</source>
+        <translation>再勾选一组即可得到结论。</translation>
     </message>
     <message>
         <source>Tick more values in the menu.</source>
@@ -9346,6 +10666,14 @@ Action: {action}</source>
     <message>
         <source>Tick one or two runs of one kind</source>
         <translation>请勾选一到两次同类的运行</translation>
+    </message>
+    <message>
+        <source>Tick several, and each is trained with its own recommended settings</source>
+        <translation>勾选多个，每个都用各自的推荐设置训练</translation>
+    </message>
+    <message>
+        <source>Tick several, or press Space, to make a benchmark.</source>
+        <translation>勾选多个或按空格键，即可组成基准测试。</translation>
     </message>
     <message>
         <source>Tick the runs to compare</source>
@@ -9358,6 +10686,10 @@ Action: {action}</source>
     <message>
         <source>Tied groups</source>
         <translation>同分的组</translation>
+    </message>
+    <message>
+        <source>Tied groups after resampling</source>
+        <translation>重新采样后同分的组</translation>
     </message>
     <message>
         <source>Ties</source>
@@ -9456,8 +10788,16 @@ Action: {action}</source>
         <translation>有差异的行太少，无法区分 {b} 与 {a}。</translation>
     </message>
     <message>
+        <source>Too large</source>
+        <translation>太大</translation>
+    </message>
+    <message>
         <source>Too little holds the model near its reference. This far away, its text usually falls apart.</source>
         <translation>把模型留在参考模型附近的约束太弱。偏离这么远时，它的文本通常已不成样子。</translation>
+    </message>
+    <message>
+        <source>Took {name} off the list. The folders stay where they are.</source>
+        <translation>已把 {name} 移出列表。文件夹仍在原处。</translation>
     </message>
     <message>
         <source>Tool calls</source>
@@ -9488,6 +10828,10 @@ Action: {action}</source>
         <translation>先训练奖励模型</translation>
     </message>
     <message>
+        <source>Train again from before the fault with each of these, and draw them beside this run:</source>
+        <translation>从问题出现之前开始，用下列每个对策重新训练，并画在这次运行旁边：</translation>
+    </message>
+    <message>
         <source>Train an agent on the true reward and imitate that, unless demonstrations are named.</source>
         <translation>先用真实奖励训练一个智能体再模仿它，除非已指定示范。</translation>
     </message>
@@ -9498,10 +10842,6 @@ Action: {action}</source>
     <message>
         <source>Train for fewer updates, or on more rows.</source>
         <translation>减少更新次数，或使用更多数据。</translation>
-    </message>
-    <message>
-        <source>Train for longer, or start from the preset of a similar task.</source>
-        <translation>训练更久，或从相似任务的预设开始。</translation>
     </message>
     <message>
         <source>Train further</source>
@@ -9516,12 +10856,24 @@ Action: {action}</source>
         <translation>立即在本机或它的主机上训练，即使那台机器正忙</translation>
     </message>
     <message>
+        <source>Train more seeds, a few at a time, until a sequential test decides or the budget is reached. The risk of a false verdict stays within 5%.</source>
+        <translation>每次多训练几个种子，直到序贯检验得出结论或用完预算。得出错误结论的风险保持在 5% 以内。</translation>
+    </message>
+    <message>
         <source>Train on harder prompts, or stop here.</source>
         <translation>改用更难的提示训练，或就此停止。</translation>
     </message>
     <message>
         <source>Train one in Set up, with the reward-model algorithm. Its report then appears here.</source>
         <translation>请在“配置”中用 reward-model 算法训练一个。之后它的报告会显示在这里。</translation>
+    </message>
+    <message>
+        <source>Train the preset Tic-tac-toe with AlphaZero, which takes seconds. Then play against it here.</source>
+        <translation>先训练预设“用 AlphaZero 下井字棋”，只需几秒。然后在这里与它对弈。</translation>
+    </message>
+    <message>
+        <source>Train the same experiment from other seeds</source>
+        <translation>用其他种子训练同一个实验</translation>
     </message>
     <message>
         <source>Train this seed further…</source>
@@ -9546,6 +10898,18 @@ Action: {action}</source>
     <message>
         <source>Training episodes end with the first life, so their reward is one life&apos;s. Evaluation plays whole games.</source>
         <translation>训练回合在失去第一条命时结束，因此其奖励只是一条命的奖励。评估会玩完整局游戏。</translation>
+    </message>
+    <message>
+        <source>Training failed</source>
+        <translation>训练失败</translation>
+    </message>
+    <message>
+        <source>Training finished</source>
+        <translation>训练完成</translation>
+    </message>
+    <message>
+        <source>Training here</source>
+        <translation>在本机训练</translation>
     </message>
     <message>
         <source>Training is pushing down both the better and the worse responses</source>
@@ -9576,6 +10940,14 @@ Action: {action}</source>
         <translation>其所有运行的训练用时</translation>
     </message>
     <message>
+        <source>Training was interrupted</source>
+        <translation>训练被中断</translation>
+    </message>
+    <message>
+        <source>Training was stopped</source>
+        <translation>训练已停止</translation>
+    </message>
+    <message>
         <source>Treat as seeds</source>
         <translation>视为多个种子</translation>
     </message>
@@ -9596,6 +10968,10 @@ Action: {action}</source>
         <translation>信任它</translation>
     </message>
     <message>
+        <source>Trust it…</source>
+        <translation>信任它…</translation>
+    </message>
+    <message>
         <source>Try</source>
         <translation>试一试</translation>
     </message>
@@ -9614,6 +10990,10 @@ Action: {action}</source>
     <message>
         <source>Try several values</source>
         <translation>尝试多个值</translation>
+    </message>
+    <message>
+        <source>Try the cure</source>
+        <translation>尝试对策</translation>
     </message>
     <message>
         <source>Try the untrained model on a few dozen prompts, before hours are spent</source>
@@ -9648,6 +11028,18 @@ Action: {action}</source>
         <translation>两个价值网络从回放缓冲区学习连续动作的价值。策略网络朝两者中较低的估值最高的方向移动，同时因熵而得到奖励。这份奖励的系数（温度）也是学出来的，使策略的随机程度保持在目标附近。</translation>
     </message>
     <message>
+        <source>Two groups get a verdict. Algorithms on several tasks get a results table.</source>
+        <translation>两个组会得到结论。多个任务上的算法会得到结果表。</translation>
+    </message>
+    <message>
+        <source>Two, who take turns</source>
+        <translation>两人，轮流走子</translation>
+    </message>
+    <message>
+        <source>Type a length into the form to give them all the same.</source>
+        <translation>在表单中输入长度，可让它们都一样长。</translation>
+    </message>
+    <message>
         <source>Type a number, such as 475 or 0.9.</source>
         <translation>请输入数字，例如 475 或 0.9。</translation>
     </message>
@@ -9680,6 +11072,14 @@ Action: {action}</source>
         <translation>未完成</translation>
     </message>
     <message>
+        <source>Unknown</source>
+        <translation>未知</translation>
+    </message>
+    <message>
+        <source>Unknown task</source>
+        <translation>未知任务</translation>
+    </message>
+    <message>
         <source>Unless length is what you want, train on the {count:,} rows in which it tells nothing.</source>
         <translation>除非你要的就是长度，否则请在长度不起作用的 {count:,} 行上训练。</translation>
     </message>
@@ -9688,8 +11088,16 @@ Action: {action}</source>
         <translation>读不出的答案</translation>
     </message>
     <message>
+        <source>Untick</source>
+        <translation>取消勾选</translation>
+    </message>
+    <message>
         <source>Untick all</source>
         <translation>全部取消勾选</translation>
+    </message>
+    <message>
+        <source>Up to</source>
+        <translation>最多</translation>
     </message>
     <message>
         <source>Update macOS. Until then, set training.device to cpu.</source>
@@ -9728,8 +11136,16 @@ Action: {action}</source>
         <translation>两次测量 KL 之间的更新次数，每次测量都会对样本提示采样回答。</translation>
     </message>
     <message>
+        <source>Updates from the learned model after each real step. With 0, this is Q-learning.</source>
+        <translation>每个真实步之后用学到的模型做的更新次数。为 0 时就是 Q 学习。</translation>
+    </message>
+    <message>
         <source>Updates per epoch</source>
         <translation>每轮更新次数</translation>
+    </message>
+    <message>
+        <source>Upper clip range</source>
+        <translation>裁剪范围上限</translation>
     </message>
     <message>
         <source>Usable</source>
@@ -9740,6 +11156,10 @@ Action: {action}</source>
         <translation>可用，但有警告</translation>
     </message>
     <message>
+        <source>Use Double DQN.</source>
+        <translation>使用 Double DQN。</translation>
+    </message>
+    <message>
         <source>Use in Set up</source>
         <translation>用于“配置”</translation>
     </message>
@@ -9748,12 +11168,20 @@ Action: {action}</source>
         <translation>使用其对话模板</translation>
     </message>
     <message>
+        <source>Use symmetries</source>
+        <translation>使用对称性</translation>
+    </message>
+    <message>
         <source>Use the best</source>
         <translation>使用最佳设置</translation>
     </message>
     <message>
         <source>Use the chat template</source>
         <translation>使用对话模板</translation>
+    </message>
+    <message>
+        <source>Use the settings that are recommended for this task.</source>
+        <translation>使用这个任务的推荐设置。</translation>
     </message>
     <message>
         <source>Use them</source>
@@ -9776,8 +11204,20 @@ Action: {action}</source>
         <translation>价值裁剪范围</translation>
     </message>
     <message>
+        <source>Value for the first player</source>
+        <translation>对先手的价值</translation>
+    </message>
+    <message>
+        <source>Value for you</source>
+        <translation>对你的价值</translation>
+    </message>
+    <message>
         <source>Value head&apos;s learning rate</source>
         <translation>价值头的学习率</translation>
+    </message>
+    <message>
+        <source>Value iteration</source>
+        <translation>价值迭代</translation>
     </message>
     <message>
         <source>Value loss</source>
@@ -9786,6 +11226,10 @@ Action: {action}</source>
     <message>
         <source>Value loss weight</source>
         <translation>价值损失权重</translation>
+    </message>
+    <message>
+        <source>Value λ</source>
+        <translation>价值 λ</translation>
     </message>
     <message>
         <source>Values</source>
@@ -9798,6 +11242,10 @@ Action: {action}</source>
     <message>
         <source>Values of {label}</source>
         <translation>{label}的取值</translation>
+    </message>
+    <message>
+        <source>Vary</source>
+        <translation>改变</translation>
     </message>
     <message>
         <source>Vary {label}</source>
@@ -9814,6 +11262,14 @@ Action: {action}</source>
     <message>
         <source>View</source>
         <translation>视图</translation>
+    </message>
+    <message>
+        <source>Visits</source>
+        <translation>访问次数</translation>
+    </message>
+    <message>
+        <source>Visits are the simulations that a move got. The prior is the network&apos;s probability before the search. The value is for the player to move: +1 is a sure win, and −1 a sure loss.</source>
+        <translation>访问次数是一个着法得到的模拟次数。先验是搜索前网络给出的概率。价值是对轮到走子的一方而言的：+1 是必胜，−1 是必败。</translation>
     </message>
     <message>
         <source>Waiting for another installation on {host}</source>
@@ -9852,12 +11308,20 @@ Action: {action}</source>
         <translation>查看</translation>
     </message>
     <message>
+        <source>Watch an agent that has learnt nothing</source>
+        <translation>观看什么都没学过的智能体</translation>
+    </message>
+    <message>
         <source>Watch it</source>
         <translation>查看</translation>
     </message>
     <message>
         <source>Weight</source>
         <translation>权重</translation>
+    </message>
+    <message>
+        <source>Weight decay</source>
+        <translation>权重衰减</translation>
     </message>
     <message>
         <source>Weight of bad answers</source>
@@ -9932,8 +11396,20 @@ Action: {action}</source>
         <translation>在隐藏层之前读取观测的部分：mlp（无）、cnn、lstm（仅限 PPO），或用 file.py:Class 指定你自己的 torch.nn.Module。auto 为每个图像配一个 CNN。</translation>
     </message>
     <message>
+        <source>What reads the position before the hidden layers: mlp (nothing), cnn, or file.py:Class for your own torch.nn.Module. Auto gives a CNN to a board of at least 4 by 4.</source>
+        <translation>在隐藏层之前读取局面的部分：mlp（无）、cnn，或用 file.py:Class 指定你自己的 torch.nn.Module。自动会给至少 4×4 的棋盘使用 CNN。</translation>
+    </message>
+    <message>
         <source>What scores a response. A program can check numeric (the final number), math (an expression), choice (one of several options), qa (a short answer), agent (turns and answer) and code (tests). With by-source, each row&apos;s data source picks one of them. With llm-judge, a language model grades it.</source>
         <translation>由什么给回复评分。程序可以检查 numeric（最终数字）、math（表达式）、choice（多个选项之一）、qa（简短答案）、agent（轮次和答案）和 code（测试）。选 by-source 时，由每行的数据来源从中选择。选 llm-judge 时，由语言模型评级。</translation>
+    </message>
+    <message>
+        <source>What should it learn?</source>
+        <translation>它要学什么？</translation>
+    </message>
+    <message>
+        <source>What the agent observes → what it chooses from</source>
+        <translation>智能体观测到什么 → 它从什么中选择</translation>
     </message>
     <message>
         <source>What the critic learns: every reward to the end of the episode or rollout (monte-carlo), one reward and its own next value (td), or the blend that λ sets (gae).</source>
@@ -9964,6 +11440,10 @@ Action: {action}</source>
         <translation>训练进程在其设备上占用的内存。</translation>
     </message>
     <message>
+        <source>What the value is trained towards: 1 is the game&apos;s result, and 0 the search&apos;s value a move later.</source>
+        <translation>价值的训练目标：1 是对局结果，0 是一步之后搜索给出的价值。</translation>
+    </message>
+    <message>
         <source>What this part is multiplied by in the sum. A negative one is a penalty.</source>
         <translation>求和时此部分所乘的系数。负数即为惩罚。</translation>
     </message>
@@ -9992,6 +11472,10 @@ Action: {action}</source>
         <translation>你开始的任何任务都会加入此队列，一有空位就开始训练。</translation>
     </message>
     <message>
+        <source>Where is my order?</source>
+        <translation>我的订单在哪里？</translation>
+    </message>
+    <message>
         <source>Where jobs train</source>
         <translation>任务在哪里训练</translation>
     </message>
@@ -10010,6 +11494,14 @@ Action: {action}</source>
     <message>
         <source>Where to train: auto, cpu, cuda, cuda:1 or mps. Auto takes CUDA, then MPS, then the CPU, but leaves small control networks on the CPU, where they run faster.</source>
         <translation>在哪里训练：auto、cpu、cuda、cuda:1 或 mps。auto 依次选择 CUDA、MPS、CPU，但小型控制网络留在 CPU 上，因为那样更快。</translation>
+    </message>
+    <message>
+        <source>Where was Ana born?</source>
+        <translation>Ana 出生在哪里？</translation>
+    </message>
+    <message>
+        <source>Whether a model fits is judged from its weights and {memory} of memory. Set up also counts your data.</source>
+        <translation>模型是否装得下，是根据它的权重和 {memory} 内存判断的。“配置”还会计入你的数据。</translation>
     </message>
     <message>
         <source>Whether all the models are asked in their chat format, or in bare text.</source>
@@ -10048,6 +11540,10 @@ Action: {action}</source>
         <translation>分数白化</translation>
     </message>
     <message>
+        <source>Who knows?</source>
+        <translation>谁知道呢？</translation>
+    </message>
+    <message>
         <source>Whole episodes in each gradient step.</source>
         <translation>每个梯度步骤的完整回合数。</translation>
     </message>
@@ -10064,6 +11560,10 @@ Action: {action}</source>
         <translation>为什么要从回报中减去点什么？</translation>
     </message>
     <message>
+        <source>Width of figures</source>
+        <translation>图的宽度</translation>
+    </message>
+    <message>
         <source>Will it learn?</source>
         <translation>能学会吗？</translation>
     </message>
@@ -10076,8 +11576,36 @@ Action: {action}</source>
         <translation>胜率及其区间</translation>
     </message>
     <message>
+        <source>With LoRA</source>
+        <translation>用 LoRA</translation>
+    </message>
+    <message>
+        <source>With QLoRA</source>
+        <translation>用 QLoRA</translation>
+    </message>
+    <message>
+        <source>With a discount of 1, a step that costs nothing is no loss, so the greedy policy may walk in circles. Set algorithm.gamma below 1.</source>
+        <translation>折扣为 1 时，没有代价的一步不算损失，因此贪心策略可能原地绕圈。请把 algorithm.gamma 设为小于 1。</translation>
+    </message>
+    <message>
         <source>With none selected, Compare takes the best three.</source>
         <translation>未选择时，“比较”会取最好的三个。</translation>
+    </message>
+    <message>
+        <source>With one optimizer step on each batch, every probability ratio is 1, so the settings of the clip and the ratio change nothing. Raise algorithm.epochs, or lower algorithm.minibatch_size.</source>
+        <translation>每批只做一次优化器更新时，每个概率比都是 1，因此裁剪和比率的设置不起作用。请提高 algorithm.epochs，或降低 algorithm.minibatch_size。</translation>
+    </message>
+    <message>
+        <source>With search, against a player that takes a win, avoids a loss on the next move, and is otherwise random.</source>
+        <translation>使用搜索，对手能赢就赢，会避免下一步就输，其余时候随机走子。</translation>
+    </message>
+    <message>
+        <source>With search, against random moves.</source>
+        <translation>使用搜索，对随机着法。</translation>
+    </message>
+    <message>
+        <source>With search, against the two fixed opponents. A win counts 1, a draw ½ and a loss 0.</source>
+        <translation>使用搜索，对两个固定对手。胜计 1，平计 ½，负计 0。</translation>
     </message>
     <message>
         <source>With several, a reward that gives verdicts also gives pass@k.</source>
@@ -10086,6 +11614,10 @@ Action: {action}</source>
     <message>
         <source>With the passenger aboard, bound for the green stop.</source>
         <translation>乘客已上车，目的地是绿色站点。</translation>
+    </message>
+    <message>
+        <source>With the rules of the ice known, sweeps find the best policy.</source>
+        <translation>已知冰面的规则时，逐遍迭代即可找到最佳策略。</translation>
     </message>
     <message>
         <source>With their earlier stages, that is {count:,} runs.</source>
@@ -10108,8 +11640,16 @@ Action: {action}</source>
         <translation>training.eval_every = 0 时，结束前不做任何评估，运行不可能在此分数处停止。请设置评估间隔，或将此项留空。</translation>
     </message>
     <message>
+        <source>With which algorithm?</source>
+        <translation>用哪个算法？</translation>
+    </message>
+    <message>
         <source>With {rows:,} rows to train on, this makes {updates:,} updates. A small dataset gets up to three passes. More would teach its rows by heart.</source>
         <translation>有 {rows:,} 行可供训练，共 {updates:,} 次更新。小数据集最多训练三遍，再多就会死记硬背。</translation>
+    </message>
+    <message>
+        <source>Worse than a random policy</source>
+        <translation>不如随机策略</translation>
     </message>
     <message>
         <source>Worst</source>
@@ -10184,8 +11724,32 @@ Action: {action}</source>
         <translation>你已同意仍然运行。</translation>
     </message>
     <message>
+        <source>You lead</source>
+        <translation>你领先</translation>
+    </message>
+    <message>
+        <source>You play</source>
+        <translation>你执</translation>
+    </message>
+    <message>
         <source>You see two answers to each prompt, in random order and without names, and pick the better. That gives a win rate, and pairs to train on. One model can also be set against itself.</source>
         <translation>每条提示你会看到两个回答，顺序随机且不显示名称，请选出更好的一个。由此得到胜率和可用于训练的数据对。也可以让一个模型与自己对比。</translation>
+    </message>
+    <message>
+        <source>You win</source>
+        <translation>你赢了</translation>
+    </message>
+    <message>
+        <source>Your move</source>
+        <translation>轮到你了</translation>
+    </message>
+    <message>
+        <source>Your own game is checked when you press Start.</source>
+        <translation>你自己的游戏会在按下“开始”时检查。</translation>
+    </message>
+    <message>
+        <source>Your own game needs PettingZoo. Install it with: {command}</source>
+        <translation>你自己的游戏需要 PettingZoo。安装命令：{command}</translation>
     </message>
     <message>
         <source>Your own ssh keys and config are used, so ssh must get there without asking for anything.</source>
@@ -10218,6 +11782,26 @@ Action: {action}</source>
     <message>
         <source>a number, such as 0.5 or 1e-6</source>
         <translation>数字（如 0.5 或 1e-6）</translation>
+    </message>
+    <message>
+        <source>a return of {score}</source>
+        <translation>回报 {score}</translation>
+    </message>
+    <message>
+        <source>a run of it is higher with probability {chance}</source>
+        <translation>它的一次运行更高的概率为 {chance}</translation>
+    </message>
+    <message>
+        <source>a sequential test decided at {a} and {b} seeds</source>
+        <translation>序贯检验在 {a} 个和 {b} 个种子时得出结论</translation>
+    </message>
+    <message>
+        <source>a sequential test has seen {a} and {b} of at most {most} seeds.</source>
+        <translation>序贯检验已看过 {a} 个和 {b} 个种子，最多 {most} 个。</translation>
+    </message>
+    <message>
+        <source>a sequential test reached its budget at {a} and {b} seeds, with {difference} in {metric} ({centre}).</source>
+        <translation>序贯检验在 {a} 个和 {b} 个种子时用完预算，{metric}（{centre}）相差 {difference}。</translation>
     </message>
     <message>
         <source>a smaller model</source>
@@ -10272,12 +11856,28 @@ Action: {action}</source>
         <translation>约 {minutes} 分钟</translation>
     </message>
     <message>
+        <source>about {seconds} s</source>
+        <translation>约 {seconds} 秒</translation>
+    </message>
+    <message>
+        <source>about {time} of training</source>
+        <translation>约训练 {time}</translation>
+    </message>
+    <message>
+        <source>action units</source>
+        <translation>动作单位</translation>
+    </message>
+    <message>
         <source>advantage</source>
         <translation>优势</translation>
     </message>
     <message>
         <source>against</source>
         <translation>对比</translation>
+    </message>
+    <message>
+        <source>against two fixed opponents, where a win counts 1 and a draw ½</source>
+        <translation>对两个固定对手，胜计 1，平计 ½</translation>
     </message>
     <message>
         <source>against {metric}</source>
@@ -10308,6 +11908,10 @@ Action: {action}</source>
         <translation>另有 {count} 个</translation>
     </message>
     <message>
+        <source>answers</source>
+        <translation>个答案</translation>
+    </message>
+    <message>
         <source>as the metric says</source>
         <translation>按指标自身的方向</translation>
     </message>
@@ -10324,16 +11928,16 @@ Action: {action}</source>
         <translation>自动</translation>
     </message>
     <message>
+        <source>bad</source>
+        <translation>差</translation>
+    </message>
+    <message>
         <source>bad function name</source>
         <translation>函数名不合法</translation>
     </message>
     <message>
         <source>bars</source>
         <translation>竖线</translation>
-    </message>
-    <message>
-        <source>baseline, report</source>
-        <translation>基线, 报告</translation>
     </message>
     <message>
         <source>begins like JSON with inputs and outputs, but is not valid</source>
@@ -10344,6 +11948,10 @@ Action: {action}</source>
         <translation>bf16 只占一半内存，通常也更快，但可能把权重的微小变化舍入掉。</translation>
     </message>
     <message>
+        <source>bins</source>
+        <translation>个区间</translation>
+    </message>
+    <message>
         <source>brake</source>
         <translation>刹车</translation>
     </message>
@@ -10352,8 +11960,24 @@ Action: {action}</source>
         <translation>字节（解压后）</translation>
     </message>
     <message>
+        <source>cells</source>
+        <translation>格</translation>
+    </message>
+    <message>
+        <source>channels</source>
+        <translation>个通道</translation>
+    </message>
+    <message>
+        <source>characters</source>
+        <translation>个字符</translation>
+    </message>
+    <message>
         <source>characters in a line</source>
         <translation>个字符（单行）</translation>
+    </message>
+    <message>
+        <source>checkpoints</source>
+        <translation>个检查点</translation>
     </message>
     <message>
         <source>chosen answer</source>
@@ -10370,6 +11994,10 @@ Action: {action}</source>
     <message>
         <source>chosen − rejected score</source>
         <translation>被选 − 被拒的分数</translation>
+    </message>
+    <message>
+        <source>clearly fewer of its runs were lost. It has {difference} in {metric} ({centre}), and the probability of improvement is {chance}.</source>
+        <translation>它丢失的运行明显更少。它的 {metric}（{centre}）相差 {difference}，改进概率为 {chance}。</translation>
     </message>
     <message>
         <source>cliff</source>
@@ -10390,6 +12018,10 @@ Action: {action}</source>
     <message>
         <source>connection</source>
         <translation>连接</translation>
+    </message>
+    <message>
+        <source>copies</source>
+        <translation>份</translation>
     </message>
     <message>
         <source>correct</source>
@@ -10428,6 +12060,10 @@ Action: {action}</source>
         <translation>提示不同</translation>
     </message>
     <message>
+        <source>dimensions</source>
+        <translation>维</translation>
+    </message>
+    <message>
         <source>disk</source>
         <translation>磁盘</translation>
     </message>
@@ -10448,12 +12084,32 @@ Action: {action}</source>
         <translation>各运行自己的</translation>
     </message>
     <message>
+        <source>earlier</source>
+        <translation>先前</translation>
+    </message>
+    <message>
+        <source>earlier, seed {seed}</source>
+        <translation>先前，种子 {seed}</translation>
+    </message>
+    <message>
         <source>empty</source>
         <translation>空</translation>
     </message>
     <message>
+        <source>episodes</source>
+        <translation>回合</translation>
+    </message>
+    <message>
+        <source>evaluation</source>
+        <translation>评估</translation>
+    </message>
+    <message>
         <source>file.py:name or module:name. The model is told its name, parameters and docstring.</source>
         <translation>file.py:name 或 module:name。模型会得知它的名称、参数和文档字符串。</translation>
+    </message>
+    <message>
+        <source>forked at {step:,}</source>
+        <translation>在 {step:,} 处分叉</translation>
     </message>
     <message>
         <source>from {low:g} to {high:g}</source>
@@ -10464,12 +12120,20 @@ Action: {action}</source>
         <translation>增益</translation>
     </message>
     <message>
+        <source>games</source>
+        <translation>局</translation>
+    </message>
+    <message>
         <source>gas</source>
         <translation>油门</translation>
     </message>
     <message>
         <source>goal</source>
         <translation>终点</translation>
+    </message>
+    <message>
+        <source>good</source>
+        <translation>好</translation>
     </message>
     <message>
         <source>greedy</source>
@@ -10502,6 +12166,10 @@ Action: {action}</source>
     <message>
         <source>imported</source>
         <translation>已导入</translation>
+    </message>
+    <message>
+        <source>in each of {count} seeds</source>
+        <translation>{count} 个种子中的每一个</translation>
     </message>
     <message>
         <source>in its training data</source>
@@ -10594,6 +12262,10 @@ Action: {action}</source>
     <message>
         <source>it should be an object with named columns</source>
         <translation>它应当是带有命名列的对象</translation>
+    </message>
+    <message>
+        <source>iterations</source>
+        <translation>次迭代</translation>
     </message>
     <message>
         <source>its answer, {gold}, is not {notation}</source>
@@ -10736,8 +12408,16 @@ Action: {action}</source>
         <translation>内存</translation>
     </message>
     <message>
+        <source>minibatches</source>
+        <translation>个小批量</translation>
+    </message>
+    <message>
         <source>missing column</source>
         <translation>缺少列</translation>
+    </message>
+    <message>
+        <source>moves</source>
+        <translation>步</translation>
     </message>
     <message>
         <source>name = value, …</source>
@@ -10750,6 +12430,10 @@ Action: {action}</source>
     <message>
         <source>needs SFT first</source>
         <translation>需要先做 SFT</translation>
+    </message>
+    <message>
+        <source>neurons</source>
+        <translation>个神经元</translation>
     </message>
     <message>
         <source>never</source>
@@ -10808,6 +12492,18 @@ Action: {action}</source>
         <translation>不大于 {high:g}</translation>
     </message>
     <message>
+        <source>of the labels</source>
+        <translation>占标签的比例</translation>
+    </message>
+    <message>
+        <source>of the rows</source>
+        <translation>占行数的比例</translation>
+    </message>
+    <message>
+        <source>of the run</source>
+        <translation>占运行的比例</translation>
+    </message>
+    <message>
         <source>off</source>
         <translation>关</translation>
     </message>
@@ -10828,12 +12524,24 @@ Action: {action}</source>
         <translation>要使用其中 torch 的 Python</translation>
     </message>
     <message>
+        <source>pairs</source>
+        <translation>对</translation>
+    </message>
+    <message>
         <source>pairs of texts</source>
         <translation>成对的文本</translation>
     </message>
     <message>
         <source>pass@1</source>
         <translation>pass@1</translation>
+    </message>
+    <message>
+        <source>passages</source>
+        <translation>段</translation>
+    </message>
+    <message>
+        <source>passes</source>
+        <translation>遍</translation>
     </message>
     <message>
         <source>penalty for not ending</source>
@@ -10844,8 +12552,20 @@ Action: {action}</source>
         <translation>接上乘客</translation>
     </message>
     <message>
+        <source>places</source>
+        <translation>位</translation>
+    </message>
+    <message>
+        <source>points</source>
+        <translation>个点</translation>
+    </message>
+    <message>
         <source>policy gradients (PPO)</source>
         <translation>策略梯度（PPO）</translation>
+    </message>
+    <message>
+        <source>positions</source>
+        <translation>个局面</translation>
     </message>
     <message>
         <source>precision</source>
@@ -10856,8 +12576,16 @@ Action: {action}</source>
         <translation>偏好（DPO）</translation>
     </message>
     <message>
+        <source>processes</source>
+        <translation>个进程</translation>
+    </message>
+    <message>
         <source>prompt</source>
         <translation>提示</translation>
+    </message>
+    <message>
+        <source>prompts</source>
+        <translation>个提示</translation>
     </message>
     <message>
         <source>push left</source>
@@ -10888,8 +12616,20 @@ Action: {action}</source>
         <translation>被拒对话</translation>
     </message>
     <message>
+        <source>requests</source>
+        <translation>个请求</translation>
+    </message>
+    <message>
         <source>reset must return (observation, info)</source>
         <translation>reset 必须返回 (observation, info)</translation>
+    </message>
+    <message>
+        <source>responses</source>
+        <translation>条回复</translation>
+    </message>
+    <message>
+        <source>return</source>
+        <translation>回报</translation>
     </message>
     <message>
         <source>reward</source>
@@ -10900,8 +12640,16 @@ Action: {action}</source>
         <translation>奖励模型</translation>
     </message>
     <message>
+        <source>reward per nat</source>
+        <translation>奖励/奈特</translation>
+    </message>
+    <message>
         <source>right engine</source>
         <translation>右引擎</translation>
+    </message>
+    <message>
+        <source>rounds</source>
+        <translation>轮</translation>
     </message>
     <message>
         <source>row {row:,}</source>
@@ -10912,16 +12660,48 @@ Action: {action}</source>
         <translation>第 {row} 行：{cause}</translation>
     </message>
     <message>
+        <source>rows</source>
+        <translation>行</translation>
+    </message>
+    <message>
+        <source>samples</source>
+        <translation>个样本</translation>
+    </message>
+    <message>
         <source>sandbox</source>
         <translation>沙箱</translation>
+    </message>
+    <message>
+        <source>score</source>
+        <translation>得分</translation>
     </message>
     <message>
         <source>seccomp: libseccomp is not installed, or the kernel has no filters</source>
         <translation>seccomp：未安装 libseccomp，或内核不支持过滤器</translation>
     </message>
     <message>
+        <source>seconds</source>
+        <translation>秒</translation>
+    </message>
+    <message>
         <source>seed {seed}</source>
         <translation>种子 {seed}</translation>
+    </message>
+    <message>
+        <source>seeds each</source>
+        <translation>个种子（每组）</translation>
+    </message>
+    <message>
+        <source>seeds each, {time}</source>
+        <translation>个种子（每组），{time}</translation>
+    </message>
+    <message>
+        <source>seeds {seeds}</source>
+        <translation>种子 {seeds}</translation>
+    </message>
+    <message>
+        <source>self-play (AlphaZero)</source>
+        <translation>自我对弈（AlphaZero）</translation>
     </message>
     <message>
         <source>semicolons</source>
@@ -10968,6 +12748,10 @@ Action: {action}</source>
         <translation>侧引擎</translation>
     </message>
     <message>
+        <source>simulations</source>
+        <translation>次模拟</translation>
+    </message>
+    <message>
         <source>start</source>
         <translation>起点</translation>
     </message>
@@ -10986,6 +12770,10 @@ Action: {action}</source>
     <message>
         <source>steps</source>
         <translation>步</translation>
+    </message>
+    <message>
+        <source>stones</source>
+        <translation>子</translation>
     </message>
     <message>
         <source>stopped</source>
@@ -11020,16 +12808,16 @@ Action: {action}</source>
         <translation>被选回答与被拒回答只有空格不同</translation>
     </message>
     <message>
+        <source>the clip range</source>
+        <translation>裁剪范围</translation>
+    </message>
+    <message>
         <source>the experiment&apos;s own</source>
         <translation>本实验自己的</translation>
     </message>
     <message>
         <source>the final score</source>
         <translation>最终得分</translation>
-    </message>
-    <message>
-        <source>the first {count} only</source>
-        <translation>仅前 {count} 个</translation>
     </message>
     <message>
         <source>the learning rate</source>
@@ -11116,16 +12904,16 @@ Action: {action}</source>
         <translation>开启梯度检查点</translation>
     </message>
     <message>
-        <source>under a minute</source>
-        <translation>不到一分钟</translation>
-    </message>
-    <message>
         <source>unpaired tests</source>
         <translation>测试不成对</translation>
     </message>
     <message>
         <source>unset</source>
         <translation>未设置</translation>
+    </message>
+    <message>
+        <source>up to {limit:,} steps</source>
+        <translation>最多 {limit:,} 步</translation>
     </message>
     <message>
         <source>updates</source>
@@ -11168,12 +12956,20 @@ Action: {action}</source>
         <translation>{algorithm_title}，任务 {task}</translation>
     </message>
     <message>
+        <source>{algorithm} cannot train on {task}.</source>
+        <translation>{algorithm} 无法在 {task} 上训练。</translation>
+    </message>
+    <message>
         <source>{algorithm} on {count:,} blind choices</source>
         <translation>{algorithm}，基于 {count:,} 次盲选</translation>
     </message>
     <message>
         <source>{a}  against  {b} · {count:,} judged · {created}</source>
         <translation>{a}  对比  {b} · 已评判 {count:,} · {created}</translation>
+    </message>
+    <message>
+        <source>{better} of {count} seeds beat a random policy</source>
+        <translation>{count} 个种子中有 {better} 个胜过随机策略</translation>
     </message>
     <message>
         <source>{card} is too old for PyTorch. For a GPU, train on another machine.</source>
@@ -11192,12 +12988,24 @@ Action: {action}</source>
         <translation>{cause}。请关闭其他占用该设备内存的程序。</translation>
     </message>
     <message>
+        <source>{count:,} actions</source>
+        <translation>{count:,} 个动作</translation>
+    </message>
+    <message>
+        <source>{count:,} algorithms</source>
+        <translation>{count:,} 个算法</translation>
+    </message>
+    <message>
         <source>{count:,} answers, which moved as labelled by {low} to {high}, with a mean of {mean}.</source>
         <translation>{count:,} 个回答，朝标签方向的变化从 {low} 到 {high}，平均为 {mean}。</translation>
     </message>
     <message>
         <source>{count:,} choices, among {among} values</source>
         <translation>{count:,} 项选择，分别有 {among} 个值</translation>
+    </message>
+    <message>
+        <source>{count:,} continuous actions</source>
+        <translation>{count:,} 个连续动作</translation>
     </message>
     <message>
         <source>{count:,} fault</source>
@@ -11300,6 +13108,10 @@ Action: {action}</source>
         <translation>{count:,} 个开关</translation>
     </message>
     <message>
+        <source>{count:,} tasks</source>
+        <translation>{count:,} 个任务</translation>
+    </message>
+    <message>
         <source>{count:,} token</source>
         <translation>{count:,} 个词元</translation>
     </message>
@@ -11348,6 +13160,10 @@ Action: {action}</source>
         <translation>{count}无法打开。{unreadable}</translation>
     </message>
     <message>
+        <source>{count} more</source>
+        <translation>另外 {count} 个</translation>
+    </message>
+    <message>
         <source>{count} of {total} runs ended early, and count with their last value.</source>
         <translation>{total} 次运行中有 {count} 次提前结束，按其最后一个值计。</translation>
     </message>
@@ -11358,6 +13174,10 @@ Action: {action}</source>
     <message>
         <source>{count} of {total} runs have not finished, so this will change.</source>
         <translation>{total} 次运行中有 {count} 次尚未完成，结果还会变化。</translation>
+    </message>
+    <message>
+        <source>{count} other cures are tried beside it.</source>
+        <translation>同时还会尝试另外 {count} 个对策。</translation>
     </message>
     <message>
         <source>{dataset} · rows: {rows:,} · reward: {reward} · {sampling} · up to {tokens:,} tokens</source>
@@ -11380,12 +13200,24 @@ Action: {action}</source>
         <translation>{host} 上的 {device}</translation>
     </message>
     <message>
+        <source>{difference} in {metric} ({centre}; {basis}), and {odds}.</source>
+        <translation>{metric} 相差 {difference}（{centre}；{basis}），且{odds}。</translation>
+    </message>
+    <message>
+        <source>{done:,} of {count:,}</source>
+        <translation>{done:,} / {count:,}</translation>
+    </message>
+    <message>
         <source>{ended:,} of {planned:,} trials</source>
         <translation>{ended:,} / {planned:,} 次试验</translation>
     </message>
     <message>
         <source>{failed} of {count} checks failed. Each says what to do.</source>
         <translation>{count} 项检查中有 {failed} 项失败。每一项都给出了解决办法。</translation>
+    </message>
+    <message>
+        <source>{failed} of {count} seeds failed.</source>
+        <translation>{count} 个种子中有 {failed} 个失败。</translation>
     </message>
     <message>
         <source>{file} cannot be deleted: {cause}.</source>
@@ -11532,6 +13364,10 @@ Action: {action}</source>
         <translation>{hours} 小时 {minutes} 分</translation>
     </message>
     <message>
+        <source>{id} is a sweep. Name it alone, without runs or other sweeps.</source>
+        <translation>{id} 是一次扫描。请单独指定它，不要加上运行或其他扫描。</translation>
+    </message>
+    <message>
         <source>{kind} data has no role &apos;{role}&apos;. {hint}</source>
         <translation>{kind} 数据没有“{role}”这个角色。{hint}</translation>
     </message>
@@ -11544,8 +13380,24 @@ Action: {action}</source>
         <translation>{low} 至 {high}</translation>
     </message>
     <message>
+        <source>{method} on {task}</source>
+        <translation>{task} 上的 {method}</translation>
+    </message>
+    <message>
         <source>{metric} ({centre})</source>
         <translation>{metric}（{centre}）</translation>
+    </message>
+    <message>
+        <source>{metric} at the end of training, from one run each.</source>
+        <translation>训练结束时的 {metric}，各来自一次运行。</translation>
+    </message>
+    <message>
+        <source>{metric} at the end of training: {centre} of {runs} runs, with the 2.5th and 97.5th percentiles of a bootstrap.</source>
+        <translation>训练结束时的 {metric}：{runs} 次运行的{centre}，附自助法的第 2.5 和第 97.5 百分位数。</translation>
+    </message>
+    <message>
+        <source>{metric} has no better end, so tasks are not pooled.</source>
+        <translation>{metric} 没有越高或越低越好之分，因此不汇总任务。</translation>
     </message>
     <message>
         <source>{metric} means something different for each of {algorithms}.</source>
@@ -11580,12 +13432,28 @@ Action: {action}</source>
         <translation>{module_name} 中没有包装器“{name}”。{advice}</translation>
     </message>
     <message>
+        <source>{module} has no function &apos;{name}&apos;. {hint}</source>
+        <translation>{module} 中没有函数“{name}”。{hint}</translation>
+    </message>
+    <message>
         <source>{name} answers, and has RL Workbench. The cures below are for it.</source>
         <translation>{name} 有响应，且已安装 RL Workbench。下面的解决办法都针对该主机。</translation>
     </message>
     <message>
+        <source>{name} at step {step:,} is {score}, over {episodes} episodes.</source>
+        <translation>第 {step:,} 步的 {name} 是 {score}，基于 {episodes} 个回合。</translation>
+    </message>
+    <message>
+        <source>{name} begins differently after the same reset(seed). Make reset clear the whole game, and draw any random start from its seed.</source>
+        <translation>{name} 在相同的 reset(seed) 之后开局不同。请让 reset 清空整个对局，并根据它的种子生成随机开局。</translation>
+    </message>
+    <message>
         <source>{name} did not return within its time limit of {seconds:g} seconds, {about}. Fix it, or raise function_time_limit.</source>
         <translation>{name} 未在 {seconds:g} 秒的时间限制内返回（{about}）。请修正它，或调高 function_time_limit。</translation>
+    </message>
+    <message>
+        <source>{name} ended at {end}.</source>
+        <translation>{name} 最终为 {end}。</translation>
     </message>
     <message>
         <source>{name} ends without a line break, so its last value may be cut off.</source>
@@ -11596,8 +13464,16 @@ Action: {action}</source>
         <translation>{name} 处理三个观测组成的批次时出错，{kind}：{error}。它的 forward 收到的是形状为 {shapes} 的浮点张量。</translation>
     </message>
     <message>
+        <source>{name} gave a reward that is not a finite number.</source>
+        <translation>{name} 给出的奖励不是有限的数。</translation>
+    </message>
+    <message>
         <source>{name} gave a {kind}, not an environment. Make it a subclass of gymnasium.Wrapper.</source>
         <translation>{name} 给出的是 {kind}，不是环境。请让它继承 gymnasium.Wrapper。</translation>
+    </message>
+    <message>
+        <source>{name} gave an observation that is not finite, or does not fit its space, {space}.</source>
+        <translation>{name} 给出的观测不是有限值，或不符合它的空间 {space}。</translation>
     </message>
     <message>
         <source>{name} holds a space or a character that no key has. Set it again.</source>
@@ -11636,6 +13512,10 @@ Action: {action}</source>
         <translation>{name} 不是 UTF-8，且文本太少，无法判断编码：按 {one} 读作“{first}”，按 {other} 读作“{second}”。请将其另存为 UTF-8，或指定编码。</translation>
     </message>
     <message>
+        <source>{name} is over as soon as it is reset.</source>
+        <translation>{name} 一重置就结束了。</translation>
+    </message>
+    <message>
         <source>{name} is preferred: the interval leaves out 50%.</source>
         <translation>{name} 更受偏好：区间不包含 50%。</translation>
     </message>
@@ -11658,6 +13538,10 @@ Action: {action}</source>
     <message>
         <source>{name} returned None, which adds nothing.</source>
         <translation>{name} 返回了 None，不计分。</translation>
+    </message>
+    <message>
+        <source>{name} returned a {kind}, and it must return a PettingZoo AECEnv. A Gymnasium environment belongs in task.env.</source>
+        <translation>{name} 返回了 {kind}，而它必须返回 PettingZoo 的 AECEnv。Gymnasium 环境应放在 task.env 中。</translation>
     </message>
     <message>
         <source>{name} returned {result} for {count} responses. Return a list with one number for each.</source>
@@ -11686,6 +13570,10 @@ Action: {action}</source>
 {error}</translation>
     </message>
     <message>
+        <source>{name} went from {start} to {end}.</source>
+        <translation>{name} 从 {start} 变为 {end}。</translation>
+    </message>
+    <message>
         <source>{name} · seed {seed} · {created}</source>
         <translation>{name} · 种子 {seed} · {created}</translation>
     </message>
@@ -11694,12 +13582,20 @@ Action: {action}</source>
         <translation>{name}，训练前</translation>
     </message>
     <message>
+        <source>{name}, cure {place}</source>
+        <translation>{name}，对策 {place}</translation>
+    </message>
+    <message>
         <source>{name}, fork</source>
         <translation>{name}，分叉</translation>
     </message>
     <message>
         <source>{name}, seed {seed}</source>
         <translation>{name}，种子 {seed}</translation>
+    </message>
+    <message>
+        <source>{name}, seed {seed}: {text}</source>
+        <translation>{name}，种子 {seed}：{text}</translation>
     </message>
     <message>
         <source>{name}, step {step:,}</source>
@@ -11800,6 +13696,18 @@ It observes {numbers}</source>
         <translation>{place}指定了主机的任务在各自的主机上训练。</translation>
     </message>
     <message>
+        <source>{place} has a negative probability or a reward that is not finite.</source>
+        <translation>{place} 有负的概率，或奖励不是有限值。</translation>
+    </message>
+    <message>
+        <source>{place} has another form, or leads to a state that does not exist.</source>
+        <translation>{place} 的形式不对，或通向不存在的状态。</translation>
+    </message>
+    <message>
+        <source>{problem} In a transition table, P[state][action] lists each (probability, next state, reward, terminated), and the probabilities add up to 1. Fix it, or choose Dyna-Q, which needs none.</source>
+        <translation>{problem} 在转移表中，P[state][action] 列出每个（概率, 下一状态, 奖励, 是否终止），且概率之和为 1。请修复它，或选择不需要转移表的 Dyna-Q。</translation>
+    </message>
+    <message>
         <source>{prompts:,} prompts × {size}</source>
         <translation>{prompts:,} 个提示 × {size}</translation>
     </message>
@@ -11818,6 +13726,10 @@ It observes {numbers}</source>
     <message>
         <source>{reached} of {count} reached it</source>
         <translation>{count} 个中有 {reached} 个达到</translation>
+    </message>
+    <message>
+        <source>{reached} of {count} seeds reached the solved score</source>
+        <translation>{count} 个种子中有 {reached} 个达到了解决分数</translation>
     </message>
     <message>
         <source>{rows} and {count:,} more</source>
@@ -11840,6 +13752,10 @@ It observes {numbers}</source>
         <translation>{scale}，第 {step:,} 步。{caption} 指向格子可查看其价值。</translation>
     </message>
     <message>
+        <source>{score} ± {error} (standard error)</source>
+        <translation>{score} ± {error}（标准误）</translation>
+    </message>
+    <message>
         <source>{seconds} s</source>
         <translation>{seconds} 秒</translation>
     </message>
@@ -11858,6 +13774,22 @@ It observes {numbers}</source>
     <message>
         <source>{shown} cannot be used. {error}.</source>
         <translation>无法使用 {shown}。{error}.</translation>
+    </message>
+    <message>
+        <source>{size} board</source>
+        <translation>{size} 棋盘</translation>
+    </message>
+    <message>
+        <source>{size} image</source>
+        <translation>{size} 图像</translation>
+    </message>
+    <message>
+        <source>{size} numbers</source>
+        <translation>{size} 个数</translation>
+    </message>
+    <message>
+        <source>{size} states</source>
+        <translation>{size} 个状态</translation>
     </message>
     <message>
         <source>{source} has no rows.</source>
@@ -11900,12 +13832,24 @@ It observes {numbers}</source>
         <translation>{statement} 若仍要运行，请在窗口中勾选该提示下的复选框，或运行：workbench sandbox --agree</translation>
     </message>
     <message>
+        <source>{step:,} of {total:,} {unit}</source>
+        <translation>{step:,} / {total:,} {unit}</translation>
+    </message>
+    <message>
         <source>{step:,}, end</source>
         <translation>{step:,}，结束</translation>
     </message>
     <message>
         <source>{tab} rows</source>
         <translation>{tab}的行</translation>
+    </message>
+    <message>
+        <source>{task} is not pooled: all its runs have the same score.</source>
+        <translation>{task} 未参与汇总：它的所有运行得分相同。</translation>
+    </message>
+    <message>
+        <source>{task} is not pooled: it has no {metric}.</source>
+        <translation>{task} 未参与汇总：它没有 {metric}。</translation>
     </message>
     <message>
         <source>{task} with {title}</source>
@@ -12056,28 +14000,8 @@ It observes {numbers}</source>
         <translation>β 乘以策略与参考模型的对数比。</translation>
     </message>
     <message>
-        <source>“{first}” cannot be said to beat “{second}”, because too many of its runs were lost. The probability of improvement is {chance}.</source>
-        <translation>不能说“{first}”胜过“{second}”，因为它发散或失败的运行太多。改进概率为 {chance}。</translation>
-    </message>
-    <message>
-        <source>“{first}” is better than “{second}”, because clearly fewer of its runs were lost: {difference} in {metric} ({centre}), and the probability of improvement is {chance}.</source>
-        <translation>“{first}”优于“{second}”，因为它发散或失败的运行明显更少：{metric}相差 {difference}（{centre}），改进概率为 {chance}。</translation>
-    </message>
-    <message>
-        <source>“{first}” is better than “{second}”: {difference} in {metric} ({centre}; 95% interval {low} to {high}), and the probability of improvement is {chance}.</source>
-        <translation>“{first}”优于“{second}”：{metric}相差 {difference}（{centre}；95% 区间 {low} 至 {high}），改进概率为 {chance}。</translation>
-    </message>
-    <message>
-        <source>“{first}” is higher than “{second}”: {difference} in {metric} ({centre}; 95% interval {low} to {high}), and a run of it is higher with probability {chance}.</source>
-        <translation>“{first}”高于“{second}”：{metric}相差 {difference}（{centre}；95% 区间 {low} 至 {high}），它的一次运行更高的概率为 {chance}。</translation>
-    </message>
-    <message>
         <source>“{name}” holds the same seed twice, so its interval is too narrow.</source>
         <translation>“{name}”中同一个种子出现了两次，因此区间偏窄。</translation>
-    </message>
-    <message>
-        <source>“{name}” is no longer listed. Its folder stays where it is.</source>
-        <translation>“{name}”已不再列出。它的文件夹仍在原处。</translation>
     </message>
     <message>
         <source>…and {count:,} more.</source>
