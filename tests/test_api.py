@@ -105,3 +105,20 @@ def test_a_sweep_takes_numpys_values_and_gives_a_column_to_each_varied_setting(s
     (run,) = found.runs()
     assert (found.status, found.best["score"], run.steps) == ("finished", run.summary["eval/return"], 200)
     assert api.resume(found).trials == api.open_sweep(found.path).trials == found.trials
+
+
+def test_findings_come_as_a_table_with_the_changes_of_the_first_cure(store):
+    leaping = {step: {"reward/mean": step, "kl/update": 0.4} for step in range(1, 21)}
+    runs = make_runs(store, {"algorithm.learning_rate": 0.003}, (0, 1), leaping)
+    findings = pandas.DataFrame(api.diagnose([run.path for run in runs])).query("rule == 'large-updates'")
+    assert list(findings.run) == [run.id for run in runs]
+    assert list(findings.changes) == [{"algorithm.learning_rate": 0.0003}] * 2
+
+
+@pytest.mark.slow
+def test_the_cures_are_trained_and_come_as_a_table_after_the_original(store):
+    reckless = {"algorithm.learning_rate": 0.05, "training.steps": 5120, "training.eval_episodes": 1}
+    (run,) = api.run(api.load_experiment("cartpole-a2c", reckless), runs_dir=store.folder)
+    table = pandas.DataFrame(api.try_cures(run, "entropy-collapse"))
+    assert table.runs[0] == [run.id] and list(table.status) == ["finished"] * 4
+    assert "entropy-collapse" in table.faults[0] and table.score[1] > 2 * table.score[0]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.analysis.diagnosis.applying import cured_name
 from workbench.analysis.diagnosis.diagnoser import diagnose
 from workbench.analysis.diagnosis.finding import Cure, Finding
 from workbench.analysis.diagnosis.seeds import faults_of
@@ -20,6 +19,7 @@ from workbench.runs.record import Status
 from workbench.runs.run import Run
 from workbench.runs.store import Entry, RunStore
 from workbench.system.errors import InputError, suggest
+from workbench.system.translation import tr
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,9 @@ def prepare_cures(
     consent.settle(originals, trust_code)
     treatment = Treatment(fault.finding, originals, [])
     try:
-        for cure in fault.finding.cures[:most]:
-            treatment.attempts.append(_lay_out(originals, cure, clear_until))
+        for place, cure in enumerate(fault.finding.cures[:most], 1):
+            name = tr("{name}, cure {place}", name=Entry.read(originals[0]).name, place=place)
+            treatment.attempts.append(_lay_out(originals, cure, name, clear_until))
     except BaseException:
         for run in treatment.runs:
             shutil.rmtree(run.path, ignore_errors=True)
@@ -118,9 +119,9 @@ def _clear_until(findings: Sequence[Finding], rule: str) -> int:
     return min(each.clear_until for each in (own, *earlier))
 
 
-def _lay_out(originals: Sequence[Run], cure: Cure, clear_until: int) -> Attempt:
+def _lay_out(originals: Sequence[Run], cure: Cure, name: str, clear_until: int) -> Attempt:
     store = RunStore(originals[0].path.parent)
-    changes = {**cure.changes, "name": cured_name(Entry.read(originals[0]).name, cure.changes)}
+    changes = {**cure.changes, "name": name}
     experiment, changed = checked_changes(originals[0], changes)
     if all(map(can_change, changed)) and (step := _fork_step(originals, experiment, clear_until)):
         return Attempt(cure, step, prepare_fork(store, originals, str(step), changes))

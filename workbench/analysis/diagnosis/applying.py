@@ -23,11 +23,11 @@ def cured_draft(experiment: Experiment, name: str, seeds: Sequence[int], changes
     draft = Draft(experiment, seeds)
     for key, value in changes.items():
         draft.set(key, value)
-    draft.set("name", cured_name(name, changes))
+    draft.set("name", _cured_name(name, changes))
     return draft
 
 
-def cured_name(name: str, changes: Mapping[str, Any]) -> str:
+def _cured_name(name: str, changes: Mapping[str, Any]) -> str:
     written = [f"{key.partition('.')[2]} {str(value).lower()}" for key, value in changes.items()]
     if len(written) > _MOST_CHANGES_IN_A_NAME:
         rest = len(written) - _MOST_CHANGES_IN_A_NAME + 1

@@ -75,6 +75,12 @@ def lower_rate(history: History, factor: float = 0.1) -> Cure:
     return Cure(tr("Lower the learning rate."), {RATE: rate})
 
 
+def other_rates(cure: Cure, *factors: float) -> list[Cure]:
+    """The same cure with its learning rate multiplied by each factor."""
+    rates = (float(f"{cure.changes[RATE] * factor:.2g}") for factor in factors)
+    return [Cure(cure.advice, {**cure.changes, RATE: rate}) for rate in rates]
+
+
 def tighter_limits(history: History) -> list[Cure]:
     """For each setting that should limit an update, and is too loose to."""
     cures = []
@@ -96,7 +102,7 @@ def smaller_steps(history: History) -> list[Cure]:
     if history.capabilities.limits_kl:
         return [*limits, Cure(tr("Lower the KL limit."), scaled(history, "algorithm.max_kl", 0.2)), rest]
     if not limits:
-        return [lower_rate(history), rest, lower_rate(history, 0.3), lower_rate(history, 0.02)]
+        return [first := lower_rate(history), rest, *other_rates(first, 4, 0.25)]
     slower = [lower_rate(history, 1)] if history.number(RATE) > 2 * usual_rate(history) else []
     return [together(*limits, *slower), together(*limits), rest, lower_rate(history)]
 

@@ -73,9 +73,8 @@ class FaultCard(Card):
             tr("Try the cure"), lambda: self.cures_requested.emit(self.fault), icon="play", role="primary"
         )
         top = row(self.title, (self._where, 1), self.next, close, spacing=6)
-        actions = row(
-            self.try_cures, self.fix, evidence, self.checkpoint, None, spacing=4, margins=(0, 5, 0, 0)
-        )
+        buttons = self.try_cures, self.fix, evidence, self.checkpoint
+        actions = row(*buttons, None, spacing=4, margins=(0, 5, 0, 0))
         self.setLayout(column(top, self.explanation, self.advice, actions, spacing=2, margins=(12, 7, 8, 8)))
         self.show_faults(None, {})
 
@@ -129,7 +128,12 @@ class FaultCard(Card):
         self.next.setText(place)
         self.next.setVisible(len(self._faults) > 1)
         self.explanation.setText(f"{finding.evidence} {finding.cause}")
-        self.advice.setText(_in_words(finding.cure, contents.document))
+        advice, others = _in_words(finding.cure, contents.document), len(finding.cures) - 1
+        if others == 1:
+            advice += " " + tr("One other cure is tried beside it.")
+        elif others:
+            advice += " " + tr("{count} other cures are tried beside it.", count=others)
+        self.advice.setText(advice)
         for button in (self.try_cures, self.fix):
             button.setVisible(bool(finding.cure.changes))
         tip = tr("Train again from before the fault with each of these, and draw them beside this run:")
@@ -167,4 +171,4 @@ def _in_words(cure: Cure, document: Document) -> str:
     ]
     if rest := len(cure.changes) - len(changes):
         changes.append(tr("{count} more", count=rest))
-    return f"{cure.advice} ({', '.join(changes)})"
+    return tr("{advice} {changes}.", advice=cure.advice, changes=", ".join(changes))

@@ -11,6 +11,7 @@ from workbench.analysis.diagnosis.cures import (
     longer_training,
     lower_rate,
     normalising,
+    other_rates,
     recommended_settings,
     scaled,
     smaller_steps,
@@ -216,7 +217,7 @@ def _cures_for_collapse(history: History) -> list[Cure]:
     if history.settings.get("algorithm.learning_rate_schedule") == "constant":
         changes["algorithm.learning_rate_schedule"] = "linear"
     falling = Cure(tr("Lower the learning rate, and let it fall over the run."), changes)
-    return [falling, lower_rate(history, 0.03), recommended_settings(history)]
+    return [falling, *other_rates(falling, 0.25), recommended_settings(history)]
 
 
 def tied_groups(history: History) -> Finding | None:

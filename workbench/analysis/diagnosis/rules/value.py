@@ -6,6 +6,7 @@ from workbench.analysis.diagnosis.cures import (
     RATE,
     lower_rate,
     normalising,
+    other_rates,
     recommended_settings,
     smaller_steps,
     together,
@@ -135,7 +136,8 @@ def _cures_for_q_values(history: History) -> list[Cure]:
 
 def _cures_for_overflow(history: History) -> list[Cure]:
     advice = tr("Lower the learning rate, and check the rewards and inputs.")
-    return [Cure(advice, lower_rate(history).changes), *normalising(history), lower_rate(history, 0.01)]
+    slower = Cure(advice, lower_rate(history).changes)
+    return [slower, *normalising(history), *other_rates(slower, 0.1)]
 
 
 def loss_not_finite(history: History) -> Finding | None:
