@@ -41,6 +41,8 @@ def test_trials_are_ranked_and_coloured_only_within_their_task(store, workbench)
     assert shown["best"] is None and [each["trial"] for each in shown["best_by_task"]] == [1, 4]
     assert (found := merits(outcomes, True)) == {1: 1, 2: 0, 3: 0, 4: 1}
     assert [cell_merit(cell, found) for cell in heat_map(outcomes, GAMMA, None).cells.values()] == [0.5, 0.5]
+    last = workbench("sweep", "--show", "last")[1].splitlines()[-1]
+    assert last.startswith("Environment Acrobot-v1: Best is trial 4, with Discount 0.99. ")
 
 
 def test_a_sweep_of_tasks_alone_has_no_best(store, workbench):

@@ -1,14 +1,15 @@
 """A sweep's size and its best trials in words, for the terminal and the window alike."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+from workbench.analysis.comparison.tasks import changes_the_task
 from workbench.analysis.wording import number
 from workbench.experiment.search.axes import value_text
 from workbench.experiment.search.starts import NAMING
 from workbench.experiment.search.sweep import Sweep
 from workbench.jobs.sweeps.evidence import describe_lead
-from workbench.jobs.sweeps.folder import SweepLog
+from workbench.jobs.sweeps.folder import Dimension, SweepLog
 from workbench.jobs.sweeps.results import Outcome, bests_of, by_task
 from workbench.runs.metrics.catalogue import label_of
 from workbench.system.translation import joined, tr
@@ -53,10 +54,10 @@ def _describe_trials(sweep: Sweep) -> str:
     return joined(" × ", factors)
 
 
-def settings_of(log: SweepLog, outcome: Outcome) -> list[str]:
+def settings_of(dimensions: Iterable[Dimension], outcome: Outcome) -> list[str]:
     return [
         f"{tr(dimension.label)} {value_text(outcome.values[dimension.key])}"
-        for dimension in log.dimensions
+        for dimension in dimensions
         if dimension.key in outcome.values
     ]
 
@@ -66,12 +67,14 @@ def describe_bests(
 ) -> list[str]:
     """A line for each task's best trial. `findings` are by trial number."""
     lines = []
-    if len(by_task(outcomes)) > 1:
+    if spans_tasks := len(by_task(outcomes)) > 1:
         lines.append(tr("These trials are on different tasks, so they are ranked only within each task."))
+    naming_tasks = [each for each in log.dimensions if spans_tasks and changes_the_task(each.key, log.metric)]
+    others = [each for each in log.dimensions if each not in naming_tasks]
     for best in bests_of(outcomes):
         words = {
             "number": best.number,
-            "settings": ", ".join(settings_of(log, best)),
+            "settings": ", ".join(settings_of(others, best)),
             "metric": label_of(log.metric),
             "score": number(best.score) + (f" ({best.context})" if best.context else ""),
         }
@@ -80,7 +83,8 @@ def describe_bests(
             if is_final
             else tr("Best so far is trial {number}, with {settings}. {metric}: {score}.", **words)
         )
-        if len(by_task(outcomes)) > 1:
-            sentence = tr("With {task}: {sentence}", task=best.task, sentence=sentence)
+        if spans_tasks:
+            task = ", ".join(settings_of(naming_tasks, best))
+            sentence = tr("{task}: {sentence}", task=task, sentence=sentence)
         lines.append(" ".join([sentence, describe_lead(best, outcomes), *findings.get(best.number, ())]))
     return lines

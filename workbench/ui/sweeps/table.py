@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from workbench.experiment.search.axes import value_text
@@ -50,7 +50,7 @@ class _Row(QTreeWidgetItem):
         texts = [str(outcome.number), *map(value_text, values), formatting.number(outcome.score)]
         texts += [score_range(outcome), formatting.duration(outcome.seconds), " ".join(status.split())]
         font = self.font(0)
-        font.setBold(is_best)
+        font.setWeight(QFont.Weight.DemiBold if is_best else QFont.Weight.Normal)
         for column, text in enumerate(texts):
             self.setText(column, text)
             self.setToolTip(column, tooltip(text) if len(text) > 16 else "")

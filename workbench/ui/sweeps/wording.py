@@ -28,5 +28,5 @@ def describe_trial(log: SweepLog, outcome: Outcome) -> str:
     heading = tr("Trial {number}: {status}", number=outcome.number, status=trial_status(outcome))
     score = f"{label_of(log.metric)} {formatting.number(outcome.score)}"
     return "\n".join(
-        [heading, *settings_of(log, outcome), score, tr(outcome.error) or outcome.context]
+        [heading, *settings_of(log.dimensions, outcome), score, tr(outcome.error) or outcome.context]
     ).strip()
