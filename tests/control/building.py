@@ -41,7 +41,7 @@ def quick(name, env=None, steps=192, task=None, training=None, **algorithm):
     env = env or ("Pendulum-v1" if name in CONTINUOUS_ONLY else "CartPole-v1")
     return {
         "task": {"env": env} | (task or {}),
-        "algorithm": {"name": name} | QUICK[name] | algorithm,
+        "algorithm": {"name": name} | QUICK.get(name, {}) | algorithm,
         "training": {"steps": steps, "device": "cpu"} | (training or {}),
     }
 

@@ -37,7 +37,7 @@ def check(context: Context) -> None:
         choose_device(experiment.training.device)
     probe(task)
     spaces = agent_spaces(experiment)
-    if reason := why_unfit(algorithm_of(experiment), algorithm, spaces):
+    if reason := why_unfit(algorithm_of(experiment), algorithm, task, spaces):
         raise InputError(reason, "algorithm.name")
     if isinstance(algorithm_of(experiment), ControlAlgorithm):
         choose_backend(experiment, spaces)

@@ -19,7 +19,7 @@ from workbench.system.errors import InputError, Problem
 def recommend_for(given: Document, runs: Path, may_download: bool) -> Recommendation:
     task = _task(given)
     spaces = probe(task)
-    if reason := unfit_algorithms(spaces).get(pairing(given)[1]):
+    if reason := unfit_algorithms(task, spaces).get(pairing(given)[1]):
         raise InputError.of([Problem(reason, "algorithm.name")])
     return recommend(given, _facts(task, spaces))
 
@@ -46,5 +46,6 @@ def _facts(task: ControlTask, spaces: Spaces) -> Facts:
         numbers=numbers,
         continuous_actions=0 if spaces.actions.discrete else spaces.actions.size,
         is_atari=str(find_spec(task.env).entry_point).startswith(ATARI.home),
+        unfit=tuple(unfit_algorithms(task, spaces)),
     )
     return Facts(environments={task.env: found})

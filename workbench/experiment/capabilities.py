@@ -23,7 +23,9 @@ class Capabilities:
     uses_demonstrations: bool = False
     learns_q_values: bool = False
     is_tabular: bool = False
-    """It keeps a table with a row for each state, so its settings have `action_bins`."""
+    """It keeps a table with a row for each state. Unless it `needs_transitions`, its settings have bins."""
+    needs_transitions: bool = False
+    """It plans from the environment's own transition table, and learns nothing from rewards that it meets."""
     limits_kl: bool = False
     """The setting `max_kl`, and not a learning rate, decides how far an update moves the policy."""
 

@@ -24,6 +24,7 @@ AGENTS = {
     "masked choices": quick("ppo", world("Dials"), 64, MASKED),
     "combined choices": quick("dqn", world("Dials"), 64, MASKED),
     "masked table": quick("q-learning", "Taxi-v4", 2000),
+    "planned table": quick("value-iteration", "CliffWalking-v1", 20, {"max_episode_steps": 15}),
     "binned table": quick("q-learning", "Pendulum-v1", 600, bins=3),
     "stacked frames": quick("dqn", world("Beacon"), 16, {"env_args": {"shape": [2, 36, 40, 3]}}),
     "own": quick("a2c", world("Valves"), 16, network=encoder("Small")),

@@ -25,6 +25,10 @@ CASES = {
     "q-learning with masks": ("q-learning", "Taxi-v4", {}),
 }
 TORCH_CASES = {
+    "sarsa with masks": ("sarsa", "Taxi-v4", {}),
+    "dyna-q on ice": ("dyna-q", "FrozenLake-v1", {"planning_steps": 3, "initial_value": 1}),
+    "dyna-q with masks": ("dyna-q", "Taxi-v4", {"planning_steps": 3}),
+    "value iteration": ("value-iteration", "FrozenLake-v1", {"trials": 1}),
     "ppo with an LSTM": ("ppo", "CartPole-v1", NORMALISED | {"network": "lstm", "lstm_size": 8}),
     "dqn on frames": ("dqn", world("Cockpit"), NORMALISED | {"buffer_size": 100}),
 }

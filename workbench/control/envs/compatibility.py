@@ -2,8 +2,11 @@
 
 import math
 
+from workbench.control.envs.factory import make_environment
 from workbench.control.envs.spaces import Spaces
+from workbench.control.envs.transitions import why_no_transitions
 from workbench.experiment.base import Algorithm, AlgorithmSettings
+from workbench.experiment.control.experiment import ControlTask
 from workbench.experiment.registry import algorithms_for
 from workbench.system.translation import tr
 
@@ -11,15 +14,20 @@ _MOST_TABLE_COLUMNS = 64
 _MOST_TABLE_ACTIONS = 4096
 
 
-def unfit_algorithms(spaces: Spaces) -> dict[str, str]:
+def unfit_algorithms(task: ControlTask, spaces: Spaces) -> dict[str, str]:
     """The reason for each algorithm that cannot train here with its defaults, by its name."""
     algorithms = algorithms_for("control").items()
-    reasons = {name: why_unfit(each, each.settings.model_construct(), spaces) for name, each in algorithms}
+    reasons = {
+        name: why_unfit(each, each.settings.model_construct(), task, spaces) for name, each in algorithms
+    }
     return {name: reason for name, reason in reasons.items() if reason}
 
 
-def why_unfit(algorithm: Algorithm, settings: AlgorithmSettings, spaces: Spaces) -> str:
+def why_unfit(algorithm: Algorithm, settings: AlgorithmSettings, task: ControlTask, spaces: Spaces) -> str:
     """Empty if it can train here."""
+    if algorithm.capabilities.needs_transitions:
+        with make_environment(task) as environment:
+            return why_no_transitions(environment)
     if not spaces.actions.discrete and not algorithm.capabilities.continuous_actions:
         return tr(
             "{algorithm} compares the values of separate actions, and this environment's actions are "

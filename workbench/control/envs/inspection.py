@@ -54,7 +54,7 @@ def describe_environment(document: Document) -> EnvironmentInfo:
             solved_at=None if is_changed else find_spec(task.env).reward_threshold,
             picture=take_picture(environment),
             no_picture=why_no_picture(environment),
-            unfit=unfit_algorithms(spaces),
+            unfit=unfit_algorithms(task, spaces),
             report=report,
         )
 

@@ -9,14 +9,14 @@ from workbench.control.envs.masks import ILLEGAL
 from workbench.control.envs.spaces import Array
 from workbench.control.rollouts.exploration import Explorer, entropy, kl_divergence
 from workbench.control.trainers.setup import Setup
-from workbench.experiment.control.settings import QLearningSettings
+from workbench.experiment.control.settings import TableSettings
 from workbench.runs.metrics.log import Metrics
 
 
 class TableLayout:
     """A row stands for a state, which `bins` gives, and a column for one of `choices`."""
 
-    def __init__(self, setup: Setup[QLearningSettings]) -> None:
+    def __init__(self, setup: Setup[TableSettings]) -> None:
         self._setup, observations = setup, setup.spaces.observations
         self.choices = action_choices(setup.spaces.actions, setup.settings.action_bins)
         if setup.saved_agent:  # A fork's environment may have other bounds than the table's rows.

@@ -12,7 +12,7 @@ from workbench.control.envs.factory import make_environment
 from workbench.control.envs.masks import find_mask, random_action
 from workbench.control.envs.spaces import Actions, Array, Leaf, Observations, Part, Spaces, leaves, text_paths
 from workbench.experiment.control.experiment import ControlExperiment
-from workbench.experiment.control.settings import ControlSettings, NetworkSettings
+from workbench.experiment.control.settings import AgentSettings, NetworkSettings
 from workbench.experiment.registry import algorithm_of
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
@@ -32,7 +32,7 @@ def agent_spaces(experiment: ControlExperiment) -> Spaces:
 def adapt(environment: gym.Env, experiment: ControlExperiment) -> Spaces:
     """It resets and steps the environment."""
     spaces, settings = Spaces.of(environment), experiment.algorithm
-    if not isinstance(settings, ControlSettings):
+    if not isinstance(settings, AgentSettings):
         return spaces
     actions, capabilities = spaces.actions, algorithm_of(experiment).capabilities
     if actions.counts and capabilities.learns_q_values:
@@ -69,7 +69,7 @@ def continued(spaces: Spaces, saved: Spaces) -> Spaces:
 
 
 def announce_choices(
-    environment: gym.Env, spaces: Spaces, settings: ControlSettings, notify: Callable[[str], None]
+    environment: gym.Env, spaces: Spaces, settings: AgentSettings, notify: Callable[[str], None]
 ) -> None:
     """Tell the user what was decided for them."""
     if texts := text_paths(environment.observation_space):

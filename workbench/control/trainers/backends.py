@@ -31,6 +31,8 @@ class Backend:
     """`module:Class`"""
     device: Device
     one_thread: bool
+    uses_torch: bool
+    """A table does not, even in the plain back end."""
 
     def build(self, setup: Setup) -> Learner:
         if self.name == "torch":
@@ -51,7 +53,7 @@ class Backend:
     @contextmanager
     def tuned(self) -> Iterator[None]:
         """Sets up the process's arithmetic for training."""
-        if self.name == "torch":
+        if self.uses_torch:
             from workbench.control.networks.tuning import tuned_torch
 
             with tuned_torch(self.one_thread):
@@ -92,9 +94,9 @@ def choose_backend(experiment: ControlExperiment, spaces: Spaces) -> Backend:
     suits_kernels = algorithm.compiled and may_use_cpu and is_small and _has_kernels(experiment, spaces)
     if training.backend == "compiled" or (training.backend == "auto" and suits_kernels):
         cpu = choose_device("auto" if is_small and training.device != "cpu" else "cpu", note)
-        return Backend("compiled", algorithm.compiled, cpu, one_thread=True)
+        return Backend("compiled", algorithm.compiled, cpu, one_thread=True, uses_torch=False)
     device = choose_device("auto" if is_table else training.device, note if is_small else "")
-    return Backend("torch", algorithm.plain, device, one_thread=is_small)
+    return Backend("torch", algorithm.plain, device, one_thread=is_small, uses_torch=not is_table)
 
 
 def _work(experiment: ControlExperiment, spaces: Spaces) -> int:

@@ -13,11 +13,11 @@ from workbench.control.networks.schedules import scheduled
 from workbench.control.rollouts.random_streams import Purpose, stream
 from workbench.control.trainers.state import Parts
 from workbench.experiment.control.experiment import ControlExperiment, ControlTask
-from workbench.experiment.control.settings import ControlSettings
+from workbench.experiment.control.settings import AgentSettings, ControlSettings
 from workbench.training.devices import Device
 from workbench.training.protocol import Context, Update
 
-S = TypeVar("S", bound=ControlSettings, covariant=True)
+S = TypeVar("S", bound=AgentSettings, covariant=True)
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Setup(Generic[S]):
     def progress(self, step: int) -> float:
         return min(1.0, step / self.total_steps)
 
-    def learning_rate(self, step: int) -> float:
+    def learning_rate(self: "Setup[ControlSettings]", step: int) -> float:
         settings = self.settings
         return scheduled(settings.learning_rate, settings.learning_rate_schedule, self.progress(step))
 

@@ -20,7 +20,7 @@ from workbench.runs.checkpoints.manifest import STATE
 
 State = dict[str, Array]
 Parts = dict[str, Any]
-"""Each is a torch module or optimizer, a random generator, or `Stateful`."""
+"""Each is a torch module or optimizer, a random generator, an array, or `Stateful`."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,8 @@ def state_of(part: Any) -> State:
             return {"state": as_array(part.bit_generator.state)}
         case Random():
             return {"state": as_array(part.getstate())}
+        case np.ndarray():
+            return {"array": part.copy()}
         case Stateful():
             return part.state()
     from workbench.control.networks import torch_state  # A compiled run never imports torch.
@@ -80,6 +82,8 @@ def restore(part: Any, saved: SavedState) -> None:
         case Random():
             version, numbers, gauss = saved.plain("state")
             part.setstate((version, tuple(numbers), gauss))
+        case np.ndarray():
+            saved.copy_into({"array": part})
         case Stateful():
             part.restore(saved)
         case _:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from workbench.control.trainers.backends import choose_backend
 from workbench.control.trainers.setup import Setup
 from workbench.control.trainers.state import SavedState, State, restore, state_of_parts, write_state
 from workbench.experiment.control.experiment import FEWEST_FINAL_EPISODES, ControlExperiment
-from workbench.experiment.control.settings import ControlSettings
+from workbench.experiment.control.settings import AgentSettings, ControlSettings
 from workbench.runs.behaviour.samples import GridMap
 from workbench.runs.checkpoints.store import Checkpoint
 from workbench.system.errors import InputError
@@ -33,7 +33,11 @@ _STARTS_AFRESH = {
     "collector": ("seed", "task.", "algorithm.envs", "algorithm.episodes"),
     "memory": ("seed", "task.", "algorithm.envs"),
     "episode": ("seed", "task."),
+    "next_action": ("seed", "task."),
+    "model": ("task.", "algorithm.action_masks"),
+    "allowed": ("task.", "algorithm.action_masks"),
     "random": ("seed",),
+    "planning_random": ("seed",),
     "kl_penalty": ("algorithm.kl_coef",),
     "temperature": ("algorithm.initial_temperature",),
 }
@@ -52,7 +56,7 @@ class _Copy(NamedTuple):
 class ControlTrainer(Trainer):
     """It trains one seed, so its only member is 0."""
 
-    def __init__(self, context: Context[ControlExperiment, ControlSettings]) -> None:
+    def __init__(self, context: Context[ControlExperiment, AgentSettings]) -> None:
         (self._seed,), task = context.seeds, context.experiment.task
         self._context = context
         with make_environment(task) as environment:
@@ -63,7 +67,7 @@ class ControlTrainer(Trainer):
             self._spaces = continued(self._spaces, saved_agent.spaces)
         self._backend = choose_backend(context.experiment, self._spaces)
         self.device, self.backend = self._backend.device, self._backend.name
-        self.setup = Setup(context, self._spaces, self.device, self._heartbeat, saved_agent)
+        self.setup: Setup[Any] = Setup(context, self._spaces, self.device, self._heartbeat, saved_agent)
         self.learner = self._backend.build(self.setup)
         self.step = 0
         self._evaluator = self._backend.evaluator(task)
@@ -146,7 +150,9 @@ class ControlTrainer(Trainer):
 
     def _iterate(self) -> Update:
         update = self.learner.iterate(self.step)
-        metrics = update.metrics | {"optimiser/learning_rate": self.setup.learning_rate(self.step)}
+        metrics = dict(update.metrics)
+        if isinstance(self._context.settings, ControlSettings):
+            metrics["optimiser/learning_rate"] = self.setup.learning_rate(self.step)
         networks = [part for part in self.learner.parts().values() if hasattr(part, "parameters")]
         if not math.isfinite(sum(each.sum().item() for part in networks for each in part.parameters())):
             # The loss was measured before the step that broke the weights.

@@ -37,6 +37,43 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         capabilities=Capabilities(learns_q_values=True, is_tabular=True),
     ),
     _control(
+        title="SARSA",
+        settings=settings.SarsaSettings,
+        plain="workbench.control.algorithms.sarsa:Sarsa",
+        objective="Q(s, a) ← Q(s, a) + α [ r + γ Q(s′, a′) − Q(s, a) ]",
+        explanation="A table holds the return expected from each action in each state. "
+        "After every step, one entry moves towards the reward plus the value of the action taken next. "
+        "The table therefore describes the exploring policy, and counts the cost of its random moves.",
+        starting_point={"task": {"env": "CliffWalking-v1"}, "training": {"steps": 100_000}},
+        capabilities=Capabilities(learns_q_values=True, is_tabular=True),
+    ),
+    _control(
+        title="Dyna-Q",
+        settings=settings.DynaQSettings,
+        plain="workbench.control.algorithms.dyna_q:DynaQ",
+        objective="Q(s, a) ← Q(s, a) + α [ r + γ max<sub>a′</sub> Q(s′, a′) − Q(s, a) ], &nbsp; "
+        "(r, s′) ~ model(s, a)",
+        explanation="Q-learning updates a table after each real step. "
+        "A model also counts what has followed each state and action. "
+        "Further updates on steps drawn from that model spread the news, so fewer real steps are needed.",
+        starting_point={"task": {"env": "FrozenLake-v1"}, "training": {"steps": 50_000}},
+        capabilities=Capabilities(learns_q_values=True, is_tabular=True),
+    ),
+    _control(
+        title="Value iteration",
+        settings=settings.ValueIterationSettings,
+        plain="workbench.control.algorithms.value_iteration:ValueIteration",
+        objective="Q(s, a) ← Σ<sub>s′, r</sub> P(s′, r | s, a) [ r + γ max<sub>a′</sub> Q(s′, a′) ]",
+        explanation="The environment's own transition table gives every outcome and its probability. "
+        "Each step is one sweep, which sets every value to the expected reward plus the best next value. "
+        "The values converge to the optimal ones, and the loss is the largest change in a sweep.",
+        absent={"kl/update": "A greedy policy has no finite KL: it keeps an action or drops it entirely."},
+        starting_point={"task": {"env": "FrozenLake-v1"}, "training": {"steps": 1000}},
+        capabilities=Capabilities(
+            learns_q_values=True, is_tabular=True, needs_transitions=True, continuous_actions=False
+        ),
+    ),
+    _control(
         title="DQN",
         settings=settings.DqnSettings,
         plain="workbench.control.algorithms.dqn:Dqn",

@@ -66,7 +66,8 @@ class ControlTraining(Training):
     steps: int = setting(
         100_000,
         "Steps",
-        "Environment steps to train for. The last rollout or episode is played to its end.",
+        "Environment steps to train for. The last rollout or episode is played to its end. In value "
+        "iteration, a step is one sweep over all states.",
         basic=True,
         ge=1,
         unit="steps",

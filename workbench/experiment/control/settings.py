@@ -21,13 +21,9 @@ BASELINE_STEPS, BASELINE_MINIBATCH = 8, 64
 """How REINFORCE fits a learned baseline after each update."""
 
 
-class ControlSettings(AlgorithmSettings):
-    learning_rate: float = fields.learning_rate(3e-4)
-    learning_rate_schedule: Schedule = setting(
-        "constant",
-        "Learning-rate schedule",
-        "Linear and cosine bring the learning rate down to 0 by the last step.",
-    )
+class AgentSettings(AlgorithmSettings):
+    """What every control algorithm has, even one that plans and so has no learning rate."""
+
     action_masks: bool = setting(
         True,
         "Obey action masks",
@@ -44,6 +40,19 @@ class ControlSettings(AlgorithmSettings):
     def own_encoder(self) -> str:
         """The user's `file.py:Class`, or empty."""
         return ""
+
+
+class LearningRateSettings(AlgorithmSettings):
+    learning_rate: float = fields.learning_rate(3e-4)
+    learning_rate_schedule: Schedule = setting(
+        "constant",
+        "Learning-rate schedule",
+        "Linear and cosine bring the learning rate down to 0 by the last step.",
+    )
+
+
+class ControlSettings(AgentSettings, LearningRateSettings):
+    """Of an algorithm that learns from its steps."""
 
 
 class ExplorationSettings(Settings):
@@ -92,8 +101,7 @@ class ExplorationSettings(Settings):
     exploration_fraction: float = fields.exploration_fraction(0.5)
 
 
-class QLearningSettings(ExplorationSettings, ControlSettings):
-    name: Literal["q-learning"] = "q-learning"
+class TableSettings(ExplorationSettings, ControlSettings):
     learning_rate: float = setting(
         0.1, "Learning rate", "How far a value moves towards its target.", basic=True, gt=0, le=1, unit=""
     )
@@ -114,6 +122,40 @@ class QLearningSettings(ExplorationSettings, ControlSettings):
         ge=2,
         le=1000,
         unit="bins",
+    )
+
+
+class QLearningSettings(TableSettings):
+    name: Literal["q-learning"] = "q-learning"
+
+
+class SarsaSettings(TableSettings):
+    name: Literal["sarsa"] = "sarsa"
+
+
+class DynaQSettings(TableSettings):
+    name: Literal["dyna-q"] = "dyna-q"
+    planning_steps: int = setting(
+        10,
+        "Planning steps",
+        "Updates from the learned model after each real step. With 0, this is Q-learning.",
+        basic=True,
+        ge=0,
+        le=1000,
+        unit="updates",
+    )
+
+
+class ValueIterationSettings(AgentSettings):
+    name: Literal["value-iteration"] = "value-iteration"
+    gamma: float = fields.gamma()
+    trials: int = setting(
+        5,
+        "Episodes per point",
+        "Greedy episodes that are played for each point of the reward curve.",
+        ge=1,
+        le=10_000,
+        unit="episodes",
     )
 
 

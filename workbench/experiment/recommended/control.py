@@ -5,9 +5,8 @@ from functools import cache
 from typing import Any
 
 from workbench.experiment.base import Algorithm
-from workbench.experiment.documents import settings_in, value_at, with_settings
+from workbench.experiment.documents import value_at, with_settings
 from workbench.experiment.files.presets import list_presets
-from workbench.experiment.files.toml_files import read_document
 from workbench.experiment.recommended.entries import Entry, Source, read_entries
 from workbench.experiment.recommended.facts import EnvironmentFacts, Facts
 from workbench.experiment.recommended.recommendation import Recommendation
@@ -122,16 +121,11 @@ def _from_the_zoo(entry: Entry, env: str) -> Recommendation:
 @cache
 def _presets() -> dict[tuple[str, str], tuple[str, dict[str, Any]]]:
     """Each control preset's name and settings, by its algorithm and its environment."""
-    found = {}
-    for preset in reversed([each for each in list_presets() if each.kind == "control"]):
-        document = read_document(preset.path)
-        values = dict(
-            settings_in({table: document.get(table) for table in ("task", "algorithm", "training")})
-        )
-        env = _without_version(values.pop("task.env"))
-        own = {key: value for key, value in values.items() if key not in ("task.kind", "algorithm.name")}
-        found[preset.algorithm, env] = preset.name, own
-    return found
+    return {
+        (preset.algorithm, _without_version(preset.task)): (preset.name, preset.tuning())
+        for preset in reversed(list_presets())
+        if preset.kind == "control"
+    }
 
 
 def _is_large(spaces: EnvironmentFacts) -> bool:
@@ -152,7 +146,7 @@ def _by_rules(algorithm: Algorithm, spaces: EnvironmentFacts) -> Recommendation:
         (usual,) = _entries("zoo", find_algorithm("control", KINDS["control"].default_algorithm), "Atari")
         reason = tr("The frames are prepared as usual for Atari.")
         found = found.plus(reason, {"task.wrappers": usual.values["task.wrappers"]})
-    if algorithm.capabilities.is_tabular:
+    if algorithm.capabilities.is_tabular and not algorithm.capabilities.needs_transitions:
         found = _with_bins(found, spaces)
     return found if found.advice else found.plus(tr("These are the algorithm's own defaults."))
 
