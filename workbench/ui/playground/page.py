@@ -11,6 +11,7 @@ from workbench.runs.run import Run
 from workbench.system.translation import tr
 from workbench.ui.background.calls import Service
 from workbench.ui.background.runs_model import RunsModel
+from workbench.ui.playground.arcade.panel import ArcadePanel
 from workbench.ui.playground.blind.panel import BlindPanel
 from workbench.ui.playground.choosers import trained_runs
 from workbench.ui.playground.game.panel import GamePanel, game_runs
@@ -26,7 +27,7 @@ class PlaygroundPage(QWidget):
     started = Signal(object)
     """Carries the Job that trains on a blind test's choices."""
     edit_requested = Signal(object)
-    """Carries a Draft of that job, for Set up."""
+    """Carries a Draft of that job, or of cloning the user's play, for Set up."""
     setup_requested = Signal()
 
     def __init__(self, runs_model: RunsModel) -> None:
@@ -45,6 +46,7 @@ class PlaygroundPage(QWidget):
             tr("Blind A/B"): lambda: self.blind,
             tr("Reward model"): lambda: self.report,
             tr("Board game"): lambda: self.game,
+            tr("Arcade"): lambda: self.arcade,
         }
         self.tabs = Segments(list(self._views), tabs=True)
         self.tabs.chosen.connect(lambda index: self._turn_to(list(self._views)[index]))
@@ -57,6 +59,12 @@ class PlaygroundPage(QWidget):
     def game(self) -> GamePanel:
         panel = GamePanel(self._runs_model)
         panel.setup_requested.connect(self.setup_requested)
+        return panel
+
+    @cached_property
+    def arcade(self) -> ArcadePanel:
+        panel = ArcadePanel(self._runs_model.store)
+        panel.edit_requested.connect(self.edit_requested)
         return panel
 
     def open_run(self, run: Run) -> None:

@@ -7,7 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.control.envs.arcade import blocks, snake
-from workbench.control.envs.arcade.game import BLOCKS, SNAKE, Game, Observation, observe
+from workbench.control.envs.arcade.game import (
+    BLOCKS,
+    BLOCKS_STEPS,
+    SNAKE,
+    SNAKE_STEPS,
+    Game,
+    Observation,
+    observe,
+)
 from workbench.control.playback.records import Picture
 from workbench.system.errors import InputError
 
@@ -116,7 +124,7 @@ class FallingBlocksEnv(ArcadeEnv[blocks.FallingBlocks]):
 
 def register_arcade_games() -> list[str]:
     """Returns their ids."""
-    for ids, kind, limit in ((SNAKE, SnakeEnv, 10_000), (BLOCKS, FallingBlocksEnv, 500)):
+    for ids, kind, limit in ((SNAKE, SnakeEnv, SNAKE_STEPS), (BLOCKS, FallingBlocksEnv, BLOCKS_STEPS)):
         for observation, name in ids.items():
             if name not in gym.registry:
                 entry_point = f"{__name__}:{kind.__name__}"

@@ -11,6 +11,8 @@ Observation = Literal["image", "features"]
 
 SNAKE: dict[Observation, str] = {"image": "Snake-v0", "features": "SnakeFeatures-v0"}
 BLOCKS: dict[Observation, str] = {"image": "FallingBlocks-v0", "features": "FallingBlocksFeatures-v0"}
+SNAKE_STEPS, BLOCKS_STEPS = 10_000, 500
+"""The longest episodes."""
 
 
 class Game(Protocol):

@@ -1,0 +1,1 @@
+"""Playing Snake and falling blocks by keyboard."""
