@@ -1,11 +1,12 @@
-"""Measure a random policy on Gymnasium's environments, and write `resources/reference_scores.toml`.
+"""Measure a random policy on the built-in environments, and write `resources/reference_scores.toml`.
 
-python -m tests.benchmarks.random_policies [--seconds 6]
+python -m tests.benchmarks.random_policies [--seconds 6] [ID ...]
 
-It needs the `mujoco` extra.
+It needs the `mujoco` extra. Given ids, it measures those and keeps the other rows.
 """
 
 import argparse
+import tomllib
 
 import gymnasium
 
@@ -21,20 +22,27 @@ HEADING = """\
 """
 
 
-def is_gymnasiums(env):
-    return env in gymnasium.registry and str(gymnasium.spec(env).entry_point).startswith("gymnasium.envs.")
+def is_built_in(env):
+    homes = ("gymnasium.envs.", "workbench.control.envs.arcade.")
+    return env in gymnasium.registry and str(gymnasium.spec(env).entry_point).startswith(homes)
+
+
+def line(env, scores):
+    row = ", ".join(f"{name} = {float(f'{value:.4g}')}" for name, value in scores.items())
+    return f'"{env}" = {{ {row} }}\n'
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=6, help="for each, or until it has 1,000 episodes")
-    seconds, lines = parser.parse_args().seconds, []
-    for env in sorted(filter(is_gymnasiums, ["CartPole-v0", *list_environments()])):
-        scores = play_at_random(ControlTask(env=env), 1000, seconds).model_dump(exclude_none=True)
-        if scores:
-            row = ", ".join(f"{name} = {float(f'{value:.4g}')}" for name, value in scores.items())
-            lines.append(f'"{env}" = {{ {row} }}\n')
-            print(lines[-1], end="", flush=True)
+    parser.add_argument("ids", nargs="*")
+    arguments = parser.parse_args()
+    rows = tomllib.loads(TABLE.read_text(encoding="utf-8")) if arguments.ids else {}
+    for env in arguments.ids or filter(is_built_in, ["CartPole-v0", *list_environments()]):
+        scores = play_at_random(ControlTask(env=env), 1000, arguments.seconds)
+        rows[env] = scores.model_dump(exclude_none=True)
+        print(line(env, rows[env]), end="", flush=True)
+    lines = [line(env, scores) for env, scores in sorted(rows.items()) if scores]
     TABLE.write_text(HEADING + "".join(lines), encoding="utf-8")
 
 
