@@ -1,5 +1,4 @@
 import numpy as np
-import pyspiel
 import pytest
 
 from tests.games.building import game, own
@@ -18,6 +17,7 @@ from workbench.system.errors import InputError
     ],
 )
 def test_random_games_go_as_they_do_in_openspiel(name, settings, theirs):
+    pyspiel = pytest.importorskip("pyspiel")
     rules, random = game(name, **settings), np.random.default_rng(0)
     positions = rules.start(np.zeros(100, int))
     states = [pyspiel.load_game(theirs).new_initial_state() for _ in range(100)]

@@ -146,6 +146,7 @@ def test_the_preset_plays_tic_tac_toe_perfectly(train):
 
 @pytest.mark.slow
 def test_the_preset_beats_openspiels_mcts_at_connect_four(train):
+    pytest.importorskip("pyspiel")
     assert against_mcts(last_agent(train("connect-four", seeds=[100])[0]), 200, 200, 100).mean() >= 0.7
 
 
