@@ -147,13 +147,36 @@ def test_rounding_in_bf16_does_not_turn_the_fast_paths_off():
     assert choose_fast_paths(network) == choose_fast_paths(network.bfloat16())
 
 
+def test_in_bf16_a_shift_of_all_a_tokens_logits_is_no_difference():
+    """A trained model's logits have a large common part, whose rounding changes with the attention kernel."""
+    network, is_packed = tiny_network("llama").bfloat16(), []
+    network.model.register_forward_pre_hook(
+        lambda _, __, options: is_packed.append("packed_attention" in options), with_kwargs=True
+    )
+    network.lm_head.register_forward_hook(lambda _, __, logits: logits + is_packed[-1] * logits.std())
+    assert choose_fast_paths(network).caching == "slots"
+
+
+def test_in_bf16_wrong_positions_are_still_found():
+    network = tiny_network("llama").bfloat16()
+    for layer in network.model.layers:  # Attention as sharp as a trained model's.
+        layer.self_attn.q_proj.weight.data *= 30
+
+    def by_place_in_the_line(_, inputs, options):
+        return inputs, options | {"position_ids": None}
+
+    assert choose_fast_paths(network).packing
+    network.model.register_forward_pre_hook(by_place_in_the_line, with_kwargs=True)
+    assert not choose_fast_paths(network).packing
+
+
 def test_the_check_draws_no_random_number_and_makes_few_passes():
     network, passes = tiny_network("llama"), []
     network.model.register_forward_hook(lambda *_: passes.append(torch.rand(1)))
     before = torch.get_rng_state().tolist(), np.random.get_state()[1].tolist(), random.getstate()
     choose_fast_paths(network)
     assert (torch.get_rng_state().tolist(), np.random.get_state()[1].tolist(), random.getstate()) == before
-    assert len(passes) == 7
+    assert len(passes) == 8
 
 
 def assert_adapter_learnt(run):

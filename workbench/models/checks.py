@@ -174,10 +174,15 @@ def _agree(model: Network, ours: Tensor, own: Tensor) -> bool:
     """Whether each row differs by no more than rounding, as a share of how much its values vary."""
     if ours.shape != own.shape:
         return False
-    errors = (ours - own).square().mean(dim=-1).sqrt() / (own.std(dim=-1) + 1e-6 * own.abs().mean() + 1e-12)
-    if model.dtype != torch.float32:
-        # In 16 bits, rounding alone sends a few tokens to other experts.
-        return bool(errors.quantile(0.8) < 0.1)
+    differences, is_halved = ours - own, model.dtype != torch.float32
+    if is_halved and model.can_generate():
+        # Rounding moves all of a token's logits together, by far more than it moves its probabilities.
+        differences -= differences.mean(dim=-1, keepdim=True)
+    errors = differences.square().mean(dim=-1).sqrt() / (own.std(dim=-1) + 1e-6 * own.abs().mean() + 1e-12)
+    if is_halved:
+        # Rounding alone sends a few tokens to other experts. For SmolLM2-135M in bf16 this figure is up to
+        # 0.09, and about 0.6 with a wrong mask or wrong positions.
+        return bool(errors.quantile(0.8) < 0.15)
     return bool(errors.max() < (3e-4 if own.is_cpu else 3e-3))  # a GPU convolves in TF32
 
 
