@@ -26,6 +26,7 @@ from transformers import AutoConfig, AutoTokenizer
 from tests.benchmarks.device_speed import SMOLLM2, write_model
 from tests.benchmarks.dpo_speed import in_own_process, peak_memory
 from workbench.data.starter_world import answer, questions
+from workbench.models.cpu_products import one_dnn_product
 from workbench.models.downloads import fetch_model
 from workbench.models.memory.cost import Shape
 from workbench.system.processes import LIBRARY_ENVIRONMENT
@@ -80,6 +81,7 @@ def our_updates(task):
     from workbench.language.algorithms.grpo import Grpo
     from workbench.language.episodes import ShuffledPrompts, Start
     from workbench.language.generation import rollouts
+    from workbench.models.networks import fast_paths
     from workbench.models.sampling import sample
     from workbench.rewards.scores import Score
     from workbench.runs.store import RunStore
@@ -94,6 +96,8 @@ def our_updates(task):
         "training": training | {"lora": True, "lora_rank": RANK, "lora_alpha": ALPHA},
     }
     trainer = Grpo(Context(validate(document), (0,), RunStore(Path(tempfile.gettempdir()))))
+    if (paths := fast_paths(trainer.policy.network)).caching != "slots":
+        print(f"  Some fast paths are off for this model: {paths}", flush=True)
     trainer.collector = replace(
         trainer.collector,
         decoding=replace(trainer.collector.decoding, end_tokens=()),
@@ -206,12 +210,13 @@ def needed_operations(task):
 
 
 def peak_rate(device, precision):
-    """Of a large square product, in operations a second."""
+    """Of a large square product, in operations a second. A CPU has two libraries, and the better counts."""
     side, best = 1536 if device == "cpu" else 8192, math.inf
     matrix = torch.randn(side, side, device=device).to(DTYPES[precision])
-    for _ in range(8):
+    has_one_dnn = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+    for product in [torch.matmul, one_dnn_product if has_one_dnn else torch.matmul] * 8:
         began = clock(device)
-        matrix @ matrix
+        product(matrix, matrix)
         best = min(best, clock(device) - began)
     return 2 * side**3 / best
 

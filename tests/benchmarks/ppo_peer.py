@@ -9,6 +9,7 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 import torch
 import trl
 from datasets import Dataset
@@ -21,6 +22,17 @@ def clock(device):
     if device == "cuda":
         torch.cuda.synchronize()
     return time.process_time() if device == "cpu" and torch.get_num_threads() == 1 else time.perf_counter()
+
+
+def peak_memory():
+    """As in `dpo_speed`."""
+    if torch.cuda.is_initialized():
+        return torch.cuda.max_memory_allocated()
+    if sys.platform == "win32":
+        return psutil.Process().memory_info().peak_wset
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
 class Scorer(torch.nn.Module):
@@ -89,7 +101,8 @@ def main(folder):
         eval_dataset=prompts,
         callbacks=[Clock()],
     ).train()
-    (folder / "peer.json").write_text(json.dumps({"version": trl.__version__, "updates": updates}))
+    result = {"version": trl.__version__, "updates": updates, "memory": peak_memory()}
+    (folder / "peer.json").write_text(json.dumps(result))
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ from pathlib import Path
 import torch
 
 from tests.benchmarks.device_speed import SMOLLM2, write_model
+from tests.benchmarks.dpo_speed import peak_memory
 from tests.benchmarks.grpo_speed import clock, peak_rate
 from workbench.data.rows import PromptRow
 from workbench.data.starter_world import questions
@@ -42,7 +43,8 @@ PEER = "trl==1.12.0"
 # The peer's defaults. It does not clip gradients.
 SETTINGS = {"learning_rate": 3e-6, "epochs": 4, "temperature": 0.7, "max_gradient_norm": 1e9}
 SETTINGS |= {"name": "ppo", "kl_control": "fixed", "kl_coefficient": 0.05, "max_length": 512}
-MATRIX_PRODUCTS = ("aten::mm", "aten::addmm", "aten::bmm")
+ONE_DNN = "mkldnn::_linear_pointwise"
+MATRIX_PRODUCTS = ("aten::mm", "aten::addmm", "aten::bmm", ONE_DNN)
 
 
 def train_peer(task, folder, packages):
@@ -99,17 +101,24 @@ def our_updates(task, folder):
 
 
 def print_profile(train, update, seconds):
-    with torch.profiler.profile(with_flops=True) as profile:
+    with torch.profiler.profile(with_flops=True, record_shapes=True) as profile:
         began = time.perf_counter()
         train(update)
         microseconds = (time.perf_counter() - began) * 1e6
     events = sorted(profile.key_averages(), key=lambda event: -event.self_cpu_time_total)
     products = [event for event in events if event.key in MATRIX_PRODUCTS]
     share = sum(event.self_cpu_time_total for event in products) / microseconds
-    rate, peak = sum(event.flops for event in products) / seconds, peak_rate("cpu", "fp32")
+    # The profiler does not count oneDNN's operations.
+    shapes = [event.input_shapes for event in profile.events() if event.key == ONE_DNN]
+    operations = sum(2 * math.prod(x) * weight[0] for x, weight, *_ in shapes)
+    rate = (operations + sum(event.flops for event in products)) / seconds
+    peak = peak_rate("cpu", "fp32")
     print(f"Matrix products take {share:.0%} of an update.")
     print(f"The whole update runs at {rate / peak:.0%} of their peak rate of {peak / 1e9:.0f} GFLOP/s.")
     print(", ".join(f"{event.key} {event.self_cpu_time_total / microseconds:.0%}" for event in events[:8]))
+    if shapes:
+        with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
+            print(f"Without oneDNN, as the peer is, an update takes {train(update)[0]:.2f} s.")
 
 
 def main():
@@ -141,6 +150,7 @@ def main():
         print(f"{update['seconds']:.2f} / {seconds:.2f} s, policy loss {policy}, value loss {value}")
     ratio = sum(update["seconds"] for update in peer["updates"][1:]) / sum(ours[1:])
     print(f"{ratio:.2f}x the peer's speed; the losses {'agree' if equal else 'DIFFER'}.")
+    print(f"Peak memory: {peer['memory'] / 1e9:.2f} / {peak_memory() / 1e9:.2f} GB")
     if options.device == "cpu":
         print_profile(train, peer["updates"][-1], sum(ours[1:]) / options.updates)
     return 0 if equal else 1

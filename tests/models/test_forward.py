@@ -105,8 +105,10 @@ def test_the_lean_lora_layer_has_the_values_and_gradients_of_pefts(architecture)
     def results():
         logits = network(torch.tensor([ROWS[0]])).logits
         gradients = torch.autograd.grad(logits.square().mean(), adapters)
+        with torch.no_grad():
+            sampling = network(torch.tensor([ROWS[0]])).logits
         with network.disable_adapter():
-            return logits, gradients, network(torch.tensor([ROWS[0]])).logits
+            return logits, gradients, network(torch.tensor([ROWS[0]])).logits, sampling
 
     pefts = results()
     use_lean_lora(network)

@@ -20,6 +20,7 @@ from transformers.models.auto.modeling_auto import MODEL_FOR_SEQUENCE_CLASSIFICA
 
 from workbench.data.prompting import AS_TRAINED, Prompting
 from workbench.models.checks import GeneratesOtherwise, ReadsAhead, choose_fast_paths
+from workbench.models.cpu_products import use_quick_products
 from workbench.models.downloads import fetch_code
 from workbench.models.four_bit import (
     cast_the_rest,
@@ -142,6 +143,7 @@ def load_network(
 
 def check_network(network: Network, files: ModelFiles, setting: str = "task.model") -> None:
     """Chooses its fast paths, and refuses a model for which even the plain path would be wrong."""
+    use_quick_products(network)
     try:
         with reading_text(files, setting):
             choose_fast_paths(network)

@@ -9,6 +9,8 @@ from torch.nn.functional import linear
 
 from workbench.models.networks import Network
 
+_FEW_TOKENS = 64
+
 
 class _LeanLinear(Linear):
     """peft's own casts the input to fp32 for autocast to cast back, and scales and adds in two more steps."""
@@ -21,6 +23,10 @@ class _LeanLinear(Linear):
         y = self.base_layer(x)
         if self.disable_adapters:
             return y
+        if x.is_cpu and x.numel() <= _FEW_TOKENS * x.shape[-1] and not torch.is_grad_enabled():
+            # As in sampling. Starting a product in 16 bits takes a CPU longer than these take in 32.
+            with torch.autocast("cpu", enabled=False):
+                return y.add_(linear(linear(x.float(), down), up), alpha=self.scaling["default"])
         low_rank = linear(x.reshape(-1, x.shape[-1]), down)
         return torch.addmm(y.reshape(-1, y.shape[-1]), low_rank, up.T, alpha=self.scaling["default"]).view_as(
             y

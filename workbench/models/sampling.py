@@ -14,6 +14,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from workbench.models.cpu_products import packed_weights
 from workbench.models.next_token import NextTokenReader, batches, next_token_reader
 from workbench.models.slots import NewText, SlotReader
 
@@ -93,8 +94,9 @@ def stream(
     was_training = model.training
     model.eval()
     try:
-        while sampler.waiting:
-            yield from sampler.decode()
+        with packed_weights(model):
+            while sampler.waiting:
+                yield from sampler.decode()
     finally:
         model.train(was_training)
 

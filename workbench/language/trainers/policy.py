@@ -250,6 +250,8 @@ def _make_trainable(network: Network, head: Head, training: LanguageTraining, pa
     if not training.lora:
         for name, parameter in network.named_parameters():
             parameter.requires_grad_(name not in parts.frozen)
+        if head == "causal" and network.device.type == "cpu":
+            _look_up_sparsely(network)
         return network
     config = LoraConfig(
         task_type="CAUSAL_LM" if head == "causal" else "SEQ_CLS",
@@ -274,6 +276,13 @@ def _make_trainable(network: Network, head: Head, training: LanguageTraining, pa
             parameter.data = parameter.data.float()
     use_lean_lora(network)
     return network
+
+
+def _look_up_sparsely(network: Network) -> None:
+    """A table that is also the head gets a dense gradient there, so the look-up need not make a second."""
+    table, head = network.get_input_embeddings(), network.get_output_embeddings()
+    if type(table) is torch.nn.Embedding and table.weight is getattr(head, "weight", None):
+        table.sparse = True
 
 
 def save_network(network: Network, renderer: Renderer, folder: Path) -> None:

@@ -92,8 +92,16 @@ class UpdateLoop:
             for parameter in parameters:
                 parameter.grad = torch.zeros_like(parameter)
         self.scaler.unscale_(self.adam)
-        norms = [nn.utils.clip_grad_norm_(group, self._settings.max_gradient_norm) for group in groups]
+        norms = [_clip(group, self._settings.max_gradient_norm) for group in groups]
         self.scaler.step(self.adam)
         self.scaler.update()
         self.adam.zero_grad()
         return norms[0]
+
+
+def _clip(parameters: Sequence[nn.Parameter], most: float) -> Tensor:
+    """Returns the gradient's norm. A CPU can look at it without waiting, and save a pass over the weights."""
+    norm = nn.utils.get_total_norm([each.grad for each in parameters if each.grad is not None])
+    if not (norm.is_cpu and norm <= most):
+        nn.utils.clip_grads_with_norm_(parameters, most, norm)
+    return norm
