@@ -73,6 +73,11 @@ def test_images_memory_several_choices_and_masks_train_as_on_the_cpu(
     go_through(tiny("control", name, {"task.env": world(environment), "algorithm.network": network}))
 
 
+@pytest.mark.parametrize("network", ["cnn", "mlp"])
+def test_self_play_trains_as_on_the_cpu(go_through, tiny, network):
+    go_through(tiny("game", "alphazero", {"algorithm.network": network}))
+
+
 @pytest.mark.parametrize("name", LANGUAGE)
 def test_a_language_algorithm_trains_as_on_the_cpu(go_through, tiny, name):
     go_through(tiny("language", name, {"training.steps": 2}))

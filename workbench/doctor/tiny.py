@@ -23,6 +23,15 @@ _CONTROL = {
     "demonstration_episodes": 2,
     "discriminator_steps": 1,
 }
+_GAME = {
+    "hidden_sizes": [16],
+    "channels": [4, 4],
+    "games": 2,
+    "simulations": 3,
+    "opening_moves": 0,
+    "minibatch_size": 8,
+    "reuse": 1.0,
+}
 _LANGUAGE = {
     "learning_rate": 3e-3,
     "batch_size": 4,
@@ -37,14 +46,19 @@ _LANGUAGE = {
 
 def tiny_experiment(algorithm: Algorithm, folder: Path) -> Document:
     """A language model and its data are written into `folder`, unless they are there."""
-    sizes = _LANGUAGE if algorithm.kind == "language" else _CONTROL
+    sizes, build = {
+        "control": (_CONTROL, lambda: _control(algorithm)),
+        "game": (_GAME, _game),
+        "language": (_LANGUAGE, lambda: _language(algorithm, folder)),
+    }[algorithm.kind]
     settings = {name: value for name, value in sizes.items() if name in algorithm.settings.model_fields}
-    rest = _language(algorithm, folder) if algorithm.kind == "language" else _control(algorithm)
-    return {"algorithm": {"name": algorithm.name, **settings}, **rest}
+    return {"algorithm": {"name": algorithm.name, **settings}, **build()}
 
 
 def _control(algorithm: Algorithm) -> Document:
     environment = "Pendulum-v1" if algorithm.capabilities.continuous_actions else "CartPole-v1"
+    if algorithm.capabilities.needs_transitions:
+        environment = "FrozenLake-v1"
     document: Document = {
         "task": {"kind": "control", "env": environment, "max_episode_steps": 8},
         "training": {"steps": 48, "eval_every": 0, "backend": "torch"},
@@ -52,6 +66,13 @@ def _control(algorithm: Algorithm) -> Document:
     if algorithm.capabilities.uses_demonstrations:
         document["stages"] = {"expert": {"steps": 8, "algorithm": {"rollout_steps": 8, "epochs": 1}}}
     return document
+
+
+def _game() -> Document:
+    return {
+        "task": {"kind": "game", "game": "gomoku", "board_size": 4, "in_a_row": 3, "max_moves": 6},
+        "training": {"steps": 36, "eval_every": 0, "eval_episodes": 2},
+    }
 
 
 def _language(algorithm: Algorithm, folder: Path) -> Document:

@@ -53,6 +53,7 @@ TRIALS = (
     Trial(marked("preferences (DPO)"), "language", "dpo"),
     Trial(marked("language PPO"), "language", "ppo"),
     Trial(marked("language GRPO"), "language", "grpo"),
+    Trial(marked("self-play (AlphaZero)"), "game", "alphazero"),
 )
 
 
