@@ -24,6 +24,7 @@ from workbench.objectives.distributions import (
     MultiCategorical,
     SquashedGaussian,
 )
+from workbench.training.products import Linear, linear
 
 _LOG_STD_RANGE = (-20.0, 2.0)
 
@@ -72,7 +73,7 @@ class Network(Reader):
         activation = nn.Tanh if setup.settings.activation == "tanh" else partial(nn.ReLU, inplace=True)
         layers: list[nn.Module] = []
         for inputs, outputs in pairwise(weights.layout.sizes):
-            layers += [nn.Linear(inputs, outputs), activation()]
+            layers += [Linear(inputs, outputs), activation()]
         self.network = nn.Sequential(*layers[:-1])
         if weights.layout.log_stds:
             self.log_std = nn.Parameter(torch.empty(weights.layout.log_stds))
@@ -162,7 +163,7 @@ class DeterministicActor(Network):
 
 
 class TwinCritics(Reader):
-    """Two estimates of Q(s, a), [2, samples]. They share an encoder, and a layer is one batched product."""
+    """Two estimates of Q(s, a), [2, samples]. They share an encoder, and each tensor holds a layer of both."""
 
     def __init__(self, setup: Setup[NetworkSettings]) -> None:
         super().__init__(setup, "critic")
@@ -182,11 +183,15 @@ class TwinCritics(Reader):
 
     def forward(self, features: Tensor, actions: Tensor, count: int = 2) -> Tensor:
         """With a `count` of 1, only the first critic is run."""
-        values = torch.cat([self.encode(features), actions], dim=-1).expand(count, -1, -1)
-        for depth, layer in enumerate(zip(self.weights, self.biases, strict=True)):
-            weight, bias = layer if count == 2 else (each[:count] for each in layer)
-            values = torch.baddbmm(bias, self.activate(values) if depth else values, weight)
-        return values.squeeze(-1)
+        values = [torch.cat([self.encode(features), actions], dim=-1)] * count
+        for depth, (weights, biases) in enumerate(zip(self.weights, self.biases, strict=True)):
+            if actions.requires_grad:  # The actor is learning, and the critics stay as they are.
+                weights, biases = weights.detach(), biases.detach()
+            values = [
+                linear(self.activate(inputs) if depth else inputs, weight.T, bias)
+                for inputs, weight, bias in zip(values, weights, biases.squeeze(1), strict=False)
+            ]
+        return torch.stack(values).squeeze(-1)
 
 
 class Discriminator(Network):
