@@ -163,7 +163,7 @@ class DeterministicActor(Network):
 
 
 class TwinCritics(Reader):
-    """Two estimates of Q(s, a), [2, samples]. They share an encoder, and each tensor holds a layer of both."""
+    """Two estimates of Q(s, a), [2, samples]. They share an encoder, and a tensor has a layer of each."""
 
     def __init__(self, setup: Setup[NetworkSettings]) -> None:
         super().__init__(setup, "critic")
