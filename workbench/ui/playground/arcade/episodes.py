@@ -13,6 +13,7 @@ class EpisodeList(QTreeWidget):
         super().__init__(rootIsDecorated=False, uniformRowHeights=True)
         self.setAccessibleName(tr("Your games"))
         self.setHeaderLabels([tr("Game"), score_title, tr("Steps")])
+        self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         _align(self.headerItem())
         self._rows: dict[Episode, QTreeWidgetItem] = {}

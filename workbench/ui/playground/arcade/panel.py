@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from workbench.control.envs.arcade.game import Observation
 from workbench.control.envs.arcade.playing import (
@@ -26,7 +26,7 @@ from workbench.system.locations import data_folder
 from workbench.system.translation import marked, tr
 from workbench.ui.playground.arcade.episodes import EpisodeList
 from workbench.ui.playground.arcade.screen import Screen
-from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, Segments, card, label, rule, titled
+from workbench.ui.widgets.basic import Banner, Button, ElidedLabel, Pill, Segments, card, label, rule, titled
 from workbench.ui.widgets.layouts import column, row, stacked
 
 
@@ -75,7 +75,10 @@ class ArcadePanel(QWidget):
         self.status, self._keys = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self._keys.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.new = Button(tr("New game"), self._new_game, icon="plus", tip="Ctrl+N")
-        field = column(row((self.status, 1), self.new), (self.view, 1), self._keys, margins=(16, 12, 16, 12))
+        self._hint = Pill(tone="accent")
+        field = column(
+            row(self.status, self._hint, None, self.new), (self.view, 1), self._keys, margins=(16, 12, 16, 12)
+        )
         self.banner = Banner()
         cards = row((card(field), 1), self._demonstrations(), spacing=12)
         self.setLayout(column(choices, self.banner, (cards, 1), spacing=12))
@@ -95,7 +98,7 @@ class ArcadePanel(QWidget):
         self.observations = Segments([tr(title) for title in _OBSERVATIONS])
         self._save = Button(tr("Save…"), self._save_as, icon="save")
         self._clone = Button(tr("Clone my play"), self._set_up_cloning, role="primary")
-        advice = tr("A few games are enough to learn from features. An image needs many more.")
+        advice = tr("Features need far fewer games to learn from than an image does.")
         side = card(
             column(
                 label(tr("Demonstrations"), "heading"),
@@ -112,10 +115,16 @@ class ArcadePanel(QWidget):
         side.setFixedWidth(320)
         return side
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._offer_keys()
+
     def _choose(self) -> None:
         self._resume()
-        # The arrow keys go from choice to choice, and must not start the game instead.
-        if not any(each.hasFocus() for each in (*self.games.buttons, *self.speeds.buttons)):
+        self._offer_keys()
+
+    def _offer_keys(self) -> None:
+        """Unless the user is going from choice to choice with the arrow keys. A click focuses no button."""
+        if not isinstance(QApplication.focusWidget(), Button):
             self.view.setFocus()
 
     def _new_game(self) -> None:
@@ -135,6 +144,7 @@ class ArcadePanel(QWidget):
         episode = self.view.episode
         self.played.show_episode(episode)
         self.status.setText(_status(episode, self.view.is_playing))
+        self._hint.say(self.view.hint(), "accent")
         self._show_total()
 
     def _show_total(self) -> None:

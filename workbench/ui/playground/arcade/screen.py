@@ -1,15 +1,15 @@
 """The picture of an arcade game, which takes the keys and keeps the clock."""
 
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPaintEvent
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy
 
-from workbench.control.envs.arcade.canvas import BACKGROUND
 from workbench.control.envs.arcade.controls import Key
 from workbench.control.envs.arcade.playing import Episode
 from workbench.system.translation import tr
-from workbench.ui.widgets.painting import outline_focus, painting, write
+from workbench.ui.widgets.painting import painting
 from workbench.ui.widgets.picture import Picture
+from workbench.ui.widgets.theme import theme
 
 _KEYS: dict[int, Key] = {
     **dict.fromkeys((Qt.Key.Key_Up, Qt.Key.Key_W), "up"),
@@ -44,6 +44,14 @@ class Screen(Picture):
         self.clock.stop()
         self._show()
 
+    def hint(self) -> str:
+        """What to do to go on."""
+        if self.is_playing:
+            return ""
+        if not self.hasFocus():
+            return tr("Click the game to play")
+        return tr("Enter starts a new game") if self.episode.has_ended else tr("Press an arrow key")
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_plain = not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
         if is_plain and (key := _KEYS.get(event.key())):
@@ -62,25 +70,19 @@ class Screen(Picture):
         self.pause()
         super().focusOutEvent(event)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.changed.emit()
+        super().focusInEvent(event)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        with painting(self, font_size=13) as painter:
-            if hint := self._hint():
-                width = min(painter.fontMetrics().horizontalAdvance(hint) + 32, self.width())
-                box = QRectF((self.width() - width) / 2, self.height() - 38, width, 30)
-                painter.setPen(QColor(255, 255, 255, 70))
-                painter.setBrush(QColor(*BACKGROUND))
-                painter.drawRoundedRect(box, 15, 15)
-                write(painter, box, hint, "#ffffff")
-            if not self.is_playing:
-                outline_focus(self, painter)
-
-    def _hint(self) -> str:
-        if self.is_playing:
-            return ""
-        if not self.hasFocus():
-            return tr("Click here to play")
-        return tr("Enter starts a new game") if self.episode.has_ended else tr("Press an arrow key")
+        if self.hasFocus() and self.image is not None:
+            box = QRectF()
+            box.setSize(self.image.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio))
+            box.moveCenter(QRectF(self.rect()).center())
+            with painting(self) as painter:
+                painter.setPen(QPen(QColor(theme().colours.accent), 2))
+                painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), 6, 6)
 
     def _press(self, key: Key) -> None:
         has_clock = self.clock.interval() > 0
