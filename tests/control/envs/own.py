@@ -88,6 +88,21 @@ class Doors(gym.Env):
         return self.locked, float(action), self.np_random.random() < 0.1, False, {"door": action}
 
 
+class OneDoor(gym.Env):
+    """Only the door that the observation's mask allows pays."""
+
+    observation_space = spaces.Dict({"a": spaces.Discrete(2), "action_mask": spaces.MultiBinary(3)})
+    action_space = spaces.Discrete(3)
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.seen = {"a": 0, "action_mask": np.eye(3, dtype=np.int8)[self.np_random.integers(3)]}
+        return self.seen, {}
+
+    def step(self, action):
+        return self.seen, float(self.seen["action_mask"][action]), True, False, {}
+
+
 class Scaled(gym.RewardWrapper):
     def __init__(self, env, factor=2, password=""):
         super().__init__(env)

@@ -20,6 +20,7 @@ from workbench.experiment.files.toml_files import read_experiment, write_experim
 from workbench.experiment.search.files import read_sweep, write_sweep
 from workbench.experiment.secrets import refuse_tokens
 from workbench.experiment.validation import validate
+from workbench.jobs.forking import prepare_fork
 from workbench.jobs.planning import create_runs
 from workbench.jobs.remote.inputs import Inputs
 from workbench.jobs.resuming import prepare_resume
@@ -185,6 +186,26 @@ def test_evaluation_normalises_by_the_statistics_of_training(train):
     assert 0 < variance[0] < 0.1  # The cart has hardly moved.
     assert environment.reset(seed=5)[0] == pytest.approx((raw - mean) / variance**0.5, rel=1e-3)
     assert evaluate(run, run.checkpoints().find(), None)["eval/return"] == run.record().summary["eval/return"]
+
+
+def test_a_fork_with_new_episodes_keeps_the_statistics_that_its_agent_learnt_by(train, store):
+    (parent,) = train(quick("ppo", steps=2048, task={"wrappers": ["NormalizeObservation"]}))
+    (fork,) = prepare_fork(store, [parent], "last", {"seed": 7, "training.steps": 2049})
+    train_job([fork])
+    before, after = (open_saved(run, "last").agent.tensors for run in (parent, fork))
+    # New observations can dilute the old ones' variance only by their share.
+    share = 2048 / fork.record().step
+    assert (
+        share > 0.9 and (after["wrapper_statistics.0.var"] > share * before["wrapper_statistics.0.var"]).all()
+    )
+
+
+@pytest.mark.parametrize(
+    "wrapper", ["FlattenObservation", {"name": "FilterObservation", "filter_keys": ["a"]}]
+)
+def test_a_mask_in_the_observation_survives_wrappers(wrapper, train):
+    (run,) = train(quick("ppo", own("OneDoor"), 64, task={"wrappers": [wrapper]}))
+    assert set(run.curves()["reward/mean"].values) == {1}
 
 
 def test_a_sweep_over_whole_lists_of_wrappers_finds_their_files_beside_it(tmp_path):

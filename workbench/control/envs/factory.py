@@ -10,7 +10,7 @@ from gymnasium.envs.registration import EnvSpec, load_env_creator
 
 from workbench.control.envs.graphics import mujoco_without_a_display, pygame_without_a_window
 from workbench.control.envs.lookup import OWN, find_spec
-from workbench.control.envs.masks import random_action
+from workbench.control.envs.masks import MaskInInfo, observes_mask, random_action
 from workbench.control.envs.spaces import Spaces
 from workbench.control.envs.suites import ATARI, suite_of, suite_of_id
 from workbench.control.envs.wrappers.atari import EndFrozenGame, SeedEachGame
@@ -42,6 +42,8 @@ def make_environment(
     environment = _make_bare(task, draws, skips_frames)
     if ATARI.has(environment):
         environment = wrap_innermost(environment, SeedEachGame if for_training else EndFrozenGame)
+    if observes_mask(environment.unwrapped):
+        environment = wrap_innermost(environment, MaskInInfo)
     if not _takes(environment.unwrapped.reset, "options"):
         environment = wrap_innermost(environment, _ResetWithoutOptions)
     if task.max_episode_steps and not skips_frames:

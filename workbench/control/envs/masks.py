@@ -22,6 +22,23 @@ def find_mask(environment: gym.Env, observation: Any, info: dict[str, Any]) -> A
     return info.get("action_mask")
 
 
+def observes_mask(environment: gym.Env) -> bool:
+    space = getattr(environment, "observation_space", None)
+    return isinstance(space, gym.spaces.Dict) and "action_mask" in space.spaces
+
+
+class MaskInInfo(gym.Wrapper):
+    """It repeats the observation's mask in the info, where flattening or filtering does not lose it."""
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
+        observation, info = self.env.reset(seed=seed, options=options)
+        return observation, {**info, "action_mask": observation["action_mask"]}
+
+    def step(self, action: Any) -> Any:
+        observation, *outcome, info = self.env.step(action)
+        return observation, *outcome, {**info, "action_mask": observation["action_mask"]}
+
+
 def split_mask(mask: Any, counts: tuple[int, ...]) -> list[NDArray[np.bool_]]:
     """The allowed values of each choice. Where it allows none, as at the end of a game, all are."""
     is_in_pieces = isinstance(mask, tuple | list) and mask and np.ndim(mask[0])

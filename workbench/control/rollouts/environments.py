@@ -9,7 +9,7 @@ import numpy as np
 from workbench.control.envs.factory import make_environment
 from workbench.control.envs.spaces import Array
 from workbench.control.envs.wrappers.monitor import Summary, info_means
-from workbench.control.envs.wrappers.state import WrapperState, observation_statistics
+from workbench.control.envs.wrappers.state import WrapperState, observation_statistics, use_statistics
 from workbench.control.rollouts.episode_state import EpisodeSetup, EpisodeState, checksums, random_state
 from workbench.control.rollouts.random_streams import reset_seeds
 from workbench.control.rollouts.rollout import Rollout
@@ -45,6 +45,8 @@ class Episode:
         self._setup, self._first_seed = setup, seed
         self._environment = make_environment(setup.task, for_training=True, notify=setup.notify)
         self._wrappers = WrapperState(self._environment)
+        # For a fork that begins new episodes. Any other resume goes on to `restore`.
+        use_statistics(self._environment, setup.saved_tensors, seen=setup.first_step)
         self._read, self._actions = setup.spaces.read, setup.spaces.actions
         self._start = self._actions.start if self._actions.is_one_choice else None
         self._begin(seed)
@@ -73,13 +75,13 @@ class Episode:
 
     def restore(self, saved: SavedState) -> None:
         """Play the saved episode again."""
-        episode = EpisodeState.read(saved)
-        self._wrappers.load({})
+        episode, wrappers = EpisodeState.read(saved), saved.part("wrappers").arrays
+        self._wrappers.load(wrappers)
         self._begin(self._first_seed)
         if episode.beginning is not None:
             with suppress(ValueError, TypeError, KeyError):  # It has another kind of generator now.
                 self._environment.unwrapped.np_random.bit_generator.state = episode.beginning
-            self._wrappers.load(saved.part("wrappers").arrays)
+            self._wrappers.load(wrappers)
             self._begin()
         ended = any(not self._allows(action) or self.step(action)[2] for action in saved["actions"].tolist())
         replayed = EpisodeState.of(None, self.observation, self._earned, self._checksums())

@@ -55,10 +55,8 @@ class ParallelEnvironments:
     def __init__(self, setup: Setup, envs: int) -> None:
         self._setup, self._envs = setup, envs
         self._finished: list[Summary] = []
-        copies = [
-            partial(_Copy, _CopySetup(setup.task, setup.spaces), index, seed)
-            for index, seed in enumerate(first_seeds(setup, envs))
-        ]
+        shared = _CopySetup(setup.task, setup.spaces, setup.saved_tensors, setup.first_step)
+        copies = [partial(_Copy, shared, index, seed) for index, seed in enumerate(first_seeds(setup, envs))]
         # By default it would reset on the next step, which makes a false transition. And forking is not safe
         # in a process with threads.
         self._vector: AsyncVectorEnv[Any, Any] = AsyncVectorEnv(
@@ -152,6 +150,8 @@ class ParallelEnvironments:
 class _CopySetup:
     task: ControlTask
     spaces: Spaces
+    saved_tensors: State
+    first_step: int
     notices: list[str] = field(default_factory=list)
 
     def notify(self, notice: str) -> None:

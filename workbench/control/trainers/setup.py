@@ -11,7 +11,7 @@ from workbench.control.envs.checks.notices import notify_once
 from workbench.control.envs.spaces import Spaces
 from workbench.control.networks.schedules import scheduled
 from workbench.control.rollouts.random_streams import Purpose, stream
-from workbench.control.trainers.state import Parts
+from workbench.control.trainers.state import Parts, State
 from workbench.experiment.control.experiment import ControlExperiment, ControlTask
 from workbench.experiment.control.settings import AgentSettings, ControlSettings
 from workbench.training.devices import Device
@@ -48,6 +48,10 @@ class Setup(Generic[S]):
     def first_step(self) -> int:
         """Where the run starts or resumes."""
         return self.context.checkpoints[0].step if self.context.checkpoints else 0
+
+    @property
+    def saved_tensors(self) -> State:
+        return self.saved_agent.tensors if self.saved_agent else {}
 
     @property
     def total_steps(self) -> int:

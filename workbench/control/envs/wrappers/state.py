@@ -79,13 +79,19 @@ def observation_statistics(environment: gym.Env) -> dict[str, Array]:
     }
 
 
-def use_statistics(environment: gym.Env, tensors: Mapping[str, Array]) -> None:
-    """Have it normalise by the statistics among an agent's tensors, and no longer update them."""
+def use_statistics(environment: gym.Env, tensors: Mapping[str, Array], seen: int | None = None) -> None:
+    """Have it normalise by the statistics among an agent's tensors.
+
+    They stay as they are, unless `seen` says how many observations they stand for.
+    """
     for index, layer in enumerate(_normalisers(environment)):
-        if f"{_STATISTICS}{index}.mean" in tensors:
-            layer.update_running_mean = False
-            for name in ("mean", "var"):
-                setattr(layer.obs_rms, name, tensors[f"{_STATISTICS}{index}.{name}"])
+        running, prefix = layer.obs_rms, f"{_STATISTICS}{index}."
+        if (mean := tensors.get(f"{prefix}mean")) is not None and mean.shape == running.mean.shape:
+            running.mean, running.var = mean, tensors[f"{prefix}var"]
+            if seen is None:
+                layer.update_running_mean = False
+            else:
+                running.count += seen
 
 
 def _normalisers(environment: gym.Env) -> list[gym.wrappers.NormalizeObservation]:
