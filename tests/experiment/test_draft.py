@@ -25,6 +25,10 @@ def draft_of(preset):
         (PPO["gamma"], "0,99", "0,99"),
         (TRAINING["steps"], "1e5", 100_000),
         (TRAINING["steps"], "100,000", 100_000),
+        (TRAINING["steps"], "99.84k", 99_840),
+        (TRAINING["steps"], "1.001M", 1_001_000),
+        (TRAINING["steps"], "1.0005k", "1.0005k"),
+        (TRAINING["steps"], "5m", "5m"),
         (TRAINING["eval_every"], " ", None),
         (PPO["hidden_sizes"], "[32, 16]", [32, 16]),
         (

@@ -2,6 +2,7 @@
 
 import math
 import re
+from fractions import Fraction
 from typing import Any
 
 import tomlkit
@@ -40,6 +41,9 @@ def from_text(description: Description, text: str) -> Any:
 def _scalar(kind: type, text: str) -> Any:
     if kind not in (int, float):
         return text
+    if kind is int and (short := re.fullmatch(r"(\d+(?:\.\d+)?) ?([kKM])", text)):  # As plots write 12,500.
+        count = Fraction(short[1]) * (10**6 if short[2] == "M" else 10**3)
+        return int(count) if count.denominator == 1 else text
     # Commas only as thousands, so that 0,99 is refused rather than read as 99.
     bare = text.replace(",", "") if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text) and kind is int else text
     try:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QHelpEvent,
+    QIcon,
     QKeyEvent,
     QKeySequence,
     QPainter,
@@ -163,7 +164,8 @@ class Button(QPushButton):
         self._gap = 0.25 if text else 0.0
         side = 13 if role == "tiny" else 16
         self.setIconSize(QSize(round(side * (1 + self._gap)), side))
-        self.set_icon(icon)
+        self._icon = icon
+        self._tint()
         theme().changed.connect(self._tint)
         if clicked:
             self.clicked.connect(lambda: clicked())
@@ -178,6 +180,8 @@ class Button(QPushButton):
             self._tint()
 
     def set_icon(self, name: str) -> None:
+        if self._icon and not name:
+            self.setIcon(QIcon())
         self._icon = name
         self._tint()
 

@@ -20,9 +20,11 @@ class BenchmarkTable(Card):
         self.lengths: dict[tuple[str, str], str] = {}
         """By task and algorithm. A pair that cannot be trained is missing."""
         self._place = column()
-        note = label(tr("Type a length into the form to give them all the same."), "caption", wrap=True)
+        self._note = label(tr("Type a length into the form to give them all the same."), "caption", wrap=True)
         self.setLayout(
-            column(label(tr("Steps of each run"), "strong"), self._place, note, margins=(14, 12, 14, 12))
+            column(
+                label(tr("Steps of each run"), "strong"), self._place, self._note, margins=(14, 12, 14, 12)
+            )
         )
         self.hide()
 
@@ -31,6 +33,7 @@ class BenchmarkTable(Card):
         if lengths == self.lengths:
             return
         self.lengths = lengths
+        self._note.setVisible(len(set(lengths.values())) > 1)
         tasks, algorithms = (list(dict.fromkeys(pair[side] for pair in lengths)) for side in (0, 1))
         is_turned = len(algorithms) > _MOST_COLUMNS
         rows, columns = (algorithms, tasks) if is_turned else (tasks, algorithms)

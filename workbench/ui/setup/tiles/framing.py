@@ -18,6 +18,8 @@ _SMOOTH = Qt.TransformationMode.SmoothTransformation
 def ground(name: str, area: QRect, is_dark: bool = False) -> QLinearGradient:
     """A wash of colour that is always the same for one name."""
     hue = _HUES[crc32(name.encode()) % len(_HUES)]
+    if is_dark and hue < 60:  # A dark orange is brown.
+        hue = 300
     wash = QLinearGradient(area.topLeft(), area.bottomRight())
     for place, lightness in enumerate((62, 44) if is_dark else (241, 222)):
         wash.setColorAt(place, QColor.fromHsl((hue + 18 * place) % 360, 85 if is_dark else 190, lightness))

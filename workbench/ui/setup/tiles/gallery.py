@@ -125,6 +125,11 @@ class Gallery(QWidget):
         self.setLayout(column(row(self.filter, None, self.search), scrolling(holding(sections)), spacing=14))
         self._show_cards()
 
+    @property
+    def kind(self) -> str:
+        """That of the first section which the filter lets through."""
+        return list(self._sections)[max(0, self.filter.current() - 1)]
+
     def _show_cards(self) -> None:
         found = [card for card in self._cards if card.answers(self.search.text())]
         for index, (kind, section) in enumerate(self._sections.items(), 1):
