@@ -127,7 +127,7 @@ def ticking(folder):
     measure("Filtering", lambda: [type_into(page.runs.search, text) for text in ("acro", " ")])
     measure("Selecting all", page.list.selectAll)
     measure("Ticking all", lambda: press(page, "Tick all"), is_read)
-    for view in ("By task", "Scores"):
+    for view in ("Curves", "Scores"):
         measure(view, partial(press, page, view))
     window.close()
 

@@ -95,6 +95,31 @@ def test_games_are_ticked_too_and_each_gets_its_presets_settings(quiet_window):
     assert steps == [presets["tic-tac-toe"], presets["connect-four"]]
 
 
+def test_a_new_experiment_has_the_gallerys_kind_and_none_of_the_last_ones_ticks(quiet_window):
+    page = quiet_window.setup
+    for name in ("New experiment", "Compare several algorithms", "DQN"):
+        press(page, name)
+    panels = page.editor.panels
+    assert not panels.algorithm.chips["dqn"].icon().isNull() and panels.sweep.isHidden()
+    for name in ("Presets", "New experiment"):
+        press(page, name)
+    assert all(chip.icon().isNull() for chip in panels.algorithm.chips.values())
+    for name in ("Presets", "Language models", "New experiment"):
+        press(page, name)
+    assert page.draft.algorithm.kind == "language"
+
+
+def test_a_benchmark_opens_on_its_results_and_ticks_each_run_as_it_comes(window):
+    open_preset(window, "frozenlake-q-learning", {"training.steps": "1k"})
+    for name in ("Compare several algorithms", "SARSA", "Start 2 runs"):
+        press(window.setup, name)
+    until(lambda: window.current_page() is not window.setup)
+    page = window.compare
+    until(lambda: "of 2 runs have finished" in page.benchmark.text())
+    until(page.benchmark.isHidden)
+    assert len(page.runs.ticked()) == 2 and page.view.isVisible()
+
+
 def test_ticks_make_a_benchmark_with_its_count_and_time_and_without_the_pairs_that_cannot_train(window):
     open_preset(window, "cartpole-ppo")
     for name in ("Compare several tasks", "Pendulum-v1", "Compare several algorithms", "DQN", "3 seeds"):

@@ -259,6 +259,9 @@ def test_groups_of_one_name_are_listed_and_drawn_by_their_difference(page, store
     assert page.list.topLevelItem(0).lines() == ("Discount 0.5", "1 seed · Twin")
     page.show_runs([run.id for run in runs])
     until(lambda: cells(page).get("Group") == ["Discount 0.9", "Discount 0.5"])
+    for gamma in (0.9, 0.5):
+        make_runs(store, {"name": "Again", "algorithm.gamma": gamma})
+    until(lambda: page.list.topLevelItem(0).lines() == ("Again", "1 seed · Discount 0.5"))
 
 
 def test_several_rows_are_selected_copied_ticked_and_deleted_as_in_any_table(page, store):
@@ -301,12 +304,17 @@ def test_several_tasks_open_on_their_results_and_the_table_is_saved_in_one_click
     press(page, "LaTeX")
     until(lambda: "Saved as" in page.view.exporter.text())
     assert "DQN & $100.0$ & $-400.0$" in (tmp_path / "mine.tex").read_text(encoding="utf-8")
-    press(page, "By task")
+    press(page, "Curves")
     grid = page.view.grid
     until(
         lambda: [plot.panel.title for plot in grid.plots] == ["CartPole-v1", "Acrobot-v1"] and grid.is_drawn
     )
     assert [round(plot.canvas.view.viewRange()[0][1]) for plot in grid.plots] == [30, 909]
+    press(page, "Behaviour")
+    behaviours = page.view.behaviours
+    assert [screen.run for screen in behaviours.player.screens] == [runs[0], runs[1]]
+    choose(behaviours.left, "DQN on Acrobot-v1")
+    assert [screen.run for screen in behaviours.player.screens] == [runs[3], runs[2]]
 
 
 def test_one_click_adds_seeds_until_there_is_a_verdict(page, store, monkeypatch):

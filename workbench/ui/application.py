@@ -37,6 +37,7 @@ def create_window(runs_dir: Path | None) -> "Window":
 
 def open_window(runs_dir: Path | None) -> int:
     window = create_window(runs_dir)
+    window.fit_screen()
     from PySide6.QtCore import QCoreApplication, QTimer
 
     # Python sees Ctrl-C only when it next runs, so a timer wakes it now and then.

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QMargins, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidget, QWidget
 
@@ -24,7 +24,7 @@ from workbench.ui.background.runs_model import RunsModel
 from workbench.ui.locales import LANGUAGES, speak, system_language
 from workbench.ui.setup.page import SetupPage
 from workbench.ui.sidebar import Sidebar
-from workbench.ui.widgets.basic import Button, EmptyState, message_box
+from workbench.ui.widgets.basic import message_box
 from workbench.ui.widgets.icons import icon
 from workbench.ui.widgets.layouts import holding, row
 from workbench.ui.widgets.tab_order import move_focus
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from workbench.ui.compare.page import ComparePage
     from workbench.ui.data.page import DataPage
     from workbench.ui.evaluate.page import EvaluatePage
+    from workbench.ui.learn.page import LearnPage
     from workbench.ui.monitor.page import MonitorPage
     from workbench.ui.playground.page import PlaygroundPage
     from workbench.ui.queue.page import QueuePage
@@ -48,6 +49,7 @@ PAGES = {
     "learn": marked("Learn"),
     "queue": marked("Queue"),
 }
+_TITLE_BAR_HEIGHT = 24
 Page = TypeVar("Page", bound=QWidget)
 
 
@@ -100,6 +102,7 @@ class Window(QMainWindow):
         page.data_requested.connect(self._check_data)
         page.reward_requested.connect(self._try_reward)
         page.sweep_started.connect(self._watch_sweep)
+        page.benchmark_started.connect(self._watch_benchmark)
         page.queue_requested.connect(lambda: self.turn_to("queue"))
         return self._add(page)
 
@@ -150,12 +153,16 @@ class Window(QMainWindow):
 
         page = EvaluatePage(self.runs_model)
         page.trial.use_requested.connect(self._use_data)
+        page.models.blind_test_requested.connect(self._judge_blind)
         return self._add(page)
 
     @cached_property
-    def learn(self) -> QWidget:
-        to_setup = Button(tr("Pick a preset"), lambda: self.turn_to("setup"), role="primary")
-        return self._add(EmptyState(tr("Lessons"), "", to_setup, icon="learn"))
+    def learn(self) -> "LearnPage":
+        from workbench.ui.learn.page import LearnPage
+
+        page = LearnPage(self.runs_model)
+        page.compare_requested.connect(self._compare)
+        return self._add(page)
 
     @cached_property
     def queue(self) -> "QueuePage":
@@ -166,6 +173,12 @@ class Window(QMainWindow):
         page.monitor_requested.connect(self._watch)
         page.sweep_requested.connect(self._watch_sweep)
         return self._add(page)
+
+    def fit_screen(self) -> None:
+        """On a small screen, its foot would be hidden, and Start with it."""
+        room = self.screen().availableSize().shrunkBy(QMargins(0, _TITLE_BAR_HEIGHT, 0, 0))
+        if not self.isMaximized() and self.size().boundedTo(room) != self.size():
+            self.showMaximized()
 
     def current_page(self) -> QWidget | None:
         return self._pages.currentWidget()
@@ -281,6 +294,10 @@ class Window(QMainWindow):
         self.compare.show_sweep(sweep_id)
         self.turn_to("compare")
 
+    def _watch_benchmark(self, sweep_id: str) -> None:
+        self.compare.follow_benchmark(sweep_id)
+        self.turn_to("compare")
+
     def _compare(self, run_ids: list[str], keep_others: bool = False) -> None:
         self.compare.show_runs(run_ids, keep_others)
         self.turn_to("compare")
@@ -304,6 +321,10 @@ class Window(QMainWindow):
     def _compare_with_start(self, run: Run) -> None:
         self.turn_to("evaluate")
         self.evaluate.compare_with_start(run)
+
+    def _judge_blind(self, run: Run) -> None:
+        self.playground.open_blind_test(run)
+        self.turn_to("playground")
 
     def _try(self, run: Run) -> None:
         self.playground.open_run(run)

@@ -65,16 +65,17 @@ class Benchmark:
     def summary(self) -> tuple[str, str]:
         """A headline for several tasks, and its detail. It ranks, and leaves verdicts to each task."""
         verdicts = self.comparison.verdicts
-        clear = tr(
-            "The difference is clear in {clear} of {count} pairs within a task.",
-            clear=sum(bool(verdict.is_different) for verdict in verdicts),
-            count=len(verdicts),
-        )
-        if verdicts and all(verdict.is_different is None for verdict in verdicts):
+        if different := sum(bool(verdict.is_different) for verdict in verdicts):
+            counts = {"clear": different, "count": len(verdicts)}
+            clear = tr("Task by task, the difference is clear in {clear} of {count} comparisons.", **counts)
+        elif all(verdict.is_different is None for verdict in verdicts):
             clear = tr("There are too few seeds for a verdict on any task.")
+        else:
+            clear = tr("No single task shows a clear difference.")
+        clear *= bool(verdicts)
         values = [each.aggregates["iqm"].value for each in self.overall]
         if len(values) < 2 or values[0] == values[1]:
-            return tr("Results on {count} tasks", count=len(self.tasks)), clear * bool(verdicts)
+            return tr("Results on {count} tasks", count=len(self.tasks)), clear
         first, second = self.overall[:2]
         own, next_best = (each.aggregates["iqm"].interval for each in (first, second))
         words = {"first": first.method, "second": second.method, "count": len(self.scales)}

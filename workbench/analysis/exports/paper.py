@@ -104,6 +104,8 @@ def add_legend(figure: Figure, pens: dict[str, Pen], width: float) -> float:
 
 
 def metric_title(name: str) -> str:
+    if name == "reward/mean":  # A figure stands alone, and a reader would take "Reward" for the evaluation.
+        return "Training reward"
     metric = look_up(name)
     return printable(f"{metric.label} ({metric.unit})" if metric.unit else metric.label)
 

@@ -91,7 +91,9 @@ def caption(benchmark: Benchmark) -> list[str]:
     comparison, cells = benchmark.comparison, benchmark.cells.values()
     counts = sorted({cell.scored.estimate.count for cell in cells} - {0}) or [0]
     words = {"metric": label_of(comparison.metric), "centre": tr(CENTRES[comparison.centre])}
-    if counts[-1] < 2:
+    if not counts[-1]:
+        sentences = [tr("No run has a score yet.")]
+    elif counts[-1] < 2:
         sentences = [tr("{metric} at the end of training, from one run each.", **words)]
     else:
         runs = f"{counts[0]}–{counts[-1]}" if counts[1:] else counts[0]

@@ -291,6 +291,12 @@ class Draft:
     def is_sweep(self) -> bool:
         return bool(self._varied_in_effect())
 
+    @property
+    def is_benchmark(self) -> bool:
+        """Whether it tries every pair of some tasks and algorithms, and varies nothing else."""
+        varied = self._varied_in_effect()
+        return bool(varied) and set(varied) <= set(NAMING) and self.value("sweep.method") == "grid"
+
     def resolve_whole(self) -> ExperimentFile | Sweep:
         """What Start starts."""
         file, varied = self.resolve(), self._varied_in_effect()

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 from workbench.analysis.exports.request import Request
 from workbench.analysis.exports.saving import Form
 from workbench.system.translation import marked, tr
-from workbench.ui.background.calls import Service
+from workbench.ui.background.calls import Call, Service
 from workbench.ui.widgets.basic import Banner, Button
 
 _TABLES = {".csv": "CSV", ".md": "Markdown", ".tex": "LaTeX"}
@@ -36,6 +36,7 @@ class Exporter(Banner):
         )
         self._show, self._shown, self._service = show, request, Service(self, threads=1)
         self._saved, self._width = Path(), ""
+        self._calls: dict[Path, Call] = {}
         documents = QStandardPaths.StandardLocation.DocumentsLocation
         self._folder = Path(QStandardPaths.writableLocation(documents))
 
@@ -47,7 +48,9 @@ class Exporter(Banner):
             menu.addAction(tr("Table ({kind})…", kind=kind), partial(self._ask, f"results{suffix}", "table"))
         menu.addSeparator()
         for suffix, kind in _FIGURES.items():
-            menu.addAction(tr("Figure ({kind})…", kind=kind), partial(self._ask, f"figure{suffix}"))
+            menu.addAction(
+                tr("Figure of the curves ({kind})…", kind=kind), partial(self._ask, f"figure{suffix}")
+            )
         widths, choice = menu.addMenu(tr("Width of figures")), QActionGroup(menu)
         for width, title in _WIDTHS.items():
             action = choice.addAction(widths.addAction(tr(title), partial(setattr, self, "_width", width)))
@@ -107,10 +110,15 @@ class Exporter(Banner):
         self._show.hide()
         self.say(tr("Writing {name}…", name=path.name))
         call = self._service.call("workbench.analysis.exports.saving:export", self._request(), path, form)
+        self._calls[path] = call
         call.done.connect(partial(self._finish, path))
         call.failed.connect(lambda error: self.complain(str(error)))
 
     def _finish(self, path: Path, notes: list[str]) -> None:
         self._saved = path
         self._show.show()
-        self.say(" ".join([tr("Saved as {path}.", path=path), *notes]), "warning" if notes else "success")
+        self._calls = {other: call for other, call in self._calls.items() if other != path and call.is_active}
+        writing = [tr("Writing {name}…", name=other.name) for other in self._calls]
+        self.say(
+            " ".join([tr("Saved as {path}.", path=path), *notes, *writing]), "warning" if notes else "success"
+        )

@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QWidget
 from workbench.runs.run import Run
 from workbench.system.translation import tr
 from workbench.ui.background.runs_model import RunsModel
+from workbench.ui.compare.following import BenchmarkBanner
 from workbench.ui.compare.runs.panel import RunsPanel
 from workbench.ui.compare.view import ComparisonView
 from workbench.ui.importing import Importer
 from workbench.ui.widgets.basic import Button, EmptyState, Segments, page_header
-from workbench.ui.widgets.layouts import PAGE_MARGINS, column, split, stacked
+from workbench.ui.widgets.layouts import PAGE_MARGINS, column, holding, split, stacked
 from workbench.ui.widgets.theme import theme
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ class ComparePage(QWidget):
         self._export = Button(tr("Export"), icon="export", tip=tip, menu=self.view.exporter.menu(self))
         # Ticking a group ticks each of its seeds, and one comparison serves them all.
         self._soon = QTimer(self, singleShot=True)
+        self.benchmark = BenchmarkBanner(runs_model, self.show_sweep)
         self._connect()
 
         advice = tr("Two groups get a verdict. Algorithms on several tasks get a results table.")
@@ -52,7 +54,8 @@ class ComparePage(QWidget):
         to_setup = Button(tr("Pick a preset"), self.setup_requested.emit, role="primary")
         advice = tr("Every run is saved, and is listed here to compare. Other tools' logs can be imported.")
         self._views = stacked(EmptyState(tr("No runs yet"), advice, to_setup, icon="compare"), self.splitter)
-        self._parts = stacked(self._views)
+        self._runs_tab = holding(column(self.benchmark, (self._views, 1), spacing=10))
+        self._parts = stacked(self._runs_tab)
         header = page_header(tr("Compare"), "", self._import, self._export, tabs=self.tabs)
         self.setLayout(
             column(
@@ -76,7 +79,12 @@ class ComparePage(QWidget):
         self.sweeps.show_sweep(id)
         self._turn_to(_SWEEPS)
 
+    def follow_benchmark(self, id: str) -> None:
+        self.show_runs(())
+        self.benchmark.follow(id)
+
     def show_runs(self, run_ids: Iterable[str], keep_others: bool = False) -> None:
+        self.benchmark.hide()
         self._turn_to(_RUNS)
         self.runs.show_groups()
         self.list.tick({*run_ids, *(self.list.ticked() if keep_others else ())})
@@ -98,6 +106,7 @@ class ComparePage(QWidget):
         self.runs.details.resume_actions.started.connect(self._show_beside_parents)
         self.view.coloured.connect(self.list.show_colours)
         self.view.runs_added.connect(self._tick_too)
+        self.benchmark.runs_added.connect(self._tick_too)
         self._runs_model.listed.connect(self._list)
         self._runs_model.read.connect(self._compare)
         theme().changed.connect(self._list)
@@ -105,7 +114,7 @@ class ComparePage(QWidget):
 
     def _turn_to(self, tab: int) -> None:
         self.tabs.select(tab)
-        self._parts.setCurrentWidget(self.sweeps if tab == _SWEEPS else self._views)
+        self._parts.setCurrentWidget(self.sweeps if tab == _SWEEPS else self._runs_tab)
         for button in (self._import, self._export):
             button.setEnabled(tab == _RUNS)
         self._list()

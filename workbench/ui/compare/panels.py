@@ -64,7 +64,7 @@ def for_each_task(cohorts: Sequence[Cohort], metrics: Sequence[str], request: Re
                 traces=traces,
                 title=own[0].task,
                 task=own[0].task,
-                caption=label_of(metric),
+                caption=tr("Training reward") if metric == "reward/mean" else label_of(metric),
                 legend=has_legend,
             )
         )

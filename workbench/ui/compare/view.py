@@ -204,7 +204,7 @@ class ComparisonView(QWidget):
             self._has_tasks, buttons = has_tasks, self.modes.buttons
             buttons[_RESULTS].setVisible(has_tasks)
             buttons[_SIDE_BY_SIDE].setVisible(not has_tasks)
-            buttons[_OVERLAID].setText(tr("By task") if has_tasks else tr("Overlaid"))
+            buttons[_OVERLAID].setText(tr("Curves") if has_tasks else tr("Overlaid"))
             if self.modes.current() < _SCORES:
                 self.modes.select(_RESULTS if has_tasks and not self.lesson.text() else _OVERLAID)
 
@@ -214,13 +214,15 @@ class ComparisonView(QWidget):
         mode = self.modes.current()
         metrics = [grouped.request.metric] if mode == _SCORES else self._metrics(grouped)
         self.request = replace(grouped.request, plots=metrics)
-        has_curves = mode not in (_RESULTS, _BEHAVIOUR)
+        # Several tasks' scores need the whole width, and their curves have a view of their own.
+        has_curves = mode in (_OVERLAID, _SIDE_BY_SIDE) or (mode == _SCORES and not self._has_tasks)
+        self.grid.setVisible(has_curves)
         self.controls.setVisible(has_curves)
         self.controls.metrics_button.setVisible(mode != _SCORES)
         self.scores.setVisible(mode == _SCORES)
         self.summary.setVisible(not self._has_tasks or mode == _SCORES)
         self._body.setCurrentWidget(
-            self._curves if has_curves else self.results if mode == _RESULTS else self.behaviours
+            self.results if mode == _RESULTS else self.behaviours if mode == _BEHAVIOUR else self._curves
         )
         if has_curves:
             layout = for_each_task if self._has_tasks else side_by_side if mode == _SIDE_BY_SIDE else overlaid

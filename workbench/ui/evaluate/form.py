@@ -92,7 +92,7 @@ class ModelList(QWidget):
             remove = Button(clicked=partial(self._remove, place), icon="close", role="tiny", tip=tip)
             remove.setEnabled(len(models) > 1)
             self._rows.addWidget(
-                holding(row((box, 1), column(remove, None, margins=(0, 4, 0, 0)), spacing=2))
+                holding(row((box, 1), column(remove, None, margins=(0, 7, 0, 0)), spacing=2))
             )
             box.choose(model)
         self._add.setEnabled(len(models) < len(LETTERS))

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -29,6 +30,9 @@ from workbench.ui.widgets.layouts import column, holding, row, scrolling, stacke
 
 
 class EvaluationPanel(QWidget):
+    blind_test_requested = Signal(object)
+    """Carries a Run."""
+
     def __init__(self, runs_model: RunsModel) -> None:
         super().__init__()
         self._runs_model, self._service = runs_model, Service(self)
@@ -46,7 +50,10 @@ class EvaluationPanel(QWidget):
         )
         self.export = Button(tr("Export CSV…"), self._export, icon="export")
         self.delete = Button(clicked=self._delete, icon="trash", tip=tr("Delete this evaluation"))
-        self.progress, self.banner = ProgressBar(), Banner()
+        tip = tr("Choose between the two models' answers without knowing whose they are")
+        self._judge = Button(tr("Judge them yourself"), self._ask_for_blind_test, tip=tip)
+        self._judge.hide()
+        self.progress, self.banner = ProgressBar(), Banner(self._judge)
         advice = tr(
             "Every model answers the same rows, and one reward scores them all. You then see each score with "
             "its interval, and the rows that one model fixed or broke against another."
@@ -142,14 +149,23 @@ class EvaluationPanel(QWidget):
     def _ask_for_reward(self) -> None:
         self.banner.say(
             tr(
-                "Add a reward to score the responses by, then press Evaluate. For free text, choose "
-                "llm-judge, a reward-model run or your own function. For programs, choose code."
+                "These rows have no answers to check. Add a reward to score the responses by: for free text, "
+                "llm-judge, a reward-model run or your own function, and for programs, code."
             )
         )
+        self._judge.setVisible(self._last_run() is not None)
         self.form.reward.focus_on_adding()
+
+    def _last_run(self) -> Run | None:
+        return self._runs_model.store.lookup(self.form.models.boxes[-1].model.chosen)
+
+    def _ask_for_blind_test(self) -> None:
+        if run := self._last_run():
+            self.blind_test_requested.emit(run)
 
     def _complain(self, error: InputError) -> None:
         self.form.complain(error)
+        self._judge.hide()
         self.banner.say(joined(" ", (problem.message for problem in error.problems)), "danger")
 
     def _list_saved(self) -> None:
@@ -178,6 +194,7 @@ class EvaluationPanel(QWidget):
         self._folder = folder
         self._reading.cancel()
         self.banner.say("")
+        self._judge.hide()
         self.saved.setCurrentIndex(max(0, self.saved.findData(folder)))
         self._views.setCurrentIndex(0)
         if folder and not SavedEvaluation(Path(folder)).is_finished:

@@ -35,6 +35,8 @@ class SetupPage(QWidget):
     started = Signal(object)
     """Carries a Job whose settings were accepted."""
     sweep_started = Signal(str)
+    benchmark_started = Signal(str)
+    """Both carry a sweep's id. A benchmark is a sweep over nothing but tasks and algorithms."""
     queue_requested = Signal()
     attention_needed = Signal()
     reward_requested = Signal(object)
@@ -60,9 +62,7 @@ class SetupPage(QWidget):
             tr("Start a preset as it is, or click its card to change it first."),
             self._return,
             Button(tr("Open…"), self._ask_for_file, icon="open"),
-            Button(
-                tr("New experiment"), lambda: self.edit(Draft.blank("control")), icon="plus", role="primary"
-            ),
+            Button(tr("New experiment"), self._edit_blank, icon="plus", role="primary"),
         )
         self._views = stacked(holding(column(header, self._banner, self.gallery, spacing=10)))
         self.setLayout(column(self._views, margins=PAGE_MARGINS))
@@ -108,6 +108,9 @@ class SetupPage(QWidget):
     def complain(self, message: str) -> None:
         (self.editor.banner if self._views.currentIndex() else self._banner).say(message, "danger")
         self.attention_needed.emit()
+
+    def _edit_blank(self) -> None:
+        self.edit(Draft.blank(self.gallery.kind))
 
     def _show_gallery(self) -> None:
         self._banner.say("")
@@ -179,9 +182,9 @@ class SetupPage(QWidget):
             self.started.emit(job)
 
     def _accept_sweep(self, folder: SweepFolder) -> None:
-        self._launched.pop(self.sender(), None)
+        draft = self._launched.pop(self.sender())
         self.editor.show_starting(False)
-        self.sweep_started.emit(folder.id)
+        (self.benchmark_started if draft.is_benchmark else self.sweep_started).emit(folder.id)
 
     def _refuse(self, error: InputError) -> None:
         draft = self._launched.pop(self.sender(), self.editor.panels.draft)

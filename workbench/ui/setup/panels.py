@@ -232,7 +232,7 @@ class Panels(QWidget):
         for choice in filter(None, (self.task, self.algorithm)):
             choice.setVisible(not is_searching)
         cards: list[tuple[QWidget, Form]] = [(self._questions[at], form) for at, form in self._forms.items()]
-        if self.sweep.form and self.draft.is_sweep:
+        if self.sweep.form and self.sweep.is_wanted:
             cards.append((self.sweep, self.sweep.form))
         for card, form in cards:
             card.setVisible(not (is_searching and form.is_empty))

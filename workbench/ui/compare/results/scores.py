@@ -11,7 +11,7 @@ from workbench.analysis.comparison.verdicts import Comparison
 from workbench.system.translation import tr
 from workbench.ui.compare.results.strips import Strip, Strips
 from workbench.ui.widgets.basic import Card, label, named, rule, set_tone, show_text
-from workbench.ui.widgets.layouts import clear, column, holding, row, scrolling
+from workbench.ui.widgets.layouts import clear, column, holding, lattice, row, scrolling
 
 _MOST_TASKS = 24
 _MOST_STRIPS = 100
@@ -30,7 +30,8 @@ class Scores(Card):
         """By task, since each has its own axis."""
         self._comparison: Comparison | None = None
         self._error, self._verdicts = label(role="error", wrap=True), label(role="muted", wrap=True)
-        self._tasks = column()
+        self._tasks = lattice(12)
+        self._tasks.setHorizontalSpacing(28)
         title = label(tr("Final score of each run"), "strong")
         findings = scrolling(
             holding(column(self._tasks, self._verdicts, None, spacing=12, margins=(0, 0, 4, 0)))
@@ -56,10 +57,11 @@ class Scores(Card):
         if tasks != list(self.strips):
             clear(self._tasks)
             self.strips = {task: Strips(tr("Each run's final score")) for task in tasks}
-            for task, strips in self.strips.items():
-                if tasks[1:]:
-                    self._tasks.addWidget(label(task, "section", wrap=True))
-                self._tasks.addWidget(strips)
+            for place, (task, strips) in enumerate(self.strips.items()):
+                title = [label(task, "section", wrap=True)] if tasks[1:] else []
+                self._tasks.addLayout(column(*title, strips, None), *divmod(place, 2))
+            self._tasks.setColumnStretch(0, 1)
+            self._tasks.setColumnStretch(1, int(len(tasks) > 1))
         for task, strips in self.strips.items():
             own = [each for each in comparison.cohort_scores if each.cohort.task == task][:_MOST_STRIPS]
             names = [each.cohort.method if tasks[1:] else each.cohort.name for each in own]

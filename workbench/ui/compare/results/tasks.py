@@ -55,8 +55,8 @@ class TaskResults(QScrollArea):
         self._charts = holding(row((card(aggregates), 1), (card(profiles), 1), spacing=10))
         title = label(tr("How tasks are normalised"), "strong")
         title.setAlignment(Qt.AlignmentFlag.AlignTop)
-        normalising = card(row(title, (self.scales, 1), spacing=18, margins=(15, 9, 10, 9)))
-        layout = column(table, (self._charts, 100), normalising, spacing=10)
+        self._normalising = card(row(title, (self.scales, 1), spacing=18, margins=(15, 9, 10, 9)))
+        layout = column(table, (self._charts, 100), self._normalising, spacing=10)
         layout.addStretch(0)
         self.setWidget(holding(layout))
 
@@ -80,6 +80,7 @@ class TaskResults(QScrollArea):
         if len(benchmark.overall) > _MOST_METHODS:
             notes.append(tr("The charts show only the best {count}.", count=_MOST_METHODS))
         self.scales.setText(("\n" if len(notes) < 5 else " ").join(notes))
+        self._normalising.setVisible(any(cell.scored.estimate.count for cell in benchmark.cells.values()))
         self._charts.setVisible(bool(benchmark.overall))
         self.profiles.show_profiles(benchmark.overall[:_MOST_METHODS])
         self._show_aggregate()

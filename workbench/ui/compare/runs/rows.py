@@ -1,7 +1,7 @@
 """A row of the run list. Its texts are made only when it is seen, so that ten thousand cost little."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -49,6 +49,8 @@ class Shared:
     """The places in the palette of those that are compared."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """By the id of a group, its name with what tells it from others of that name."""
+    repeated: Collection[str] = ()
+    """The endings of `labels` that several groups have, as when a whole benchmark was trained again."""
 
 
 class _Texts:
@@ -108,7 +110,9 @@ class Row(QTreeWidgetItem):
             return self._text(NAME), group.id
         seeds = formatting.plural(len(group.entries), "seed")
         if rest.startswith(" ("):
-            return rest[2].upper() + "".join(rest[3:].rsplit(")", 1)), f"{seeds} · {name}"
+            difference = rest[2].upper() + "".join(rest[3:].rsplit(")", 1))
+            first, second = (name, difference) if rest in self._shared.repeated else (difference, name)
+            return first, f"{seeds} · {second}"
         # A trial's name begins with what sets it apart, and an imported series' ends with that.
         first, _, shared = (
             name.rpartition(" · ")[::-1] if group.record.imported_from else name.partition(" · ")

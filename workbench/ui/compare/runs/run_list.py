@@ -1,5 +1,6 @@
 """The table of runs to sort, filter and tick, with seeds folded under their group."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from PySide6.QtCore import Qt, Signal
@@ -135,6 +136,8 @@ class RunList(QTreeWidget):
 
     def show_labels(self, labels: Mapping[str, str]) -> None:
         self._shared.labels = labels
+        endings = Counter(labels.get(id, "").removeprefix(row.group.name) for id, row in self.rows.items())
+        self._shared.repeated = {ending for ending, count in endings.items() if count > 1}
         if self.header().sortIndicatorSection() == NAME:
             self._sort(self.rows.values())
         if self._filter:

@@ -14,6 +14,7 @@ class SweepCard(Card):
         self._binding = binding
         self._error = label(role="error", wrap=True)
         self.form: Form | None = None
+        self.is_wanted = False
         self._layout = column(
             label(tr("How the values are tried"), "heading"), self._error, margins=(16, 12, 16, 6)
         )
@@ -22,8 +23,11 @@ class SweepCard(Card):
 
     def refresh(self, problems: list[Problem]) -> None:
         """Takes from `problems` those that are shown here."""
-        self.setVisible(is_sweep := self._binding.draft.is_sweep)
-        if not is_sweep:
+        draft, is_wrong = self._binding.draft, any(each.setting.startswith("sweep") for each in problems)
+        # A benchmark asks no fourth question, but a search finds these settings.
+        self.is_wanted = draft.is_sweep and (not draft.is_benchmark or is_wrong or bool(self._binding.search))
+        self.setVisible(self.is_wanted)
+        if not self.is_wanted:
             return
         if self.form is None:
             self.form = Form(self._binding, [("sweep", SweepSettings)], is_searched=True)
