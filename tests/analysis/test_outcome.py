@@ -76,8 +76,8 @@ def test_a_failed_seed_counts_against_its_group_whatever_it_had_scored(store):
     "start, end, headline",
     [
         (0.5, 0.9, "Held-out accuracy improved"),
-        (0.5, 0.6, "Training finished"),
-        (0.0, 0.5, "Training finished"),
+        (0.5, 0.6, "Held-out accuracy did not clearly improve"),
+        (0.0, 0.5, "Held-out accuracy did not clearly improve"),
         (0.9, 0.5, "Held-out accuracy fell"),
     ],
 )

@@ -41,6 +41,20 @@ def test_the_reward_has_its_two_lines_and_an_earlier_run_behind_it(store, window
     assert window.setup.draft.value("algorithm.gamma") == 0.5
 
 
+def test_monitor_turns_to_a_run_that_is_preparing_and_shows_how_far_that_is(store, window):
+    make_runs(store, {"name": "Ended"})
+    window.turn_to("monitor")
+    until(lambda: window.monitor.header.title.text() == "Ended")
+    window.turn_to("setup")
+    (run,) = create_runs(store, [validate({"name": "New"})], [0])
+    writer = RunWriter(run)
+    writer.publish(activity="Downloading", activity_done=0.4)
+    until(lambda: any(group.record.activity for group in window.runs_model.active_groups()))
+    window.turn_to("monitor")
+    assert {"New", "Preparing", "40%"} <= set(words(window.monitor).splitlines())
+    writer.end("stopped")
+
+
 @pytest.mark.parametrize("kind", ["control", "language"])
 def test_the_end_of_a_run_fits_the_narrowest_window(store, window, kind):
     monitor = watch(window, make_runs(store, {"task.kind": kind}, seeds=(0, 1))[0])

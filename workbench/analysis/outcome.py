@@ -117,18 +117,25 @@ def _against_reference(seeds: Sequence[_Seed], reference: ReferenceScores) -> Ve
 
 
 def _against_start(seeds: Sequence[_Seed]) -> Verdict | None:
-    """Only where every seed's interval for its held-out accuracy lies clear of its starting model's."""
-    changes = {_change_in_accuracy(seed) for seed in seeds}
-    if changes == {1}:
+    """A seed has changed only if the interval of its held-out accuracy lies clear of its starting model's."""
+    changes = [_change_in_accuracy(seed) for seed in seeds]
+    if set(changes) == {1}:
         return tr("Held-out accuracy improved"), "success"
-    return (tr("Held-out accuracy fell"), "warning") if changes == {-1} else None
+    if set(changes) == {-1}:
+        return tr("Held-out accuracy fell"), "warning"
+    if better := changes.count(1):
+        counts = {"better": better, "count": len(seeds)}
+        return tr("Held-out accuracy improved in {better} of {count} seeds", **counts), "accent"
+    if None in changes or any(seed.record.status != "finished" for seed in seeds):
+        return None
+    return tr("Held-out accuracy did not clearly improve"), "accent"
 
 
-def _change_in_accuracy(seed: _Seed) -> int:
+def _change_in_accuracy(seed: _Seed) -> int | None:
     names = f"{_ACCURACY}_low", f"{_ACCURACY}_high"
     (low, high), (first_low, first_high) = map(seed.record.summary.get, names), map(seed.at_start, names)
     if seed.score is None or low is None or high is None or first_low is None or first_high is None:
-        return 0
+        return None
     if seed.record.capabilities.learns_from_pairs:  # Guessing ranks half of the pairs right.
         first_high = max(first_high, 0.5)
     return 1 if low > first_high else -1 if high < first_low else 0

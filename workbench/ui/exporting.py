@@ -1,5 +1,6 @@
 """Exporting a checkpoint from any page: asking where to, and telling how it went."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -28,11 +29,14 @@ class Exporter(QObject):
     def export(self, run: Run, which: str, form: ExportForm) -> None:
         if not has_consent(self._owner, [run]):
             return
-        if not (chosen := QFileDialog.getExistingDirectory(self._owner, tr("Export into"))):
+        if not (
+            chosen := QFileDialog.getExistingDirectory(self._owner, tr("Choose a folder to export into"))
+        ):
             return
         folder = Path(chosen)
         if any(folder.iterdir()):
-            folder /= f"{run.id}-{which}-{form}"
+            name = re.sub(r"\W+", "-", run.record().name[:60].lower()).strip("-")
+            folder /= "-".join(filter(None, (name, run.id[-6:], which, form)))
         call = self._call = self._service.call(
             "workbench.training.exporting:export_run", run, folder, which, form
         )

@@ -33,7 +33,6 @@ class SampleView(QWidget):
         self.prompt.activated.connect(self._offer_steps)
         self.text = named(QTextBrowser(openLinks=False), tr("Generated text"))
         self.text.setProperty("role", "bare")
-        self.text.setPlaceholderText(tr("Answers to a few held-out prompts appear here as it trains."))
         self.setLayout(
             column(self.steps, row(*((each, 1) for each in (self.prompt, *choices))), (self.text, 1))
         )
@@ -72,6 +71,8 @@ class SampleView(QWidget):
             shown = _ending(prompt.strip(), _LONGEST_TEXT if self.prompt.currentIndex() else _LONGEST_PROMPT)
             blocks.append(_paragraph(shown, f"font-weight: 600; margin-top: {16 if blocks else 0}px"))
             blocks.append(self._answers(prompt, self.steps.step or 0))
+        if not blocks:  # Qt would cut a placeholder off after its first line.
+            blocks = [_paragraph(tr("Answers to a few held-out prompts appear here as it trains."), _faint())]
         position = self.text.verticalScrollBar().value()
         self.text.setHtml("".join(blocks))
         self.text.verticalScrollBar().setValue(position)
@@ -102,7 +103,7 @@ def _response(sample: Sample, is_past: bool = False) -> str:
     if len(shown) == 2 and shown[0][1] == shown[1][1]:
         shown.pop()  # A reward of one part would be said twice.
     when = tr("After {updates}", updates=formatting.plural(sample.step, "update"))
-    figures = [f"{name} {formatting.number(value)}" for name, value in shown]
+    figures = [f"{'KL' if name == 'kl' else name} {formatting.number(value)}" for name, value in shown]
     when = when if sample.step else tr("Before training")
     title = " · ".join(filter(None, [when, *figures, sample.source]))
     heading, body = (colours.muted,) * 2 if is_past else (colours.accent_text, colours.text)

@@ -17,7 +17,7 @@ from workbench.ui.widgets import formatting
 from workbench.ui.widgets.basic import Button, ElidedLabel, Pill, label, popup_menu
 from workbench.ui.widgets.icons import swatch
 from workbench.ui.widgets.layouts import clear, column, row
-from workbench.ui.widgets.status import status_name, status_text, status_tone
+from workbench.ui.widgets.status import group_status, status_name, status_text
 from workbench.ui.widgets.theme import theme
 
 _MOST_RUNS_IN_MENU = 25
@@ -73,8 +73,8 @@ class Header(QWidget):
             self._status = "paused" if all(run.command() == "pause" for run in active) else "running"
         self._is_stopping = bool(active) and all(map(is_stopping, active))
         self.title.setText(group.name)
-        status = tr("Stopping") if self._is_stopping else status_name(group.status)
-        self.status.say(status, status_tone(group.status))
+        status, tone = group_status(group)
+        self.status.say(tr("Stopping") if self._is_stopping else status, tone)
         if group.out_of_touch:
             self.status.say(tr("No connection"), "warning")
         if len(group.entries) > 1:
@@ -83,14 +83,16 @@ class Header(QWidget):
             seeds = (
                 tr("imported") if entry.record.imported_from else tr("seed {seed}", seed=entry.record.seed)
             )
-        started = formatting.moment(group.record.created)
+        started = tr("started {when}", when=formatting.moment(group.record.created))
         host = entry.record.host and tr("on {host}", host=entry.record.host)
-        self._details.setText(
-            " · ".join(filter(None, (tr(group.algorithm_title), group.record.task, seeds, host, started)))
-        )
+        title = group.name.replace(",", " ")
+        unsaid = [
+            it for it in (tr(group.algorithm_title), group.record.task) if f" {it} " not in f" {title} "
+        ]
+        self._details.setText(" · ".join(filter(None, (*unsaid, seeds, host, started))))
         has_unfinished = any(each.record.status != "finished" for each in group.entries)
         self.seed.setVisible(len(group.entries) > 1 and has_unfinished and not entry.record.imported_from)
-        self.seed.setText(tr("Seed {seed}", seed=entry.record.seed))
+        self.seed.setText(tr("Seed {seed} only", seed=entry.record.seed))
         self.pause.setVisible(group.is_active)
         self.pause.setEnabled(group.status != "queued" and not self._is_stopping)
         self.pause.setText(tr("Continue") if self._status == "paused" else tr("Pause"))

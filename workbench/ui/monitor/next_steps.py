@@ -43,7 +43,7 @@ class NextSteps(QWidget):
         self._shown: tuple[Group, Entry, Contents]
         self.watch = Button(tr("Watch"), self._watch, icon="eye", role="primary")
         self.play = Button(tr("Play against it"), self._try, icon="play", role="primary")
-        self.try_it = Button(tr("Try it"), self._try, icon="playground", role="primary")
+        self.try_it = Button(tr("Chat with it"), self._try, icon="playground", role="primary")
         compare = Button(tr("Compare"), self.compare_requested.emit, icon="compare")
         self.add_seeds = Button(
             tr("Add seeds"),
@@ -78,6 +78,7 @@ class NextSteps(QWidget):
         self.watch.setVisible(kind == "control")
         self.play.setVisible(kind == "game")
         self.try_it.setVisible(kind == "language")
+        self.try_it.setText(tr("Try it") if record.capabilities.trains_reward_model else tr("Chat with it"))
         self.add_seeds.setVisible(bool(kind) and not record.fork)
         self.score.setVisible(kind not in ("", "language"))
         self.evaluate.setVisible(kind == "language" and not record.capabilities.trains_reward_model)

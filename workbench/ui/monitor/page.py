@@ -54,6 +54,8 @@ class MonitorPage(QWidget):
         self._runs_model = runs_model
         self._run_id = ""
         self._follows_job = False
+        self._was_asked_for = False
+        """Or else Monitor chose the run on show itself."""
         self._group_id = ""
         self.faults, self._diagnosis_worker = FaultCard(), DiagnosisWorker(self)
         self.faults.evidence_requested.connect(self._show_evidence)
@@ -116,11 +118,14 @@ class MonitorPage(QWidget):
 
     def show_run(self, run_id: str, follow_job: bool = False) -> None:
         """With `follow_job`, it moves on to each later stage or seed as that starts."""
-        self._run_id, self._follows_job = run_id, follow_job
+        self._run_id, self._follows_job, self._was_asked_for = run_id, follow_job, True
         self.grid.choose_span(None)
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
+        has_ended = self.group is not None and not self.group.is_active
+        if has_ended and not self._was_asked_for and self._runs_model.active_groups():
+            self._run_id = ""  # The sidebar's dot has promised one that is training.
         self._refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -179,6 +184,7 @@ class MonitorPage(QWidget):
         if (entry := self.entry) is None:
             if groups := self._runs_model.active_groups() or list(self._runs_model.groups.values()):
                 self._run_id, self._follows_job = groups[0].entries[0].run.id, True
+                self._was_asked_for = False
         elif self._follows_job and entry.record.status not in ("running", "paused", "failed"):
             job = [entries[id] for id in entry.record.job if id in entries]
             training = (each for each in job if each.record.status in ("running", "paused"))

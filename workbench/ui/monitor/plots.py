@@ -151,6 +151,8 @@ def _with_scores(panel: Panel, focus: Entry, curves: Curves, document: Document)
     """The reward gets the evaluations as dots, and rules at the scores that they are held against."""
     record, evaluation = focus.record, _EVALUATED_AS.get(focus.record.kind)
     shows_reward = panel.metric == "reward/mean" and evaluation is not None
+    if panel.metric == "reward/mean" and record.capabilities.learns_from_pairs and not panel.legend:
+        return replace(panel, caption=tr("the margin of chosen over rejected"))
     if panel.legend or not (shows_reward or panel.metric == record.score):
         return panel
     scores, traces = scores_of(record, document), list(panel.traces)

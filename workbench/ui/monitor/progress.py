@@ -88,11 +88,12 @@ class ProgressCard(Card):
         steps = tr("{step:,} of {total:,} {unit}", step=step, total=record.total_steps, unit=unit)
         is_waiting = group.status == "queued" and record.versions
         activity = tr(record.activity) or (tr("Waiting in the queue") if is_waiting else "")
-        self._steps.setText(" · ".join(filter(None, [steps, activity])))
-        self._share.setText(f"{int(100 * group.done)}%")
-        self._bar.setValue(
-            round(1000 * (group.done if record.activity_done is None else record.activity_done))
-        )
+        # An activity that has a progress of its own, such as a download, takes over the figure and the bar.
+        done = group.done if record.activity_done is None else record.activity_done
+        parts = [steps, activity] if record.activity_done is None else [activity, steps]
+        self._steps.setText(" · ".join(filter(None, parts)))
+        self._share.setText(f"{int(100 * done)}%")
+        self._bar.setValue(round(1000 * done))
         left, speed, several = group.seconds_left, group.steps_per_second, len(records) > 1
         self._show("time", tr("Time left"), "–" if left is None else formatting.duration(left))
         self._show(

@@ -26,10 +26,21 @@ def status_tone(status: Status) -> Tone:
     return _STATUSES[status][1]
 
 
+def is_preparing(group: Group) -> bool:
+    """A run counts as queued until its first step, even while its process downloads or builds a model."""
+    return group.status == "queued" and any(entry.record.activity for entry in group.entries)
+
+
+def group_status(group: Group) -> tuple[str, Tone]:
+    if is_preparing(group):
+        return tr("Preparing"), "accent"
+    return status_name(group.status), status_tone(group.status)
+
+
 def status_text(group: Group) -> str:
     if group.out_of_touch:
         return tr("No connection")
-    return f"{group.done:.0%}" if group.status == "running" else status_name(group.status)
+    return f"{group.done:.0%}" if group.status == "running" else group_status(group)[0]
 
 
 def run_title(entry: Entry) -> str:
