@@ -3,6 +3,7 @@
 import gymnasium as gym
 import numpy as np
 from gymnasium import spaces
+from gymnasium.envs.toy_text import FrozenLakeEnv
 
 GAMBLE = ((0.25, 5, 8.0, True), (0.75, 3, -1.0, False))
 
@@ -42,3 +43,8 @@ class Masked(Listed):
     def step(self, action):
         assert self.action_masks()[action - 1]
         return super().step(action)
+
+
+def small_lake():
+    """Gymnasium's own rules for the world of the step-by-step table."""
+    return FrozenLakeEnv(desc=["FFFG", "FHFF", "SFFF"], is_slippery=False, reward_schedule=(10, -10, -1))
