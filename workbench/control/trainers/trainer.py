@@ -12,6 +12,7 @@ import numpy as np
 from workbench.control.agent import Agent
 from workbench.control.envs.factory import make_environment
 from workbench.control.envs.grids import GridWorld
+from workbench.control.envs.reference_scores import measure_scores
 from workbench.control.envs.wrappers.state import KeepsStatistics
 from workbench.control.trainers import migration
 from workbench.control.trainers.adapting import adapt, announce_choices, continued
@@ -22,6 +23,7 @@ from workbench.experiment.control.experiment import FEWEST_FINAL_EPISODES, Contr
 from workbench.experiment.control.settings import AgentSettings, ControlSettings
 from workbench.runs.behaviour.samples import GridMap
 from workbench.runs.checkpoints.store import Checkpoint
+from workbench.runs.record import ReferenceScores
 from workbench.system.errors import InputError
 from workbench.system.translation import tr
 from workbench.training.protocol import Context, Evaluation, Report, Trainer, Update
@@ -96,6 +98,9 @@ class ControlTrainer(Trainer):
         if final:
             self._evaluator.close()
         return [Evaluation(metrics)]
+
+    def reference_scores(self) -> ReferenceScores:
+        return measure_scores(self._context.experiment.task)
 
     def save(self, member: int, folder: Path) -> None:
         agent, state = self._last or self._copy()
