@@ -26,8 +26,10 @@ TARGETS = {
     "acrobot-ppo": (-100, 1_000_000),
 }
 """The least median return, and the steps that the RL Baselines3 Zoo's agent had."""
-TABULAR = ("frozenlake-q-learning", "cliffwalking-q-learning", "taxi-q-learning")
+TABULAR = ("frozenlake-q-learning", "cliffwalking-q-learning", "taxi-q-learning", "frozenlake-value-iteration")
 IMITATORS = ("cartpole-bc", "cartpole-gail")
+ARCADE = ("snake-ppo", "falling-blocks-ppo")
+"""Their targets are in tests/control/envs/test_arcade_learning.py."""
 
 
 def final_returns(preset, runs):
@@ -42,6 +44,7 @@ def test_every_control_preset_has_a_target():
         *TARGETS,
         *TABULAR,
         *IMITATORS,
+        *ARCADE,
     }
 
 
