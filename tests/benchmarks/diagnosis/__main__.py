@@ -21,6 +21,7 @@ from tests.benchmarks.diagnosis.pairs import write_pairs
 from tests.benchmarks.diagnosis.stray_dropout import stray_dropout
 from tests.benchmarks.diagnosis.training import cured, trained
 from workbench.analysis.diagnosis.diagnoser import Diagnoser
+from workbench.analysis.statistics.estimates import wilson_interval
 from workbench.runs.metrics.catalogue import look_up
 
 _COLUMNS = (
@@ -68,7 +69,8 @@ def gain(cured, original, yardstick):
     return sign * (after - before) / max(abs(before), 1e-12)
 
 
-def measure(folder, case, table, most_cures):
+def measure(folder, case, table, helped, most_cures):
+    """Adds to each rule's counts in `table`, and to `helped`, which is by the run of a first cure."""
     runs = train(folder, case)
     for rule, run in itertools.product(case.rules.split(), runs):
         is_real, finding = occurred(rule, run), warning_for(rule, run)
@@ -80,13 +82,15 @@ def measure(folder, case, table, most_cures):
             table[_UNJUDGED].update(provoked=1, occurred=is_real, found=warned and is_real)
             table[_UNJUDGED].update(unconfirmed=warned and not is_real)
         if is_real and finding and finding.cure.changes:
-            table[rule].update(try_cures(rule, run, case.yardstick, most_cures))
+            new, counts = try_cures(rule, run, case.yardstick, most_cures)
+            table[rule].update(counts)
+            helped[new.id] = helped.get(new.id, True) and counts["and score no worse"]
 
 
 def try_cures(rule, run, yardstick, most):
-    """What came of the first cure. The others are only printed."""
-    counts = []
-    for attempt, new in cured(run, rule, most):
+    """The first cure's run, and what came of it. The others are only printed."""
+    counts, attempts = [], cured(run, rule, most)
+    for attempt, new in attempts:
         is_gone = new.record().status == "finished" and not occurred(rule, new)
         better = gain(new, run, yardstick)
         print(f"  gone={is_gone} {better:+.3g} from {attempt.step}", attempt.cure.changes, file=sys.stderr)
@@ -100,21 +104,26 @@ def try_cures(rule, run, yardstick, most):
                 "and better": is_gone and better > 0.05,
             }
         )
-    return counts[0]
+    return attempts[0][1], counts[0]
 
 
 def report_faults(folder, cases, most_cures):
     write_pairs(folder / "pairs")
-    table = defaultdict(Counter)
+    table, helped = defaultdict(Counter), {}
     with control_truth.watching_ratios():
         for case in cases:
-            measure(folder, case, table, most_cures)
-    total = sum(table.values(), Counter())
+            measure(folder, case, table, helped, most_cures)
+    total = sum((counts for rule, counts in table.items() if rule != _UNJUDGED), Counter())
     print("| rule |", " | ".join(_COLUMNS), "|\n|" + "---|" * (1 + len(_COLUMNS)))
     for rule, counts in [*sorted(table.items()), ("all", total)]:
         print(f"| {rule} |", " | ".join(str(int(counts[column])) for column in _COLUMNS), "|")
     print(f"\nFound {total['found'] / total['occurred']:.1%} of the faults that occurred.")
     print(f"The first cure helped in {total['and score no worse'] / total['cure tried']:.1%} of its trials.")
+    low, high = wilson_interval(sum(helped.values()) / len(helped), len(helped))
+    print(
+        f"Counting a cure of several faults once, {sum(helped.values())} of {len(helped)} helped "
+        f"(95% interval: {low:.0%} to {high:.0%})."
+    )
 
 
 def report_healthy(folder, tuning):

@@ -44,7 +44,7 @@ def _saving(case, every):
     return replace(case, changes=case.changes | {"training.eval_every": every})
 
 
-def _held_out(rules, preset, env, steps, seeds=(300, 301, 302), **others):
+def _watched(rules, preset, env, steps, seeds=(300, 301, 302), **others):
     """It saves ten checkpoints, as a run does by default."""
     case = _control(rules, preset, env, steps, seeds, **others)
     return _saving(replace(case, changes=case.changes | {"training.eval_episodes": 2}), steps // 10)
@@ -79,6 +79,7 @@ _TIPS, _CARE = (
 )
 
 _NEW, _ONE = {"seeds": (300, 301)}, {"seeds": (300,)}
+_UNSEEN, _PAIR = {"seeds": (400, 401, 402)}, {"seeds": (400, 401)}
 
 # fmt: off
 TUNING = (
@@ -171,36 +172,33 @@ TUNING = (
     _saving(_language("reward-hacking runaway-kl", "starter-grpo", 30, learning_rate=2e-3, kl_coefficient=0,
                       seeds=(1,)), 6),
     _language("empty-responses same-answer", "starter-ppo", 12, learning_rate=0.01, **_ONCE),
-)
-
-REPORTED = (
-    _held_out("entropy-collapse large-updates", "acrobot-ppo", "CartPole-v1", 20_480, objective="plain",
-              learning_rate=0.02, rollout_steps=64),
-    _held_out("entropy-collapse large-updates", "cartpole-ppo", "Acrobot-v1", 12_800, clip_range=5.0,
-              clip_schedule="constant", learning_rate=0.02),
-    _held_out("entropy-collapse", "cartpole-reinforce", "CartPole-v1", 15_000, learning_rate=0.1,
-              baseline="none"),
-    _held_out("large-updates", "cartpole-a2c", "Pendulum-v1", 19_200, learning_rate=0.06),
-    _held_out("large-updates", "cartpole-trpo", "Acrobot-v1", 5120, (300, 301), max_kl=1.0, rollout_steps=128,
-              epochs=3),
-    _held_out("useless-critic", "cartpole-a2c", "CartPole-v1", 19_200, value_coef=0),
-    _held_out("useless-critic", "acrobot-ppo", "Pendulum-v1", 25_600, learning_rate=1e-4, rollout_steps=64,
-              epochs=4, normalise_rewards=False, normalise_observations=False),
-    _held_out("diverging-q-values", "cartpole-dqn", "CartPole-v1", 12_000, learning_rate=0.02,
-              target_update_every=1, double=False, normalise_rewards=False, rollout_steps=32,
-              gradient_steps=16),
-    _held_out("diverging-q-values", "cartpole-dqn", "Acrobot-v1", 10_000, learning_rate=0.05,
-              normalise_observations=False, **_NO_TARGET),
-    _held_out("no-reward-signal", "cartpole-ppo", "Acrobot-v1", 10_240, limit=40, yardstick="eval/success"),
-    _held_out("no-reward-signal", "cartpole-dqn", "FrozenLake-v1", 6000, limit=4),
-    _held_out("no-reward-signal", "frozenlake-q-learning", "MountainCar-v0", 20_000,
-              yardstick="eval/success"),
-    _held_out("collapse-after-peak", "cartpole-a2c", "CartPole-v1", 51_200, tuple(range(300, 308)),
-              learning_rate=0.025, rollout_steps=32),
-    _held_out("collapse-after-peak", "acrobot-ppo", "CartPole-v1", 30_720, tuple(range(300, 306)),
-              objective="plain", learning_rate=4e-3, rollout_steps=64),
-    _held_out("not-learning", "cartpole-a2c", "Pendulum-v1", 38_400, learning_rate=2e-5),
-    _held_out("not-learning", "cartpole-dqn", "CartPole-v1", 15_000, learning_rate=2e-6),
+    _watched("entropy-collapse large-updates", "acrobot-ppo", "CartPole-v1", 20_480, objective="plain",
+             learning_rate=0.02, rollout_steps=64),
+    _watched("entropy-collapse large-updates", "cartpole-ppo", "Acrobot-v1", 12_800, clip_range=5.0,
+             clip_schedule="constant", learning_rate=0.02),
+    _watched("entropy-collapse", "cartpole-reinforce", "CartPole-v1", 15_000, learning_rate=0.1,
+             baseline="none"),
+    _watched("large-updates", "cartpole-a2c", "Pendulum-v1", 19_200, learning_rate=0.06),
+    _watched("large-updates", "cartpole-trpo", "Acrobot-v1", 5120, (300, 301), max_kl=1.0, rollout_steps=128,
+             epochs=3),
+    _watched("useless-critic", "cartpole-a2c", "CartPole-v1", 19_200, value_coef=0),
+    _watched("useless-critic", "acrobot-ppo", "Pendulum-v1", 25_600, learning_rate=1e-4, rollout_steps=64,
+             epochs=4, normalise_rewards=False, normalise_observations=False),
+    _watched("diverging-q-values", "cartpole-dqn", "CartPole-v1", 12_000, learning_rate=0.02,
+             target_update_every=1, double=False, normalise_rewards=False, rollout_steps=32,
+             gradient_steps=16),
+    _watched("diverging-q-values", "cartpole-dqn", "Acrobot-v1", 10_000, learning_rate=0.05,
+             normalise_observations=False, **_NO_TARGET),
+    _watched("no-reward-signal", "cartpole-ppo", "Acrobot-v1", 10_240, limit=40, yardstick="eval/success"),
+    _watched("no-reward-signal", "cartpole-dqn", "FrozenLake-v1", 6000, limit=4),
+    _watched("no-reward-signal", "frozenlake-q-learning", "MountainCar-v0", 20_000,
+             yardstick="eval/success"),
+    _watched("collapse-after-peak", "cartpole-a2c", "CartPole-v1", 51_200, tuple(range(300, 308)),
+             learning_rate=0.025, rollout_steps=32),
+    _watched("collapse-after-peak", "acrobot-ppo", "CartPole-v1", 30_720, tuple(range(300, 306)),
+             objective="plain", learning_rate=4e-3, rollout_steps=64),
+    _watched("not-learning", "cartpole-a2c", "Pendulum-v1", 38_400, learning_rate=2e-5),
+    _watched("not-learning", "cartpole-dqn", "CartPole-v1", 15_000, learning_rate=2e-6),
     _saving(_language("reward-hacking runaway-kl same-answer", "starter-ppo", 36, _CARE, learning_rate=1.5e-3,
                       **_NO_KL, **_ONE), 12),
     _saving(_language("reward-hacking runaway-kl same-answer", "starter-grpo", 30, _TIPS, learning_rate=3e-3,
@@ -215,6 +213,53 @@ REPORTED = (
                       beta=0.03, **_SMALL, **_NEW), 10),
     _saving(_language("overfitting", "starter-reward-model", 40, _pairs("few-long", **_HALF),
                       yardstick="eval/loss", **_NEW), 8),
+)
+
+REPORTED = (
+    _watched("entropy-collapse", "acrobot-ppo", "LunarLander-v3", 12_800, objective="plain",
+             learning_rate=0.03, rollout_steps=64, **_UNSEEN),
+    _watched("entropy-collapse", "cartpole-reinforce", "Acrobot-v1", 15_000, learning_rate=0.2, **_UNSEEN),
+    _watched("entropy-collapse", "cartpole-a2c", "CartPole-v1", 19_200, learning_rate=0.08, rollout_steps=16,
+             **_UNSEEN),
+    _watched("large-updates", "cartpole-ppo", "Pendulum-v1", 12_800, objective="plain", learning_rate=0.01,
+             **_UNSEEN),
+    _watched("large-updates", "cartpole-trpo", "CartPole-v1", 5120, max_kl=1.5, rollout_steps=128, epochs=3,
+             **_UNSEEN),
+    _watched("large-updates", "acrobot-ppo", "Acrobot-v1", 25_600, clip_range=3.0, clip_schedule="constant",
+             learning_rate=0.01, rollout_steps=64, **_UNSEEN),
+    _watched("useless-critic", "cartpole-ppo", "Pendulum-v1", 19_200, value_coef=0, epochs=4, **_UNSEEN),
+    _watched("useless-critic", "cartpole-a2c", "LunarLander-v3", 19_200, learning_rate=1e-4,
+             normalise_rewards=False, **_UNSEEN),
+    _watched("diverging-q-values", "cartpole-dqn", "CartPole-v1", 12_000, learning_rate=6e-3, **_NO_TARGET,
+             **_UNSEEN),
+    _watched("diverging-q-values", "cartpole-dqn", "LunarLander-v3", 8000, learning_rate=0.03, **_NO_TARGET,
+             **_UNSEEN),
+    _watched("no-reward-signal", "cartpole-a2c", "Acrobot-v1", 9600, limit=50, yardstick="eval/success",
+             **_UNSEEN),
+    _watched("no-reward-signal", "cartpole-ppo", "FrozenLake-v1", 7680, limit=5, **_UNSEEN),
+    _watched("no-reward-signal", "cartpole-dqn", "MountainCar-v0", 8000, yardstick="eval/success", **_UNSEEN),
+    _watched("collapse-after-peak", "acrobot-ppo", "CartPole-v1", 40_960, tuple(range(400, 408)),
+             objective="plain", learning_rate=6e-3, rollout_steps=64),
+    _watched("collapse-after-peak", "cartpole-ppo", "CartPole-v1", 30_720, tuple(range(400, 408)),
+             objective="plain", learning_rate=1.5e-3),
+    _watched("not-learning", "acrobot-ppo", "Acrobot-v1", 40_960, learning_rate=1e-6, rollout_steps=64,
+             **_UNSEEN),
+    _watched("not-learning", "cartpole-a2c", "Acrobot-v1", 38_400, learning_rate=1e-5, **_UNSEEN),
+    _watched("not-learning", "cartpole-dqn", "Acrobot-v1", 15_000, learning_rate=1e-6, **_UNSEEN),
+    _saving(_language("reward-hacking runaway-kl same-answer", "starter-ppo", 40, _TIPS, learning_rate=7e-4,
+                      **_NO_KL, **_PAIR), 5),
+    _saving(_language("reward-hacking runaway-kl same-answer", "starter-grpo", 30, _CARE,
+                      learning_rate=1.5e-3, kl_coefficient=0, **_PAIR), 5),
+    _language("empty-responses same-answer", "starter-ppo", 12, _TIPS, learning_rate=8e-3, **_PAIR),
+    _language("negative-kl", "starter-ppo", 10, has_bug=True, **_PAIR),
+    _language("endless-responses", "starter-grpo", 8, _CARE, max_new_tokens=12, **_PAIR),
+    _language("tied-groups", "starter-grpo", 12, _CARE, temperature=0.005, group_size=4, **_PAIR),
+    _language("stuck-at-ln-2", "starter-dpo", 32, _pairs("vague"), learning_rate=2e-7, beta=0.5,
+              yardstick="eval/loss", **_SMALL, **_PAIR),
+    _saving(_language("both-responses-falling", "starter-dpo", 30, learning_rate=4e-3, beta=0.05, **_SMALL,
+                      **_PAIR), 5),
+    _saving(_language("overfitting", "starter-reward-model", 48, _pairs("fewer-helpful", **_HALF),
+                      yardstick="eval/loss", **_PAIR), 4),
 )
 # fmt: on
 

@@ -17,6 +17,7 @@ _SETS = {
     "few-brief.jsonl": ("brief", 128, 0.25),
     "few-vague.jsonl": ("vague", 200, 0.15),
     "few-long.jsonl": ("long", 120, 0.3),
+    "fewer-helpful.jsonl": ("helpful", 112, 0.3),
     "long.jsonl": ("long", 1000, 0.0),
     "brief.jsonl": ("brief", 1000, 0.0),
     "vague.jsonl": ("vague", 1000, 0.0),

@@ -13,21 +13,25 @@ def stray_dropout():
     from torch.nn.functional import dropout
 
     from workbench.language.algorithms.ppo import Ppo
+    from workbench.language.trainers.rollout import RolloutScorer
 
-    measure, describe = Ppo._measure, Ppo._describe
+    measure, finish = RolloutScorer.measure_all, Ppo.finish
 
-    def measure_with_dropout(self, episodes):
+    def measure_with_dropout(self, for_one_step):
         with ExitStack() as hooks:
-            for name, layer in self.policy.network.named_modules():
+            for name, layer in self._policy.network.named_modules():
                 if name.endswith(("mlp.down_proj", "self_attn.o_proj")):
                     hooks.enter_context(
                         layer.register_forward_hook(lambda _, __, output: dropout(output, 0.3))
                     )
-            return measure(self, episodes)
+            return measure(self, for_one_step=False)
 
-    def describe_by_samples(self, rollout, targets):
+    def finish_with_sampled_kl(self, rollout):
         log_ratios = (rollout.logprobs - rollout.reference_logprobs) * rollout.action_mask
-        return describe(self, rollout, targets) | {"kl/reference": log_ratios.sum(1).mean().item()}
+        return finish(self, rollout) | {"kl/reference": log_ratios.sum(1).mean().item()}
 
-    with patch.multiple(Ppo, _measure=measure_with_dropout, _describe=describe_by_samples):
+    with (
+        patch.object(RolloutScorer, "measure_all", measure_with_dropout),
+        patch.object(Ppo, "finish", finish_with_sampled_kl),
+    ):
         yield

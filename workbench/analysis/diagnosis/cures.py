@@ -12,7 +12,7 @@ from workbench.system.errors import InputError
 from workbench.system.translation import tr
 
 RATE = "algorithm.learning_rate"
-_NAMES_THE_TASK = {"control": "env", "game": "game"}
+_RECOMMENDED_BY = {"control": "env", "game": "game", "language": "model"}
 # These suit the environment's spaces or the user's files, which diagnosis does not see.
 _LEFT_AS_THEY_ARE = (
     "network",
@@ -44,28 +44,34 @@ def usual_rate(history: History) -> float:
     return float(_recommended(history).get(RATE, history.number(RATE)))
 
 
+def usual_steps(history: History) -> float:
+    """The steps that are recommended for its algorithm and task, or else its own."""
+    return float(_recommended(history).get("training.steps") or history.number("training.steps"))
+
+
 def recommended_settings(history: History) -> Cure:
     changes = {
-        key: value for key, value in _recommended(history).items() if history.settings.get(key) != value
+        key: value
+        for key, value in _recommended(history).items()
+        if key.startswith("algorithm.")
+        and not any(word in key for word in _LEFT_AS_THEY_ARE)
+        and history.settings.get(key) != value
     }
     return Cure(tr("Use the settings that are recommended for this task."), changes)
 
 
 def _recommended(history: History) -> dict[str, Any]:
-    key = _NAMES_THE_TASK.get(history.kind, "")
-    task = history.settings.get(f"task.{key}")
+    task = history.settings.get(f"task.{_RECOMMENDED_BY.get(history.kind)}")
     return _recommended_for(history.kind, history.algorithm, task) if task else {}
 
 
 @cache
 def _recommended_for(kind: str, algorithm: str, task: str) -> dict[str, Any]:
     with suppress(InputError):  # Its plug-in is not installed here.
-        given = {"task": {"kind": kind, _NAMES_THE_TASK[kind]: task}, "algorithm": {"name": algorithm}}
-        return {
-            key: value
-            for key, value in recommend(given, Facts()).values.items()
-            if key.startswith("algorithm.") and not any(word in key for word in _LEFT_AS_THEY_ARE)
-        }
+        given = {"task": {"kind": kind, _RECOMMENDED_BY[kind]: task}, "algorithm": {"name": algorithm}}
+        found = recommend(given, Facts())
+        # A language model's defaults may not suit its size, which is known here only for a starter model.
+        return found.advised if kind == "language" else found.values
     return {}
 
 

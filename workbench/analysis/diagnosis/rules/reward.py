@@ -18,6 +18,7 @@ from workbench.analysis.diagnosis.cures import (
     tighter_limits,
     together,
     usual_rate,
+    usual_steps,
     warmer_sampling,
 )
 from workbench.analysis.diagnosis.finding import Cure, Finding, figure, find_step_range
@@ -176,7 +177,10 @@ def _cures_for_not_learning(history: History) -> list[Cure]:
     if 0 < rate < usual_rate(history) / 2:
         mends.append(Cure(tr("Raise the learning rate."), {RATE: usual_rate(history)}))
     rest = recommended_settings(history)
-    return [rest, *([together(*mends)] if mends else []), together(rest, longer), longer]
+    as_long = [rest, *([together(*mends)] if mends else [])]
+    if history.number("training.steps") < usual_steps(history) / 10:  # No settings may learn in so few.
+        return [together(rest, longer), *as_long, longer]
+    return [*as_long, together(rest, longer), longer]
 
 
 def collapse_after_peak(history: History) -> Finding | None:
