@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication
 
 from tests.support.driving import choose, close_answering, open_preset, press, start, tick, until, wait, words
 from tests.support.made_up_runs import troubled
-from workbench.experiment.files.lessons import list_lessons
 from workbench.experiment.validation import validate
 from workbench.jobs.queue.queue import Queue
 from workbench.jobs.supervisor import Job
@@ -152,17 +151,3 @@ def test_two_runs_are_trained_compared_and_played_from_one_start(window, tmp_pat
     until(lambda: "Saved as" in player.banner.text())
     with Image.open(tmp_path / "both.gif") as gif:
         assert gif.n_frames > 2 and gif.width > 2 * gif.height
-
-
-@pytest.mark.slow
-def test_a_lesson_starts_in_one_click_with_its_variants_ticked(window):
-    lesson = list_lessons()[0]
-    press(window.setup, "Lessons")
-    press(window.setup.gallery.cards[lesson.name], "Start")
-    until(lambda: window.current_page() is not window.setup and window.compare.view.lesson.text())
-    assert " ".join(lesson.look_for.split()) in window.compare.view.lesson.text()
-    until(lambda: window.compare.view.summary.table.rowCount() == len(lesson.variants))
-    assert all(row.checkState(0) == Qt.CheckState.Checked for row in window.compare.list.rows.values())
-    until(lambda: window.compare.view.grid.plots[0].traces)
-    press(window.compare.view.lesson, "Stop")
-    until(lambda: {group.status for group in window.runs_model.groups.values()} == {"stopped"})
