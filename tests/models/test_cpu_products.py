@@ -9,6 +9,7 @@ from workbench.models import cpu_products
 from workbench.models.checks import choose_fast_paths
 from workbench.models.cpu_products import packed_weights, use_quick_products
 from workbench.models.sampling import Decoding, sample
+from workbench.training import products
 
 LAYERS = {
     "linear": lambda: torch.nn.Linear(64, 96),
@@ -21,10 +22,10 @@ SHAPES = [(1,), (1, 1), (8, 1), (2, 3), (70,)]
 @pytest.fixture
 def quickened(monkeypatch):
     """`quickened(network)` is a copy with the quick layers, as on AMD's processors."""
-    cpu = dict(torch.cpu.get_capabilities())
-    if not cpu.get("avx512_bf16"):
+    if not torch.cpu.get_capabilities().get("avx512_bf16"):
         pytest.skip("This processor keeps torch's own layers.")
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: cpu | {"cpu_name": "AMD"})
+    monkeypatch.setattr(products, "onednn_is_quicker", lambda: True)
+    monkeypatch.setattr(products, "_FEWEST_MULTIPLICATIONS", 1)
     monkeypatch.setattr(cpu_products, "_FEWEST_WEIGHTS", 0)
 
     def quickened(network):
@@ -54,7 +55,7 @@ def test_in_fp32_the_values_and_gradients_are_the_layers_own(quickened, kind, is
 
     for shape in SHAPES:
         x = torch.randn(*shape, 64, requires_grad=True)
-        assert "_Product" in quick(x).grad_fn.name()
+        assert "Onednn" in quick(x).grad_fn.name()
         for loss in (torch.sum, lambda y: y.sin().sum()):  # The first one's gradient has strides of 0.
             torch.testing.assert_close(results(quick, x, loss), results(plain, x, loss), atol=2e-5, rtol=1e-5)
 

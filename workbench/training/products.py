@@ -17,7 +17,13 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """x @ weight.T + bias, by the library that is quicker for it."""
     is_large = x.numel() * weight.shape[0] >= _FEWEST_MULTIPLICATIONS
     is_fp32 = x.dtype == weight.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-    if is_large and is_fp32 and x.device.type == "cpu" and onednn_is_quicker():
+    if (
+        is_large
+        and is_fp32
+        and x.device.type == "cpu"
+        and torch.backends.mkldnn.enabled
+        and onednn_is_quicker()
+    ):
         return OnednnLinear.apply(x, weight, bias)
     return nn.functional.linear(x, weight, bias)
 
