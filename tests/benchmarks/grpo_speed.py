@@ -5,7 +5,8 @@
 
 An absent folder is filled with a random model in the shape of SmolLM2-135M. Each trainer has a process of its
 own, and its first update is not timed. Both get the same prompts, and are made to write responses of the same
-lengths, so that they do the same work. TRL has its weights in the precision of the run, and no checkpointing.
+lengths, so that they do the same work. TRL has its weights in the precision of the run, no checkpointing,
+and none of peft's casts to fp32.
 """
 
 import math
@@ -26,11 +27,11 @@ from transformers import AutoConfig, AutoTokenizer
 from tests.benchmarks.device_speed import SMOLLM2, write_model
 from tests.benchmarks.dpo_speed import in_own_process, peak_memory
 from workbench.data.starter_world import answer, questions
-from workbench.models.cpu_products import one_dnn_product
 from workbench.models.downloads import fetch_model
 from workbench.models.memory.cost import Shape
 from workbench.system.processes import LIBRARY_ENVIRONMENT
 from workbench.training.devices import choose_device
+from workbench.training.products import onednn_product
 
 os.environ.update(LIBRARY_ENVIRONMENT)
 
@@ -72,6 +73,12 @@ def clock(device):
     if device == "cuda":
         torch.cuda.synchronize()
     return time.process_time() if device == "cpu" and torch.get_num_threads() == 1 else time.perf_counter()
+
+
+def update_clock(device):
+    """On one thread, it leaves out the system's time. That is mostly spent on fetching new memory, which is
+    slow on a virtual machine and would count against TRL."""
+    return os.times().user if device == "cpu" and torch.get_num_threads() == 1 else clock(device)
 
 
 def our_updates(task):
@@ -129,7 +136,7 @@ def run_ours(task, with_profile):
     update, times = our_updates(task), []
     for _ in task.prompts:
         update()
-        times.append(clock(task.device))
+        times.append(update_clock(task.device))
     memory = peak_memory()
     if with_profile:
         with torch.profiler.profile() as profile:
@@ -142,6 +149,7 @@ def run_ours(task, with_profile):
 def run_trl(task):
     from datasets import Dataset
     from peft import LoraConfig
+    from peft.helpers import disable_input_dtype_casting
     from transformers import PrinterCallback, TrainerCallback
     from trl import GRPOConfig, GRPOTrainer
 
@@ -150,7 +158,7 @@ def run_trl(task):
     class Clock(TrainerCallback):
         def on_log(self, args, state, control, logs, **_):
             if "loss" in logs:
-                times.append(clock(task.device))
+                times.append(update_clock(task.device))
                 assert math.isclose(logs["completions/mean_length"], fmean(task.lengths[0]))
 
     def end_on_time(width, tokens, scores):
@@ -191,13 +199,15 @@ def run_trl(task):
                 task_type="CAUSAL_LM", r=RANK, lora_alpha=ALPHA, target_modules="all-linear"
             ),
         )
-        generate = trainer.model.generate
+        autocast = torch.autocast(task.device, DTYPES[task.precision], enabled=task.precision != "fp32")
+        generate = autocast(trainer.model.generate)
         trainer.model.generate = lambda input_ids, **options: generate(
             input_ids=input_ids, logits_processor=[partial(end_on_time, input_ids.shape[1])], **options
         )
         trainer.remove_callback(PrinterCallback)
         trainer.add_callback(Clock())
-        trainer.train()
+        with disable_input_dtype_casting(trainer.model):
+            trainer.train()
     return times, peak_memory()
 
 
@@ -214,7 +224,7 @@ def peak_rate(device, precision):
     side, best = 1536 if device == "cpu" else 8192, math.inf
     matrix = torch.randn(side, side, device=device).to(DTYPES[precision])
     has_one_dnn = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
-    for product in [torch.matmul, one_dnn_product if has_one_dnn else torch.matmul] * 8:
+    for product in [torch.matmul, onednn_product if has_one_dnn else torch.matmul] * 8:
         began = clock(device)
         product(matrix, matrix)
         best = min(best, clock(device) - began)
