@@ -65,6 +65,16 @@ def test_a_pair_shares_its_prompt_and_is_cut_as_the_renderer_cuts_it():
 
 
 @pytest.mark.parametrize(
+    ("shares", "passes", "expected"), [(True, 1, 25 + 50), (True, 16, 100 + 50), (False, 1, 200 + 50)]
+)
+def test_a_group_shares_its_prompt_within_a_pass_if_the_model_can(shares, passes, expected):
+    lengths = {"algorithm.max_length": 512, "algorithm.max_new_tokens": 50}
+    work = workload(lengths | {"training.gradient_accumulation": passes}, "grpo")
+    work = replace(work, model=replace(GPT2, shares_prompts=shares))
+    assert [counts.tolist() for counts in work.pass_tokens()] == [[expected], [50]]
+
+
+@pytest.mark.parametrize(
     ("gigabytes", "changed"),
     [
         (8, {"training.gradient_accumulation"}),

@@ -6,9 +6,10 @@ from peft import LoraConfig, get_peft_model
 from transformers import AutoConfig, AutoModelForCausalLM
 
 from workbench.models import output_head, packing
-from workbench.models.checks import PACKABLE, choose_fast_paths
+from workbench.models.checks import choose_fast_paths
 from workbench.models.forward import pad_right
 from workbench.models.lora import use_lean_lora
+from workbench.models.networks import PACKABLE
 from workbench.models.output_head import token_scores
 from workbench.objectives import token_distributions
 

@@ -11,8 +11,8 @@ from transformers import AutoConfig, AutoModelForCausalLM, LlamaConfig, MistralC
 
 from tests.models.test_sampling import CONFIGS, END, SHARED, build
 from workbench.models import sampling, slots
-from workbench.models.checks import PACKABLE, choose_fast_paths
-from workbench.models.networks import FastPaths, set_fast_paths
+from workbench.models.checks import choose_fast_paths
+from workbench.models.networks import PACKABLE, FastPaths, set_fast_paths
 from workbench.models.sampling import Decoding, Turn, row_seeds, sample
 
 SMALL = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4}

@@ -13,13 +13,9 @@ import torch
 from torch import Tensor
 
 from workbench.models.forward import logits_at, pad_right, sequence_scores
-from workbench.models.networks import FastPaths, Network, own_forward, set_fast_paths, unwrapped
+from workbench.models.networks import PACKABLE, FastPaths, Network, own_forward, set_fast_paths, unwrapped
 from workbench.models.next_token import batches, next_token_reader
 from workbench.models.slots import suits_slots
-
-# Their attention takes any mask and any positions. Others may depend on a token's place in its line
-# in ways that only a long text would show.
-PACKABLE = frozenset({"gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3"})
 
 Text = tuple[int, ...]
 _SHARED = 3  # the tokens with which all the texts begin

@@ -15,6 +15,10 @@ Caching = Literal["slots", "any rows", "equal lengths", "one row", "none"]
 """Which prompts can share a cache while they are sampled. With slots, any can, and can also join it later.
 With none, each token rereads its whole text."""
 
+# Their attention takes any mask and any positions. Others may depend on a token's place in its line
+# in ways that only a long text would show.
+PACKABLE = frozenset({"gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3"})
+
 
 @dataclass(frozen=True)
 class FastPaths:

@@ -15,6 +15,7 @@ import numpy as np
 from workbench.experiment.capabilities import Capabilities
 from workbench.experiment.language.experiment import LanguageExperiment
 from workbench.experiment.registry import algorithm_of
+from workbench.models.networks import PACKABLE
 from workbench.system.translation import tr
 
 _MB = 2**20
@@ -22,7 +23,8 @@ _MB = 2**20
 _IDLE = {"cpu": 600 * _MB, "cuda": 600 * _MB, "mps": 200 * _MB}
 # Batches differ in size, so the allocator holds freed blocks that it cannot reuse.
 _SLACK = 1.3
-_MOST_LOGITS_KEPT = 2**27  # by `forward.token_scores`
+_MOST_LOGITS_KEPT, _TOKENS_ON_A_CPU = 2**27, 256  # as in `output_head`
+_MOST_WEIGHTS_PACKED = 2**29  # as in `cpu_products`
 _SHARE_OF_PEAK_RATE = 0.6
 _SECONDS_A_LAYER = 4e-4  # of Python and dispatch in one forward pass, whatever its size
 _SECONDS_TO_START = 10.0
@@ -39,6 +41,7 @@ class Shape:
     vocabulary: int
     key_width: int  # of keys, and of values: less than `hidden` where heads share them
     gated: bool  # an MLP of three matrices, as in Llama, and not of two, as in GPT-2
+    shares_prompts: bool = True  # a pass computes a prompt once for all its responses
 
     @classmethod
     def of(cls, config: dict[str, Any], parameters: int = 0) -> "Shape | None":
@@ -55,7 +58,8 @@ class Shape:
             return None
         inner = first("intermediate_size", "n_inner", "hidden_dim", "ffn_dim") or 4 * hidden
         key_width = hidden * (first("num_key_value_heads") or heads) // heads
-        rest = (layers, hidden, inner, vocabulary, key_width, "rms_norm_eps" in config)
+        gated, shares_prompts = "rms_norm_eps" in config, config.get("model_type") in PACKABLE
+        rest = (layers, hidden, inner, vocabulary, key_width, gated, shares_prompts)
         tables = 1 if config.get("tie_word_embeddings", True) else 2
         return cls(parameters or cls(0, *rest).layer_weights + tables * vocabulary * hidden, *rest)
 
@@ -134,8 +138,14 @@ class Workload:
             return np.minimum(self.prompts, limit - new) + new, np.full(len(self.prompts), new)
         prompts = np.minimum(self.prompts, np.maximum(limit - self.responses.max(axis=1), limit // 2))
         answers = np.minimum(self.responses, (limit - prompts)[:, None]).sum(axis=1)
-        # A pair shares its prompt.
-        return prompts + answers, answers * (not self.capabilities.trains_reward_model)
+        copies = 1 if self.model.shares_prompts else max(1, self.responses.shape[1])
+        return copies * prompts + answers, answers * (not self.capabilities.trains_reward_model)
+
+    def pass_tokens(self) -> tuple[np.ndarray, np.ndarray]:
+        """As `tokens`, but a response has only its share of its group's prompt."""
+        tokens, scored = self.tokens()
+        group = min(getattr(self.experiment.algorithm, "group_size", 1), self.rows_a_pass)
+        return (scored + (tokens - scored) / group if self.model.shares_prompts else tokens), scored
 
 
 def memory_parts(work: Workload, machine: Machine) -> dict[str, int]:
@@ -156,19 +166,21 @@ def memory_parts(work: Workload, machine: Machine) -> dict[str, int]:
     passes = min(_BATCHES_DRAWN, training.steps * training.gradient_accumulation)
     rows = len(work.prompts)
     drawn = np.random.default_rng(0).multinomial(work.rows_a_pass, np.full(rows, 1 / rows), size=passes)
-    tokens, scored = (int((drawn @ counts).max()) for counts in work.tokens())
+    tokens, scored = (int((drawn @ counts).max()) for counts in work.pass_tokens())
     kept = model.layers * model.kept_per_layer
     if training.gradient_checkpointing:
         kept = model.layers * model.hidden + 2 * model.kept_per_layer
     activations = tokens * kept * (4 if number == 4 else 2.6)  # norms and residuals stay in fp32
-    if work.capabilities.samples_responses:
-        # Logits and their gradient; while sampling, the cache of keys and values instead.
-        logits = 2 * 4 * scored * model.vocabulary
+    if machine.kind == "cpu" and training.lora:
+        scored = min(scored, _TOKENS_ON_A_CPU)
+    # A chunk's logits, the reference's, and their gradient.
+    logits = 3 * 4 * min(scored * model.vocabulary, _MOST_LOGITS_KEPT)
+    if work.capabilities.samples_responses:  # While sampling, the cache of keys and values instead.
         at_once = min(algorithm.batch_size, getattr(algorithm, "sampling_batch_size", 1))
         cache = at_once * int(work.tokens()[0].max()) * model.layers * 2 * model.key_width * number
-        activations = max(activations, 2 * cache - logits)
-    else:  # log-probabilities, their gradient, and the logits' gradient
-        logits = 3 * 4 * min(scored * model.vocabulary, _MOST_LOGITS_KEPT)
+        is_packed = machine.kind == "cpu" and stored == 2 and not training.load_in_4bit
+        second_copy = 2 * min(model.parameters, _MOST_WEIGHTS_PACKED) * is_packed
+        activations = max(activations, 2 * cache + second_copy - logits)
     parts = {
         "libraries": _IDLE[machine.kind],
         "weights": weights,
@@ -185,7 +197,7 @@ def seconds(work: Workload, machine: Machine) -> float:
     """From Start to the end of the last evaluation. It is rougher than the estimate of memory."""
     model, training = work.model, work.experiment.training
     algorithm: Any = work.experiment.algorithm
-    tokens, scored = (float(counts.mean()) for counts in work.tokens())
+    tokens, scored = (float(counts.mean()) for counts in work.pass_tokens())
     rate = machine.operations * _SHARE_OF_PEAK_RATE
     head = model.hidden * model.vocabulary
 
@@ -209,7 +221,8 @@ def seconds(work: Workload, machine: Machine) -> float:
         epochs = getattr(algorithm, "epochs", 1)
         minibatch_size = getattr(algorithm, "minibatch_size", None) or algorithm.batch_size
         steps = math.ceil(algorithm.batch_size / minibatch_size)
-        update = write(rows, algorithm.max_new_tokens) + score(rows) + 2 * forward(rows)
+        # The reference's pass, and the policy's unless its first step serves as that.
+        update = write(rows, algorithm.max_new_tokens) + score(rows) + min(2, steps) * forward(rows)
         update += epochs * (learn + steps * optimize)
         evaluation = write(work.held_out, algorithm.max_new_tokens) + score(work.held_out)
     else:
