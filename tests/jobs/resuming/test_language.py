@@ -10,7 +10,7 @@ from workbench.experiment.documents import with_values
 from workbench.runs.behaviour.batch_log import batches_file
 from workbench.system.errors import InputError
 
-ALGORITHMS = ["sft", "reward-model", "dpo", "kto", "grpo", "ppo"]
+ALGORITHMS = ["sft", "reward-model", "dpo", "kto", "grpo", "rloo", "ppo"]
 
 
 @pytest.fixture
@@ -19,9 +19,8 @@ def experiment(tiny_gpt2, write_rows, online):
 
     def document(name, changes=None):
         length = {"training.steps": 6, "training.eval_every": 3, **(changes or {})}
-        if name in ("ppo", "grpo"):
-            own = {"ppo": {"algorithm.kl_control": "adaptive"}, "grpo": {"algorithm.kl_coefficient": 0.1}}
-            return online(name, own[name] | length)
+        if name in ("ppo", "grpo", "rloo"):
+            return online(name, {"algorithm.kl_control": "adaptive"} | length)
         offline = {
             "task": {"model": str(tiny_gpt2), "dataset": pairs, "held_out_fraction": 0.25},
             "algorithm": {"name": name, "learning_rate": 3e-3, "batch_size": 4, "warmup": 0.4},

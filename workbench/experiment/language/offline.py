@@ -185,7 +185,7 @@ ALGORITHMS = (
         objective="minimise &minus;log &sigma;( r(y<sub>chosen</sub>) &minus; r(y<sub>rejected</sub>) )",
         explanation="A reward model is a language model whose head gives one score for a whole answer. "
         "It learns to score a pair's chosen answer above the rejected one (the Bradley-Terry model). "
-        "PPO and GRPO can then use it as their reward.",
+        "PPO, GRPO and RLOO can then use it as their reward.",
         score="eval/accuracy",
         absent={
             "kl/reference": "A reward model has no reference model, so there is no KL from one.",
