@@ -83,6 +83,10 @@ class PlaygroundPage(QWidget):
             self.blind.open_run(run)
             self._turn_to(tr("Side by side"))
 
+    def open_blind_test(self, run: Run) -> None:
+        self.open_run(run)
+        self._turn_to(tr("Blind A/B"))
+
     def showEvent(self, event: QShowEvent) -> None:
         self._away.stop()
         untouched = not self._has_opened and self.side_by_side.is_blank
