@@ -75,7 +75,7 @@ def is_only_parsed(words):
         return True
     if words[0] == "evaluate" and {"--dataset", "RUN@start"} & set(words):
         return True
-    return "cluster" in words or "mbpp.jsonl" in words or "corridor" in words[-1]
+    return "cluster" in words or "mbpp.jsonl" in words or words[-1].startswith("examples/")
 
 
 EXAMPLES = [words for page in PAGES for words in commands_in(shell_lines(page)) if not is_only_parsed(words)]
