@@ -6,7 +6,7 @@ from collections.abc import Generator
 from pkgutil import resolve_name
 
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
@@ -146,13 +146,19 @@ def test_each_side_of_the_playground_keeps_its_own_history_until_the_context_is_
     type_into(chat.length, "3")
     say("<b>Hi</b>")
     first = [side.answer.text.lstrip(" ") for side in sides]
-    say("Why?")
+    QTest.keyClicks(chat.prompt, "Why?")
+    chat.prompt.setFocus()
+    QTest.keyClick(chat.prompt, Qt.Key.Key_Return, Qt.KeyboardModifier.ShiftModifier)
+    assert (chat.prompt.toPlainText(), chat.is_busy) == ("Why?\n", False)
+    for key in (Qt.Key.Key_Backspace, Qt.Key.Key_Return, Qt.Key.Key_Return):
+        QTest.keyClick(chat.prompt, key)
+    until(lambda: not chat.is_busy)
     say("")
     expected = [
         f"[user]<b>Hi</b><|end|>[assistant]{each}<|end|>[user]Why?<|end|>[assistant]" for each in first
     ]
     assert first[0] != first[1] and read[2:] == expected * 2
-    assert chat.left.text.toPlainText().startswith(f"<b>Hi</b>\n\n{first[0]}\n\nWhy?\n\n")
+    assert chat.left.text.toPlainText().startswith(f"\n<b>Hi</b>\n{first[0]}\nWhy?\n")
 
     say("7" * 500)
     assert all("reads at most 512. Start a new conversation" in side.banner.text() for side in sides)

@@ -51,7 +51,7 @@ class Findings(QWidget):
         self.checks, self.lengths, self.row = ChecksCard(), LengthsCard(), RowPanel()
         self.browser = RowBrowser()
         self.browser.picked.connect(self._show_row)
-        splitter = split("data-rows", self.browser, self.row, (5500, 4500))
+        splitter = split("data-rows", self.browser, self.row, (490, 370))
         totals = holding(row((self.checks, 1), (self.lengths, 1), spacing=12))
         totals.setMinimumHeight(190)
         totals.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -183,9 +183,9 @@ class Findings(QWidget):
         quirks = self._counts.template_notices() if self._counts else []
         self.checks.present(self.report, self._causes, self.lost, quirks)
         self.lengths.present(self._counts)
-        cut = self._counts.rows_cut if self._counts else 0
+        cut = [self._counts.rows_cut] if self._counts else []
         left_out = self._causes.total()
-        self.browser.show_totals((self.report.usable - self.lost, left_out, cut) if self.report else ())
+        self.browser.show_totals((self.report.usable - self.lost, left_out, *cut) if self.report else ())
 
     def _show_row(self) -> None:
         self._viewing.cancel()

@@ -164,11 +164,11 @@ class RowBrowser(Card):
         self.picked.emit()
 
     def show_totals(self, totals: Sequence[int]) -> None:
-        """One for each tab, or none while nothing is known."""
+        """One for each tab, as far as they are known."""
         self._totals, index = totals, self.tabs.current()
         for place, button in enumerate(self.tabs.buttons):
-            button.setText(tr(_TABS[place]) + (f"  {totals[place]:,}" if totals else ""))
+            button.setText(tr(_TABS[place]) + (f"  {totals[place]:,}" if totals[place:] else ""))
         shown = len(self._tables[index].items)
         self._extent.setText(
-            tr("The first {shown:,}", shown=shown) if totals and shown < totals[index] else ""
+            tr("The first {shown:,}", shown=shown) if totals[index:] and shown < totals[index] else ""
         )

@@ -99,7 +99,7 @@ class ModelPicker(QDialog):
         header = self.list.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for index, width in ((1, 220), (2, 90), (3, 76), (4, 124), (5, 104)):
+        for index, width in ((1, 250), (2, 90), (3, 70), (4, 124), (5, 104)):
             header.resizeSection(index, width)
         for index in (2, 3):
             self.list.headerItem().setTextAlignment(index, RIGHT)
@@ -301,7 +301,7 @@ def _is_folder(name: str) -> bool:
 def _licence(choice: ModelChoice) -> str:
     if choice.licence:
         return _LICENCE_NAMES.get(choice.licence, choice.licence)
-    return {"starter": tr("Made here"), "run": tr("Its base model's")}.get(choice.place, tr("Unknown"))
+    return {"starter": tr("Your own"), "run": tr("Its base model's")}.get(choice.place, tr("Unknown"))
 
 
 def _size(count: int) -> str:

@@ -84,7 +84,8 @@ class ChatModelBox(QWidget):
         self.checkpoint = CheckpointBox(tr("Checkpoint {name}", name=name), with_start=True)
         self.checkpoint.activated.connect(lambda: self.choose(self.chat_model()))
         if is_narrow:
-            letter = column(label(name, "heading"), None, margins=(0, 4, 0, 0))
+            letter = column(title := label(name, "heading"), None, margins=(0, 5, 0, 0))
+            title.setFixedWidth(14)
             self.setLayout(row(letter, (column(self.model, self.checkpoint, spacing=3), 1)))
         else:
             self.setLayout(row(label(name, "heading"), (self.model, 1), self.checkpoint))

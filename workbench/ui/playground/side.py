@@ -3,7 +3,7 @@
 import time
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QTextCharFormat, QTextCursor
+from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor, QTextFrameFormat
 
 from workbench.evaluation.chat.conversation import Conversation
 from workbench.evaluation.chat.records import Answer, ChatModel
@@ -17,7 +17,6 @@ from workbench.ui.playground.exporting import ExportButton
 from workbench.ui.widgets.basic import Banner, Card, ElidedLabel, Pill, Tone, tooltip
 from workbench.ui.widgets.formatting import number, plural
 from workbench.ui.widgets.layouts import column, row
-from workbench.ui.widgets.painting import text_style
 from workbench.ui.widgets.theme import theme
 
 
@@ -38,6 +37,7 @@ class Side(Card):
         self.text.setPlaceholderText(tr("Press Generate, and its answer appears here."))
         self.status, self.reward = ElidedLabel(role="caption"), Pill()
         self.status.setMinimumHeight(22)
+        self.reward.hide()
         header = row((self.box, 1), self.export)
         footer = row((self.status, 1), self.reward)
         self.setLayout(
@@ -78,7 +78,7 @@ class Side(Card):
             seconds = time.monotonic() - self._began
             parts.insert(0, plural(answer.tokens, "token"))
             if answer.tokens > 3 and seconds:
-                parts.insert(1, tr("{tokens:.0f} a second", tokens=(answer.tokens - 1) / seconds))
+                parts.insert(1, tr("{tokens:.0f} tokens/s", tokens=(answer.tokens - 1) / seconds))
             if cut := answer.prompt_tokens_cut:
                 parts.append(tr("{count:,} tokens were cut from the middle of the prompt", count=cut))
         self.status.setText(" · ".join(filter(None, parts)))
@@ -102,14 +102,16 @@ class Side(Card):
 
     def _draw(self) -> None:
         """As plain text, whatever the model writes."""
-        faint, exchanges = text_style(theme().colours.muted), self.conversation.exchanges
+        exchanges = self.conversation.exchanges
         self.text.clear()
         cursor = QTextCursor(self.text.document())
         for each in exchanges:
             typed = each.typed if len(each.typed) < 600 else "…" + each.typed[-600:]
-            cursor.insertText(f"{typed}\n\n", faint)
+            cursor.insertFrame(_message_frame())
+            cursor.insertText(typed, QTextCharFormat())
+            cursor.movePosition(QTextCursor.MoveOperation.End)
             if each is not exchanges[-1]:
-                cursor.insertText(f"{each.answer}\n\n", QTextCharFormat())
+                cursor.insertText(each.answer or "", QTextCharFormat())
         self._answer_start = cursor.position()
         if exchanges:
             self._draw_answer()
@@ -120,3 +122,14 @@ class Side(Card):
         cursor.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
         cursor.insertText(self.conversation.exchanges[-1].answer or "", QTextCharFormat())
         self.text.setTextCursor(cursor)
+
+
+def _message_frame() -> QTextFrameFormat:
+    """The user's messages are tinted and set to the right, as in any chat."""
+    frame = QTextFrameFormat()
+    frame.setBackground(QColor(theme().colours.accent_wash))
+    frame.setPadding(8)
+    frame.setLeftMargin(72)
+    frame.setTopMargin(10)
+    frame.setBottomMargin(10)
+    return frame

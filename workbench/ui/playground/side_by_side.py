@@ -3,7 +3,8 @@
 from functools import partial
 from itertools import cycle
 
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from workbench.data.layouts.chats import read_chat
@@ -26,6 +27,18 @@ from workbench.ui.widgets.layouts import column, row
 from workbench.ui.widgets.status import run_title
 
 
+class _MessageBox(QPlainTextEdit):
+    sent = Signal()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.InsertLineSeparator):  # Shift+Enter
+            self.insertPlainText("\n")
+        elif not event.matches(QKeySequence.StandardKey.InsertParagraphSeparator):
+            super().keyPressEvent(event)
+        elif self.toPlainText().strip():  # Or a second Enter would cut off the answer to the first.
+            self.sent.emit()
+
+
 class SideBySide(QWidget):
     def __init__(self, runs_model: RunsModel, service: Service) -> None:
         super().__init__()
@@ -34,7 +47,8 @@ class SideBySide(QWidget):
         self._examples = cycle([""])
         self._suggested = ""
         self.left, self.right = self._sides = Side(runs_model, "A"), Side(runs_model, "B")
-        self.prompt = QPlainTextEdit(tabChangesFocus=True)
+        self.prompt = _MessageBox(tabChangesFocus=True)
+        self.prompt.sent.connect(self._ask)
         self.prompt.setAccessibleName(tr("Prompt"))
         self.prompt.setFixedHeight(64)
         self.temperature = temperature_box(0.7)
@@ -117,6 +131,7 @@ class SideBySide(QWidget):
         self.as_chat.setChecked(turns is not None)
         self._suggested = turns[0].content if turns and len(turns) == 1 else text
         self.prompt.setPlainText(self._suggested)
+        self.prompt.selectAll()  # Typing replaces it.
 
     def _offer_scorers(self, wanted: str | None = None) -> None:
         choices = {"": tr("No reward")}
@@ -245,5 +260,5 @@ class SideBySide(QWidget):
         self.prompt.setPlaceholderText(
             tr("Write the next message, or press Generate to answer the last one again")
             if has_begun
-            else tr("Write a prompt")
+            else tr("Write a message. Enter sends it, and Shift+Enter begins a new line.")
         )

@@ -58,8 +58,8 @@ class JobList(QTreeWidget):
         self.setRootIsDecorated(False)
         self.setHeaderLabels([tr("Position"), tr("Job"), tr("Runs"), tr("Status"), tr("Resources")])
         self.header().setStretchLastSection(False)
-        for column in (1, 4):
-            self.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        self.header().setSectionResizeMode(4, QHeaderView.ResizeMode.ResizeToContents)
         for column, width in _WIDTHS.items():
             self.setColumnWidth(column, width)
         self.setItemDelegateForColumn(_STATUS, _StatusCell(self))
