@@ -46,7 +46,7 @@ def test_a_fault_is_marked_explained_and_cloned_with_its_fix(store, window):
 def test_a_fault_appears_as_its_points_arrive_and_a_closed_card_opens_only_for_another(store, window):
     (run,) = make_runs(store, {"algorithm.name": "ppo"}, points=steady(0.01))
     monitor, writer = watch(window, run), MetricWriter(run.metrics_file)
-    assert monitor.faults.verdict.text() == "No faults found" and monitor.faults.isHidden()
+    assert monitor.faults.verdict.text() == "No known fault" and monitor.faults.isHidden()
     writer.append(21, 3, {"kl/update": 5.0})
     until(monitor.faults.isVisible)
     press(monitor, "Hide the diagnosis")

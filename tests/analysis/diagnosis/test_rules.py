@@ -107,6 +107,7 @@ FAULTS = [
         {"reward/mean": line(-1200, -1010, noise=60), "eval/return_deviation": line(250, 250)},
         # The RL Baselines3 Zoo's settings for CartPole, where they are not the defaults.
         {
+            "training.steps": 240,
             "algorithm.learning_rate": 1e-3,
             "algorithm.learning_rate_schedule": "linear",
             "algorithm.clip_schedule": "linear",
@@ -253,8 +254,8 @@ def test_the_scores_that_solve_a_task_are_gymnasiums_and_hold_only_for_its_usual
 )
 def test_empty_responses_are_named_and_are_no_recovery_of_kl(emptiness):
     metrics = emptiness | {"kl/reference": [1] * 5 + [90] * 4 + [9] * 9}
-    found = examine(RLHF, metrics, {"algorithm.learning_rate": 0.01})
-    assert found["empty-responses"].cure.changes == {"algorithm.learning_rate": 3e-4}
+    found = examine(RLHF, metrics, {"algorithm.learning_rate": 0.005})
+    assert found["empty-responses"].cure.changes == {"algorithm.learning_rate": 1.5e-4}
     assert found["runaway-kl"].severity == "error"
 
 
@@ -283,6 +284,19 @@ def test_the_first_cure_mends_every_setting_that_is_too_bold_and_the_second_only
     first, second, _ = examine(PPO, {"kl/update": line(0.4, 0.4)}, bold)["large-updates"].cures
     assert second.changes == {"algorithm.objective": "clip", "algorithm.epochs": 10}
     assert first.changes == second.changes | {"algorithm.learning_rate": 1e-3}
+
+
+@pytest.mark.parametrize(("model", "rate"), [("starter", 2e-4), ("someone/model", 9e-4)])
+def test_a_language_models_rate_comes_down_to_the_recommended_one_only_where_that_is_known(model, rate):
+    changes = {"task.model": model, "algorithm.learning_rate": 3e-3}
+    found = examine(GRPO, {"kl/reference": line(0, 90)}, changes)
+    assert found["runaway-kl"].cure.changes["algorithm.learning_rate"] == rate
+
+
+@pytest.mark.parametrize(("steps", "cured"), [(9000, 36_000), (11_000, None)])
+def test_a_run_with_under_a_tenth_of_the_recommended_steps_is_first_cured_by_more(steps, cured):
+    found = examine(PPO, {"reward/mean": line(20, 20, noise=1)}, {"training.steps": steps})
+    assert found["not-learning"].cure.changes.get("training.steps") == cured
 
 
 def test_a_curriculum_that_moves_on_is_no_collapse():

@@ -66,6 +66,8 @@ class History:
 
     @property
     def learns_q_values(self) -> bool:
+        if self.capabilities.needs_transitions:  # Its values are computed, and cannot overestimate.
+            return False
         return self.capabilities.learns_q_values or "exploration/epsilon" in self.series
 
     @property
@@ -79,7 +81,9 @@ class History:
 
     @property
     def learns_from_rewards(self) -> bool:
-        return not self.learns_from_pairs and not self.capabilities.imitates
+        return not (
+            self.learns_from_pairs or self.capabilities.imitates or self.capabilities.needs_transitions
+        )
 
     @property
     def has_moving_curriculum(self) -> bool:

@@ -98,7 +98,7 @@ class FaultCard(Card):
         if serious:
             self.verdict.setText(formatting.plural(len(serious), "fault"))
         else:
-            self.verdict.setText(formatting.plural(len(faults), "note") if faults else tr("No faults found"))
+            self.verdict.setText(formatting.plural(len(faults), "note") if faults else tr("No known fault"))
         self.verdict.setAccessibleName(self.verdict.text())
         tones = {TONES[each.severity] for each in serious}
         set_tone(self.verdict, "danger" if "danger" in tones else "warning" if tones else "")
@@ -120,7 +120,12 @@ class FaultCard(Card):
         if len(self._contents) > 1:
             where.insert(0, tr("seed {seed}", seed=fault.seed))
             if others := [seed for seed in fault.seeds if seed != fault.seed]:
-                where.append(tr("also in seed {seeds}", seeds=format_seeds(others).replace(",", ", ")))
+                seeds = format_seeds(others).replace(",", ", ")
+                where.append(
+                    tr("also in seeds {seeds}", seeds=seeds)
+                    if len(others) > 1
+                    else tr("also in seed {seeds}", seeds=seeds)
+                )
         if finding.step_range.end is not None:
             where.append(tr("recovered by step {step:,}", step=finding.step_range.end))
         self._where.setText(" · ".join(where))
@@ -130,9 +135,9 @@ class FaultCard(Card):
         self.explanation.setText(f"{finding.evidence} {finding.cause}")
         advice, others = _in_words(finding.cure, contents.document), len(finding.cures) - 1
         if others == 1:
-            advice += " " + tr("One other cure is tried beside it.")
+            advice += " " + tr("Try the cure also trains one other cure.")
         elif others:
-            advice += " " + tr("{count} other cures are tried beside it.", count=others)
+            advice += " " + tr("Try the cure also trains {count} other cures.", count=others)
         self.advice.setText(advice)
         for button in (self.try_cures, self.fix):
             button.setVisible(bool(finding.cure.changes))

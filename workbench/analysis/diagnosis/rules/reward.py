@@ -256,6 +256,6 @@ def tied_groups(history: History) -> Finding | None:
             "{share:.0%} of the latest groups were tied: all their responses had the same score.",
             share=level[step_range.place],
         ),
-        tr("GRPO learns only from differences within a group, so these groups teach nothing."),
+        tr("It learns only from differences within a group, so these groups teach nothing."),
         cures,
     )
