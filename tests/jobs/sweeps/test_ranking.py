@@ -1,9 +1,11 @@
 import json
 
 from tests.support.made_up_runs import make_runs
+from tests.support.queueing import lay_out_sweep, play_out
 from workbench.jobs.sweeps.chart_data import cell_merit, heat_map
 from workbench.jobs.sweeps.folder import Dimension, SweepFolder, SweepLog, Trial
 from workbench.jobs.sweeps.results import merits, outcomes_of, records_on_disk
+from workbench.jobs.sweeps.wording import describe_bests
 
 ENV = Dimension(key="task.env", label="Environment", values=["CartPole-v1", "Acrobot-v1"])
 GAMMA = Dimension(key="algorithm.gamma", label="Discount", values=[0.9, 0.99])
@@ -42,7 +44,15 @@ def test_trials_are_ranked_and_coloured_only_within_their_task(store, workbench)
     assert (found := merits(outcomes, True)) == {1: 1, 2: 0, 3: 0, 4: 1}
     assert [cell_merit(cell, found) for cell in heat_map(outcomes, GAMMA, None).cells.values()] == [0.5, 0.5]
     last = workbench("sweep", "--show", "last")[1].splitlines()[-1]
-    assert last.startswith("Environment Acrobot-v1: Best is trial 4, with Discount 0.99. ")
+    assert last.startswith("Acrobot-v1: Best is trial 4, with Discount 0.99. ")
+
+
+def test_an_algorithm_is_shown_by_its_title(store):
+    folder = lay_out_sweep(store, {"algorithm.name": ["ppo", "dqn"]})
+    play_out(folder, lambda values, *_: float(values["algorithm.name"] == "dqn"))
+    outcomes = outcomes_of(log := folder.read(), records_on_disk(folder))
+    assert heat_map(outcomes, log.dimensions[0], None).columns == ["PPO", "DQN"]
+    assert describe_bests(log, outcomes, {}, True)[0].startswith("Best is trial 2, with DQN. ")
 
 
 def test_a_sweep_of_tasks_alone_has_no_best(store, workbench):

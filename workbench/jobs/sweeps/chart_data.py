@@ -48,7 +48,8 @@ class Scale:
 
     def ticks(self) -> list[tuple[float, str]]:
         if self.dimension.values:
-            return [(self.position(value) or 0.0, _short(value)) for value in self.dimension.values]
+            text = self.dimension.text if self.dimension.titles else _short
+            return [(self.position(value) or 0.0, text(value)) for value in self.dimension.values]
         return [
             (share, self._text_at(share)) for share in ((0.0, 0.5, 1.0) if self.high > self.low else (0.5,))
         ]

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from workbench.experiment.search.axes import value_text
 from workbench.jobs.queue.entries import FolderName
 from workbench.runs.agreements import agree, not_agreed
 from workbench.runs.files.small_files import read_table
@@ -29,6 +30,12 @@ class Dimension(BaseModel):
     values: list[Any] = []
     """In order. Empty where a search draws from a range."""
     logarithmic: bool = False
+    titles: dict[str, str] = {}
+    """Of the values that have one, as algorithms do."""
+
+    def text(self, value: Any) -> str:
+        written = value_text(value)
+        return self.titles.get(written, written)
 
 
 class Trial(BaseModel):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.experiment.recommended.choosing import measure_facts
-from workbench.experiment.registry import algorithm_of
+from workbench.experiment.registry import algorithm_of, algorithms_for
 from workbench.experiment.search.axes import Axis
 from workbench.experiment.search.files import read_sweep, write_sweep
 from workbench.experiment.search.sweep import Sweep
@@ -91,9 +91,11 @@ def objective(sweep: Sweep) -> tuple[str, bool]:
 
 def _dimension(sweep: Sweep, axis: Axis) -> Dimension:
     shares_label = sum(other.label == axis.label for other in sweep.axes) > 1
+    algorithms = algorithms_for(sweep.base.task.kind) if axis.key == "algorithm.name" else {}
     return Dimension(
         key=axis.key,
         label=axis.key if shares_label else axis.label,
         values=[] if sweep.is_continuous(axis) else axis.ordered(),
         logarithmic=bool(axis.range and axis.range.logarithmic),
+        titles={name: each.title for name, each in algorithms.items() if name in axis.values},
     )

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
+from workbench.analysis.comparison.labels import setting_labels
 from workbench.analysis.comparison.tasks import changes_the_task
 from workbench.analysis.wording import number
-from workbench.experiment.search.axes import value_text
 from workbench.experiment.search.starts import NAMING
 from workbench.experiment.search.sweep import Sweep
 from workbench.jobs.sweeps.evidence import describe_lead
@@ -32,9 +32,11 @@ def describe_size(sweep: Sweep) -> list[str]:
         count, cause = len(sweep.left_out), sweep.left_out[0].message
         sentences.append(tr("Combinations left out: {count:,}. {cause}", count=count, cause=cause))
     if sweep.uses_recommendations:
-        sentences.append(tr("Each trial starts from the settings that are recommended for it."))
+        sentences.append(tr("Each starts from its recommended settings."))
         if kept := sweep.kept_settings():
-            sentences.append(tr("Yours stay wherever they apply: {settings}.", settings=", ".join(kept)))
+            labels = setting_labels([sweep.base.document()])
+            named = ", ".join(tr(labels.get(key, key)) for key in kept)
+            sentences.append(tr("Yours stay wherever they apply: {settings}.", settings=named))
     return sentences
 
 
@@ -55,11 +57,9 @@ def _describe_trials(sweep: Sweep) -> str:
 
 
 def settings_of(dimensions: Iterable[Dimension], outcome: Outcome) -> list[str]:
-    return [
-        f"{tr(dimension.label)} {value_text(outcome.values[dimension.key])}"
-        for dimension in dimensions
-        if dimension.key in outcome.values
-    ]
+    """The name of an algorithm or a task needs no label."""
+    texts = [(each, each.text(outcome.values[each.key])) for each in dimensions if each.key in outcome.values]
+    return [text if each.key in NAMING else f"{tr(each.label)} {text}" for each, text in texts]
 
 
 def describe_bests(

@@ -28,6 +28,7 @@ class ParallelChart(TrialChart):
         self._scales: list[Scale] = []
         self._places: dict[int, list[float | None]] = {}
         self._pressed = QPointF()
+        self._widest_first_tick = 0
 
     def lay_out(self) -> None:
         if not self.log:
@@ -45,10 +46,14 @@ class ParallelChart(TrialChart):
             for each in self.outcomes
         }
         self._scales.append(scores)
+        self._widest_first_tick = max(
+            self.fontMetrics().horizontalAdvance(text) for _, text in self._scales[0].ticks()
+        )
 
     def point(self, axis: int, place: float) -> QPointF:
         top, bottom = LINE + 14, self.height() - 10
-        across = _MARGIN + axis * (self.width() - 2 * _MARGIN) / max(1, len(self._scales) - 1)
+        left = max(_MARGIN, min(self._widest_first_tick + 11, self.width() / 4))
+        across = left + axis * (self.width() - left - _MARGIN) / max(1, len(self._scales) - 1)
         return QPointF(across, bottom - place * (bottom - top))
 
     def is_marked(self, outcome: Outcome) -> bool:
@@ -140,11 +145,13 @@ class ParallelChart(TrialChart):
             painter.fillRect(
                 QRectF(high.x() - 5, high.y(), 10, low.y() - high.y()), faded(colours.accent, 0.27)
             )
+        # Ticks stand to the left of their axis, and the score's to its right.
+        room = _MARGIN if is_score else top.x() - (self.point(axis - 1, 0).x() if axis else 0)
         last = float("inf")
         for place, text in scale.ticks() if self.outcomes else ():
             if last - (at := self.point(axis, place)).y() < LINE:
                 continue
-            last, width = at.y(), min(painter.fontMetrics().horizontalAdvance(text) + 4, _MARGIN - 7)
+            last, width = at.y(), min(painter.fontMetrics().horizontalAdvance(text) + 4, room - 7)
             box = QRectF(at.x() + 6 if is_score else at.x() - 6 - width, last - LINE / 2, width, LINE)
             painter.fillRect(box, faded(colours.surface, 0.84))
             write(painter, box, text, colours.muted, LEFT if is_score else RIGHT)

@@ -47,7 +47,8 @@ class _Row(QTreeWidgetItem):
             outcome.seconds,
             outcome.status,
         ]
-        texts = [str(outcome.number), *map(value_text, values), formatting.number(outcome.score)]
+        settings = [each.text(value) for each, value in zip(log.dimensions, values, strict=True)]
+        texts = [str(outcome.number), *settings, formatting.number(outcome.score)]
         texts += [score_range(outcome), formatting.duration(outcome.seconds), " ".join(status.split())]
         font = self.font(0)
         font.setWeight(QFont.Weight.DemiBold if is_best else QFont.Weight.Normal)
