@@ -106,7 +106,8 @@ def test_bins_follow_the_bounds_and_where_there_are_none_what_random_play_reache
 def test_an_environment_is_described_in_words_with_a_picture_and_what_cannot_train_on_it():
     info = describe_environment({"task": {"env": "Pendulum-v1"}, "algorithm": {"gamma": "not read"}})
     assert (info.observation, info.action) == ("3 numbers", "1 number from -2 to 2: torque")
-    assert info.picture.shape == (500, 500, 3) and info.picture.std() > 0 and list(info.unfit) == ["dqn"]
+    assert info.picture.shape == (500, 500, 3) and info.picture.std() > 0
+    assert list(info.unfit) == ["value-iteration", "dqn"]
     own = describe_environment({"task": {"env": world("Signal")}})
     assert (
         own.picture is None and own.observation == "light: (one of 2 states, a 2 × 1 array); noise: 1 number"
