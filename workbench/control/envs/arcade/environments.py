@@ -72,7 +72,7 @@ class ArcadeEnv(gym.Env, Generic[GameT]):
     def action_masks(self) -> NDArray[np.bool_]:
         return self.game.allowed()
 
-    def render(self) -> Picture | None:  # type: ignore[override]
+    def render(self) -> Picture | None:
         return self.game.picture() if self.render_mode == "rgb_array" else None
 
 

@@ -10,7 +10,8 @@ from workbench.ui.widgets.painting import RIGHT
 
 class EpisodeList(QTreeWidget):
     def __init__(self, score_title: str) -> None:
-        super().__init__(rootIsDecorated=False, uniformRowHeights=True)
+        super().__init__()
+        self.setRootIsDecorated(False)
         self.setAccessibleName(tr("Your games"))
         self.setHeaderLabels([tr("Game"), score_title, tr("Steps")])
         self.header().setStretchLastSection(False)
