@@ -87,3 +87,12 @@ def test_someone_elses_game_asks_first_and_is_played_from_its_list_of_moves(trai
     )
     until(lambda: "The agent wins" in words(panel))
     assert panel.session.moves == [2, 3]
+
+    press(panel, "New game")
+    wait_for_turn(panel)
+    panel.activateWindow()  # Off screen, nothing does this after a dialog.
+    moves.setFocus()
+    until(moves.hasFocus)
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Return):
+        QTest.keyClick(moves, key)
+    assert panel.session.moves[0] == 3

@@ -117,8 +117,7 @@ ALGORITHMS = (
         title="AlphaZero",
         settings=AlphaZeroSettings,
         trainer="workbench.games.trainer:GameTrainer",
-        objective="minimise E[ (z − v(s))<sup>2</sup> − Σ<sub>a</sub> π<sub>search</sub>(a | s) "
-        "log π(a | s) ]",
+        objective="minimise E[ (z − v)<sup>2</sup> − Σ π<sub>search</sub> log π ]",
         explanation="One network proposes moves and predicts who will win, and it plays against itself. "
         "Before each move, a tree search looks ahead with the network and finds a better policy. "
         "The network then learns that policy, and its value learns how the game ended.",

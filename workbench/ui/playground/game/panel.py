@@ -136,9 +136,9 @@ class GamePanel(QWidget):
         self.table.setToolTip(
             tooltip(
                 tr(
-                    "Visits are the simulations that a move got. The prior is the network's probability "
-                    "before the search. The value is for the player to move: +1 is a sure win, and −1 a sure "
-                    "loss."
+                    "Visits are the simulations that a move got. The last two candidates get about as many, "
+                    "even where one is clearly worse. The prior is the network's probability before the "
+                    "search. The value is for the player to move: +1 is a sure win, and −1 a sure loss."
                 )
             )
         )
