@@ -109,7 +109,8 @@ def _load(words: Sequence[str]) -> "ArgumentParser":
         from workbench.system.processes import LIBRARY_ENVIRONMENT
 
         os.environ.update(LIBRARY_ENVIRONMENT)
-        return build_parser(words[:1] if words and words[0] in COMMANDS else COMMANDS)
+        # One command needs only its own module, and the window needs none.
+        return build_parser(COMMANDS if words and words[0] not in COMMANDS else words[:1])
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)

@@ -30,6 +30,10 @@ def cohorts(store, groups, **choices):
         ([{RATE: 0.1}, {RATE: 0.2}], ["Learning rate 0.1", "Learning rate 0.2"]),
         ([{RATE: 0.1}, {RATE: 0.2}, DQN], ["PPO (learning rate 0.1)", "PPO (learning rate 0.2)", "DQN"]),
         ([{"name": "Ours", RATE: 0.1}, {"name": "Theirs"}], ["Ours", "Theirs"]),
+        (
+            [{"name": "Pole with PPO"}, {"name": "Pole with PPO, cure 1", RATE: 0.1}],
+            ["Pole with PPO", "Pole with PPO, cure 1"],
+        ),
         ([{}, {}], ["PPO (#1)", "PPO (#2)"]),
         ([{}, ON_ACROBOT], [CART, ACROBOT]),
         ([{}, {"task.max_episode_steps": 9}], [f"{CART} (max_episode_steps {it})" for it in ("unset", 9)]),
@@ -37,6 +41,13 @@ def cohorts(store, groups, **choices):
 )
 def test_groups_are_named_by_what_differs(store, groups, names):
     assert [cohort.name for cohort in cohorts(store, groups)] == names
+
+
+def test_a_tie_at_the_top_still_names_the_groups_that_the_best_beats(store):
+    scores = {"ppo": [400, 410, 430], "a2c": [390, 405, 420], "trpo": [100, 380, 500], "dqn": [9, 10, 11]}
+    comparison = Request(benchmark(store, {(name, CART): own for name, own in scores.items()})).read()
+    assert comparison.verdicts[0].is_different is False
+    assert comparison.lead_over_the_rest == "“PPO” is clearly better than “DQN”."
 
 
 def test_a_name_says_so_if_more_differs_than_it_tells(store):

@@ -29,8 +29,8 @@ TICK = 0.005
 LAUNCH = """
 import sys
 import workbench.cli
+workbench.cli._load([])
 from workbench.ui.application import create_window
-workbench.cli.build_parser()
 window = create_window(None)
 from PySide6.QtTest import QTest
 QTest.qWaitForWindowExposed(window)

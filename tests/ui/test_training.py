@@ -134,7 +134,7 @@ def test_two_runs_are_trained_compared_and_played_from_one_start(window, tmp_pat
     table = page.view.summary.table
     for row in page.list.rows.values():
         tick(page.list, row)
-    until(lambda: table.rowCount() == 2 and "gamma 0.9" in table.item(0, 0).text())
+    until(lambda: table.rowCount() == 2 and "Discount 0.9" in table.item(0, 0).text())
     assert [table.item(row, 2).text() for row in (0, 1)] == ["0.9", "0.95"]
 
     press(page, "Behaviour")

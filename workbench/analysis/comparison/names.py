@@ -80,7 +80,12 @@ def _bases(groups: Sequence[Named]) -> list[str]:
     if len(set(given)) == 1 and len(set(algorithms)) > 1 and all(algorithms):
         return algorithms
     if len({each.task for each in groups}) == 1:
-        return [name or algorithm for name, algorithm in zip(given, algorithms, strict=True)]
+        # A name stays whole where another is built on it, as those of a run's cures are.
+        names = [each.group.name for each in groups]
+        kept = [name * any(other.startswith(f"{name}, ") for other in given) for name in names]
+        return [
+            own or name or algorithm for own, name, algorithm in zip(given, kept, algorithms, strict=True)
+        ]
     stems = [_without_task(name, each.task) for name, each in zip(given, groups, strict=True)]
     bases = list(algorithms)
     for places in _places_by(algorithms):

@@ -105,6 +105,19 @@ class Comparison:
         return list(dict.fromkeys(once if it.sentence in said else it.sentence for it in self.verdicts))
 
     @property
+    def lead_over_the_rest(self) -> str:
+        """Which other groups clearly trail the one that leads the first verdict, which names only two."""
+        if not self.verdicts or not look_up(self.metric).better:
+            return ""
+        best = self.verdicts[0].ahead
+        won = (it for it in self.verdicts[1:] if it.is_different and it.ahead is best)
+        names = [f"“{(it.second if it.first is best else it.first).cohort.name}”" for it in won]
+        if not names:
+            return ""
+        others = ", ".join(names) if len(names) <= 3 else tr("{count} other groups", count=len(names))
+        return tr("“{best}” is clearly better than {others}.", best=best.cohort.name, others=others)
+
+    @property
     def score_title(self) -> str:
         return tr("{metric} ({centre})", metric=label_of(self.metric), centre=tr(CENTRES[self.centre]))
 

@@ -36,7 +36,7 @@ class OtherRunBox(ComboBox):
         ]
         others.sort(key=lambda each: each.record.task != shown.record.task)
         titles = {each.run.id: run_title(each) for each in others[:_MOST_RUNS]}
-        refill(self, {"": tr("Compare with a run…"), **titles})
+        refill(self, {"": tr("Another run…"), **titles})
         self.setEnabled(bool(titles))
         self._follow()
 
@@ -48,5 +48,5 @@ class OtherRunBox(ComboBox):
     def _follow(self) -> None:
         entry = self._runs_model.entries.get(self.currentData())
         self._runs_model.follow(self, [entry.run] if entry else [])
-        self.setItemText(0, tr("No other run") if entry else tr("Compare with a run…"))
+        self.setItemText(0, tr("No other run") if entry else tr("Another run…"))
         self.changed.emit()

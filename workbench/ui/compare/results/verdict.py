@@ -68,7 +68,8 @@ def _look(comparison: Comparison) -> tuple[str, Tone]:
 
 def _words(comparison: Comparison) -> tuple[str, str]:
     if comparison.verdicts:
-        return comparison.verdicts[0].headline, comparison.verdicts[0].detail
+        first = comparison.verdicts[0]
+        return first.headline, f"{first.detail} {comparison.lead_over_the_rest}".strip()
     if comparison.cohort_scores[1:]:
         return tr("No verdict yet"), tr("A verdict needs two groups with scores.")
     (only,) = comparison.cohort_scores
