@@ -198,7 +198,8 @@ class SweepsPage(QWidget):
             )
             self.verdict.say("\n".join(lines[:_MOST_LINES]), tone)
         else:
-            self.verdict.say(tr("No trial has finished yet.") if is_in_queue else tr("No trial finished."))
+            may_finish = is_in_queue or may_resume
+            self.verdict.say(tr("No trial has finished yet.") if may_finish else tr("No trial finished."))
 
     def _take_findings(self, outcome: Outcome, findings: list[str]) -> None:
         self._findings[outcome.runs], self._drawn = findings, None
