@@ -67,7 +67,7 @@ def _declared() -> Iterator[str]:
         yield from (preset.title, preset.description, preset.takes)
     yield from (entry.why for entry in (*read_entries("tuned"), *read_entries("rules")))
     for lesson in list_lessons():
-        yield from (lesson.title, lesson.question, lesson.takes, " ".join(lesson.look_for.split()))
+        yield from lesson.source_texts()
     yield from (role.capitalize() for roles in ROLES.values() for role in roles)
 
 
