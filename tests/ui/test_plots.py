@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
-from tests.support.driving import press, until
+from tests.support.driving import press, until, wait
 from workbench.runs.metrics.log import Curve
 from workbench.ui.plots.grid import PlotGrid
 from workbench.ui.plots.panels import family_panel, metrics_panel
@@ -39,6 +39,22 @@ def is_red(plot, x, y):
     picture, at = plot.canvas.viewport().grab().toImage(), pixel(plot, x, y)
     colours = [picture.pixelColor(at + QPoint(dx, dy)) for dx in range(-5, 6) for dy in range(-2, 3)]
     return any(colour.red() > colour.green() + 40 for colour in colours)
+
+
+def test_a_crosshair_that_moves_leaves_no_trail(qtbot):
+    qtbot.addWidget(grid := PlotGrid())
+    grid.resize(500, 200)
+    steps = np.linspace(0, 40_000, 50)
+    trace = Trace("run", QColor("red"), (Curve(steps, np.linspace(0, 500, 50), steps),))
+    grid.show_panels([Panel("entropy", [trace]), Panel("loss/total", [trace])], columns=2)
+    grid.show()
+    until(lambda: grid.is_drawn)
+    shown = []
+    for x in (20_000, 10_000, 30_000, 20_000):
+        grid.plots[0].canvas.pointed.emit(x)
+        wait(0.1)
+        shown.append(grid.screen().grabWindow(grid.winId()).toImage())  # `grab` would paint it afresh.
+    assert shown[0] == shown[3] != shown[1]
 
 
 def test_one_nan_leaves_the_rest_drawn_and_the_gap_marked(draw):

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu
 
 from workbench.runs.groups import Group
@@ -70,7 +71,9 @@ class EarlierRunButton(Button):
             titles[group.id] = (
                 f"{group.name[:60].replace('&', '&&')}\t{score} · {formatting.moment(group.record.created)}"
             )
+        one_of = QActionGroup(menu)
+        menu.aboutToHide.connect(one_of.deleteLater)
         for id, title in titles.items():
-            action = menu.addAction(title, partial(self._choose, id))
+            action = one_of.addAction(menu.addAction(title, partial(self._choose, id)))
             action.setCheckable(True)
             action.setChecked(id == self._chosen)

@@ -173,6 +173,10 @@ class Canvas(pg.PlotWidget):
 
 
 def _place(line: pg.InfiniteLine, x: float | None) -> None:
+    if x == (line.value() if line.isVisible() else None):
+        return
     line.setVisible(x is not None)
     if x is not None:
         line.setPos(x)
+    # pyqtgraph's bounds for the line may miss its pixels, and repainting only those leaves a trail.
+    line.getViewWidget().viewport().update()
