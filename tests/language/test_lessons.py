@@ -19,12 +19,12 @@ def test_few_pairs_beat_choosing_by_length_and_many_have_the_lower_loss(store):
     assert many.max() < few.min() and np.median(many) < 0.75 * np.median(few)
 
 
-def test_without_a_kl_penalty_the_reward_rises_while_the_model_drifts_and_the_judge_falls(store):
+def test_without_a_kl_penalty_the_reward_rises_while_the_model_drifts_and_the_judge_lags(store):
     variants = study(store, "kl-penalty", SEEDS)
     before, after = means(variants, "reward/mean", end=0.15), means(variants, "reward/mean", start=0.75)
     assert (np.array(after) > np.array(before) + 0.1).all()
     held, free = means(variants, "kl/reference", start=0.75)
-    assert held.max() < 10 and free.min() > 3 * held.max()
+    assert held == pytest.approx(4, abs=2) and free.min() > 3 * held.max()
     held, free = means(variants, "reward/judge", start=0.75)
     assert (held > means(variants, "reward/judge", end=0.15)[0]).all() and held.min() > free.max() + 0.2
 

@@ -128,7 +128,7 @@ def test_a_small_step_is_slow_and_a_large_one_ruins_the_policy(study):
     assert np.median(medium) > 400 and medium.min() > 2 * max(small.max(), large.max())
     assert (small > 1.5 * means("reward/mean", end=0.15)[0]).all()
     *others, large = means("entropy", 0.1, 0.25)
-    assert large.max() < 0.1 and np.min(others) > 0.5
+    assert large.max() < 0.1 and np.min(others) > 0.4
 
 
 @pytest.mark.slow

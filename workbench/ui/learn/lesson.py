@@ -118,10 +118,10 @@ class LessonView(QWidget):
         self._train.set_role("" if runs.is_complete else "primary")
         self._train.setEnabled(not self._is_launching)
         self._train.setVisible(not runs.active)
-        for widget in (self._stop, self._progress):
-            widget.setVisible(bool(runs.active))
-        for widget in (self._compare, self.plots):
-            widget.setVisible(bool(runs.variants))
+        self._stop.setVisible(bool(runs.active))
+        self._progress.setVisible(bool(runs.active))
+        self._compare.setVisible(bool(runs.variants))
+        self.plots.setVisible(bool(runs.variants))
         self._progress.setValue(round(1000 * runs.done))
         self.status.setText(self._status())
         self.banner.say(self._refusal or tr(runs.error), "danger")
