@@ -141,7 +141,7 @@ def test_one_button_trains_a_lesson_and_its_curves_appear_under_the_text(window,
 def test_a_lesson_can_be_stopped_and_then_says_that_its_result_is_incomplete(window, monkeypatch):
     view = open_shortened(window, monkeypatch, **{"training.steps": 10**9})
     press(view, "Train the comparison")
-    until(lambda: view.plots.plots and view.plots.plots[0].traces[0].curves)
+    until(lambda: view.plots.plots and view.plots.plots[0].traces)
     press(view, "Stop")
     until(lambda: view.status.text() == "This result is incomplete.")
     assert {group.status for group in window.runs_model.groups.values()} == {"stopped"}
