@@ -1,12 +1,12 @@
 """Starting Qt and showing the window."""
 
+import gc
 import os
 import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbench.runs.store import RunStore
 from workbench.system.locations import APPLICATION
 from workbench.ui.desktop import check_desktop
 
@@ -18,11 +18,16 @@ if TYPE_CHECKING:
 
 def create_window(runs_dir: Path | None) -> "Window":
     check_desktop()
+    # Modules are never garbage, and searching them for it as they load takes a tenth of the start.
+    gc.disable()
     from PySide6.QtCore import qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
+    from workbench.runs.store import RunStore
     from workbench.ui.window import Window
 
+    gc.freeze()
+    gc.enable()
     # The threads that read run folders then hand the interpreter back before the window can stall.
     sys.setswitchinterval(0.001)
     qInstallMessageHandler(_explain_failure_to_connect)
