@@ -125,7 +125,7 @@ class LessonView(QWidget):
         self._progress.setValue(round(1000 * runs.done))
         self.status.setText(self._status())
         self.banner.say(self._refusal or tr(runs.error), "danger")
-        bands = tr("A line is the interquartile mean of a variant's seeds, and its band is a 95% interval.")
+        bands = tr("A line is the interquartile mean of a variant's seeds, in its bootstrap interval.")
         show_text(self._bands, bands if runs.variants else "")
         self._show_curves()
 
