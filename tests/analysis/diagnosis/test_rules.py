@@ -320,6 +320,12 @@ def test_the_checkpoint_that_an_alarm_will_point_to_is_kept_before_the_alarm():
     assert saved == {findings[0].good_until // 3 * 3, 60}
 
 
+def test_the_checkpoint_that_cures_would_be_forked_from_is_kept():
+    diagnoser = doctor(GRPO)
+    diagnoser.examine(curves({"kl/reference": [1] * 25 + [90] * 5}))
+    assert diagnoser.steps_worth_keeping([10, 20, 30]) == {20}
+
+
 def test_seeds_share_one_list_that_begins_with_the_earliest_cause():
     collapse = {"reward/mean": line(20, 200, 400, 20, 20, noise=5)}
     found = {0: collapse, 1: collapse | {"kl/update": line(0.4, 0.4)}, 2: {}}

@@ -88,6 +88,8 @@ class Diagnoser:
         with np.errstate(all="ignore"):
             limits = hacking.steps_still_good(self.history)
         limits |= {finding.good_until for finding in self._findings if finding.good_until is not None}
+        if curable := [each for each in self._findings if each.severity != "info" and each.cure.changes]:
+            limits.add(min(each.clear_until for each in curable))  # Cures are forked from there.
         saved = list(checkpoints)
         return {step for limit in limits if (step := last_good_checkpoint(limit, saved)) is not None}
 
