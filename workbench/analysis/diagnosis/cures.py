@@ -108,7 +108,8 @@ def smaller_steps(history: History) -> list[Cure]:
     if history.capabilities.limits_kl:
         return [*limits, Cure(tr("Lower the KL limit."), scaled(history, "algorithm.max_kl", 0.2)), rest]
     if not limits:
-        return [first := lower_rate(history), rest, *other_rates(first, 4, 0.25)]
+        first = lower_rate(history)
+        return [first, rest, *other_rates(first, 4, 0.25)]
     slower = [lower_rate(history, 1)] if history.number(RATE) > 2 * usual_rate(history) else []
     return [together(*limits, *slower), together(*limits), rest, lower_rate(history)]
 

@@ -133,11 +133,11 @@ class FaultCard(Card):
         self.next.setText(place)
         self.next.setVisible(len(self._faults) > 1)
         self.explanation.setText(f"{finding.evidence} {finding.cause}")
-        advice, others = _in_words(finding.cure, contents.document), len(finding.cures) - 1
-        if others == 1:
+        advice, more = _in_words(finding.cure, contents.document), len(finding.cures) - 1
+        if more == 1:
             advice += " " + tr("Try the cure also trains one other cure.")
-        elif others:
-            advice += " " + tr("Try the cure also trains {count} other cures.", count=others)
+        elif more:
+            advice += " " + tr("Try the cure also trains {count} other cures.", count=more)
         self.advice.setText(advice)
         for button in (self.try_cures, self.fix):
             button.setVisible(bool(finding.cure.changes))
