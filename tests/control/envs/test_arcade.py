@@ -16,6 +16,7 @@ from workbench.control.envs.arcade.snake import DOWN, LEFT, RIGHT, UP, Snake
 from workbench.control.envs.factory import probe
 from workbench.control.rollouts.demonstrations import read_file
 from workbench.experiment.control.experiment import ControlTask
+from workbench.experiment.recommended.choosing import measure_and_recommend
 from workbench.system.errors import InputError
 
 BAR, SQUARE, TEE = 0, 1, 2
@@ -71,6 +72,19 @@ def test_gymnasium_finds_no_fault(env):
 def test_a_wrong_argument_is_named(arguments):
     with pytest.raises(InputError, match=f"The argument {next(iter(arguments))} must be"):
         probe(ControlTask(env="Snake-v0", env_args=arguments))
+
+
+@pytest.mark.parametrize(
+    ("task", "source"),
+    [
+        ({"env": "Snake-v0"}, "From the preset snake-ppo"),
+        ({"env": "FallingBlocksFeatures-v0"}, "From the preset falling-blocks-ppo"),
+        ({"env": "Snake-v0", "env_args": {"observation": "features"}}, "No tuned settings"),
+    ],
+)
+def test_a_preset_is_recommended_for_the_observation_that_it_was_tuned_on(task, source, tmp_path):
+    given = {"task": {"kind": "control", **task}, "algorithm": {"name": "ppo"}}
+    assert measure_and_recommend(given, tmp_path).advice[0].reason.startswith(source)
 
 
 def test_the_snake_grows_by_eating_and_dies_at_a_wall():

@@ -19,6 +19,7 @@ _USUAL = EnvironmentFacts(observation="numbers", numbers=4)
 """What is assumed until the environment has been made."""
 _MANY_NUMBERS, _MANY_ACTIONS = 16, 2
 _TABLE_ROWS = 5000
+_TUNED_ON_IMAGES = ("CarRacing", "Snake")
 _WITHOUT = {
     "gsde": marked(
         "The Zoo explores with gSDE here. This project adds independent noise to each action instead, "
@@ -95,8 +96,8 @@ def _names(env: str, spaces: EnvironmentFacts | None) -> list[str]:
         return [] if has_images is False else ["Atari"]
     if name.startswith(("MiniGrid-", "BabyAI-")):
         return [name, "MiniGrid"]
-    # A wrapper may have turned the numbers that it was tuned on into pictures.
-    return [] if has_images and name != "CarRacing" else [name]
+    # A wrapper or an argument may have turned the numbers that it was tuned on into pictures, or the reverse.
+    return [name] if has_images in (None, name in _TUNED_ON_IMAGES) else []
 
 
 def _without_version(id: str) -> str:
