@@ -1,6 +1,6 @@
 """Train a few presets from the real window, and save the pictures and the animation in `docs/images`.
 
-    QT_QPA_PLATFORM=offscreen .venv/bin/python -m docs.make_screenshots [SCENE...]
+    xvfb-run -s "-screen 0 1400x900x24" .venv/bin/python -m docs.make_screenshots [SCENE...]
 
 Each scene starts with no runs. Run it on an idle machine, since the pictures show times and speeds.
 """
@@ -13,7 +13,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QPushButton
 
 from docs.animation import Film
-from tests.support.driving import open_preset, press, start, until, wait
+from tests.support.driving import field, open_preset, press, start, type_into, until, wait
 from workbench.ui.application import create_window
 from workbench.ui.widgets.theme import theme
 from workbench.ui.window import Window
@@ -74,6 +74,27 @@ def setup(window: Window) -> None:
     save(window, "benchmark")
 
 
+def results(window: Window) -> None:
+    open_preset(window, "cartpole-ppo")
+    for name in (
+        "Compare several tasks",
+        "Acrobot-v1",
+        "Compare several algorithms",
+        "A2C",
+        "REINFORCE",
+        "5 seeds",
+    ):
+        press(window.setup, name)
+    type_into(field(window.setup, "training.steps"), "81,920")
+    press(window.setup, "Start 30 runs")
+    until(lambda: window.current_page() is not window.setup)
+    page = window.compare
+    until(page.benchmark.isHidden, _LONG)
+    wait(3)
+    until(lambda: not page.view.is_judging)
+    save(window, "results")
+
+
 def compare(window: Window) -> None:
     train(window, "cartpole-ppo", {"seeds": "0-4"})
     train(window, "cartpole-ppo", {"seeds": "0-4", "algorithm.learning_rate": "1e-4"})
@@ -91,44 +112,21 @@ def diagnosis(window: Window) -> None:
     save(window, "diagnosis")
 
 
-def monitor(window: Window) -> None:
-    open_preset(window, "lunarlander-ppo")
-    start(window)
-    player = window.monitor.inspector.player
-    until(lambda: window.monitor.group.done > 0.85, _LONG)
-    press(player, "New episode")
-    until(lambda: (frame := player.screens[0].frame) and 90 <= frame.step < 110)
-    save(window, "monitor")
-    until(lambda: has_ended(window), _LONG)
-
-
 def language(window: Window) -> None:
     theme().choose("dark")
     train(window, "starter-dpo")
     save(window, "language")
 
 
-def game(window: Window) -> None:
-    theme().choose("dark")
-    train(window, "tic-tac-toe")
-    press(window.monitor, "Play against it")
-    panel = window.playground.game
-    for _ in range(2):
-        panel.scene.move_chosen.emit(min(until(lambda: panel.session.open_moves)))
-        wait(1)
-    until(lambda: panel.session.open_moves)
-    save(window, "game")
-
-
 def learn(window: Window) -> None:
     window.turn_to("learn")
-    wait(2)
+    for _ in range(8):
+        press(window.learn, "Finish the episode")
+        wait(0.3)
     save(window, "learn")
 
 
-SCENES = {
-    scene.__name__: scene for scene in (first_run, setup, compare, diagnosis, monitor, language, game, learn)
-}
+SCENES = {scene.__name__: scene for scene in (first_run, setup, results, compare, diagnosis, language, learn)}
 
 
 def main() -> None:
