@@ -364,10 +364,6 @@
         <translation>奖励模型给整段文本一个分数，不给各个词元打分。</translation>
     </message>
     <message>
-        <source>A reward model is a language model whose head gives one score for a whole answer. It learns to score a pair&apos;s chosen answer above the rejected one (the Bradley-Terry model). PPO and GRPO can then use it as their reward.</source>
-        <translation>奖励模型是一个语言模型，其输出头为整个回答给出一个分数。它学习让每对回答中被选中的得分高于被拒绝的（Bradley-Terry 模型）。之后 PPO 和 GRPO 可以用它作为奖励。</translation>
-    </message>
-    <message>
         <source>A reward that is hacked</source>
         <translation>被钻空子的奖励</translation>
     </message>
@@ -534,10 +530,6 @@
     <message>
         <source>Add a part that rewards the usual length of {target:,} characters.</source>
         <translation>添加一个奖励常见长度（{target:,} 个字符）的部分。</translation>
-    </message>
-    <message>
-        <source>Add a reward to score the responses by, then press Evaluate. For free text, choose llm-judge, a reward-model run or your own function. For programs, choose code.</source>
-        <translation>请添加一个用来给回复评分的奖励，然后按“评估”。自由文本可选 llm-judge、奖励模型运行或你自己的函数；程序请选 code。</translation>
     </message>
     <message>
         <source>Add it on the Queue page, or with `workbench hosts add NAME DESTINATION`.</source>
@@ -1360,10 +1352,6 @@
         <translation>把整个答案与标准答案比较，使多余的词被扣分。</translation>
     </message>
     <message>
-        <source>Compare with a run…</source>
-        <translation>与另一次运行比较…</translation>
-    </message>
-    <message>
         <source>Compare with the starting model</source>
         <translation>与起始模型比较</translation>
     </message>
@@ -1928,10 +1916,6 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>导出 CSV…</translation>
     </message>
     <message>
-        <source>Export into</source>
-        <translation>导出到</translation>
-    </message>
-    <message>
         <source>Export the rows</source>
         <translation>导出各行</translation>
     </message>
@@ -2240,12 +2224,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>GRPO 没有价值网络，而是把回复与同组的其他回复比较。</translation>
     </message>
     <message>
-        <source>GRPO learns only from differences within a group, so these groups teach nothing.</source>
-        <translation>GRPO 只从组内差异中学习，所以这些组教不了任何东西。</translation>
-    </message>
-    <message>
         <source>GRPO scores a response as a whole, and its KL penalty is in the loss.</source>
         <translation>GRPO 给整条回复打分，其 KL 惩罚在损失里。</translation>
+    </message>
+    <message>
+        <source>Game over</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Game over: too long without food</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Generate</source>
@@ -2460,6 +2448,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>各难度的留出准确率</translation>
     </message>
     <message>
+        <source>Held-out accuracy did not clearly improve</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Held-out accuracy improved in {better} of {count} seeds</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Held-out dataset</source>
         <translation>留出数据集</translation>
     </message>
@@ -2628,12 +2624,20 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>留出集工具使用率</translation>
     </message>
     <message>
+        <source>Here Q-learning first trains an expert at Taxi, where a cab fetches and delivers a passenger from any of 300 starts. One clone is then shown 10 of its episodes, and the other 500.</source>
+        <translation>这里先用 Q-learning 训练一个 Taxi 专家：出租车要从 300 种起始情形中的任意一种出发，接送一位乘客。然后给一个克隆看它的 10 个回合，给另一个看 500 个。</translation>
+    </message>
+    <message>
         <source>Hidden layers</source>
         <translation>隐藏层</translation>
     </message>
     <message>
         <source>Hide the diagnosis</source>
         <translation>隐藏诊断</translation>
+    </message>
+    <message>
+        <source>High β, 2</source>
+        <translation>高 β，2</translation>
     </message>
     <message>
         <source>Higher is better.</source>
@@ -2666,6 +2670,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>How a short answer is compared with the gold one, without case, punctuation or articles. F1 gives credit for shared words. Substring can be gamed by listing answers.</source>
         <translation>简短答案与标准答案的比较方式，忽略大小写、标点和冠词。F1 按共有的词给分。子串匹配可被罗列答案钻空子。</translation>
+    </message>
+    <message>
+        <source>How does a policy learn directly, and how far should each update move it?</source>
+        <translation>策略如何直接学习？每次更新该让它移动多远？</translation>
     </message>
     <message>
         <source>How far CCCS has moved the problems&apos; starts towards the bare problem.</source>
@@ -2780,6 +2788,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>它区分专家步骤与策略步骤的正确率。0.5 表示无法区分。</translation>
     </message>
     <message>
+        <source>How often this has happened in real steps</source>
+        <translation>这种情况在真实步骤中出现的次数</translation>
+    </message>
+    <message>
         <source>How unsure the policy was here, in nats.</source>
         <translation>策略在此处有多不确定，单位为奈特。</translation>
     </message>
@@ -2806,6 +2818,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>IQM</source>
         <translation>IQM</translation>
+    </message>
+    <message>
+        <source>Image</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Imitation</source>
+        <translation>模仿</translation>
     </message>
     <message>
         <source>Imitation reward</source>
@@ -2836,12 +2856,20 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>正在导入… 已有运行：{count:,}。</translation>
     </message>
     <message>
+        <source>In CliffWalking each step costs 1, and the shortest path runs along a cliff. A fall costs 100, and sends the agent back to the start. Both agents here choose one move in ten at random.</source>
+        <translation>在 CliffWalking 中，每走一步损失 1，最短路径紧贴悬崖。掉下去损失 100，并回到起点。这里的两个智能体都有十分之一的动作是随机选的。</translation>
+    </message>
+    <message>
         <source>In Set up, give any setting a list such as 0.9, 0.99 or a range such as 1e-4..1e-2 log.</source>
         <translation>在“配置”中，给任意设置填入列表（如 0.9, 0.99）或范围（如 1e-4..1e-2 log）。</translation>
     </message>
     <message>
         <source>In a file: {key}</source>
         <translation>在文件中：{key}</translation>
+    </message>
+    <message>
+        <source>In a game for two, an agent can play both sides, and so always has an opponent of its own strength. One network proposes moves, and predicts who will win.</source>
+        <translation>在双人游戏中，智能体可以同时执双方，因此总有一个与自己实力相当的对手。同一个网络既提出走法，又预测谁会获胜。</translation>
     </message>
     <message>
         <source>In column &apos;{name}&apos;, {example} can be read in two ways, and is read as {number}. If that is wrong, write thousands as in 3142, and decimals as in 3.1420.</source>
@@ -2960,6 +2988,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>在 {device} 上失败：{cause}。请关闭 RL Workbench，然后运行：{command}</translation>
     </message>
     <message>
+        <source>It fell into the hole, for a reward of {reward}.</source>
+        <translation>它掉进冰洞，奖励为 {reward}。</translation>
+    </message>
+    <message>
         <source>It finished at step {step:,}, where {name} was {score:.4g} and had reached training.stop_at, {target:g}. That checkpoint is kept.</source>
         <translation>运行在第 {step:,} 步完成：此时 {name} 为 {score:.4g}，已达到 training.stop_at（{target:g}）。该检查点会被保留。</translation>
     </message>
@@ -2970,6 +3002,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>It has no usable rows.</source>
         <translation>它没有可用的行。</translation>
+    </message>
+    <message>
+        <source>It hit the edge and stayed there, for a reward of {reward}.</source>
+        <translation>它撞到边缘，留在原地，奖励为 {reward}。</translation>
     </message>
     <message>
         <source>It is NaN or infinite from here to the end.</source>
@@ -2996,12 +3032,20 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>它已不在那里。请删除本机上的这个文件夹，以使用更早的检查点。</translation>
     </message>
     <message>
+        <source>It is often easier to show a task than to write a reward for it. Behaviour cloning treats an expert&apos;s steps as labelled examples, and trains a policy to give the expert&apos;s action in each of those states. It never looks at a reward. Supervised fine-tuning of a language model is the same method.</source>
+        <translation>演示一项任务往往比为它写奖励更容易。行为克隆把专家的每一步当作带标签的样本，训练策略在这些状态下给出专家的动作。它从不看奖励。语言模型的监督微调用的是同一种方法。</translation>
+    </message>
+    <message>
         <source>It is ready to train.</source>
         <translation>可以开始训练。</translation>
     </message>
     <message>
         <source>It is unlikely to learn what you want, as it stands.</source>
         <translation>照现在的设置，它不太可能学到你想要的东西。</translation>
+    </message>
+    <message>
+        <source>It learns only from differences within a group, so these groups teach nothing.</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>It logs no whole loss, so loss/total is {sum}.</source>
@@ -3018,6 +3062,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>It reached its score at step {step:,}. Enter a better score to stop at, or none.</source>
         <translation>它在第 {step:,} 步达到了目标分数。请输入更好的停止分数，或留空。</translation>
+    </message>
+    <message>
+        <source>It reached the goal, for a reward of {reward}.</source>
+        <translation>它到达终点，奖励为 {reward}。</translation>
+    </message>
+    <message>
+        <source>It reached {state}, for a reward of {reward}.</source>
+        <translation>它到达 {state}，奖励为 {reward}。</translation>
     </message>
     <message>
         <source>It rests on 1 seed, so it may be best by chance. Train it on at least {fewest}.</source>
@@ -3166,6 +3218,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Judge more</source>
         <translation>继续评判</translation>
+    </message>
+    <message>
+        <source>Judge them yourself</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Judge&apos;s address</source>
@@ -3320,6 +3376,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>较大的空间使用 Zoo 的 MuJoCo 设置。</translation>
     </message>
     <message>
+        <source>Large, 0.3</source>
+        <translation>大，0.3</translation>
+    </message>
+    <message>
         <source>Last good checkpoint</source>
         <translation>最后一个良好的检查点</translation>
     </message>
@@ -3352,8 +3412,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>学习温度</translation>
     </message>
     <message>
+        <source>Learned baseline</source>
+        <translation>学到的基线</translation>
+    </message>
+    <message>
         <source>Learning rate</source>
         <translation>学习率</translation>
+    </message>
+    <message>
+        <source>Learning rate α</source>
+        <translation>学习率 α</translation>
     </message>
     <message>
         <source>Learning-rate schedule</source>
@@ -3402,6 +3470,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Linear and cosine narrow the range to 0 by the last step.</source>
         <translation>linear 和 cosine 会在最后一步把范围缩到 0。</translation>
+    </message>
+    <message>
+        <source>Lines</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>LoRA</source>
@@ -3508,6 +3580,38 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>更长的梯度会被缩放到此长度。0 表示不限。</translation>
     </message>
     <message>
+        <source>Longer studies</source>
+        <translation>较长的研究</translation>
+    </message>
+    <message>
+        <source>Look at Held-out accuracy, on pairs that neither model trained on. Both start at chance, and in this small world even 20 pairs beat always choosing by length, which scores 0.64. Then look at Held-out loss, which starts at ln 2 and also counts how sure a model is. With 320 pairs it falls much further. Real preferences are noisier than these, and need many more pairs.</source>
+        <translation>看“留出准确率”，它用的是两个模型都没训练过的偏好对。两者都从随机水平开始；在这个小世界里，即使只有 20 对，也胜过总是按长度选择（得分 0.64）。再看“留出损失”，它从 ln 2 开始，还反映模型有多确信。有 320 对时它下降得多得多。真实的偏好比这里的噪声更大，需要多得多的偏好对。</translation>
+    </message>
+    <message>
+        <source>Look at Held-out accuracy: both variants soon rank almost every unseen pair rightly, so it cannot tell them apart. Then look at KL from reference. With the low β, the model ends several times further from where it began, for no gain in accuracy.</source>
+        <translation>看“留出准确率”：两个变体很快就能把几乎所有没见过的偏好对排对，所以它分不出两者。再看“相对参考模型的 KL”。β 低时，模型最终离起点要远上几倍，准确率却没有提高。</translation>
+    </message>
+    <message>
+        <source>Look at Loss, on a log scale: with 10 episodes it is far lower, because so few steps are easy to memorise. Then look at Success rate, on fresh episodes. The clone with the lower loss fails most of them, and the one that saw 500 episodes succeeds in most. To judge a clone, let it play.</source>
+        <translation>用对数坐标看“损失”：只有 10 个回合时它低得多，因为这么少的步骤很容易记住。再看新回合上的“成功率”。损失更低的克隆在多数回合中失败，而看过 500 个回合的克隆在多数回合中成功。要评判一个克隆，就让它去玩。</translation>
+    </message>
+    <message>
+        <source>Look at Reward, where each network plays alone, with no search. The one that learned from a search pulls ahead, so search makes better examples. Then look at Score, where that variant also searches as it plays: it gets to its best sooner still. Even perfect play does not score 1, because one opponent draws most of its games. A step is one move, and a searched move takes more computing.</source>
+        <translation>看“奖励”，这里每个网络都独自下棋，不用搜索。向搜索学习的那个逐渐领先，可见搜索提供了更好的样本。再看“评分”，这里该变体下棋时也用搜索：它更早达到最好水平。即使下得完美也得不到 1，因为有一个对手多数时候能下成和棋。一步就是一手棋，而带搜索的一手需要更多计算。</translation>
+    </message>
+    <message>
+        <source>Look at Reward, which is earned while exploring. Q-learning walks along the edge, where a random move can be a fall, and stays near -50. SARSA keeps away from the edge, and earns about -22. Then look at Evaluation length, which has no random moves: Q-learning takes the shortest path, of 13 steps, and SARSA a longer one. Which is better depends on whether the falls during training matter to you.</source>
+        <translation>看“奖励”，它是边探索边得到的。Q-learning 贴着崖边走，一个随机动作就可能掉下去，所以停在 -50 附近。SARSA 远离崖边，得到约 -22。再看“评估回合长度”，评估中没有随机动作：Q-learning 走 13 步的最短路径，SARSA 走更长的路。哪个更好，取决于你是否在意训练中的坠落。</translation>
+    </message>
+    <message>
+        <source>Look at Reward: it rises in both variants, so it gives no warning. Then look at KL from reference, on a log scale. With the penalty it ends near 4 nats, and without it the model moves many times further. The Judge&apos;s score shows the cost: it rises with the penalty, and ends far lower without. Open the runs in Compare, and read their answers under Behaviour.</source>
+        <translation>看“奖励”：两个变体的都在上升，所以它不会给出任何警告。再用对数坐标看“相对参考模型的 KL”。有惩罚时它最终约为 4 奈特，没有惩罚时模型偏离的距离要大许多倍。“评判分”显示了代价：有惩罚时它上升，没有惩罚时最终低得多。在“比较”中打开这些运行，在“行为”下阅读它们的回答。</translation>
+    </message>
+    <message>
+        <source>Look at Reward: the small rate learns steadily but slowly, and the medium one comes near the maximum of 500. Then look at Entropy, which measures how undecided the policy is. With the large rate it falls to almost 0 at once. That policy has stopped trying other actions, and its Reward stays low to the end.</source>
+        <translation>看“奖励”：小学习率学得稳但很慢，中等学习率接近上限 500。再看“熵”，它衡量策略有多犹豫。学习率大时，熵立刻降到几乎为 0。这个策略不再尝试别的动作，它的“奖励”直到最后都很低。</translation>
+    </message>
+    <message>
         <source>Look on the hub</source>
         <translation>到 Hub 上查找</translation>
     </message>
@@ -3530,6 +3634,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Loss averaging</source>
         <translation>损失平均方式</translation>
+    </message>
+    <message>
+        <source>Low β, 0.02</source>
+        <translation>低 β，0.02</translation>
     </message>
     <message>
         <source>Lower is better.</source>
@@ -3688,6 +3796,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>中位数 {median:,} · 95% 不超过 {most:,} · 最长 {longest:,}。</translation>
     </message>
     <message>
+        <source>Medium, 0.003</source>
+        <translation>中，0.003</translation>
+    </message>
+    <message>
         <source>Megabytes of disk for the best, worst and typical samples of each update, token by token. When they are full, updates are kept further apart. 0 records nothing.</source>
         <translation>用于逐词元记录每次更新中最好、最差和典型样本的磁盘空间（MB）。写满后，保留的更新间隔会变大。0 表示不记录。</translation>
     </message>
@@ -3764,8 +3876,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>监控</translation>
     </message>
     <message>
+        <source>Monte Carlo</source>
+        <translation>蒙特卡洛</translation>
+    </message>
+    <message>
         <source>Monte Carlo against TD</source>
         <translation>蒙特卡洛与 TD</translation>
+    </message>
+    <message>
+        <source>More SFT</source>
+        <translation>继续 SFT</translation>
     </message>
     <message>
         <source>More rows give a narrower interval and a slower evaluation.</source>
@@ -3808,6 +3928,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>缩小裁剪范围。</translation>
     </message>
     <message>
+        <source>Neither</source>
+        <translation>两者皆无</translation>
+    </message>
+    <message>
         <source>Network</source>
         <translation>网络</translation>
     </message>
@@ -3840,12 +3964,24 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>队列中的下一个，正在等待集群</translation>
     </message>
     <message>
+        <source>Next lesson</source>
+        <translation>下一课</translation>
+    </message>
+    <message>
+        <source>No KL penalty</source>
+        <translation>无 KL 惩罚</translation>
+    </message>
+    <message>
         <source>No Python</source>
         <translation>没有 Python</translation>
     </message>
     <message>
         <source>No attempt does better than another, so there is nothing to learn from.</source>
         <translation>没有哪次尝试比别的更好，所以无从学起。</translation>
+    </message>
+    <message>
+        <source>No baseline</source>
+        <translation>无基线</translation>
     </message>
     <message>
         <source>No broken, empty or repeated rows.</source>
@@ -3860,16 +3996,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>未使用对话模板，因此 {names} 不起作用。</translation>
     </message>
     <message>
+        <source>No clock</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>No demonstrations are named, so PPO first trains an expert, with its recommended settings.</source>
         <translation>没有指定示范，所以先用 PPO 及其推荐设置训练一个专家。</translation>
     </message>
     <message>
         <source>No estimate</source>
         <translation>无法估算</translation>
-    </message>
-    <message>
-        <source>No faults found</source>
-        <translation>未发现问题</translation>
     </message>
     <message>
         <source>No other run</source>
@@ -3886,6 +4022,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>No redirect is followed. If you trust that address, give it as url.</source>
         <translation>不会跟随重定向。如果你信任该地址，请把它设为 url。</translation>
+    </message>
+    <message>
+        <source>No replay</source>
+        <translation>无回放</translation>
     </message>
     <message>
         <source>No reward</source>
@@ -3916,8 +4056,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>没有可用的行。{cure}，并查看各行被排除的原因。</translation>
     </message>
     <message>
+        <source>No run has a score yet.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>No runs yet</source>
         <translation>还没有运行</translation>
+    </message>
+    <message>
+        <source>No single task shows a clear difference.</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>No state of CartPole is worth more than 100 at this discount. Look at Value, on a log scale. Without a target network, each update raises the very values that the next one aims at, so they run away to many thousands, and Reward falls below that of random play. With one, they rise steadily. Without replay the values stay sane, but the network sees only its last 32 steps, which are all alike, so its Reward rises later and is lower over the run.</source>
@@ -3930,6 +4078,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>No tags</source>
         <translation>无标签</translation>
+    </message>
+    <message>
+        <source>No target network</source>
+        <translation>无目标网络</translation>
     </message>
     <message>
         <source>No tokenizer</source>
@@ -3964,8 +4116,16 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>任何一次更新都不会让策略移动得比这更远。</translation>
     </message>
     <message>
+        <source>No update yet</source>
+        <translation>尚未更新</translation>
+    </message>
+    <message>
         <source>None of these models is a run with held-out rows. Name a dataset.</source>
         <translation>这些模型都不是带有留出行的运行。请指定数据集。</translation>
+    </message>
+    <message>
+        <source>Normal</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Normalise advantages</source>
@@ -4088,6 +4248,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>在小的空间上，小型 LSTM 能从许多环境的短序列中很快学会。</translation>
     </message>
     <message>
+        <source>On the left</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>On the right</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>One for all the models.</source>
         <translation>所有模型共用一个。</translation>
     </message>
@@ -4126,6 +4294,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Open an experiment</source>
         <translation>打开实验</translation>
+    </message>
+    <message>
+        <source>Open in Compare</source>
+        <translation>在“比较”中打开</translation>
     </message>
     <message>
         <source>Open it in Monitor</source>
@@ -4218,6 +4390,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>PPO trains an expert, and a new policy copies it.</source>
         <translation>PPO 先训练一个专家，再由新策略模仿它。</translation>
+    </message>
+    <message>
+        <source>PPO&apos;s loss at token t</source>
+        <translation>PPO 在词元 t 上的损失</translation>
     </message>
     <message>
         <source>Pair</source>
@@ -4336,8 +4512,20 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
         <translation>按长度选择</translation>
     </message>
     <message>
+        <source>Plain</source>
+        <translation>朴素</translation>
+    </message>
+    <message>
+        <source>Plain PPO</source>
+        <translation>普通 PPO</translation>
+    </message>
+    <message>
         <source>Plain text, one row a line</source>
         <translation>纯文本，每行一条</translation>
+    </message>
+    <message>
+        <source>Planning</source>
+        <translation>规划</translation>
     </message>
     <message>
         <source>Play</source>
@@ -4346,6 +4534,14 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Playground</source>
         <translation>试用</translation>
+    </message>
+    <message>
+        <source>Playing</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Playing is costly, so it is tempting to make many updates from one batch of steps. But those steps came from the old policy, and they say less and less about a policy that moves away from it.</source>
+        <translation>与环境交互很费时，所以人们很想用一批数据做许多次更新。但这些数据来自旧策略，新策略离它越远，数据能说明的就越少。</translation>
     </message>
     <message>
         <source>Playing runs the Python code {code}. Press Play if you trust it.</source>
@@ -4362,6 +4558,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Policy delay</source>
         <translation>策略延迟</translation>
+    </message>
+    <message>
+        <source>Policy gradients</source>
+        <translation>策略梯度</translation>
     </message>
     <message>
         <source>Policy loss</source>
@@ -4398,6 +4598,10 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     <message>
         <source>Presets</source>
         <translation>预设</translation>
+    </message>
+    <message>
+        <source>Press an arrow key</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Problem</source>
@@ -4438,6 +4642,10 @@ Response: {response}</source>
         <translation>提示</translation>
     </message>
     <message>
+        <source>Proximal policy optimisation, or PPO, weights each advantage by a ratio: how much more likely the action has become. It then takes away the gain from moving far. One way is to clip the ratio. Another is to subtract a penalty for the KL divergence, which measures how much two policies differ.</source>
+        <translation>近端策略优化（PPO）用一个比值为每个优势加权：该动作的概率变成了原来的几倍。然后它去掉走得太远带来的收益。一种办法是裁剪这个比值。另一种是减去 KL 散度的惩罚，KL 散度衡量两个策略相差多少。</translation>
+    </message>
+    <message>
         <source>Pruned</source>
         <translation>已剪枝</translation>
     </message>
@@ -4474,6 +4682,18 @@ Response: {response}</source>
         <translation>Q-learning</translation>
     </message>
     <message>
+        <source>Q-learning takes the best action of the next state as what comes next. It therefore learns about a policy that never explores, and is called off-policy. SARSA takes the action that the agent really chooses next, even a random one. It learns about the policy that it follows, and is called on-policy.</source>
+        <translation>Q-learning 把下一状态中最好的动作当作“之后”。因此它学的是一个从不探索的策略，称为离策略。SARSA 用的是智能体接下来实际选择的动作，哪怕是随机的。它学的是自己正在执行的策略，称为同策略。</translation>
+    </message>
+    <message>
+        <source>Q-learning uses each step once, and then forgets it. News of a reward travels back by one state for each visit, so the agent has to walk the same path many times. That is wasteful when real steps are slow or costly.</source>
+        <translation>Q-learning 每一步只用一次，然后就忘掉。每访问一次，奖励的消息只往回传一个状态，所以智能体必须把同一条路走很多遍。当真实的步骤又慢又贵时，这很浪费。</translation>
+    </message>
+    <message>
+        <source>Q-learning, step by step</source>
+        <translation>一步一步学 Q-learning</translation>
+    </message>
+    <message>
         <source>Q-values (DQN)</source>
         <translation>Q 值（DQN）</translation>
     </message>
@@ -4506,6 +4726,14 @@ Response: {response}</source>
         <translation>排队中</translation>
     </message>
     <message>
+        <source>R3, mixed</source>
+        <translation>R3，混合式</translation>
+    </message>
+    <message>
+        <source>R3, staged</source>
+        <translation>R3，分阶段</translation>
+    </message>
+    <message>
         <source>REINFORCE</source>
         <translation>REINFORCE</translation>
     </message>
@@ -4520,6 +4748,10 @@ Response: {response}</source>
     <message>
         <source>RL Workbench stopped on {host}: {cause}. If its Python there is broken, add the host again with another.</source>
         <translation>RL Workbench 在 {host} 上停止了：{cause}。如果那里的 Python 已损坏，请重新添加主机并指定另一个 Python。</translation>
+    </message>
+    <message>
+        <source>RLHF and DPO</source>
+        <translation>RLHF 与 DPO</translation>
     </message>
     <message>
         <source>Raise the KL penalty, and let it adapt to a target.</source>
@@ -4584,6 +4816,10 @@ Response: {response}</source>
     <message>
         <source>Reads the prompt</source>
         <translation>读取提示</translation>
+    </message>
+    <message>
+        <source>Ready</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Ready to train</source>
@@ -4755,6 +4991,10 @@ Response: {response}</source>
     </message>
     <message>
         <source>Reward model</source>
+        <translation>奖励模型</translation>
+    </message>
+    <message>
+        <source>Reward models</source>
         <translation>奖励模型</translation>
     </message>
     <message>
@@ -5014,6 +5254,10 @@ Response: {response}</source>
         <translation>SAC</translation>
     </message>
     <message>
+        <source>SARSA against Q-learning on the cliff</source>
+        <translation>悬崖上的 SARSA 与 Q-learning</translation>
+    </message>
+    <message>
         <source>SFT</source>
         <translation>SFT</translation>
     </message>
@@ -5036,6 +5280,10 @@ Response: {response}</source>
     <message>
         <source>SFT needs good answers both to train on and to hold out. Add some, or raise task.held_out_fraction.</source>
         <translation>SFT 的训练和留出都需要好回答。请添加一些，或调高 task.held_out_fraction。</translation>
+    </message>
+    <message>
+        <source>SFT on the solutions</source>
+        <translation>用解答做 SFT</translation>
     </message>
     <message>
         <source>SFT with LoRA</source>
@@ -5090,6 +5338,10 @@ Response: {response}</source>
         <translation>最长保存间隔</translation>
     </message>
     <message>
+        <source>Save the demonstrations</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Save the episode</source>
         <translation>保存回合</translation>
     </message>
@@ -5116,6 +5368,10 @@ Response: {response}</source>
     <message>
         <source>Saved as {path}.</source>
         <translation>已保存为 {path}。</translation>
+    </message>
+    <message>
+        <source>Saved as {path}. It fits the environment {env}.</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Saved evaluations</source>
@@ -5226,6 +5482,10 @@ Response: {response}</source>
         <translation>搜索</translation>
     </message>
     <message>
+        <source>Search against no search</source>
+        <translation>有搜索与无搜索</translation>
+    </message>
+    <message>
         <source>Search or hub id</source>
         <translation>搜索或 Hub ID</translation>
     </message>
@@ -5250,6 +5510,10 @@ Response: {response}</source>
         <translation>等待服务器每次回复的秒数。</translation>
     </message>
     <message>
+        <source>See each pair&apos;s status, and stop or resume the benchmark</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>See the result (R)</source>
         <translation>查看结果 (R)</translation>
     </message>
@@ -5264,6 +5528,10 @@ Response: {response}</source>
     <message>
         <source>Seed {seed}</source>
         <translation>种子 {seed}</translation>
+    </message>
+    <message>
+        <source>Seed {seed} only</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Seeds</source>
@@ -5304,6 +5572,10 @@ Response: {response}</source>
     <message>
         <source>Should a critic learn from whole returns, or from its own next guess?</source>
         <translation>价值网络该从完整回报学习，还是从自己的下一步估计学习？</translation>
+    </message>
+    <message>
+        <source>Should an agent value what it would best do, or what it will really do?</source>
+        <translation>智能体该评估最好的做法，还是它实际会采取的做法？</translation>
     </message>
     <message>
         <source>Show all</source>
@@ -5374,6 +5646,10 @@ Response: {response}</source>
         <translation>已跳过</translation>
     </message>
     <message>
+        <source>Slow</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Small functions with StepCoder</source>
         <translation>用 StepCoder 写小函数</translation>
     </message>
@@ -5382,8 +5658,24 @@ Response: {response}</source>
         <translation>可下载的小模型</translation>
     </message>
     <message>
+        <source>Small steps against large ones</source>
+        <translation>小步长与大步长</translation>
+    </message>
+    <message>
+        <source>Small, 0.0001</source>
+        <translation>小，0.0001</translation>
+    </message>
+    <message>
         <source>Smoothing</source>
         <translation>平滑</translation>
+    </message>
+    <message>
+        <source>Snake</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>So far the policy has followed from a table of values. A policy can also be a network of its own, which gives each action a probability. REINFORCE plays a few episodes, and makes each action that was taken more likely, in proportion to the return that followed it. On average, this step points towards a higher return.</source>
+        <translation>到目前为止，策略都来自一张价值表。策略也可以是一个独立的网络，为每个动作给出概率。REINFORCE 先玩几个回合，再按每个动作之后的回报，成比例地提高该动作的概率。平均而言，这一步指向更高的回报。</translation>
     </message>
     <message>
         <source>Some models bring Python code. Allow it only if you trust them.</source>
@@ -5408,6 +5700,10 @@ Response: {response}</source>
     <message>
         <source>Split each batch into this many passes. The update is the same, and takes less memory.</source>
         <translation>把每批分成这么多遍计算。更新结果不变，内存更省。</translation>
+    </message>
+    <message>
+        <source>Staged R3 moves the start back towards the bare question as training goes on. Mixed R3 draws from all starts throughout, as in the equation.</source>
+        <translation>分阶段的 R3 随着训练把起点逐渐移回题目本身。混合式 R3 始终从所有起点中抽取，如公式所示。</translation>
     </message>
     <message>
         <source>Stages done</source>
@@ -5602,6 +5898,10 @@ Response: {response}</source>
         <translation>两次更新之间每个环境走的步数。</translation>
     </message>
     <message>
+        <source>Steps in the ticked games: {steps:,}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Steps that were small enough to find a good policy were too large to keep it.</source>
         <translation>步长小到足以找到好策略，却大到无法保住它。</translation>
     </message>
@@ -5698,6 +5998,10 @@ Response: {response}</source>
         <translation>系统提示词</translation>
     </message>
     <message>
+        <source>TD</source>
+        <translation>TD</translation>
+    </message>
+    <message>
         <source>TD3</source>
         <translation>TD3</translation>
     </message>
@@ -5708,6 +6012,14 @@ Response: {response}</source>
     <message>
         <source>Tags</source>
         <translation>标签</translation>
+    </message>
+    <message>
+        <source>Take a step</source>
+        <translation>走一步</translation>
+    </message>
+    <message>
+        <source>Take a step to let the agent choose. To choose for it, click a neighbouring cell, and then use the arrow keys if you like.</source>
+        <translation>按“走一步”让智能体自己选择。要替它选择，请点击相邻的格子，之后也可以用方向键。</translation>
     </message>
     <message>
         <source>Take only the actions that the environment allows, if it has action_masks() or an action_mask.</source>
@@ -5740,6 +6052,10 @@ Response: {response}</source>
     <message>
         <source>Task</source>
         <translation>任务</translation>
+    </message>
+    <message>
+        <source>Task by task, the difference is clear in {clear} of {count} comparisons.</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Taxi with Q-learning</source>
@@ -5818,6 +6134,14 @@ Response: {response}</source>
         <translation>那次运行是在没有提示的文本上训练的。请在“提示”下指定一个数据集。</translation>
     </message>
     <message>
+        <source>That was not its best action, so it was exploring.</source>
+        <translation>这不是它当时最好的动作，所以它在探索。</translation>
+    </message>
+    <message>
+        <source>The Bradley-Terry model says that the chance of preferring an answer depends on the difference between the two scores. Training makes the recorded choices as likely as it can. Only differences count, so a score means nothing by itself.</source>
+        <translation>Bradley-Terry 模型认为，偏好某个回答的概率取决于两个分数之差。训练使记录下来的选择尽可能地可能。只有差值才有意义，单独一个分数什么也说明不了。</translation>
+    </message>
+    <message>
         <source>The Chinese translation is model-written</source>
         <translation>中文翻译由模型撰写</translation>
     </message>
@@ -5874,6 +6198,18 @@ Response: {response}</source>
         <translation>动作空间是 {space}，而这里的策略要么做选择，要么给出实数。请包装环境，使它接受 Discrete、MultiDiscrete、MultiBinary 或浮点数的 Box。</translation>
     </message>
     <message>
+        <source>The action with the highest value, and the number of actions</source>
+        <translation>价值最高的动作，以及动作的个数</translation>
+    </message>
+    <message>
+        <source>The actor learns from the advantage: how much better a step turned out than the critic expected. The critic needs a target of its own. It can wait for the whole return, which is called Monte Carlo, or take one reward and its own next guess, which is called temporal difference, or TD. Most implementations blend the two.</source>
+        <translation>行动者从优势中学习：优势是这一步的结果比评论者预期的好多少。评论者也需要自己的目标。它可以等待完整的回报，称为蒙特卡洛；也可以只取一步奖励加上自己对下一步的估计，称为时序差分（TD）。多数实现把两者混合使用。</translation>
+    </message>
+    <message>
+        <source>The advantage of the action at step t</source>
+        <translation>第 t 步动作的优势</translation>
+    </message>
+    <message>
         <source>The agent plays here from its first checkpoint.</source>
         <translation>从第一个检查点起，智能体会在这里演示。</translation>
     </message>
@@ -5894,12 +6230,44 @@ Response: {response}</source>
         <translation>答案分，只统计评分器含此项的行。</translation>
     </message>
     <message>
+        <source>The baseline: here a second network, which learns to predict the return</source>
+        <translation>基线：这里是第二个网络，它学习预测回报</translation>
+    </message>
+    <message>
+        <source>The benchmark is starting…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The benchmark is training.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The benchmark is waiting in the queue.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The best policy for RLHF&apos;s objective has a known form: the reference, reweighted by the reward. Turned round, this says that every policy implies a reward, which is β times its log-ratio to the reference.</source>
+        <translation>RLHF 目标的最优策略有已知的形式：按奖励重新加权的参考模型。反过来说，每个策略都隐含一个奖励，即它与参考模型的对数概率比乘以 β。</translation>
+    </message>
+    <message>
+        <source>The best value there was {value}.</source>
+        <translation>那里最高的价值是 {value}。</translation>
+    </message>
+    <message>
         <source>The best, typical and worst samples of each update appear here.</source>
         <translation>每次更新中最好、典型和最差的样本会显示在这里。</translation>
     </message>
     <message>
+        <source>The better policy that the search found</source>
+        <translation>搜索找到的更好的策略</translation>
+    </message>
+    <message>
         <source>The calls that were answered in a response.</source>
         <translation>一条回复中得到应答的调用数。</translation>
+    </message>
+    <message>
+        <source>The chance of a random action</source>
+        <translation>采取随机动作的概率</translation>
     </message>
     <message>
         <source>The chance of a random action after the decay.</source>
@@ -5916,6 +6284,10 @@ Response: {response}</source>
     <message>
         <source>The chance that a pair of adjacent tokens in one response is missing from another. At 0, all responses are the same.</source>
         <translation>一条回复中相邻的两个词元不出现在另一条回复中的概率。为 0 时，所有回复都相同。</translation>
+    </message>
+    <message>
+        <source>The chance that the policy gets step i right</source>
+        <translation>策略做对第 i 步的概率</translation>
     </message>
     <message>
         <source>The chat template takes no system message, so the system prompt opens the first question.</source>
@@ -5950,6 +6322,10 @@ Response: {response}</source>
         <translation>{name} 上的检查以状态 {status} 结束：{cause}。请确认它有空闲的内存和磁盘，然后重试。</translation>
     </message>
     <message>
+        <source>The chosen and the rejected answer to a prompt x</source>
+        <translation>对提示 x 的被选回答和被拒回答</translation>
+    </message>
+    <message>
         <source>The chosen answer&apos;s score less the rejected one&apos;s.</source>
         <translation>被选回答的分数减去被拒回答的分数。</translation>
     </message>
@@ -5968,6 +6344,10 @@ Response: {response}</source>
     <message>
         <source>The classifier&apos;s probability or log-odds for the label. It is shown before its weight.</source>
         <translation>分类器对该标签给出的概率或对数几率。显示的是加权前的值。</translation>
+    </message>
+    <message>
+        <source>The clip range, usually 0.2</source>
+        <translation>裁剪范围，通常为 0.2</translation>
     </message>
     <message>
         <source>The cluster&apos;s address</source>
@@ -6010,6 +6390,10 @@ Response: {response}</source>
         <translation>价值网络的平方误差。</translation>
     </message>
     <message>
+        <source>The critic&apos;s value of a state. The arrow points to what it is trained towards.</source>
+        <translation>评论者给出的状态价值。箭头指向它的训练目标。</translation>
+    </message>
+    <message>
         <source>The critic&apos;s value, or the greatest Q, over visited states.</source>
         <translation>在访问过的状态上，价值网络的值或最大的 Q。</translation>
     </message>
@@ -6038,6 +6422,10 @@ Response: {response}</source>
         <translation>示范共有 {count:,} 步。</translation>
     </message>
     <message>
+        <source>The demonstrations: each state that the expert met, with its action</source>
+        <translation>示范：专家遇到的每个状态及其动作</translation>
+    </message>
+    <message>
         <source>The discriminator&apos;s reward for a step, which GAIL trains on in place of the true one.</source>
         <translation>判别器给一步的奖励，GAIL 用它代替真实奖励来训练。</translation>
     </message>
@@ -6060,6 +6448,10 @@ Response: {response}</source>
     <message>
         <source>The environment&apos;s info holds more than {most} numbers, and only the first {most} become curves. Put those that matter first.</source>
         <translation>环境的 info 中有超过 {most} 个数，只有前 {most} 个会成为曲线。请把重要的放在前面。</translation>
+    </message>
+    <message>
+        <source>The episode is over, so the next value counts as 0.</source>
+        <translation>回合结束，所以下一状态的价值按 0 计。</translation>
     </message>
     <message>
         <source>The evaluation gives no {score}, so training.stop_at cannot end this run.</source>
@@ -6110,12 +6502,20 @@ Response: {response}</source>
         <translation>网络各层之间的函数。</translation>
     </message>
     <message>
+        <source>The gradient gives a direction, but not a distance. That matters more here than in supervised learning, because the policy collects its own data. A policy that one update has ruined sees only the bad episodes that it now plays.</source>
+        <translation>梯度给出方向，却不给出距离。这一点在这里比在监督学习中更要紧，因为策略的数据是它自己收集的。被一次更新毁掉的策略，只能看到它现在玩出的糟糕回合。</translation>
+    </message>
+    <message>
         <source>The gradient&apos;s length before clipping.</source>
         <translation>裁剪前梯度的长度。</translation>
     </message>
     <message>
         <source>The grid has {size:,} trials; the limit is {most:,}. Take fewer values, or search.</source>
         <translation>网格有 {size:,} 次试验，上限为 {most:,}。请减少取值，或改用搜索。</translation>
+    </message>
+    <message>
+        <source>The grid. The arrow keys move the agent.</source>
+        <translation>网格。用方向键移动智能体。</translation>
     </message>
     <message>
         <source>The head starts from nothing, so it may want larger steps than the model.</source>
@@ -6128,6 +6528,10 @@ Response: {response}</source>
     <message>
         <source>The held-out answers all have one label, so their accuracy says only whether their rewards move the right way. Hold out more rows.</source>
         <translation>留出的回答都是同一种标签，因此其准确率只说明奖励是否朝正确的方向变化。请留出更多行。</translation>
+    </message>
+    <message>
+        <source>The horizontal axis counts only real steps. Look at Evaluation length, which is 13 once the table knows the shortest path, and 100 while it is lost. With 20 planning steps after each real one, Dyna-Q gets there in about 500 steps, and Q-learning needs about 2,800. Value shows why: it settles much sooner. Dyna-Q saves steps and not computing, since it makes 21 updates for each of Q-learning&apos;s.</source>
+        <translation>横轴只计真实的步数。看“评估回合长度”：表学会最短路径后它是 13，迷路时是 100。每个真实步之后做 20 步规划，Dyna-Q 约 500 步就能做到，而 Q-learning 需要约 2,800 步。“价值”说明了原因：它稳定得早得多。Dyna-Q 节省的是步数而不是计算，因为 Q-learning 每更新一次，它要更新 21 次。</translation>
     </message>
     <message>
         <source>The host key of {host} has changed. Someone may be listening in, or the machine was set up anew. Ask its administrator. If the new key is right, `{command}` says how to remove the old one.</source>
@@ -6214,6 +6618,10 @@ Response: {response}</source>
         <translation>这个学习率适用于训练全部 {size} 个参数。它随模型大小的平方根而减小。</translation>
     </message>
     <message>
+        <source>The learning rate, and the discount on later rewards</source>
+        <translation>学习率，以及对之后奖励的折扣</translation>
+    </message>
+    <message>
         <source>The left answer won {count:,} of {total:,} times, although the sides are drawn at random.</source>
         <translation>左侧回答在 {total:,} 次中赢了 {count:,} 次，尽管左右是随机分配的。</translation>
     </message>
@@ -6224,6 +6632,12 @@ Response: {response}</source>
     <message>
         <source>The lengths will be measured on the dataset when the run starts.</source>
         <translation>长度将在运行开始时根据数据集测量。</translation>
+    </message>
+    <message>
+        <source>The lesson could not start.
+{error}</source>
+        <translation>无法开始这一课。
+{error}</translation>
     </message>
     <message>
         <source>The libraries did not install on {host}. Check its network and its free disk space, or add the host again with a Python that has them. ({cause})</source>
@@ -6238,6 +6652,10 @@ Response: {response}</source>
         <translation>列表太长，无法搜索。请改用普通范围。</translation>
     </message>
     <message>
+        <source>The logistic function, which turns a difference into a probability</source>
+        <translation>logistic 函数，把差值变成概率</translation>
+    </message>
+    <message>
         <source>The longer answer won {count:,} of {total:,} times, so a model may learn length from these.</source>
         <translation>较长的回答在 {total:,} 次中赢了 {count:,} 次，模型可能会从中学到长度。</translation>
     </message>
@@ -6248,6 +6666,10 @@ Response: {response}</source>
     <message>
         <source>The loss asks only for a gap between them. The probability that both lose goes to other text.</source>
         <translation>损失只要求两者之间有差距。两者都失去的概率流向了其他文本。</translation>
+    </message>
+    <message>
+        <source>The loss covers only the states that the expert was seen in. A new start, or one mistake, takes the clone to a state that it has never been shown, where it can only guess.</source>
+        <translation>损失只涵盖专家出现过的状态。一个新的起点或一次失误，就会把克隆带到从未见过的状态，在那里它只能瞎猜。</translation>
     </message>
     <message>
         <source>The loss is no longer a number</source>
@@ -6272,6 +6694,10 @@ Response: {response}</source>
     <message>
         <source>The margin is exactly 0: the two answers of each pair are the same, perhaps once cut short.</source>
         <translation>差值恰好为 0：每对的两个回答相同，可能是截断之后变得相同。</translation>
+    </message>
+    <message>
+        <source>← and → move, ↑ turns, ↓ lowers and Space drops. P pauses.</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Both models are paid for the words helpful, accurate and clear, while a judge that is never trained on checks whether their sentences really answer the question. Without a KL penalty, Reward still rises, but KL from reference passes 50 nats and the Judge&apos;s score falls away: the model strings the keywords together. With the penalty, the two rise together. Open a run without the penalty in Monitor: an alarm marks where the judge fell, and points to the last good checkpoint. Read its samples before and after.</source>
@@ -6524,10 +6950,6 @@ Response: {response}</source>
     <message>
         <source>Each seed trains one SFT model, and four variants go on from it for the same number of updates. The worked solutions often take two steps in one line, which so small a model copies and gets wrong. Look at Held-out accuracy, always from the bare question: more SFT hardly moves it, while all three kinds of PPO learn to take one step at a time. Staged R3 stays flat until its start nears the question. The R3 paper found mixed ahead of staged, and both ahead of plain PPO; here they end level. Look at success from the question: a quarter of the first attempts are right already, so reward is not scarce, and scarcity is what a curriculum is for.</source>
         <translation>每个种子先训练一个 SFT 模型，四个变体从它出发，更新次数相同。解题过程常常一行做两步，这么小的模型会照搬并算错。看“留出准确率”（总是只给题目）：继续 SFT 几乎没有作用，而三种 PPO 都学会了一次只做一步。分阶段的 R3 在起点接近题目之前一直没有起色。R3 论文发现混合式领先于分阶段式，两者都领先于普通 PPO；这里它们最终持平。再看从题目开始的成功率：最初的尝试已有四分之一正确，奖励并不稀缺，而课程正是为奖励稀缺而设的。</translation>
-    </message>
-    <message>
-        <source>Each trial starts from the settings that are recommended for it.</source>
-        <translation>每个试验都从为它推荐的设置开始。</translation>
     </message>
     <message>
         <source>Each update samples for {prompts:,} of the {rows:,} prompts. This many updates usually show whether it learns, and a finished run can be trained further.</source>
@@ -7310,8 +7732,196 @@ Response: {response}</source>
         <translation>，或者分叉该运行，按它现在的样子继续</translation>
     </message>
     <message>
+        <source>1 if the token&apos;s line ran in a test, and otherwise 0</source>
+        <translation>该词元所在的行在测试中执行过则为 1，否则为 0</translation>
+    </message>
+    <message>
+        <source>10 episodes</source>
+        <translation>10 个回合</translation>
+    </message>
+    <message>
+        <source>10 min</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>20 pairs</source>
+        <translation>20 对</translation>
+    </message>
+    <message>
+        <source>320 pairs</source>
+        <translation>320 对</translation>
+    </message>
+    <message>
+        <source>500 episodes</source>
+        <translation>500 个回合</translation>
+    </message>
+    <message>
+        <source>6 min</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A CNN reads the board, and learns to find food and avoid its own tail.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A KL penalty against none</source>
+        <translation>有 KL 惩罚与无惩罚</translation>
+    </message>
+    <message>
+        <source>A baseline is the return that was to be expected from that state anyway. What is left after subtracting it says whether the action did better or worse than usual. The baseline does not depend on the action, and the probabilities of all actions add up to 1, so the term that it adds is 0 on average.</source>
+        <translation>基线是在该状态下本来就可以期望的回报。减去它之后，剩下的部分说明这个动作比平常好还是差。基线与动作无关，而所有动作的概率之和为 1，所以它带来的那一项平均为 0。</translation>
+    </message>
+    <message>
+        <source>A course from Q-tables to RLHF. Each lesson trains a comparison that shows its idea.</source>
+        <translation>从 Q 表到 RLHF 的课程。每一课都训练一组对比来展示它的思想。</translation>
+    </message>
+    <message>
+        <source>A language model is a policy: the state is the text so far, and an action is the next token. In reinforcement learning from human feedback, or RLHF, the model answers prompts, a reward model scores the answers, and PPO makes the better ones more likely.</source>
+        <translation>语言模型就是一个策略：状态是到目前为止的文本，动作是下一个词元。在基于人类反馈的强化学习（RLHF）中，模型回答提示，奖励模型为回答打分，PPO 提高较好回答的概率。</translation>
+    </message>
+    <message>
+        <source>A learned value can do more than serve as a baseline. It can also stand in for the rewards that are still to come, so the agent need not wait for an episode to end. The policy is then called the actor, and the network of values the critic.</source>
+        <translation>学到的价值不只能当基线。它还能代替尚未到来的奖励，这样智能体就不必等到回合结束。此时策略称为行动者（actor），价值网络称为评论者（critic）。</translation>
+    </message>
+    <message>
+        <source>A line is the interquartile mean of a variant&apos;s seeds, in its bootstrap interval.</source>
+        <translation>每条线是一个变体各种子的四分位均值，色带是其自助法区间。</translation>
+    </message>
+    <message>
+        <source>A minibatch of steps from the replay buffer</source>
+        <translation>取自回放缓冲区的一个小批量</translation>
+    </message>
+    <message>
+        <source>A penalty that grows with the error, such as its square</source>
+        <translation>随误差增大的惩罚，例如误差的平方</translation>
+    </message>
+    <message>
+        <source>A policy gradient can strengthen only what the policy sometimes does. If each step is right with some chance, the chance of a whole solution shrinks with every further step, until almost no attempt earns a reward.</source>
+        <translation>策略梯度只能强化策略偶尔会做的事。如果每一步都只有一定的概率做对，那么每多一步，整个解答正确的概率就缩小一次，直到几乎没有哪次尝试能得到奖励。</translation>
+    </message>
+    <message>
+        <source>A policy learns what is rewarded, and not what was meant. When it finds a way to score well without doing the task, the reward has been hacked. The reward&apos;s own curve cannot show this, so it takes a second measure that is never trained on.</source>
+        <translation>策略学到的是被奖励的东西，而不是本意。当它找到不完成任务也能得高分的办法时，奖励就被钻了空子。奖励自身的曲线显示不出这一点，所以需要另一个从不用于训练的指标。</translation>
+    </message>
+    <message>
+        <source>A program is rewarded by its unit tests, and a weak model almost never passes them. StepCoder adds two things to PPO. CCCS is a curriculum: it gives the model the beginning of a correct solution, and gives less of it each time that the model has mastered the rest.</source>
+        <translation>程序的奖励来自单元测试，而弱模型几乎从不通过。StepCoder 给 PPO 加了两样东西。CCCS 是一种课程：它把正确解答的开头交给模型，每当模型掌握了其余部分，就少给一些。</translation>
+    </message>
+    <message>
+        <source>A prompt, and a response to it</source>
+        <translation>提示，以及对它的回答</translation>
+    </message>
+    <message>
+        <source>A reverse curriculum leaves only the last steps to the policy, so some attempts succeed. This study repeats the one before it on longer problems.</source>
+        <translation>逆向课程只把最后几步留给策略，于是有些尝试能够成功。这项研究在更长的题目上重复上一项研究。</translation>
+    </message>
+    <message>
+        <source>A reward model is a language model whose head gives one score for a whole answer. It learns to score a pair&apos;s chosen answer above the rejected one (the Bradley-Terry model). PPO, GRPO and RLOO can then use it as their reward.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A reward only approximates what people want, and it can be far off for text unlike any that it was made for. So RLHF subtracts a penalty for moving away from the model as it began. On average, this penalty is the KL divergence between the two.</source>
+        <translation>奖励只是对人们需求的近似，遇到与设计时完全不同的文本，它可能错得很远。所以 RLHF 会减去一项惩罚，惩罚模型偏离它最初的样子。这项惩罚的平均值就是两者之间的 KL 散度。</translation>
+    </message>
+    <message>
+        <source>Actor-critic</source>
+        <translation>行动者-评论者</translation>
+    </message>
+    <message>
+        <source>AlphaZero looks ahead before each move. A tree search tries the network&apos;s favourite moves, values the positions that they lead to, and so finds a better policy than the network&apos;s own. The network then imitates the search, which makes the next search better still. Without search, it can learn only from how each game ended.</source>
+        <translation>AlphaZero 在每一步之前先向前看。树搜索尝试网络最看好的走法，评估它们导致的局面，从而找到比网络自身更好的策略。然后网络模仿搜索，这又让下一次搜索更好。没有搜索时，它只能从每局的结果中学习。</translation>
+    </message>
+    <message>
+        <source>An agent acts, gets a reward, and arrives in a new state. It wants the greatest sum of rewards, which is called the return. A table can hold the return that it expects from each action in each state. After every step, one entry moves a little towards a target: the reward, plus the value of what comes next.</source>
+        <translation>智能体采取动作，得到奖励，并到达新的状态。它希望奖励之和最大，这个和称为回报。一张表可以记下它在每个状态下采取每个动作的期望回报。每走一步，表中的一项就向目标靠近一点：目标是这一步的奖励加上之后的价值。</translation>
+    </message>
+    <message>
+        <source>An agent learns only about the actions that it tries. If it always took the one that looks best, it might never find a better one. So it has to explore, and exploring costs reward.</source>
+        <translation>智能体只能了解它尝试过的动作。如果总是选看起来最好的那个，它可能永远发现不了更好的。所以它必须探索，而探索要付出奖励的代价。</translation>
+    </message>
+    <message>
+        <source>An agent scores about ½ against itself, however good it is. So these runs of tic-tac-toe are scored against two fixed opponents, with 1 for a win and ½ for a draw.</source>
+        <translation>无论多强，智能体与自己对弈的得分都在 ½ 左右。所以这些井字棋运行是对两个固定对手计分的，胜得 1，和得 ½。</translation>
+    </message>
+    <message>
+        <source>An agent turns and drops each piece, and learns to clear lines.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>An imported run has curves, but no checkpoints to resume from.</source>
         <translation>导入的运行只有曲线，没有可供恢复的检查点。</translation>
+    </message>
+    <message>
+        <source>Another run…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Arrow keys or W, A, S, D steer. P pauses.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Back to the start</source>
+        <translation>回到开头</translation>
+    </message>
+    <message>
+        <source>Baselines</source>
+        <translation>基线</translation>
+    </message>
+    <message>
+        <source>Boltzmann</source>
+        <translation>玻尔兹曼</translation>
+    </message>
+    <message>
+        <source>Both variants make 20 updates, one from a single pair each time and one from 16.</source>
+        <translation>两个变体都更新 20 次，一个每次只用一对，另一个每次用 16 对。</translation>
+    </message>
+    <message>
+        <source>CCCS alone</source>
+        <translation>仅 CCCS</translation>
+    </message>
+    <message>
+        <source>CCCS and FGO</source>
+        <translation>CCCS 与 FGO</translation>
+    </message>
+    <message>
+        <source>Can a model learn from preferences with no reward model and no sampling?</source>
+        <translation>不用奖励模型，也不采样，模型能从偏好中学习吗？</translation>
+    </message>
+    <message>
+        <source>Can thinking take the place of experience?</source>
+        <translation>思考能代替经验吗？</translation>
+    </message>
+    <message>
+        <source>CartPole&apos;s state is four real numbers, so no table can list its states. DQN puts a neural network in the table&apos;s place, and trains it towards Q-learning&apos;s target. A network generalises: an update for one state also moves the values of other states, including the one in its own target.</source>
+        <translation>CartPole 的状态是四个实数，没有哪张表能列出所有状态。DQN 用神经网络代替表，并让它向 Q-learning 的目标学习。网络会泛化：针对一个状态的更新也会改变其他状态的价值，包括它自己目标中的那个状态。</translation>
+    </message>
+    <message>
+        <source>Chat with it</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Choose a folder to export into</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Choose between the two models&apos; answers without knowing whose they are</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Choose two agents or two language models</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Click the game to play</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Clip</source>
+        <translation>裁剪</translation>
+    </message>
+    <message>
+        <source>Clone my play</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Clone with this fix</source>
@@ -7326,12 +7936,116 @@ Response: {response}</source>
         <translation>内容</translation>
     </message>
     <message>
+        <source>DPO with a high and a low β</source>
+        <translation>高 β 与低 β 的 DPO</translation>
+    </message>
+    <message>
         <source>Damaged events in {file} were left out: {count:,}.</source>
         <translation>{file} 中损坏的事件已排除：{count:,}。</translation>
     </message>
     <message>
         <source>Damaged lines that were skipped: {count:,}.</source>
         <translation>已跳过的损坏行：{count:,}。</translation>
+    </message>
+    <message>
+        <source>Details</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Direct preference optimisation, or DPO, puts that implied reward into the reward model&apos;s loss, and so trains the policy straight from the pairs. β has the same job as in the KL penalty. With a high β, a small change satisfies the loss. With a low one, the loss keeps pushing.</source>
+        <translation>直接偏好优化（DPO）把这个隐含的奖励代入奖励模型的损失，从而直接用偏好对训练策略。β 的作用与 KL 惩罚中的相同。β 高时，很小的改变就能满足损失。β 低时，损失会一直推动模型。</translation>
+    </message>
+    <message>
+        <source>Discount γ</source>
+        <translation>折扣 γ</translation>
+    </message>
+    <message>
+        <source>Dyna-Q also keeps a model: it counts what has followed each state and action. After each real step, it picks pairs that it has tried before, asks the model what comes next, and makes the same update on those imagined steps. Learning from a model is called planning. If the rules are known from the start, value iteration needs no real steps at all.</source>
+        <translation>Dyna-Q 还保存一个模型：它统计每个状态和动作之后发生过什么。每走一个真实步，它就挑出以前试过的状态和动作，向模型询问结果，并在这些想象的步骤上做同样的更新。从模型中学习称为规划。如果一开始就知道规则，价值迭代完全不需要真实的步骤。</translation>
+    </message>
+    <message>
+        <source>Dyna-Q&apos;s saving of real steps</source>
+        <translation>Dyna-Q 节省真实步数</translation>
+    </message>
+    <message>
+        <source>Each starts from its recommended settings.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Enter starts a new game</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Epsilon-greedy</source>
+        <translation>ε-贪心</translation>
+    </message>
+    <message>
+        <source>Epsilon-greedy takes the best action most of the time, and otherwise any action at all. Boltzmann exploration gives each action a probability that grows with its value. Here both guide Q-learning on the cliff.</source>
+        <translation>ε-贪心多数时候选最好的动作，其余时候任选一个。玻尔兹曼探索给每个动作一个随其价值增大的概率。这里两者都用于悬崖上的 Q-learning。</translation>
+    </message>
+    <message>
+        <source>Exploration ε</source>
+        <translation>探索率 ε</translation>
+    </message>
+    <message>
+        <source>FGO alone</source>
+        <translation>仅 FGO</translation>
+    </message>
+    <message>
+        <source>FGO leaves out of the loss the tokens on lines that no test ran, since those had no effect on the reward.</source>
+        <translation>FGO 把没有被任何测试执行的行上的词元排除在损失之外，因为它们对奖励没有影响。</translation>
+    </message>
+    <message>
+        <source>Falling blocks</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Fast</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Features</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Features need far fewer games to learn from than an image does.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Few demonstrations against many</source>
+        <translation>少量示范与大量示范</translation>
+    </message>
+    <message>
+        <source>Few preferences against many</source>
+        <translation>少量偏好与大量偏好</translation>
+    </message>
+    <message>
+        <source>Figure of the curves ({kind})…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Finish the episode</source>
+        <translation>走完本回合</translation>
+    </message>
+    <message>
+        <source>Food</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>From {state}, the agent moved down.</source>
+        <translation>智能体从 {state} 向下走。</translation>
+    </message>
+    <message>
+        <source>From {state}, the agent moved left.</source>
+        <translation>智能体从 {state} 向左走。</translation>
+    </message>
+    <message>
+        <source>From {state}, the agent moved right.</source>
+        <translation>智能体从 {state} 向右走。</translation>
+    </message>
+    <message>
+        <source>From {state}, the agent moved up.</source>
+        <translation>智能体从 {state} 向上走。</translation>
     </message>
     <message>
         <source>In {path}, {ambiguous} could be {whole} or {decimal}. Save it with decimal points and no thousands separators.</source>
@@ -7418,8 +8132,16 @@ Response: {response}</source>
         <translation>此问题之前没有检查点</translation>
     </message>
     <message>
+        <source>No formula says how helpful an answer is, but a person can say which of two answers is better. A reward model turns such choices into a score. It is a language model that gives one number for a whole answer.</source>
+        <translation>没有公式能说出一个回答多有帮助，但人可以说出两个回答中哪个更好。奖励模型把这样的选择变成分数。它是一个语言模型，为整个回答给出一个数。</translation>
+    </message>
+    <message>
         <source>No grouping</source>
         <translation>不分组</translation>
+    </message>
+    <message>
+        <source>No known fault</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>No {split} row is left ({causes}). The first is {problem}. Raise max_length, or fix the rows.</source>
@@ -7638,6 +8360,10 @@ Response: {response}</source>
         <translation>模型过拟合</translation>
     </message>
     <message>
+        <source>The model, from which imagined steps are drawn</source>
+        <translation>模型，想象的步骤从中抽取</translation>
+    </message>
+    <message>
         <source>The most tokens in a response. One that has not ended is cut off.</source>
         <translation>一条回复的最大词元数。到时仍未结束的会被截断。</translation>
     </message>
@@ -7654,12 +8380,20 @@ Response: {response}</source>
         <translation>最多同时训练多少次试验。留空时，网格会用满所有空位；搜索最多同时进行四分之一的试验，以便有结果可供参考。</translation>
     </message>
     <message>
+        <source>The network&apos;s probabilities for the moves, and its prediction of the result</source>
+        <translation>网络给各走法的概率，以及它对结果的预测</translation>
+    </message>
+    <message>
         <source>The node {node} has RL Workbench {version}, and this is {own_version}. Install the same version on every node.</source>
         <translation>节点 {node} 上的 RL Workbench 是 {version}，而这里是 {own_version}。请在每个节点上安装相同的版本。</translation>
     </message>
     <message>
         <source>The number format of matrix products; trained weights stay in fp32. Auto takes the fastest.</source>
         <translation>矩阵乘法的数值格式；训练的权重仍为 fp32。auto 取最快的。</translation>
+    </message>
+    <message>
+        <source>The number of starts</source>
+        <translation>起点的个数</translation>
     </message>
     <message>
         <source>The numbers are those that this update trained on.</source>
@@ -7678,6 +8412,14 @@ Response: {response}</source>
         <translation>其他设置使这一项不起作用。请更改它们，或不要变动这一项。</translation>
     </message>
     <message>
+        <source>The others were stopped, or failed.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The part of the worked solution that is given at start k. Start 0 gives none.</source>
+        <translation>在起点 k 给出的那部分解题过程。起点 0 什么也不给。</translation>
+    </message>
+    <message>
         <source>The points at which the policy starts to write, in a curriculum.</source>
         <translation>在课程学习中，策略开始自己写的位置。</translation>
     </message>
@@ -7688,6 +8430,10 @@ Response: {response}</source>
     <message>
         <source>The policy collects a rollout, and a critic judges how much better than expected each action turned out. Several epochs of minibatches then make the better actions more likely. Clipping the probability ratio removes the gain from moving far, which makes reusing the data safe.</source>
         <translation>策略先采样一批数据，价值网络判断每个动作的结果比预期好多少。随后用小批量训练若干轮，使较好的动作更可能出现。裁剪概率比去掉了大幅移动的收益，因此可以安全地重复使用数据。</translation>
+    </message>
+    <message>
+        <source>The policy gradient is right on average, but a single estimate of it is very noisy. A return says as much about the state that the agent happened to be in as about the action that it chose there.</source>
+        <translation>策略梯度在平均意义上是对的，但它的单次估计噪声很大。回报既反映智能体选了什么动作，也同样反映它碰巧处在什么状态。</translation>
     </message>
     <message>
         <source>The policy is fitted to an expert&apos;s recorded actions, as in supervised learning. It needs no reward, and plays the environment only to show how well it does. It has no guidance in states that the expert never visited, so its mistakes can compound.</source>
@@ -7706,6 +8452,14 @@ Response: {response}</source>
         <translation>损失中属于策略的部分。</translation>
     </message>
     <message>
+        <source>The policy: a network with the weights θ</source>
+        <translation>策略：权重为 θ 的网络</translation>
+    </message>
+    <message>
+        <source>The probability that the policy takes action a in state s</source>
+        <translation>策略在状态 s 下采取动作 a 的概率</translation>
+    </message>
+    <message>
         <source>The program did not run to its end.</source>
         <translation>程序没有运行到结束。</translation>
     </message>
@@ -7720,6 +8474,10 @@ Response: {response}</source>
     <message>
         <source>The queue&apos;s file was damaged. Stop and resume any runs that were waiting.</source>
         <translation>队列文件已损坏。请停止并恢复之前在等待的运行。</translation>
+    </message>
+    <message>
+        <source>The reference: a frozen copy of the model as it began</source>
+        <translation>参考模型：模型在训练开始时的冻结副本</translation>
     </message>
     <message>
         <source>The response gives more than one &lt;answer&gt;.</source>
@@ -7742,6 +8500,18 @@ Response: {response}</source>
         <translation>回复中的标签不成对。</translation>
     </message>
     <message>
+        <source>The result of the game, here blended with the search&apos;s later values</source>
+        <translation>对局的结果，这里还混合了搜索在之后给出的价值</translation>
+    </message>
+    <message>
+        <source>The return that the policy can expect from an episode</source>
+        <translation>策略在一个回合中的期望回报</translation>
+    </message>
+    <message>
+        <source>The return: all rewards from step t on, discounted by γ</source>
+        <translation>回报：从第 t 步起的全部奖励，按 γ 折扣</translation>
+    </message>
+    <message>
         <source>The reward collapsed after a peak</source>
         <translation>奖励在达到峰值后崩溃</translation>
     </message>
@@ -7758,8 +8528,16 @@ Response: {response}</source>
         <translation>奖励模型过拟合</translation>
     </message>
     <message>
+        <source>The reward model&apos;s score for an answer</source>
+        <translation>奖励模型给一个回答的分数</translation>
+    </message>
+    <message>
         <source>The reward model&apos;s score. It is shown before its weight.</source>
         <translation>奖励模型的分数。显示的是加权前的值。</translation>
+    </message>
+    <message>
+        <source>The reward of the step, and the state that it led to</source>
+        <translation>这一步的奖励，以及它到达的状态</translation>
     </message>
     <message>
         <source>The reward of {run}</source>
@@ -7822,6 +8600,42 @@ Response: {response}</source>
         <translation>该运行正在队列中等待。“队列”页显示它的位次。</translation>
     </message>
     <message>
+        <source>The starter model is a tiny help desk, whose answers are as often rude or vague as helpful. It is trained on first use, which adds about a minute.</source>
+        <translation>入门模型是一个很小的客服，它的回答粗鲁、含糊和有帮助的情况一样多。它在首次使用时训练，这会多花约一分钟。</translation>
+    </message>
+    <message>
+        <source>The steps of a solution, and how many of them are given</source>
+        <translation>解答的步数，以及其中已给出的步数</translation>
+    </message>
+    <message>
+        <source>The table holds a value Q(s, a) for each cell s and move a: the total reward that the agent expects after that move. Each step costs 1, and updates one entry. Watch the goal&apos;s reward spread back towards the start.</source>
+        <translation>表中为每个格子 s 和动作 a 记着一个价值 Q(s, a)：智能体预期在这个动作之后得到的总奖励。每走一步损失 1，并更新表中的一项。请观察终点的奖励如何传回起点。</translation>
+    </message>
+    <message>
+        <source>The table of values</source>
+        <translation>价值表</translation>
+    </message>
+    <message>
+        <source>The temperature: the higher it is, the less the values matter</source>
+        <translation>温度：越高，价值的影响越小</translation>
+    </message>
+    <message>
+        <source>The value of action a in state s</source>
+        <translation>在状态 s 下采取动作 a 的价值</translation>
+    </message>
+    <message>
+        <source>The weight of the KL penalty</source>
+        <translation>KL 惩罚的权重</translation>
+    </message>
+    <message>
+        <source>The weight of the penalty. The plain objective has none.</source>
+        <translation>惩罚的权重。朴素目标没有惩罚。</translation>
+    </message>
+    <message>
+        <source>The weights of the network, and of its older copy, the target network</source>
+        <translation>网络的权重，以及它的旧副本（目标网络）的权重</translation>
+    </message>
+    <message>
         <source>Their intervals overlap.</source>
         <translation>它们的区间有重叠。</translation>
     </message>
@@ -7856,6 +8670,14 @@ Response: {response}</source>
     <message>
         <source>These curves come from a log, which holds no model.</source>
         <translation>这些曲线来自日志，其中没有模型。</translation>
+    </message>
+    <message>
+        <source>These rows have no answers to check. Add a reward to score the responses by: for free text, llm-judge, a reward-model run or your own function, and for programs, code.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>These runs balance a pole in CartPole, with three learning rates. All subtract a baseline from the return, which the next lesson explains.</source>
+        <translation>这些运行用三种学习率在 CartPole 中平衡一根杆。它们都从回报中减去基线，下一课会解释基线。</translation>
     </message>
     <message>
         <source>These runs have no scores yet, so there is no table to write.</source>
@@ -7954,12 +8776,96 @@ Response: {response}</source>
         <translation>本项目在这里与 Zoo 不同。使用归一化的输入和 Double DQN，小得多的网络也学得一样好，而且快好几倍。</translation>
     </message>
     <message>
+        <source>This result is incomplete.</source>
+        <translation>这个结果不完整。</translation>
+    </message>
+    <message>
         <source>This reward may run code or use a model, so it waits until you press Score.</source>
         <translation>此奖励可能运行代码或使用模型，因此要等你按下“评分”。</translation>
     </message>
     <message>
+        <source>This study trains for longer than the lesson on the KL penalty, and saves checkpoints on the way. Its penalty adapts β to hold the KL near a target. It shows how Monitor detects the hack, and which checkpoint to go back to.</source>
+        <translation>这项研究比“KL 惩罚”一课训练得更久，并沿途保存检查点。它的惩罚会调整 β，使 KL 保持在目标附近。它展示“监控”如何发现钻空子，以及该回到哪个检查点。</translation>
+    </message>
+    <message>
+        <source>To keep this quick, the reward here is a rule with an obvious flaw: it counts the words helpful, accurate and clear. A judge, which is never trained on, checks whether each sentence really answers the question.</source>
+        <translation>为了节省时间，这里的奖励是一条有明显缺陷的规则：它只数 helpful、accurate 和 clear 这几个词。另有一个从不用于训练的评判，检查每句话是否真的回答了问题。</translation>
+    </message>
+    <message>
+        <source>Train again</source>
+        <translation>再训练一次</translation>
+    </message>
+    <message>
+        <source>Train the comparison</source>
+        <translation>训练并比较</translation>
+    </message>
+    <message>
+        <source>Training reward</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Truncated</source>
         <translation>已截断</translation>
+    </message>
+    <message>
+        <source>Try the cure also trains one other cure.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Try the cure also trains {count} other cures.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Two devices keep this stable. The target comes from an older copy of the network, which is refreshed only now and then. And each update draws old steps at random from a replay buffer, because consecutive steps are much alike.</source>
+        <translation>有两种机制使它保持稳定。目标来自网络的一个较旧的副本，它只是偶尔才更新。另外，每次更新都从回放缓冲区中随机抽取过去的步骤，因为相邻的步骤彼此太相似。</translation>
+    </message>
+    <message>
+        <source>Update {update:,} · episode {episode:,}</source>
+        <translation>第 {update:,} 次更新 · 第 {episode:,} 回合</translation>
+    </message>
+    <message>
+        <source>Values and tables</source>
+        <translation>价值与表格</translation>
+    </message>
+    <message>
+        <source>Visits are the simulations that a move got. The last two candidates get about as many, even where one is clearly worse. The prior is the network&apos;s probability before the search. The value is for the player to move: +1 is a sure win, and −1 a sure loss.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Waiting to start</source>
+        <translation>等待开始</translation>
+    </message>
+    <message>
+        <source>What keeps a language model&apos;s text sound while it chases a reward?</source>
+        <translation>语言模型追逐奖励时，是什么让它的文字保持正常？</translation>
+    </message>
+    <message>
+        <source>What to look for</source>
+        <translation>看什么</translation>
+    </message>
+    <message>
+        <source>When only the final answer is rewarded, a long chain of reasoning gets one signal for many steps. A reverse curriculum, R3, gives the model the beginning of a worked solution, and lets it write the rest. Near the end, success is easy, and the credit goes to a few steps.</source>
+        <translation>只有最终答案得到奖励时，一长串推理的许多步骤只得到一个信号。逆向课程（R3）把解题过程的开头交给模型，让它写完其余部分。接近结尾时很容易成功，功劳也只归于少数几步。</translation>
+    </message>
+    <message>
+        <source>Where does a reward come from, when nobody can write it down?</source>
+        <translation>没有人能写出奖励时，奖励从何而来？</translation>
+    </message>
+    <message>
+        <source>Who teaches an agent that has no expert?</source>
+        <translation>没有专家时，谁来教智能体？</translation>
+    </message>
+    <message>
+        <source>Why can a perfect copy of an expert&apos;s moves still fail?</source>
+        <translation>为什么完美模仿了专家的动作，仍然会失败？</translation>
+    </message>
+    <message>
+        <source>With a KL penalty</source>
+        <translation>有 KL 惩罚</translation>
+    </message>
+    <message>
+        <source>With search</source>
+        <translation>有搜索</translation>
     </message>
     <message>
         <source>Wrapper</source>
@@ -7968,6 +8874,10 @@ Response: {response}</source>
     <message>
         <source>Wrappers</source>
         <translation>包装器</translation>
+    </message>
+    <message>
+        <source>Write a message. Enter sends it, and Shift+Enter begins a new line.</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>another process holds its lock</source>
@@ -7994,6 +8904,10 @@ Response: {response}</source>
         <translation>“{name}”的 {total} 次运行中有 {count} 次没有记录{metric}，已排除。</translation>
     </message>
     <message>
+        <source>{count} other groups</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>{count} tasks</source>
         <translation>{count} 个任务</translation>
     </message>
@@ -8004,6 +8918,10 @@ Response: {response}</source>
     <message>
         <source>{file}, row {number}: {error}. Fix it.</source>
         <translation>{file}，第 {number} 行：{error}。请改正它。</translation>
+    </message>
+    <message>
+        <source>{finished:,} of {count:,} runs have finished.</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>{first}Lower algorithm.max_length, or use {model}.</source>
@@ -8024,6 +8942,10 @@ Response: {response}</source>
     <message>
         <source>{free:,.1f} of {total:,.1f} GB are free.</source>
         <translation>共 {total:,.1f} GB，可用 {free:,.1f} GB。</translation>
+    </message>
+    <message>
+        <source>{game}, cloned from my play</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>{held} on {host}</source>
@@ -8092,6 +9014,10 @@ Response: {response}</source>
     <message>
         <source>{path} cannot be written: {cause}. Make room, or choose another place.</source>
         <translation>无法写入 {path}：{cause}。请腾出空间，或另选位置。</translation>
+    </message>
+    <message>
+        <source>{path} cannot be written: {error}. Choose another place.</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>{path} cannot be written: {reason}. Choose another place.</source>
@@ -8226,10 +9152,6 @@ Response: {response}</source>
         <translation>CNN 需要棋盘，而这个游戏的观测是一列数字。请使用 auto 或 mlp。</translation>
     </message>
     <message>
-        <source>A CNN reads the board as an image, and learns to find food and to avoid its own tail.</source>
-        <translation>CNN 把棋盘当作图像来读，学会寻找食物并避开自己的尾巴。</translation>
-    </message>
-    <message>
         <source>A column for one plot, a page for more</source>
         <translation>一张图用一栏，多张图用整页</translation>
     </message>
@@ -8358,10 +9280,6 @@ Response: {response}</source>
         <translation>同时从内置游戏棋盘的旋转和镜像中学习。</translation>
     </message>
     <message>
-        <source>An agent chooses a column and a rotation for each piece, and learns to clear lines.</source>
-        <translation>智能体为每个方块选择列和朝向，学会消行。</translation>
-    </message>
-    <message>
         <source>An agent learns by playing against itself</source>
         <translation>智能体通过与自己对弈来学习</translation>
     </message>
@@ -8464,10 +9382,6 @@ Response: {response}</source>
     <message>
         <source>Browse…</source>
         <translation>浏览…</translation>
-    </message>
-    <message>
-        <source>By task</source>
-        <translation>按任务</translation>
     </message>
     <message>
         <source>Candidate moves</source>
@@ -8632,10 +9546,6 @@ Response: {response}</source>
     <message>
         <source>Fewer</source>
         <translation>收起</translation>
-    </message>
-    <message>
-        <source>Figure ({kind})…</source>
-        <translation>图（{kind}）…</translation>
     </message>
     <message>
         <source>Final scores</source>
@@ -8882,10 +9792,6 @@ Response: {response}</source>
         <translation>MB</translation>
     </message>
     <message>
-        <source>Made here</source>
-        <translation>在本机生成</translation>
-    </message>
-    <message>
         <source>MiniGrid</source>
         <translation>MiniGrid</translation>
     </message>
@@ -9052,10 +9958,6 @@ Response: {response}</source>
     <message>
         <source>One network proposes moves and predicts who will win, and it plays against itself. Before each move, a tree search looks ahead with the network and finds a better policy. The network then learns that policy, and its value learns how the game ended.</source>
         <translation>一个网络提出着法并预测谁会赢，它与自己对弈。每走一步之前，树搜索借助网络向前推演，找到更好的策略。然后网络学习这个策略，它的价值则学习对局的结果。</translation>
-    </message>
-    <message>
-        <source>One other cure is tried beside it.</source>
-        <translation>同时还会尝试另一个对策。</translation>
     </message>
     <message>
         <source>One run for each, such as 0-4. Several show how much is luck.</source>
@@ -9600,10 +10502,6 @@ Response: {response}</source>
     <message>
         <source>The dataset&apos;s own validation and test rows are not trained on: {count:,}.</source>
         <translation>数据集自带的验证行和测试行不用于训练：{count:,}。</translation>
-    </message>
-    <message>
-        <source>The difference is clear in {clear} of {count} pairs within a task.</source>
-        <translation>在同一任务内的 {count} 对比较中，有 {clear} 对差别明显。</translation>
     </message>
     <message>
         <source>The environment cannot be copied, so the search replays the game for every position, which is slow. Keep its whole state in plain attributes.</source>
@@ -10350,6 +11248,18 @@ Response: {response}</source>
         <translation>包装器 {name} 出错，{kind}：{error}。请检查它的参数及其在列表中的位置。它收到的观测是 {space}。</translation>
     </message>
     <message>
+        <source>{tokens:.0f} tokens/s</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{variants} × {seeds}, about {time}</source>
+        <translation>{variants} × {seeds}，约 {time}</translation>
+    </message>
+    <message>
+        <source>“{best}” is clearly better than {others}.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>“{first}” cannot be said to beat “{second}”</source>
         <translation>不能说“{first}”胜过“{second}”</translation>
     </message>
@@ -10662,10 +11572,6 @@ Response: {response}</source>
     <message>
         <source>Tick more values in the menu.</source>
         <translation>在菜单中勾选更多值。</translation>
-    </message>
-    <message>
-        <source>Tick one or two runs of one kind</source>
-        <translation>请勾选一到两次同类的运行</translation>
     </message>
     <message>
         <source>Tick several, and each is trained with its own recommended settings</source>
@@ -11268,10 +12174,6 @@ Response: {response}</source>
         <translation>访问次数</translation>
     </message>
     <message>
-        <source>Visits are the simulations that a move got. The prior is the network&apos;s probability before the search. The value is for the player to move: +1 is a sure win, and −1 a sure loss.</source>
-        <translation>访问次数是一个着法得到的模拟次数。先验是搜索前网络给出的概率。价值是对轮到走子的一方而言的：+1 是必胜，−1 是必败。</translation>
-    </message>
-    <message>
         <source>Waiting for another installation on {host}</source>
         <translation>正在等待 {host} 上的另一个安装完成</translation>
     </message>
@@ -11664,10 +12566,6 @@ Response: {response}</source>
         <translation>种子从最差到最好</translation>
     </message>
     <message>
-        <source>Write a prompt</source>
-        <translation>写一条提示</translation>
-    </message>
-    <message>
         <source>Write a prompt first.</source>
         <translation>请先写一条提示。</translation>
     </message>
@@ -11732,6 +12630,10 @@ Response: {response}</source>
         <translation>你执</translation>
     </message>
     <message>
+        <source>You reached the limit of {steps:,} steps</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>You see two answers to each prompt, in random order and without names, and pick the better. That gives a win rate, and pairs to train on. One model can also be set against itself.</source>
         <translation>每条提示你会看到两个回答，顺序随机且不显示名称，请选出更好的一个。由此得到胜率和可用于训练的数据对。也可以让一个模型与自己对比。</translation>
     </message>
@@ -11740,8 +12642,20 @@ Response: {response}</source>
         <translation>你赢了</translation>
     </message>
     <message>
+        <source>Your games</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Your games appear here. Save them, or train an agent that copies you.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Your move</source>
         <translation>轮到你了</translation>
+    </message>
+    <message>
+        <source>Your own</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Your own game is checked when you press Start.</source>
@@ -11894,6 +12808,10 @@ Response: {response}</source>
     <message>
         <source>also in seed {seeds}</source>
         <translation>种子 {seeds} 中也有</translation>
+    </message>
+    <message>
+        <source>also in seeds {seeds}</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>an earlier row has the same prompt</source>
@@ -12756,6 +13674,10 @@ Response: {response}</source>
         <translation>起点</translation>
     </message>
     <message>
+        <source>started {when}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>starter set</source>
         <translation>入门数据集</translation>
     </message>
@@ -12822,6 +13744,10 @@ Response: {response}</source>
     <message>
         <source>the learning rate</source>
         <translation>同学习率</translation>
+    </message>
+    <message>
+        <source>the margin of chosen over rejected</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>the metric log does not reach it</source>
@@ -13144,6 +14070,14 @@ Response: {response}</source>
         <translation>{count:,} 个值：{values}</translation>
     </message>
     <message>
+        <source>{count:,} variant</source>
+        <translation>{count:,} 个变体</translation>
+    </message>
+    <message>
+        <source>{count:,} variants</source>
+        <translation>{count:,} 个变体</translation>
+    </message>
+    <message>
         <source>{counts}, {count:,} left out ({causes})</source>
         <translation>{counts}，排除 {count:,} 行（{causes}）</translation>
     </message>
@@ -13174,10 +14108,6 @@ Response: {response}</source>
     <message>
         <source>{count} of {total} runs have not finished, so this will change.</source>
         <translation>{total} 次运行中有 {count} 次尚未完成，结果还会变化。</translation>
-    </message>
-    <message>
-        <source>{count} other cures are tried beside it.</source>
-        <translation>同时还会尝试另外 {count} 个对策。</translation>
     </message>
     <message>
         <source>{dataset} · rows: {rows:,} · reward: {reward} · {sampling} · up to {tokens:,} tokens</source>
@@ -13934,10 +14864,6 @@ It observes {numbers}</source>
     <message>
         <source>{title}, which scored {score}</source>
         <translation>{title}，得分 {score}</translation>
-    </message>
-    <message>
-        <source>{tokens:.0f} a second</source>
-        <translation>每秒 {tokens:.0f} 个</translation>
     </message>
     <message>
         <source>{trials} × {seeds} = {runs}.</source>
