@@ -135,7 +135,7 @@ def test_two_runs_are_trained_compared_and_played_from_one_start(window, tmp_pat
     for row in page.list.rows.values():
         tick(page.list, row)
     until(lambda: table.rowCount() == 2 and "Discount 0.9" in table.item(0, 0).text())
-    assert [table.item(row, 2).text() for row in (0, 1)] == ["0.9", "0.95"]
+    assert [table.item(row, 3).text() for row in (0, 1)] == ["0.9", "0.95"]
 
     press(page, "Behaviour")
     player = page.view.behaviours.player

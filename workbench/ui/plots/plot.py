@@ -106,7 +106,7 @@ class Plot(Card):
         self.legend.setText(" &nbsp; ".join(map(_legend_entry, traces)) if panel.legend else "")
         bold = [trace for trace in traces if trace.bold and trace.role == "line"]
         alone = len(bold) == 1 and len(bold[0].curves) == 1 and not bold[0].membership.absent
-        alone = alone and not panel.caption and panel.against == STEPS
+        alone = alone and bold[0].metric in ("", panel.metric) and not panel.task and panel.against == STEPS
         self._latest.setText(formatting.number(bold[0].curves[0].values[-1]) if alone else "")
         self._latest.setVisible(alone)
         same_traces = list(map(Trace.fingerprint, traces)) == list(map(Trace.fingerprint, before.traces))
