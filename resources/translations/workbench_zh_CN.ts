@@ -2229,11 +2229,11 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     </message>
     <message>
         <source>Game over</source>
-        <translation type="unfinished"></translation>
+        <translation>游戏结束</translation>
     </message>
     <message>
         <source>Game over: too long without food</source>
-        <translation type="unfinished"></translation>
+        <translation>游戏结束：太久没有吃到食物</translation>
     </message>
     <message>
         <source>Generate</source>
@@ -2449,11 +2449,11 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     </message>
     <message>
         <source>Held-out accuracy did not clearly improve</source>
-        <translation type="unfinished"></translation>
+        <translation>留出准确率没有明显提高</translation>
     </message>
     <message>
         <source>Held-out accuracy improved in {better} of {count} seeds</source>
-        <translation type="unfinished"></translation>
+        <translation>{count} 个种子中有 {better} 个的留出准确率提高了</translation>
     </message>
     <message>
         <source>Held-out dataset</source>
@@ -2821,7 +2821,7 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     </message>
     <message>
         <source>Image</source>
-        <translation type="unfinished"></translation>
+        <translation>图像</translation>
     </message>
     <message>
         <source>Imitation</source>
@@ -3045,7 +3045,7 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     </message>
     <message>
         <source>It learns only from differences within a group, so these groups teach nothing.</source>
-        <translation type="unfinished"></translation>
+        <translation>它只从组内的差异中学习，因此这些组教不了它什么。</translation>
     </message>
     <message>
         <source>It logs no whole loss, so loss/total is {sum}.</source>
@@ -3221,7 +3221,7 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     </message>
     <message>
         <source>Judge them yourself</source>
-        <translation type="unfinished"></translation>
+        <translation>亲自评判</translation>
     </message>
     <message>
         <source>Judge&apos;s address</source>
@@ -3473,7 +3473,7 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     </message>
     <message>
         <source>Lines</source>
-        <translation type="unfinished"></translation>
+        <translation>消行数</translation>
     </message>
     <message>
         <source>LoRA</source>
@@ -3997,7 +3997,7 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     </message>
     <message>
         <source>No clock</source>
-        <translation type="unfinished"></translation>
+        <translation>不计时</translation>
     </message>
     <message>
         <source>No demonstrations are named, so PPO first trains an expert, with its recommended settings.</source>
@@ -4057,7 +4057,7 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     </message>
     <message>
         <source>No run has a score yet.</source>
-        <translation type="unfinished"></translation>
+        <translation>还没有任何运行有得分。</translation>
     </message>
     <message>
         <source>No runs yet</source>
@@ -4065,7 +4065,7 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     </message>
     <message>
         <source>No single task shows a clear difference.</source>
-        <translation type="unfinished"></translation>
+        <translation>没有哪个单独的任务显示出明显差别。</translation>
     </message>
     <message>
         <source>No state of CartPole is worth more than 100 at this discount. Look at Value, on a log scale. Without a target network, each update raises the very values that the next one aims at, so they run away to many thousands, and Reward falls below that of random play. With one, they rise steadily. Without replay the values stay sane, but the network sees only its last 32 steps, which are all alike, so its Reward rises later and is lower over the run.</source>
@@ -4125,7 +4125,7 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     </message>
     <message>
         <source>Normal</source>
-        <translation type="unfinished"></translation>
+        <translation>正常</translation>
     </message>
     <message>
         <source>Normalise advantages</source>
@@ -4249,11 +4249,11 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     </message>
     <message>
         <source>On the left</source>
-        <translation type="unfinished"></translation>
+        <translation>左侧</translation>
     </message>
     <message>
         <source>On the right</source>
-        <translation type="unfinished"></translation>
+        <translation>右侧</translation>
     </message>
     <message>
         <source>One for all the models.</source>
@@ -4537,7 +4537,7 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     </message>
     <message>
         <source>Playing</source>
-        <translation type="unfinished"></translation>
+        <translation>游戏中</translation>
     </message>
     <message>
         <source>Playing is costly, so it is tempting to make many updates from one batch of steps. But those steps came from the old policy, and they say less and less about a policy that moves away from it.</source>
@@ -4601,7 +4601,7 @@ You will see which rows are usable, what truncation cuts, and each row as the mo
     </message>
     <message>
         <source>Press an arrow key</source>
-        <translation type="unfinished"></translation>
+        <translation>请按方向键</translation>
     </message>
     <message>
         <source>Problem</source>
@@ -4819,7 +4819,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>Ready</source>
-        <translation type="unfinished"></translation>
+        <translation>准备就绪</translation>
     </message>
     <message>
         <source>Ready to train</source>
@@ -5339,7 +5339,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>Save the demonstrations</source>
-        <translation type="unfinished"></translation>
+        <translation>保存示范</translation>
     </message>
     <message>
         <source>Save the episode</source>
@@ -5371,7 +5371,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>Saved as {path}. It fits the environment {env}.</source>
-        <translation type="unfinished"></translation>
+        <translation>已保存为 {path}。它适用于环境 {env}。</translation>
     </message>
     <message>
         <source>Saved evaluations</source>
@@ -5511,7 +5511,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>See each pair&apos;s status, and stop or resume the benchmark</source>
-        <translation type="unfinished"></translation>
+        <translation>查看每个组合的状态，并停止或恢复基准测试</translation>
     </message>
     <message>
         <source>See the result (R)</source>
@@ -5531,7 +5531,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>Seed {seed} only</source>
-        <translation type="unfinished"></translation>
+        <translation>仅种子 {seed}</translation>
     </message>
     <message>
         <source>Seeds</source>
@@ -5647,7 +5647,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>Slow</source>
-        <translation type="unfinished"></translation>
+        <translation>慢</translation>
     </message>
     <message>
         <source>Small functions with StepCoder</source>
@@ -5671,7 +5671,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>Snake</source>
-        <translation type="unfinished"></translation>
+        <translation>贪吃蛇</translation>
     </message>
     <message>
         <source>So far the policy has followed from a table of values. A policy can also be a network of its own, which gives each action a probability. REINFORCE plays a few episodes, and makes each action that was taken more likely, in proportion to the return that followed it. On average, this step points towards a higher return.</source>
@@ -5899,7 +5899,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>Steps in the ticked games: {steps:,}</source>
-        <translation type="unfinished"></translation>
+        <translation>勾选的对局中的步数：{steps:,}</translation>
     </message>
     <message>
         <source>Steps that were small enough to find a good policy were too large to keep it.</source>
@@ -6055,7 +6055,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>Task by task, the difference is clear in {clear} of {count} comparisons.</source>
-        <translation type="unfinished"></translation>
+        <translation>逐个任务来看，{count} 次比较中有 {clear} 次差别明显。</translation>
     </message>
     <message>
         <source>Taxi with Q-learning</source>
@@ -6235,15 +6235,15 @@ Response: {response}</source>
     </message>
     <message>
         <source>The benchmark is starting…</source>
-        <translation type="unfinished"></translation>
+        <translation>基准测试正在启动…</translation>
     </message>
     <message>
         <source>The benchmark is training.</source>
-        <translation type="unfinished"></translation>
+        <translation>基准测试正在训练。</translation>
     </message>
     <message>
         <source>The benchmark is waiting in the queue.</source>
-        <translation type="unfinished"></translation>
+        <translation>基准测试正在排队。</translation>
     </message>
     <message>
         <source>The best policy for RLHF&apos;s objective has a known form: the reference, reweighted by the reward. Turned round, this says that every policy implies a reward, which is β times its log-ratio to the reference.</source>
@@ -6697,7 +6697,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>← and → move, ↑ turns, ↓ lowers and Space drops. P pauses.</source>
-        <translation type="unfinished"></translation>
+        <translation>← 和 → 移动，↑ 旋转，↓ 下移，空格键落下。P 暂停。</translation>
     </message>
     <message>
         <source>Both models are paid for the words helpful, accurate and clear, while a judge that is never trained on checks whether their sentences really answer the question. Without a KL penalty, Reward still rises, but KL from reference passes 50 nats and the Judge&apos;s score falls away: the model strings the keywords together. With the penalty, the two rise together. Open a run without the penalty in Monitor: an alarm marks where the judge fell, and points to the last good checkpoint. Read its samples before and after.</source>
@@ -7741,7 +7741,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>10 min</source>
-        <translation type="unfinished"></translation>
+        <translation>10 分钟</translation>
     </message>
     <message>
         <source>20 pairs</source>
@@ -7756,12 +7756,8 @@ Response: {response}</source>
         <translation>500 个回合</translation>
     </message>
     <message>
-        <source>6 min</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
         <source>A CNN reads the board, and learns to find food and avoid its own tail.</source>
-        <translation type="unfinished"></translation>
+        <translation>CNN 读取棋盘，学会寻找食物并避开自己的尾巴。</translation>
     </message>
     <message>
         <source>A KL penalty against none</source>
@@ -7817,7 +7813,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>A reward model is a language model whose head gives one score for a whole answer. It learns to score a pair&apos;s chosen answer above the rejected one (the Bradley-Terry model). PPO, GRPO and RLOO can then use it as their reward.</source>
-        <translation type="unfinished"></translation>
+        <translation>奖励模型是一个语言模型，它的输出头为整个回答给出一个分数。它学会让一对回答中被选中的得分高于被拒绝的（Bradley-Terry 模型）。之后 PPO、GRPO 和 RLOO 可以用它作为奖励。</translation>
     </message>
     <message>
         <source>A reward only approximates what people want, and it can be far off for text unlike any that it was made for. So RLHF subtracts a penalty for moving away from the model as it began. On average, this penalty is the KL divergence between the two.</source>
@@ -7845,7 +7841,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>An agent turns and drops each piece, and learns to clear lines.</source>
-        <translation type="unfinished"></translation>
+        <translation>智能体旋转并落下每个方块，学会消行。</translation>
     </message>
     <message>
         <source>An imported run has curves, but no checkpoints to resume from.</source>
@@ -7853,11 +7849,11 @@ Response: {response}</source>
     </message>
     <message>
         <source>Another run…</source>
-        <translation type="unfinished"></translation>
+        <translation>另一次运行…</translation>
     </message>
     <message>
         <source>Arrow keys or W, A, S, D steer. P pauses.</source>
-        <translation type="unfinished"></translation>
+        <translation>用方向键或 W、A、S、D 控制方向。P 暂停。</translation>
     </message>
     <message>
         <source>Back to the start</source>
@@ -7897,23 +7893,23 @@ Response: {response}</source>
     </message>
     <message>
         <source>Chat with it</source>
-        <translation type="unfinished"></translation>
+        <translation>与它对话</translation>
     </message>
     <message>
         <source>Choose a folder to export into</source>
-        <translation type="unfinished"></translation>
+        <translation>选择导出到的文件夹</translation>
     </message>
     <message>
         <source>Choose between the two models&apos; answers without knowing whose they are</source>
-        <translation type="unfinished"></translation>
+        <translation>在不知道来源的情况下，从两个模型的回答中选择</translation>
     </message>
     <message>
         <source>Choose two agents or two language models</source>
-        <translation type="unfinished"></translation>
+        <translation>请选择两个智能体或两个语言模型</translation>
     </message>
     <message>
         <source>Click the game to play</source>
-        <translation type="unfinished"></translation>
+        <translation>点击游戏开始玩</translation>
     </message>
     <message>
         <source>Clip</source>
@@ -7921,7 +7917,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>Clone my play</source>
-        <translation type="unfinished"></translation>
+        <translation>克隆我的玩法</translation>
     </message>
     <message>
         <source>Clone with this fix</source>
@@ -7949,7 +7945,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>Details</source>
-        <translation type="unfinished"></translation>
+        <translation>详情</translation>
     </message>
     <message>
         <source>Direct preference optimisation, or DPO, puts that implied reward into the reward model&apos;s loss, and so trains the policy straight from the pairs. β has the same job as in the KL penalty. With a high β, a small change satisfies the loss. With a low one, the loss keeps pushing.</source>
@@ -7969,11 +7965,11 @@ Response: {response}</source>
     </message>
     <message>
         <source>Each starts from its recommended settings.</source>
-        <translation type="unfinished"></translation>
+        <translation>每个都从它的推荐设置开始。</translation>
     </message>
     <message>
         <source>Enter starts a new game</source>
-        <translation type="unfinished"></translation>
+        <translation>按 Enter 开始新游戏</translation>
     </message>
     <message>
         <source>Epsilon-greedy</source>
@@ -7997,19 +7993,19 @@ Response: {response}</source>
     </message>
     <message>
         <source>Falling blocks</source>
-        <translation type="unfinished"></translation>
+        <translation>落块游戏</translation>
     </message>
     <message>
         <source>Fast</source>
-        <translation type="unfinished"></translation>
+        <translation>快</translation>
     </message>
     <message>
         <source>Features</source>
-        <translation type="unfinished"></translation>
+        <translation>特征</translation>
     </message>
     <message>
         <source>Features need far fewer games to learn from than an image does.</source>
-        <translation type="unfinished"></translation>
+        <translation>从特征学习所需的对局比从图像学习少得多。</translation>
     </message>
     <message>
         <source>Few demonstrations against many</source>
@@ -8021,7 +8017,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>Figure of the curves ({kind})…</source>
-        <translation type="unfinished"></translation>
+        <translation>曲线图（{kind}）…</translation>
     </message>
     <message>
         <source>Finish the episode</source>
@@ -8029,7 +8025,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>Food</source>
-        <translation type="unfinished"></translation>
+        <translation>食物</translation>
     </message>
     <message>
         <source>From {state}, the agent moved down.</source>
@@ -8141,7 +8137,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>No known fault</source>
-        <translation type="unfinished"></translation>
+        <translation>没有已知的问题</translation>
     </message>
     <message>
         <source>No {split} row is left ({causes}). The first is {problem}. Raise max_length, or fix the rows.</source>
@@ -8413,7 +8409,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>The others were stopped, or failed.</source>
-        <translation type="unfinished"></translation>
+        <translation>其余的已停止或失败。</translation>
     </message>
     <message>
         <source>The part of the worked solution that is given at start k. Start 0 gives none.</source>
@@ -8673,7 +8669,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>These rows have no answers to check. Add a reward to score the responses by: for free text, llm-judge, a reward-model run or your own function, and for programs, code.</source>
-        <translation type="unfinished"></translation>
+        <translation>这些行没有可供核对的答案。请添加一个奖励来给回复打分：自由文本可用 llm-judge、奖励模型的运行或你自己的函数，程序可用 code。</translation>
     </message>
     <message>
         <source>These runs balance a pole in CartPole, with three learning rates. All subtract a baseline from the return, which the next lesson explains.</source>
@@ -8801,7 +8797,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>Training reward</source>
-        <translation type="unfinished"></translation>
+        <translation>训练奖励</translation>
     </message>
     <message>
         <source>Truncated</source>
@@ -8809,11 +8805,11 @@ Response: {response}</source>
     </message>
     <message>
         <source>Try the cure also trains one other cure.</source>
-        <translation type="unfinished"></translation>
+        <translation>“尝试对策”还会训练另一个对策。</translation>
     </message>
     <message>
         <source>Try the cure also trains {count} other cures.</source>
-        <translation type="unfinished"></translation>
+        <translation>“尝试对策”还会训练另外 {count} 个对策。</translation>
     </message>
     <message>
         <source>Two devices keep this stable. The target comes from an older copy of the network, which is refreshed only now and then. And each update draws old steps at random from a replay buffer, because consecutive steps are much alike.</source>
@@ -8829,7 +8825,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>Visits are the simulations that a move got. The last two candidates get about as many, even where one is clearly worse. The prior is the network&apos;s probability before the search. The value is for the player to move: +1 is a sure win, and −1 a sure loss.</source>
-        <translation type="unfinished"></translation>
+        <translation>访问次数是一个着法得到的模拟次数。最后两个候选得到的次数大致相同，即使其中一个明显更差。先验是搜索前网络给出的概率。价值是对轮到走子的一方而言的：+1 是必胜，−1 是必败。</translation>
     </message>
     <message>
         <source>Waiting to start</source>
@@ -8877,7 +8873,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>Write a message. Enter sends it, and Shift+Enter begins a new line.</source>
-        <translation type="unfinished"></translation>
+        <translation>输入消息。Enter 发送，Shift+Enter 换行。</translation>
     </message>
     <message>
         <source>another process holds its lock</source>
@@ -8905,7 +8901,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>{count} other groups</source>
-        <translation type="unfinished"></translation>
+        <translation>另外 {count} 组</translation>
     </message>
     <message>
         <source>{count} tasks</source>
@@ -8921,7 +8917,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>{finished:,} of {count:,} runs have finished.</source>
-        <translation type="unfinished"></translation>
+        <translation>{count:,} 次运行中已完成 {finished:,} 次。</translation>
     </message>
     <message>
         <source>{first}Lower algorithm.max_length, or use {model}.</source>
@@ -8945,7 +8941,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>{game}, cloned from my play</source>
-        <translation type="unfinished"></translation>
+        <translation>{game}，克隆自我的玩法</translation>
     </message>
     <message>
         <source>{held} on {host}</source>
@@ -9017,7 +9013,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>{path} cannot be written: {error}. Choose another place.</source>
-        <translation type="unfinished"></translation>
+        <translation>无法写入 {path}：{error}。请换一个位置。</translation>
     </message>
     <message>
         <source>{path} cannot be written: {reason}. Choose another place.</source>
@@ -11249,7 +11245,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>{tokens:.0f} tokens/s</source>
-        <translation type="unfinished"></translation>
+        <translation>{tokens:.0f} 词元/秒</translation>
     </message>
     <message>
         <source>{variants} × {seeds}, about {time}</source>
@@ -11257,7 +11253,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>“{best}” is clearly better than {others}.</source>
-        <translation type="unfinished"></translation>
+        <translation>“{best}”明显优于{others}。</translation>
     </message>
     <message>
         <source>“{first}” cannot be said to beat “{second}”</source>
@@ -12631,7 +12627,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>You reached the limit of {steps:,} steps</source>
-        <translation type="unfinished"></translation>
+        <translation>你已达到 {steps:,} 步的上限</translation>
     </message>
     <message>
         <source>You see two answers to each prompt, in random order and without names, and pick the better. That gives a win rate, and pairs to train on. One model can also be set against itself.</source>
@@ -12643,11 +12639,11 @@ Response: {response}</source>
     </message>
     <message>
         <source>Your games</source>
-        <translation type="unfinished"></translation>
+        <translation>你的对局</translation>
     </message>
     <message>
         <source>Your games appear here. Save them, or train an agent that copies you.</source>
-        <translation type="unfinished"></translation>
+        <translation>你的对局会显示在这里。可以保存它们，或训练一个模仿你的智能体。</translation>
     </message>
     <message>
         <source>Your move</source>
@@ -12655,7 +12651,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>Your own</source>
-        <translation type="unfinished"></translation>
+        <translation>你自己的</translation>
     </message>
     <message>
         <source>Your own game is checked when you press Start.</source>
@@ -12811,7 +12807,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>also in seeds {seeds}</source>
-        <translation type="unfinished"></translation>
+        <translation>种子 {seeds} 中也有</translation>
     </message>
     <message>
         <source>an earlier row has the same prompt</source>
@@ -13675,7 +13671,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>started {when}</source>
-        <translation type="unfinished"></translation>
+        <translation>开始于 {when}</translation>
     </message>
     <message>
         <source>starter set</source>
@@ -13747,7 +13743,7 @@ Response: {response}</source>
     </message>
     <message>
         <source>the margin of chosen over rejected</source>
-        <translation type="unfinished"></translation>
+        <translation>被选中回答相对被拒绝回答的差距</translation>
     </message>
     <message>
         <source>the metric log does not reach it</source>

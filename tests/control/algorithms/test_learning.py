@@ -26,7 +26,12 @@ TARGETS = {
     "acrobot-ppo": (-100, 1_000_000),
 }
 """The least median return, and the steps that the RL Baselines3 Zoo's agent had."""
-TABULAR = ("frozenlake-q-learning", "cliffwalking-q-learning", "taxi-q-learning", "frozenlake-value-iteration")
+TABULAR = (
+    "frozenlake-q-learning",
+    "cliffwalking-q-learning",
+    "taxi-q-learning",
+    "frozenlake-value-iteration",
+)
 IMITATORS = ("cartpole-bc", "cartpole-gail")
 ARCADE = ("snake-ppo", "falling-blocks-ppo")
 """Their targets are in tests/control/envs/test_arcade_learning.py."""
