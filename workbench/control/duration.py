@@ -68,4 +68,4 @@ def _step_seconds(task: str) -> float:
             moments.append(time.perf_counter())
             if len(moments) > 3 and moments[-1] - moments[0] > _TIMED_SECONDS:
                 break
-        return float(np.median(np.diff(moments)))
+    return float(np.median(np.diff(moments)))

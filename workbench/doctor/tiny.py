@@ -9,7 +9,7 @@ from workbench.experiment.settings import Document
 
 _END, _WORDS = "<end>", ("good", "bad", "a", "b", "c", "d", "e")
 # An algorithm takes those of these settings that it has.
-_CONTROL = {
+_CONTROL: Document = {
     "hidden_sizes": [16, 16],
     "envs": 2,
     "rollout_steps": 8,
@@ -23,7 +23,7 @@ _CONTROL = {
     "demonstration_episodes": 2,
     "discriminator_steps": 1,
 }
-_GAME = {
+_GAME: Document = {
     "hidden_sizes": [16],
     "channels": [4, 4],
     "games": 2,
@@ -32,7 +32,7 @@ _GAME = {
     "minibatch_size": 8,
     "reuse": 1.0,
 }
-_LANGUAGE = {
+_LANGUAGE: Document = {
     "learning_rate": 3e-3,
     "batch_size": 4,
     "group_size": 2,

@@ -19,7 +19,7 @@ def random_player(positions: Positions, random: np.random.Generator) -> Array:
 def lookahead_player(game: Game, positions: Positions, random: np.random.Generator) -> Array:
     """It takes a win, avoids a move after which the opponent can win at once, and is otherwise random."""
     moves, wins = random_moves(positions.legal, random), _winning_moves(game, positions)
-    can_win = wins.any(1)
+    can_win = wins.sum(1) > 0
     moves[can_win] = random_moves(wins[can_win], random)
     untried = positions.legal & ~can_win[:, None]
     while len(rows := np.flatnonzero(untried.any(1))):

@@ -23,7 +23,7 @@ _FEW_ROWS = 64
 
 class _Layer(nn.Module):
     weight: Tensor
-    bias: Tensor | None
+    bias: nn.Parameter
     packed: dict[torch.dtype, Tensor] | None = None
     """The weights in the kernels' layout, while they are known not to change."""
 
@@ -58,7 +58,9 @@ def use_quick_products(network: nn.Module) -> None:
         return
     quicker = {nn.Linear: _Linear, Conv1D: _Conv1D}
     for module in network.modules():
-        if type(module) in quicker and module.weight.is_cpu and module.weight.numel() >= _FEWEST_WEIGHTS:
+        if type(module) not in quicker:
+            continue
+        if (weight := module.get_parameter("weight")).is_cpu and weight.numel() >= _FEWEST_WEIGHTS:
             module.__class__ = quicker[type(module)]
 
 

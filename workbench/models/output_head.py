@@ -25,7 +25,8 @@ def rate_tokens(
     """`tokens` has the one that came next at each place of `outputs`."""
     network, states, tokens = outputs.network, outputs.states, tokens.to(outputs.states.device)
     if outputs.whole_logits is not None:
-        return token_statistics(outputs.whole_logits, tokens, temperature, reference and reference.logits())
+        of_reference = None if reference is None else reference.logits()
+        return token_statistics(outputs.whole_logits, tokens, temperature, of_reference)
     head = network.get_output_embeddings()
     is_head_learning = torch.is_grad_enabled() and any(each.requires_grad for each in head.parameters())
     at_once = max(1, MOST_LOGITS_KEPT // head.weight.shape[0])

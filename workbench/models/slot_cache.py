@@ -48,7 +48,7 @@ class SlotCache:
     def update(self, keys: Tensor, values: Tensor, number: int, **_: object) -> tuple[Tensor, Tensor]:
         """Stores a layer's new keys and values, (texts, heads, tokens, head size). Returns old and new."""
         if number == len(self._layers):
-            _, heads, _, size = values.shape
+            heads, size = values.shape[1], values.shape[3]
             self._layers.append(values.new_zeros(2, self.slots, heads, self.capacity, size))
         layer = self._layers[number]
         new = torch.stack([keys.to(layer.dtype), values.to(layer.dtype)]).permute(1, 3, 0, 2, 4)

@@ -63,7 +63,7 @@ def curves_figure(comparison: Comparison, request: Request, format: Format) -> b
                 if len(metrics) == 1 and place % columns:
                     axes.set_ylabel("")
             if inches / columns < 2:
-                axes.xaxis.get_major_locator().set_params(nbins=3)
+                axes.locator_params("x", nbins=3)
         height = rows * min(2.2, 0.35 + 0.7 * inches / columns)
         figure.set_size_inches(inches, height + add_legend(figure, _pens(comparison), inches))
 
@@ -112,8 +112,8 @@ def _pens(comparison: Comparison) -> dict[str, Pen]:
 
 def _draw_solved(axes: Axes, solved: float) -> None:
     axes.axhline(solved, **GUIDE)
-    place = {"xy": (0, solved), "xycoords": axes.get_yaxis_transform(), "xytext": (3, -2)}
-    axes.annotate("solved", **place, textcoords="offset points", va="top", size=6, color=GUIDE["color"])
+    note = axes.annotate("solved", (0, solved), (3, -2), axes.get_yaxis_transform(), "offset points")
+    note.set(va="top", size=6, color=GUIDE["color"])
 
 
 def _draw_metric(axes: Axes, cohorts: Sequence[Cohort], metric: str, request: Request) -> None:
@@ -134,8 +134,9 @@ def _draw_metric(axes: Axes, cohorts: Sequence[Cohort], metric: str, request: Re
         faint = [] if outline.raw is None else [(x[start:], outline.raw[start:])]
         for strand in (*faint, *((own / unit, values) for own, values in outline.strands)):
             axes.plot(*strand, color=colour, alpha=0.25, linewidth=0.5)
-        every_point = {"markevery": None} if np.isfinite(outline.line[start:]).sum() <= 12 else {}
-        axes.plot(x[start:], outline.line[start:], **Pen(cohort.colour).line | every_point)
+        (line,) = axes.plot(x[start:], outline.line[start:], **Pen(cohort.colour).line)
+        if np.isfinite(outline.line[start:]).sum() <= 12:
+            line.set_markevery(None)
     axes.set_xlabel(x_title)
     axes.set_ylabel(wrapped(metric_title(metric), 26))
     axes.grid(axis="y")

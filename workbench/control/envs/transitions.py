@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 import gymnasium as gym
@@ -44,10 +45,10 @@ class Transitions:
         counts = np.array([len(each) for each in outcomes])
         if not counts.any():
             raise _refusal(tr("P is empty."))
-        columns = map(np.array, zip(*(outcome for each in outcomes for outcome in each), strict=True))
+        columns = [np.array(column) for column in zip(*chain(*outcomes), strict=True)]
         listed, pairs = counts.reshape(len(states), -1) > 0, np.repeat(np.arange(len(counts)), counts)
         found = cls(states.start, listed, pairs, *columns)
-        if len(stuck := found.next_states[~found.terminated & ~listed.any(1)[found.next_states]]):
+        if len(stuck := found.next_states[~found.terminated & ~listed[found.next_states].any(1)]):
             raise _refusal(
                 tr("P has no action for state {state}, where episodes go on.", state=states[stuck[0]])
             )

@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.control.envs.spaces import Array
 from workbench.control.envs.transitions import Transitions
+from workbench.control.envs.wrappers.monitor import Summary
 from workbench.control.rollouts.environments import Episode, episode_means, first_seeds
 from workbench.control.rollouts.random_streams import reset_seeds
 from workbench.control.trainers.setup import Setup
@@ -25,7 +26,8 @@ class PlanTrial:
 
     def play(self, values: Array, episodes: int) -> Metrics:
         """Act greedily on `values`, [states, actions], and break ties at random."""
-        finished, best_values, entropies = [], [], []
+        finished: list[Summary] = []
+        best_values, entropies = [], []
         while len(finished) < episodes:
             state = self._state()
             legal = self._legal(state)

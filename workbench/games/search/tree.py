@@ -54,7 +54,9 @@ class Tree(NamedTuple):
             np.empty((*shape, moves)),
             np.full((*shape, moves), NONE, np.int32),
             np.full(shape, NONE),
-            *np.zeros((3, *shape)),
+            np.zeros(shape),
+            np.zeros(shape),
+            np.zeros(shape),
             np.zeros(shape, bool),
             np.zeros(shape, np.int64),
         )

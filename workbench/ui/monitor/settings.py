@@ -18,7 +18,10 @@ _TABLES = {
 
 class SettingsList(QTreeWidget):
     def __init__(self) -> None:
-        super().__init__(columnCount=2, headerHidden=True, rootIsDecorated=False, indentation=0)
+        super().__init__(columnCount=2)
+        self.setHeaderHidden(True)
+        self.setRootIsDecorated(False)
+        self.setIndentation(0)
         named(self, tr("Settings"))
         self.setItemsExpandable(False)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)

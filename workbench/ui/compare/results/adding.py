@@ -42,8 +42,9 @@ class _Adding(Worker):
                 known = set(adder.request.runs)
                 # Asking also launches a job whose turn has come, so each is asked.
                 while sum(not job.is_over() for job in jobs) and not self.isInterruptionRequested():
-                    for job in jobs if self.is_stopped else ():
-                        job.steer("stop")
+                    if self.is_stopped:
+                        for job in jobs:
+                            job.steer("stop")
                     self._rest()
                 for job in jobs:
                     job.records()

@@ -52,9 +52,7 @@ class RunList(QTreeWidget):
         """In no order. A seed whose group is selected too is left out, as is a row that the filter hides."""
         rows = [row for row in self.selectedItems() if isinstance(row, Row) and not row.isHidden()]
         return [
-            row
-            for row in rows
-            if not (row.is_seed and (row.parent().isSelected() or row.parent().isHidden()))
+            row for row in rows if not ((group := row.parent()) and (group.isSelected() or group.isHidden()))
         ]
 
     def selected_group(self) -> Group | None:

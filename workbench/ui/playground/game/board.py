@@ -173,10 +173,10 @@ class BoardView(QWidget):
                 is_dimmed = board.line and cell not in board.line
                 self._draw_stone(painter, cell, stone - 1, 0.35 if is_dimmed else 1.0)
         if self._last_move is not None and not self._has_crosses:
-            cell = self._cell(self._cell_of(self._last_move, is_made=True))
-            painter.setPen(QPen(faded("#ffffff", 0.9), max(1.5, 0.035 * cell.width())))
+            last = self._cell(self._cell_of(self._last_move, is_made=True))
+            painter.setPen(QPen(faded("#ffffff", 0.9), max(1.5, 0.035 * last.width())))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(_inset(cell, 0.17 * cell.width()))
+            painter.drawEllipse(_inset(last, 0.17 * last.width()))
         aimed = (
             self._cursor
             if self._hovered is None and self.hasFocus() and self._shows_cursor

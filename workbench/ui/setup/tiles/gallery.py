@@ -30,7 +30,7 @@ class GalleryCard(Button):
     def __init__(self, presets: Sequence[Preset]) -> None:
         """They share their task."""
         super().__init__(role="card")
-        self.presets, task = presets, presets[0].task
+        self.presets, self.preset, task = presets, presets[0], presets[0].task
         self.clicked.connect(lambda: self.opened.emit(self.preset))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         picture = TaskPicture(136, round_below=False)
@@ -43,7 +43,7 @@ class GalleryCard(Button):
         for line in spaces:
             line.setToolTip(tooltip(tr("What the agent observes → what it chooses from")))
         self._start = Button(tr("Start"), lambda: self.started.emit(self.preset), icon="play", role="tinted")
-        self.preset, self.choice = presets[0], self._make_choice() if len(presets) > 1 else None
+        self.choice = self._make_choice() if len(presets) > 1 else None
         footer = row(*filter(None, [self.choice]), (self._takes, 1), self._start, margins=(0, 3, 0, 0))
         words = column(self._title, *spaces, (self._text, 1), footer, spacing=4, margins=(13, 10, 11, 10))
         self._layout = column(picture, words, spacing=0, margins=1)
