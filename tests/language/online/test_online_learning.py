@@ -32,7 +32,7 @@ def share_readable(samples):
 )
 def test_held_out_reward_rises_while_kl_stays_near_its_target_and_text_stays_readable(train, preset, target):
     began = time.process_time()
-    runs = [run for run in train(preset, seeds=(0, 1, 2)) if run.record().score == "eval/reward"]
+    runs = [run for run in train(preset, seeds=(100, 101, 102)) if run.record().score == "eval/reward"]
     print(f"\n{preset}: {(time.process_time() - began) / 3:.0f} s of CPU time for each seed")
     results = []
     for run in runs:
