@@ -90,7 +90,9 @@ def add_legend(figure: Figure, pens: dict[str, Pen], width: float) -> float:
     """Returns the inches of height that it needs."""
     shown = list(pens.items())[:MOST_IN_LEGEND]
     names = [wrapped(name, int(14 * width)) for name, _ in shown]
-    lines = [Line2D([], [], **dict(pen.line, markevery=None)) for _, pen in shown]
+    lines = [Line2D([], [], **pen.line) for _, pen in shown]
+    for line in lines:
+        line.set_markevery(None)
     if len(pens) > MOST_IN_LEGEND:
         names.append(f"and {len(pens) - MOST_IN_LEGEND} more")
         lines.append(Line2D([], [], linestyle=""))
