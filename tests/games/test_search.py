@@ -69,6 +69,13 @@ def test_the_lookahead_player_takes_a_win_and_otherwise_blocks():
     assert lookahead_player(rules, positions, np.random.default_rng(0)).tolist() == [2] * 20
 
 
+@pytest.mark.parametrize("count", [1, 3])
+def test_an_odd_number_of_games_favours_neither_side(count):
+    rules = game(own("nim"), game_args={"stones": 5})
+    perfect = searching_player(blank_search(rules, 40))
+    assert play_match(rules, perfect, perfect, count, np.random.default_rng(0)) == 0.5
+
+
 def test_each_player_begins_half_of_a_match():
     rules, random = game(own("nim"), game_args={"stones": 5}), np.random.default_rng(0)
     perfect = searching_player(blank_search(rules, 40))

@@ -51,7 +51,8 @@ def play_match(
     game: Game, ours: Player, theirs: Player, count: int, random: np.random.Generator, opening_moves: int = 0
 ) -> float:
     """Our score, where a win is 1 and a draw ½. Each opening is played twice, with the sides changed."""
-    positions = random_openings(game, (count + 1) // 2, opening_moves, random)[np.arange(count) // 2]
+    count += count % 2  # We would begin the odd game, which is an advantage.
+    positions = random_openings(game, count // 2, opening_moves, random)[np.arange(count) // 2]
     our_side = np.arange(count) % 2
     while not positions.over.all():
         for player, side in ((ours, our_side), (theirs, 1 - our_side)):
