@@ -47,6 +47,12 @@ def test_a_verdict_needs_a_difference_larger_than_the_evaluations_noise(store, s
     assert outcome(scoring(store, score, deviation)).headline == headline
 
 
+def test_missing_a_rare_reward_every_time_is_not_worse_than_random(store):
+    # A random policy crosses the lake 1.8% of the time, so it fails all of 20 episodes 70% of the time.
+    runs = scoring(store, 0, changes={"task.env": "FrozenLake-v1"})
+    assert outcome(runs).headline == "Not clearly better than a random policy"
+
+
 def test_the_figures_are_given_with_the_warning_that_one_seed_is_few(store):
     assert outcome(scoring(store, 500)).text == (
         "Evaluation return ended at 500. The solved score is 475, and a random policy scores 22.53. "

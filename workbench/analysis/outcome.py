@@ -111,7 +111,8 @@ def _against_reference(seeds: Sequence[_Seed], reference: ReferenceScores) -> Ve
         return tr(
             "{better} of {count} seeds beat a random policy", better=better, count=len(seeds)
         ), "warning"
-    if all(lead < -margin for lead, margin in leads):
+    # Equal returns in every episode may only mean that a rare reward never came, as it may not at random.
+    if all(lead < -margin for lead, margin in leads) and all(error for _, error in scored):
         return tr("Worse than a random policy"), "warning"
     return tr("Not clearly better than a random policy"), "warning"
 
