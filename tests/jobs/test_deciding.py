@@ -116,6 +116,11 @@ def test_a_seed_that_is_not_being_compared_is_not_trained_again(store):
     assert [run.record().seed for run in more_seeds([Entry.read(first)], 2)] == [3, 4]
 
 
+def test_further_seeds_of_a_lesson_belong_to_it(store):
+    (first,) = create_runs(store, [validate({})], [0], lesson="baseline")
+    assert [run.record().lesson for run in more_seeds([Entry.read(first)], 1)] == ["baseline"]
+
+
 def test_each_further_seed_of_a_pipeline_gets_its_own_earlier_stages(store):
     stages = {"sft": {}, "reward_model": {}}
     pipeline = validate({"task": {"kind": "language"}, "algorithm": {"name": "ppo"}, "stages": stages})

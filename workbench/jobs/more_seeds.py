@@ -43,7 +43,7 @@ def more_seeds(
     for number, (model, stack) in enumerate(zip(models, stacks, strict=True)):
         theirs = model.stored_record()
         joining = {"name": theirs.name, "group": theirs.group or model.id, "colour": theirs.colour}
-        joining |= {"job": [run.id for run in runs], "stack": number}
+        joining |= {"job": [run.id for run in runs], "stack": number, "lesson": theirs.lesson}
         joining |= {"sequential_tests": list(tests) if model == last.run else []}
         for run in stack:
             run.write_labels(Labels(name=model.labels().name, tags=shared_tags if model == last.run else []))
