@@ -11,7 +11,9 @@ from workbench.analysis.comparison.benchmark import benchmark_of
 from workbench.analysis.comparison.labels import numbered
 from workbench.analysis.comparison.results import results_of
 from workbench.analysis.exports.request import Request
+from workbench.analysis.exports.results_table import as_latex
 from workbench.analysis.reference_scores import known_scores
+from workbench.runs.record import ReferenceScores
 
 CART, ACROBOT, PENDULUM = "CartPole-v1", "Acrobot-v1", "Pendulum-v1"
 RATE, DQN, ON_ACROBOT = "algorithm.learning_rate", {"algorithm.name": "dqn"}, {"task.env": ACROBOT}
@@ -98,6 +100,22 @@ def test_each_task_is_normalised_by_what_is_known_of_it_and_says_how(store):
         strict=True,
     ):
         assert sentence.endswith(ending)
+
+
+def test_a_tasks_scale_does_not_depend_on_which_group_is_named_first(store):
+    stacked = {"task.wrappers": [{"name": "FrameStackObservation", "stack_size": 3}]}
+    runs = [*make_runs(store, stacked), *make_runs(store), *make_runs(store, ON_ACROBOT)]
+    measured = ReferenceScores(solved=475, random=19, random_error=2)
+    runs[0].write_record(runs[0].record().model_copy(update={"reference": measured}))
+    zeros = [benchmark_of(Request(order).read()).scales[CART].zero for order in (runs, runs[::-1])]
+    assert zeros == [known_scores(CART).random] * 2
+
+
+def test_greek_letters_in_a_name_are_written_so_that_pdflatex_takes_them(store):
+    groups = [{"algorithm.gae_lambda": 0.9}, {"algorithm.gae_lambda": 0.95}, DQN | {"name": "Δ ≥ −ε"}]
+    runs = [run for changes in groups for run in make_runs(store, changes)]
+    table = as_latex(benchmark_of(Request(runs).read()))
+    assert r"PPO (GAE $\lambda$ 0.9) &" in table and r"$\Delta$ $\geq$ $-$$\varepsilon$ &" in table
 
 
 def test_algorithms_are_pooled_only_over_tasks_that_all_of_them_have(store):

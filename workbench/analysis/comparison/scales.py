@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench.analysis.comparison.cohorts import Cohort
-from workbench.analysis.reference_scores import scores_of
+from workbench.analysis.reference_scores import known_scores, scores_of
 from workbench.analysis.statistics.estimates import Array, finite_scores
 from workbench.analysis.wording import number
 from workbench.runs.metrics.catalogue import look_up
@@ -37,9 +37,13 @@ class Scale:
 def references_of(cohorts: Sequence[Cohort], metric: str) -> ReferenceScores:
     """Of cohorts on one task. They are returns, so they say nothing of another metric."""
     found = [scores_of(each.group.record, each.documents[0]) for each in cohorts if metric in _RETURNS]
-    return max(
-        found, key=lambda it: (it.random is not None, it.solved is not None), default=ReferenceScores()
-    )
+
+    def rank(it: ReferenceScores) -> tuple[bool, bool, bool, float]:
+        """The stored scores rest on the most episodes. The order of the runs must not decide."""
+        is_stored = it == known_scores(cohorts[0].group.record.task)
+        return it.random is not None, it.solved is not None, is_stored, it.random or 0
+
+    return max(found, key=rank, default=ReferenceScores())
 
 
 def scale_of(cohorts: Sequence[Cohort], scores: Sequence[float], metric: str) -> Scale | None:

@@ -17,7 +17,15 @@ from workbench.runs.metrics.catalogue import label_of
 from workbench.system.translation import tr
 
 _COLUMNS_ON_A_PAGE = 4
+# pdflatex drops these letters, and a group's name may have them from a setting such as "GAE λ".
+_SYMBOLS = (
+    "α=alpha β=beta γ=gamma δ=delta ε=varepsilon ζ=zeta η=eta θ=theta ι=iota κ=kappa λ=lambda μ=mu ν=nu "
+    "ξ=xi π=pi ρ=rho σ=sigma τ=tau υ=upsilon φ=varphi χ=chi ψ=psi ω=omega Γ=Gamma Δ=Delta Θ=Theta Λ=Lambda "
+    "Ξ=Xi Π=Pi Σ=Sigma Φ=Phi Ψ=Psi Ω=Omega ≤=leq ≥=geq ≈=approx ∞=infty"
+)
 _LATEX = {each: rf"\{each}" for each in "{}$&#_%"} | {
+    **{each[0]: rf"$\{each[2:]}$" for each in _SYMBOLS.split()},
+    "−": "$-$",
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
