@@ -12,6 +12,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from workbench.experiment.registry import algorithm_of
 from workbench.experiment.validation import validate
+from workbench.language.trainers.rollout import RolloutScorer
 from workbench.models import output_head
 from workbench.models.networks import FastPaths, set_fast_paths
 from workbench.rewards.scores import Score
@@ -231,6 +232,59 @@ def test_minibatches_take_each_response_once_an_epoch_and_keep_groups_together(b
     gradients, metrics = gradients_of_each_step(trainer), trainer.iterate()
     # The whole batch was measured before the first step moved the policy.
     assert len(gradients) == 4 and metrics["kl/reference"] == 0 < metrics["kl/update"]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "ratio_of"),
+    [
+        ("grpo", {"loss_type": "dr_grpo"}, None),
+        ("grpo", {"kl_coefficient": 0}, None),
+        ("grpo", {"kl_coefficient": 0, "minibatch_size": 4}, None),
+        ("grpo", {"ratio": "sequence", "loss_type": "grpo"}, torch.mean),
+        ("rloo", {}, torch.sum),
+    ],
+    ids=["dr. grpo", "a tied group", "a tied minibatch", "gspo", "rloo"],
+)
+def test_the_curves_of_an_update_are_means_over_the_trained_tokens_in_every_variant(
+    build, monkeypatch, name, settings, ratio_of
+):
+    trainer, score = build(name, epochs=2, clip_range=0.01, **settings), RolloutScorer.score
+    score_by(trainer, lambda _, place: place == 0)
+    kls, clipped = [], []
+
+    def note(scorer, rows):
+        now, rollout = score(scorer, rows), scorer.rollout
+        changes = now.logprobs.detach() - rollout.logprobs[rows]
+        responses = [change[mask] for change, mask in zip(changes, rollout.loss_mask[rows], strict=True)]
+        tokens = torch.cat(responses)
+        ratios = torch.cat([ratio_of(each).expand_as(each) for each in responses]) if ratio_of else tokens
+        kls.append((tokens.exp() - 1 - tokens).mean().item())
+        clipped.append(((ratios.exp() - 1).abs() > 0.01).float().mean().item())
+        return now
+
+    monkeypatch.setattr(RolloutScorer, "score", note)
+    metrics = trainer.iterate()
+    assert len(kls) == 2 and clipped[1] > 0
+    assert metrics["kl/update"] == pytest.approx(sum(kls) / 2, rel=1e-3)
+    assert metrics["policy/clip_fraction"] == pytest.approx(sum(clipped) / 2)
+
+
+def test_rounding_between_two_passes_leaves_rloos_one_step_alone(build, monkeypatch):
+    """In 16 bits, a response's log-probability can differ by 0.2 in a pass beside other responses."""
+    exact, rounded = (build("rloo", {"training.gradient_accumulation": 2}) for _ in range(2))
+    gradients = gradients_of_each_step(exact), gradients_of_each_step(rounded)
+    exact.iterate()
+    measure_all = RolloutScorer.measure_all
+
+    def round_otherwise(scorer, for_one_step):
+        rollout = measure_all(scorer, for_one_step)
+        rollout.logprobs[:, 0] -= 0.3
+        rollout.reference_logprobs[:, 0] -= 0.3
+        return rollout
+
+    monkeypatch.setattr(RolloutScorer, "measure_all", round_otherwise)
+    assert rounded.iterate()["optimiser/gradient_norm"] > 0
+    torch.testing.assert_close(*gradients)
 
 
 @pytest.mark.parametrize(

@@ -39,9 +39,14 @@ def experiments(online, tmp_path):
         }
 
     lora = {"training.lora": True, "training.gradient_checkpointing": True}
-    return {"ppo": online("ppo", UNEVEN), "grpo": online("grpo"), "ppo-lora": online("ppo", lora)} | {
-        name: offline(name) for name in ("sft", "reward-model", "dpo", "kto")
-    }
+    dapo = {"algorithm.kl_coefficient": 0, "algorithm.epochs": 2, "algorithm.resample_tied": 1}
+    return {
+        "ppo": online("ppo", UNEVEN),
+        "ppo-lora": online("ppo", lora),
+        "grpo": online("grpo"),
+        "dapo": online("grpo", dapo),
+        "rloo": online("rloo", UNEVEN),
+    } | {name: offline(name) for name in ("sft", "reward-model", "dpo", "kto")}
 
 
 def wait_for(condition, seconds=180):
@@ -81,7 +86,7 @@ def endless(store, online):
         "ppo",
         *(
             pytest.param(name, marks=pytest.mark.slow)
-            for name in ("dpo", "ppo-lora", "grpo", "sft", "reward-model", "kto")
+            for name in ("dpo", "ppo-lora", "grpo", "dapo", "rloo", "sft", "reward-model", "kto")
         ),
     ],
 )

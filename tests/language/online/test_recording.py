@@ -60,10 +60,10 @@ def test_grpo_records_the_advantages_that_it_trained_on(train, online, monkeypat
 
     seen, losses = [], Grpo.losses
 
-    def spy(self, now, rollout, advantages, weights):
+    def spy(self, now, rollout, advantages):
         responses = [rollout.episodes[row].response for row in now.rows]
         seen.append(list(zip(responses, advantages[:, 0].tolist(), strict=True)))
-        return losses(self, now, rollout, advantages, weights)
+        return losses(self, now, rollout, advantages)
 
     monkeypatch.setattr(Grpo, "losses", spy)
     (run,) = train(online("grpo"))

@@ -7,9 +7,8 @@ term of the loss.
 from torch import Tensor
 
 from workbench.experiment.language.online import GrpoSettings
-from workbench.language.trainers.groups import GroupTrainer
+from workbench.language.trainers.groups import GroupTrainer, Terms
 from workbench.language.trainers.rollout import Pass, Rollout, RolloutScorer
-from workbench.language.trainers.update_loop import Losses
 from workbench.objectives.group_relative import (
     group_advantages,
     kl_estimates,
@@ -30,7 +29,7 @@ class Grpo(GroupTrainer[GrpoSettings]):
     def loss_weights(self, loss_mask: Tensor) -> Tensor:
         return token_weights(loss_mask, self.settings.loss_type, self.settings.response_length)
 
-    def losses(self, now: Pass, rollout: Rollout, advantages: Tensor, weights: Tensor) -> Losses:
+    def losses(self, now: Pass, rollout: Rollout, advantages: Tensor) -> Terms:
         settings, old_logprobs = self.settings, rollout.logprobs[now.rows]
         log_ratios = now.logprobs - old_logprobs
         if settings.ratio == "sequence":
@@ -39,4 +38,4 @@ class Grpo(GroupTrainer[GrpoSettings]):
         if self.beta:
             reference_logprobs = rollout.reference_logprobs[now.rows]
             loss = loss + self.beta * kl_estimates(now.logprobs, old_logprobs, reference_logprobs)
-        return {"loss/total": (weights * loss).sum()} | self.ratio_metrics(log_ratios, weights)
+        return Terms(loss, log_ratios)

@@ -8,9 +8,8 @@ import torch
 from torch import Tensor
 
 from workbench.experiment.language.online import RlooSettings
-from workbench.language.trainers.groups import GroupTrainer
+from workbench.language.trainers.groups import GroupTrainer, Terms
 from workbench.language.trainers.rollout import Pass, Rollout, RolloutScorer
-from workbench.language.trainers.update_loop import Losses
 from workbench.objectives.group_relative import leave_one_out_advantages
 from workbench.objectives.policy import clipped_surrogate
 
@@ -26,9 +25,12 @@ class Rloo(GroupTrainer[RlooSettings]):
     def loss_weights(self, loss_mask: Tensor) -> Tensor:
         return torch.full((len(loss_mask), 1), 1 / len(loss_mask), device=loss_mask.device)
 
-    def losses(self, now: Pass, rollout: Rollout, advantages: Tensor, weights: Tensor) -> Losses:
-        settings, per_token = self.settings, now.logprobs - rollout.logprobs[now.rows]
-        log_ratios = (per_token * rollout.loss_mask[now.rows]).sum(dim=1, keepdim=True)
+    def losses(self, now: Pass, rollout: Rollout, advantages: Tensor) -> Terms:
+        settings, old_logprobs = self.settings, rollout.logprobs[now.rows]
+        if settings.steps_per_batch == 1:
+            # An earlier pass may have rounded differently, in 16 bits by enough to get a response clipped.
+            old_logprobs = now.logprobs.detach()
+        log_ratios = ((now.logprobs - old_logprobs) * rollout.loss_mask[now.rows]).sum(dim=1, keepdim=True)
         # In a batch's first step the ratio is 1, and the gradient is REINFORCE's: A ∇ log π(response).
         loss = -clipped_surrogate(log_ratios.exp(), advantages, settings.clip_range, settings.clip_range_high)
-        return {"loss/total": (weights * loss).sum()} | self.ratio_metrics(log_ratios, weights)
+        return Terms(loss, log_ratios)

@@ -2,11 +2,10 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import partial
 from itertools import chain, compress
 from math import ceil
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import orjson
 import torch
@@ -35,6 +34,14 @@ _FILE = "groups.json"
 _NUMBERED_LAST = [r"bias", r"layernorm", r"rmsnorm", r"(?:^|\.)norm(?:$|\.)", r"_norm(?:$|\.)"]
 
 
+class Terms(NamedTuple):
+    """Each is [rows, actions], or [rows, 1] where a response counts as a whole."""
+
+    losses: Tensor
+    log_ratios: Tensor
+    """Of the ratios to which the clip applies."""
+
+
 class GroupTrainer(OnlineTrainer[S]):
     def __init__(self, context: LanguageContext[S]) -> None:
         super().__init__(context)
@@ -61,24 +68,11 @@ class GroupTrainer(OnlineTrainer[S]):
         """Each term's share of the loss of a minibatch with this mask."""
 
     @abstractmethod
-    def losses(self, now: Pass, rollout: Rollout, advantages: Tensor, weights: Tensor) -> Losses:
-        """`advantages` is [rows, 1], and `weights` are these rows' `loss_weights`."""
+    def losses(self, now: Pass, rollout: Rollout, advantages: Tensor) -> Terms:
+        """`advantages` is [rows, 1]."""
 
     def needs_gradient(self, advantage: float) -> bool:
         return advantage != 0
-
-    def ratio_metrics(self, log_ratios: Tensor, weights: Tensor) -> Losses:
-        """Weighted as the loss is, so a response without a gradient adds nothing."""
-        settings, change = self.settings, log_ratios.detach().expm1()
-        if settings.steps_per_batch == 1:  # Every ratio is 1.
-            return {}
-        is_clipped = (change < -settings.clip_range) | (
-            change > (settings.clip_range_high or settings.clip_range)
-        )
-        return {
-            "policy/clip_fraction": (weights * is_clipped).sum(),
-            "kl/update": (weights * (change - log_ratios.detach())).sum(),
-        }
 
     def iterate(self) -> Metrics:
         groups, metrics = self.collect()
@@ -123,21 +117,36 @@ class GroupTrainer(OnlineTrainer[S]):
         scorer.measure([row for row, learns in enumerate(learning) if not learns])
         advantages = advantages.to(self.device.torch)[:, None]
 
-        def losses(minibatch: list[int], weights: Tensor, rows: Sequence[int]) -> Losses:
-            own = weights[[minibatch.index(row) for row in rows]]
-            now = scorer.score(rows)
-            return self.losses(now, rollout, advantages[now.rows], own)
+        def step(minibatch: list[int]) -> Step:
+            weights = self.loss_weights(rollout.loss_mask[minibatch])
+            trained = [row for row in minibatch if learning[row]]
+            tokens = sum(sum(rollout.episodes[row].loss_mask) for row in trained)
 
-        steps = [
-            Step(
-                [row for row in minibatch if learning[row]],
-                partial(losses, minibatch, self.loss_weights(rollout.loss_mask[minibatch])),
-            )
-            for minibatch in self.loop.minibatches(
-                (self.seed, MINIBATCHES, self.updates), settings.group_size
-            )
-        ]
-        return self.loop.descend(steps)
+            def losses(rows: Sequence[int]) -> Losses:
+                own = weights[[minibatch.index(row) for row in rows]]
+                now = scorer.score(rows)
+                terms = self.losses(now, rollout, advantages[now.rows])
+                return {"loss/total": (own * terms.losses).sum()} | self._moves(now, rollout, terms, tokens)
+
+            return Step(trained, losses)
+
+        minibatches = self.loop.minibatches((self.seed, MINIBATCHES, self.updates), settings.group_size)
+        return self.loop.descend([step(minibatch) for minibatch in minibatches])
+
+    @torch.no_grad()
+    def _moves(self, now: Pass, rollout: Rollout, terms: Terms, tokens: int) -> Losses:
+        """How far the policy has moved. As in PPO, each is a mean over the minibatch's trained `tokens`."""
+        settings = self.settings
+        if settings.steps_per_batch == 1:  # Every ratio is 1.
+            return {}
+        change, log_ratios = terms.log_ratios.expm1(), now.logprobs - rollout.logprobs[now.rows]
+        highest = settings.clip_range_high or settings.clip_range
+        per_token = {
+            "policy/clip_fraction": (change < -settings.clip_range) | (change > highest),
+            "kl/update": log_ratios.expm1() - log_ratios,
+        }
+        loss_mask = rollout.loss_mask[now.rows]
+        return {name: (each * loss_mask).sum() / tokens for name, each in per_token.items()}
 
     def parameters(self) -> list[nn.Parameter]:
         """In the order in which checkpoints number their optimizer's state: biases and norms come last."""

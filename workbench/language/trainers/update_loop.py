@@ -73,7 +73,9 @@ class UpdateLoop:
         totals = Counter[str]({"loss/total": 0})
         for own in gather_object([{name: each.item() for name, each in sums.items()}]):
             totals.update(own)
-        means = {name: total / len(steps) for name, total in totals.items()}
+        # A step without rows has a loss of 0, and has measured nothing else.
+        means = {"loss/total": totals.pop("loss/total") / len(steps)}
+        means |= {name: total / sum(bool(step.rows) for step in steps) for name, total in totals.items()}
         return means | {"optimiser/gradient_norm": fmean(torch.stack(norms).tolist())}
 
     def _step(self, step: Step, passes: list[Losses]) -> Tensor:
