@@ -9,7 +9,7 @@ from workbench.experiment.games.experiment import GameTask
 from workbench.games.rules.factory import make_game
 from workbench.games.search.gumbel import Search
 
-OWN = Path(__file__).with_name("own.py")
+OWN = Path(__file__).with_name("own_games.py")
 
 
 def own(name):

@@ -117,7 +117,7 @@ def test_a_game_without_an_end_is_drawn_at_the_move_limit():
         ("ThreePlayers", "needs two players"),
         ("Continuous", "the same Discrete action space"),
         ("Stuck", "Add a move that passes"),
-        ("Crashes", r"ZeroDivisionError.*line \d+ of own.py"),
+        ("Crashes", r"ZeroDivisionError.*line \d+ of own_games.py"),
         ("Simultaneous", "move at the same time"),
         ("nothing", "must return a PettingZoo AECEnv"),
         ("nimm", "Did you mean '[Nn]im'"),

@@ -75,7 +75,7 @@ def test_a_game_is_played_by_mouse_and_keyboard_and_shows_the_search(train, wind
 def test_someone_elses_game_asks_first_and_is_played_from_its_list_of_moves(train, open_game, tmp_path):
     (run,) = train(tiny(own("nim"), {"training.steps": 1, "task.game_args": {"stones": 5}}))
     panel = open_game(Run(shutil.copytree(run.path, tmp_path / "copied" / run.id)))
-    until(lambda: "own.py:nim" in panel.banner.text())
+    until(lambda: "own_games.py:nim" in panel.banner.text())
     assert not panel.session.turns
     QTimer.singleShot(0, lambda: press(QApplication.activeModalWidget(), "Trust it"))
     press(panel, "Trust it…")

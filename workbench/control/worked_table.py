@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from workbench.control.rollouts.exploration import Explorer
+from workbench.control.rollouts.epsilon_greedy import epsilon_greedy
 from workbench.objectives.temporal_difference import TdUpdate, td_update
 
 
@@ -76,7 +76,7 @@ class WorkedTable:
         """Without an action, the agent chooses one, epsilon-greedily."""
         state, row = self.state, self.values[self.state]
         if action is None:
-            action = Explorer(kind="epsilon-greedy", amount=self.epsilon).choose(row, self._random)
+            action = epsilon_greedy(row, self.epsilon, self._random)
         next_state, reward = move(state, action)
         next_values = tuple(self.values.get(next_state, ()))
         result = td_update(row[action], reward, max(next_values, default=0.0), self.gamma, self.rate)

@@ -46,7 +46,7 @@ def cured(run, rule, most):
     from workbench.training.process import train_job
 
     found = []
-    for attempt in prepare_cures([run], rule, most).attempts:
+    for attempt in prepare_cures([run], rule, most, trust_code=True).attempts:
         (new,), key = attempt.runs, repr((sorted(attempt.cure.changes.items()), attempt.step))
         note = run.path / f"cure-{hashlib.sha256(key.encode()).hexdigest()[:10]}.txt"
         if note.exists():

@@ -54,10 +54,12 @@ def table_metrics(visits: Array, before: Array, after: Array, last: Explorer, ex
     `before` and `after` are the visited states' values, [states, actions]. A masked one is `ILLEGAL`.
     """
     after = np.where(before == ILLEGAL, ILLEGAL, after)
-    weights, policy = visits / visits.sum(), explorer.log_probabilities(after)
-    return {
-        "kl/update": float(weights @ kl_divergence(last.log_probabilities(before), policy)),
-        "entropy": float(weights @ entropy(policy)),
-        "value/mean": float(weights @ after.max(-1)),
-        explorer.metric: explorer.amount,
+    policy = explorer.log_probabilities(after)
+    of_each_state = {
+        "kl/update": kl_divergence(last.log_probabilities(before), policy),
+        "entropy": entropy(policy),
+        "value/mean": after.max(-1),
     }
+    # Not a dot product, whose rounding depends on the machine's BLAS.
+    means = {name: float((visits * values).sum() / visits.sum()) for name, values in of_each_state.items()}
+    return means | {explorer.metric: explorer.amount}

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from workbench.control.envs.masks import ILLEGAL
 from workbench.control.envs.spaces import Actions, Array
+from workbench.control.rollouts.epsilon_greedy import epsilon_greedy
 from workbench.experiment.control.fields import Exploration
 from workbench.experiment.control.settings import DqnSettings, ExplorationSettings
 from workbench.runs.metrics.log import Metrics
@@ -52,16 +53,13 @@ class Explorer(BaseModel):
 
     def choose(self, values: list[float], random: Random) -> int:
         """One sample of `log_probabilities`, without numpy's cost per call. `values` are the legal ones."""
-        best = max(values)
-        is_diverged = not math.isfinite(sum(values))
-        if is_diverged or (self.kind == "epsilon-greedy" and random.random() < self.amount):
+        if not math.isfinite(sum(values)):  # It has diverged.
             return random.randrange(len(values))
-        if self.kind == "boltzmann":
-            weights = [math.exp((value - best) / self.amount) for value in values]
-            return random.choices(range(len(values)), weights)[0]
-        if values.count(best) == 1:
-            return values.index(best)
-        return random.choice([action for action, value in enumerate(values) if value == best])
+        if self.kind == "epsilon-greedy":
+            return epsilon_greedy(values, self.amount, random)
+        best = max(values)
+        weights = [math.exp((value - best) / self.amount) for value in values]
+        return random.choices(range(len(values)), weights)[0]
 
 
 def uniform_actions(observations: Array, noise: Array) -> Array:

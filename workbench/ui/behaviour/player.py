@@ -218,6 +218,9 @@ class Player(QWidget):
         self._close_streams()
         self._has_failed = True
         self.banner.say(str(error), "danger")
+        for screen in self.screens:
+            if screen.frame is None:
+                screen.picture.show_message(self._why_not_playing(screen))
         self._resume()
 
     def _close_streams(self) -> None:

@@ -161,15 +161,17 @@ class MonitorPage(QWidget):
         entry, group = self.entry, self.group
         if not self.isVisible() or entry is None or group is None:
             return
-        contents = {each.record.seed: self._runs_model.contents(each.run) for each in group.entries}
-        self.unread.say("\n".join(map(tr, contents[entry.record.seed].problems.values())), "warning")
+        # A copied folder has the seed of its original, and the chosen run must stand for that seed.
+        by_seed = {each.record.seed: each.run for each in (*group.entries, entry)}
+        contents = {seed: self._runs_model.contents(run) for seed, run in by_seed.items()}
+        own = contents[entry.record.seed]
+        self.unread.say("\n".join(map(tr, own.problems.values())), "warning")
         known = self._diagnosis_worker.findings
-        findings = {each.record.seed: known[each.run] for each in group.entries if each.run in known}
+        findings = {seed: known[run] for seed, run in by_seed.items() if run in known}
         faults = faults_of(findings, entry.record.seed) if findings else None
         self.faults.show_faults(faults, contents)
         read = [(each, self._runs_model.contents(each.run)) for each in group.entries]
         curves = [(each, {**own.curves, **own.device_curves}) for each, own in read]
-        own = contents[entry.record.seed]
         self.plots.show_seeds(curves, entry, known.get(entry.run, []), own.document)
         self.inspector.show_run(entry, own)
         self.next_steps.show_run(group, entry, own)
