@@ -52,7 +52,7 @@ def test_a_cnn_learns_from_a_grid():
 
 
 def test_each_part_of_a_dict_is_read_and_the_run_says_how(train):
-    (run,) = train(quick("ppo", world("Cockpit"), 640, **FAST, normalise_observations=True, epochs=4))
+    (run,) = train(quick("ppo", world("Cockpit"), 1280, **FAST, normalise_observations=True, epochs=4))
     notices = " ".join(run.record().notices)
     assert "text (mission) is left out" in notices and "A CNN reads camera as an image of 6 × 8" in notices
     assert run.record().summary["eval/return"] > 3.5 and run.record().backend == "torch"
