@@ -20,10 +20,13 @@ def create_window(runs_dir: Path | None) -> "Window":
     check_desktop()
     # Modules are never garbage, and searching them for it as they load takes a tenth of the start.
     gc.disable()
+    # First, because PySide6 reads the source of every module that is imported after it.
+    from workbench.runs.store import RunStore
+
+    # isort: split
     from PySide6.QtCore import qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
-    from workbench.runs.store import RunStore
     from workbench.ui.window import Window
 
     gc.freeze()
