@@ -16,8 +16,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import psutil
-
+from tests.benchmarks.measuring import peak_memory
 from workbench.system.processes import LIBRARY_ENVIRONMENT
 
 os.environ.update(LIBRARY_ENVIRONMENT)
@@ -48,18 +47,6 @@ class Result:
     def cpu_seconds(self):
         """Unlike `seconds`, it does not grow when other programs compete for the cores."""
         return (self.cpu_times[-1] - self.cpu_times[0]) / (len(self.times) - 1)
-
-
-def peak_memory():
-    import torch
-
-    if torch.cuda.is_initialized():
-        return torch.cuda.max_memory_allocated()
-    if sys.platform == "win32":
-        return psutil.Process().memory_info().peak_wset
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
 def run_ours(options):

@@ -13,7 +13,6 @@ import math
 import os
 import random
 import tempfile
-import time
 from argparse import ArgumentParser, RawTextHelpFormatter
 from dataclasses import dataclass, replace
 from functools import partial
@@ -25,7 +24,8 @@ import torch
 from transformers import AutoConfig, AutoTokenizer
 
 from tests.benchmarks.device_speed import SMOLLM2, write_model
-from tests.benchmarks.dpo_speed import in_own_process, peak_memory
+from tests.benchmarks.dpo_speed import in_own_process
+from tests.benchmarks.measuring import clock, peak_memory
 from workbench.data.starter_world import answer, questions
 from workbench.models.downloads import fetch_model
 from workbench.models.memory.cost import Shape
@@ -66,13 +66,6 @@ def make_task(options, workload):
     evenly = [fewest + (most - fewest) * row // (options.batch_size - 1) for row in range(options.batch_size)]
     lengths = [dice.sample(evenly, len(evenly)) for _ in updates]
     return Task(options.model, options.device, options.precision, prompts, lengths, most)
-
-
-def clock(device):
-    """On one thread, CPU time is what the wall clock shows on an idle machine, and a busy one adds less."""
-    if device == "cuda":
-        torch.cuda.synchronize()
-    return time.process_time() if device == "cpu" and torch.get_num_threads() == 1 else time.perf_counter()
 
 
 def update_clock(device):

@@ -6,33 +6,15 @@ checkpointing, and a value model that shares the policy's weights, so that Adam 
 
 import json
 import sys
-import time
 from pathlib import Path
 
-import psutil
 import torch
 import trl
 from datasets import Dataset
 from transformers import AutoModelForCausalLM, AutoTokenizer, GPT2Config, GPT2Model, TrainerCallback
 from trl.experimental.ppo import PPOConfig, PPOTrainer, ppo_trainer
 
-
-def clock(device):
-    """As in `grpo_speed`, which this process does not import."""
-    if device == "cuda":
-        torch.cuda.synchronize()
-    return time.process_time() if device == "cpu" and torch.get_num_threads() == 1 else time.perf_counter()
-
-
-def peak_memory():
-    """As in `dpo_speed`."""
-    if torch.cuda.is_initialized():
-        return torch.cuda.max_memory_allocated()
-    if sys.platform == "win32":
-        return psutil.Process().memory_info().peak_wset
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+from tests.benchmarks.measuring import clock, peak_memory
 
 
 class Scorer(torch.nn.Module):

@@ -25,8 +25,8 @@ from pathlib import Path
 import torch
 
 from tests.benchmarks.device_speed import SMOLLM2, write_model
-from tests.benchmarks.dpo_speed import peak_memory
-from tests.benchmarks.grpo_speed import clock, peak_rate
+from tests.benchmarks.grpo_speed import peak_rate
+from tests.benchmarks.measuring import clock, peak_memory
 from workbench.data.rows import PromptRow
 from workbench.data.starter_world import questions
 from workbench.experiment.validation import validate
@@ -54,7 +54,7 @@ def train_peer(task, folder, packages):
         subprocess.run([sys.executable, "-m", *install], check=True)
     (folder / "task.json").write_text(json.dumps(task))
     path = os.pathsep.join(filter(None, [str(packages), os.environ.get("PYTHONPATH")]))
-    command = [sys.executable, "-P", Path(__file__).with_name("ppo_peer.py"), folder]
+    command = [sys.executable, "-m", "tests.benchmarks.ppo_peer", folder]
     subprocess.run(command, check=True, env=os.environ | {"PYTHONPATH": path}, stdout=sys.stderr)
     return json.loads((folder / "peer.json").read_text())
 

@@ -65,14 +65,15 @@ class Benchmark:
     def summary(self) -> tuple[str, str]:
         """A headline for several tasks, and its detail. It ranks, and leaves verdicts to each task."""
         verdicts = self.comparison.verdicts
-        if different := sum(bool(verdict.is_different) for verdict in verdicts):
+        if not verdicts:
+            clear = ""
+        elif different := sum(bool(verdict.is_different) for verdict in verdicts):
             counts = {"clear": different, "count": len(verdicts)}
             clear = tr("Task by task, the difference is clear in {clear} of {count} comparisons.", **counts)
         elif all(verdict.is_different is None for verdict in verdicts):
             clear = tr("There are too few seeds for a verdict on any task.")
         else:
             clear = tr("No single task shows a clear difference.")
-        clear *= bool(verdicts)
         values = [each.aggregates["iqm"].value for each in self.overall]
         if len(values) < 2 or values[0] == values[1]:
             return tr("Results on {count} tasks", count=len(self.tasks)), clear
